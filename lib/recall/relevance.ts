@@ -1,11 +1,12 @@
-import { terms } from "../text/terms.ts";
+import { type Clue, toQuery } from "./query.ts";
+import { type Technology, technology } from "./vocabulary.ts";
 
 /** A learning, as far as matching cares. */
 export interface Candidate {
   terms: string[];
 }
 
-/** What matching needs from the store. */
+/** What matching needs from the store. Each method is called at most once a prompt. */
 export interface TermIndex<T extends Candidate> {
   /** The number of learnings in scope. */
   size: number;
@@ -18,20 +19,128 @@ export interface TermIndex<T extends Candidate> {
 /** A learning that shares something with the prompt. */
 export interface Match<T> {
   item: T;
+  /** About 1 for each rare word shared. */
   score: number;
+  /** The learning's terms that the prompt holds or suggests. */
   matched: string[];
   /** Whether it passes the bar for injection. */
   relevant: boolean;
 }
 
-/** The learnings that a prompt may call for, best first, near misses included. */
+const CANDIDATES = 24;
+/** Technologies are compared for this many of the best, as the look-ups are most of what scoring costs. */
+const FINALISTS = 8;
+
+/** The size of store that the bar and the rarity of terms are calibrated on. */
+const FULL_STORE = 1000;
+const SMALL_STORE_BAR = 0.48;
+const FULL_STORE_BAR = 0.93;
+/** Once the best learning has passed, the prompt is known to be on topic, and the others need this share of the bar. */
+const RUNNER_UP = 0.75;
+
+/** One shared word is often chance, so the strongest counts for less than the ones that confirm it. */
+const LONE_WORD = 0.8;
+const ADJACENT_PAIR = 0.25;
+
+/** What is left of a score, by how the learning's technologies fit the prompt's. */
+const Fit = { agrees: 1, unasked: 0.9, unknownToStore: 0.72, clashes: 0.6 } as const;
+
+/**
+ * The learnings that a prompt may call for, best first, near misses included. Only the head and the tail of a long
+ * prompt are read.
+ */
 export function match<T extends Candidate>(prompt: string, index: TermIndex<T>): Match<T>[] {
-  const asked = [...new Set(terms(prompt.slice(0, 1000)))].slice(0, 48);
-  const counts = index.frequencies(asked);
-  const weights = new Map(asked.map((term, i) => [term, Math.log((index.size + 200) / (counts[i]! + 1))]));
-  return index.candidates(weights, 24).map((item) => {
-    const matched = asked.filter((term) => item.terms.includes(term));
-    const score = matched.reduce((sum, term) => sum + weights.get(term)!, 0);
-    return { item, score, matched, relevant: score > 9 };
-  }).sort((a, b) => b.score - a.score);
+  if (index.size === 0) return [];
+  const { sequence, clues, filler } = toQuery(prompt);
+  if (clues.length === 0) return [];
+
+  const counts = index.frequencies(clues.map((clue) => clue.term));
+  const weights = new Map<string, number>();
+  const held = new Map<string, Clue>();
+  clues.forEach(({ term, source, weight }, i) => {
+    if (!counts[i]) return;
+    weight *= rarity(counts[i], index.size);
+    weights.set(term, weight);
+    held.set(term, { term, source, weight });
+  });
+  if (held.size === 0) return [];
+  for (const clue of filler) held.set(clue.term, clue);
+
+  const phrase = ` ${sequence.join(" ")} `;
+  const matches = index.candidates(weights, CANDIDATES).map((item) => overlap(item, held, phrase)).sort(byScore);
+  const asked = technologiesIn(clues.map((clue) => clue.term));
+  const isUnknown = asked.length > 0 && !asked.some(({ name }) => held.has(name));
+  const finalists = matches.slice(0, FINALISTS);
+  for (const one of finalists) one.score *= fit(asked, technologiesIn(one.item.terms), isUnknown);
+  markRelevant(finalists.sort(byScore), bar(index.size, clues));
+  return finalists;
+}
+
+/** From 1 for a term that one learning in a thousand holds, down to a half for one that all hold. */
+function rarity(count: number, size: number): number {
+  const perFullStore = count / Math.max(1, size / FULL_STORE);
+  return 1 - 0.5 * Math.log((perFullStore + 1) / 2) / Math.log(FULL_STORE / 2);
+}
+
+/** Scores what a learning shares with the prompt. A word and the topics it suggests count once between them. */
+function overlap<T extends Candidate>(item: T, clues: Map<string, Clue>, phrase: string): Match<T> {
+  const { terms } = item;
+  const matched: string[] = [];
+  const bySource = new Map<string, number>();
+  let sum = 0;
+  let strongest = 0;
+  for (let i = 0; i < terms.length; i++) {
+    const clue = clues.get(terms[i]!);
+    if (!clue || matched.includes(clue.term)) continue;
+    matched.push(clue.term);
+    const counted = bySource.get(clue.source) ?? 0;
+    if (clue.weight > counted) {
+      bySource.set(clue.source, clue.weight);
+      sum += clue.weight - counted;
+      strongest = Math.max(strongest, clue.weight);
+    }
+    const before = i > 0 && clues.get(terms[i - 1]!);
+    if (before && phrase.includes(` ${before.term} ${clue.term} `)) {
+      sum += ADJACENT_PAIR * Math.min(before.weight, clue.weight);
+    }
+  }
+  // A long learning shares more words by chance.
+  const brevity = (10 / Math.min(Math.max(terms.length, 3), 40)) ** 0.15;
+  return { item, score: (sum - (1 - LONE_WORD) * strongest) * brevity, matched, relevant: false };
+}
+
+function technologiesIn(terms: string[]): Technology[] {
+  return terms.map(technology).filter((named) => named !== null);
+}
+
+function fit(asked: Technology[], named: Technology[], askedIsUnknown: boolean): number {
+  if (named.length === 0) return askedIsUnknown ? Fit.unknownToStore : Fit.agrees;
+  if (asked.length === 0) return Fit.unasked;
+  const rivalries = (a: Technology, b: Technology): boolean => a.rivalry >= 0 && a.rivalry === b.rivalry;
+  const hasRival = asked.some((a) =>
+    !named.some((b) => b.name === a.name) && named.some((b) => rivalries(a, b) && !asked.some((c) => c.name === b.name))
+  );
+  if (hasRival) return Fit.clashes;
+  const mine = asked.filter((a) => a.ecosystem >= 0);
+  const theirs = named.filter((b) => b.ecosystem >= 0);
+  if (mine.length === 0 || theirs.length === 0) return Fit.agrees;
+  return mine.some((a) => theirs.some((b) => a.ecosystem === b.ecosystem)) ? Fit.agrees : Fit.clashes;
+}
+
+/** More learnings and more words both mean more matches by chance. Among a few learnings, one telling word is enough. */
+function bar(size: number, clues: Clue[]): number {
+  const said = clues.reduce((sum, clue) => clue.term === clue.source ? sum + clue.weight : sum, 0);
+  const fullBar = FULL_STORE_BAR * (Math.max(said, 3) / 4) ** 0.2;
+  const fullness = Math.min(1, size / FULL_STORE) ** 0.6;
+  return SMALL_STORE_BAR + fullness * (fullBar - SMALL_STORE_BAR);
+}
+
+function markRelevant<T extends Candidate>(ranked: Match<T>[], bar: number): void {
+  if (!ranked[0] || ranked[0].score < bar) return;
+  const runnerUpBar = Math.max(RUNNER_UP * bar, SMALL_STORE_BAR);
+  for (const one of ranked) one.relevant = one.score >= runnerUpBar;
+}
+
+function byScore(a: { score: number }, b: { score: number }): number {
+  return b.score - a.score;
 }

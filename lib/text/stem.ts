@@ -1,74 +1,81 @@
+const VOWELS = "aeiouy";
+
+/** Words whose ending only looks like an inflection. */
+const UNINFLECTED = " alias bias canvas cors embed https less news postgres rails redis windows ";
+
 /** Endings that derive one word from another, longest first, each with the shortest stem it may leave. */
-const DERIVATIONS: readonly (readonly [ending: string, replacement: string, shortestStem: number])[] = [
-  ["ification", "ify", 3],
-  ["ization", "ize", 3],
-  ["isation", "ize", 3],
-  ["ability", "", 5],
-  ["ibility", "ible", 3],
-  ["ation", "ate", 3],
-  ["ction", "ct", 4],
-  ["ption", "pt", 4],
-  ["ment", "", 5],
-  ["ency", "ent", 4],
-  ["ence", "ent", 4],
-  ["able", "", 5],
-  ["ally", "al", 3],
-  ["ely", "e", 3],
-  ["tly", "t", 3],
+const DERIVATIONS: readonly { ending: string; becomes: string; shortest: number }[] = [
+  { ending: "ification", becomes: "ify", shortest: 3 },
+  { ending: "ization", becomes: "ize", shortest: 3 },
+  { ending: "isation", becomes: "ize", shortest: 3 },
+  { ending: "ibility", becomes: "ible", shortest: 3 },
+  { ending: "ation", becomes: "ate", shortest: 3 },
+  { ending: "ction", becomes: "ct", shortest: 4 },
+  { ending: "ption", becomes: "pt", shortest: 4 },
+  { ending: "ment", becomes: "", shortest: 6 },
+  { ending: "ency", becomes: "ent", shortest: 4 },
+  { ending: "ence", becomes: "ent", shortest: 4 },
+  { ending: "ally", becomes: "al", shortest: 3 },
+  { ending: "ely", becomes: "e", shortest: 3 },
+  { ending: "tly", becomes: "t", shortest: 3 },
 ];
 
+/** Russian case and verb endings, as they are once folded (`й` is `и`). */
+const RUSSIAN_ENDING =
+  /(?:иями|ями|ами|иях|иям|иеи|ого|его|ому|ему|ыми|ими|ите|аите|[аяеи]ть|[аяеи]и|[аяеиуюы][еяюхм]|[оы][еим]|[ое]в|[аеиоуыьюя])$/;
+
 /**
- * Reduces a lower-case English word to a form that its inflections share: `caches`, `cached` and `caching` all give
- * `cach`. Gentler than Porter's stemmer, which merges words that programmers keep apart (`general` and `generic`).
+ * Reduces a folded English or Russian word to a form that its inflections share: `caches`, `cached` and `caching` all
+ * give `cach`. Gentler than Porter's stemmer, which merges words that programmers keep apart (`general`, `generic`).
  */
 export function stem(word: string): string {
   if (word.length < 4) return word;
-  let base = withoutTense(singular(word));
-  if (base.length > 5) base = underived(base);
+  if (word >= "\u0400") return word.slice(0, 3) + word.slice(3).replace(RUSSIAN_ENDING, "");
+  if (!"sdgeynt".includes(word[word.length - 1]!) || UNINFLECTED.includes(` ${word} `)) return word;
+
+  const base = underived(withoutTense(singular(word)));
+  if (!base.endsWith("e") || base.length < 4) return base;
   if (base.length > 7 && base.endsWith("ate")) return base.slice(0, -3);
   if (base.length > 6 && base.endsWith("ise")) return base.slice(0, -3) + "iz";
-  if (base.endsWith("e") && base.length > 3 && !isShortSyllable(base.slice(0, -1))) return base.slice(0, -1);
-  return base;
+  return isShortSyllable(base.slice(0, -1)) ? base : base.slice(0, -1);
 }
 
 function singular(word: string): string {
-  if (!word.endsWith("s") || word.endsWith("ss") || word.endsWith("us") || word.endsWith("js")) return word;
-  if (word === "https" || word === "redis" || word === "alias" || word === "cors" || word === "rails") return word;
+  if (!word.endsWith("s") || "suj".includes(word[word.length - 2]!)) return word;
   if (word.endsWith("ies") && word.length > 4 && word !== "cookies") return word.slice(0, -3) + "y";
-  return word.slice(0, -1);
+  return word.endsWith("xes") ? word.slice(0, -2) : word.slice(0, -1);
 }
 
 function withoutTense(word: string): string {
-  if (word.endsWith("ied") && word.length > 4) return word.slice(0, -3) + "y";
   const cut = word.endsWith("ing") ? 3 : word.endsWith("ed") && !word.endsWith("eed") ? 2 : 0;
-  if (cut === 0 || word === "embed") return word;
+  if (cut === 0) return word;
+  if (word.endsWith("ied") && word.length > 4) return word.slice(0, -3) + "y";
   const base = word.slice(0, -cut);
-  if (![...base].some(isVowel)) return word;
-  const last = base.at(-1)!;
-  if (base.length > 3 && last === base.at(-2) && !"lsfz".includes(last)) return base.slice(0, -1);
+  if (firstVowel(base) === base.length) return word;
+  const last = base[base.length - 1]!;
+  if (base.length > 3 && last === base[base.length - 2] && !"lsfz".includes(last)) return base.slice(0, -1);
   const lostE = base.length < 3 || isShortSyllable(base) || base.endsWith("at") || base.endsWith("is");
   return lostE ? base + "e" : base;
 }
 
 function underived(word: string): string {
-  if (!"ynte".includes(word.at(-1)!)) return word;
+  if (word.length < 6 || !"ynte".includes(word[word.length - 1]!)) return word;
   for (let i = 0; i < DERIVATIONS.length; i++) {
-    const rule = DERIVATIONS[i]!;
-    if (word.endsWith(rule[0]) && word.length - rule[0].length >= rule[2]) {
-      return word.slice(0, -rule[0].length) + rule[1];
+    const { ending, becomes, shortest } = DERIVATIONS[i]!;
+    if (word.endsWith(ending) && word.length - ending.length >= shortest) {
+      return word.slice(0, -ending.length) + becomes;
     }
   }
   return word;
 }
 
-/** One syllable with one vowel and one closing consonant, where a final `e` makes another word: `stat` and `state`. */
+/** One syllable with one vowel and one closing consonant, where a final `e` makes another word: `stat`, `state`. */
 function isShortSyllable(word: string): boolean {
-  const n = word.length;
-  if (n < 3 || n > 5 || isVowel(word[n - 1]!) || "wx".includes(word[n - 1]!) || !isVowel(word[n - 2]!)) return false;
-  for (let i = 0; i < n - 2; i++) if (isVowel(word[i]!)) return false;
-  return true;
+  return word.length > 2 && firstVowel(word) === word.length - 2 && !"aeiouywx".includes(word[word.length - 1]!);
 }
 
-function isVowel(letter: string): boolean {
-  return "aeiouy".includes(letter);
+function firstVowel(word: string): number {
+  let at = 0;
+  while (at < word.length && !VOWELS.includes(word[at]!)) at++;
+  return at;
 }

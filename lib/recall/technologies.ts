@@ -1,0 +1,57 @@
+/**
+ * Named technologies, one ecosystem a line. A prompt about one ecosystem rarely calls for a learning about another.
+ * Names that are everyday words (Go, Make, Express) are left out, as are tools that go with any stack (git, Docker).
+ */
+export const ECOSYSTEMS = `
+javascript typescript js ts jsx tsx npm pnpm yarn deno bun nodejs vite webpack eslint biome jest vitest cypress playwright react nextjs remix vue nuxt pinia svelte sveltekit angular astro solidjs qwik nestjs redux zustand tanstack trpc prisma drizzle zod expo nativescript electron convex medusa tailwind shadcn vercel netlify
+python py pip pytest ruff mypy django flask fastapi pydantic sqlalchemy celery pandas numpy scipy matplotlib seaborn sklearn scikit pytorch tensorflow keras jupyter pyspark blender
+java kotlin kt scala gradle maven junit springboot jpa hibernate quarkus ktor android jetpack
+swift swiftui uikit xcode ios cocoapods
+dart flutter riverpod
+php laravel symfony drupal wordpress woocommerce phpunit twig
+ruby rb rails rspec
+rust rs cargo tokio serde clippy axum solana
+golang goroutine
+csharp dotnet aspnet blazor abp nuget unity
+cpp cmake unreal
+solidity sol foundry hardhat openzeppelin ethereum
+elixir erlang phoenix ecto
+fortran gfortran f90
+r cran shiny ggplot2 tidyverse
+haskell ghc cabal
+ocaml
+clojure
+lisp emacs elisp
+lua neovim vim roblox
+perl
+zig
+julia
+matlab
+prolog
+cobol
+delphi pascal
+verilog vhdl
+godot gdscript
+gamemaker gml
+latex tex pandoc
+excel vba
+awk sed jq
+ffmpeg imagemagick
+nginx haproxy apache caddy
+terraform ansible pulumi
+systemd iptables grub cron rsync tmux
+`;
+
+/** Alternatives within an ecosystem, one choice a line: advice on one is no use to someone who works with another. */
+export const RIVALS = `
+react vue svelte angular solidjs qwik
+nextjs nuxt sveltekit remix astro nestjs nativescript
+vercel netlify cloudflare heroku
+cypress playwright selenium puppeteer
+django flask fastapi
+pytorch tensorflow
+laravel symfony drupal wordpress shopify
+java kotlin scala
+swiftui uikit
+postgres postgresql mysql sqlite mongodb snowflake bigquery cassandra neo4j elasticsearch
+`;
