@@ -1,0 +1,54 @@
+import { type Act, CUES } from "./cues.ts";
+import { actIn, type Language } from "./languages.ts";
+import { firstRow, matches } from "./pattern.ts";
+import type { Clause, Sentence } from "./sentences.ts";
+import { lengthOf } from "./words.ts";
+
+/** How the words reached the agent: an ordinary prompt, typed mid-turn, or the reason for rejecting a tool call. */
+export type Channel = "prompt" | "aside" | "rejection";
+
+/** Reasons for a rejection that concern only the one call. */
+const SLIP =
+  "typo/oops/accident/accidentally/misclick/misclicked, wrong button/key, i already/just/meant, ^ try again, " +
+  "^ show/explain, ^ hold/hang on, ^ one sec/second/moment, ^ let me !do/handle, ^ continue/retry/stop/cancel $";
+
+/** What each clause of a sentence does, given its neighbours and the channel. */
+export function actsOf(sentence: Sentence, language: Language | undefined, channel: Channel): Act[] {
+  const { clauses } = sentence;
+  const acts: Act[] = [];
+  for (let i = 0; i < clauses.length; i++) {
+    const clause = clauses[i]!;
+    const previous = acts[i - 1];
+    let act: Act = language ? actIn(language, clause) : firstRow(clause, CUES)?.act ?? "remark";
+    if (previous === "report" && !returnsToUser(clause, clauses[i - 1]!)) act = "report";
+    else if (act === "remark" && !language && corrects(clause, previous)) act = "standing";
+    else if ((act === "remark" || act === "order") && interrupts(clause, act, channel)) act = "standing";
+    acts.push(act);
+  }
+  return acts;
+}
+
+/** Whether reported words end here: after a colon they run on, elsewhere they stop with their clause. */
+function returnsToUser(clause: Clause, previous: Clause): boolean {
+  return previous.mark !== ":" && (previous.mark !== "" || clause.heads.length > 1);
+}
+
+/** "Tabs, not spaces": a "not" that sets one thing against another, and negates no verb. */
+function corrects({ words }: Clause, previous: Act | undefined): boolean {
+  for (let at = 0; at < words.length - 1; at++) {
+    if (words[at]!.text !== "not") continue;
+    const before = words[at - 1];
+    if (lengthOf(words[at + 1], "ING") || lengthOf(words[at + 1], "FEEL")) return false;
+    if (!before) return previous === "remark" || previous === "order";
+    return !lengthOf(before, "BE") && !lengthOf(before, "AUX") && !lengthOf(before, "FILLER");
+  }
+  return false;
+}
+
+/** People who stop an agent at work mostly do so to correct it, so less of a cue is needed. */
+function interrupts(clause: Clause, act: Act, channel: Channel): boolean {
+  if (channel === "prompt") return false;
+  if (channel === "aside") return act === "remark" && matches(clause, "^ fyi/btw/note _ _, BE * in/on/at NAME");
+  const said = clause.words.length - clause.heads.at(-1)!;
+  return (said > 1 || clause.words[0]!.text.length > 9) && !matches(clause, SLIP);
+}

@@ -1,0 +1,121 @@
+import { type Language, mentions } from "./languages.ts";
+import { matches } from "./pattern.ts";
+import type { Clause, Sentence } from "./sentences.ts";
+import { lengthOf } from "./words.ts";
+
+/** How far a lesson reaches. */
+export type Scope = "project" | "global";
+
+/** The words of a sentence that say a rule is meant for later sessions too. */
+export interface Pledge {
+  scope: Scope;
+  /** Where the rule starts and ends, or nothing if it is in a neighbouring sentence. */
+  rule?: { start: number; end: number };
+}
+
+const PLEDGE =
+  "LASTING/EVERYWHERE, ^ MEMORISE * FOREVER, ^ always remember, ^ memorize/memorise, ^ commit/save * to memory";
+
+/** The same words about the product ("keep users signed in across sessions"), the past or a task. */
+const NO_PLEDGE =
+  "^ ASKS, user/users/app/visitor/cookie/cookies/localstorage/page/dashboard, i/you/dont remember !that/this, " +
+  "^ TASK !it/this/that/sure/not/a, ^ add/create/build a, ^ show/list/run/check/update/search/save/store the, leak/usage";
+
+/** Words that make up a lead-in, beyond the pledge itself: "one thing for the future", "this goes for every ticket". */
+const LEAD_CLASSES = ["LASTING", "EVERYWHERE", "FOREVER", "MEMORISE", "REPO", "ONWARD", "REQUEST", "FILLER"];
+const LEAD_WORDS = " a an the this that thats it is in on for to of as all across too here down one two three few " +
+  "thing things make add save keep goes applies general preference mine my rule not only talk work ever your put ";
+
+/** The sentence's pledge, if it clearly makes one. */
+export function pledgeOf(sentence: Sentence, language: Language | undefined): Pledge | undefined {
+  const { clauses } = sentence;
+  if (!language && !mightPledge(clauses)) return undefined;
+  const pledging = clauses.filter((clause) => language ? pledgesIn(language, clause) : pledges(clause, clauses));
+  if (pledging.length === 0) return undefined;
+  const says = (patterns: string, list: string | undefined) => (clause: Clause) =>
+    list ? mentions(clause, list) : matches(clause, patterns);
+  if (clauses.some((clause) => !pledging.includes(clause) && says("FOR_NOW", language?.forNow)(clause))) {
+    return undefined;
+  }
+  const scope = clauses.some(says("EVERYWHERE, MEMORISE * globally", language?.everywhere)) ? "global" : "project";
+  const rule = language ? foreignRule(sentence, pledging) : ruleOf(sentence, pledging);
+  return rule ? { scope, rule } : { scope };
+}
+
+/** Whether a sentence limits itself in time, and so can be no lesson whatever its neighbour pledges. */
+export function isTemporary(sentence: Sentence): boolean {
+  return sentence.clauses.some((clause) => matches(clause, "FOR_NOW"));
+}
+
+/** A quick test that spares nearly every message the patterns above. */
+function mightPledge(clauses: Clause[]): boolean {
+  for (let c = 0; c < clauses.length; c++) {
+    const { words } = clauses[c]!;
+    for (let w = 0; w < words.length; w++) {
+      const { tags } = words[w]!;
+      for (let t = 1; t < tags.length; t++) {
+        const { name } = tags[t]!;
+        if (name === "LASTING" || name === "EVERYWHERE" || name === "MEMORISE" || name === "REPO") return true;
+      }
+    }
+  }
+  return false;
+}
+
+function pledges(clause: Clause, all: Clause[]): boolean {
+  if (matches(clause, NO_PLEDGE)) return false;
+  if (matches(clause, "FOR_NOW") && !matches(clause, "not just")) return false;
+  if (matches(clause, PLEDGE)) return true;
+  if (clause.mark === ":" && matches(clause, "^ remember $, ^ remember this/that $, ^ remember * REPO $")) return true;
+  // Neither is enough alone: "from now on" may mean this session, and "in this repo" may just be where.
+  return matches(clause, "REPO") &&
+    all.some((other) => matches(other, "from now/here on, going/moving forward, in future, in the future, FOREVER"));
+}
+
+function pledgesIn(language: Language, clause: Clause): boolean {
+  return (clause.mark === ":" || clause.mark === "：") &&
+    (mentions(clause, language.lasting) || mentions(clause, language.everywhere));
+}
+
+function foreignRule({ clauses, end }: Sentence, pledging: Clause[]): Pledge["rule"] {
+  const first = clauses[clauses.indexOf(pledging.at(-1)!) + 1];
+  return first && { start: first.start, end };
+}
+
+function ruleOf({ clauses, end }: Sentence, pledging: Clause[]): Pledge["rule"] {
+  // What stands before a pledge's colon is all lead-in, however it is worded.
+  const colon = clauses.findIndex((clause, i) => clause.mark === ":" && i >= clauses.indexOf(pledging[0]!));
+  const said = clauses.slice(colon + 1).filter((clause) => leadLength(clause) < clause.words.length);
+  const first = said[0];
+  const last = said.at(-1);
+  if (!first || !last) return undefined;
+  const start = first.words[pledging.includes(first) || matches(first, "^ ONWARD") ? ruleStart(first) : 0]!.start;
+  return { start, end: last === clauses.at(-1) ? end : last.end };
+}
+
+/** How many of a clause's first words could belong to a lead-in. */
+function leadLength({ words }: Clause): number {
+  let at = 0;
+  while (at < words.length) {
+    const step = longest(words[at]!, LEAD_CLASSES) || (LEAD_WORDS.includes(` ${words[at]!.text} `) ? 1 : 0);
+    if (step === 0) break;
+    at += step;
+  }
+  return at;
+}
+
+/** The word after the lead-in's last telling phrase; the small words that follow it are the rule's own. */
+function ruleStart(clause: Clause): number {
+  const { words } = clause;
+  let start = 0;
+  for (let at = 0, end = leadLength(clause); at < end; at++) {
+    const length = longest(words[at]!, ["LASTING", "EVERYWHERE", "FOREVER", "MEMORISE", "REPO", "ONWARD"]);
+    if (length > 0) start = Math.max(start, at + length);
+  }
+  if (start > 0 && ["that", "to"].includes(words[start]?.text ?? "")) start++;
+  return Math.min(start, words.length - 1);
+}
+
+function longest(word: Clause["words"][number], classes: string[]): number {
+  return Math.max(...classes.map((name) => lengthOf(word, name)));
+}

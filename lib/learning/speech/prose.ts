@@ -1,0 +1,141 @@
+/** A stretch of the message, as offsets into it. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A line that the user wrote, without its list marker. */
+export interface Line extends Span {
+  listed: boolean;
+}
+
+// People put their own words before or after what they paste, so a long message is read at both ends.
+const ENDS = 4000;
+const HEAD_PROSE = 1500;
+const TAIL_PROSE = 900;
+
+/** How a rule starts when it is plain enough to be picked out of the unread middle of a long message. */
+const LOUD = ["Never ", "NEVER ", "Do not ", "Do NOT ", "DO NOT ", "Don't ", "Always ", "ALWAYS ", "IMPORTANT"];
+const MOST_LOUD_LINES = 8;
+
+const LIST_MARKER = /^\s*(?:[-*•]|\d\d?[.)]) +/;
+const CODE_START = /^(?:\s\s\s\s|\t|\s*(?:[>$#|{}<+@]|\/[/*]|--))/;
+const LOG_START = /^(?:\[?\d+[-:/]\d+[-:/]\d|npm [A-Zew]|Traceback|\[?[A-Z]{4,5}[\] ] *[[\w]+[\]:/.])/;
+const LOG_LABELS = ["error", "warn", "exception", "fatal", "panic", "hint", "severity", "deprecat", "info", "fail"];
+
+/** The lines of a message that are the user's own prose: no code, quotations or logs. */
+export function ownLines(message: string): Line[] {
+  const fences = fencedSpans(message);
+  const whole = message.length <= 2 * ENDS;
+  const lines = whole ? proseIn(message, 0, message.length, fences) : [
+    ...proseIn(message, 0, ENDS, fences),
+    ...proseIn(message, boundaryAfter(message, message.length - ENDS), message.length, fences),
+  ];
+  return whole && message.length <= HEAD_PROSE + TAIL_PROSE ? lines : abridge(message, lines, fences);
+}
+
+function fencedSpans(message: string): Span[] {
+  const spans: Span[] = [];
+  for (let start = message.indexOf("```"); start >= 0;) {
+    const close = message.indexOf("```", start + 3);
+    const end = close < 0 ? message.length : close + 3;
+    spans.push({ start, end });
+    start = message.indexOf("```", end);
+  }
+  return spans;
+}
+
+function proseIn(message: string, from: number, to: number, fences: Span[]): Line[] {
+  const lines: Line[] = [];
+  let start = from;
+  for (const fence of fences) {
+    if (fence.start >= to) break;
+    if (fence.start > start) addProse(message.slice(start, fence.start), start, lines);
+    start = Math.max(start, fence.end);
+  }
+  if (start < to) addProse(message.slice(start, to), start, lines);
+  return lines;
+}
+
+function addProse(text: string, offset: number, lines: Line[]): void {
+  const rows = text.split("\n");
+  let inLog = false;
+  let wrapping: Line | undefined;
+  for (let i = 0; i < rows.length; offset += rows[i++]!.length + 1) {
+    const row = rows[i]!.trimEnd();
+    const previous = wrapping;
+    wrapping = undefined;
+    if (row === "") {
+      inLog = false;
+      continue;
+    }
+    const lower = row[0]! >= "a" && row[0]! <= "z";
+    // A log runs to the end of its paragraph, but people often type straight after it.
+    if (inLog && (rows[i + 1]?.trim() || row[0] === " ")) continue;
+    if (opensLog(row, rows.length > 1)) {
+      inLog = true;
+      continue;
+    }
+    const marker = lower ? 0 : LIST_MARKER.exec(row)?.[0].length ?? 0;
+    if (row.endsWith(";") && row.includes("(") || row.endsWith("{")) continue;
+    if (!lower && !marker && rows.length > 1 && !row.startsWith("##") && CODE_START.test(row)) continue;
+    const line = previous && lower ? previous : { start: offset + marker, end: 0, listed: marker > 0 };
+    line.end = offset + row.length;
+    if (line !== previous) lines.push(line);
+    if (row.length > 68 && row.length <= 120) wrapping = line;
+  }
+}
+
+function opensLog(row: string, amongOthers: boolean): boolean {
+  const colon = row.slice(0, 40).indexOf(":");
+  const label = colon < 0 ? "" : row.slice(0, colon).toLowerCase();
+  if (label && !label.includes(" ") && LOG_LABELS.some((word) => label.includes(word))) return true;
+  return amongOthers && LOG_START.test(row);
+}
+
+/** Keeps the first and the last of the prose, and between them only the lines that open like a rule. */
+function abridge(message: string, lines: Line[], fences: Span[]): Line[] {
+  const head: Line[] = [];
+  const tail: Line[] = [];
+  let read = 0;
+  let unread = message.length;
+  for (let i = 0, left = HEAD_PROSE; i < lines.length && left > 0; i++) {
+    const line = lines[i]!;
+    read = Math.min(line.end, boundaryAfter(message, line.start + left));
+    head.push({ ...line, end: read });
+    left -= read - line.start;
+  }
+  for (let i = lines.length - 1, left = TAIL_PROSE; i >= 0 && left > 0 && lines[i]!.end > read; i--) {
+    const line = lines[i]!;
+    const cut = line.end - left;
+    unread = Math.max(line.start, read, cut > line.start ? Math.min(line.end, boundaryAfter(message, cut)) : 0);
+    tail.unshift({ ...line, start: unread });
+    left -= line.end - line.start;
+  }
+  return [...head, ...loudLines(message, read, unread, fences), ...tail];
+}
+
+/** The next break between lines or sentences if one is near, so that no rule loses its "don't". */
+function boundaryAfter(message: string, offset: number): number {
+  const near = message.slice(offset, offset + 200);
+  const stop = near.includes("\n") ? near.indexOf("\n") : near.indexOf(". ");
+  return offset + 1 + (stop < 0 ? near.indexOf(" ") : stop);
+}
+
+function loudLines(message: string, from: number, to: number, fences: Span[]): Line[] {
+  const lines: Line[] = [];
+  for (const opener of LOUD) {
+    let start = message.indexOf(opener, from);
+    for (let tries = 0; start >= 0 && start < to && tries < MOST_LOUD_LINES; tries++) {
+      const before = message.slice(Math.max(0, start - 2), start);
+      const opens = before.endsWith("\n") || ["- ", "* ", ". ", "**"].includes(before);
+      const end = Math.min(to, boundaryAfter(message, start));
+      if (opens && !fences.some((fence) => fence.start < start && start < fence.end)) {
+        lines.push({ start, end, listed: false });
+      }
+      start = message.indexOf(opener, end);
+    }
+  }
+  lines.sort((a, b) => a.start - b.start);
+  return lines.filter((line, i) => i === 0 || line.start >= lines[i - 1]!.end).slice(0, MOST_LOUD_LINES);
+}
