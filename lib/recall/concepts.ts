@@ -83,7 +83,7 @@ bundle mb kb > bundle size lazy split
 refetch stale > cache stale invalidate
 redis memoize > cache
 rerender recompose > render memoize
-paginate paging offset cursor > pagination
+paginate offset cursor > pagination
 scroll > list
 timeout 504 hang > timeout
 deadlock mutex > lock blocking
@@ -111,7 +111,7 @@ metric telemetry trace monitor > observability monitor
 lint linter prettier eslint > lint format
 indent whitespace > format indent
 refactor tidy messy unreadable simplify > refactor readability extract
-duplicate repeat copied > reuse duplicate dry
+duplicate repeat > reuse duplicate dry
 rename naming > name convention
 camelcase pascalcase snakecase > name
 hint annotate typing > type annotation
@@ -146,7 +146,7 @@ colour palette hex blue red green gray grey > color
 dark > theme
 font > typography font
 modal popup > dialog modal
-toast snackbar > notification feedback
+toast snackbar > notify feedback
 form > validation
 props > component
 redux zustand pinia vuex > state store
@@ -155,13 +155,13 @@ offline airplane > offline
 ssr hydration > server render
 plot chart graph histogram > plot chart visualization
 csv parquet > data
-hyperparameter > tuning
+hyperparameter > tune
 overfit > regularization validation early
 accuracy classifier > metric evaluation model
 gpu cuda > gpu device
 seed reproduce > reproducibility
 llm gpt > model prompt
-bill expensive cost pricing > cost
+bill expensive cost price > cost
 stripe checkout charge > payment
 firestore > firebase
 firmware mcu microcontroller stm32 esp32 uart spi i2c > hardware embedded peripheral
@@ -175,4 +175,113 @@ monorepo workspace > monorepo package
 epic sprint backlog > story
 timezone utc timestamp > date time timezone
 money currency cents > decimal currency
+usequery usemutation queryclient > tanstack query
+viewmodel composable > android compose
+jpa hibernate springboot > spring java
+npx > npm
+venv virtualenv poetry conda uv > virtual environment dependency
+mypy pyright > type hint
+tsconfig tsc > typescript strict
+jest vitest mocha junit rspec phpunit > unit test
+selector locator testid > selector locator
+sleep > wait timeout
+fixture teardown > fixture setup
+assert > assertion
+benchmark profiler > profile performance
+gitignore > git ignore
+semver > semantic version
+license copyright > license
+todo fixme > comment
+comment > documentation
+diagram > mermaid diagram
+openapi swagger > api documentation openapi
+rest > api endpoint
+grpc protobuf > proto rpc
+gql resolver apollo > graphql
+axios > http fetch request
+middleware interceptor > middleware
+cookie > session cookie
+csrf > security token
+ssl tls > https certificate
+bcrypt argon2 > hash password
+pii gdpr > privacy sensitive personal
+spam abuse throttle ddos > rate limit
+keystroke > debounce
+upload attachment > upload file storage
+s3 bucket blob > storage
+smtp mail > email
+lambda > serverless function
+aws gcp azure > cloud
+container > docker
+pod > kubernetes
+healthcheck liveness readiness > health check
+sigterm shutdown > graceful shutdown
+revert > rollback
+cdn > cache static
+favicon > static asset
+gzip brotli minify > compress minify
+lighthouse lcp cls > vitals performance
+lazy > dynamic import lazy
+prefetch preload > prefetch preload
+virtualize > list virtual
+optimistic > mutation update
+redirect > navigation redirect
+querystring > search param
+sidebar navbar footer > layout navigation
+flex flexbox grid align > layout
+breakpoint viewport > responsive
+contrast > accessibility color
+alt > image accessibility
+tooltip dropdown > component
+notch > safe area
+swipe tap pinch > gesture touch
+ux > user experience
+ui > interface
+checkbox textarea > form input
+enum > constant
+boolean > flag
+nested > early return nesting
+inherit subclass > inheritance composition
+mutate mutable > immutable
+readonly > immutable
+global > state
+circular > dependency import cycle
+coupled decouple > dependency interface separation
+hexagonal ddd > architecture domain
+dto serializer > serialize dto
+unused dead > unused dead
+generic > type
+cast > type assertion
+overflow > arithmetic overflow
+float > precision
+borrow lifetime > ownership borrow
+alloc allocate heap > allocation memory
+cancel abort > cancellation
+twice > idempotent duplicate
+bulk > batch
+upsert > insert merge
+join > query
+foreign > relation constraint
+etl ingest > pipeline load
+warehouse > sql
+incremental > merge
+nan > missing
+outlier > data quality
+epoch > train
+embedding rag > vector embedding
+inference predict > model inference
+experiment mlflow wandb > experiment track
+finetune lora > train tune
+vectorize > numpy vectorize
+sentry > error monitor
+analytics > track event
+ticket jira > issue
+prd > requirement product
+repro > reproduce step
+android ios > mobile platform
+apk ipa testflight > build release
+manifest > extension permission
+ipc preload > electron
+shader sprite > render
+gas > solidity optimize
 `;

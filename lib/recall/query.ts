@@ -20,8 +20,8 @@ export interface Query {
 }
 
 // A long prompt is a request before or after something pasted.
-const HEAD = 400;
-const TAIL = 250;
+const HEAD = 320;
+const TAIL = 200;
 
 const MOST_OWN_CLUES = 32;
 const MOST_CLUES = 48;
@@ -47,10 +47,14 @@ export function toQuery(prompt: string): Query {
   return { sequence, clues, filler };
 }
 
-/** Cuts at white space where there is any near, so that half a word isn't taken for a rare one. */
+/** Cuts at a space if one is near, so that half a word isn't taken for a rare one. */
 function headAndTail(prompt: string): string {
   if (prompt.length <= HEAD + TAIL) return prompt;
-  return `${prompt.slice(0, HEAD).replace(/\s\w{1,20}$/, "")}\n${prompt.slice(-TAIL).replace(/^\w{1,20}\s/, "")}`;
+  const head = prompt.slice(0, HEAD);
+  const tail = prompt.slice(-TAIL);
+  const headEnd = head.lastIndexOf(" ");
+  const tailStart = tail.indexOf(" ");
+  return `${headEnd > HEAD - 20 ? head.slice(0, headEnd) : head}\n${tailStart < 20 ? tail.slice(tailStart + 1) : tail}`;
 }
 
 /** Among equals the two ends of the prompt win, since that is where the request is. */

@@ -1,5 +1,5 @@
 import { type Clue, toQuery } from "./query.ts";
-import { type Technology, technology } from "./vocabulary.ts";
+import { Specificity, type Technology, technology } from "./vocabulary.ts";
 
 /** A learning, as far as matching cares. */
 export interface Candidate {
@@ -33,21 +33,29 @@ const FINALISTS = 8;
 
 /** The size of store that the bar and the rarity of terms are calibrated on. */
 const FULL_STORE = 1000;
+const TERSE_PROMPT_BAR = 0.34;
 const SMALL_STORE_BAR = 0.48;
-const FULL_STORE_BAR = 0.93;
+const FULL_STORE_BAR = 0.88;
 /** Once the best learning has passed, the prompt is known to be on topic, and the others need this share of the bar. */
-const RUNNER_UP = 0.75;
+const RUNNER_UP = 0.7;
 
 /** One shared word is often chance, so the strongest counts for less than the ones that confirm it. */
 const LONE_WORD = 0.8;
 const ADJACENT_PAIR = 0.25;
 
 /** What is left of a score, by how the learning's technologies fit the prompt's. */
-const Fit = { agrees: 1, unasked: 0.9, unknownToStore: 0.72, clashes: 0.6 } as const;
+const Fit = {
+  agrees: 1,
+  /** The learning names a technology and the prompt names none. */
+  unasked: 0.9,
+  /** The prompt is about a technology that no learning names. */
+  unknownToStore: 0.72,
+  clashes: 0.6,
+} as const;
 
 /**
- * The learnings that a prompt may call for, best first, near misses included. Only the head and the tail of a long
- * prompt are read.
+ * The learnings that a prompt may call for, best first and at most eight, near misses included.
+ * Only the head and the tail of a long prompt are read.
  */
 export function match<T extends Candidate>(prompt: string, index: TermIndex<T>): Match<T>[] {
   if (index.size === 0) return [];
@@ -116,28 +124,33 @@ function technologiesIn(terms: string[]): Technology[] {
 function fit(asked: Technology[], named: Technology[], askedIsUnknown: boolean): number {
   if (named.length === 0) return askedIsUnknown ? Fit.unknownToStore : Fit.agrees;
   if (asked.length === 0) return Fit.unasked;
-  const rivalries = (a: Technology, b: Technology): boolean => a.rivalry >= 0 && a.rivalry === b.rivalry;
-  const hasRival = asked.some((a) =>
-    !named.some((b) => b.name === a.name) && named.some((b) => rivalries(a, b) && !asked.some((c) => c.name === b.name))
-  );
-  if (hasRival) return Fit.clashes;
-  const mine = asked.filter((a) => a.ecosystem >= 0);
-  const theirs = named.filter((b) => b.ecosystem >= 0);
-  if (mine.length === 0 || theirs.length === 0) return Fit.agrees;
-  return mine.some((a) => theirs.some((b) => a.ecosystem === b.ecosystem)) ? Fit.agrees : Fit.clashes;
+  let sameEcosystem = false;
+  let otherEcosystem = false;
+  for (const wanted of asked) {
+    for (const offered of named) {
+      const areRivals = wanted.rivalry >= 0 && wanted.rivalry === offered.rivalry;
+      if (areRivals && !named.includes(wanted) && !asked.includes(offered)) return Fit.clashes;
+      if (wanted.ecosystem < 0 || offered.ecosystem < 0) continue;
+      if (wanted.ecosystem === offered.ecosystem) sameEcosystem = true;
+      else otherEcosystem = true;
+    }
+  }
+  return otherEcosystem && !sameEcosystem ? Fit.clashes : Fit.agrees;
 }
 
 /** More learnings and more words both mean more matches by chance. Among a few learnings, one telling word is enough. */
 function bar(size: number, clues: Clue[]): number {
   const said = clues.reduce((sum, clue) => clue.term === clue.source ? sum + clue.weight : sum, 0);
   const fullBar = FULL_STORE_BAR * (Math.max(said, 3) / 4) ** 0.2;
+  // A prompt such as "run the tests" has only one common word to share.
+  const smallBar = said <= Specificity.common ? TERSE_PROMPT_BAR : SMALL_STORE_BAR;
   const fullness = Math.min(1, size / FULL_STORE) ** 0.6;
-  return SMALL_STORE_BAR + fullness * (fullBar - SMALL_STORE_BAR);
+  return smallBar + fullness * (fullBar - smallBar);
 }
 
 function markRelevant<T extends Candidate>(ranked: Match<T>[], bar: number): void {
   if (!ranked[0] || ranked[0].score < bar) return;
-  const runnerUpBar = Math.max(RUNNER_UP * bar, SMALL_STORE_BAR);
+  const runnerUpBar = Math.min(bar, Math.max(RUNNER_UP * bar, SMALL_STORE_BAR));
   for (const one of ranked) one.relevant = one.score >= runnerUpBar;
 }
 

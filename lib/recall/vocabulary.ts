@@ -46,14 +46,14 @@ export function suggestions(term: string): string[] {
   return found;
 }
 
-/** The technology that a term names, if any. */
+/** The technology that a term names, if any: the same object each time. */
 export function technology(term: string): Technology | null {
   let known = technologies.get(term);
   if (known === undefined) {
     const ecosystem = lineOf(ECOSYSTEMS, term);
     const rivalry = lineOf(RIVALS, term);
     known = ecosystem < 0 && rivalry < 0 ? null : { name: term, ecosystem, rivalry };
-    if (technologies.size < MOST_REMEMBERED) technologies.set(term, known);
+    if (known || technologies.size < MOST_REMEMBERED) technologies.set(term, known);
   }
   return known;
 }

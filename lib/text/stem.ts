@@ -3,6 +3,12 @@ const VOWELS = "aeiouy";
 /** Words whose ending only looks like an inflection. */
 const UNINFLECTED = " alias bias canvas cors embed https less news postgres rails redis windows ";
 
+/** Plurals that the rules below would get wrong. */
+const ODD_PLURALS = " aliases cookies cpus gpus menus movies skus ";
+
+/** Nouns that have drifted away from the word they come from. */
+const UNDERIVED = " heading production setting ";
+
 /** Endings that derive one word from another, longest first, each with the shortest stem it may leave. */
 const DERIVATIONS: readonly { ending: string; becomes: string; shortest: number }[] = [
   { ending: "ification", becomes: "ify", shortest: 3 },
@@ -33,17 +39,19 @@ export function stem(word: string): string {
   if (word >= "\u0400") return word.slice(0, 3) + word.slice(3).replace(RUSSIAN_ENDING, "");
   if (!"sdgeynt".includes(word[word.length - 1]!) || UNINFLECTED.includes(` ${word} `)) return word;
 
-  const base = underived(withoutTense(singular(word)));
+  const one = singular(word);
+  const base = one.length > 6 && UNDERIVED.includes(` ${one} `) ? one : underived(withoutTense(one));
   if (!base.endsWith("e") || base.length < 4) return base;
   if (base.length > 7 && base.endsWith("ate")) return base.slice(0, -3);
-  if (base.length > 6 && base.endsWith("ise")) return base.slice(0, -3) + "iz";
+  if (base.length > 7 && base.endsWith("ise")) return base.slice(0, -3) + "iz";
   return isShortSyllable(base.slice(0, -1)) ? base : base.slice(0, -1);
 }
 
 function singular(word: string): string {
+  if (ODD_PLURALS.includes(` ${word} `)) return word.slice(0, word === "aliases" ? -2 : -1);
   if (!word.endsWith("s") || "suj".includes(word[word.length - 2]!)) return word;
-  if (word.endsWith("ies") && word.length > 4 && word !== "cookies") return word.slice(0, -3) + "y";
-  return word.endsWith("xes") ? word.slice(0, -2) : word.slice(0, -1);
+  if (word.endsWith("ies") && word.length > 4) return word.slice(0, -3) + "y";
+  return word.slice(0, word.endsWith("xes") ? -2 : -1);
 }
 
 function withoutTense(word: string): string {
