@@ -12,6 +12,12 @@ const SLIP =
   "typo/oops/accident/accidentally/misclick/misclicked, wrong button/key, i already/just/meant, ^ try again, " +
   "^ show/explain, ^ hold/hang on, ^ one sec/second/moment, ^ let me !do/handle, ^ continue/retry/stop/cancel $";
 
+/** A condition about any case of a kind, which makes the order after it a rule: "if a test fails, fix the code". */
+const RECURRING_CASE = "^ if/when/whenever/EACH_TIME a/an/ANY/PLURAL/theres/there/we, ^ for/in/with PLURAL/WORK/ANY";
+
+/** A statement of what something is, has or uses. */
+const FACT = "is/are/its !ING/PAST/still/not/wrong/fine/ok/good/broken/it/$, uses/runs/needs/requires/lives";
+
 /** What each clause of a sentence does, given its neighbours and the channel. */
 export function actsOf(sentence: Sentence, language: Language | undefined, channel: Channel): Act[] {
   const { clauses } = sentence;
@@ -21,7 +27,8 @@ export function actsOf(sentence: Sentence, language: Language | undefined, chann
     const previous = acts[i - 1];
     let act: Act = language ? actIn(language, clause) : firstRow(clause, CUES)?.act ?? "remark";
     if (previous === "report" && !returnsToUser(clause, clauses[i - 1]!)) act = "report";
-    else if (act === "remark" && !language && corrects(clause, previous)) act = "standing";
+    else if (act === "remark" && !language && corrects(clause, clauses[i - 1], previous)) act = "standing";
+    else if (act === "order" && previous === "remark" && matches(clauses[i - 1]!, RECURRING_CASE)) act = "standing";
     else if ((act === "remark" || act === "order") && interrupts(clause, act, channel)) act = "standing";
     acts.push(act);
   }
@@ -33,8 +40,11 @@ function returnsToUser(clause: Clause, previous: Clause): boolean {
   return previous.mark !== ":" && (previous.mark !== "" || clause.heads.length > 1);
 }
 
-/** "Tabs, not spaces": a "not" that sets one thing against another, and negates no verb. */
-function corrects({ words }: Clause, previous: Act | undefined): boolean {
+/** "Actually it's called trunk"; "tabs, not spaces", where the "not" sets one thing against another and negates no verb. */
+function corrects(clause: Clause, neighbour: Clause | undefined, previous: Act | undefined): boolean {
+  const { words } = clause;
+  const opener = neighbour?.words.length === 1 ? neighbour.words[0]!.text : words[0]!.text;
+  if (["no", "actually", "fyi", "btw"].includes(opener) && matches(clause, FACT)) return true;
   for (let at = 0; at < words.length - 1; at++) {
     if (words[at]!.text !== "not") continue;
     const before = words[at - 1];

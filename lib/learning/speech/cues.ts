@@ -16,7 +16,7 @@ export const CUES: readonly Cue[] = [
     name: "retraction",
     act: "lift",
     when: "^ RETRACT, is/are/i/ive RETRACT, ^ forget/drop/lift/ignore * rule/restriction/ban/freeze, " +
-      "no longer need/have/TABOO, dont need/have to * anymore, ^ no need * anymore, not/isnt/arent TABOO anymore",
+      "no longer need/have/TABOO, dont need/have to * anymore, ^ no need * anymore, not/isnt/arent TABOO anymore, dont need/have to * any more/longer",
     sample: "forget what I said about the lockfile",
   },
   {
@@ -47,7 +47,8 @@ export const CUES: readonly Cue[] = [
     name: "question",
     act: "question",
     when: "^ ASKS",
-    unless: "^ why dont/not, ^ how about, ^ what if/i/we, ^ is/would it possible/ok/be, ^ do you mind, " +
+    unless:
+      "^ why dont/not, ^ how about, ^ is there any chance you, ^ is there a way you, ^ do you think you could,  ^ what if/i/we, ^ is/would it possible/ok/be, ^ do you mind, " +
       "^ should be/always/never/only, ^ which means, ^ has to",
     sample: "should we leave the parser alone?",
   },
@@ -111,16 +112,16 @@ export const CUES: readonly Cue[] = [
     name: "a state to hold",
     act: "standing",
     when: "^ HOLD !$, ^ careful, ^ mind/REQUEST keeping/using/leaving/avoiding/sticking/skipping/asking/holding, " +
-      "^ only MEDDLE/ROUTINE/HOLD/TASK/work, ^ call it/them/these/those/this, to/and/you/we keep/avoid/stick !ING/getting, " +
+      "^ only MEDDLE/ROUTINE/HOLD/TASK/work, ^ OTHER DET * until/unless/EACH_TIME, ^ ROUTINE/TASK * until/till, ^ call it/them/these/those/this, to/and/you/we keep/avoid/stick !ING/getting, " +
       "^ make sure * ANY/STAY/dont/doesnt/you/we, ^ ensure * ANY/STAY, leave * alone/as",
-    unless: "^ keep getting/seeing, ^ remember when/how/what",
+    unless: "^ keep getting/seeing, ^ remember when/how/what/the, ^ remember that _ with/from/where",
     sample: "leave the migrations alone",
   },
   {
     name: "one thing over another",
     act: "standing",
     when: "^ ROUTINE/go/do/we/you/try * INSTEAD, ^ rather than, ^ instead of ING, ^ switch/move to !DET, " +
-      "^ ROUTINE * not/only !$, use/using * INSTEAD/not",
+      "^ ROUTINE/TASK * not/never DET, ^ ROUTINE * not/only !$, use/using * INSTEAD/not",
     sample: "edit the templates instead",
   },
   {
@@ -131,7 +132,7 @@ export const CUES: readonly Cue[] = [
       "we use/usually/normally/generally/typically/always/never/only/prefer/tend/dont/cant/shouldnt/must/avoid, " +
       "we do not, ^ were on/using/not/only/keeping/sticking/staying/targeting/moving/a, we are on/using/not/only, " +
       "we/weve switched/moved/migrated/dropped/stopped/agreed/decided/standardized/standardised, we have to, " +
-      "we have a * rule/helper/wrapper/script, CUSTOM, ^ in/for/on REPO, REPO uses/is/has/follows/targets/runs/doesnt",
+      "we have a * rule/helper/wrapper/script, CUSTOM, ^ in/for/on REPO, REPO uses/is/has/follows/targets/runs/doesnt, ^ our * BE/uses/use/runs/follows/requires, ^ we should ROUTINE !DET",
     sample: "we usually put fixtures next to the test",
   },
   {
@@ -141,14 +142,14 @@ export const CUES: readonly Cue[] = [
       "i/id/would/we/wed LIKE, i/id really/much/generally/just/strongly/also/already/do/personally LIKE, ^ prefer, " +
       "i/id like/love/want ING/PLURAL/ANY/BRIEF/WORK/when/no/things, i/id like/want * STAY/EACH_TIME, not * fan, " +
       "i like to/my/our, be nice/great/good/better/helpful/best if/to, ^ ideally, important that/to, " +
-      "im tired/sick/wary, im not comfortable/keen, i always/usually/never use/want/review/commit/squash/run/write",
+      "im tired/sick/wary, im not comfortable/keen, i always/usually/never use/want/review/commit/squash/run/write, i dont think we/you should/need/want, i dont see the need/point, ^ we want * STAY/ANY/WORK/PLURAL, i care about, annoys/bugs/bothers/drives me, id avoid/keep/use/go/stick/leave, BE overkill/unnecessary/preferred/preferable",
     sample: "I'd rather you didn't mock the database",
   },
   {
     name: "the user's own job",
     act: "standing",
     when: "ill/i/me/will * myself/manually, ill/will handle/do/take/commit/push/merge/deploy/review, " +
-      "^ let me do/handle/commit/push/merge/run, is/are mine, my job/call",
+      "^ let me do/handle/commit/push/merge/run, is/are mine, my job/call, ^ i do/handle/own/manage the/all/my/PLURAL/ING, ^ i commit/push/merge/deploy/review",
     unless: "i PAST/did/ran/had, ill take a",
     sample: "I'll handle the commits",
   },
@@ -173,15 +174,16 @@ export const CUES: readonly Cue[] = [
       "^ ANY/WORK * MUST/needs/need/gets/get/requires, ^ PLURAL MUST/get/need/use/take/follow/start, must/mustnt !have, " +
       "MUST STAY, shouldnt/cant/cannot change/touch/break/contain/depend/import, shouldnt be PAST, WORK MUST, RESIDE, " +
       "^ PLURAL/WORK are/is PAST/always/never/written/kept/run/done, ^ WORK/PLURAL in/as/via/with/under/only, " +
-      "should be PAST * in/via/with/by/as/through",
-    unless: "^ users/customers/thanks/works/fails/happens/crashes, must be a/something/why, i/to/cant go",
+      "should be PAST * in/via/with/by/as/through, ^ everything/anything * BE/PLURAL * in/through/via/under, needs/need/requires/require * to run/build/work, only works/runs from/with/inside/via",
+    unless:
+      "^ users/customers/thanks/works/fails/happens/crashes, must be a/something/why, i/cant go, should always/never have",
     sample: "new components should go in src/ui",
   },
   {
     name: "order about a kind of thing",
     act: "standing",
     when: "^ ROUTINE PLURAL/ANY/things/stuff * in/as/with/to/at/by/from/under/next/first/before/after, " +
-      "^ ROUTINE * through/via/inside/using/everywhere, ^ ROUTINE/make * BRIEF WORK, ^ sign/squash/pin * PLURAL, " +
+      "^ ROUTINE * through/via/inside/using/everywhere, ^ ROUTINE/make * BRIEF WORK, ^ sign/pin * PLURAL, ^ OTHER/ROUTINE/TASK your WORK, ^ OTHER PLURAL/WORK with/as/by/in/like, " +
       "^ write/commit/document in/as/with, ^ ROUTINE often/early/frequently/regularly/separately",
     sample: "write comments in English",
   },

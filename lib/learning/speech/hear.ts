@@ -34,6 +34,8 @@ const MOST_HEARD = 12;
 
 /** Finds the standing instructions in a user's message, and the words that lift one, in order. */
 export function hear(message: string, channel: Channel): Heard[] {
+  // "Yes", "continue": the commonest prompts of all, and one English word is never an instruction.
+  if (message.length < 12 && !message.includes(" ") && message < "\x80") return [];
   const readings: Reading[] = [];
   for (const line of ownLines(message)) {
     for (const sentence of sentencesOf(message, line)) {

@@ -1,4 +1,4 @@
-import { type Language, mentions } from "./languages.ts";
+import { actIn, type Language, mentions } from "./languages.ts";
 import { matches } from "./pattern.ts";
 import type { Clause, Sentence } from "./sentences.ts";
 import { lengthOf } from "./words.ts";
@@ -14,7 +14,7 @@ export interface Pledge {
 }
 
 const PLEDGE =
-  "LASTING/EVERYWHERE, ^ MEMORISE * FOREVER, ^ always remember, ^ memorize/memorise, ^ commit/save * to memory";
+  "LASTING/EVERYWHERE, ^ MEMORISE * FOREVER, ^ always remember, ^ memorize/memorise, ^ commit/save * to memory, ^ keep it/that/this in memory, ^ so remember it/that/this $";
 
 /** The same words about the product ("keep users signed in across sessions"), the past or a task. */
 const NO_PLEDGE =
@@ -24,7 +24,7 @@ const NO_PLEDGE =
 /** Words that make up a lead-in, beyond the pledge itself: "one thing for the future", "this goes for every ticket". */
 const LEAD_CLASSES = ["LASTING", "EVERYWHERE", "FOREVER", "MEMORISE", "REPO", "ONWARD", "REQUEST", "FILLER"];
 const LEAD_WORDS = " a an the this that thats it is in on for to of as all across too here down one two three few " +
-  "thing things make add save keep goes applies general preference mine my rule not only talk work ever your put ";
+  "thing things make add save keep goes applies general preference mine my rule not only today any so somewhere team talk work ever your put ";
 
 /** The sentence's pledge, if it clearly makes one. */
 export function pledgeOf(sentence: Sentence, language: Language | undefined): Pledge | undefined {
@@ -32,6 +32,9 @@ export function pledgeOf(sentence: Sentence, language: Language | undefined): Pl
   if (!language && !mightPledge(clauses)) return undefined;
   const pledging = clauses.filter((clause) => language ? pledgesIn(language, clause) : pledges(clause, clauses));
   if (pledging.length === 0) return undefined;
+  // Other languages are read too roughly to tell a rule about later sessions from talk of them.
+  const leads = pledging.some(({ mark }) => mark === ":" || mark === "：");
+  if (language && !leads && !clauses.some((clause) => actIn(language, clause) === "standing")) return undefined;
   const says = (patterns: string, list: string | undefined) => (clause: Clause) =>
     list ? mentions(clause, list) : matches(clause, patterns);
   if (clauses.some((clause) => !pledging.includes(clause) && says("FOR_NOW", language?.forNow)(clause))) {
@@ -52,11 +55,10 @@ function mightPledge(clauses: Clause[]): boolean {
   for (let c = 0; c < clauses.length; c++) {
     const { words } = clauses[c]!;
     for (let w = 0; w < words.length; w++) {
-      const { tags } = words[w]!;
-      for (let t = 1; t < tags.length; t++) {
-        const { name } = tags[t]!;
-        if (name === "LASTING" || name === "EVERYWHERE" || name === "MEMORISE" || name === "REPO") return true;
-      }
+      const { names } = words[w]!;
+      if (names[1] === "OTHER") continue;
+      if (names.includes("LASTING") || names.includes("EVERYWHERE") || names.includes("MEMORISE")) return true;
+      if (names.includes("REPO")) return true;
     }
   }
   return false;
@@ -64,7 +66,7 @@ function mightPledge(clauses: Clause[]): boolean {
 
 function pledges(clause: Clause, all: Clause[]): boolean {
   if (matches(clause, NO_PLEDGE)) return false;
-  if (matches(clause, "FOR_NOW") && !matches(clause, "not just")) return false;
+  if (matches(clause, "FOR_NOW") && !matches(clause, "not just, today and")) return false;
   if (matches(clause, PLEDGE)) return true;
   if (clause.mark === ":" && matches(clause, "^ remember $, ^ remember this/that $, ^ remember * REPO $")) return true;
   // Neither is enough alone: "from now on" may mean this session, and "in this repo" may just be where.
@@ -73,13 +75,17 @@ function pledges(clause: Clause, all: Clause[]): boolean {
 }
 
 function pledgesIn(language: Language, clause: Clause): boolean {
-  return (clause.mark === ":" || clause.mark === "：") &&
-    (mentions(clause, language.lasting) || mentions(clause, language.everywhere));
+  const leads = clause.mark === ":" || clause.mark === "：";
+  return mentions(clause, language.sessions) ||
+    leads && (mentions(clause, language.remember) || mentions(clause, language.everywhere));
 }
 
-function foreignRule({ clauses, end }: Sentence, pledging: Clause[]): Pledge["rule"] {
-  const first = clauses[clauses.indexOf(pledging.at(-1)!) + 1];
-  return first && { start: first.start, end };
+function foreignRule({ clauses, start, end }: Sentence, pledging: Clause[]): Pledge["rule"] {
+  const pledge = pledging.at(-1)!;
+  const next = clauses[clauses.indexOf(pledge) + 1];
+  if (next) return { start: next.start, end };
+  if (pledge.mark === ":" || pledge.mark === "：") return undefined;
+  return { start, end: clauses.at(-2)?.end ?? end };
 }
 
 function ruleOf({ clauses, end }: Sentence, pledging: Clause[]): Pledge["rule"] {

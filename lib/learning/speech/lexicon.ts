@@ -1,6 +1,7 @@
 /**
  * The English word classes that cues are written in. Entries are separated by "|", in lower case and without
- * apostrophes, and may be several words long. words.ts adds PLURAL, PAST, ING and NAME, going by a word's shape.
+ * apostrophes, and may be several words long. words.ts adds PLURAL, PAST, ING and NAME, going by a word's shape,
+ * and OTHER for a word of no class.
  */
 export const CLASSES: Record<string, string> = {
   // What a clause may open with before it gets to the point.
@@ -12,7 +13,7 @@ export const CLASSES: Record<string, string> = {
     "what if we|why dont we|why not|would it be ok if we|is it ok if we|is it possible to|would it be possible to|" +
     "any chance you could|mind|do you mind|try to|try and|i want you to|i need you to|id like you to|i want to|" +
     "id like to|we should|we need to|we want to|you should|you need to|you can|you could|feel free to|" +
-    "make sure|make sure to|make sure you|be sure to|remember to|dont forget to",
+    "make sure|make sure to|make sure you|be sure to|remember to|dont forget to|is there any chance you could|is there a way you could|do you think you could|would you be able to|you just|id ask you to|it would help if you",
   JOINT: "but|also|btw|oh and|and then|so|because|by the way|can you|could you|can we|could we|lets|make sure|" +
     "from now on|going forward|and please|and no|and only|and now|and just",
 
@@ -22,14 +23,14 @@ export const CLASSES: Record<string, string> = {
     "replace|change|make|do|go|get|set|clean|generate|draft|summarise|summarize|explain|open|try|read|ship|drop",
   ROUTINE: "run|write|put|commit|push|merge|rebase|squash|deploy|test|check|verify|update|log|store|sign|import|" +
     "format|lint|wrap|return|throw|raise|handle|install|edit|document|mention|include|show|tell|give|pin|stage|" +
-    "place|pass|define|declare|validate|split|group|tag|mark|print|search|branch|call|save|send|stop|pause|report",
+    "place|pass|define|declare|validate|split|group|tag|mark|print|search|branch|call|save|send|stop|pause|report|comment|capitalize|capitalise|quote|escape|cite|link|target|activate|launch|invoke|execute|review|notify",
   MEDDLE: "touch|modify|change|edit|push|commit|merge|deploy|use|add|delete|remove|run|create|install|rewrite|" +
     "reformat|refactor|mock|hardcode|force|ask|guess|assume|skip|amend|bother|worry|ever|write|put|introduce|break",
   HOLD: "keep|leave|avoid|stick|stay|prefer|favor|favour|follow|match|mirror|treat|assume|default to|preserve|" +
     "maintain|retain|respect|refrain|steer clear|hold off|ignore|skip|use|reuse|prefix|limit|restrict|be|focus|" +
     "work in|work on a|work off|work from|work with|answer in|reply|respond|speak|talk|name|spell|refer to|rely|" +
     "aim|prioritize|prioritise|minimize|minimise|omit|exclude|go easy|tone down|cut the|lay off|hands off|err on|" +
-    "watch out|careful|beware|bear in mind|note that|remember|indent|standardize|standardise|delegate|forget about",
+    "watch out|careful|beware|bear in mind|note that|remember|indent|standardize|standardise|delegate|forget about|hold|freeze|postpone|defer|park|forgo|go slow|take care|pay attention|lean|opt for",
   CONSULT: "ask|check with|check in|confirm with|wait for|wait until|wait till|get my|run it by|run it past|" +
     "let me review|let me approve|let me decide|warn me|ping me|consult|flag",
   STAY: "stay|stays|remain|remains|keep|match|follow|live|go in|go into|go under|go through|use|be kept|be named|" +
@@ -70,7 +71,7 @@ export const CLASSES: Record<string, string> = {
     "until further notice|for the time being|at all times|by default|as a rule|in general|no matter what",
   EACH_TIME: "whenever|every time|each time|any time|anytime|as you go|as we go|along the way|after each|" +
     "after every|before each|before every|before any|after any|with every|on every|for any|for anything|" +
-    "at a time|per commit|always|throughout|when possible|where possible|wherever|if needed|when needed|in doubt",
+    "at a time|per commit|always|throughout|when possible|where possible|wherever|if needed|when needed|in doubt|from the start|across the board|consistently|in all cases|at the end of each|at the end of every",
   ONCE: "this time|this once|for this one|on this one|after this|just now|right away",
   FOR_NOW: "for now|today|tonight|yet|this session|this task|this pr|this branch|this ticket|this week|this time|" +
     "after this|until|till|for the moment|for the time being|right now|tomorrow|temporarily|this afternoon",
@@ -84,7 +85,7 @@ export const CLASSES: Record<string, string> = {
     "intentional|on purpose|deliberate|by design|shared|production|prod|flaky|pinned|managed|maintained|owned",
   CUSTOM: "convention|conventions|our policy|company policy|team policy|house style|style guide|our style|" +
     "our standard|our workflow|how we|way we|rule of thumb|the rule is|my preference|pet peeve|team prefers|" +
-    "team uses|team likes|whatever you do|heads up|for the record|for reference|just so you know|good practice",
+    "team uses|team likes|whatever you do|heads up|for the record|for reference|just so you know|good practice|team thing|the right way|the correct way|the right command|the correct command|the proper way",
   UNASKED: "without asking|without my|without me|without checking|without telling|without permission|" +
     "without approval|without confirmation|without touching|without changing|without breaking|without adding|" +
     "my approval|my ok|my go-ahead|my permission|my sign-off|my review",
@@ -101,14 +102,14 @@ export const CLASSES: Record<string, string> = {
     "every session|all sessions|next session|across sessions|next time we|future work|for the future|" +
     "for future reference|for next time|every ticket|house rule|standing rule|standing instruction|permanent rule|" +
     "permanent habit|project rule|team rule|company policy|team policy|always will be|your memory|" +
-    "long-term memory|long term memory|not just today|not just this session|standing preference|permanent note",
+    "long-term memory|long term memory|not just today|not just this session|standing preference|permanent note|future chat|future conversation|every conversation|every chat|any other day|other sessions|new sessions",
   EVERYWHERE: "all my projects|all of my projects|all our projects|any of my projects|all my repos|all our repos|" +
     "any of my repos|every project|any project|every repo|any repo|every codebase|any codebase|" +
     "whatever the project|whatever the repo|whichever project|whatever project|regardless of project|" +
     "regardless of the project|global preference|global rule",
   FOREVER: "permanently|for good|forever|for always|to memory|globally|long term|long-term",
   MEMORISE: "remember|memorize|memorise|note|save that|save this|commit that|commit this|write that down|" +
-    "write this down|keep in mind|keep this in mind|keep that in mind|dont forget",
+    "write this down|keep in mind|keep this in mind|keep that in mind|dont forget|save it|keep it in memory|keep that in memory|keep this in memory",
 };
 
 /** Shorthand and common slips of the words that cues lean on. */

@@ -22,19 +22,22 @@ export interface Row {
 interface Pattern {
   row: number;
   anchored: boolean;
-  source: string;
-  /** Split on first use: most patterns are never tried. */
-  steps: string[][] | undefined;
+  /** The steps after the first, each as its names; a negated step has a "!" before them. */
+  steps: string[][];
 }
 
-/** Patterns, filed under each name that can start them. */
-type Index = Map<string, Pattern[]>;
+/** A table as one text, with a line for each row, and the patterns found in it so far under their first names. */
+interface Index {
+  text: string;
+  starting: Map<string, Pattern[]>;
+}
 
 const indexes = new Map<string | readonly Row[], Index>();
+const MOST_NAMES = 10_000;
 
 /** The first row of the table that applies to the clause. */
 export function firstRow<R extends Row>(clause: Clause, table: readonly R[]): R | undefined {
-  const rows = matchingRows(clause, indexOf(table));
+  const rows = matchingRows(clause, table);
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i] ? table[i] : undefined;
     if (row && !(row.unless && matches(clause, row.unless))) return row;
@@ -44,73 +47,68 @@ export function firstRow<R extends Row>(clause: Clause, table: readonly R[]): R 
 
 /** Whether any of the patterns matches the clause. */
 export function matches(clause: Clause, patterns: string): boolean {
-  return matchingRows(clause, indexOf(patterns)).length > 0;
-}
-
-function indexOf(table: string | readonly Row[]): Index {
-  let index = indexes.get(table);
-  if (index) return index;
-  indexes.set(table, index = new Map());
-  const rows = typeof table === "string" ? [{ when: table }] : table;
-  for (let row = 0; row < rows.length; row++) {
-    const sources = rows[row]!.when.split(", ");
-    for (let i = 0; i < sources.length; i++) {
-      const anchored = sources[i]![0] === "^";
-      const source = anchored ? sources[i]!.slice(2) : sources[i]!;
-      const pattern = { row, anchored, source, steps: undefined };
-      const names = source.split(" ", 1)[0]!.split("/");
-      for (let n = 0; n < names.length; n++) {
-        const others = index.get(names[n]!);
-        if (others) others.push(pattern);
-        else index.set(names[n]!, [pattern]);
-      }
-    }
-  }
-  return index;
+  return matchingRows(clause, patterns).length > 0;
 }
 
 /** A sparse array that is true at each row with a matching pattern. */
-function matchingRows({ words, heads }: Clause, index: Index): boolean[] {
+function matchingRows({ words, heads }: Clause, table: string | readonly Row[]): boolean[] {
+  let index = indexes.get(table);
+  if (!index || index.starting.size > MOST_NAMES) {
+    let text = typeof table === "string" ? `, ${table}, =0\n` : "";
+    if (typeof table !== "string") {
+      for (let row = 0; row < table.length; row++) text += `, ${table[row]!.when}, =${row}\n`;
+    }
+    indexes.set(table, index = { text, starting: new Map() });
+  }
   const rows: boolean[] = [];
   for (let at = 0; at < words.length; at++) {
-    const { tags } = words[at]!;
+    const { names, lengths } = words[at]!;
     const atHead = heads.includes(at);
-    for (let t = 0; t < tags.length; t++) {
-      const patterns = index.get(tags[t]!.name);
-      for (let p = 0; patterns && p < patterns.length; p++) {
-        const pattern = patterns[p]!;
-        if (pattern.anchored && !atHead || rows[pattern.row]) continue;
-        pattern.steps ??= pattern.source.split(" ").map(alternatives);
-        if (follows(words, at + tags[t]!.length, pattern.steps, 1)) rows[pattern.row] = true;
+    for (let n = 0; n < names.length; n++) {
+      const patterns = index.starting.get(names[n]!) ?? search(index, names[n]!);
+      for (let p = 0; p < patterns.length; p++) {
+        const { row, anchored, steps } = patterns[p]!;
+        if ((atHead || !anchored) && follows(words, at + lengths[n]!, steps, 0)) rows[row] = true;
       }
     }
   }
   return rows;
 }
 
-/** The names in a step, after a "!" of its own if the step is negated. */
-function alternatives(step: string): string[] {
-  return step.replace("!", "!/").split("/");
+/** Finds the patterns that a name can start. Parsing only these is far quicker than parsing the table. */
+function search({ text, starting }: Index, name: string): Pattern[] {
+  const patterns: Pattern[] = [];
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+    const before = text[at - 1];
+    if (before !== " " && before !== "/" || !" /,".includes(text[at + name.length]!)) continue;
+    const opener = text[text.lastIndexOf(" ", at) - 1];
+    if (opener !== "^" && opener !== ",") continue;
+    const parts = text.slice(at, text.indexOf(",", at)).replaceAll("!", "!/").split(" ");
+    const steps: string[][] = [];
+    for (let i = 1; i < parts.length; i++) steps.push(parts[i]!.split("/"));
+    const label = text.indexOf("=", at) + 1;
+    patterns.push({ row: parseInt(text.slice(label, label + 3)), anchored: opener === "^", steps });
+  }
+  starting.set(name, patterns);
+  return patterns;
 }
 
 /** Whether the words from `at` onward fit the steps from `n` onward. */
 function follows(words: Word[], at: number, steps: string[][], n: number): boolean {
-  const step = steps[n];
-  if (!step) return true;
+  if (n === steps.length) return true;
+  const step = steps[n]!;
   const sign = step[0];
   if (sign === "*") {
     for (let i = at; i < words.length; i++) if (follows(words, i, steps, n + 1)) return true;
     return false;
   }
-  if (at >= words.length) {
-    return (sign === "!" ? !step.includes("$") : step.includes("$")) && follows(words, at, steps, n + 1);
-  }
+  if (at >= words.length) return step.includes("$") !== (sign === "!") && follows(words, at, steps, n + 1);
   if (sign === "_") return follows(words, at + 1, steps, n + 1);
-  const { tags } = words[at]!;
-  for (let t = 0; t < tags.length; t++) {
-    if (!step.includes(tags[t]!.name)) continue;
+  const { names, lengths } = words[at]!;
+  for (let i = 0; i < names.length; i++) {
+    if (!step.includes(names[i]!)) continue;
     if (sign === "!") return false;
-    if (follows(words, at + tags[t]!.length, steps, n + 1)) return true;
+    if (follows(words, at + lengths[i]!, steps, n + 1)) return true;
   }
   return sign === "!" && follows(words, at, steps, n + 1);
 }

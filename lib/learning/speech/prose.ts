@@ -9,29 +9,31 @@ export interface Line extends Span {
   listed: boolean;
 }
 
-// People put their own words before or after what they paste, so a long message is read at both ends.
-const ENDS = 4000;
-const HEAD_PROSE = 1500;
-const TAIL_PROSE = 900;
+// People put their own words before or after what they paste, so a long message is read at both ends. A huge one is
+// nearly all pasted, and less of it is worth reading.
+const LONG = { characters: 6000, headProse: 1500, tailProse: 900 };
+const HUGE = { ends: 1000, headProse: 250, tailProse: 250 };
 
 /** How a rule starts when it is plain enough to be picked out of the unread middle of a long message. */
 const LOUD = ["Never ", "NEVER ", "Do not ", "Do NOT ", "DO NOT ", "Don't ", "Always ", "ALWAYS ", "IMPORTANT"];
-const MOST_LOUD_LINES = 8;
+const MOST_LOUD_LINES = 5;
 
 const LIST_MARKER = /^\s*(?:[-*•]|\d\d?[.)]) +/;
-const CODE_START = /^(?:\s\s\s\s|\t|\s*(?:[>$#|{}<+@]|\/[/*]|--))/;
-const LOG_START = /^(?:\[?\d+[-:/]\d+[-:/]\d|npm [A-Zew]|Traceback|\[?[A-Z]{4,5}[\] ] *[[\w]+[\]:/.])/;
+const CODE_STARTS = ["    ", "\t", ">", "$ ", "# ", "|", "}", "<", "+", "@@", "//", "/*", "--"];
+const LOG_STARTS = ["npm WARN", "npm ERR", "npm warn", "npm error", "Traceback", "FAIL ", "ERROR ", "WARN ", "INFO "];
 const LOG_LABELS = ["error", "warn", "exception", "fatal", "panic", "hint", "severity", "deprecat", "info", "fail"];
 
 /** The lines of a message that are the user's own prose: no code, quotations or logs. */
 export function ownLines(message: string): Line[] {
   const fences = fencedSpans(message);
-  const whole = message.length <= 2 * ENDS;
-  const lines = whole ? proseIn(message, 0, message.length, fences) : [
-    ...proseIn(message, 0, ENDS, fences),
-    ...proseIn(message, boundaryAfter(message, message.length - ENDS), message.length, fences),
-  ];
-  return whole && message.length <= HEAD_PROSE + TAIL_PROSE ? lines : abridge(message, lines, fences);
+  const { length } = message;
+  if (length <= LONG.characters) {
+    const lines = proseIn(message, 0, length, fences);
+    return length <= LONG.headProse + LONG.tailProse ? lines : abridge(message, lines, fences, LONG);
+  }
+  const head = proseIn(message, 0, HUGE.ends, fences);
+  const tail = proseIn(message, boundaryAfter(message, length - HUGE.ends), length, fences);
+  return abridge(message, head.concat(tail), fences, HUGE);
 }
 
 function fencedSpans(message: string): Span[] {
@@ -76,9 +78,9 @@ function addProse(text: string, offset: number, lines: Line[]): void {
       inLog = true;
       continue;
     }
-    const marker = lower ? 0 : LIST_MARKER.exec(row)?.[0].length ?? 0;
-    if (row.endsWith(";") && row.includes("(") || row.endsWith("{")) continue;
-    if (!lower && !marker && rows.length > 1 && !row.startsWith("##") && CODE_START.test(row)) continue;
+    const marker = row[0]! >= "A" && row[0] !== "•" ? 0 : LIST_MARKER.exec(row)?.[0].length ?? 0;
+
+    if (!marker && rows.length > 1 && isCode(row)) continue;
     const line = previous && lower ? previous : { start: offset + marker, end: 0, listed: marker > 0 };
     line.end = offset + row.length;
     if (line !== previous) lines.push(line);
@@ -88,24 +90,47 @@ function addProse(text: string, offset: number, lines: Line[]): void {
 
 function opensLog(row: string, amongOthers: boolean): boolean {
   const colon = row.slice(0, 40).indexOf(":");
-  const label = colon < 0 ? "" : row.slice(0, colon).toLowerCase();
-  if (label && !label.includes(" ") && LOG_LABELS.some((word) => label.includes(word))) return true;
-  return amongOthers && LOG_START.test(row);
+  if (colon > 0 && row.lastIndexOf(" ", colon) < 0 && isLogLabel(row.slice(0, colon))) return true;
+  if (!amongOthers) return false;
+  // A date, a time or a level in brackets.
+  const stamped = row[0] === "["
+    ? isDigit(row[1]) || isLogLabel(row.slice(1, 6))
+    : isDigit(row[0]) && (row[4] === "-" || colon === 2);
+  return stamped || LOG_STARTS.some((start) => row.startsWith(start));
+}
+
+function isCode(row: string): boolean {
+  if (row.endsWith("{") || row.endsWith(";") && row.includes("(")) return true;
+  return (row[0]! < "A" || row[0]! > "z") && CODE_STARTS.some((start) => row.startsWith(start));
+}
+
+function isLogLabel(label: string): boolean {
+  const lower = label.toLowerCase();
+  return LOG_LABELS.some((word) => lower.includes(word));
+}
+
+function isDigit(character: string | undefined): boolean {
+  return character !== undefined && character >= "0" && character <= "9";
 }
 
 /** Keeps the first and the last of the prose, and between them only the lines that open like a rule. */
-function abridge(message: string, lines: Line[], fences: Span[]): Line[] {
+function abridge(
+  message: string,
+  lines: Line[],
+  fences: Span[],
+  budget: { headProse: number; tailProse: number },
+): Line[] {
   const head: Line[] = [];
   const tail: Line[] = [];
   let read = 0;
   let unread = message.length;
-  for (let i = 0, left = HEAD_PROSE; i < lines.length && left > 0; i++) {
+  for (let i = 0, left = budget.headProse; i < lines.length && left > 0; i++) {
     const line = lines[i]!;
     read = Math.min(line.end, boundaryAfter(message, line.start + left));
     head.push({ ...line, end: read });
     left -= read - line.start;
   }
-  for (let i = lines.length - 1, left = TAIL_PROSE; i >= 0 && left > 0 && lines[i]!.end > read; i--) {
+  for (let i = lines.length - 1, left = budget.tailProse; i >= 0 && left > 0 && lines[i]!.end > read; i--) {
     const line = lines[i]!;
     const cut = line.end - left;
     unread = Math.max(line.start, read, cut > line.start ? Math.min(line.end, boundaryAfter(message, cut)) : 0);

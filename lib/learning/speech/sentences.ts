@@ -1,4 +1,5 @@
 import type { Line, Span } from "./prose.ts";
+import { PAUSES, STOPS } from "./tokens.ts";
 import { lengthOf, type Word, wordsOf } from "./words.ts";
 
 /** A run of words with one point to make. */
@@ -16,8 +17,7 @@ export interface Sentence extends Span {
   line: Line;
 }
 
-const STOPS = ".!?。！？";
-const PAUSES = ",;:-–—，；：";
+const MARKS = STOPS + PAUSES;
 const ABBREVIATIONS = ["e.g", "i.e", "eg", "ie", "vs", "z.b"];
 
 /** A run-on is cut at this length even with no joint in sight, so that any clause can be quoted whole. */
@@ -32,8 +32,8 @@ export function sentencesOf(message: string, line: Line): Sentence[] {
   let head = 0;
   for (let i = 0; i <= words.length; i++) {
     const word = words[i];
-    const punctuation = word !== undefined && isPunctuation(message, word, words[i - 1]);
-    if (word && !punctuation) {
+    if (word?.text === "." && ABBREVIATIONS.includes(words[i - 1]?.text ?? "")) continue;
+    if (word && !MARKS.includes(word.text)) {
       const joins = i > head && startsClause(words, i);
       if (joins || i > from && word.end - words[from]!.start > LONGEST_CLAUSE) {
         clauses.push(clauseOf(words.slice(from, i), undefined));
@@ -44,7 +44,7 @@ export function sentencesOf(message: string, line: Line): Sentence[] {
     }
     if (i > from) clauses.push(clauseOf(words.slice(from, i), word));
     from = head = i + 1;
-    if (clauses.length > 0 && (!word || STOPS.includes(word.text[0]!))) {
+    if (clauses.length > 0 && (!word || STOPS.includes(word.text))) {
       const start = sentences.length === 0 ? line.start : clauses[0]!.start;
       sentences.push({ start, end: word?.end ?? line.end, clauses, line });
       clauses = [];
@@ -53,20 +53,13 @@ export function sentencesOf(message: string, line: Line): Sentence[] {
   return sentences;
 }
 
-function isPunctuation(message: string, word: Word, previous: Word | undefined): boolean {
-  const { text } = word;
-  if (text.length > 1) return STOPS.includes(text[0]!) && STOPS.includes(text[1]!);
-  if (text === ".") return message[word.start - 1] !== " " && !ABBREVIATIONS.includes(previous?.text ?? "");
-  // Not the dash of "--force", nor the colon of "migrate:fresh".
-  if (text === "-" || text === ":") return " \n\r*".includes(message[word.end] ?? " ");
-  return STOPS.includes(text) || PAUSES.includes(text);
-}
-
 /** Whether a new clause starts here although no punctuation says so. */
 function startsClause(words: Word[], at: number): boolean {
   const word = words[at]!;
-  if (word.tags.length === 1) return false;
-  const { text } = word;
+  const { text, names } = word;
+  if (!names.includes("FILLER") && !names.includes("JOINT") && !names.includes("DONT") && text !== "always") {
+    return false;
+  }
   const previous = words[at - 1];
   if (text === "and" || text === "now" || text === "just" || text === "please") {
     const next = words[at + 1];
@@ -79,7 +72,7 @@ function startsClause(words: Word[], at: number): boolean {
 }
 
 function isVerb(word: Word | undefined): boolean {
-  return lengthOf(word, "HOLD") + lengthOf(word, "ROUTINE") + lengthOf(word, "TASK") + lengthOf(word, "CONSULT") > 0;
+  return ["HOLD", "ROUTINE", "TASK", "CONSULT"].some((name) => lengthOf(word, name) > 0);
 }
 
 /** Whether the next verb belongs to this word, as after "we" or "should", and so is no command. */

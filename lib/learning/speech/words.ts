@@ -1,103 +1,86 @@
 import { CLASSES, SPELLINGS } from "./lexicon.ts";
 import type { Span } from "./prose.ts";
+import { type Token, tokensOf } from "./tokens.ts";
 
-/** A name that cues can match at a word: the word itself, or a class with an entry of `length` words starting there. */
-export interface Tag {
-  name: string;
-  length: number;
+/** A token, with the names that cues can match at it. */
+export interface Word extends Token {
+  /** The token's own text, then each class with an entry that starts here. */
+  names: string[];
+  /** How many words each of those names covers. */
+  lengths: number[];
 }
 
-/** A word, a quotation or a punctuation mark. */
-export interface Word extends Span {
-  /** In lower case and without apostrophes. Every quotation is `"`, so that no cue matches inside one. */
-  text: string;
-  tags: Tag[];
-}
+// One string, searched natively: a prompt has few words, and filing every entry in a map would take much longer.
+let lexicon = "";
+for (const name in CLASSES) lexicon += `|${CLASSES[name]}|=${name}\n`;
 
-/** A class's entry, filed under its first word. */
-interface Entry extends Tag {
-  phrase: string;
-}
+/** For each word seen, the entries that start with it: a class's name, then the entry's words. */
+const known = new Map<string, string[][]>();
+const MOST_KNOWN = 10_000;
 
-const TOKEN =
-  /`[^`]+`|"[^"]+"|“[^“”]+”|'[^']+'(?!\w)|[.~/]?[\w\xc0-\u1fff\u3040-\ud7ff]+(?:['’./-][\w\xc0-\u1fff]+)*\/?|[.!?]+|[,;:\-–—。！？，；：]/g;
-
-let entries: Map<string, Entry[]> | undefined;
-
-/** The words of one line of a message, tagged with their classes. */
+/** The words of one line of a message, with their classes. */
 export function wordsOf(message: string, line: Span): Word[] {
-  const source = message.slice(line.start, line.end);
+  const tokens = tokensOf(message, line);
+  for (let i = 0; i < tokens.length; i++) tokens[i]!.text = SPELLINGS.get(tokens[i]!.text) ?? tokens[i]!.text;
   const words: Word[] = [];
-  let offset = 0;
-  for (const token of source.match(TOKEN) ?? []) {
-    const start = line.start + (offset = source.indexOf(token, offset));
-    offset += token.length;
-    const text = normalise(token);
-    words.push({ start, end: start + token.length, text, tags: [{ name: text, length: 1 }] });
+  for (let at = 0; at < tokens.length; at++) {
+    const { start, end, text } = tokens[at]!;
+    const names = [text];
+    const lengths = [1];
+    const entries = known.get(text) ?? lookUp(text);
+    for (let e = 0; e < entries.length; e++) {
+      const entry = entries[e]!;
+      let length = 1;
+      while (length + 1 < entry.length && entry[length + 1] === tokens[at + length]?.text) length++;
+      if (length + 1 < entry.length) continue;
+      names.push(entry[0]!);
+      lengths.push(length);
+    }
+    words.push({ start, end, text, names, lengths });
   }
-  entries ??= fileEntries();
-  for (let i = 0; i < words.length; i++) tag(words, i, entries.get(words[i]!.text));
   return words;
 }
 
 /** The length of the longest entry of a class that starts at this word, or 0. */
 export function lengthOf(word: Word | undefined, name: string): number {
-  let length = 0;
   if (!word) return 0;
-  for (let i = 0; i < word.tags.length; i++) {
-    const tag = word.tags[i]!;
-    if (tag.name === name && tag.length > length) length = tag.length;
+  let length = 0;
+  for (let i = word.names.indexOf(name); i >= 0; i = word.names.indexOf(name, i + 1)) {
+    if (word.lengths[i]! > length) length = word.lengths[i]!;
   }
   return length;
 }
 
-function normalise(token: string): string {
-  if ("`\"“'".includes(token[0]!)) return '"';
-  const text = token.toLowerCase().replace("'", "").replace("’", "");
-  return SPELLINGS.get(text) ?? text;
-}
-
-function fileEntries(): Map<string, Entry[]> {
-  const filed = new Map<string, Entry[]>();
-  for (const name in CLASSES) {
-    const phrases = CLASSES[name]!.split("|");
-    for (let i = 0; i < phrases.length; i++) {
-      const phrase = phrases[i]!;
-      const space = phrase.indexOf(" ");
-      const first = space < 0 ? phrase : phrase.slice(0, space);
-      const entry = { name, phrase, length: space < 0 ? 1 : 0 };
-      const others = filed.get(first);
-      if (others) others.push(entry);
-      else filed.set(first, [entry]);
-    }
+function lookUp(text: string): string[][] {
+  const entries: string[][] = [];
+  // A search that starts with a letter is quicker than one that starts with the bar, unless the word is tiny.
+  const bar = text.length < 4 ? "|" : "";
+  const sought = bar + text;
+  for (let at = lexicon.indexOf(sought); at >= 0; at = lexicon.indexOf(sought, at + 1)) {
+    const start = at + bar.length;
+    const after = lexicon[start + text.length];
+    if (after !== "|" && after !== " " || lexicon[start - 1] !== "|") continue;
+    const label = lexicon.indexOf("=", start) + 1;
+    const name = lexicon.slice(label, lexicon.indexOf("\n", label));
+    entries.push(
+      after === "|" ? [name, text] : `${name} ${lexicon.slice(start, lexicon.indexOf("|", start))}`.split(" "),
+    );
   }
-  return filed;
-}
-
-function tag(words: Word[], at: number, entries: Entry[] | undefined): void {
-  const { text, tags } = words[at]!;
-  const pair = `${text} ${words[at + 1]?.text}`;
-  for (let i = 0; entries && i < entries.length; i++) {
-    const entry = entries[i]!;
-    if (entry.length === 1) tags.push(entry);
-    else if (entry.phrase.startsWith(pair)) {
-      const parts = entry.phrase.split(" ");
-      if (parts.every((part, n) => words[at + n]?.text === part)) tags.push({ name: entry.name, length: parts.length });
-    }
-  }
-  const shape = shapeOf(text);
-  if (shape) tags.push({ name: shape, length: 1 });
+  const shape = shapeOf(text) ?? (entries.some((entry) => entry.length === 2) ? undefined : "OTHER");
+  if (shape) entries.push([shape, text]);
+  if (known.size >= MOST_KNOWN) known.clear();
+  known.set(text, entries);
+  return entries;
 }
 
 function shapeOf(text: string): string | undefined {
-  if (text === '"') return "NAME";
-  if (text.length < 3) return undefined;
-  if (text.includes("/") || text.includes(".") || text.includes("_")) return "NAME";
-  if (text.endsWith("s")) {
-    const singular = "siu".includes(text.at(-2)!) ||
-      " its yes has was does lets thats theres heres always ".includes(` ${text} `);
+  if (text === '"' || text.includes("/") || text.includes(".") || text.includes("_")) return "NAME";
+  const last = text[text.length - 1];
+  if (last === "s") {
+    const singular = "siu".includes(text[text.length - 2] ?? "") ||
+      " as its yes has was does lets thats theres heres always ".includes(` ${text} `);
     return singular ? undefined : "PLURAL";
   }
-  if (text.endsWith("ed")) return text.endsWith("eed") ? undefined : "PAST";
-  return text.length > 4 && text.endsWith("ing") && !text.endsWith("thing") ? "ING" : undefined;
+  if (last === "d") return text.endsWith("ed") && !text.endsWith("eed") ? "PAST" : undefined;
+  return last === "g" && text.length > 4 && text.endsWith("ing") && !text.endsWith("thing") ? "ING" : undefined;
 }
