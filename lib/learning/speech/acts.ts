@@ -1,6 +1,7 @@
-import { type Act, CUES } from "./cues.ts";
+import { type Act, type Cue, CUES } from "./cues.ts";
+import { ENOUGH, type Hint, HINTS } from "./hints.ts";
 import { actIn, type Language } from "./languages.ts";
-import { firstRow, matches } from "./pattern.ts";
+import { allRows, matches } from "./pattern.ts";
 import type { Clause, Sentence } from "./sentences.ts";
 import { lengthOf } from "./words.ts";
 
@@ -25,14 +26,37 @@ export function actsOf(sentence: Sentence, language: Language | undefined, chann
   for (let i = 0; i < clauses.length; i++) {
     const clause = clauses[i]!;
     const previous = acts[i - 1];
-    let act: Act = language ? actIn(language, clause) : firstRow(clause, CUES)?.act ?? "remark";
+    let act: Act = language ? actIn(language, clause) : cueOf(clause)?.act ?? "remark";
     if (previous === "report" && !returnsToUser(clause, clauses[i - 1]!)) act = "report";
     else if (act === "remark" && !language && corrects(clause, clauses[i - 1], previous)) act = "standing";
     else if (act === "order" && previous === "remark" && matches(clauses[i - 1]!, RECURRING_CASE)) act = "standing";
-    else if ((act === "remark" || act === "order") && interrupts(clause, act, channel)) act = "standing";
+    else if ((act === "remark" || act === "order") && channel === "rejection" && objects(clause)) act = "standing";
     acts.push(act);
   }
+  if (!language && !acts.includes("standing")) weighHints(clauses, acts, channel === "aside" ? ENOUGH - 1 : ENOUGH);
   return acts;
+}
+
+/** The cue that decides what an English clause does. */
+export function cueOf(clause: Clause): Cue | undefined {
+  for (const cue of allRows(clause, CUES)) if (!cue.unless || !matches(clause, cue.unless)) return cue;
+  return undefined;
+}
+
+/** Promotes the clauses that hint at a rule, if together they weigh enough. Each hint counts once. */
+function weighHints(clauses: Clause[], acts: Act[], enough: number): void {
+  const counted: Hint[] = [];
+  const hinting: number[] = [];
+  let weight = 0;
+  for (let i = 0; i < clauses.length; i++) {
+    if (acts[i] !== "remark" && acts[i] !== "order" || clauses[i]!.words.length < 3) continue;
+    for (const hint of allRows(clauses[i]!, HINTS)) {
+      if (hint.weight > 0) hinting.push(i);
+      if (!counted.includes(hint)) weight += hint.weight;
+      counted.push(hint);
+    }
+  }
+  if (weight >= enough) { for (const i of hinting) acts[i] = "standing"; }
 }
 
 /** Whether reported words end here: after a colon they run on, elsewhere they stop with their clause. */
@@ -56,9 +80,7 @@ function corrects(clause: Clause, neighbour: Clause | undefined, previous: Act |
 }
 
 /** People who stop an agent at work mostly do so to correct it, so less of a cue is needed. */
-function interrupts(clause: Clause, act: Act, channel: Channel): boolean {
-  if (channel === "prompt") return false;
-  if (channel === "aside") return act === "remark" && matches(clause, "^ fyi/btw/note _ _, BE * in/on/at NAME");
+function objects(clause: Clause): boolean {
   const said = clause.words.length - clause.heads.at(-1)!;
   return (said > 1 || clause.words[0]!.text.length > 9) && !matches(clause, SLIP);
 }

@@ -7,6 +7,8 @@ export type Act = "standing" | "lift" | "order" | "question" | "report" | "passi
 export interface Cue extends Row {
   name: string;
   act: Act;
+  /** Patterns that rule the cue out. */
+  unless?: string;
   sample: string;
 }
 
@@ -16,7 +18,7 @@ export const CUES: readonly Cue[] = [
     name: "retraction",
     act: "lift",
     when: "^ RETRACT, is/are/i/ive RETRACT, ^ forget/drop/lift/ignore * rule/restriction/ban/freeze, " +
-      "no longer need/have/TABOO, dont need/have to * anymore, ^ no need * anymore, not/isnt/arent TABOO anymore, dont need/have to * any more/longer",
+      "no longer need/have/TABOO, dont need/have to * anymore, ^ no need * anymore, not/isnt/arent TABOO anymore, dont need/have to * any more/longer, freeze/ban/rule/restriction is over/lifted/off/gone",
     sample: "forget what I said about the lockfile",
   },
   {
@@ -48,14 +50,15 @@ export const CUES: readonly Cue[] = [
     act: "question",
     when: "^ ASKS",
     unless:
-      "^ why dont/not, ^ how about, ^ is there any chance you, ^ is there a way you, ^ do you think you could,  ^ what if/i/we, ^ is/would it possible/ok/be, ^ do you mind, " +
+      "^ whats with, ^ why dont/not, ^ how about, ^ is there any chance you, ^ is there a way you, ^ do you think you could, ^ what if/i/we, ^ is/would it possible/ok/be, ^ do you mind, " +
       "^ should be/always/never/only, ^ which means, ^ has to",
     sample: "should we leave the parser alone?",
   },
   {
     name: "for this once",
     act: "passing",
-    when: "ONCE, ^ never mind, ^ dont worry $, ^ dont worry about it/that $, ^ keep going/at/trying/working $, " +
+    when:
+      "ONCE, ^ never mind, ^ dont worry $, ^ dont worry about it/that $, ^ keep going/at/trying/working $/with/on, ^ hold on, " +
       "^ use/keep/skip/ignore/prefer THAT_ONE, ^ use/skip/ignore it/that/this $, i prefer/like THAT_ONE, " +
       "^ leave a/an, ^ let me know what/how, ^ dont forget the, ^ DONT FEEL !in/on/any, ^ never seen/heard/got/had/PAST",
     unless: "ONWARD/EACH_TIME",
@@ -89,7 +92,7 @@ export const CUES: readonly Cue[] = [
     act: "standing",
     when: "^ ROUTINE/TASK/same/one * EACH_TIME, ^ ROUTINE * before/after/when/once you/ING, ^ ROUTINE * each/every, " +
       "^ ROUTINE/add/read * before/after ANY/WORK/you, ^ one _ per, ^ one _ at a, ^ same * ANY/rest/remaining/others, " +
-      "^ WORK/plan first, ^ after/before/between each/every/any, ^ ROUTINE/TASK * unless, ^ before ING",
+      "^ WORK/plan first, ^ after/before/between each/every/any, ^ ROUTINE/TASK * unless, ^ before ING, ^ separate/one/new * for/per each/every, ^ TASK * before/after any/every/each, ^ branch off/from",
     unless: "^ TASK/write a/an * that/which/so",
     sample: "run the linter before each commit",
   },
@@ -106,12 +109,13 @@ export const CUES: readonly Cue[] = [
     act: "standing",
     when: "^ CONSULT, UNASKED, i want/like/need to review/approve/see/check * before/first/each/every/ANY, " +
       "^ let me know before/whenever, ^ tell/show me * before/whenever/when",
-    sample: "check with me before deleting anything",
+    sample: "ask me about schema changes",
   },
   {
     name: "a state to hold",
     act: "standing",
-    when: "^ HOLD !$, ^ careful, ^ mind/REQUEST keeping/using/leaving/avoiding/sticking/skipping/asking/holding, " +
+    when:
+      "^ HOLD !$/is/was, ^ careful, ^ mind/REQUEST keeping/using/leaving/avoiding/sticking/skipping/asking/holding, " +
       "^ only MEDDLE/ROUTINE/HOLD/TASK/work, ^ OTHER DET * until/unless/EACH_TIME, ^ ROUTINE/TASK * until/till, ^ call it/them/these/those/this, to/and/you/we keep/avoid/stick !ING/getting, " +
       "^ make sure * ANY/STAY/dont/doesnt/you/we, ^ ensure * ANY/STAY, leave * alone/as",
     unless: "^ keep getting/seeing, ^ remember when/how/what/the, ^ remember that _ with/from/where",
@@ -121,7 +125,7 @@ export const CUES: readonly Cue[] = [
     name: "one thing over another",
     act: "standing",
     when: "^ ROUTINE/go/do/we/you/try * INSTEAD, ^ rather than, ^ instead of ING, ^ switch/move to !DET, " +
-      "^ ROUTINE/TASK * not/never DET, ^ ROUTINE * not/only !$, use/using * INSTEAD/not",
+      "^ ROUTINE/TASK * not/never DET, ^ ROUTINE * not/only !$, use/using * INSTEAD/not, nothing else",
     sample: "edit the templates instead",
   },
   {
@@ -142,7 +146,7 @@ export const CUES: readonly Cue[] = [
       "i/id/would/we/wed LIKE, i/id really/much/generally/just/strongly/also/already/do/personally LIKE, ^ prefer, " +
       "i/id like/love/want ING/PLURAL/ANY/BRIEF/WORK/when/no/things, i/id like/want * STAY/EACH_TIME, not * fan, " +
       "i like to/my/our, be nice/great/good/better/helpful/best if/to, ^ ideally, important that/to, " +
-      "im tired/sick/wary, im not comfortable/keen, i always/usually/never use/want/review/commit/squash/run/write, i dont think we/you should/need/want, i dont see the need/point, ^ we want * STAY/ANY/WORK/PLURAL, i care about, annoys/bugs/bothers/drives me, id avoid/keep/use/go/stick/leave, BE overkill/unnecessary/preferred/preferable",
+      "im tired/sick/wary, im not comfortable/keen, i always/usually/never use/want/review/commit/squash/run/write, i dont think we/you should/need/want, i dont see the need/point, ^ we want * STAY/ANY/WORK/PLURAL, i care about, annoys/bugs/bothers/drives me, id avoid/keep/use/go/stick/leave, BE overkill/unnecessary/preferred/preferable, ^ would love/like/appreciate, id love/like for you",
     sample: "I'd rather you didn't mock the database",
   },
   {
@@ -156,7 +160,8 @@ export const CUES: readonly Cue[] = [
   {
     name: "the agent's duty",
     act: "standing",
-    when: "you MUST/dont, you do not, youre/are not/only allowed/supposed/to, youre supposed/meant, your job/role",
+    when:
+      "you MUST/dont, you do not, youre/are not/only allowed/supposed/to, youre supposed/meant, your job/role, you can drop/omit/stop, youre ALLOWED to * only/but",
     unless: "you should see/have, if you",
     sample: "you shouldn't be editing snapshots by hand",
   },
@@ -174,7 +179,7 @@ export const CUES: readonly Cue[] = [
       "^ ANY/WORK * MUST/needs/need/gets/get/requires, ^ PLURAL MUST/get/need/use/take/follow/start, must/mustnt !have, " +
       "MUST STAY, shouldnt/cant/cannot change/touch/break/contain/depend/import, shouldnt be PAST, WORK MUST, RESIDE, " +
       "^ PLURAL/WORK are/is PAST/always/never/written/kept/run/done, ^ WORK/PLURAL in/as/via/with/under/only, " +
-      "should be PAST * in/via/with/by/as/through, ^ everything/anything * BE/PLURAL * in/through/via/under, needs/need/requires/require * to run/build/work, only works/runs from/with/inside/via",
+      "should be PAST * in/via/with/by/as/through, ^ everything/anything * BE/PLURAL * in/through/via/under, needs/need/requires/require * to run/build/work, only works/runs from/with/inside/via, ^ can/could * PLURAL/WORK be/go/stay/live/use, to stay/remain, ^ PLURAL/WORK arent/isnt",
     unless:
       "^ users/customers/thanks/works/fails/happens/crashes, must be a/something/why, i/cant go, should always/never have",
     sample: "new components should go in src/ui",
@@ -183,7 +188,7 @@ export const CUES: readonly Cue[] = [
     name: "order about a kind of thing",
     act: "standing",
     when: "^ ROUTINE PLURAL/ANY/things/stuff * in/as/with/to/at/by/from/under/next/first/before/after, " +
-      "^ ROUTINE * through/via/inside/using/everywhere, ^ ROUTINE/make * BRIEF WORK, ^ sign/pin * PLURAL, ^ OTHER/ROUTINE/TASK your WORK, ^ OTHER PLURAL/WORK with/as/by/in/like, " +
+      "^ ROUTINE * through/via/inside/using/everywhere, ^ ROUTINE/make * BRIEF WORK, ^ sign/pin * PLURAL, ^ OTHER/ROUTINE/TASK your WORK, ^ OTHER PLURAL/WORK with/as/by/like, " +
       "^ write/commit/document in/as/with, ^ ROUTINE often/early/frequently/regularly/separately",
     sample: "write comments in English",
   },

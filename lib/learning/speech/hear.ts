@@ -40,15 +40,17 @@ export function hear(message: string, channel: Channel): Heard[] {
   for (const line of ownLines(message)) {
     for (const sentence of sentencesOf(message, line)) {
       const language = languageOf(sentence.clauses);
-      readings.push({ sentence, acts: actsOf(sentence, language, channel), pledge: pledgeOf(sentence, language) });
+      const acts = actsOf(sentence, language, channel);
+      readings.push({ sentence, acts, pledge: pledgeOf(sentence, language, acts) });
     }
   }
   const heard: Heard[] = [];
   for (const { start, end, kind, lesson } of findingsIn(message, readings)) {
     const text = excerpt(message, start, end);
     if (text === "" || heard.some((other) => other.text === text)) continue;
-    if (!lesson) heard.push({ text, kind });
-    else heard.push({ text, kind, lesson: { text: excerpt(message, lesson.start, lesson.end), scope: lesson.scope } });
+    // Half a rule is worse than none.
+    const rule = lesson && lesson.end - lesson.start <= LONGEST_QUOTE && excerpt(message, lesson.start, lesson.end);
+    heard.push(rule ? { text, kind, lesson: { text: rule, scope: lesson.scope } } : { text, kind });
   }
   // The first and the last words of a message are the likeliest to be the user's own.
   if (heard.length > MOST_HEARD) heard.splice(MOST_HEARD / 2, heard.length - MOST_HEARD);
@@ -124,7 +126,7 @@ function addPledged(
 ): void {
   if (rule) {
     const start = sentence.end - sentence.start > LONGEST_QUOTE ? rule.start : sentence.start;
-    findings.push({ start, end: sentence.end, kind: "standing", lesson: { ...rule, scope } });
+    findings.push({ start, end: rule.end, kind: "standing", lesson: { ...rule, scope } });
     return;
   }
   if (!previous || isTemporary(previous.sentence)) return;

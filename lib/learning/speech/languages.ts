@@ -29,7 +29,7 @@ export const LANGUAGES = {
     lift: " darfst jetzt| kannst jetzt| darfst wieder| kannst wieder|jetzt darfst|jetzt kannst|vergiss was|vergiss das",
     standing: " nie | niemals | immer | ab jetzt| ab sofort|künftig| zukunft| kein| bitte nicht| nichts | nicht an $|" +
       " ohne | bevor | bis ich| in ruhe| finger weg| vermeid| benutz| verwend| nutze| statt | anstatt | lieber |" +
-      " jedes mal| nach jede| vor jede|^ nur | auf deutsch| auf englisch| frag mich| tabu |en nicht $| nicht ändern|" +
+      " jedes mal| nach jede| vor jede|^ nur | auf deutsch| auf englisch| frag mich|  tabu | ich selbst|en nicht $| nicht ändern|" +
       " nicht anfassen|^ nicht |^ lass die|^ lass den|^ halte| bei uns| bleib| gehören| darf nicht| dürfen nicht",
     remember: "merk dir|merke dir|dauerhaft|für die zukunft|für immer",
     sessions: "künftigen sitzungen|künftige sitzungen",
@@ -45,7 +45,7 @@ export const LANGUAGES = {
     standing:
       " nunca | jamás | siempre | a partir de ahora| en adelante| no toques| no uses| no hagas| no modifiques|" +
       " no cambies| no añadas| no agregues| no borres| no subas| no pongas| no escribas| no crees| no ejecutes|" +
-      " no quiero| evita| prefiero| preferiría| usamos|^ usa | utiliza| antes de | sin pregunt| sin mi | hasta que|" +
+      " no quiero|  evita| hago yo| me encargo| prefiero| preferiría| usamos|^ usa | utiliza| antes de | sin pregunt| sin mi | hasta que|" +
       "  cada vez| de cada | tras cada| en vez de| en lugar de| mantén| en español| en inglés| nada de |^ deja | deben |^ solo ",
     remember: "recuerda $|para siempre|para el futuro",
     sessions: "futuras sesiones|próximas sesiones",
@@ -87,7 +87,7 @@ export const LANGUAGES = {
     lift: "теперь мож|уже мож|снова мож|забудь что|забудь про|разрешаю",
     standing: " никогда | всегда | впредь | отныне | дальше | не трог| не меня| не пуш| не комм| не дела| не добавл|" +
       " не удал| не пиши| не запуска| не созда| не надо| не нужно| нельзя| использу| избега| без мое| без спрос|" +
-      " пока я | перед | прежде чем| каждый раз| после каждо| вместо | пиши | отвечай| спрашивай| никаких| у нас принято|" +
+      " пока я | перед | прежде чем| каждый раз| после каждо| вместо | пиши |  отвечай| я сам| спрашивай| никаких| у нас принято|" +
       " предпочита|^ только | оставь",
     remember: "запомни|навсегда|на будущее",
     sessions: "будущих сесси",
@@ -99,7 +99,8 @@ export const LANGUAGES = {
     name: "Chinese",
     question: "为什么|為什麼|怎么|是不是|要不要|报错|是否",
     lift: "现在可以|現在可以|可以提交了|可以推送了|可以部署了|可以改了|当我没说|忘了我|不再限制",
-    standing: "不要|别|別|不许|不准|禁止|不用|不得|不能改|一律|以后|以後|今后|从现在|每次|始终|永远|务必|必须|一定要|" +
+    standing:
+      "不要|^ 别|先别|请别|也别|就别|前别|万别|别再|别动|别改|别用|别碰|别删|别加|別動|別改|不许|不准|禁止|不用|不得|不能改|一律|以后|以後|今后|从现在|每次|始终|永远|务必|必须|一定要|" +
       "统一|保持|避免|尽量|请用|請用|用中文|用英文|我们用|我们使用|只改|只能|之前先|前先|先问|而不是|记得|都要|都用|勿",
     remember: "记住 $|記住 $|永久|永远记住",
     sessions: "所有会话",
@@ -112,7 +113,7 @@ export const LANGUAGES = {
     question: "なぜ|どうして|なんで|ですか",
     lift: "して大丈夫|していい|してもいい|してok|は忘れて|解禁",
     standing:
-      "ないで $|ないでく|ないでね|ないでほ|ないこと|ないよう|禁止|必ず|常に|今後|これから|毎回|絶対|たびに|前に|" +
+      "ないで $|ないでく|ないでね|ないでほ|ないこと|ずに|ないよう|禁止|必ず|常に|今後|これから|毎回|絶対|たびに|前に|" +
       "避けて|使って|使う|使用し|統一|そのまま|日本語で|英語で|ではなく|じゃなく|不要|ようにして|やめて|までは",
     remember: "覚えておいて|覚えて $|次回以降",
     sessions: "今後のセッション|どのセッション",

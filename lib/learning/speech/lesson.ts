@@ -1,4 +1,5 @@
-import { actIn, type Language, mentions } from "./languages.ts";
+import type { Act } from "./cues.ts";
+import { type Language, mentions } from "./languages.ts";
 import { matches } from "./pattern.ts";
 import type { Clause, Sentence } from "./sentences.ts";
 import { lengthOf } from "./words.ts";
@@ -13,28 +14,33 @@ export interface Pledge {
   rule?: { start: number; end: number };
 }
 
-const PLEDGE =
-  "LASTING/EVERYWHERE, ^ MEMORISE * FOREVER, ^ always remember, ^ memorize/memorise, ^ commit/save * to memory, ^ keep it/that/this in memory, ^ so remember it/that/this $";
+const PLEDGE = "LASTING/EVERYWHERE, ^ MEMORISE * FOREVER, ^ always remember, ^ memorize/memorise, " +
+  "^ commit/save * to memory, ^ keep it/that/this in memory, ^ so remember it/that/this $";
 
-/** The same words about the product ("keep users signed in across sessions"), the past or a task. */
-const NO_PLEDGE =
-  "^ ASKS, user/users/app/visitor/cookie/cookies/localstorage/page/dashboard, i/you/dont remember !that/this, " +
-  "^ TASK !it/this/that/sure/not/a, ^ add/create/build a, ^ show/list/run/check/update/search/save/store the, leak/usage";
+/** A pledge that asks to be remembered, or that opens its clause, can't be about anything else. */
+const PLAIN_PLEDGE = "^ MEMORISE/memorize/memorise/LASTING, ^ in/for/across LASTING/EVERYWHERE, ^ EVERYWHERE $, " +
+  "^ make it/this/that a LASTING, to/in your memory, ^ worth remembering/noting, save it/this/that somewhere, ^ always remember";
+
+/** The same words about the product ("keep users signed in across sessions"), the past or work put off. */
+const NO_PLEDGE = "^ ASKS, user/users/app/visitor/cookie/cookies/localstorage/page/dashboard/persist/persists, " +
+  "^ leave/defer/postpone/park/save/keep/skip/hold it/that/this/the/them * for LASTING $, ^ check/read/clear/search your, " +
+  "fails/failing/broken/crashes/breaks/lost/happens, ^ well/ill/lets do/continue/finish/leave/fix/tackle/pick";
 
 /** Words that make up a lead-in, beyond the pledge itself: "one thing for the future", "this goes for every ticket". */
 const LEAD_CLASSES = ["LASTING", "EVERYWHERE", "FOREVER", "MEMORISE", "REPO", "ONWARD", "REQUEST", "FILLER"];
 const LEAD_WORDS = " a an the this that thats it is in on for to of as all across too here down one two three few " +
-  "thing things make add save keep goes applies general preference mine my rule not only today any so somewhere team talk work ever your put ";
+  "thing things make add save keep goes applies general preference mine my rule not only today any worth remembering noting so somewhere team talk work ever your put ";
 
 /** The sentence's pledge, if it clearly makes one. */
-export function pledgeOf(sentence: Sentence, language: Language | undefined): Pledge | undefined {
+export function pledgeOf(sentence: Sentence, language: Language | undefined, acts: Act[]): Pledge | undefined {
   const { clauses } = sentence;
+  if (acts.includes("report") || acts.includes("lift")) return undefined;
   if (!language && !mightPledge(clauses)) return undefined;
   const pledging = clauses.filter((clause) => language ? pledgesIn(language, clause) : pledges(clause, clauses));
   if (pledging.length === 0) return undefined;
   // Other languages are read too roughly to tell a rule about later sessions from talk of them.
   const leads = pledging.some(({ mark }) => mark === ":" || mark === "：");
-  if (language && !leads && !clauses.some((clause) => actIn(language, clause) === "standing")) return undefined;
+  if (language && !leads && !acts.includes("standing")) return undefined;
   const says = (patterns: string, list: string | undefined) => (clause: Clause) =>
     list ? mentions(clause, list) : matches(clause, patterns);
   if (clauses.some((clause) => !pledging.includes(clause) && says("FOR_NOW", language?.forNow)(clause))) {
@@ -67,7 +73,11 @@ function mightPledge(clauses: Clause[]): boolean {
 function pledges(clause: Clause, all: Clause[]): boolean {
   if (matches(clause, NO_PLEDGE)) return false;
   if (matches(clause, "FOR_NOW") && !matches(clause, "not just, today and")) return false;
-  if (matches(clause, PLEDGE)) return true;
+  if (matches(clause, PLEDGE)) {
+    // Otherwise it has to stand apart ("..., in every project"), or be part of a clause that is itself a rule.
+    return matches(clause, PLAIN_PLEDGE) || leadLength(clause) === clause.words.length || clause.mark === ":" ||
+      matches(clause, "^ always/never/dont/we, i LIKE, ONWARD");
+  }
   if (clause.mark === ":" && matches(clause, "^ remember $, ^ remember this/that $, ^ remember * REPO $")) return true;
   // Neither is enough alone: "from now on" may mean this session, and "in this repo" may just be where.
   return matches(clause, "REPO") &&
@@ -93,7 +103,9 @@ function ruleOf({ clauses, end }: Sentence, pledging: Clause[]): Pledge["rule"] 
   const colon = clauses.findIndex((clause, i) => clause.mark === ":" && i >= clauses.indexOf(pledging[0]!));
   const said = clauses.slice(colon + 1).filter((clause) => leadLength(clause) < clause.words.length);
   const first = said[0];
-  const last = said.at(-1);
+  // The next task is no part of the rule.
+  const task = said.findIndex((clause, i) => i > 0 && matches(clause, "^ now/next/anyway TASK/ROUTINE/lets/can"));
+  const last = said.at(task < 0 ? -1 : task - 1);
   if (!first || !last) return undefined;
   const start = first.words[pledging.includes(first) || matches(first, "^ ONWARD") ? ruleStart(first) : 0]!.start;
   return { start, end: last === clauses.at(-1) ? end : last.end };

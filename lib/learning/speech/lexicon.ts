@@ -30,7 +30,7 @@ export const CLASSES: Record<string, string> = {
     "maintain|retain|respect|refrain|steer clear|hold off|ignore|skip|use|reuse|prefix|limit|restrict|be|focus|" +
     "work in|work on a|work off|work from|work with|answer in|reply|respond|speak|talk|name|spell|refer to|rely|" +
     "aim|prioritize|prioritise|minimize|minimise|omit|exclude|go easy|tone down|cut the|lay off|hands off|err on|" +
-    "watch out|careful|beware|bear in mind|note that|remember|indent|standardize|standardise|delegate|forget about|hold|freeze|postpone|defer|park|forgo|go slow|take care|pay attention|lean|opt for",
+    "watch out|careful|beware|bear in mind|note that|remember|indent|standardize|standardise|delegate|forget about|hold|freeze|postpone|defer|park|forgo|go slow|take care|pay attention|lean|opt for|get by|make do",
   CONSULT: "ask|check with|check in|confirm with|wait for|wait until|wait till|get my|run it by|run it past|" +
     "let me review|let me approve|let me decide|warn me|ping me|consult|flag",
   STAY: "stay|stays|remain|remains|keep|match|follow|live|go in|go into|go under|go through|use|be kept|be named|" +
@@ -64,6 +64,15 @@ export const CLASSES: Record<string, string> = {
   REPO: "this repo|this repository|this project|this codebase|our codebase|this team|around here|this machine",
   SOURCE: "docs|doc|documentation|readme|reviewer|review|comment|linter|error|warning|log|logs|message|scan|bot|" +
     "output|it|tooltip|label|copilot|coderabbit|feedback|ticket",
+
+  // What hints.ts weighs.
+  CRAFT: "style|pattern|patterns|logging|mocks|helper|helpers|stdlib|library|libraries|dependency|linter|prod|main|" +
+    "master|develop|migration|monorepo|prototype|word|term|case|types|exceptions|abstraction|changelog|flag",
+  VALUE: "better|cleaner|simpler|clearer|safer|easier|useless|pointless|noise|noisy|ugly|messy|hacky|annoying|imo|" +
+    "needed|necessary|important|matters|readable|idiomatic|ancient|outdated|obsolete|waste|risky|dangerous|love|" +
+    "breaking change|breaking changes|priority|acceptable|unacceptable|proper|properly|retired",
+  SYMPTOM: "fails|failing|failed|fail|error|broken|broke|crash|crashes|crashing|bug|hangs|weird|getting|seeing|" +
+    "happens|shows|loads|doesnt work|not working|doesnt show|wont|blank|is still|are still|its still|slow|pass|passes",
 
   // Scope in time.
   ONWARD: "from now on|from here on|from here|going forward|moving forward|in future|in the future|next time|" +

@@ -13,10 +13,9 @@
 import type { Clause } from "./sentences.ts";
 import type { Word } from "./words.ts";
 
-/** A row of a table: it applies when one of its patterns matches and none of its exceptions does. */
+/** A row of a table, which applies when one of its patterns matches. */
 export interface Row {
   when: string;
-  unless?: string;
 }
 
 interface Pattern {
@@ -35,14 +34,12 @@ interface Index {
 const indexes = new Map<string | readonly Row[], Index>();
 const MOST_NAMES = 10_000;
 
-/** The first row of the table that applies to the clause. */
-export function firstRow<R extends Row>(clause: Clause, table: readonly R[]): R | undefined {
+/** The rows of the table that apply to the clause, in order. */
+export function allRows<R extends Row>(clause: Clause, table: readonly R[]): R[] {
   const rows = matchingRows(clause, table);
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i] ? table[i] : undefined;
-    if (row && !(row.unless && matches(clause, row.unless))) return row;
-  }
-  return undefined;
+  const found: R[] = [];
+  for (let i = 0; i < rows.length; i++) if (rows[i]) found.push(table[i]!);
+  return found;
 }
 
 /** Whether any of the patterns matches the clause. */

@@ -9,14 +9,21 @@ export interface Line extends Span {
   listed: boolean;
 }
 
+/** How many characters are looked at from each end of a message, and how much of the prose in them is read. */
+interface Budget {
+  ends: number;
+  headProse: number;
+  tailProse: number;
+}
+
 // People put their own words before or after what they paste, so a long message is read at both ends. A huge one is
 // nearly all pasted, and less of it is worth reading.
-const LONG = { characters: 6000, headProse: 1500, tailProse: 900 };
-const HUGE = { ends: 1000, headProse: 250, tailProse: 250 };
+const LONG: Budget = { ends: 6000, headProse: 1500, tailProse: 900 };
+const HUGE: Budget = { ends: 1000, headProse: 250, tailProse: 250 };
 
 /** How a rule starts when it is plain enough to be picked out of the unread middle of a long message. */
 const LOUD = ["Never ", "NEVER ", "Do not ", "Do NOT ", "DO NOT ", "Don't ", "Always ", "ALWAYS ", "IMPORTANT"];
-const MOST_LOUD_LINES = 5;
+const MOST_LOUD_LINES = 4;
 
 const LIST_MARKER = /^\s*(?:[-*•]|\d\d?[.)]) +/;
 const CODE_STARTS = ["    ", "\t", ">", "$ ", "# ", "|", "}", "<", "+", "@@", "//", "/*", "--"];
@@ -27,7 +34,7 @@ const LOG_LABELS = ["error", "warn", "exception", "fatal", "panic", "hint", "sev
 export function ownLines(message: string): Line[] {
   const fences = fencedSpans(message);
   const { length } = message;
-  if (length <= LONG.characters) {
+  if (length <= LONG.ends) {
     const lines = proseIn(message, 0, length, fences);
     return length <= LONG.headProse + LONG.tailProse ? lines : abridge(message, lines, fences, LONG);
   }
@@ -118,13 +125,13 @@ function abridge(
   message: string,
   lines: Line[],
   fences: Span[],
-  budget: { headProse: number; tailProse: number },
+  budget: Budget,
 ): Line[] {
   const head: Line[] = [];
   const tail: Line[] = [];
   let read = 0;
   let unread = message.length;
-  for (let i = 0, left = budget.headProse; i < lines.length && left > 0; i++) {
+  for (let i = 0, left = budget.headProse; i < lines.length && left > 0 && lines[i]!.start < budget.ends; i++) {
     const line = lines[i]!;
     read = Math.min(line.end, boundaryAfter(message, line.start + left));
     head.push({ ...line, end: read });

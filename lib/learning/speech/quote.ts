@@ -51,6 +51,7 @@ function leadsUpTo(clauses: Clause[], acts: Act[], at: number): boolean {
   const next = clauses[at + 1]!;
   // "Commit and push after each step" is one order.
   if (clauses[at]!.mark === "" && clauses[at]!.words.length === 1) return true;
+  if (acts[at] === "order" && matches(clauses[at]!, "^ ROUTINE with/PLURAL")) return true;
   return leansBack(next) || matches(next, "^ EACH_TIME/ONWARD/UNASKED/only $, ^ INSTEAD/unless/until/before/UNASKED");
 }
 
@@ -64,5 +65,5 @@ function continues(clauses: Clause[], acts: Act[], first: number, at: number): b
     return true;
   }
   if (act !== "order") return false;
-  return !matches(clause, "^ now/next/also, ^ TASK !it/them/one/not") || matches(clause, "^ then");
+  return !matches(clause, "^ now/next/also, ^ TASK !it/them/one/not/with/your") || matches(clause, "^ then");
 }
