@@ -56,7 +56,8 @@ function weighHints(clauses: Clause[], acts: Act[], enough: number): void {
       counted.push(hint);
     }
   }
-  if (weight >= enough) { for (const i of hinting) acts[i] = "standing"; }
+  if (weight < enough) return;
+  for (const i of hinting) acts[i] = "standing";
 }
 
 /** Whether reported words end here: after a colon they run on, elsewhere they stop with their clause. */
@@ -64,7 +65,7 @@ function returnsToUser(clause: Clause, previous: Clause): boolean {
   return previous.mark !== ":" && (previous.mark !== "" || clause.heads.length > 1);
 }
 
-/** "Actually it's called trunk"; "tabs, not spaces", where the "not" sets one thing against another and negates no verb. */
+/** "Actually it's called trunk", or "tabs, not spaces" with a "not" that negates no verb. */
 function corrects(clause: Clause, neighbour: Clause | undefined, previous: Act | undefined): boolean {
   const { words } = clause;
   const opener = neighbour?.words.length === 1 ? neighbour.words[0]!.text : words[0]!.text;
@@ -81,6 +82,7 @@ function corrects(clause: Clause, neighbour: Clause | undefined, previous: Act |
 
 /** People who stop an agent at work mostly do so to correct it, so less of a cue is needed. */
 function objects(clause: Clause): boolean {
+  // A lone word objects to nothing, unless it is a whole phrase in a script without spaces.
   const said = clause.words.length - clause.heads.at(-1)!;
-  return (said > 1 || clause.words[0]!.text.length > 9) && !matches(clause, SLIP);
+  return (said > 1 || clause.words[0]!.text >= "\u3040" && clause.words[0]!.text.length > 4) && !matches(clause, SLIP);
 }

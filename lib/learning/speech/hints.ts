@@ -18,14 +18,15 @@ export const HINTS: readonly Hint[] = [
   {
     name: "proviso",
     weight: 2,
-    when: "^ but/except !i/it/now/its, though/tho, one thing, as long as",
+    when: "^ but/except !i/we/now/DET/theres, though/tho, one thing, as long as",
     sample: "but quietly",
   },
   { name: "contrast", weight: 2, when: "INSTEAD, prior to", sample: "amend rather than pile up" },
   {
     name: "precedent",
     weight: 3,
-    when: "like everything/we/everywhere/usual, like the others/rest/other/existing, consistent/elsewhere/consistency",
+    when: "like everything/we/everywhere, as usual/always, same * as before, like the others/rest/other/existing, " +
+      "consistent/elsewhere/consistency",
     sample: "like the others",
   },
   {
@@ -48,6 +49,19 @@ export const HINTS: readonly Hint[] = [
   { name: "a duty", weight: 1, when: "MUST, you/youre want/when/ALLOWED, when you", sample: "it has to" },
   { name: "our ground", weight: 1, when: "we/weve/our/here/REPO, this box/package/service", sample: "on this box" },
   { name: "a lasting fact", weight: 1, when: "is/are/its/isnt/arent !ING/$/it/there", sample: "the port is 3001" },
+  {
+    name: "insistence",
+    weight: 2,
+    when: "make sure, be sure, ensure, we/you should, remember to",
+    sample: "make sure of it",
+  },
+  { name: "a wish", weight: 1, when: "want/wants/lets, id like", sample: "they want it soon" },
+  {
+    name: "an impression",
+    weight: -2,
+    when: "^ looks/seems/sounds/works/users/logs/thanks, THAT_ONE",
+    sample: "looks like it",
+  },
   { name: "a symptom", weight: -3, when: "SYMPTOM/errors, users/i cant", sample: "it still crashes" },
   {
     name: "an episode",

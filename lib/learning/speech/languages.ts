@@ -26,11 +26,13 @@ export const LANGUAGES = {
   de: {
     name: "German",
     question: "^ warum |^ wieso |^ wie |^ was |^ wo |^ ist |^ muss |^ soll|^ welche| immer noch | nicht sicher|ahnung",
-    lift: " darfst jetzt| kannst jetzt| darfst wieder| kannst wieder|jetzt darfst|jetzt kannst|vergiss was|vergiss das",
+    lift: " darfst jetzt| kannst jetzt| darfst wieder| kannst wieder|jetzt darfst|jetzt kannst|vergiss was|" +
+      "vergiss das",
     standing: " nie | niemals | immer | ab jetzt| ab sofort|künftig| zukunft| kein| bitte nicht| nichts | nicht an $|" +
       " ohne | bevor | bis ich| in ruhe| finger weg| vermeid| benutz| verwend| nutze| statt | anstatt | lieber |" +
-      " jedes mal| nach jede| vor jede|^ nur | auf deutsch| auf englisch| frag mich|  tabu | ich selbst|en nicht $| nicht ändern|" +
-      " nicht anfassen|^ nicht |^ lass die|^ lass den|^ halte| bei uns| bleib| gehören| darf nicht| dürfen nicht",
+      " jedes mal| nach jede| vor jede|^ nur | auf deutsch| auf englisch| frag mich|  tabu | ich selbst|en nicht $|" +
+      " nicht ändern| nicht anfassen|^ nicht |^ lass die|^ lass den|^ halte| bei uns| bleib| gehören| darf nicht|" +
+      " dürfen nicht",
     remember: "merk dir|merke dir|dauerhaft|für die zukunft|für immer",
     sessions: "künftigen sitzungen|künftige sitzungen",
     everywhere: "alle projekte|allen projekten|meinen projekten|meine projekte|jedem projekt",
@@ -39,14 +41,14 @@ export const LANGUAGES = {
   },
   es: {
     name: "Spanish",
-    question:
-      "^ por qué|^ qué |^ cómo |^ dónde |^ cuál | hay que | no funciona| no sé |  no entiendo| falla| nunca se | siempre se ",
+    question: "^ por qué|^ qué |^ cómo |^ dónde |^ cuál | hay que | no funciona| no sé |  no entiendo| falla|" +
+      " nunca se | siempre se ",
     lift: "ya puedes|ahora puedes|ahora sí|olvida lo que|puedes volver",
-    standing:
-      " nunca | jamás | siempre | a partir de ahora| en adelante| no toques| no uses| no hagas| no modifiques|" +
-      " no cambies| no añadas| no agregues| no borres| no subas| no pongas| no escribas| no crees| no ejecutes|" +
-      " no quiero|  evita| hago yo| me encargo| prefiero| preferiría| usamos|^ usa | utiliza| antes de | sin pregunt| sin mi | hasta que|" +
-      "  cada vez| de cada | tras cada| en vez de| en lugar de| mantén| en español| en inglés| nada de |^ deja | deben |^ solo ",
+    standing: " nunca | jamás | siempre | a partir de ahora| en adelante| no toques| no uses| no hagas|" +
+      " no modifiques| no cambies| no añadas| no agregues| no borres| no subas| no pongas| no escribas| no crees|" +
+      " no ejecutes| no quiero|   evita| mejor no | no instales| hago yo| me encargo| prefiero| preferiría| usamos|" +
+      "^ usa | utiliza| antes de | sin pregunt| sin mi | hasta que|  cada vez| de cada | tras cada| en vez de|" +
+      " en lugar de| mantén| en español| en inglés| nada de |^ deja | deben |^ solo ",
     remember: "recuerda $|para siempre|para el futuro",
     sessions: "futuras sesiones|próximas sesiones",
     everywhere: "todos mis proyectos|cualquier proyecto",
@@ -55,8 +57,8 @@ export const LANGUAGES = {
   },
   fr: {
     name: "French",
-    question:
-      "^ pourquoi |^ comment |^ où |^ quel| toujours pas| marche pas| fonctionne pas|^ je ne sais|comprends pas",
+    question: "^ pourquoi |^ comment |^ où |^ quel| toujours pas| marche pas| fonctionne pas|^ je ne sais|" +
+      "comprends pas",
     lift: "tu peux maintenant|maintenant tu peux|oublie ce que|à nouveau $|tu peux pousser",
     standing: " jamais | toujours |désormais|dorénavant|à partir de maintenant|^ ne | touche pas|nutilise|najoute|" +
       " évite| préfère| utilise| avant de | sans me | sans mon | chaque | tant que| au lieu d| plutôt qu|^ garde|" +
@@ -72,9 +74,9 @@ export const LANGUAGES = {
     question: "^ por que|^ como |^ onde |^ qual |^ o que | não funciona| não sei| não entendi| falha",
     lift: "já pode|agora pode|pode voltar|esquece o que|esqueça o que",
     standing: " nunca | jamais | sempre | a partir de agora| daqui pra frente| não mex| não us| não faça| não faz |" +
-      " não alter| não mud| não adicion| não toque| não crie| não rode| não quero| evit| prefiro| usamos| gente usa|" +
-      "^ use |^ usa | antes de | sem me | sem pergunt| até eu |  toda vez| de cada | a cada | após cada| em vez de| ao invés| mantenha|" +
-      " em português| em inglês| nada de |^ deix| devem ",
+      " não alter| não mud| não adicion| não toque| não crie| não rode| não quero| evit| prefiro| usamos|" +
+      " gente usa|^ use |^ usa | antes de | sem me | sem pergunt| até eu |  toda vez| de cada | a cada | após cada|" +
+      " em vez de| ao invés| mantenha| em português| em inglês| nada de |^ deix| devem ",
     remember: "lembre-se $|lembre $|para sempre",
     sessions: "próximas sessões|sessões futuras",
     everywhere: "todos os meus projetos|qualquer projeto",
@@ -87,8 +89,8 @@ export const LANGUAGES = {
     lift: "теперь мож|уже мож|снова мож|забудь что|забудь про|разрешаю",
     standing: " никогда | всегда | впредь | отныне | дальше | не трог| не меня| не пуш| не комм| не дела| не добавл|" +
       " не удал| не пиши| не запуска| не созда| не надо| не нужно| нельзя| использу| избега| без мое| без спрос|" +
-      " пока я | перед | прежде чем| каждый раз| после каждо| вместо | пиши |  отвечай| я сам| спрашивай| никаких| у нас принято|" +
-      " предпочита|^ только | оставь",
+      " пока я | перед | прежде чем| каждый раз| после каждо| вместо | пиши |   отвечай| давай без| я сам|" +
+      " спрашивай| никаких| у нас принято| предпочита|^ только | оставь",
     remember: "запомни|навсегда|на будущее",
     sessions: "будущих сесси",
     everywhere: "всех моих проект|всех проектах|любом проекте",
@@ -99,9 +101,9 @@ export const LANGUAGES = {
     name: "Chinese",
     question: "为什么|為什麼|怎么|是不是|要不要|报错|是否",
     lift: "现在可以|現在可以|可以提交了|可以推送了|可以部署了|可以改了|当我没说|忘了我|不再限制",
-    standing:
-      "不要|^ 别|先别|请别|也别|就别|前别|万别|别再|别动|别改|别用|别碰|别删|别加|別動|別改|不许|不准|禁止|不用|不得|不能改|一律|以后|以後|今后|从现在|每次|始终|永远|务必|必须|一定要|" +
-      "统一|保持|避免|尽量|请用|請用|用中文|用英文|我们用|我们使用|只改|只能|之前先|前先|先问|而不是|记得|都要|都用|勿",
+    standing: "不要|^ 别|先别|请别|也别|就别|前别|万别|别再|别动|别改|别用|别碰|别删|别加|別動|別改|不许|不准|禁止|" +
+      "不用|不得|不能改|一律|以后|以後|今后|从现在|每次|始终|永远|务必|必须|一定要|统一|保持|避免|尽量|请用|請用|" +
+      "用中文|用英文|我们用|我们使用|只改|只能|之前先|前先|先问|而不是|记得|都要|都用|勿",
     remember: "记住 $|記住 $|永久|永远记住",
     sessions: "所有会话",
     everywhere: "所有项目|所有專案|任何项目|每个项目",
@@ -112,9 +114,9 @@ export const LANGUAGES = {
     name: "Japanese",
     question: "なぜ|どうして|なんで|ですか",
     lift: "して大丈夫|していい|してもいい|してok|は忘れて|解禁",
-    standing:
-      "ないで $|ないでく|ないでね|ないでほ|ないこと|ずに|ないよう|禁止|必ず|常に|今後|これから|毎回|絶対|たびに|前に|" +
-      "避けて|使って|使う|使用し|統一|そのまま|日本語で|英語で|ではなく|じゃなく|不要|ようにして|やめて|までは",
+    standing: "ないで $|ないでく|ないでね|ないでほ|ないこと|ずに|ないよう|禁止|必ず|常に|今後|これから|毎回|絶対|" +
+      "たびに|前に|避けて|使って|使う|使用し|統一|そのまま|日本語で|英語で|ではなく|じゃなく|不要|ようにして|" +
+      "やめて|までは",
     remember: "覚えておいて|覚えて $|次回以降",
     sessions: "今後のセッション|どのセッション",
     everywhere: "すべてのプロジェクト|全プロジェクト|どのプロジェクト|全てのプロジェクト",
@@ -136,21 +138,13 @@ export const LANGUAGES = {
 } satisfies Record<string, Language>;
 
 /** Frequent words that give away a language written in Latin letters, and that English hardly uses. */
-const TELLTALES: [Language, string][] = [
-  [
-    LANGUAGES.de,
-    " nicht nichts bitte und der das ist wir keine kein immer nie niemals du ich auf für mit dir lass jetzt ohne nur vor nach ",
-  ],
-  [LANGUAGES.pt, " não você sempre nos uma um em pode arquivos prefiro meus gente faça agora sem depois de que nunca "],
-  [
-    LANGUAGES.es,
-    " el la los las que de en por siempre nunca puedes usamos usa toques hagas recuerda sin nada cada antes ",
-  ],
-  [
-    LANGUAGES.fr,
-    " le la les ne pas des de en tu je une toujours jamais avec pour dans à au utilise retiens sans chaque ",
-  ],
-];
+const TELLTALES = {
+  de:
+    " nicht nichts bitte und der das ist wir keine kein immer nie niemals du ich auf für mit dir lass jetzt ohne nur ",
+  pt: " não você sempre nos uma um em pode arquivos prefiro meus gente faça agora sem depois de que nunca ",
+  es: " el la los las que de en por siempre nunca puedes usamos usa toques hagas recuerda sin nada cada antes ",
+  fr: " le la les ne pas des de en tu je une toujours jamais avec pour dans à au utilise retiens sans chaque ",
+};
 
 /** The language of some clauses, unless it is English. */
 export function languageOf(clauses: Clause[]): Language | undefined {
@@ -173,9 +167,9 @@ export function languageOf(clauses: Clause[]): Language | undefined {
 function languageByWords(words: string[], english: number): Language | undefined {
   let best: Language | undefined;
   let most = english < 2 ? 0 : 1;
-  for (const [language, telltales] of TELLTALES) {
-    const count = words.filter((word) => telltales.includes(` ${word} `)).length;
-    if (count > most) [best, most] = [language, count];
+  for (const code of Object.keys(TELLTALES) as (keyof typeof TELLTALES)[]) {
+    const count = words.filter((word) => TELLTALES[code].includes(` ${word} `)).length;
+    if (count > most) [best, most] = [LANGUAGES[code], count];
   }
   return best;
 }

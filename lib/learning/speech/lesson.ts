@@ -19,22 +19,31 @@ const PLEDGE = "LASTING/EVERYWHERE, ^ MEMORISE * FOREVER, ^ always remember, ^ m
 
 /** A pledge that asks to be remembered, or that opens its clause, can't be about anything else. */
 const PLAIN_PLEDGE = "^ MEMORISE/memorize/memorise/LASTING, ^ in/for/across LASTING/EVERYWHERE, ^ EVERYWHERE $, " +
-  "^ make it/this/that a LASTING, to/in your memory, ^ worth remembering/noting, save it/this/that somewhere, ^ always remember";
+  "^ make it/this/that a LASTING, to/in your memory, ^ worth remembering/noting, save it/this/that somewhere, " +
+  "^ always remember";
 
 /** The same words about the product ("keep users signed in across sessions"), the past or work put off. */
 const NO_PLEDGE = "^ ASKS, user/users/app/visitor/cookie/cookies/localstorage/page/dashboard/persist/persists, " +
-  "^ leave/defer/postpone/park/save/keep/skip/hold it/that/this/the/them * for LASTING $, ^ check/read/clear/search your, " +
-  "fails/failing/broken/crashes/breaks/lost/happens, ^ well/ill/lets do/continue/finish/leave/fix/tackle/pick";
+  "^ leave/defer/postpone/park/save/keep/skip/hold it/that/this/the/them * for LASTING $, idea/ideas/todo/plan, " +
+  "^ check/read/clear/search your, fails/failing/broken/crashes/breaks/lost/happens, " +
+  "^ well/ill/lets do/continue/finish/leave/fix/tackle/pick";
+
+/** What follows the pledge is a task or a passing thought: "for the future, we might add a cache". */
+const NO_RULE = "^ fix/implement/add/create/build/refactor/continue/finish a/an/the/this/that, we/i could/might/will";
+
+/** The next task, which is no part of the rule. */
+const NEXT_TASK = "^ now/next/anyway TASK/ROUTINE/lets/can, ^ then/and fix/implement/continue/finish/start";
 
 /** Words that make up a lead-in, beyond the pledge itself: "one thing for the future", "this goes for every ticket". */
 const LEAD_CLASSES = ["LASTING", "EVERYWHERE", "FOREVER", "MEMORISE", "REPO", "ONWARD", "REQUEST", "FILLER"];
 const LEAD_WORDS = " a an the this that thats it is in on for to of as all across too here down one two three few " +
-  "thing things make add save keep goes applies general preference mine my rule not only today any worth remembering noting so somewhere team talk work ever your put ";
+  "thing things make add save keep goes applies general preference mine my rule not only today any worth " +
+  "remembering noting so somewhere team talk work ever your put ";
 
 /** The sentence's pledge, if it clearly makes one. */
 export function pledgeOf(sentence: Sentence, language: Language | undefined, acts: Act[]): Pledge | undefined {
   const { clauses } = sentence;
-  if (acts.includes("report") || acts.includes("lift")) return undefined;
+  if (acts.includes("report") || acts.includes("lift") || acts.includes("question")) return undefined;
   if (!language && !mightPledge(clauses)) return undefined;
   const pledging = clauses.filter((clause) => language ? pledgesIn(language, clause) : pledges(clause, clauses));
   if (pledging.length === 0) return undefined;
@@ -48,6 +57,8 @@ export function pledgeOf(sentence: Sentence, language: Language | undefined, act
   }
   const scope = clauses.some(says("EVERYWHERE, MEMORISE * globally", language?.everywhere)) ? "global" : "project";
   const rule = language ? foreignRule(sentence, pledging) : ruleOf(sentence, pledging);
+  const opening = rule && clauses.find((clause) => clause.end > rule.start);
+  if (opening && matches(opening, NO_RULE) && !matches(opening, "EACH_TIME/ANY/when/before/after")) return undefined;
   return rule ? { scope, rule } : { scope };
 }
 
@@ -103,8 +114,7 @@ function ruleOf({ clauses, end }: Sentence, pledging: Clause[]): Pledge["rule"] 
   const colon = clauses.findIndex((clause, i) => clause.mark === ":" && i >= clauses.indexOf(pledging[0]!));
   const said = clauses.slice(colon + 1).filter((clause) => leadLength(clause) < clause.words.length);
   const first = said[0];
-  // The next task is no part of the rule.
-  const task = said.findIndex((clause, i) => i > 0 && matches(clause, "^ now/next/anyway TASK/ROUTINE/lets/can"));
+  const task = said.findIndex((clause, i) => i > 0 && matches(clause, NEXT_TASK));
   const last = said.at(task < 0 ? -1 : task - 1);
   if (!first || !last) return undefined;
   const start = first.words[pledging.includes(first) || matches(first, "^ ONWARD") ? ruleStart(first) : 0]!.start;

@@ -51,7 +51,9 @@ function leadsUpTo(clauses: Clause[], acts: Act[], at: number): boolean {
   const next = clauses[at + 1]!;
   // "Commit and push after each step" is one order.
   if (clauses[at]!.mark === "" && clauses[at]!.words.length === 1) return true;
-  if (acts[at] === "order" && matches(clauses[at]!, "^ ROUTINE with/PLURAL")) return true;
+  if (acts[at] === "order" && matches(clauses[at]!, "^ ROUTINE with/PLURAL, ^ get/give/put/take * PLURAL, ^ same")) {
+    return true;
+  }
   return leansBack(next) || matches(next, "^ EACH_TIME/ONWARD/UNASKED/only $, ^ INSTEAD/unless/until/before/UNASKED");
 }
 

@@ -31,14 +31,18 @@ const SYNONYMS = [
  * after the earlier.
  */
 export function lifts(later: string, earlier: string): boolean {
-  const lifting = terms(LIFTING);
-  const subjects = terms(later).filter((term) => !lifting.includes(term));
+  const subjects = [...new Set(terms(later))].filter((term) => !holds(LIFTING, term));
   if (subjects.length === 0) return true;
-  const related = SYNONYMS.map((words) => terms(words)).filter((group) =>
-    group.some((term) => subjects.includes(term))
+  const groups = SYNONYMS.filter((group) => subjects.some((term) => holds(group, term)));
+  return terms(earlier).some((term) =>
+    subjects.some((subject) => akin(term, subject)) || groups.some((group) => holds(group, term))
   );
-  const wanted = [...new Set(subjects.concat(...related))].slice(0, 200);
-  return terms(earlier).some((term) => wanted.some((other) => akin(term, other)));
+}
+
+/** Whether a list has a word with this stem. Only likely words are stemmed, as stemming them all is slow. */
+function holds(list: string, term: string): boolean {
+  const start = term.slice(0, 2);
+  return list.includes(start) && list.split(" ").some((word) => word.startsWith(start) && terms(word)[0] === term);
 }
 
 /** Equal, or alike but for an ending that the English stemmer doesn't know. */
