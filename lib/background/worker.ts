@@ -1,0 +1,61 @@
+import { loadConfig } from "../config/load.ts";
+import { messageOf } from "../errors.ts";
+import type { Host } from "../hosts/host.ts";
+import { isBackingOff } from "../learning/budget.ts";
+import { curate } from "../learning/curator/curate.ts";
+import { OverBudget } from "../learning/model.ts";
+import { LIMITS, MINUTE } from "../limits.ts";
+import { log } from "../log.ts";
+import { describeSync, sync } from "../pool/sync.ts";
+import { backUp } from "../store/backup.ts";
+import { databaseFile, openDatabase } from "../store/database.ts";
+import { stat } from "../system/files.ts";
+import { sleep, takeLock } from "../system/lock.ts";
+import type { Environment } from "../system/paths.ts";
+import { hash } from "../text/hash.ts";
+import { count } from "../text/strings.ts";
+import { learnWhatIsDue, lockWorker, reviewerOf, type Workshop } from "./jobs.ts";
+
+/** Each job returns a line for the log, or nothing if there was nothing to do. */
+const JOBS = new Map<string, (workshop: Workshop) => string | Promise<string>>([
+  ["learn", learnWhatIsDue],
+  ["backup", ({ db, home }) => (backUp(db, home), "the database was copied")],
+  ["curate", async (workshop) => {
+    const { db, config, host } = workshop, now = Date.now();
+    const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
+    const { steps, unreviewed } = await curate(db, withModel ? reviewerOf(workshop) : undefined, false, now);
+    return count(steps.length, "change") + (unreviewed ? `; no review by the model: ${unreviewed}` : "");
+  }],
+  ["sync", async ({ db, home }) => describeSync(await sync(db, home))],
+]);
+
+/** Hosts write their transcripts a moment after they call the hook. */
+const TRANSCRIPT_LAG_MS = 250;
+
+/** The body of the detached process that a hook starts. */
+export async function work(jobs: string[], host: Host, env: Environment, home: string): Promise<void> {
+  const limitMs = LIMITS.workerMinutes * MINUTE;
+  // One waiting distiller for each login is enough: when its turn comes it sees every session that is due.
+  const onlyLearning = jobs.join() === "learn";
+  const queue = onlyLearning ? takeLock(home, `waiting-${hash(host.profile(env))}`, 0) : undefined;
+  if (onlyLearning && !queue) return;
+  using _worker = lockWorker(home, limitMs);
+  queue?.[Symbol.dispose]();
+  setTimeout(() => {
+    log(home, "error", "background", `stopped after ${LIMITS.workerMinutes} minutes`);
+    Deno.exit(1);
+  }, limitMs);
+  if (jobs.includes("learn")) sleep(TRANSCRIPT_LAG_MS);
+  if (!stat(databaseFile(home))) return; // Purged meanwhile.
+
+  using db = openDatabase(home, "write");
+  const { config } = await loadConfig(home);
+  for (const job of jobs) {
+    try {
+      const done = await JOBS.get(job)?.({ db, config, host, env, home });
+      if (done) log(home, "info", job, done);
+    } catch (error) {
+      log(home, error instanceof OverBudget ? "info" : "error", job, messageOf(error));
+    }
+  }
+}

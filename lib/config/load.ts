@@ -1,0 +1,52 @@
+import { messageOf } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { readWhole } from "../system/files.ts";
+import { isObject, type Json, tryParse } from "../text/json.ts";
+import { decodeText } from "../text/strings.ts";
+import { type Config, parseSetting, SETTINGS } from "./settings.ts";
+
+/** The settings file in a data folder. */
+export function configFile(home: string): string {
+  return `${home}/config.json`;
+}
+
+/** The settings, with a default for each that is missing or wrong, and what was wrong. */
+export async function loadConfig(home: string): Promise<{ config: Config; problems: string[] }> {
+  const config: Json = {}, problems: string[] = [];
+  for (const [key, { fallback }] of SETTINGS) config[key] = fallback;
+  // What can't be understood may have been meant to stop model calls, so it does.
+  const complain = (error: unknown, mayConcernModel: boolean) => {
+    problems.push(`${configFile(home)}: ${messageOf(error)}${mayConcernModel ? " (model calls are off)" : ""}`);
+    spendNothing ||= mayConcernModel;
+  };
+  let spendNothing = false;
+  try {
+    for (const [key, value] of flatten(await readConfigFile(home))) {
+      try {
+        config[key] = parseSetting(key, value);
+      } catch (error) {
+        complain(error, key.toLowerCase().includes("model"));
+      }
+    }
+  } catch (error) {
+    complain(error, true);
+  }
+  if (spendNothing) config["model.enabled"] = false;
+  return { config: config as unknown as Config, problems };
+}
+
+async function readConfigFile(home: string): Promise<Json> {
+  const bytes = readWhole(configFile(home), LIMITS.settingsBytes);
+  const text = bytes && decodeText(bytes).trimEnd();
+  if (!text) return {};
+  const plain = tryParse(text);
+  // Only a file with comments or mistakes pays for loading the tolerant parser.
+  return isObject(plain) ? plain : (await import("../installer/jsonc.ts")).parseDocument(text).value;
+}
+
+/** Keys may be dotted or nested. */
+function flatten(values: Json, prefix = ""): [string, unknown][] {
+  return Object.entries(values).flatMap(([key, value]): [string, unknown][] =>
+    isObject(value) && !SETTINGS.has(prefix + key) ? flatten(value, `${prefix}${key}.`) : [[prefix + key, value]]
+  );
+}

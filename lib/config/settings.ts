@@ -1,0 +1,70 @@
+import { HOSTS } from "../hosts/mod.ts";
+import { LIMITS } from "../limits.ts";
+
+/** Every setting, by its dotted key. */
+export interface Config {
+  "block.maxChars": number;
+  "compact.postCompact": "fallback" | "always" | "off";
+  "compact.notice": boolean;
+  "recall.perPrompt": number;
+  "learn.everyTurns": number;
+  "model.enabled": boolean;
+  "model.dailyCalls": number;
+  "model.dailyTokens": number;
+  "model.timeoutSeconds": number;
+  [modelOfHost: `model.name.${string}`]: string;
+  "pool.unverified": boolean;
+}
+
+/** A setting's default, which also gives its type, and the values that it takes. */
+export interface Setting {
+  fallback: string | number | boolean;
+  about: string;
+  range?: [number, number];
+  choices?: string[];
+}
+
+/** The table behind `holdfast config`. */
+export const SETTINGS = new Map<string, Setting>([
+  ["block.maxChars", { fallback: 6_000, range: [500, LIMITS.blockChars], about: "Size of the block, in characters" }],
+  ["compact.postCompact", {
+    fallback: "fallback",
+    choices: ["fallback", "always", "off"],
+    about: "When PostCompact prints the block",
+  }],
+  ["compact.notice", { fallback: true, about: "Show a line saying what was restored" }],
+  ["recall.perPrompt", { fallback: 3, range: [0, 3], about: "Most learnings added to one prompt" }],
+  ["learn.everyTurns", { fallback: 4, range: [1, 1_000], about: "Turns between background passes" }],
+  ["model.enabled", { fallback: true, about: "Call a model through the host's CLI" }],
+  ["model.dailyCalls", { fallback: 30, range: [0, 10_000], about: "Most model calls in a day (UTC)" }],
+  ["model.dailyTokens", { fallback: 300_000, range: [0, 1e9], about: "Most tokens in a day (UTC)" }],
+  ["model.timeoutSeconds", { fallback: 90, range: [1, 600], about: "Time limit of one model call" }],
+  ...HOSTS.map(({ name, title, defaultModel }): [string, Setting] => [
+    `model.name.${name}`,
+    { fallback: defaultModel, about: `Model for ${title}; empty for its own` },
+  ]),
+  ["pool.unverified", { fallback: false, about: "Recall pool entries of untrusted keys" }],
+]);
+
+/** A setting's value from JSON or the command line. Throws with the values that it takes. */
+export function parseSetting(key: string, given: unknown): Setting["fallback"] {
+  const setting = SETTINGS.get(key);
+  if (!setting) throw new Error(`there is no setting "${key}"; \`holdfast config\` lists them`);
+  const { fallback, range, choices } = setting;
+  const text = typeof given === "object" ? undefined : String(given).trim(), word = text?.toLowerCase() ?? "";
+  const refuse = (wanted: string) => new Error(`${key} must be ${wanted}, not ${JSON.stringify(given)}`);
+  if (typeof fallback === "boolean") {
+    if (["true", "on", "yes", "false", "off", "no"].includes(word)) return ["true", "on", "yes"].includes(word);
+    throw refuse("true or false");
+  }
+  if (range) {
+    if (/^\d+$/.test(word) && Number(word) >= range[0] && Number(word) <= range[1]) return Number(word);
+    throw refuse(`a whole number from ${range[0]} to ${range[1]}`);
+  }
+  if (choices) {
+    if (choices.includes(word)) return word;
+    throw refuse(`one of ${choices.join(", ")}`);
+  }
+  if (text === undefined || text.startsWith("-")) throw refuse("a name");
+  return text;
+}

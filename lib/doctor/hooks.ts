@@ -1,0 +1,110 @@
+import { markStarted } from "../background/schedule.ts";
+import { messageOf } from "../errors.ts";
+import { versionOf } from "../hosts/find.ts";
+import type { Host } from "../hosts/host.ts";
+import { shellOf } from "../installer/command.ts";
+import { stablePath } from "../installer/executable.ts";
+import { eventsFor, findHandlers, type Found } from "../installer/hooks.ts";
+import { settingsFileOf } from "../installer/install.ts";
+import { parseDocument } from "../installer/jsonc.ts";
+import { jsonOf, readSettings } from "../installer/settings_file.ts";
+import { remember } from "../learning/remember.ts";
+import { readLog } from "../log.ts";
+import { openDatabase } from "../store/database.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { remove } from "../system/files.ts";
+import type { Environment } from "../system/paths.ts";
+import { findProgram, run } from "../system/process.ts";
+import { clip, count, oneLine } from "../text/strings.ts";
+import type { Check } from "./check.ts";
+
+const REPAIR = "run `holdfast doctor --fix`";
+const SAMPLE_LEARNING = "This sample learning shows that the hook works";
+
+/** Checks a host's settings, and runs each command registered there. */
+export async function checkHost(host: Host, env: Environment): Promise<Check[]> {
+  const name = host.title, file = settingsFileOf(host, env), { setup } = host, checks: Check[] = [];
+  const json = jsonOf(readSettings(file));
+  let document;
+  try {
+    document = parseDocument(json);
+  } catch (error) {
+    return [{
+      name,
+      status: "failed",
+      detail: `${file}: ${messageOf(error)}`,
+      fix: "correct the file, then " + REPAIR,
+    }];
+  }
+  const found = findHandlers(json, stablePath(env)),
+    version = await versionOf(host, env),
+    events = eventsFor(host, version);
+  const add = (status: Check["status"], detail: string, fix: string) => checks.push({ name, status, detail, fix });
+
+  if (document.looseLine && !setup.allowsComments) {
+    add(
+      "action",
+      `${file} has a comment or trailing comma on line ${document.looseLine}`,
+      `remove it: ${name} ignores such a file, and runs no hook in it`,
+    );
+  }
+  const disabled = setup.disabledBy?.(document.value);
+  if (disabled) add("action", `${disabled} in ${file} turns the hooks off`, "remove that setting");
+  const missing = events.filter((event) => !found.some((handler) => handler.event === event));
+  if (missing.length > 0) add("failed", `no hook for ${missing.join(", ")} in ${file}`, REPAIR);
+  const unknown = found.filter(({ event, owner }) => version && owner === "ours" && !events.includes(event));
+  if (unknown.length > 0) {
+    add("failed", `version ${version} does not know ${unknown[0]!.event}, and then runs no hook`, REPAIR);
+  }
+  const unapproved = found.filter(({ event, group, handler }) =>
+    setup.approval?.given(host.profile(env), event, group, handler) === false
+  );
+  if (unapproved.length > 0) {
+    add("action", `${count(unapproved.length, "hook")} not yet trusted`, setup.approval!.advice);
+  }
+
+  for (const command of new Set(found.map(({ command }) => command))) {
+    checks.push(await checkCommand(host, env, found.filter((handler) => handler.command === command)));
+  }
+  return checks;
+}
+
+async function checkCommand(host: Host, env: Environment, handlers: Found[]): Promise<Check> {
+  const { command, owner } = handlers[0]!, name = host.title;
+  const scratch = Deno.makeTempDirSync({ prefix: "holdfast-doctor-" });
+  const failure = (status: Check["status"], problem: string): Check => ({
+    name,
+    status,
+    detail: `\`${command}\` ${clip(oneLine(problem), 300)}`,
+    fix: owner === "ours" ? REPAIR : `this command is your own; correct it in ${settingsFileOf(host, env)}`,
+  });
+  try {
+    {
+      using db = openDatabase(scratch, "write");
+      remember(db, { text: SAMPLE_LEARNING, scope: GLOBAL, origin: "user" }, Date.now());
+      markStarted(db, ["backup", "curate"], Date.now());
+    }
+    const [shell, flag] = shellOf(host, env.os) === "sh"
+      ? [findProgram("sh", env) ?? "/bin/sh", "-c"]
+      : ["powershell", "-Command"];
+    const ran = await run(shell, [flag, command], {
+      input: JSON.stringify({ ...host.setup.sample, session_id: "doctor", cwd: scratch }),
+      cwd: scratch,
+      env: { HOLDFAST_HOME: scratch },
+      timeoutMs: 20_000,
+    });
+    const yours = owner === "wrapped";
+    if (ran.code !== 0) return failure(yours ? "action" : "failed", `exited with ${ran.code}: ${ran.stderr}`);
+    if (!ran.text.includes(SAMPLE_LEARNING)) {
+      return failure(
+        yours ? "warning" : "failed",
+        `gave no block: ${readLog(scratch).at(-1)?.message ?? "is the executable gone?"}`,
+      );
+    }
+    return { name, status: "ok", detail: `the command of ${count(handlers.length, "hook")} answers a sample payload` };
+  } catch (error) {
+    return failure("failed", messageOf(error));
+  } finally {
+    remove(scratch);
+  }
+}

@@ -1,0 +1,15 @@
+import { UsageError } from "../errors.ts";
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { gemini } from "./gemini.ts";
+import type { Host } from "./host.ts";
+
+/** Every supported host. The first is the default. */
+export const HOSTS: [Host, ...Host[]] = [claude, codex, gemini];
+
+/** The host that `--host` names. */
+export function hostNamed(name: string): Host {
+  const host = HOSTS.find((host) => host.name === name);
+  if (!host) throw new UsageError(`unknown host "${name}"; the hosts are ${HOSTS.map(({ name }) => name).join(", ")}`);
+  return host;
+}

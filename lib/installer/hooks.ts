@@ -1,0 +1,73 @@
+import type { Host } from "../hosts/host.ts";
+import { type Json, object, string } from "../text/json.ts";
+import { atLeast } from "../text/version.ts";
+import { ownerOf } from "./command.ts";
+import { type Hollows, parseDocument, removeValue, setValue } from "./jsonc.ts";
+
+/** A handler in a settings file that runs holdfast. */
+export interface Found {
+  event: string;
+  group: number;
+  handler: number;
+  command: string;
+  owner: "ours" | "wrapped";
+}
+
+/** The events that a version of the host knows. If its version is unknown, those that the oldest tested one knows. */
+export function eventsFor(host: Host, version: string | undefined): string[] {
+  const { events, oldestTested } = host.setup;
+  return events.filter(({ since }) => !since || atLeast(version ?? oldestTested, since)).map(({ event }) => event);
+}
+
+/** The group that we register for an event. */
+export function groupFor(host: Host, event: string, command: string): Json {
+  return { hooks: [{ type: "command", command, timeout: host.setup.timeout, ...host.setup.handlerKeys?.(event) }] };
+}
+
+/** Every handler that runs holdfast, in file order. */
+export function findHandlers(json: string, executable: string): Found[] {
+  const list = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
+  return Object.entries(object(parseDocument(json).value.hooks)).flatMap(([event, groups]) =>
+    list(groups).flatMap((entry, group) =>
+      list(object(entry).hooks).flatMap((candidate, handler): Found[] => {
+        const { command: given, args } = object(candidate);
+        const command = [given, ...list(args)].map(string).join(" "), owner = ownerOf(command, executable);
+        return owner !== "other" ? [{ event, group, handler, command, owner }] : [];
+      })
+    )
+  );
+}
+
+/** Settings with exactly one way into holdfast for each event, and none of ours for any other. */
+export function addHooks(
+  json: string,
+  hollows: Hollows,
+  { host, events, command, executable }: { host: Host; events: string[]; command: string; executable: string },
+): string {
+  const found = findHandlers(json, executable);
+  const keeper = (event: string) => {
+    const here = found.filter((handler) => handler.event === event);
+    return here.find(({ owner }) => owner === "wrapped") ?? here[0];
+  };
+  for (const event of events) {
+    const kept = keeper(event);
+    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(host, event, command), hollows);
+    else if (kept.owner === "ours" && kept.command !== command) {
+      json = setValue(json, ["hooks", event, kept.group, "hooks", kept.handler, "command"], command, hollows);
+    }
+  }
+  const surplus = found.filter((handler) => !events.includes(handler.event) || handler !== keeper(handler.event));
+  return removeHandlers(json, hollows, host, surplus);
+}
+
+/** Settings without those of the handlers that we wrote. */
+export function removeHandlers(json: string, hollows: Hollows, host: Host, handlers: Found[]): string {
+  for (const { event, group, handler } of handlers.filter(({ owner }) => owner === "ours").toReversed()) {
+    const groups = object(parseDocument(json).value.hooks)[event] as Json[], path = ["hooks", event, group];
+    if ((groups[group]!.hooks as unknown[]).length > 1) json = removeValue(json, [...path, "hooks", handler], hollows);
+    // Where approval goes by place, an empty group holds ours, so that the user's later ones stay approved.
+    else if (host.setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], hollows);
+    else json = removeValue(json, path, hollows);
+  }
+  return json;
+}

@@ -1,0 +1,76 @@
+import { versionOf } from "../hosts/find.ts";
+import type { Host } from "../hosts/host.ts";
+import { takeLock } from "../system/lock.ts";
+import type { Environment } from "../system/paths.ts";
+import { hookCommand } from "./command.ts";
+import { stablePath } from "./executable.ts";
+import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
+import { editMcp } from "./mcp.ts";
+import { readReceipts, writeReceipt } from "./receipts.ts";
+import { applyEdit, type Edit, editJson, readSettings } from "./settings_file.ts";
+
+/** The file that holds a host's hooks. */
+export function settingsFileOf(host: Host, env: Environment): string {
+  return `${host.profile(env)}/${host.setup.file}`;
+}
+
+/** Works out what registering with a host would change. Throws, having changed nothing, if a file can't be edited. */
+export async function planInstall(
+  host: Host,
+  env: Environment,
+  home: string,
+  withMcp: boolean,
+): Promise<{ edits: Edit[]; events: string[]; version: string | undefined }> {
+  const version = await versionOf(host, env), events = eventsFor(host, version);
+  const executable = stablePath(env), command = hookCommand(executable, host, env.os), file = settingsFileOf(host, env);
+  const hooks = editJson(
+    file,
+    readSettings(file),
+    readReceipts(home)[file],
+    (json, hollows) => addHooks(json, hollows, { host, events, command, executable }),
+  );
+  return { edits: withMcp ? andMcp(hooks, host.setup.mcpFile(env), home, executable) : [hooks], events, version };
+}
+
+/** Works out what taking our entries out of a host's files would change. */
+export function planUninstall(host: Host, env: Environment, home: string): Edit[] {
+  const file = settingsFileOf(host, env), mcpFile = host.setup.mcpFile(env), old = readSettings(file);
+  // A file that never names us is none of our business, whatever state it is in.
+  if (!old?.includes("holdfast") && !readSettings(mcpFile)?.includes("holdfast")) return [];
+  const hooks = editJson(
+    file,
+    old,
+    readReceipts(home)[file],
+    (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json, stablePath(env))),
+  );
+  return readSettings(mcpFile)?.includes("holdfast") ? andMcp(hooks, mcpFile, home, undefined) : [hooks];
+}
+
+/** Makes an install's edits. Each receipt goes first: without its edit it is harmless. */
+export function applyInstall(edits: Edit[], home: string): void {
+  for (const edit of edits) {
+    writeReceipt(home, edit.file, edit.before);
+    applyEdit(edit);
+  }
+}
+
+/** Makes an uninstall's edits. */
+export function applyUninstall(edits: Edit[], home: string): void {
+  for (const edit of edits) {
+    applyEdit(edit);
+    writeReceipt(home, edit.file, undefined);
+  }
+}
+
+/** Keeps two installers from editing at once. */
+export function lockInstaller(home: string): Disposable {
+  const lock = takeLock(home, "install", 60_000);
+  if (!lock) throw new Error("another holdfast is installing; try again when it has finished");
+  return lock;
+}
+
+/** Where hooks and servers share a file, both changes are one write. */
+function andMcp(hooks: Edit, file: string, home: string, executable: string | undefined): Edit[] {
+  if (file === hooks.file) return [{ ...editMcp(file, hooks.text, hooks.before, executable), old: hooks.old }];
+  return [hooks, editMcp(file, readSettings(file), readReceipts(home)[file], executable)];
+}

@@ -1,0 +1,53 @@
+import { parse } from "smol-toml";
+import { messageOf } from "../errors.ts";
+import { object, string } from "../text/json.ts";
+import { parseDocument, removeValue, setValue } from "./jsonc.ts";
+import { type Before, type Edit, editJson } from "./settings_file.ts";
+
+const JSON_PATH = ["mcpServers", "holdfast"];
+
+/** Our table as we write it. Hosts that keep servers in TOML give them only the variables that are named. */
+const TOML_TABLE =
+  /(?:^|\r?\n)\[mcp_servers\.holdfast\]\r?\ncommand = .*\r?\nargs = \["mcp"\]\r?\nenv_vars = .*(?:\r?\n)?/;
+
+/** The edit that registers the MCP server, or with no executable takes it out. A server that the user wrote stays. */
+export function editMcp(file: string, old: string | undefined, known: Before | undefined, executable?: string): Edit {
+  if (file.endsWith(".toml")) return editToml(file, old, known, executable);
+  return editJson(file, old, known, (json, hollows) => {
+    const current = object(parseDocument(json).value.mcpServers).holdfast;
+    if (current === undefined) {
+      return executable ? setValue(json, JSON_PATH, { command: executable, args: ["mcp"] }, hollows) : json;
+    }
+    const { command, args } = object(current);
+    if (!/\/holdfast(\.exe)?$/.test(string(command)) || String(args) !== "mcp" || command === executable) return json;
+    return executable
+      ? setValue(json, [...JSON_PATH, "command"], executable, hollows)
+      : removeValue(json, JSON_PATH, hollows);
+  });
+}
+
+function editToml(file: string, old: string | undefined, known: Before | undefined, executable?: string): Edit {
+  const before: Before = old === undefined ? { hollows: {}, blank: null } : known ?? { hollows: {} };
+  const read = (text: string) => {
+    try {
+      return parse(text.replace(/^\ufeff/, ""));
+    } catch (error) {
+      const { line, column } = error as { line?: number; column?: number };
+      throw new Error(`${file}: line ${line}, column ${column}: ${messageOf(error).split("\n")[0]}`);
+    }
+  };
+  const current = object(object(read(old ?? "").mcp_servers).holdfast), unchanged = { file, old, text: old, before };
+  const ours = TOML_TABLE.test(old ?? "") && Object.keys(current).length === 3;
+  if (current.command === executable || (current.command !== undefined && !ours)) return unchanged;
+
+  // If the user's tables follow ours, one line break stays between them and what went before.
+  const rest = (old ?? "").replace(
+    TOML_TABLE,
+    (table, at: number, all: string) => at + table.length < all.length && at > 0 && all[at - 1] !== "\n" ? "\n" : "",
+  );
+  const table = ["", "[mcp_servers.holdfast]", `command = ${JSON.stringify(executable)}`, 'args = ["mcp"]'];
+  const lines = [...table, 'env_vars = ["HOLDFAST_HOME", "XDG_DATA_HOME"]', ""];
+  const text = executable ? rest + lines.join(rest.includes("\r\n") ? "\r\n" : "\n") : rest;
+  read(text);
+  return { file, old, text: text === "" && before.blank === null ? undefined : text, before };
+}

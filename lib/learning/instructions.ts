@@ -1,0 +1,70 @@
+import { LIMITS } from "../limits.ts";
+import type { Instruction, Session } from "../session/session.ts";
+import type { Database } from "../store/database.ts";
+import { wasErased } from "../store/erased.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { redact } from "./redact.ts";
+import { remember } from "./remember.ts";
+import type { Heard } from "./speech/hear.ts";
+import { lifts, supersedes } from "./speech/revise.ts";
+
+/** How many neighbours a new instruction is compared with, so that a long session doesn't slow its hooks. */
+const NEIGHBOURS = 40;
+
+/**
+ * Records what was heard at a place in the transcript. The same words come more than once (from the hook, then from
+ * the transcript) and older ones may come late, so the outcome depends on places and not on the order of calls.
+ */
+export function noteInstruction(
+  db: Database,
+  session: Session,
+  heard: Heard,
+  { position, at, spoken = session.spoken }: { position: number; at: number; spoken?: number },
+): Instruction | undefined {
+  const text = redact(heard.text).toWellFormed();
+  const known = session.instructions.find((other) => other.text === text);
+  if (known && (known.state === "dropped" || known.position > position)) return known;
+  if (wasErased(db, text) || (heard.lesson && wasErased(db, heard.lesson.text))) return undefined;
+
+  const state = known?.state === "confirmed" ? "confirmed" : "heard";
+  const noted: Instruction = { ...known, text, kind: heard.kind, position, spoken, state, later: [] };
+  const others = session.instructions.filter((other) => other !== known);
+  const earlier = others.filter((other) => other.position <= position), later = others.slice(earlier.length);
+  revise(noted, earlier.slice(-NEIGHBOURS));
+  for (const next of later.slice(0, NEIGHBOURS)) revise(next, [noted]);
+  session.instructions = bounded([...earlier, noted, ...later]);
+
+  if (heard.lesson && (!known || known.state === "replaced")) {
+    const scope = heard.lesson.scope === "global" ? GLOBAL : session.scope;
+    const draft = { text: heard.lesson.text, scope, kind: "preference", confidence: 0.9, origin: "said" } as const;
+    noted.learning = remember(db, { ...draft, session: session.id, quote: text }, at).learning?.id ?? "";
+  }
+  return noted;
+}
+
+/** The instructions to restore, in the order they were said. */
+export function standing(session: Session): Instruction[] {
+  return session.instructions.filter(({ kind, state }) =>
+    kind === "standing" && (state === "heard" || state === "confirmed")
+  );
+}
+
+function revise(next: Instruction, earlier: Instruction[]): void {
+  const open = earlier.filter(({ kind, state }) => kind === "standing" && state !== "replaced" && state !== "dropped");
+  if (next.kind === "standing") {
+    for (const old of open) if (supersedes(next.text, old.text)) old.state = "replaced";
+    return;
+  }
+  // A lift that would match anything ("scratch that") has no subject of its own, and means the last thing said.
+  const concerned = lifts(next.text, "") ? open.slice(-1) : open.filter((old) => lifts(next.text, old.text));
+  for (const old of concerned) old.later = [...old.later.filter((words) => words !== next.text).slice(-2), next.text];
+}
+
+/** Over the limit, what is no longer in force goes first, then the middle: the first and the latest matter most. */
+function bounded(instructions: Instruction[]): Instruction[] {
+  if (instructions.length <= LIMITS.instructionsPerSession) return instructions;
+  const spent = instructions.findIndex(({ kind, state }) =>
+    kind === "lift" || state === "replaced" || state === "dropped"
+  );
+  return instructions.toSpliced(spent < 0 ? instructions.length >> 1 : spent, 1);
+}

@@ -1,0 +1,136 @@
+import { LIMITS } from "../limits.ts";
+import type { Database } from "../store/database.ts";
+import { wasErased } from "../store/erased.ts";
+import {
+  type Draft,
+  insertLearning,
+  type Learning,
+  learningById,
+  learningsByText,
+  listLearnings,
+  newLearning,
+  saveLearning,
+  scopeSizes,
+} from "../store/learnings.ts";
+import { addOverride, clearOverrides } from "../store/overrides.ts";
+import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
+import { Shelf } from "../store/shelf.ts";
+import { clip } from "../text/strings.ts";
+import { terms } from "../text/terms.ts";
+import { redact } from "./redact.ts";
+import { resembles } from "./similarity.ts";
+import { supersedes } from "./speech/revise.ts";
+
+/** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
+export type Remembered =
+  | { outcome: "added" | "known"; learning: Learning; replaced: Learning[] }
+  | { outcome: "refused"; learning?: undefined };
+
+/** A draft made fit to store: tidied, within the limits and free of secrets. Throws if it can't be. */
+export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" | "quote">>(draft: Fields): Fields {
+  const text = tidy("text", draft.text, LIMITS.learningChars);
+  if (!text) throw new Error("the text is empty");
+  return {
+    ...draft,
+    text,
+    when: tidy("when", draft.when, LIMITS.whenChars),
+    keywords: tidy("keywords", draft.keywords, LIMITS.keywordsChars),
+    quote: draft.quote ? clip(redact(draft.quote).toWellFormed(), LIMITS.quoteChars) : "",
+  };
+}
+
+/** The way in for a new lesson, taught at time `at`: stores or confirms it, and retires what it contradicts. */
+export function remember(db: Database, given: Draft, at: number): Remembered {
+  const draft = vetted(given), byHand = draft.origin === "user";
+  return db.transaction(() => {
+    if (!byHand && wasForgotten(db, draft)) return { outcome: "refused" };
+    const same = learningsByText(db, draft.text);
+    const known = same.find(({ scope }) => scope === draft.scope) ??
+      same.find(({ scope, state }) => !byHand && scope === GLOBAL && state === "active");
+    // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.
+    const stale = known?.state === "superseded" && !byHand && (at <= known.updated || draft.origin === "agent");
+    if (stale) return { outcome: "refused" };
+    const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
+    return { outcome: known ? "known" : "added", learning, replaced: settleConflicts(db, learning) };
+  });
+}
+
+/** Counts a lesson as taught once more. One session counts once, however often its transcript is read. */
+export function confirm(db: Database, learning: Learning, session: string, at: number): Learning {
+  if (session && session === learning.session) return learning;
+  const confidence = Math.round(100 * (learning.confidence + (1 - learning.confidence) / 4)) / 100;
+  return saveLearning(db, {
+    ...learning,
+    confidence,
+    confirmed: learning.confirmed + 1,
+    updated: Math.max(at, learning.updated),
+  });
+}
+
+/** Retires a learning in favour of another. Where the other doesn't cover it, it is only kept out of shared blocks. */
+export function supersede(db: Database, old: Learning, next: Learning): void {
+  if (old.scope !== next.scope || old.pinned) addOverride(db, next.id, old.id);
+  else saveLearning(db, { ...old, state: "superseded", successor: next.id, updated: next.updated });
+}
+
+/** The active learnings in some scopes that share the most words with a text. */
+export function related(db: Database, text: string, scopes: Scope[], limit: number): Learning[] {
+  const shelf = new Shelf(db, scopes), words = [...new Set(terms(text))].slice(0, 200);
+  const holders = shelf.frequencies(words);
+  const weights = words.map((word, i): [string, number] => [word, Math.log(1 + shelf.size / holders[i]!)]);
+  return shelf.candidates(new Map(weights.filter((_, i) => holders[i])), limit).map(({ id }) => learningById(db, id)!);
+}
+
+function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): Learning {
+  if (draft.origin === "agent" && known.state !== "archived") return known; // An agent repeating a thing is no evidence.
+  const learning = saveLearning(db, {
+    ...known,
+    state: "active",
+    successor: "",
+    when: draft.when || known.when,
+    pinned: known.pinned || Boolean(draft.pinned),
+    confidence: Math.max(known.confidence, draft.confidence ?? 0),
+    updated: Math.max(at, known.updated),
+    ...(draft.origin === "user" && draft.kind && { kind: draft.kind }),
+  });
+  if (at >= known.updated) clearOverrides(db, known.id);
+  return confirm(db, learning, draft.session ?? "", at);
+}
+
+/** Returns the learnings that gave way to this one. */
+function settleConflicts(db: Database, learning: Learning): Learning[] {
+  // A global lesson can meet any project's; a project's meets its own, global ones and the pool's.
+  const scopes = [...scopeSizes(db).keys()]
+    .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);
+  return related(db, learning.text, scopes, 8).filter((other) => {
+    if (other.id === learning.id) return false;
+    const wins = supersedes(learning.text, other.text), loses = supersedes(other.text, learning.text);
+    if (!wins && !loses) return false;
+    const standing = authority(learning) - authority(other) || learning.updated - other.updated;
+    if (standing < 0) addOverride(db, other.id, learning.id);
+    // Both sides of a plain contradiction that the user typed in stay listed, for the user to settle.
+    else if (!wins || (loses && learning.origin === "user")) addOverride(db, learning.id, other.id);
+    else supersede(db, other, learning);
+    return standing >= 0;
+  });
+}
+
+function authority({ origin }: Learning): number {
+  return origin === "pool" ? 0 : origin === "agent" ? 1 : 2;
+}
+
+/** Forgetting holds against a rewording too, and against a new lesson drawn from the same words. */
+function wasForgotten(db: Database, { text, scope, quote }: Draft): boolean {
+  if (wasErased(db, text) || (quote && wasErased(db, quote))) return true;
+  const scopes = scope === GLOBAL ? {} : { scopes: [scope, GLOBAL] };
+  return listLearnings(db, { ...scopes, state: "forgotten" })
+    .some((old) => resembles(old.text, text) || (quote && old.quote === quote));
+}
+
+function tidy(field: string, value: string | undefined, maxChars: number): string {
+  const text = value?.replace(/\r\n?/g, "\n").replaceAll("\0", "").trim().toWellFormed() ?? "";
+  if (text.length > maxChars) {
+    throw new Error(`the ${field} has ${text.length} characters, and the limit is ${maxChars}`);
+  }
+  return text && clip(redact(text), maxChars);
+}

@@ -1,0 +1,32 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** Every fixed limit. docs/privacy-and-limits.md states them for users, and a test keeps the two in step. */
+export const LIMITS = {
+  learningChars: 2_000,
+  whenChars: 300,
+  keywordsChars: 300,
+  quoteChars: 500,
+  blockChars: 9_500,
+  unverifiedPerBlock: 3,
+  instructionsPerSession: 200,
+  hookMs: 2_000,
+  payloadBytes: 16 * MB,
+  transcriptRowBytes: 8 * MB,
+  memoryFileBytes: 256 * KB,
+  modelPromptChars: 32_000,
+  modelReplyBytes: 1 * MB,
+  lessonsPerReply: 8,
+  workerMinutes: 15,
+  importBytes: 256 * MB,
+  settingsBytes: 64 * MB,
+  queryChars: 1_000,
+  logBytes: 256 * KB,
+  backups: 3,
+  sessionDays: 60,
+  poolEntryBytes: 16 * KB,
+  gitSeconds: 120,
+} as const;
+
+/** Durations in milliseconds. */
+export const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;

@@ -1,0 +1,178 @@
+import { redact } from "../learning/redact.ts";
+import { LIMITS } from "../limits.ts";
+import { namesIn, remove, stat } from "../system/files.ts";
+import { processEnvironment } from "../system/paths.ts";
+import { findProgram, type Ran, run } from "../system/process.ts";
+import { hash } from "../text/hash.ts";
+import { clip, oneLine } from "../text/strings.ts";
+
+/** A file in a commit. */
+export interface Listed {
+  path: string;
+  blob: string;
+  regular: boolean;
+  size: number;
+}
+
+/** Files to write, or with null to delete, by path. */
+export type Changes = Record<string, string | null>;
+
+const ENVIRONMENT = {
+  // Nothing may ask: there is no one to answer in the background.
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_ASKPASS: "",
+  SSH_ASKPASS_REQUIRE: "never",
+  GCM_INTERACTIVE: "never",
+  LC_ALL: "C",
+  // Inherited from inside the user's own repository, these would point git at it.
+  ...Object.fromEntries(
+    ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE"].map((
+      name,
+    ) => [`GIT_${name}`, undefined]),
+  ),
+  // The key says who shared an entry; the commit gives away no name.
+  GIT_AUTHOR_NAME: "holdfast",
+  GIT_AUTHOR_EMAIL: "holdfast@invalid",
+  GIT_COMMITTER_NAME: "holdfast",
+  GIT_COMMITTER_EMAIL: "holdfast@invalid",
+};
+
+/** A bare clone of the pool. With no working tree, no link in the repository is ever followed. */
+export class Clone {
+  readonly folder: string;
+
+  constructor(home: string, readonly url: string) {
+    this.folder = cloneFolder(home);
+  }
+
+  /** Clones afresh, and returns the main branch: the remote's own, even while it has no commit. */
+  async create(): Promise<string> {
+    const draft = `${this.folder}.new`;
+    remove(draft);
+    await git(
+      ["clone", "--bare", "--quiet", "--no-local", "--template=", "--", this.url, draft],
+      `cannot reach ${this.url}`,
+    );
+    remove(this.folder);
+    Deno.renameSync(draft, this.folder);
+    const head = await this.#text(["symbolic-ref", "--short", "HEAD"]);
+    const branches = (await this.#text(["for-each-ref", "--format=%(refname:short)", "refs/heads"])).split("\n").filter(
+      Boolean,
+    );
+    return [head, "main"].find((name) => branches.includes(name)) ?? branches[0] ?? head;
+  }
+
+  /** The remote's tip of a branch, now in the clone; undefined if it has no such branch. */
+  async fetch(branch: string): Promise<string | undefined> {
+    if (!stat(`${this.folder}/HEAD`)) await this.create();
+    // We hold the pool's lock, so any lock of git's is left from a kill.
+    for (const folder of [this.folder, `${this.folder}/refs`]) {
+      for (const name of namesIn(folder)) if (name.endsWith(".lock")) remove(`${folder}/${name}`);
+    }
+    const ref = `refs/fetched-${hash(branch)}`;
+    const fetched = await this.#run(
+      ["fetch", "--quiet", "--no-tags", "--", this.url, `+refs/heads/${branch}:${ref}`],
+      undefined,
+    );
+    if (fetched.stderr.includes("couldn't find remote ref")) return undefined;
+    check(fetched, `cannot reach ${this.url}`);
+    return await this.#text(["rev-parse", ref]);
+  }
+
+  /** Whether history was rewritten between two tips. Unknown, and so false, if the clone no longer has the old one. */
+  async wasRewritten(old: string, tip: string): Promise<boolean> {
+    return (await this.#run(["merge-base", "--is-ancestor", old, tip], undefined)).code === 1;
+  }
+
+  /** Every file in a commit. */
+  async list(commit: string): Promise<Listed[]> {
+    return (await this.#text(["ls-tree", "-r", "-l", "-z", commit])).split("\0").filter(Boolean).map((line) => {
+      const tab = line.indexOf("\t"), [mode, , blob, size] = line.slice(0, tab).split(/ +/);
+      return { path: line.slice(tab + 1), blob: blob!, regular: mode!.startsWith("100"), size: Number(size) };
+    });
+  }
+
+  /** The contents of listed files, in one run of git. */
+  async read(files: Listed[]): Promise<Uint8Array[]> {
+    if (files.length === 0) return [];
+    const { stdout } = await this.#run(
+      ["cat-file", "--batch"],
+      "cannot read the clone",
+      files.map(({ blob }) => `${blob}\n`).join(""),
+    );
+    let at = 0;
+    return files.map(({ size }) => {
+      const start = stdout.indexOf(10, at) + 1;
+      at = start + size + 1;
+      return stdout.subarray(start, start + size);
+    });
+  }
+
+  /** Commits changes on top of `base` and pushes that. False if someone else got there first. */
+  async push(base: string | undefined, changes: Changes, branch: string, message: string): Promise<boolean> {
+    await this.#text(["read-tree", base ?? "--empty"]);
+    const none = "0".repeat((await this.#text(["hash-object", "--stdin"])).length);
+    let index = "";
+    for (const [path, content] of Object.entries(changes)) {
+      index += content === null
+        ? `0 ${none}\t${path}\n`
+        : `100644 ${await this.#text(["hash-object", "-w", "--stdin"], content)}\t${path}\n`;
+    }
+    await this.#text(["update-index", "--index-info"], index);
+    const tree = await this.#text(["write-tree"]);
+    if (base && tree === await this.#text(["rev-parse", `${base}^{tree}`])) return true;
+    const commit = await this.#text([
+      "commit-tree",
+      "--no-gpg-sign",
+      ...(base ? ["-p", base] : []),
+      "-m",
+      message,
+      tree,
+    ]);
+    const pushed = await this.#run(["push", "--quiet", "--", this.url, `${commit}:refs/heads/${branch}`], undefined);
+    if (/fetch first|non-fast-forward|cannot lock ref|failed to update ref|incorrect old value/.test(pushed.stderr)) {
+      return false;
+    }
+    check(pushed, `the push to ${branch} was refused`);
+    return true;
+  }
+
+  async #text(args: string[], input = ""): Promise<string> {
+    return (await this.#run(args, `git ${args[0]} failed in ${this.folder}`, input)).text.trimEnd();
+  }
+
+  #run(args: string[], failure: string | undefined, input = ""): Promise<Ran> {
+    return git([`--git-dir=${this.folder}`, ...args], failure, input);
+  }
+}
+
+/** Where the clone is kept. */
+export function cloneFolder(home: string): string {
+  return `${home}/holdfast-pool.git`;
+}
+
+/** Runs the user's own git. With a `failure` to start the message, throws unless it succeeds. */
+async function git(args: string[], failure: string | undefined, input = ""): Promise<Ran> {
+  const program = findProgram("git", processEnvironment);
+  if (!program) throw new Error("the pool needs git, which is not on PATH");
+  const settings = [
+    "-c",
+    "gc.autoDetach=false",
+    "-c",
+    "maintenance.autoDetach=false",
+    "-c",
+    "protocol.ext.allow=never",
+  ];
+  const ran = await run(program, [...settings, ...args], {
+    input,
+    env: ENVIRONMENT,
+    timeoutMs: LIMITS.gitSeconds * 1_000,
+    maxBytes: 2 ** 28,
+  });
+  if (failure) check(ran, failure);
+  return ran;
+}
+
+function check({ code, stderr }: Ran, failure: string): void {
+  if (code !== 0) throw new Error(`${failure}: ${clip(oneLine(redact(stderr.replace(/\n\n[^]*/, ""))), 400)}`);
+}

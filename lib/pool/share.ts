@@ -1,0 +1,109 @@
+import { UsageError } from "../errors.ts";
+import { redact } from "../learning/redact.ts";
+import type { Database } from "../store/database.ts";
+import type { Learning } from "../store/learnings.ts";
+import { filesBacking } from "../store/pool.ts";
+import { allProjects } from "../store/projects.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { type Environment, userHome } from "../system/paths.ts";
+import { writeEntry } from "./entry.ts";
+import { ownSigner } from "./keys.ts";
+import { type Membership, updateMembership } from "./membership.ts";
+
+/** Account names that are ordinary words too, and identify no one. */
+const COMMON_NAMES = [
+  "root",
+  "user",
+  "admin",
+  "dev",
+  "home",
+  "test",
+  "node",
+  "ubuntu",
+  "runner",
+  "app",
+  "git",
+  "build",
+];
+
+/** Exactly the file that sharing a learning would publish. Throws if it mustn't or can't be shared. */
+export function entryFor(
+  db: Database,
+  home: string,
+  env: Environment,
+  learning: Learning,
+): { path: string; content: string } {
+  const { id, text, when, keywords, kind, scope, state } = learning, all = `${text}\n${when}\n${keywords}`;
+  if (state !== "active") throw new Error(`${id} is ${state}; only an active learning can be shared`);
+  if (all.includes("[redacted]") || redact(all) !== all) {
+    throw new Error(`${id} holds or held a secret, so it is not shared; reword it with \`holdfast edit ${id}\``);
+  }
+  const sign = (project: string) => {
+    const impersonal = (words: string) => withoutUser(words, env);
+    return writeEntry(
+      { project, kind, text: impersonal(text), when: impersonal(when), keywords: impersonal(keywords) },
+      ownSigner(home),
+    );
+  };
+  // Sharing another's entry adds the user's signature to it.
+  const [theirs] = filesBacking(db, id);
+  if (theirs) return writeEntry(JSON.parse(theirs.entry), ownSigner(home));
+  if (scope === GLOBAL) return sign("");
+  const remote = allProjects(db).get(scope)?.remote;
+  if (!remote) {
+    throw new Error(`${id} belongs to a project with no git remote, so no teammate's clone could be matched to it`);
+  }
+  return sign(remote);
+}
+
+/** Queues an entry for the next sync, retracting what was shared of this learning before. */
+export function queueShare(
+  db: Database,
+  id: string,
+  entry: { path: string; content: string },
+  branch: string | undefined,
+): void {
+  updateMembership(db, (membership) => {
+    const earlier = membership.shared[id];
+    if (earlier && earlier !== entry.path) queue(membership, earlier, null, branch);
+    queue(membership, entry.path, entry.content, branch);
+    membership.shared[id] = entry.path;
+  });
+}
+
+/** Queues the removal of the user's own entries for a learning. */
+export function queueRetraction(db: Database, home: string, id: string, branch: string | undefined): void {
+  const { publicKey } = ownSigner(home);
+  updateMembership(db, (membership) => {
+    const signed = filesBacking(db, id).filter(({ signer }) => signer === publicKey).map(({ path }) => path);
+    const paths = [...signed, ...(membership.shared[id] ? [membership.shared[id]] : [])];
+    if (paths.length === 0) {
+      throw new Error(`you have not shared ${id}; \`holdfast forget ${id}\` hides another's entry from you`);
+    }
+    for (const path of paths) queue(membership, path, null, branch);
+    // Until a review branch is merged the entry is still in the pool, and still the user's own.
+    if (!branch) delete membership.shared[id];
+  });
+}
+
+/** The text without home folders or the user's account name. */
+export function withoutUser(text: string, env: Environment): string {
+  const home = userHome(env), escape = (literal: string) => literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const names = [env.get("USER"), env.get("USERNAME"), env.get("LOGNAME"), home.split("/").at(-1)]
+    .filter((name): name is string => name !== undefined && name.length > 2 && !COMMON_NAMES.includes(name));
+  const homes = new RegExp(
+    `(?<![\\w.-])(?:${escape(home)}|/(?:home|Users)/[\\w.-]*\\w|[A-Za-z]:[\\\\/]+Users[\\\\/]+[\\w.-]*\\w)(?![\\w-])`,
+    "g",
+  );
+  return names.reduce(
+    (rest, name) => rest.replace(new RegExp(`(?<![a-z0-9])${escape(name)}(?![a-z0-9])`, "gi"), "<user>"),
+    text.replace(homes, "~"),
+  );
+}
+
+function queue(membership: Membership, path: string, content: string | null, branch = membership.branch): void {
+  if (!/^\w[\w.-]*(\/\w[\w.-]*)*$/.test(branch) || /\.\.|\.(lock)?$/.test(branch)) {
+    throw new UsageError(`"${branch}" is not a branch name`);
+  }
+  membership.outbox = [...membership.outbox.filter((other) => other.path !== path), { path, content, branch }];
+}

@@ -1,0 +1,108 @@
+import type { Config } from "../config/settings.ts";
+import { type Block, frame, type Item, type Occasion } from "../framer.ts";
+import type { Host } from "../hosts/host.ts";
+import { standing } from "../learning/instructions.ts";
+import type { Place } from "../project.ts";
+import type { Session } from "../session/session.ts";
+import type { Database } from "../store/database.ts";
+import { learningById, TIER } from "../store/learnings.ts";
+import { scopesOf } from "../store/scopes.ts";
+import { Shelf } from "../store/shelf.ts";
+import { memoryOf } from "./memory_files.ts";
+import { type Ranked, rankForCompaction, rankForPrompt, rankForStart } from "./rank.ts";
+
+/** Where a block is wanted. `session` is the main conversation, also when the block is for a subagent. */
+export interface Setting {
+  db: Database;
+  config: Config;
+  host: Host;
+  place: Place;
+  session: Session;
+}
+
+/** What a block is wanted for. */
+export interface Wish {
+  occasion: Occasion;
+  /** For a subagent: a smaller block, without the main conversation's notes. */
+  forSubagent?: boolean;
+  /** Give the user's instructions too. */
+  withInstructions?: boolean;
+  prompt?: string;
+  /** Ids of learnings, and texts, that are in the context already. */
+  shown?: string[];
+  texts?: string[];
+}
+
+/** A block, and every candidate for it with the reason that it is in or out. */
+export interface Composed extends Block<Item & Ranked> {
+  candidates: Ranked[];
+}
+
+const SUBAGENT_SHARE = 0.4;
+/** Sets how many candidates are read for a block; shorter learnings than this leave some of it unused. */
+const SHORT_ITEM_CHARS = 50;
+
+/** Chooses and frames a block. Reads the store and changes nothing. */
+export function compose(setting: Setting, wish: Wish): Composed {
+  const { db, config, host, place, session } = setting;
+  const full = config["block.maxChars"], maxChars = wish.forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
+  const shelf = new Shelf(db, scopesOf({ scope: session.scope, remote: place.remote }, config["pool.unverified"]));
+
+  const said = wish.withInstructions
+    ? standing(session).filter(({ learning }) => !learning || learningById(db, learning)?.state !== "forgotten")
+    : [];
+  // A subagent never saw the prompts that the host keeps.
+  const kept = wish.forSubagent ? 0 : host.keptPromptChars;
+  const instructions = said.filter(({ spoken }) => kept === 0 || session.spoken - spoken > kept);
+
+  const inMemory = memoryOf(host, session.profile, place.root), shown = new Set(wish.shown);
+  const objection = ({ card }: Ranked): string | undefined => {
+    if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
+    if (shown.has(card.id) || wish.texts?.some((text) => text.includes(`- ${card.text}`))) {
+      return "already in the context";
+    }
+    if (said.some(({ learning }) => learning === card.id)) return "given in the user's own words";
+    if (inMemory(card.text)) return "the host loads it from its own instruction file";
+  };
+
+  const limit = Math.ceil(maxChars / SHORT_ITEM_CHARS);
+  const gather = (limit: number) => screen(rank(shelf, setting, wish, limit), objection);
+  let candidates = shelf.size === 0 ? [] : gather(limit);
+  // When the host's files or the context hold most of the best, look further down.
+  if (wish.occasion !== "prompt" && candidates.filter(({ against }) => against).length > limit / 2) {
+    candidates = gather(limit * 8);
+  }
+
+  const eligible = candidates.filter(({ against }) => !against);
+  if (wish.occasion === "prompt") {
+    for (const extra of eligible.splice(config["recall.perPrompt"])) extra.against = "better matches fill the places";
+  }
+  const learnings = eligible.map((ranked): Item & Ranked => {
+    const { text, when, tier } = ranked.card;
+    return {
+      ...ranked,
+      text,
+      when,
+      source: tier === TIER.unverified ? "unverified" : tier === TIER.pool ? "pool" : "own",
+    };
+  });
+  const notes = wish.occasion === "compaction" && !wish.forSubagent ? { notes: session.notes } : {};
+  return { ...frame(wish.occasion, { learnings, instructions, ...notes }, maxChars), candidates };
+}
+
+function rank(shelf: Shelf, { place, session }: Setting, { occasion, prompt }: Wish, limit: number): Ranked[] {
+  if (occasion === "prompt") return rankForPrompt(shelf, prompt ?? "");
+  return occasion === "start" ? rankForStart(shelf, place, limit) : rankForCompaction(shelf, session, limit);
+}
+
+/** Each learning once, at its best place, with any objection to it. */
+function screen(ranked: Ranked[], objection: (candidate: Ranked) => string | undefined): Ranked[] {
+  const ids = new Set<string>(), texts = new Set<string>();
+  return ranked.filter(({ card }) => !ids.has(card.id) && ids.add(card.id)).map((candidate) => {
+    const text = candidate.card.text.toLowerCase();
+    const against = candidate.against ?? objection(candidate) ??
+      (texts.has(text) ? "said by another learning" : undefined);
+    if (!candidate.card.overriddenBy) texts.add(text);
+    return against ? { ...candidate, against } : candidate;
+  });
+}

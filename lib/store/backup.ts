@@ -1,0 +1,97 @@
+import { LIMITS } from "../limits.ts";
+import { makePrivateFolder, namesIn, remove, stat } from "../system/files.ts";
+import { takeLock } from "../system/lock.ts";
+import { Database, databaseFile, openDatabase, StoreError } from "./database.ts";
+import { learningById, readableLearnings, saveLearning } from "./learnings.ts";
+import { checkIntegrity } from "./upkeep.ts";
+
+/** The backups, newest first. They are numbered and not dated, so that a wrong clock can't make the newest look old. */
+export function backupsIn(home: string): string[] {
+  const numbers = namesIn(folderOf(home)).filter((name) => /^\d+\.db$/.test(name)).map((name) => parseInt(name));
+  return numbers.sort((a, b) => b - a).map((n) => `${folderOf(home)}/${n}.db`);
+}
+
+/** Damaged databases that recovery has set aside, with their side files. */
+export function damagedFilesIn(home: string): string[] {
+  return namesIn(home).filter((name) => name.startsWith("holdfast.db.damaged-")).map((name) => `${home}/${name}`);
+}
+
+/** Copies a database that is whole, and drops all but the newest `keep` copies. */
+export function backUp(db: Database, home: string, keep: number = LIMITS.backups): void {
+  using lock = takeLock(home, "backup", 60_000);
+  if (!lock) throw new Error("another backup is being made");
+  checkIntegrity(db);
+  const older = backupsIn(home), draft = `${folderOf(home)}/new`;
+  makePrivateFolder(folderOf(home));
+  [draft, `${draft}-journal`].forEach(remove);
+  Deno.writeTextFileSync(draft, "", { mode: 0o600 });
+  try {
+    db.run("VACUUM INTO ?", draft);
+    Deno.renameSync(draft, `${folderOf(home)}/${Number(/(\d+)\.db$/.exec(older[0] ?? "")?.[1] ?? 0) + 1}.db`);
+  } finally {
+    remove(draft);
+  }
+  older.slice(keep - 1).forEach(remove);
+}
+
+/** Sets a damaged database aside, starts from the newest whole backup, and adds what can still be read of the old. */
+export function recover(home: string, now: number): { kept: string; backup: string | undefined; salvaged: number } {
+  const file = databaseFile(home), kept = `${file}.damaged-${now}`, draft = `${file}.recovered`;
+  const backup = backupsIn(home).find(isWhole);
+  {
+    using lock = takeLock(home, "create", 20_000);
+    if (!lock) throw new StoreError("locked", file);
+    for (const suffix of ["", "-wal"]) if (stat(file + suffix)) Deno.copyFileSync(file + suffix, kept + suffix);
+    if (backup) {
+      Deno.copyFileSync(backup, draft);
+      using db = new Database(draft);
+      db.exec("PRAGMA journal_mode = WAL");
+    }
+    [`${file}-wal`, `${file}-shm`].forEach(remove);
+    if (backup) Deno.renameSync(draft, file);
+    else remove(file);
+  }
+  return { kept, backup, salvaged: salvage(home, kept) };
+}
+
+/** Works on a copy, since opening a database can change it. */
+function salvage(home: string, damaged: string): number {
+  const copy = `${databaseFile(home)}.salvage`;
+  using db = openDatabase(home, "write");
+  let salvaged = 0;
+  try {
+    for (const suffix of ["", "-wal"]) if (stat(damaged + suffix)) Deno.copyFileSync(damaged + suffix, copy + suffix);
+    using old = new Database(copy);
+    const learnings = readableLearnings(old);
+    db.transaction(() => {
+      // A project's learnings are of no use without its row.
+      for (const row of old.all<Record<string, string>>("SELECT * FROM projects")) {
+        db.run("REPLACE INTO projects VALUES (?, ?, ?, ?, ?, ?)", ...Object.values(row));
+      }
+      for (const learning of learnings) {
+        if (JSON.stringify(learningById(db, learning.id)) === JSON.stringify(learning)) continue;
+        saveLearning(db, learning);
+        salvaged++;
+      }
+    });
+    return salvaged;
+  } catch {
+    return 0; // Too far gone: the backup is all there is.
+  } finally {
+    ["", "-wal", "-shm"].forEach((suffix) => remove(copy + suffix));
+  }
+}
+
+function isWhole(backup: string): boolean {
+  try {
+    using db = new Database(backup, { readOnly: true });
+    checkIntegrity(db);
+    return db.value<number>("PRAGMA user_version")! > 0;
+  } catch {
+    return false;
+  }
+}
+
+function folderOf(home: string): string {
+  return `${home}/holdfast-backups`;
+}

@@ -1,0 +1,206 @@
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { messageOf } from "../errors.ts";
+import { makePrivateFolder, readHead, remove, stat } from "../system/files.ts";
+import { sleep, takeLock } from "../system/lock.ts";
+import { MIGRATIONS } from "./migrations.ts";
+
+/** What is wrong with a database, in terms that decide the remedy. */
+export type Trouble = "damaged" | "newer" | "locked" | "full" | "read-only";
+
+const EXPLANATIONS: Record<Trouble, string> = {
+  "damaged": "is damaged; `holdfast doctor --fix` keeps the file and recovers from the last backup",
+  "newer": "was written by a newer holdfast; install that version again",
+  "locked": "is locked by another process; try again, or end that process",
+  "full": "cannot be written: the disk is full or failing; free some space",
+  "read-only": "cannot be written; check the permissions and the disk of its folder",
+};
+
+/** A failure of the database, with a message that names the file and the remedy. */
+export class StoreError extends Error {
+  constructor(readonly trouble: Trouble, file: string) {
+    super(`the database ${file} ${EXPLANATIONS[trouble]}`);
+  }
+}
+
+/** `hook` trades waiting and flushing for speed. `read` never creates or changes anything. */
+export type Access = "write" | "hook" | "read";
+
+const HOOK_WAIT_MS = 700;
+const COMMAND_WAIT_MS = 20_000;
+// A waiting connection tries again at least every 100 ms.
+const BATCH_MS = 400, BATCH_PAUSE_MS = 110;
+const SMALL_WAL_BYTES = 256 * 1024;
+
+/** An open SQLite database. Only the modules beside this one give it SQL. */
+export class Database implements Disposable {
+  /** While set, writes are skipped: a hook that can't write still delivers its block. */
+  readOnly = false;
+  #sqlite: DatabaseSync;
+  #statements = new Map<string, StatementSync>();
+  #inTransaction = false;
+
+  constructor(readonly file: string, options: { readOnly?: boolean } = {}) {
+    this.#sqlite = this.#explained(() => new DatabaseSync(file, options));
+  }
+
+  /** Every row of a query. */
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#explained(() => this.#prepare(sql).all(...values) as Row[]);
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...values: SQLInputValue[]): Value | undefined {
+    return Object.values(this.all<Record<string, Value>>(sql, ...values)[0] ?? {})[0];
+  }
+
+  /** Runs one change, and returns the number of the row that it inserted, if any. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return this.readOnly ? 0 : this.#explained(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
+  }
+
+  /** Runs statements that take no values. */
+  exec(sql: string): void {
+    this.#explained(() => this.#sqlite.exec(sql));
+  }
+
+  /** Runs `work` under the write lock, all or nothing. Inside another transaction it joins that one. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.#inTransaction || this.readOnly) return work();
+    this.exec("BEGIN IMMEDIATE");
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.exec("COMMIT");
+      return result;
+    } catch (error) {
+      try {
+        this.#sqlite.exec("ROLLBACK");
+      } catch { /* SQLite rolls back by itself after a full disk */ }
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  /** Maps many items in short transactions, with pauses in which a waiting hook can take the lock. */
+  inBatches<Item, Result>(items: Item[], work: (item: Item) => Result): Result[] {
+    const results: Result[] = [];
+    while (results.length < items.length) {
+      if (results.length > 0) sleep(BATCH_PAUSE_MS);
+      const until = performance.now() + BATCH_MS;
+      this.transaction(() => {
+        do results.push(work(items[results.length]!)); while (
+          results.length < items.length && performance.now() < until
+        );
+      });
+    }
+    return results;
+  }
+
+  /** For a process about to exit. Closing flushes the write-ahead log to disk, so a hook does it only now and then. */
+  leave(): void {
+    if ((stat(`${this.file}-wal`)?.size ?? 0) > SMALL_WAL_BYTES) this[Symbol.dispose]();
+  }
+
+  [Symbol.dispose](): void {
+    this.#sqlite.close();
+  }
+
+  #prepare(sql: string): StatementSync {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, statement = this.#sqlite.prepare(sql));
+    return statement;
+  }
+
+  #explained<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      const trouble = troubleOf(messageOf(error));
+      throw trouble ? new StoreError(trouble, this.file) : error;
+    }
+  }
+}
+
+/** The database's file in a data folder. */
+export function databaseFile(home: string): string {
+  return `${home}/holdfast.db`;
+}
+
+/** Opens the store, creating and migrating it as needed. A damaged or newer one is refused untouched. */
+export function openDatabase(home: string, access: Access): Database {
+  const file = databaseFile(home);
+  const waitMs = access === "hook" ? HOOK_WAIT_MS : COMMAND_WAIT_MS;
+  if (!stat(file)) {
+    if (access === "read") return readOnly(migrate(new Database(":memory:")));
+    create(home, waitMs);
+  }
+  // Given a write-ahead log, SQLite would write pages from it over a file that is no longer a database.
+  if (readHead(file, 15) !== "SQLite format 3") {
+    Deno.openSync(file).close(); // An unreadable file isn't damaged, and this says why.
+    throw new StoreError("damaged", file);
+  }
+  const db = new Database(file);
+  try {
+    db.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = ${access === "hook" ? "NORMAL" : "FULL"}`);
+    const version = db.value<number>("PRAGMA user_version")!;
+    if (version < 1) throw new StoreError("damaged", file);
+    if (version !== MIGRATIONS.length) migrate(db);
+    return access === "read" ? readOnly(db) : db;
+  } catch (error) {
+    db[Symbol.dispose]();
+    const unwritable = error instanceof StoreError && (error.trouble === "read-only" || error.trouble === "full");
+    if (!unwritable || access === "write") throw error;
+    return openFrozen(file, error);
+  }
+}
+
+/** Reading in WAL mode needs two side files. Where they can't be made, read the main file alone. */
+function openFrozen(file: string, cause: StoreError): Database {
+  const db = new Database(`file:${file.replace(/[%?#]/g, encodeURIComponent)}?immutable=1`, { readOnly: true });
+  if (db.value("PRAGMA user_version") !== MIGRATIONS.length) throw cause;
+  return readOnly(db);
+}
+
+function readOnly(db: Database): Database {
+  db.readOnly = true;
+  return db;
+}
+
+/** Built aside and renamed, so that an empty or half-made file under the real name always means damage. */
+function create(home: string, waitMs: number): void {
+  const file = databaseFile(home), draft = `${file}.new`;
+  makePrivateFolder(home);
+  using lock = takeLock(home, "create", waitMs);
+  if (!lock) throw new StoreError("locked", file);
+  if (stat(file)) return;
+  for (const suffix of ["-wal", "-shm", "-journal"]) [file + suffix, draft + suffix].forEach(remove);
+  Deno.writeTextFileSync(draft, "", { mode: 0o600 });
+  {
+    using db = migrate(new Database(draft));
+    db.exec("PRAGMA journal_mode = WAL");
+  }
+  Deno.renameSync(draft, file);
+}
+
+function migrate(db: Database): Database {
+  const refuseNewer = (): number => {
+    const version = db.value<number>("PRAGMA user_version")!;
+    if (version > MIGRATIONS.length) throw new StoreError("newer", db.file);
+    return version;
+  };
+  refuseNewer();
+  db.transaction(() => {
+    // Read again under the lock: another process may have migrated meanwhile.
+    for (const { sql } of MIGRATIONS.slice(refuseNewer())) db.exec(sql);
+    db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+  return db;
+}
+
+function troubleOf(message: string): Trouble | undefined {
+  if (/malformed|not a database|corrupt|vtable constructor/.test(message)) return "damaged";
+  if (/is locked|locking protocol/.test(message)) return "locked";
+  if (/disk is full|disk I\/O/.test(message)) return "full";
+  if (/readonly|unable to open/.test(message)) return "read-only";
+}

@@ -1,0 +1,198 @@
+import { textKey } from "../text/hash.ts";
+import { terms } from "../text/terms.ts";
+import type { Database } from "./database.ts";
+import { dropOverrides } from "./overrides.ts";
+import { isUnverified, type Scope } from "./scopes.ts";
+
+/** What sort of lesson a learning is. */
+export const KINDS = ["preference", "correction", "fix", "fact"] as const;
+/** Only active learnings are recalled. The curator archives and merges, a later lesson supersedes, the user forgets. */
+export const STATES = ["active", "archived", "merged", "superseded", "forgotten"] as const;
+/** Who wrote it: `add`, the user in a session, `import`, the distiller, an agent's tool call, the curator, the pool. */
+export const ORIGINS = ["user", "said", "import", "distiller", "agent", "curator", "pool"] as const;
+
+/** The first key of the standing order: higher goes first. */
+export const TIER = { pinned: 4, preference: 3, other: 2, pool: 1, unverified: 0 } as const;
+
+/** A short durable lesson. Times are milliseconds since 1970. */
+export interface Learning {
+  id: string;
+  text: string;
+  /** When it applies. */
+  when: string;
+  /** Words that a later prompt might use. */
+  keywords: string;
+  kind: typeof KINDS[number];
+  scope: Scope;
+  state: typeof STATES[number];
+  pinned: boolean;
+  /** From 0 to 1. */
+  confidence: number;
+  origin: typeof ORIGINS[number];
+  /** The session that taught it, and the words that did. */
+  session: string;
+  quote: string;
+  created: number;
+  updated: number;
+  /** How often it was taught again. */
+  confirmed: number;
+  /** How often it was recalled in injections that have since been pruned. */
+  recalled: number;
+  /** The user brought it back, so the curator leaves it alone. */
+  restored: boolean;
+  /** The id of the learning that replaced it. */
+  successor: string;
+}
+
+/** What a new learning must say for itself; the rest has defaults. */
+export type Draft = Pick<Learning, "text" | "scope" | "origin"> & Partial<Learning>;
+
+const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
+  created, updated, confirmed, recalled, restored, successor`;
+
+/** A complete learning with a fresh id. Nothing is checked or stored here. */
+export function newLearning(draft: Draft, now: number): Learning {
+  return {
+    id: draft.id ?? newId(),
+    when: "",
+    keywords: "",
+    kind: "fact",
+    state: "active",
+    pinned: false,
+    confidence: 0.7,
+    session: "",
+    quote: "",
+    created: now,
+    updated: draft.created ?? now,
+    confirmed: 0,
+    recalled: 0,
+    restored: false,
+    successor: "",
+    ...draft,
+  };
+}
+
+/** Stores a new learning, under another id if its own is taken. */
+export function insertLearning(db: Database, learning: Learning): Learning {
+  let { id } = learning;
+  while (db.value("SELECT 1 FROM learnings WHERE id = ?", id)) id = newId();
+  return saveLearning(db, { ...learning, id });
+}
+
+/** Stores a learning under its id, and keeps the search index in step. */
+export function saveLearning(db: Database, learning: Learning): Learning {
+  const l = learning, indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
+  db.transaction(() => {
+    const n = db.run(
+      "REPLACE INTO learnings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      ...[unindex(db, l.id), l.id, l.scope, l.state, +l.pinned, tierOf(l), l.confidence, l.updated, l.text, l.when],
+      ...[l.keywords, indexed, textKey(l.text), l.kind, l.origin, l.session, l.quote, l.created, l.confirmed],
+      ...[l.recalled, +l.restored, l.successor],
+    );
+    if (l.state !== "active") return;
+    db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", n, scoped(l.scope, indexed));
+    db.run("INSERT INTO scopes VALUES (?, 1) ON CONFLICT DO UPDATE SET size = size + 1", l.scope);
+  });
+  return learning;
+}
+
+/** Removes a learning's row. Its bytes stay in the file until `compact`. */
+export function deleteLearning(db: Database, id: string): void {
+  db.transaction(() => {
+    unindex(db, id);
+    db.run("DELETE FROM learnings WHERE id = ?", id);
+    dropOverrides(db, id);
+  });
+}
+
+/** The learning with exactly this id. */
+export function learningById(db: Database, id: string): Learning | undefined {
+  return select(db, "id = ?", id)[0];
+}
+
+/** A few of the learnings whose id starts with the prefix. */
+export function learningsByPrefix(db: Database, prefix: string): Learning[] {
+  return select(db, "id >= ?1 AND id < ?1 || char(127) ORDER BY id LIMIT 6", prefix);
+}
+
+/** Learnings in any scope and state that say the same thing, case and spacing aside. */
+export function learningsByText(db: Database, text: string): Learning[] {
+  return select(db, "key = ?", textKey(text));
+}
+
+/** The learnings that this one replaced. */
+export function predecessorsOf(db: Database, id: string): Learning[] {
+  return select(db, "successor = ? ORDER BY n", id);
+}
+
+/** Learnings in the order they were stored. What the filter leaves out is not filtered on. */
+export function listLearnings(db: Database, filter: { scopes?: Scope[]; state?: Learning["state"] } = {}): Learning[] {
+  const states = JSON.stringify(filter.state ? [filter.state] : STATES);
+  const inState = "state IN (SELECT value FROM json_each(?))";
+  return filter.scopes
+    ? select(
+      db,
+      `scope IN (SELECT value FROM json_each(?)) AND ${inState} ORDER BY n`,
+      JSON.stringify(filter.scopes),
+      states,
+    )
+    : select(db, `${inState} ORDER BY n`, states);
+}
+
+/** Every learning that a damaged database still gives up, read in small runs so that one bad page loses few. */
+export function readableLearnings(db: Database): Learning[] {
+  const found: Learning[] = [];
+  for (let from = 0, empty = 0; empty < 2_000; from += 10) {
+    const before = found.length;
+    try {
+      found.push(...select(db, "n BETWEEN ?1 AND ?1 + 9", from));
+    } catch { /* a damaged page */ }
+    empty = found.length > before ? 0 : empty + 1;
+  }
+  return found.filter(({ text, state }) => typeof text === "string" && STATES.includes(state));
+}
+
+/** Learnings whose text, condition or evidence holds these characters, whatever their case in ASCII. */
+export function learningsContaining(db: Database, text: string): Learning[] {
+  return select(db, "instr(lower(text || ' ' || applies || ' ' || quote), lower(?)) ORDER BY n DESC", text);
+}
+
+/** How many active learnings each scope has; empty scopes are left out. */
+export function scopeSizes(db: Database): Map<Scope, number> {
+  const rows = db.all<{ name: Scope; size: number }>("SELECT name, size FROM scopes WHERE size > 0");
+  return new Map(rows.map(({ name, size }) => [name, size]));
+}
+
+function tierOf({ pinned, kind, origin, scope }: Learning): number {
+  if (origin === "pool") return isUnverified(scope) ? TIER.unverified : TIER.pool;
+  return pinned ? TIER.pinned : kind === "preference" ? TIER.preference : TIER.other;
+}
+
+function select(db: Database, where: string, ...values: (string | number)[]): Learning[] {
+  return db.all<Learning>(`SELECT ${FIELDS} FROM learnings WHERE ${where}`, ...values)
+    .map((row) => ({ ...row, pinned: Boolean(row.pinned), restored: Boolean(row.restored) }));
+}
+
+/** Takes a stored learning out of the index, and returns its row number. */
+function unindex(db: Database, id: string): number | null {
+  const [old] = db.all<{ n: number; scope: Scope; state: string; terms: string }>(
+    "SELECT n, scope, state, terms FROM learnings WHERE id = ?",
+    id,
+  );
+  if (old?.state === "active") {
+    db.run("INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", old.n, scoped(old.scope, old.terms));
+    db.run("UPDATE scopes SET size = size - 1 WHERE name = ?", old.scope);
+  }
+  return old?.n ?? null;
+}
+
+/** Each scope has its own posting lists, so other projects cost a lookup nothing and can't sway its statistics. */
+function scoped(scope: Scope, indexed: string): string {
+  return indexed && `${scope}_${indexed.replaceAll(" ", ` ${scope}_`)}`;
+}
+
+/** Seven characters that are hard to misread, the first a letter so that no tool takes an id for a number. */
+function newId(): string {
+  const alphabet = "abcdefghjkmnpqrstuvwxyz23456789";
+  return Array.from(crypto.getRandomValues(new Uint8Array(7)), (byte, i) => alphabet[byte % (i ? 31 : 23)]).join("");
+}

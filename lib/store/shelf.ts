@@ -1,0 +1,95 @@
+import type { Database } from "./database.ts";
+import { scopeSizes } from "./learnings.ts";
+import type { Scope } from "./scopes.ts";
+
+/** The part of an active learning that recall needs. */
+export interface Card {
+  id: string;
+  text: string;
+  when: string;
+  scope: Scope;
+  /** See `TIER`. */
+  tier: number;
+  updated: number;
+  /** The id of a learning that contradicts this one here and wins. */
+  overriddenBy: string | null;
+}
+
+/** A card found through the index. */
+export interface IndexedCard extends Card {
+  terms: string[];
+}
+
+/** How many index entries one lookup walks, heaviest terms first. It keeps a hook's time flat as the store grows. */
+const POSTINGS = 2_500;
+
+const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, (
+  SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
+  WHERE o.loser = l.id AND w.state = 'active' AND instr(?1, ' ' || w.scope || ' ')) AS overriddenBy`;
+
+/** The active learnings of some scopes, with the bounded lookups that a hook makes. */
+export class Shelf {
+  /** How many learnings are on it. */
+  readonly size: number;
+  #db: Database;
+  #scopes: Scope[];
+
+  constructor(db: Database, scopes: Scope[]) {
+    const sizes = scopeSizes(db);
+    this.#db = db;
+    this.#scopes = scopes.filter((scope) => sizes.has(scope));
+    this.size = this.#scopes.reduce((sum, scope) => sum + sizes.get(scope)!, 0);
+  }
+
+  /** The first by tier, confidence and recency. */
+  best(limit: number): Card[] {
+    return this.#top("learnings_by_rank", ["tier", "confidence", "updated", "n"], limit);
+  }
+
+  /** The most recently added or confirmed. */
+  newest(limit: number): Card[] {
+    return this.#top("learnings_by_age", ["updated", "n"], limit);
+  }
+
+  /** How many learnings hold each term. */
+  frequencies(terms: string[]): number[] {
+    const counts = this.#db.value<string>(
+      `SELECT json_group_array((SELECT doc FROM vocabulary WHERE term = value)) FROM json_each(?)`,
+      JSON.stringify(terms.flatMap((term) => this.#scopes.map((scope) => `${scope}_${term}`))),
+    );
+    const perScope: (number | null)[] = JSON.parse(counts!), width = this.#scopes.length;
+    return terms.map((_, i) => perScope.slice(i * width, (i + 1) * width).reduce<number>((a, b) => a + (b ?? 0), 0));
+  }
+
+  /** The learnings with the highest sum of weights of the terms that they hold. */
+  candidates(weights: Map<string, number>, limit: number): IndexedCard[] {
+    const queries = [...weights].sort((a, b) => b[1] - a[1])
+      .flatMap(([term, weight]) => this.#scopes.map((scope) => [`"${scope}_${term}"`, weight]));
+    return this.#db.all<Card & { terms: string }>(
+      `SELECT ${CARD}, l.terms FROM (
+         SELECT n, sum(weight) AS total FROM (
+           SELECT search.rowid AS n, q.value AS weight FROM json_each(?2) q CROSS JOIN search
+           WHERE search MATCH q.key LIMIT ${POSTINGS}
+         ) GROUP BY n ORDER BY total DESC, n DESC LIMIT ?3
+       ) found CROSS JOIN learnings l USING (n) ORDER BY total DESC, n DESC`,
+      ...[this.#visible(), JSON.stringify(Object.fromEntries(queries)), limit],
+    ).map((row) => ({ ...row, terms: row.terms.split(" ") }));
+  }
+
+  /** Merges each scope's walk of an index, so that only `limit` rows are ever read. */
+  #top(index: string, order: string[], limit: number): Card[] {
+    if (this.size === 0) return [];
+    const walks = this.#scopes.map((_, i) =>
+      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND state = 'active'`
+    );
+    return this.#db.all<Card>(
+      `SELECT ${CARD} FROM (${walks.join(" UNION ALL ")} ORDER BY ${order.join(" DESC, ")} DESC LIMIT ?2) top
+       CROSS JOIN learnings l USING (n) ORDER BY top.${order.join(" DESC, top.")} DESC`,
+      ...[this.#visible(), limit, ...this.#scopes],
+    );
+  }
+
+  #visible(): string {
+    return ` ${this.#scopes.join(" ")} `;
+  }
+}

@@ -1,0 +1,57 @@
+// node:path would add 20 ms to every hook, and these few operations are all that is needed.
+
+/** The process environment, passed in so that each system's rules can be tested on any other. */
+export interface Environment {
+  os: typeof Deno.build.os;
+  get(name: string): string | undefined;
+}
+
+/** The real environment. An empty variable counts as unset. */
+export const processEnvironment: Environment = { os: Deno.build.os, get: (name) => Deno.env.get(name) || undefined };
+
+/** A path with forward slashes only, which Windows accepts too. */
+export function slashed(path: string, os: Environment["os"] = Deno.build.os): string {
+  return os === "windows" ? path.replace(/^\\\\\?\\/, "").replaceAll("\\", "/") : path;
+}
+
+/** The folder that holds a slashed path. A root is its own parent. */
+export function parent(path: string): string {
+  const cut = path.lastIndexOf("/");
+  return cut < 0 ? path : path.slice(0, cut) || "/";
+}
+
+/** `path` if it is absolute, else `path` under `base`. */
+export function resolve(base: string, path: string): string {
+  return /^([a-zA-Z]:)?[\\/]/.test(path) ? path : `${base}/${path}`;
+}
+
+/** The user's home folder. */
+export function userHome(env: Environment): string {
+  const home = (env.os === "windows" ? env.get("USERPROFILE") : undefined) ?? env.get("HOME");
+  if (!home) throw new Error("cannot find your home folder: HOME is not set");
+  return slashed(home, env.os);
+}
+
+/** The absolute folder that an environment variable names, if it is set. */
+export function folderFrom(env: Environment, name: string): string | undefined {
+  const value = env.get(name);
+  if (!value) return undefined;
+  const path = slashed(value, env.os).replace(/^~(?=\/|$)/, () => userHome(env)).replace(/(.)\/$/, "$1");
+  return resolve(".", path) === path ? path : `${slashed(Deno.cwd())}/${path}`;
+}
+
+/** Windows' folder for a user's programs and their data. */
+export function localAppData(env: Environment): string {
+  return folderFrom(env, "LOCALAPPDATA") ?? `${userHome(env)}/AppData/Local`;
+}
+
+/** Where holdfast keeps its data. */
+export function dataFolder(env: Environment): string {
+  const chosen = folderFrom(env, "HOLDFAST_HOME");
+  if (chosen) return chosen;
+  if (env.os === "windows") return `${localAppData(env)}/holdfast`;
+  if (env.os === "darwin") return `${userHome(env)}/Library/Application Support/holdfast`;
+  // The XDG specification says to ignore a relative value, which here would point into the user's repository.
+  const xdg = env.get("XDG_DATA_HOME");
+  return `${xdg?.startsWith("/") ? xdg : `${userHome(env)}/.local/share`}/holdfast`;
+}

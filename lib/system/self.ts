@@ -1,0 +1,22 @@
+import { realPath } from "./files.ts";
+
+/** The single file that is running, or undefined when run from source. */
+export function ownExecutable(): string | undefined {
+  // In the self-unpacking build the process is Deno, and the shell header names the file.
+  const path = Deno.build.standalone ? Deno.execPath() : Deno.env.get("HOLDFAST_PACKED");
+  return path ? realPath(path) : undefined;
+}
+
+/** Starts another holdfast that outlives this one and shares no pipe with it. */
+export function startDetached(home: string, args: string[]): void {
+  const executable = ownExecutable();
+  new Deno.Command(executable ?? Deno.execPath(), {
+    args: executable ? args : ["run", "--allow-all", Deno.mainModule, ...args],
+    cwd: home,
+    env: { HOLDFAST_HOME: home },
+    stdin: "null",
+    stdout: "null",
+    stderr: "null",
+    detached: true,
+  }).spawn().unref();
+}
