@@ -13,12 +13,9 @@ import { loadSession, saveSession } from "./store/sessions.ts";
 import { writeAll } from "./system/files.ts";
 import { dataFolder, type Environment } from "./system/paths.ts";
 import { readPayload } from "./system/payload.ts";
-import { startDetached } from "./system/self.ts";
+import { NESTED, startDetached } from "./system/self.ts";
 import { hash } from "./text/hash.ts";
 import { type Json, string } from "./text/json.ts";
-
-/** Set for the model calls that we make, so that any hook they fire does nothing. */
-export const NESTED = "HOLDFAST_NESTED";
 
 /** Answers one hook call from stdin on stdout. Never throws: whatever goes wrong is logged, and the session goes on. */
 export async function runHook(args: string[], env: Environment): Promise<void> {

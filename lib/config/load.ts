@@ -21,7 +21,8 @@ export async function loadConfig(home: string): Promise<{ config: Config; proble
   };
   let spendNothing = false;
   try {
-    for (const [key, value] of flatten(await readConfigFile(home))) {
+    for (const [path, value] of flatten(await readConfigFile(home))) {
+      const key = path.join(".");
       try {
         config[key] = parseSetting(key, value);
       } catch (error) {
@@ -44,9 +45,10 @@ async function readConfigFile(home: string): Promise<Json> {
   return isObject(plain) ? plain : (await import("../installer/jsonc.ts")).parseDocument(text).value;
 }
 
-/** Keys may be dotted or nested. */
-function flatten(values: Json, prefix = ""): [string, unknown][] {
-  return Object.entries(values).flatMap(([key, value]): [string, unknown][] =>
-    isObject(value) && !SETTINGS.has(prefix + key) ? flatten(value, `${prefix}${key}.`) : [[prefix + key, value]]
-  );
+/** Each value of a config file with the keys that lead to it: a setting's name may be dotted or nested. */
+export function flatten(values: Json, above: string[] = []): [string[], unknown][] {
+  return Object.entries(values).flatMap(([key, value]): [string[], unknown][] => {
+    const path = [...above, key];
+    return isObject(value) && !SETTINGS.has(path.join(".")) ? flatten(value, path) : [[path, value]];
+  });
 }

@@ -1,3 +1,4 @@
+import { UsageError } from "../errors.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { LIMITS } from "../limits.ts";
 
@@ -46,13 +47,18 @@ export const SETTINGS = new Map<string, Setting>([
   ["pool.unverified", { fallback: false, about: "Recall pool entries of untrusted keys" }],
 ]);
 
+/** The setting with this key. */
+export function settingNamed(key: string): Setting {
+  const setting = SETTINGS.get(key);
+  if (!setting) throw new UsageError(`there is no setting "${key}"; \`holdfast config\` lists them`);
+  return setting;
+}
+
 /** A setting's value from JSON or the command line. Throws with the values that it takes. */
 export function parseSetting(key: string, given: unknown): Setting["fallback"] {
-  const setting = SETTINGS.get(key);
-  if (!setting) throw new Error(`there is no setting "${key}"; \`holdfast config\` lists them`);
-  const { fallback, range, choices } = setting;
+  const { fallback, range, choices } = settingNamed(key);
   const text = typeof given === "object" ? undefined : String(given).trim(), word = text?.toLowerCase() ?? "";
-  const refuse = (wanted: string) => new Error(`${key} must be ${wanted}, not ${JSON.stringify(given)}`);
+  const refuse = (wanted: string) => new UsageError(`${key} must be ${wanted}, not ${JSON.stringify(given)}`);
   if (typeof fallback === "boolean") {
     if (["true", "on", "yes", "false", "off", "no"].includes(word)) return ["true", "on", "yes"].includes(word);
     throw refuse("true or false");

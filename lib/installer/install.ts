@@ -1,5 +1,7 @@
 import { versionOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
+import { LIMITS } from "../limits.ts";
+import { readHead } from "../system/files.ts";
 import { takeLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { hookCommand } from "./command.ts";
@@ -7,11 +9,21 @@ import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
 import { readReceipts, writeReceipt } from "./receipts.ts";
-import { applyEdit, type Edit, editJson, readSettings } from "./settings_file.ts";
+import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "./settings_file.ts";
 
 /** The file that holds a host's hooks. */
 export function settingsFileOf(host: Host, env: Environment): string {
   return `${host.profile(env)}/${host.setup.file}`;
+}
+
+/** Whether holdfast is, or was meant to be, in a host's settings. */
+export function isRegistered(host: Host, env: Environment, home: string): boolean {
+  const file = settingsFileOf(host, env);
+  try {
+    return file in readReceipts(home) || findHandlers(jsonOf(readSettings(file)), stablePath(env)).length > 0;
+  } catch {
+    return readHead(file, LIMITS.settingsBytes).includes("holdfast");
+  }
 }
 
 /** Works out what registering with a host would change. Throws, having changed nothing, if a file can't be edited. */

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
-import { NESTED } from "../hook.ts";
 import { programOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Database } from "../store/database.ts";
 import { makePrivateFolder, remove, writeAtomically } from "../system/files.ts";
 import type { Environment } from "../system/paths.ts";
 import { run } from "../system/process.ts";
+import { NESTED } from "../system/self.ts";
 import { clip, oneLine } from "../text/strings.ts";
 import { charge, overBudget, recordOutcome } from "./budget.ts";
 import { redact } from "./redact.ts";

@@ -12,8 +12,9 @@ import {
   saveLearning,
   scopeSizes,
 } from "../store/learnings.ts";
-import { addOverride, clearOverrides } from "../store/overrides.ts";
+import { addOverride, clearOverrides, dropOverrides } from "../store/overrides.ts";
 import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
+import { dropCarriedBlocks } from "../store/sessions.ts";
 import { Shelf } from "../store/shelf.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
@@ -53,6 +54,18 @@ export function remember(db: Database, given: Draft, at: number): Remembered {
     const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
     return { outcome: known ? "known" : "added", learning, replaced: settleConflicts(db, learning) };
   });
+}
+
+/** Makes the user's changes to a learning. New words are theirs, and are weighed afresh against the others. */
+export function revise(db: Database, old: Learning, changes: Partial<Learning>, at: number): Learning {
+  const next = vetted({ ...old, ...changes });
+  if (JSON.stringify(next) === JSON.stringify(old)) return old;
+  dropCarriedBlocks(db);
+  if (next.text === old.text && next.scope === old.scope) return saveLearning(db, next);
+  const learning = saveLearning(db, { ...next, confidence: Math.max(old.confidence, 0.9), updated: at });
+  dropOverrides(db, old.id);
+  if (learning.state === "active") settleConflicts(db, { ...learning, origin: "user" });
+  return learning;
 }
 
 /** Counts a lesson as taught once more. One session counts once, however often its transcript is read. */

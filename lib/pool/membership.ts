@@ -48,8 +48,8 @@ export function lockPool(home: string): Disposable {
   return lock;
 }
 
-/** Joins a pool, with `init` first making one of an empty repository. */
-export async function joinPool(db: Database, home: string, given: string, init: boolean): Promise<void> {
+/** Joins a pool, with `init` first making one of an empty repository. Returns its address. */
+export async function joinPool(db: Database, home: string, given: string, init: boolean): Promise<string> {
   if (given.startsWith("-")) throw new UsageError(`"${given}" is not a repository's address: it starts with a dash`);
   if (/:\/\/[^/]*:[^/]*@/.test(given) || (/:\/\/[^/]*@/.test(given) && redact(given) !== given)) {
     throw new UsageError(
@@ -59,7 +59,7 @@ export async function joinPool(db: Database, home: string, given: string, init: 
   const url = stat(given) ? realPath(given) : given;
   using _lock = lockPool(home);
   const current = membershipOf(db);
-  if (current?.url === url) return;
+  if (current?.url === url) return url;
   if (current) throw new Error(`you are in the pool at ${current.url}; \`holdfast pool leave\` first`);
   const clone = new Clone(home, url);
   try {
@@ -75,6 +75,7 @@ export async function joinPool(db: Database, home: string, given: string, init: 
       }
     }
     writeState(db, "pool", { url, branch, synced: "", syncedAt: 0, shared: {}, outbox: [] } satisfies Membership);
+    return url;
   } catch (error) {
     remove(clone.folder);
     throw error;

@@ -157,6 +157,15 @@ export function learningsContaining(db: Database, text: string): Learning[] {
   return select(db, "instr(lower(text || ' ' || applies || ' ' || quote), lower(?)) ORDER BY n DESC", text);
 }
 
+/** Active learnings that hold every one of the terms, the shortest first. A long term may be the start of a word. */
+export function learningsWithTerms(db: Database, scopes: Scope[], wanted: string[]): Learning[] {
+  if (wanted.length === 0) return [];
+  const inScope = (scope: Scope) =>
+    wanted.map((term) => `"${scope}_${term}"${term.length > 3 ? "*" : ""}`).join(" AND ");
+  return scopes.flatMap((scope) => select(db, "n IN (SELECT rowid FROM search WHERE search MATCH ?)", inScope(scope)))
+    .sort((a, b) => a.text.length - b.text.length);
+}
+
 /** How many active learnings each scope has; empty scopes are left out. */
 export function scopeSizes(db: Database): Map<Scope, number> {
   const rows = db.all<{ name: Scope; size: number }>("SELECT name, size FROM scopes WHERE size > 0");

@@ -1,6 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import { stat } from "./files.ts";
 import { type Environment, slashed } from "./paths.ts";
+import { collect } from "./streams.ts";
 
 /** How to run another program. */
 export interface RunOptions {
@@ -73,17 +74,6 @@ export async function run(program: string, args: string[], options: RunOptions):
     removeEventListener("unload", end);
     for (const signal of signals) Deno.removeSignalListener(signal, stop);
   }
-}
-
-async function collect(stream: ReadableStream<Uint8Array<ArrayBuffer>>, maxBytes: number): Promise<Uint8Array> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > maxBytes) throw new Error(`the program printed more than ${maxBytes} bytes`);
-    chunks.push(chunk);
-  }
-  return await new Blob(chunks).bytes();
 }
 
 function endGroup(pid: number): void {

@@ -1,5 +1,8 @@
 import { realPath } from "./files.ts";
 
+/** Set for the model calls that we make, so that any hook they fire does nothing. */
+export const NESTED = "HOLDFAST_NESTED";
+
 /** The single file that is running, or undefined when run from source. */
 export function ownExecutable(): string | undefined {
   // In the self-unpacking build the process is Deno, and the shell header names the file.

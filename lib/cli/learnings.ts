@@ -1,0 +1,84 @@
+import { UsageError } from "../errors.ts";
+import { recorder } from "../exchange/record.ts";
+import { locate } from "../project.ts";
+import type { Database } from "../store/database.ts";
+import { KINDS, type Learning, learningById, learningsByPrefix, STATES } from "../store/learnings.ts";
+import { allProjects, type Project, projectAt } from "../store/projects.ts";
+import { GLOBAL, isOwn, type Scope, scopesOf } from "../store/scopes.ts";
+import { loadConfig } from "../config/load.ts";
+import { clip, oneLine } from "../text/strings.ts";
+import type { Call, Option } from "./command.ts";
+import { table } from "./layout.ts";
+import { print, warn } from "./terminal.ts";
+
+/** The project of the working directory. */
+export function here(db: Database): Project {
+  return projectAt(db, locate(Deno.cwd()));
+}
+
+/** The learning that an id, or a unique start of one, names; only in some scopes if they are given. */
+export function named(db: Database, id: string, scopes?: Scope[]): Learning {
+  if (!id) throw new UsageError("the id is empty");
+  const exact = learningById(db, id);
+  const found = (exact ? [exact] : learningsByPrefix(db, id)).filter(({ scope }) => scopes?.includes(scope) ?? true);
+  if (found.length === 0) throw new Error(`no learning has the id "${id}"; \`holdfast list\` shows the ids`);
+  if (found.length > 1) throw new Error(`"${id}" starts several ids:\n  ${found.map(brief).join("\n  ")}`);
+  return found[0]!;
+}
+
+/** A learning that is the user's to change, as a pool entry is not. */
+export function namedOwn(db: Database, id: string): Learning {
+  const learning = named(db, id);
+  if (isOwn(learning.scope)) return learning;
+  throw new Error(`${learning.id} comes from the pool; \`holdfast add\` its text to have a copy of your own`);
+}
+
+/** A learning's id and the start of its text. */
+export function brief({ id, text }: Pick<Learning, "id" | "text">): string {
+  return `${id}: ${clip(oneLine(text), 56)}`;
+}
+
+/** The options by which `list` and `search` narrow what they show. */
+export const FILTERS: Record<string, Option> = {
+  scope: { about: "Only this scope, or all with every project's", choices: ["project", "global", "pool", "all"] },
+  global: { about: "The same as --scope global" },
+  kind: { about: "Only this kind", choices: KINDS },
+  state: { about: "This state instead of active", choices: [...STATES, "all"] },
+};
+
+/** The scopes that the filters choose. By default, those that a hook would recall from here. */
+export async function chosenScopes(db: Database, { options, home }: Call): Promise<Scope[]> {
+  const project = here(db), poolOf = (of: Project) => scopesOf(of, true).filter((scope) => !isOwn(scope));
+  switch (options.has("global") ? "global" : options.get("scope")) {
+    case "project":
+      return [project.scope];
+    case "global":
+      return [GLOBAL];
+    case "pool":
+      return poolOf(project);
+    case "all":
+      return [...new Set([project, ...allProjects(db).values()].flatMap((one) => scopesOf(one, true)))];
+    default:
+      return scopesOf(project, (await loadConfig(home)).config["pool.unverified"]);
+  }
+}
+
+/** Prints those of the learnings that pass the filters: one row each, or `nothing` on stderr. */
+export function reportLearnings(db: Database, call: Call, learnings: Learning[], nothing: string): void {
+  const { options } = call, kind = options.get("kind"), state = options.get("state") ?? "active";
+  const records = learnings.filter((one) => (!kind || one.kind === kind) && (state === "all" || one.state === state))
+    .map(recorder(db));
+  if (options.has("json")) return call.report(records);
+  if (records.length === 0) return warn(nothing);
+  const rows = records.map((record) => {
+    const marks = [
+      record.pinned && "pinned",
+      record.state !== "active" && record.state,
+      record.origin === "pool" && (record.trusted ? "pool" : "pool, unverified"),
+      record.overriddenBy.length > 0 && `overridden by ${record.overriddenBy.join(", ")}`,
+      options.get("scope") === "all" && record.project,
+    ].filter(Boolean).map((mark) => `[${mark}] `).join("");
+    return [record.id, record.scope, oneLine(marks + record.text + (record.when && ` (when: ${record.when})`))];
+  });
+  print(table(rows));
+}

@@ -1,0 +1,58 @@
+import { lockWorker, reviewerOf } from "../background/jobs.ts";
+import { markStarted } from "../background/schedule.ts";
+import type { Call, Command } from "../cli/command.ts";
+import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { table } from "../cli/layout.ts";
+import { here } from "../cli/learnings.ts";
+import { loadConfig } from "../config/load.ts";
+import { programOf } from "../hosts/find.ts";
+import { hostNamed, HOSTS } from "../hosts/mod.ts";
+import { curate as runCurator, type Reviewer } from "../learning/curator/curate.ts";
+import { MINUTE } from "../limits.ts";
+import { type Database, openDatabase } from "../store/database.ts";
+import { allSessions } from "../store/sessions.ts";
+import { clip, count, oneLine } from "../text/strings.ts";
+
+/** `holdfast curate` */
+export const curate: Command = {
+  usage: "",
+  summary: "Merge duplicates and archive what is stale",
+  details: "This also runs by itself once a week. It deletes nothing, and `holdfast restore` undoes any step.",
+  options: {
+    "dry-run": { about: "Say what would change; change nothing and call no model" },
+    "host": hostOption("Whose model reviews overlaps, by default the one last used here"),
+  },
+  async run(call) {
+    const { options, home, report } = call, dryRun = options.has("dry-run"), now = Date.now();
+    using db = openDatabase(home, dryRun ? "read" : "write");
+    using _lock = dryRun ? undefined : lockWorker(home, 2 * MINUTE);
+    const { steps, ...rest } = await runCurator(db, await reviewerFor(db, call), dryRun, now);
+    markStarted(db, ["curate"], now);
+    const changes = steps.map(({ action, learning: { id, text }, successor }) => ({ id, text, action, successor }));
+    const rows = changes.map(({ id, text, action, successor }) => [
+      id,
+      action + (successor && ` ${action === "merged" ? "into" : "by"} ${successor}`),
+      clip(oneLine(text), 200),
+    ]);
+    report(
+      { dryRun, changes, ...rest },
+      ...table(rows),
+      `${dryRun ? "Would make" : "Made"} ${count(changes.length, "change")}.`,
+      ...(dryRun && rest.groups > 0
+        ? [`A model would review ${count(rest.groups, "group")} of overlapping learnings.`]
+        : []),
+      ...(rest.unreviewed ? [`No review by a model: ${rest.unreviewed}`] : []),
+    );
+  },
+};
+
+/** The host that this project's learnings go to anyway. */
+async function reviewerFor(db: Database, call: Call): Promise<Reviewer | undefined> {
+  const { env, home } = call, { config } = await loadConfig(home), { scope } = here(db);
+  const sessions = allSessions(db).filter(({ host }) => host),
+    last = sessions.find((one) => one.scope === scope) ?? sessions[0];
+  const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => programOf(host, env));
+  if (!host || !config["model.enabled"]) return undefined;
+  const { model, scopes } = reviewerOf({ db, config, host, env, home });
+  return { model, scopes: [...scopes, scope] };
+}

@@ -1,0 +1,71 @@
+import type { Call, Command } from "../cli/command.ts";
+import { checkLines, chosenHosts, hostOption } from "../cli/hosts.ts";
+import { type Check, healthy } from "../doctor/check.ts";
+import { checkData, databaseFault } from "../doctor/data.ts";
+import { checkHost } from "../doctor/hooks.ts";
+import { messageOf } from "../errors.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { placeExecutable } from "../installer/executable.ts";
+import { applyInstall, isRegistered, lockInstaller, planInstall } from "../installer/install.ts";
+import { recover } from "../store/backup.ts";
+import { StoreError } from "../store/database.ts";
+import { count } from "../text/strings.ts";
+
+const NO_HOOKS: Check = {
+  name: "Hooks",
+  status: "action",
+  detail: "holdfast is in no host's settings",
+  fix: "run `holdfast --install`, unless you use the plugin",
+};
+
+/** `holdfast doctor` */
+export const doctor: Command = {
+  usage: "",
+  summary: "Check the hooks and the data",
+  details:
+    "It runs each registered command on a sample payload in a scratch data folder, and exits 1 if holdfast can't work.",
+  options: {
+    fix: { about: "Repair hook entries, and recover a damaged database from its backup" },
+    host: hostOption("Only this host"),
+  },
+  async run(call) {
+    const { options, env, home, report } = call;
+    const hosts = chosenHosts(call, HOSTS.filter((host) => isRegistered(host, env, home)));
+    const repairs = options.has("fix") ? [...recoverData(home), ...await repairHooks(call, hosts)] : [];
+    const ofHosts = (await Promise.all(hosts.map((host) => checkHost(host, env)))).flat();
+    // Someone who only has the plugin, or only wanted their data back, has nothing to mend.
+    const missing: Check = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
+    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...await checkData(home)];
+    report({ ok: healthy(checks), checks, repairs }, ...repairs, ...checkLines(checks));
+    return healthy(checks) ? 0 : 1;
+  },
+};
+
+function recoverData(home: string): string[] {
+  const fault = databaseFault(home);
+  if (!(fault instanceof StoreError) || fault.trouble !== "damaged") return [];
+  const { kept, backup, salvaged } = recover(home, Date.now());
+  return [
+    `${backup ? `Recovered the database from ${backup}` : "There was no backup, so the database starts afresh"}, ` +
+    `with ${count(salvaged, "learning")} rescued from the damaged file.`,
+    `The damaged file is kept as ${kept}`,
+  ];
+}
+
+async function repairHooks({ env, home }: Call, hosts: Host[]): Promise<string[]> {
+  const repairs: string[] = [];
+  for (const host of hosts) {
+    if (!(await checkHost(host, env)).some(({ status }) => status === "failed")) continue;
+    try {
+      using _lock = lockInstaller(home);
+      const { edits } = await planInstall(host, env, home, false);
+      placeExecutable(env);
+      applyInstall(edits, home);
+      repairs.push(`Repaired the hooks of ${host.title}.`);
+    } catch (error) {
+      repairs.push(`Cannot repair the hooks of ${host.title}: ${messageOf(error)}`);
+    }
+  }
+  return repairs;
+}

@@ -1,0 +1,59 @@
+import type { Call, Command } from "../cli/command.ts";
+import { brief, here, namedOwn } from "../cli/learnings.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { recorder } from "../exchange/record.ts";
+import { revise } from "../learning/remember.ts";
+import { openDatabase } from "../store/database.ts";
+import { KINDS, type Learning } from "../store/learnings.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { remove } from "../system/files.ts";
+import { decodeText } from "../text/strings.ts";
+
+/** `holdfast edit` */
+export const edit: Command = {
+  usage: "ID",
+  summary: "Change a learning",
+  details: "With no option it opens the text in $VISUAL or $EDITOR.",
+  options: {
+    text: { about: "The new text", value: "TEXT" },
+    when: { about: "When it applies; empty for always", value: "TEXT" },
+    keywords: { about: "Words that a prompt might use for it", value: "TEXT" },
+    kind: { about: "What it is", choices: KINDS },
+    scope: { about: "Move it to this project or to all", choices: ["project", "global"] },
+  },
+  run(call) {
+    const { args, options, home, report } = call;
+    using db = openDatabase(home, "write");
+    const { id, text } = namedOwn(db, args[0]!), { json: _, scope, ...fields } = Object.fromEntries(options);
+    const changes: Partial<Learning> = {
+      ...fields,
+      ...(scope && { scope: scope === "global" ? GLOBAL : here(db).scope }),
+    };
+    const draft = Object.keys(changes).length === 0 ? openEditor(call, text) : undefined;
+    try {
+      if (draft) changes.text = decodeText(Deno.readFileSync(draft));
+      // Read again: a hook may have changed it while the editor was open.
+      const learning = db.transaction(() => revise(db, namedOwn(db, id), changes, Date.now()));
+      if (draft) remove(draft);
+      report(recorder(db)(learning), `Saved ${brief(learning)}`);
+    } catch (error) {
+      throw draft ? new Error(`${messageOf(error)}; nothing was changed, and your text is in ${draft}`) : error;
+    }
+  },
+};
+
+/** Lets the user edit a text, and returns the file that holds the result. */
+function openEditor({ env }: Call, text: string): string {
+  const chosen = env.get("VISUAL") ?? env.get("EDITOR"), windows = env.os === "windows";
+  if (!chosen && !Deno.stdin.isTerminal()) throw new UsageError("set $EDITOR, or give the change as an option");
+  const editor = chosen ?? (windows ? "notepad" : "vi");
+  const file = Deno.makeTempFileSync({ prefix: "holdfast-", suffix: ".md" });
+  Deno.writeTextFileSync(file, `${text}\n`);
+  // Through a shell, as git does it: the variable may hold arguments, as in `code --wait`.
+  const [shell, ...args] = windows ? ["cmd", "/c", editor, file] : ["/bin/sh", "-c", `${editor} "$1"`, "sh", file];
+  const { code } = new Deno.Command(shell, { args, stdin: "inherit", stdout: "inherit", stderr: "inherit" })
+    .outputSync();
+  if (code === 0) return file;
+  remove(file);
+  throw new Error(`the editor (${editor}) exited with ${code}; nothing was changed`);
+}

@@ -1,0 +1,34 @@
+import type { Command } from "../cli/command.ts";
+import { brief, named } from "../cli/learnings.ts";
+import { erase, forget as retire } from "../learning/forget.ts";
+import { openDatabase } from "../store/database.ts";
+
+/** `holdfast forget` */
+export const forget: Command = {
+  usage: "ID",
+  summary: "Stop recalling a learning",
+  details: "It is not learned again. `holdfast restore` undoes this, unless it was --hard.",
+  options: { hard: { about: "Erase its text from every file of holdfast's, backups included" } },
+  run({ args, options, home, report }) {
+    using db = openDatabase(home, "write");
+    const learning = named(db, args[0]!), { id } = learning;
+    if (!options.has("hard")) {
+      retire(db, learning);
+      return report(
+        { id, state: "forgotten" },
+        `Forgot ${brief(learning)}`,
+        `\`holdfast restore ${id}\` brings it back.`,
+      );
+    }
+    const { copies, containing, pooled } = erase(db, home, learning);
+    const [copyIds, holderIds] = [copies, containing].map((some) => some.map(({ id }) => id)) as [string[], string[]];
+    report(
+      { id, state: "erased", copies: copyIds, containing: holderIds, pooled },
+      `Erased ${[id, ...copyIds].join(", ")}.`,
+      ...(holderIds.length > 0
+        ? [`Its words are also part of ${holderIds.join(", ")}, which you may want to erase too.`]
+        : []),
+      ...(pooled ? ["The pool's git history still has it, and the next sync fetches that history again."] : []),
+    );
+  },
+};

@@ -1,0 +1,86 @@
+import { type Backlog, backlogOf } from "../background/backlog.ts";
+import { fillGap, lockWorker, type Workshop } from "../background/jobs.ts";
+import type { Command } from "../cli/command.ts";
+import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { brief, here } from "../cli/learnings.ts";
+import { confirm, progress, warn } from "../cli/terminal.ts";
+import { loadConfig } from "../config/load.ts";
+import { messageOf } from "../errors.ts";
+import { distil } from "../learning/distiller/distil.ts";
+import { modelOf } from "../learning/model.ts";
+import { MINUTE } from "../limits.ts";
+import { openDatabase } from "../store/database.ts";
+import type { Learning } from "../store/learnings.ts";
+import { loadSession, updateSession } from "../store/sessions.ts";
+import { count } from "../text/strings.ts";
+
+/** `holdfast learn` */
+export const learn: Command = {
+  usage: "",
+  summary: "Distil this project's sessions now",
+  details:
+    "Each session goes to its own host's model, within the daily cap. A run that stops goes on from there next time.",
+  options: {
+    "history": { about: "Also the sessions from before holdfast was installed" },
+    "dry-run": { about: "Only estimate the cost" },
+    "yes": { about: "Don't ask before reading the history" },
+    "host": hostOption("Only this host's sessions"),
+  },
+  async run(call) {
+    const { options, env, home, report } = call, history = options.has("history");
+    using db = openDatabase(home, "write");
+    using _lock = lockWorker(home, 2 * MINUTE);
+    const { config } = await loadConfig(home), project = here(db);
+    const work = chosenHosts(call).map((host): Workshop => ({ db, config, host, env, home }))
+      .flatMap((workshop) => backlogOf(workshop, project, history).map((backlog) => ({ workshop, ...backlog })));
+    const sum = (key: "calls" | "tokens") => work.reduce((total, backlog) => total + backlog[key], 0);
+    const estimate = { sessions: work.length, calls: sum("calls"), tokens: sum("tokens") };
+    const cost = `Estimate: ${count(estimate.calls, "model call")} and about ${count(estimate.tokens, "token")} for ` +
+      `${count(work.length, "session")}. The daily cap is ${count(config["model.dailyCalls"], "call")}.`;
+    if (options.has("dry-run")) return report({ estimate }, cost);
+    if (history) warn(cost);
+    const asks = history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal();
+    if (asks && !await confirm("Go on?")) return 1;
+
+    const learned = new Map<string, Learning>(), errors: string[] = [], failed = new Set<Workshop>();
+    let calls = 0;
+    if (history && estimate.calls > 0) progress(0, estimate.calls);
+    for (const backlog of work) {
+      const { workshop } = backlog;
+      try {
+        for await (const lessons of passes(workshop, backlog, !failed.has(workshop))) {
+          for (const lesson of lessons) learned.set(lesson.id, lesson);
+          calls++;
+          if (history) progress(calls, estimate.calls);
+        }
+      } catch (error) {
+        failed.add(workshop);
+        errors.push(messageOf(error));
+        warn(`holdfast: ${messageOf(error)}`);
+      }
+    }
+    const lessons = [...learned.values()];
+    report(
+      { estimate, calls, learned: lessons.map(({ id, text }) => ({ id, text })), errors },
+      ...lessons.map((lesson) => `Learned ${brief(lesson)}`),
+      estimate.calls > 0
+        ? `${count(lessons.length, "lesson")} from ${count(calls, "model call")}.`
+        : "Nothing new to learn from.",
+    );
+    return errors.length > 0 ? 1 : 0;
+  },
+};
+
+/** Reads a session to its end, yielding what each model call taught. What needs no model is done in any case. */
+async function* passes(workshop: Workshop, { session }: Backlog, withModel: boolean): AsyncGenerator<Learning[]> {
+  const { db, config, host, env, home } = workshop, model = modelOf(host, db, config, env, home);
+  fillGap(
+    workshop,
+    updateSession(db, session.id, Date.now(), (stored) => stored.host ? stored : Object.assign(stored, session)),
+  );
+  for (let more = withModel; more;) {
+    const pass = await distil(db, host, loadSession(db, session.id, "", Date.now()), model);
+    if (pass.calls > 0) yield pass.learned;
+    more = pass.more;
+  }
+}

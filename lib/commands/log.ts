@@ -1,0 +1,52 @@
+import { type Command, wholeNumber } from "../cli/command.ts";
+import { moment, table } from "../cli/layout.ts";
+import { warn } from "../cli/terminal.ts";
+import { messageOf } from "../errors.ts";
+import { readLog } from "../log.ts";
+import { openDatabase } from "../store/database.ts";
+import { type Injection, recentInjections } from "../store/injections.ts";
+import { count } from "../text/strings.ts";
+
+/** `holdfast log` */
+export const log: Command = {
+  usage: "",
+  summary: "Show injections, background work and errors",
+  details:
+    "An injection is confirmed once a later hook has found it in the host's transcript. Not every host records that.",
+  options: {
+    limit: { about: "How many entries, by default 30", value: "N" },
+    session: { about: "Only this session's injections", value: "ID" },
+  },
+  run(call) {
+    const { home, options, report } = call, limit = wholeNumber(call, "limit", 30), session = options.get("session");
+    const entries = [
+      ...injections(home, limit, session).map((injection) => ({ type: "injection" as const, ...injection })),
+      ...(session ? [] : readLog(home)).map(({ level, ...line }) => ({ type: level, ...line })),
+    ].sort((a, b) => a.at - b.at).slice(-limit);
+    const rows = entries.map((entry) => [
+      moment(entry.at),
+      entry.type === "injection"
+        ? describe(entry)
+        : `${entry.source}${entry.type === "error" ? " failed" : ""}: ${entry.message}`,
+    ]);
+    report(entries, ...table(rows));
+    if (entries.length === 0 && !options.has("json")) warn("Nothing has been logged.");
+  },
+};
+
+/** The errors matter most when the database can't be read. */
+function injections(home: string, limit: number, session: string | undefined): Injection[] {
+  try {
+    using db = openDatabase(home, "read");
+    return recentInjections(db, limit, session);
+  } catch (error) {
+    warn(`holdfast: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+function describe({ event, session, agent, chars, confirmed, instructions, learnings }: Injection): string {
+  return `${event} in ${session.slice(0, 8) || "no session"}${agent && " (subagent)"}, ` +
+    `${confirmed ? "delivery confirmed" : "not confirmed"}: ${count(chars, "character")}, ` +
+    `${count(instructions, "instruction")}, ${count(learnings.length, "learning")} ${learnings.join(" ")}`;
+}

@@ -1,0 +1,91 @@
+import { type Call, type Command, parseLine } from "../cli/command.ts";
+import { helpFor, overview } from "../cli/help.ts";
+import { print, warn } from "../cli/terminal.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { dataFolder, type Environment } from "../system/paths.ts";
+import { VERSION } from "../version.ts";
+import { add } from "./add.ts";
+import { background } from "./background.ts";
+import { completions } from "./completions.ts";
+import { config } from "./config.ts";
+import { curate } from "./curate.ts";
+import { doctor } from "./doctor.ts";
+import { edit } from "./edit.ts";
+import { exportCommand } from "./export.ts";
+import { forget } from "./forget.ts";
+import { hook } from "./hook.ts";
+import { importCommand } from "./import.ts";
+import { install } from "./install.ts";
+import { learn } from "./learn.ts";
+import { list } from "./list.ts";
+import { log } from "./log.ts";
+import { mcp } from "./mcp.ts";
+import { pin, unpin } from "./pin.ts";
+import { POOL } from "./pool/mod.ts";
+import { recall } from "./recall.ts";
+import { restore } from "./restore.ts";
+import { search } from "./search.ts";
+import { show } from "./show.ts";
+import { status } from "./status.ts";
+import { uninstall } from "./uninstall.ts";
+
+const version: Command = {
+  usage: "",
+  summary: "Print the version",
+  run: ({ report }) => report({ version: VERSION }, `holdfast ${VERSION}`),
+};
+
+/** Every command that a user may type, in the order of the help. */
+export const COMMANDS: [string, Command][] = Object.entries({
+  "--install": install,
+  "--uninstall": uninstall,
+  ...{ add, list, search, show, edit, pin, unpin, forget, restore, import: importCommand, export: exportCommand },
+  ...{ recall, status, doctor, log, config, learn, curate, ...POOL, mcp, hook },
+  "completions": completions(() => COMMANDS),
+  "--version": version,
+});
+
+const ALIASES = new Map([["install", "--install"], ["uninstall", "--uninstall"], ["-V", "--version"]]);
+
+/** Runs a command line, and returns the exit code: 0 done, 1 failed, 2 wrong usage. */
+export async function runCommand(line: string[], env: Environment): Promise<number> {
+  const [first = "--help", ...rest] = line;
+  const asksHelp = ["--help", "-h", "help"].includes(first);
+  if (asksHelp && rest.length > 0) return runCommand([...rest, "--help"], env);
+  const words = [ALIASES.get(first) ?? first, ...rest];
+  const found = [...COMMANDS, ["background", background] as const]
+    .find(([name]) => name.split(" ").every((word, i) => word === words[i]));
+  if (!found) return explain(asksHelp ? [] : words);
+
+  const [name, command] = found;
+  try {
+    const { args, options } = parseLine(command, words.slice(name.split(" ").length));
+    if (options.has("help")) return print(helpFor(name, command)), 0;
+    const report: Call["report"] = (data, ...lines) => print(options.has("json") ? [JSON.stringify(data)] : lines);
+    const call = { args, options, env, report };
+    // Looked up only when used: `--version` and `completions` work with no home folder.
+    return await command.run(Object.defineProperty(call, "home", { get: () => dataFolder(env) }) as Call) ?? 0;
+  } catch (error) {
+    warn(`holdfast: ${messageOf(error)}`);
+    if (!(error instanceof UsageError)) return 1;
+    warn(`See \`holdfast ${name} --help\`.`);
+    return 2;
+  }
+}
+
+/** Answers a line that names no command: with the help of the whole or of a group, or with an error. */
+function explain([first, second]: string[]): number {
+  const group = COMMANDS.filter(([name]) => first === undefined || name.startsWith(`${first} `));
+  if (first === undefined || (group.length > 0 && ["--help", "-h"].includes(second ?? ""))) {
+    const about = "holdfast keeps what a coding agent has learned in front of it, through compaction.";
+    print(["Usage: holdfast COMMAND [OPTIONS]", "", ...(first ? [] : [about, ""]), ...overview(group)]);
+    print(["", "Each command has its own --help."]);
+    return 0;
+  }
+  const prefix = group.length > 0 ? `${first} ` : "", unknown = prefix ? second : first;
+  warn(
+    unknown === undefined ? `holdfast: ${first} needs a subcommand` : `holdfast: unknown command "${prefix}${unknown}"`,
+  );
+  warn(`See \`holdfast ${prefix}--help\`.`);
+  return 2;
+}

@@ -1,0 +1,45 @@
+import type { Call, Command } from "../../cli/command.ts";
+import { ownSigner } from "../../pool/keys.ts";
+import { joinPool, leavePool } from "../../pool/membership.ts";
+import { describeSync, sync } from "../../pool/sync.ts";
+import { openDatabase } from "../../store/database.ts";
+import { count } from "../../text/strings.ts";
+
+/** `holdfast pool init` */
+export const init: Command = {
+  usage: "URL",
+  summary: "Make an empty git repository a pool, and join",
+  run: (call) => enter(call, true),
+};
+
+/** `holdfast pool join` */
+export const join: Command = {
+  usage: "URL",
+  summary: "Join a pool",
+  details: "It uses your own git and credentials. Nothing of yours is sent until you share it.",
+  run: (call) => enter(call, false),
+};
+
+/** `holdfast pool leave` */
+export const leave: Command = {
+  usage: "",
+  summary: "Leave the pool",
+  details: "Its entries go from this machine. Your own learnings, your key and what you shared all stay.",
+  run({ home, report }) {
+    using db = openDatabase(home, "write");
+    const { url, outbox } = leavePool(db, home);
+    const unsent = outbox.length > 0 ? [`${count(outbox.length, "queued change")} never reached it.`] : [];
+    report({ url, unsent: outbox.length }, `Left the pool at ${url}`, ...unsent);
+  },
+};
+
+async function enter({ args, home, report }: Call, init: boolean): Promise<void> {
+  using db = openDatabase(home, "write");
+  const url = await joinPool(db, home, args[0]!, init), synced = await sync(db, home), { publicKey } = ownSigner(home);
+  report(
+    { url, publicKey, ...synced },
+    `Joined the pool at ${url}: ${describeSync(synced)}`,
+    "Others get what you share once they have run:",
+    `  holdfast pool trust ${publicKey}`,
+  );
+}

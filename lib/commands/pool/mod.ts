@@ -1,0 +1,13 @@
+import type { Command } from "../../cli/command.ts";
+import { init, join, leave } from "./join.ts";
+import { retract, share } from "./share.ts";
+import { status } from "./status.ts";
+import { sync } from "./sync.ts";
+import { trust, untrust } from "./trust.ts";
+import { verify } from "./verify.ts";
+
+/** The `pool` commands, by their full names. */
+export const POOL: Record<string, Command> = Object.fromEntries(
+  Object.entries({ init, join, leave, status, sync, share, retract, trust, untrust, verify })
+    .map(([name, command]) => [`pool ${name}`, command]),
+);

@@ -1,0 +1,67 @@
+import type { Call, Command } from "../cli/command.ts";
+import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { table } from "../cli/layout.ts";
+import { warn } from "../cli/terminal.ts";
+import { loadConfig } from "../config/load.ts";
+import { hostNamed, HOSTS } from "../hosts/mod.ts";
+import { catchUp } from "../learning/catch_up.ts";
+import { compose, type Setting, type Wish } from "../recall/compose.ts";
+import { join } from "../session/join.ts";
+import { newSession } from "../session/session.ts";
+import { readUnread } from "../session/unread.ts";
+import { type Database, openDatabase } from "../store/database.ts";
+import { allSessions } from "../store/sessions.ts";
+import { clip, oneLine } from "../text/strings.ts";
+
+/** `holdfast recall` */
+export const recall: Command = {
+  usage: "",
+  summary: "Show what a hook would give the model",
+  details: "By default, the block at a session's start. It changes nothing.",
+  options: {
+    compact: { about: "The block after a compaction" },
+    prompt: { about: "What this prompt would recall", value: "TEXT" },
+    session: { about: "In this session, with its instructions; `holdfast log` shows the ids", value: "ID" },
+    explain: { about: "Say why each learning is in or out" },
+    host: hostOption("Whose instruction files count as loaded"),
+  },
+  async run(call) {
+    const { options, home, report } = call, prompt = options.get("prompt"), explain = options.has("explain");
+    using db = openDatabase(home, "read");
+    const setting = await settingOf(db, call);
+    const wish: Wish = prompt !== undefined
+      ? { occasion: "prompt", prompt, shown: setting.session.shown }
+      : { occasion: options.has("compact") ? "compaction" : "start", withInstructions: options.has("compact") };
+    const block = compose(setting, wish), chosen = new Set(block.learnings.map(({ card }) => card.id));
+    const learnings = block.candidates.filter(({ card }) => explain || chosen.has(card.id))
+      .map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
+        chosen.has(id)
+          ? { id, text, when, chosen: true, why }
+          : { id, text, when, chosen: false, why: `${against}; ${why}` }
+      );
+    const reasons = learnings.map((
+      { id, text, chosen, why },
+    ) => [chosen ? "in" : "out", id, `${clip(oneLine(text), 60)}\n${why}`]);
+    const instructions = block.instructions.map(({ text, later }) => ({ text, later }));
+    report(
+      prompt === undefined ? { block: block.text, learnings, instructions } : learnings,
+      ...(block.text ? [block.text] : []),
+      ...(explain ? ["", ...table(reasons)] : []),
+    );
+    if (!block.text && !options.has("json")) warn("Nothing to recall.");
+  },
+};
+
+/** The session as a hook would find it now. The store is read-only, so what catching up learns is not kept. */
+async function settingOf(db: Database, call: Call): Promise<Setting> {
+  const id = call.options.get("session"), now = Date.now();
+  const matching = id ? allSessions(db).filter((one) => !one.agent && one.id.startsWith(id)) : [];
+  const known = matching.find((one) => one.id === id) ?? matching[0];
+  if (id && !known) warn(`No session "${id}" is on record, so this is what a new one would get.`);
+  const session = known ?? newSession("", "", now),
+    host = chosenHosts(call, known ? [hostNamed(known.host)] : HOSTS)[0]!;
+  const place = join(db, session, host, call.env, { kind: "start", cwd: session.root, transcript: "" });
+  const unread = readUnread(host, session.transcript, session, Infinity);
+  if (unread) catchUp(db, session, unread, now);
+  return { db, config: (await loadConfig(call.home)).config, host, place, session };
+}

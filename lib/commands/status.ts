@@ -1,0 +1,66 @@
+import { lastStarted } from "../background/schedule.ts";
+import type { Command } from "../cli/command.ts";
+import { moment, table } from "../cli/layout.ts";
+import { here } from "../cli/learnings.ts";
+import { loadConfig } from "../config/load.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { isRegistered } from "../installer/install.ts";
+import { setbackOf, spendOn } from "../learning/budget.ts";
+import { readLog } from "../log.ts";
+import { membershipOf } from "../pool/membership.ts";
+import { openDatabase } from "../store/database.ts";
+import { recentInjections } from "../store/injections.ts";
+import { scopeSizes } from "../store/learnings.ts";
+import { GLOBAL, isOwn } from "../store/scopes.ts";
+import { count } from "../text/strings.ts";
+import { VERSION } from "../version.ts";
+
+/** `holdfast status` */
+export const status: Command = {
+  usage: "",
+  summary: "Show the store, model spend and recent trouble",
+  async run({ env, home, report }) {
+    using db = openDatabase(home, "read");
+    const { config, problems } = await loadConfig(home), project = here(db), sizes = scopeSizes(db);
+    const sum = (own: boolean) =>
+      [...sizes].reduce((total, [scope, size]) => total + (isOwn(scope) === own ? size : 0), 0);
+    const learnings = {
+      project: sizes.get(project.scope) ?? 0,
+      global: sizes.get(GLOBAL) ?? 0,
+      total: sum(true),
+      pool: sum(false),
+    };
+    const { day: _, ...spend } = spendOn(db, Date.now());
+    const failing = HOSTS.flatMap(({ name }) =>
+      [setbackOf(db, name) ?? []].flat().map((setback) => ({ host: name, ...setback }))
+    );
+    const caps = { dailyCalls: config["model.dailyCalls"], dailyTokens: config["model.dailyTokens"] };
+    const model = { enabled: config["model.enabled"], ...spend, ...caps, failing };
+    const hosts = HOSTS.filter((host) => isRegistered(host, env, home)), maintenance = lastStarted(db);
+    const [lastBlock = null] = recentInjections(db, 1), pool = membershipOf(db)?.url ?? null;
+    const errors = readLog(home).filter(({ level }) => level === "error").slice(-3);
+
+    const rows = Object.entries({
+      "Version": VERSION,
+      "Data": home,
+      "Project": project.path,
+      "Hooks": hosts.map(({ title }) => title).join(", ") ||
+        "none in any host's settings; `holdfast --install` adds them",
+      "Learnings": `${learnings.project} in this project, ${learnings.global} global, ${learnings.total} in all`,
+      "Pool": pool ? `${pool}, ${count(learnings.pool, "learning")}` : "",
+      "Last block": lastBlock ? `${moment(lastBlock.at)}, ${lastBlock.event}` : "none yet",
+      "Model calls": `${model.enabled ? "on" : "off"}; today ${spend.calls} of ${count(caps.dailyCalls, "call")}, ` +
+        `${spend.tokens} of ${count(caps.dailyTokens, "token")}\n` +
+        `in all ${count(spend.totalCalls, "call")}, ${count(spend.totalTokens, "token")}`,
+      "Failing": failing.map(({ error, retryAt }) => `${error}; next try after ${moment(retryAt)}`).join("\n"),
+      "Maintenance": Object.entries(maintenance).map(([job, at]) => `${job} ${moment(at)}`).join(", "),
+      "Settings": problems.join("\n"),
+      "Errors": errors.map(({ at, source, message }) => `${moment(at)} ${source}: ${message}`).join("\n"),
+    });
+    const places = { version: VERSION, home, project: project.path, hosts: hosts.map(({ name }) => name) };
+    report(
+      { ...places, learnings, pool, lastBlock, model, maintenance, problems, errors },
+      ...table(rows.filter(([, value]) => value)),
+    );
+  },
+};

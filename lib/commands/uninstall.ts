@@ -1,0 +1,55 @@
+import type { Command } from "../cli/command.ts";
+import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { warn } from "../cli/terminal.ts";
+import { messageOf } from "../errors.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { removeExecutable, stablePath } from "../installer/executable.ts";
+import { applyUninstall, isRegistered, lockInstaller, planUninstall, settingsFileOf } from "../installer/install.ts";
+import { purgeData } from "../installer/purge.ts";
+import { readReceipts } from "../installer/receipts.ts";
+import { stat } from "../system/files.ts";
+
+/** `holdfast --uninstall` */
+export const uninstall: Command = {
+  usage: "",
+  summary: "Remove the hooks and keep the learnings",
+  details: "Only holdfast's own entries go, the MCP server's included.",
+  options: {
+    host: hostOption("Only this host"),
+    purge: { about: "Also delete the data, and the executable once no hook needs it" },
+  },
+  run(call) {
+    const { options, env, home, report } = call, changed: string[] = [], errors: string[] = [], lines: string[] = [];
+    {
+      using _lock = stat(home) && lockInstaller(home);
+      for (const host of chosenHosts(call)) {
+        try {
+          const edits = planUninstall(host, env, home);
+          applyUninstall(edits, home);
+          changed.push(...edits.filter(({ old, text }) => old !== text).map(({ file }) => file));
+          if (isRegistered(host, env, home)) {
+            lines.push(`Your own hook in ${settingsFileOf(host, env)} still runs holdfast.`);
+          }
+        } catch (error) {
+          errors.push(messageOf(error));
+          warn(`holdfast: not removed from ${host.title}: ${messageOf(error)}`);
+        }
+      }
+    }
+    const purged = options.has("purge") && errors.length === 0;
+    // Receipts also cover other profiles of a host.
+    const inUse = HOSTS.some((host) => isRegistered(host, env, home)) || Object.keys(readReceipts(home)).some(stat);
+    if (purged) purgeData(home, inUse);
+    if (purged && !inUse) removeExecutable(env);
+    report(
+      { changed, errors, purged },
+      ...changed.map((file) => `Removed holdfast from ${file}`),
+      ...(changed.length + errors.length === 0 ? ["No entry of holdfast's was registered."] : []),
+      ...lines,
+      purged
+        ? `Deleted the data in ${home}${inUse ? "" : ` and ${stablePath(env)}`}`
+        : `Your learnings stay in ${home}; \`holdfast --uninstall --purge\` deletes them.`,
+    );
+    return errors.length > 0 ? 1 : 0;
+  },
+};

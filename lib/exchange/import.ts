@@ -1,0 +1,77 @@
+import { messageOf } from "../errors.ts";
+import { vetted } from "../learning/remember.ts";
+import { locate } from "../project.ts";
+import type { Database } from "../store/database.ts";
+import { wasErased } from "../store/erased.ts";
+import { insertLearning, learningById, learningsByText, newLearning, saveLearning } from "../store/learnings.ts";
+import { addOverride } from "../store/overrides.ts";
+import { absentProject, projectAt } from "../store/projects.ts";
+import { GLOBAL, type Scope } from "../store/scopes.ts";
+import { stat } from "../system/files.ts";
+import type { Parsed, Row } from "./jsonl.ts";
+
+/** What an import did. */
+export interface Imported {
+  added: number;
+  /** Already there, or forgotten. */
+  skipped: number;
+  /** Of those added, how many belong to another project than this one. */
+  elsewhere: number;
+  refused: { line: number; problem: string }[];
+}
+
+/** Where rows go: `here` unless they say otherwise, and with `forced` there whatever they say. */
+export interface Destination {
+  here: Scope;
+  forced?: Scope | undefined;
+}
+
+/** Stores every good row that isn't there yet. Nothing that is there is changed. */
+export function importRows(db: Database, parsed: Parsed[], destination: Destination, now: number): Imported {
+  const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] }, rows: Row[] = [];
+  for (const one of parsed) {
+    try {
+      if ("problem" in one) result.refused.push(one);
+      else rows.push(vetted(one.row));
+    } catch (error) {
+      result.refused.push({ line: one.line, problem: messageOf(error) });
+    }
+  }
+  const scopeOf = scoper(db, destination), added = new Map<string, Row>(), ids = new Map<string, string>();
+  db.inBatches(rows, (row) => {
+    const { project: _, remote: __, overriddenBy: ___, ...fields } = row, scope = scopeOf(row);
+    // Rows with a state come from an export, where two with one text were two learnings.
+    const known = learningsByText(db, row.text).find((old) =>
+      row.state ? old.scope === scope && !added.has(old.id) : old.scope === scope || old.scope === GLOBAL
+    );
+    if (known && row.id) ids.set(row.id, known.id);
+    if (known || wasErased(db, row.text)) return void result.skipped++;
+    const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
+    const { id } = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
+    added.set(id, row);
+    if (row.id) ids.set(row.id, id);
+    if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;
+  });
+  // An id that was taken has changed, so the links between rows are made last.
+  db.inBatches([...added].filter(([, row]) => row.successor || row.overriddenBy?.length), ([id, row]) => {
+    const successor = ids.get(row.successor ?? "");
+    if (successor && successor !== row.successor) saveLearning(db, { ...learningById(db, id)!, successor });
+    for (const winner of row.overriddenBy ?? []) if (ids.has(winner)) addOverride(db, ids.get(winner)!, id);
+  });
+  return { ...result, added: added.size };
+}
+
+function scoper(db: Database, { here, forced }: Destination): (row: Row) => Scope {
+  const scopes = new Map<string, Scope>();
+  return ({ scope, project, remote = "" }) => {
+    if (forced || scope === "global") return forced ?? GLOBAL;
+    // Other tools have a `project` key too, holding a name; ours is an absolute path.
+    if (!project || !/^(?:[a-zA-Z]:)?\//.test(project)) return here;
+    const key = `${project}\n${remote}`;
+    if (!scopes.has(key)) {
+      const place = stat(project) && locate(project);
+      scopes.set(key, place?.path === project ? projectAt(db, place).scope : absentProject(db, project, remote));
+    }
+    return scopes.get(key)!;
+  };
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { messageOf } from "../errors.ts";
+import { KINDS, ORIGINS, STATES } from "../store/learnings.ts";
+import { isObject, tryParse } from "../text/json.ts";
+
+/** Times as ISO 8601 or in milliseconds. Other spellings of a date are ambiguous. */
+const TIME = z.union([
+  z.int().min(0).max(4e12),
+  z.string().regex(/^\d{4}-\d\d-\d\d/).transform(Date.parse).pipe(z.number()),
+]);
+const word = <const Words extends readonly string[]>(words: Words) =>
+  z.string().trim().toLowerCase().pipe(z.enum(words));
+const FLAG = z.union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)]);
+
+const ROW = z.object({
+  id: z.string().regex(/^\w[\w-]{0,39}$/),
+  when: z.string(),
+  keywords: z.union([z.string(), z.array(z.string()).transform((words) => words.join(", "))]),
+  kind: word(KINDS),
+  scope: word(["project", "global"]),
+  project: z.string().max(4_096),
+  remote: z.string().max(4_096),
+  state: word(STATES),
+  pinned: FLAG,
+  confidence: z.union([z.number(), z.string().regex(/^[\d.]+$/).transform(Number)]).pipe(z.number().min(0).max(1)),
+  origin: word(ORIGINS),
+  session: z.string().max(200),
+  quote: z.string(),
+  created: TIME,
+  updated: TIME,
+  confirmed: z.int().min(0),
+  recalled: z.int().min(0),
+  restored: FLAG,
+  successor: z.string().max(40),
+  overriddenBy: z.array(z.string().max(40)),
+});
+
+/** A learning as a file gives it. */
+export type Row = { text: string } & Partial<z.infer<typeof ROW>>;
+
+/** One learning of a file, or why it can't be one. `ignored` names keys of ours whose values we can't use. */
+export type Parsed = { line: number } & ({ row: Row; ignored?: string[] } | { problem: string });
+
+/** Reads JSON Lines. One JSON array or object, as `--json` prints, is taken too, and its items are counted as lines. */
+export function parseJsonLines(text: string): Parsed[] {
+  const whole = tryParse(text);
+  if (Array.isArray(whole) || isObject(whole)) return [whole].flat().map((value, i) => parseRow(value, i + 1));
+  return text.split(/\r\n?|\n/).flatMap((line, i): Parsed[] => {
+    try {
+      return line.trim() ? [parseRow(JSON.parse(line.trim()), i + 1)] : [];
+    } catch (error) {
+      // The parser's message would quote the line, secrets and all.
+      const column = /column (\d+)/.exec(messageOf(error))?.[1];
+      return [{ line: i + 1, problem: `not valid JSON${column ? ` at column ${column}` : ""}` }];
+    }
+  });
+}
+
+function parseRow(value: unknown, line: number): Parsed {
+  if (!isObject(value)) return { line, problem: "not a JSON object" };
+  if (typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
+  const row: Row = { text: value.text }, ignored: string[] = [];
+  for (const [key, given] of Object.entries(value)) {
+    if (!Object.hasOwn(ROW.shape, key) || given === null || given === "") continue;
+    const checked = ROW.shape[key as keyof typeof ROW.shape].safeParse(given);
+    if (checked.success) Object.assign(row, { [key]: checked.data });
+    else ignored.push(key);
+  }
+  return { line, row, ignored };
+}

@@ -1,0 +1,126 @@
+// The only module that knows markdown-it.
+import MarkdownIt from "markdown-it";
+import { opposed } from "../learning/similarity.ts";
+import { LIMITS } from "../limits.ts";
+import { clip, oneLine } from "../text/strings.ts";
+import type { Parsed } from "./jsonl.ts";
+import type { LearningRecord } from "./record.ts";
+
+/** A block of a document, with the blocks inside it. */
+interface Block {
+  type: string;
+  line: number;
+  text: string;
+  children: Block[];
+}
+
+interface Statement {
+  line: number;
+  text: string;
+}
+
+/**
+ * Reads a document as people write them: each list item, table row and paragraph is a learning, with any code that
+ * follows it. Headings become keywords. A lead-in that an item means nothing without ("Never:") goes before it.
+ */
+export function parseMarkdown(document: string): Parsed[] {
+  const sections: { heading: string; blocks: Block[] }[] = [{ heading: "", blocks: [] }];
+  for (const block of blocksOf(document)) {
+    if (block.type === "heading") sections.push({ heading: unmarked(block.text), blocks: [] });
+    else sections.at(-1)!.blocks.push(block);
+  }
+  return sections.flatMap(({ heading, blocks }) => {
+    const forbids = opposed(heading, "") || /^(?:anti-?patterns?|forbidden|prohibited|don['’]?ts)\b/i.test(heading);
+    const lead = forbids && !/\bdo(?:'?s)?\b.+\bdon/i.test(heading) ? `${heading}: ` : "";
+    return statementsOf(blocks, lead, heading).map(({ line, text }) => ({
+      line,
+      row: { text, keywords: clip(heading, LIMITS.keywordsChars) },
+    }));
+  });
+}
+
+/** Learnings as a document to read, by project. */
+export function writeMarkdown(records: LearningRecord[]): string[] {
+  const sections = [...Map.groupBy(records, ({ project }) => project ?? "Every project")];
+  return ["# Learnings", ...sections.flatMap(([title, some]) => ["", `## ${title}`, "", ...some.map(item)])];
+}
+
+function item({ text, when }: LearningRecord): string {
+  return `- ${text}${when && `${text.endsWith("```") ? "\n" : " "}(when: ${when})`}`.replace(/\n(?!\n)/g, "\n  ");
+}
+
+function blocksOf(document: string): Block[] {
+  // Front matter and comments become blank lines, which keeps the line numbers. A fence is matched only to be kept.
+  const source = document.replace(/\r\n?/g, "\n")
+    .replace(
+      /^---\n(?:[\w-]+:.*\n|[ \t-].*\n)*?---$|^ *```[^]*?^ *```|<!--[^]*?(?:-->|$(?!\n))/gm,
+      (found, at: number) => {
+        const kept = found.trimStart().startsWith("```") || (found.startsWith("---") && at > 0);
+        return kept ? found : found.replace(/[^\n]/g, "");
+      },
+    ).replace(/^([ \t]*)[•◦▪‣–][ \t]+/gm, "$1- ");
+  const root: Block = { type: "", line: 0, text: "", children: [] }, open = [root];
+  for (const token of new MarkdownIt().disable(["inline", "code", "reference"]).parse(source, {})) {
+    const parent = open.at(-1)!;
+    if (token.nesting < 0) open.pop();
+    else if (token.type === "inline") parent.text = token.content;
+    else {
+      const text = token.type === "fence" ? `${token.markup}${token.info}\n${token.content}${token.markup}` : "";
+      const block = { type: token.type.replace("_open", ""), line: (token.map?.[0] ?? 0) + 1, text, children: [] };
+      parent.children.push(block);
+      if (token.nesting > 0) open.push(block);
+    }
+  }
+  return root.children;
+}
+
+/** `title` stands before code that nothing else introduces. */
+function statementsOf(blocks: Block[], lead: string, title: string, inItem = false): Statement[] {
+  const found: Statement[] = [];
+  for (const [i, block] of blocks.entries()) {
+    const { type, line, text, children } = block, follows = blocks[i - 1]?.type === "paragraph" && found.length > 0;
+    if (type === "paragraph") {
+      const parts = inItem ? [{ line, text: oneLine(text).replace(/^\[[ xX]\] /, "") }] : linesOf(block);
+      // `@file` makes a host load another file, and says nothing itself.
+      const said = parts.filter(({ text }) => /[\p{L}\p{N}]/u.test(text) && !/^(?:@\S+|<\/?[\w-]+>)$/.test(text));
+      for (const part of said) found.push({ ...part, text: lead + part.text });
+    } else if (type === "fence") {
+      if (follows) found.at(-1)!.text += `\n${text}`;
+      else found.push({ line, text: title ? `${title}:\n${text}` : text });
+    } else if (type === "table") {
+      for (const row of rowsOf(block)) found.push({ ...row, text: lead + row.text });
+    } else {
+      const introduced = follows && /:(?:\*\*)?$|^\*\*[^*]+\*\*$/.test(found.at(-1)!.text);
+      const inner = introduced ? `${unmarked(found.pop()!.text)}: ` : lead;
+      const groups = type.endsWith("_list") ? children.map((item) => item.children) : [children];
+      for (const group of groups) for (const one of statementsOf(group, inner, title, true)) found.push(one);
+    }
+  }
+  return found;
+}
+
+/** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */
+function linesOf({ line, text }: Block): Statement[] {
+  const found: Statement[] = [], hasStops = /[.!?]$/.test(text);
+  let previous = "";
+  for (const [i, next] of text.split("\n").map(oneLine).entries()) {
+    const unfinished = /(?:[,;:]|\b(?:the|an?|of|to|and|or|in|with|for))$/.test(previous);
+    const wrapped = previous.length >= 40 && !/[.!?。]$/.test(previous) && (hasStops || !/^\p{Lu}/u.test(next));
+    if (unfinished || wrapped) found.at(-1)!.text += ` ${next}`;
+    else found.push({ line: line + i, text: next });
+    previous = next;
+  }
+  return found;
+}
+
+function rowsOf(table: Block): Statement[] {
+  const [head, ...rows] = table.children.flatMap((part) => part.children);
+  return rows.map(({ line, children }) => ({
+    line,
+    text: children.map(({ text }, i) => text && `${head!.children[i]!.text}: ${text}`).filter(Boolean).join("; "),
+  }));
+}
+
+function unmarked(label: string): string {
+  return label.replaceAll("**", "").replace(/:$/, "").trim();
+}

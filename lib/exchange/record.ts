@@ -1,0 +1,40 @@
+import type { Database } from "../store/database.ts";
+import { recallCounts } from "../store/injections.ts";
+import type { Learning } from "../store/learnings.ts";
+import { allOverrides } from "../store/overrides.ts";
+import { allProjects } from "../store/projects.ts";
+import { GLOBAL, isOwn, isUnverified, poolScope } from "../store/scopes.ts";
+
+/** A learning as `export` and every `--json` print it. Programs rely on these keys, so only add to them. */
+export interface LearningRecord extends Omit<Learning, "scope" | "created" | "updated"> {
+  scope: "project" | "global";
+  /** For a project's learning: its folder, and its normalised remote. */
+  project?: string;
+  remote?: string;
+  /** ISO 8601. */
+  created: string;
+  updated: string;
+  /** Ids of learnings that contradict this one and win. */
+  overriddenBy: string[];
+  /** For a pool entry: a trusted key has signed it. */
+  trusted?: boolean;
+}
+
+/** Returns the function that makes records of a store's learnings. */
+export function recorder(db: Database): (learning: Learning) => LearningRecord {
+  const projects = allProjects(db), overrides = allOverrides(db), recalls = recallCounts(db);
+  const everywhere = [GLOBAL, poolScope("", true), poolScope("", false)];
+  return (learning) => {
+    const { id, scope } = learning, project = projects.get(scope);
+    return {
+      ...learning,
+      scope: everywhere.includes(scope) ? "global" : "project",
+      created: new Date(learning.created).toISOString(),
+      updated: new Date(learning.updated).toISOString(),
+      recalled: learning.recalled + (recalls.get(id) ?? 0),
+      overriddenBy: overrides.get(id) ?? [],
+      ...(project && { project: project.path, remote: project.remote }),
+      ...(!isOwn(scope) && { trusted: !isUnverified(scope) }),
+    };
+  };
+}
