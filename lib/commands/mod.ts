@@ -77,7 +77,7 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
 function explain([first, second]: string[]): number {
   const group = COMMANDS.filter(([name]) => first === undefined || name.startsWith(`${first} `));
   if (first === undefined || (group.length > 0 && ["--help", "-h"].includes(second ?? ""))) {
-    const about = "holdfast keeps what a coding agent has learned in front of it, through compaction.";
+    const about = "holdfast keeps what a coding agent has learned in front of it.";
     print(["Usage: holdfast COMMAND [OPTIONS]", "", ...(first ? [] : [about, ""]), ...overview(group)]);
     print(["", "Each command has its own --help."]);
     return 0;

@@ -5,22 +5,19 @@ const WAIT_MS = 900;
 
 /** The JSON object on stdin, as soon as it is whole: a host may leave the pipe open. Undefined if nothing came. */
 export async function readPayload(): Promise<Json | undefined> {
-  const timeout = Promise.withResolvers<null>();
-  const timer = setTimeout(() => timeout.resolve(null), WAIT_MS);
+  // The first setTimeout of a process loads 7 ms of Node's timers.
+  const signal = AbortSignal.timeout(WAIT_MS),
+    timeout = new Promise<null>((resolve) => signal.onabort = () => resolve(null));
   const decoder = new TextDecoder(), buffer = new Uint8Array(128 * 1024);
   let text = "", bytes = 0, tried = 0;
-  try {
-    for (let size; (size = await Promise.race([Deno.stdin.read(buffer), timeout.promise])) !== null;) {
-      // Past the limit the rest is drained, so that the host's write doesn't fail.
-      if ((bytes += size) > LIMITS.payloadBytes) continue;
-      const piece = decoder.decode(buffer.subarray(0, size), { stream: true });
-      text += piece;
-      // A stream of closing braces must not mean a parse for each piece.
-      const payload = piece.trimEnd().endsWith("}") && tried++ < 8 ? tryParse(text) : undefined;
-      if (isObject(payload)) return payload;
-    }
-  } finally {
-    clearTimeout(timer);
+  for (let size; (size = await Promise.race([Deno.stdin.read(buffer), timeout])) !== null;) {
+    // Past the limit the rest is drained, so that the host's write doesn't fail.
+    if ((bytes += size) > LIMITS.payloadBytes) continue;
+    const piece = decoder.decode(buffer.subarray(0, size), { stream: true });
+    text += piece;
+    // A stream of closing braces must not mean a parse for each piece.
+    const payload = piece.trimEnd().endsWith("}") && tried++ < 8 ? tryParse(text) : undefined;
+    if (isObject(payload)) return payload;
   }
   if (bytes > LIMITS.payloadBytes) throw new Error(`the payload is over the limit of ${LIMITS.payloadBytes} bytes`);
   const payload = tryParse(text);

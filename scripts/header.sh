@@ -1,0 +1,41 @@
+#!/bin/sh
+# holdfast as one file: this header, then a tar of Deno and the bundled program, unpacked on first run.
+# compile.sh fills in the words between @ signs.
+# shellcheck disable=SC2030,SC2031
+is_unpacked() { [ -s "$dir/deno" ] && [ -x "$dir/deno" ] && [ -f "$dir/main.js" ]; }
+
+# Each file is renamed into place, Deno last, so that racing and killed runs leave nothing half-made.
+unpack() (
+  PATH=$PATH:/usr/bin:/bin
+  umask 077
+  draft=${dir%/*}/draft-$$
+  trap 'rm -rf "$draft"' EXIT
+  mkdir -p "$draft" "$dir" && tail -n +@LINE@ "$0" | tar -xof - -C "$draft" &&
+    [ "$(cat "$draft/deno" "$draft"/*.js | cksum)" = "@CKSUM@" ] && "$draft/deno" --version >/dev/null &&
+    mv -f "$draft"/*.js "$dir" && mv -f "$draft/deno" "$dir" && cd "${dir%/*}" || exit 1
+  # The build before this one stays, for hooks that are still running it.
+  # shellcheck disable=SC2012
+  ls -dt build-* | tail -n +3 | xargs rm -rf
+  find . -maxdepth 1 -name 'draft-*' -mmin +10 -exec rm -rf {} +
+  true
+)
+
+# For a home that is read-only, full or missing. Only a folder of our own is trusted there.
+unpack_in_tmp() {
+  dir=${TMPDIR:-/tmp}/holdfast-$(PATH=$PATH:/usr/bin:/bin id -u)/build-@BUILD@
+  PATH=$PATH:/usr/bin:/bin mkdir -m 700 "${dir%/*}" 2>/dev/null
+  # shellcheck disable=SC3067
+  [ -O "${dir%/*}" ] && [ ! -L "${dir%/*}" ] && { is_unpacked || LC_ALL=C unpack; }
+}
+
+case ${XDG_CACHE_HOME:-} in
+  /*) dir=$XDG_CACHE_HOME/holdfast/build-@BUILD@ ;;
+  *) dir=${HOME:-/dev/null}/.cache/holdfast/build-@BUILD@ ;;
+esac
+if ! { is_unpacked || LC_ALL=C unpack 2>/dev/null || unpack_in_tmp; }; then
+  echo "holdfast: cannot unpack $0: the file is incomplete, or there is no room in ~/.cache or ${TMPDIR:-/tmp}" >&2
+  case ${1:-hook} in hook) exit 0 ;; *) exit 1 ;; esac
+fi
+unset DENO_V8_FLAGS DENO_COVERAGE_DIR DENO_AUDIT_PERMISSIONS DENO_COMPAT OTEL_DENO
+export HOLDFAST_PACKED="$0" DENO_DIR="$dir/cache" DENO_NO_PACKAGE_JSON=1 DENO_NO_UPDATE_CHECK=1
+exec "$dir/deno" run @FLAGS@ "$dir/main.js" "$@"
