@@ -4,6 +4,7 @@ import { COMMON, FAMILIAR, FILLER, FOREIGN_COMMON, FOREIGN_FILLER } from "../lib
 import { CONCEPTS } from "../lib/recall/concepts.ts";
 import { match, type TermIndex } from "../lib/recall/relevance.ts";
 import { ECOSYSTEMS, RIVALS } from "../lib/recall/technologies.ts";
+import { suggestions } from "../lib/recall/vocabulary.ts";
 import { findWord } from "../lib/recall/word_table.ts";
 import { stem } from "../lib/text/stem.ts";
 import { terms } from "../lib/text/terms.ts";
@@ -19,11 +20,11 @@ function indexOf(texts: string[], copies = 1): TermIndex<Learning> {
   return {
     size: all.length * copies,
     frequencies(asked) {
-      assert.ok(asked.length <= 48);
+      assert.ok(asked.length <= 40);
       return asked.map((term) => copies * all.filter((one) => one.terms.includes(term)).length);
     },
     candidates(weights, limit) {
-      assert.ok(limit <= 24);
+      assert.ok(limit <= 16);
       return all
         .map((one) => ({ one, sum: [...new Set(one.terms)].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0) }))
         .filter(({ sum }) => sum > 0).sort((a, b) => b.sum - a.sum).slice(0, limit).map(({ one }) => one);
@@ -42,7 +43,7 @@ function padded(texts: string[], size: number): string[] {
 const SUBJECTS: [learning: string, prompt: string][] = [
   ["Run database migrations with make migrate, never by hand", "I need a migration for the new column"],
   ["Run the tests with deno task test", "run the tests"],
-  ["Commit messages have an imperative subject", "write the commit message"],
+  ["Commit messages have an imperative subject", "commit this"],
   ["The zorblax service rejects requests that have no trace header", "why is zorblax unhappy with me today?"],
   ["Call flush_ledger before closing the books", "what does flushLedger do"],
   ["Use pnpm here, because npm breaks the lockfile", "add lodash with npm"],
@@ -85,6 +86,12 @@ Deno.test("a symptom finds its topic", () => {
   assert.deepEqual(recalled("it is so sluggish", indexOf([learning])), [learning]);
 });
 
+Deno.test("a cue of two words needs both, in order", () => {
+  const learning = "Every control needs an ARIA label";
+  assert.deepEqual(recalled("try it with a screen reader", indexOf([learning])), [learning]);
+  assert.deepEqual(recalled("the reader is off screen", indexOf([learning])), []);
+});
+
 Deno.test("advice on a rival or on another ecosystem ranks below general advice", () => {
   const general = "Debounce the search box handler";
   for (const other of ["Vue", "Django"]) {
@@ -104,6 +111,14 @@ Deno.test("a request is found before or after a long paste", () => {
   const index = indexOf(padded([learning], 50));
   assert.deepEqual(recalled(`zorblax certificate expired:\n${paste}`, index), [learning]);
   assert.deepEqual(recalled(`${paste}\nis it the zorblax certificate?`, index), [learning]);
+});
+
+Deno.test("an unusual word is found in the middle of a few pages", () => {
+  const learning = "Rotate the zorblax certificate monthly";
+  const pages = "We talked about this yesterday, and nobody could remember the reason for the change. ".repeat(25);
+  const index = indexOf(padded([learning], 50));
+  assert.deepEqual(recalled(`${pages}Perhaps zorblax is to blame. ${pages}`, index), [learning]);
+  assert.deepEqual(recalled(pages + pages, index), []);
 });
 
 Deno.test("any prompt gives finite scores, best first, with the relevant ones leading", () => {
@@ -128,6 +143,14 @@ Deno.test("any prompt gives finite scores, best first, with the relevant ones le
 
 Deno.test("every word of a table is found by its stem", () => {
   const lost = [FILLER, COMMON, FAMILIAR, FOREIGN_FILLER, FOREIGN_COMMON, CONCEPTS, ECOSYSTEMS, RIVALS]
-    .flatMap((table) => table.trim().split(/\s+/).filter((word) => findWord(table, stem(word)) < 0));
+    .flatMap((table) => table.trim().split(/\s+/).filter((word) => findWord(table, stem(word.split("_")[0]!)) < 0));
+  assert.deepEqual(lost, []);
+});
+
+Deno.test("every cue of two words suggests something", () => {
+  const lost = CONCEPTS.match(/\w+_\w+/g)!.filter((cue) => {
+    const [first = "", second] = terms(cue.replace("_", " "));
+    return suggestions(first, ` ${first} ${second} `).length === suggestions(first, "").length;
+  });
   assert.deepEqual(lost, []);
 });

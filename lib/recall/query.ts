@@ -1,5 +1,5 @@
 import { terms } from "../text/terms.ts";
-import { Specificity, specificity, suggestions } from "./vocabulary.ts";
+import { looksRare, Specificity, specificity, suggestions } from "./vocabulary.ts";
 
 /** A term to look for. */
 export interface Clue {
@@ -11,8 +11,8 @@ export interface Clue {
 
 /** What a prompt asks for. */
 export interface Query {
-  /** The prompt's terms, in order. */
-  sequence: string[];
+  /** The prompt's terms in order, each between spaces. */
+  phrase: string;
   /** The terms worth asking the store about. */
   clues: Clue[];
   /** Terms that count for a little in a learning that was found for another reason. */
@@ -20,41 +20,54 @@ export interface Query {
 }
 
 // A long prompt is a request before or after something pasted.
-const HEAD = 320;
-const TAIL = 200;
+const HEAD = 280;
+const TAIL = 160;
+/** Up to this length, a few words from between the two are read as well. */
+const LONGEST_SKIMMED = 6000;
+const MOST_SKIMMED = 8;
 
-const MOST_OWN_CLUES = 32;
-const MOST_CLUES = 48;
-const SUGGESTED = 0.75;
+const MOST_OWN_CLUES = 30;
+const MOST_CLUES = 40;
+const SUGGESTED = 0.8;
 
 /** Weighs a prompt's terms by what they say in general, and adds the topics that they suggest. */
 export function toQuery(prompt: string): Query {
-  const sequence = terms(headAndTail(prompt));
+  const sequence = terms(abridged(prompt));
+  const phrase = ` ${sequence.join(" ")} `;
   const known = new Set(sequence);
   const own = Array.from(known, (term): Clue => ({ term, source: term, weight: specificity(term) }));
   const filler = own.filter((clue) => clue.weight === Specificity.filler);
   const telling = strongest(own.filter((clue) => clue.weight > Specificity.filler));
 
   const clues = [...telling];
-  for (const { source } of telling) {
+  for (const { source } of [...telling, ...filler]) {
     if (clues.length === MOST_CLUES) break;
-    for (const term of suggestions(source)) {
+    for (const term of suggestions(source, phrase)) {
       if (known.has(term) || clues.length === MOST_CLUES) continue;
       known.add(term);
       clues.push({ term, source, weight: SUGGESTED * specificity(term) });
     }
   }
-  return { sequence, clues, filler };
+  return { phrase, clues, filler };
 }
 
-/** Cuts at a space if one is near, so that half a word isn't taken for a rare one. */
-function headAndTail(prompt: string): string {
+function abridged(prompt: string): string {
   if (prompt.length <= HEAD + TAIL) return prompt;
-  const head = prompt.slice(0, HEAD);
-  const tail = prompt.slice(-TAIL);
-  const headEnd = head.lastIndexOf(" ");
-  const tailStart = tail.indexOf(" ");
-  return `${headEnd > HEAD - 20 ? head.slice(0, headEnd) : head}\n${tailStart < 20 ? tail.slice(tailStart + 1) : tail}`;
+  const headEnd = spaceNear(prompt, HEAD);
+  const tailStart = spaceNear(prompt, prompt.length - TAIL);
+  const middle = prompt.length <= LONGEST_SKIMMED ? skimmed(prompt.slice(headEnd, tailStart)) : "";
+  return `${prompt.slice(0, headEnd)}\n${middle}\n${prompt.slice(tailStart)}`;
+}
+
+/** A cut goes at a space if one is near, so that half a word isn't taken for a rare one. */
+function spaceNear(text: string, at: number): number {
+  return at + Math.max(0, text.slice(at, at + 20).indexOf(" "));
+}
+
+/** The longest of a text's unusual words. Stemming every word would take a hook's whole budget. */
+function skimmed(text: string): string {
+  const words = [...new Set(text.match(/\w{5,40}/g))].sort((a, b) => b.length - a.length);
+  return words.values().filter(looksRare).take(MOST_SKIMMED).toArray().join(" ");
 }
 
 /** Among equals the two ends of the prompt win, since that is where the request is. */

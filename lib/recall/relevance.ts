@@ -27,27 +27,27 @@ export interface Match<T> {
   relevant: boolean;
 }
 
-const CANDIDATES = 24;
+const CANDIDATES = 16;
 /** Technologies are compared for this many of the best, as the look-ups are most of what scoring costs. */
 const FINALISTS = 8;
 
 /** The size of store that the bar and the rarity of terms are calibrated on. */
 const FULL_STORE = 1000;
-const TERSE_PROMPT_BAR = 0.34;
+const TERSE_PROMPT_BAR = 0.32;
 const SMALL_STORE_BAR = 0.48;
-const FULL_STORE_BAR = 0.88;
-/** Once the best learning has passed, the prompt is known to be on topic, and the others need this share of the bar. */
-const RUNNER_UP = 0.7;
+const FULL_STORE_BAR = 0.93;
+/** A chance match in a full store stands alone, so this share of the third best score helps the best over the bar. */
+const COMPANY = 0.3;
 
 /** One shared word is often chance, so the strongest counts for less than the ones that confirm it. */
-const LONE_WORD = 0.8;
+const LONE_WORD = 0.7;
 const ADJACENT_PAIR = 0.25;
 
 /** What is left of a score, by how the learning's technologies fit the prompt's. */
 const Fit = {
   agrees: 1,
-  /** The learning names a technology and the prompt names none. */
-  unasked: 0.9,
+  /** The learning names a technology and the prompt names none. This and the next fade out in a small store. */
+  unasked: 0.7,
   /** The prompt is about a technology that no learning names. */
   unknownToStore: 0.72,
   clashes: 0.6,
@@ -55,11 +55,11 @@ const Fit = {
 
 /**
  * The learnings that a prompt may call for, best first and at most eight, near misses included.
- * Only the head and the tail of a long prompt are read.
+ * Of a long prompt, little but the head and the tail is read.
  */
 export function match<T extends Candidate>(prompt: string, index: TermIndex<T>): Match<T>[] {
   if (index.size === 0) return [];
-  const { sequence, clues, filler } = toQuery(prompt);
+  const { phrase, clues, filler } = toQuery(prompt);
   if (clues.length === 0) return [];
 
   const counts = index.frequencies(clues.map((clue) => clue.term));
@@ -74,13 +74,14 @@ export function match<T extends Candidate>(prompt: string, index: TermIndex<T>):
   if (held.size === 0) return [];
   for (const clue of filler) held.set(clue.term, clue);
 
-  const phrase = ` ${sequence.join(" ")} `;
   const matches = index.candidates(weights, CANDIDATES).map((item) => overlap(item, held, phrase)).sort(byScore);
   const asked = technologiesIn(clues.map((clue) => clue.term));
   const isUnknown = asked.length > 0 && !asked.some(({ name }) => held.has(name));
   const finalists = matches.slice(0, FINALISTS);
-  for (const one of finalists) one.score *= fit(asked, technologiesIn(one.item.terms), isUnknown);
-  markRelevant(finalists.sort(byScore), bar(index.size, clues));
+  const fullness = Math.min(1, index.size / FULL_STORE) ** 0.6;
+  // The few learnings of a small store are about the user's own stack, whether or not the prompt names it.
+  for (const one of finalists) one.score *= fit(asked, technologiesIn(one.item.terms), isUnknown, fullness);
+  markRelevant(finalists.sort(byScore), bar(fullness, clues), fullness);
   return finalists;
 }
 
@@ -113,7 +114,7 @@ function overlap<T extends Candidate>(item: T, clues: Map<string, Clue>, phrase:
     }
   }
   // A long learning shares more words by chance.
-  const brevity = (10 / Math.min(Math.max(terms.length, 3), 40)) ** 0.15;
+  const brevity = (10 / Math.min(Math.max(terms.length, 3), 40)) ** 0.12;
   return { item, score: (sum - (1 - LONE_WORD) * strongest) * brevity, matched, relevant: false };
 }
 
@@ -121,9 +122,9 @@ function technologiesIn(terms: string[]): Technology[] {
   return terms.map(technology).filter((named) => named !== null);
 }
 
-function fit(asked: Technology[], named: Technology[], askedIsUnknown: boolean): number {
-  if (named.length === 0) return askedIsUnknown ? Fit.unknownToStore : Fit.agrees;
-  if (asked.length === 0) return Fit.unasked;
+function fit(asked: Technology[], named: Technology[], askedIsUnknown: boolean, fullness: number): number {
+  if (named.length === 0) return askedIsUnknown ? Fit.unknownToStore ** fullness : Fit.agrees;
+  if (asked.length === 0) return Fit.unasked ** fullness;
   let sameEcosystem = false;
   let otherEcosystem = false;
   for (const wanted of asked) {
@@ -139,19 +140,19 @@ function fit(asked: Technology[], named: Technology[], askedIsUnknown: boolean):
 }
 
 /** More learnings and more words both mean more matches by chance. Among a few learnings, one telling word is enough. */
-function bar(size: number, clues: Clue[]): number {
+function bar(fullness: number, clues: Clue[]): number {
   const said = clues.reduce((sum, clue) => clue.term === clue.source ? sum + clue.weight : sum, 0);
-  const fullBar = FULL_STORE_BAR * (Math.max(said, 3) / 4) ** 0.2;
-  // A prompt such as "run the tests" has only one common word to share.
-  const smallBar = said <= Specificity.common ? TERSE_PROMPT_BAR : SMALL_STORE_BAR;
-  const fullness = Math.min(1, size / FULL_STORE) ** 0.6;
+  const fullBar = FULL_STORE_BAR * Math.max(1, said / 6) ** 0.4;
+  // A prompt such as "commit this" has only one everyday word to share.
+  const smallBar = said <= Specificity.familiar ? TERSE_PROMPT_BAR : SMALL_STORE_BAR;
   return smallBar + fullness * (fullBar - smallBar);
 }
 
-function markRelevant<T extends Candidate>(ranked: Match<T>[], bar: number): void {
-  if (!ranked[0] || ranked[0].score < bar) return;
-  const runnerUpBar = Math.min(bar, Math.max(RUNNER_UP * bar, SMALL_STORE_BAR));
-  for (const one of ranked) one.relevant = one.score >= runnerUpBar;
+/** Once the best has passed, the prompt is known to be on topic, and the others need only a small store's bar. */
+function markRelevant<T extends Candidate>(ranked: Match<T>[], bar: number, fullness: number): void {
+  const [best, , third] = ranked;
+  if (!best || best.score + fullness * COMPANY * (third?.score ?? 0) < bar) return;
+  for (const one of ranked) one.relevant = one.score >= Math.min(best.score, SMALL_STORE_BAR);
 }
 
 function byScore(a: { score: number }, b: { score: number }): number {

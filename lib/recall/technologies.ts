@@ -3,12 +3,12 @@
  * Names that are everyday words (Go, Make, Express) are left out, as are tools that go with any stack (git, Docker).
  */
 export const ECOSYSTEMS = `
-javascript typescript js ts jsx tsx npm pnpm yarn deno bun nodejs vite webpack eslint biome jest vitest cypress playwright react nextjs remix vue nuxt pinia svelte sveltekit angular astro solidjs qwik nestjs redux zustand tanstack trpc prisma drizzle zod expo nativescript electron convex medusa tailwind shadcn vercel netlify
-python py pip pytest ruff mypy django flask fastapi pydantic sqlalchemy celery pandas numpy scipy matplotlib seaborn sklearn scikit pytorch tensorflow keras jupyter pyspark blender
+javascript typescript js ts jsx tsx npm pnpm yarn deno bun nodejs vite webpack eslint biome jest vitest cypress playwright react nextjs remix vue nuxt pinia svelte sveltekit angular astro solidjs qwik nestjs redux zustand tanstack trpc prisma drizzle zod expo nativescript electron convex medusa tailwind shadcn vercel netlify mobx hono
+python py pip pytest ruff mypy django flask fastapi pydantic sqlalchemy celery pandas numpy scipy matplotlib seaborn sklearn scikit pytorch tensorflow keras jupyter pyspark blender bpy
 java kotlin kt scala gradle maven junit springboot jpa hibernate quarkus ktor android jetpack
-swift swiftui uikit xcode ios cocoapods
+swift rxswift swiftui uikit xcode ios cocoapods
 dart flutter riverpod
-php laravel symfony drupal wordpress woocommerce phpunit twig
+php laravel symfony drupal wordpress woocommerce phpunit twig livewire wp wpdb typo3
 ruby rb rails rspec
 rust rs cargo tokio serde clippy axum solana
 golang goroutine
@@ -19,27 +19,43 @@ elixir erlang phoenix ecto
 fortran gfortran f90
 r cran shiny ggplot2 tidyverse
 haskell ghc cabal
-ocaml
+ocaml fsharp
 clojure
-lisp emacs elisp
+lisp emacs elisp racket
 lua neovim vim roblox
 perl
 zig
 julia
-matlab
+matlab octave simulink
+mathematica
+stata spss sas
+gnuplot
+nim
+smalltalk
+tcl
+abap
+mips x86 nasm
+applescript
+autohotkey
+nix nixos
+glsl hlsl opengl vulkan
+xslt
+sparql
+qgis arcgis
+kicad openscad
 prolog
 cobol
 delphi pascal
 verilog vhdl
 godot gdscript
 gamemaker gml
-latex tex pandoc
+latex tex bibtex tikz pandoc
 excel vba
 awk sed jq
-ffmpeg imagemagick
+ffmpeg imagemagick gimp inkscape photoshop
 nginx haproxy apache caddy
 terraform ansible pulumi
-systemd iptables grub cron rsync tmux
+systemd iptables grub cron rsync tmux zfs samba wireguard proxmox postfix
 `;
 
 /** Alternatives within an ecosystem, one choice a line: advice on one is no use to someone who works with another. */

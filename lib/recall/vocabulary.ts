@@ -6,12 +6,11 @@ import { findWord } from "./word_table.ts";
 
 /** How much a term says by itself, whatever the store holds. */
 export const Specificity = {
-  filler: 0.12,
+  filler: 0.15,
   token: 0.25,
-  common: 0.43,
-  familiar: 0.7,
+  common: 0.48,
+  familiar: 0.75,
   rare: 1,
-  technology: 1.1,
 } as const;
 
 /** A named technology. Each number stands for a line of a table, and is -1 if the name is on none. */
@@ -27,21 +26,29 @@ const MOST_REMEMBERED = 10_000;
 /** One of the values of `Specificity`. */
 export function specificity(term: string): number {
   if (term >= "\u0100") return foreignSpecificity(term);
-  if (technology(term)) return Specificity.technology;
+  if (technology(term)) return Specificity.rare;
   if (term.length === 1 || (term.length === 2 && term < ":")) return Specificity.token;
   if (findWord(FILLER, term) >= 0) return Specificity.filler;
   if (findWord(COMMON, term) >= 0) return Specificity.common;
   return findWord(FAMILIAR, term) >= 0 ? Specificity.familiar : Specificity.rare;
 }
 
-/** The terms that a learning might use for what this term is about. */
-export function suggestions(term: string): string[] {
+/** A quick test that needs no stem: whether no everyday word begins as this one does. */
+export function looksRare(word: string): boolean {
+  const start = word.slice(0, Math.max(5, word.length - 3)).toLowerCase();
+  return !FILLER.includes(start) && !COMMON.includes(start) && !FAMILIAR.includes(start);
+}
+
+/** The terms that a learning might use for what this term is about. `phrase` is the prompt's terms, between spaces. */
+export function suggestions(term: string, phrase: string): string[] {
   let found: string[] = [];
-  for (let at = findWord(CONCEPTS, term); at >= 0;) {
-    const end = CONCEPTS.indexOf("\n", at);
-    const topics = CONCEPTS.slice(at, end).split(" > ")[1];
-    if (topics) found = found.concat(topics.split(" ").map(stem));
-    at = findWord(CONCEPTS, term, end);
+  for (let at = findWord(CONCEPTS, term); at >= 0; at = findWord(CONCEPTS, term, at + 1)) {
+    const line = CONCEPTS.slice(at, CONCEPTS.indexOf("\n", at));
+    const arrow = line.indexOf(" > ");
+    if (arrow < 0) continue;
+    const second = line.slice(0, line.indexOf(" ")).split("_")[1];
+    if (second && !phrase.includes(` ${term} ${stem(second)} `)) continue;
+    found = found.concat(line.slice(arrow + 3).split(" ").map(stem));
   }
   return found;
 }

@@ -10,17 +10,22 @@ export function findWord(table: string, term: string, from = 0): number {
   if (prefix.length < 3) return findExactly(table, term, from);
   for (let at = table.indexOf(prefix, from); at >= 0; at = table.indexOf(prefix, at + 1)) {
     if (table.charCodeAt(at - 1) > 32) continue;
-    let end = at + prefix.length;
-    while (table.charCodeAt(end) > 32) end++;
-    const word = table.slice(at, end);
+    const word = wordAt(table, at);
     if (word === term || stem(word) === term) return at;
   }
   return -1;
 }
 
+/** The word that starts here, up to a space or an underscore. */
+function wordAt(table: string, start: number): string {
+  let end = start;
+  while (table.charCodeAt(end) > 32 && table[end] !== "_") end++;
+  return table.slice(start, end);
+}
+
 function findExactly(table: string, word: string, from: number): number {
   for (let at = table.indexOf(word, from); at >= 0; at = table.indexOf(word, at + 1)) {
-    if (table.charCodeAt(at - 1) <= 32 && table.charCodeAt(at + word.length) <= 32) return at;
+    if (table.charCodeAt(at - 1) <= 32 && wordAt(table, at) === word) return at;
   }
   return -1;
 }
