@@ -35,15 +35,29 @@ Deno.test("hints add up to an instruction, unless the sentence tells of a sympto
   assert.deepEqual(texts("uploads are broken here"), []);
 });
 
+Deno.test("a plain fact about the project needs no cue; how things stand just now is none", () => {
+  for (
+    const fact of ["the package manager here is bun", "I'm on windows", "CI runs node 18", "correctness over speed"]
+  ) {
+    assert.deepEqual(texts(fact), [fact]);
+  }
+  for (const news of ["the PR is up", "ci passed", "the tooltip is too long"]) assert.deepEqual(texts(news), [], news);
+});
+
+Deno.test("hints can outvote a loose cue, but not a rule that is run together with a complaint", () => {
+  assert.deepEqual(texts("when you click the button it crashes"), []);
+  assert.match(texts("the page crashed again when I clicked, we use pnpm here").join(), /we use pnpm here/);
+});
+
 Deno.test("cues name only classes that exist, and start with a word or a class", () => {
-  const known = [...Object.keys(CLASSES), "PLURAL", "PAST", "ING", "NAME", "OTHER"];
+  const known = [...Object.keys(CLASSES), "PLURAL", "PAST", "ING", "NAME", "ADVERB", "OTHER"];
   for (const { name, when, unless } of [...CUES, ...HINTS.map((hint) => ({ ...hint, unless: undefined }))]) {
     for (const pattern of [when, unless ?? "word"].join(", ").split(", ")) {
       assert.match(pattern, /^(\^ )?\w[\w/-]*( [\w/!$*-]+)*$/, `${name}: ${pattern}`);
       for (const used of pattern.match(/[A-Z][A-Z_]+/g) ?? []) assert.ok(known.includes(used), `${name}: ${used}`);
     }
   }
-  for (const entries of Object.values(CLASSES)) assert.match(entries, /^[a-z-]+([ |][a-z-]+)*$/);
+  for (const entries of Object.values(CLASSES)) assert.match(entries, /^[A-Z][a-z_-]*( [a-z-]+|\|[A-Z][a-z_-]*)*$/);
 });
 
 Deno.test("each language is recognised, and its sample heard", () => {
@@ -72,6 +86,10 @@ Deno.test("questions, doubts, symptoms and one-off orders are not instructions",
       "it always crashes on the second run",
       "the modal should close on escape",
       "fix the login test and commit",
+      "fix the failing test in parser.ts",
+      "now add a logout button",
+      "commit and push",
+      "commit and push all changes",
       "add a test called 'never charges twice'",
       "don't bother with a test for this one",
       "yes",
@@ -110,6 +128,7 @@ Deno.test("an instruction keeps the words that it needs", () => {
       "Don't touch:\n- vendor/\n- the lockfile",
       "never print [redacted], e.g. in logs",
       "never run git add .",
+      "just use ../vendor or ./tools",
     ]
   ) assert.deepEqual(texts(message), [message]);
 });
@@ -127,9 +146,16 @@ Deno.test("a lift and a standing instruction in one sentence come apart", () => 
 Deno.test("the reason for a rejection needs less of a cue", () => {
   assert.deepEqual(texts("try the make target"), []);
   assert.deepEqual(texts("try the make target", "rejection"), ["try the make target"]);
-  for (const reason of ["wait", "what does this do?", "typo in the path"]) {
+  for (const reason of ["wait", "hang on", "what does this do?", "typo in the path"]) {
     assert.deepEqual(texts(reason, "rejection"), []);
   }
+});
+
+Deno.test("so does a message typed mid-turn, and a question can be the reason for a rejection", () => {
+  assert.deepEqual(texts("the logo is final"), []);
+  assert.deepEqual(texts("the logo is final", "aside"), ["the logo is final"]);
+  assert.deepEqual(texts("also fix the typo in the footer", "aside"), []);
+  assert.deepEqual(texts("isn't there a script for this?", "rejection"), ["isn't there a script for this?"]);
 });
 
 Deno.test("a rule meant for good becomes a lesson, without its lead-in", () => {
@@ -165,6 +191,7 @@ Deno.test("nothing else reaches another session", () => {
       "bump the version in every project",
       "the build fails in all my projects",
       "check your memory",
+      "read the docs, your memory of this lib is out of date",
       "remember: what did I say?",
       "for future work, add a TODO about caching",
       "for the future, we might want a queue",
@@ -184,6 +211,18 @@ Deno.test("a huge message is read at both ends, and plain rules are picked from 
     "keep the commits small",
   ]);
   assert.deepEqual(texts(`${"The page is slow. ".repeat(3000)}Leave the API alone.`), ["Leave the API alone."]);
+});
+
+Deno.test("a rule is found in the middle of long prose, but not in what is pasted there", () => {
+  for (const repeats of [90, 400]) {
+    const prose = "The page is slow. ".repeat(repeats);
+    for (
+      const rule of ["Oh and please don't touch the lockfile.", "We use pnpm here.", "I'd rather you asked first."]
+    ) {
+      assert.deepEqual(texts(`${prose}${rule} ${prose}`), [rule]);
+      assert.deepEqual(texts(`${prose}\n> ${rule}\n\`\`\`\n${rule}\n\`\`\`\n${prose}`), []);
+    }
+  }
 });
 
 Deno.test("lifts: a shared subject, a synonym, or no subject at all", () => {

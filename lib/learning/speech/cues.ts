@@ -7,6 +7,8 @@ export type Act = "standing" | "lift" | "order" | "question" | "report" | "passi
 export interface Cue extends Row {
   name: string;
   act: Act;
+  /** How much a standing cue weighs beside the hints. Without a weight, no hint can outvote it. */
+  weight?: number;
   /** Patterns that rule the cue out. */
   unless?: string;
   sample: string;
@@ -47,9 +49,19 @@ export const CUES: readonly Cue[] = [
     sample: "why do you keep reformatting my files",
   },
   {
+    name: "proposal worded as a question",
+    act: "standing",
+    weight: 5,
+    when:
+      "^ wouldnt/cant/couldnt it/we/you, ^ any reason, ^ why not, ^ do we really, ^ what/how * think/feel about ING, " +
+      "^ is it too much, " +
+      "^ could/can the/our PLURAL",
+    sample: "wouldn't it be simpler to return errors?",
+  },
+  {
     name: "question",
     act: "question",
-    when: "^ ASKS",
+    when: "^ ASKS, ^ could it",
     unless: "^ whats with, ^ why dont/not, ^ how about, ^ is there any chance you, ^ is there a way you, " +
       "^ do you think you could, ^ what if/i/we, ^ is/would it possible/ok/be, ^ do you mind, " +
       "^ should be/always/never/only, ^ which means, ^ has to",
@@ -59,7 +71,7 @@ export const CUES: readonly Cue[] = [
     name: "for this once",
     act: "passing",
     when: "ONCE, ^ never mind, ^ dont worry $, ^ dont worry about it/that $, " +
-      "^ keep going/at/trying/working $/with/on, ^ hold on, ^ use/keep/skip/ignore/prefer THAT_ONE, " +
+      "^ keep going/at/trying/working/moving $/with/on/through, ^ hold on, ^ use/keep/skip/ignore/prefer THAT_ONE, " +
       "^ use/skip/ignore it/that/this $, i prefer/like THAT_ONE, ^ leave a/an, ^ let me know what/how, " +
       "^ dont forget the, ^ DONT FEEL !in/on/any, ^ never seen/heard/got/had/PAST",
     unless: "ONWARD/EACH_TIME",
@@ -76,9 +88,11 @@ export const CUES: readonly Cue[] = [
   {
     name: "verbless ban",
     act: "standing",
+    weight: 6,
     when: "" +
       "^ no/zero !$/DET/SUBJECT/BE/FILLER/REQUEST/ASKS/TASK/DONT/LACK/one/not/same/im/ive/go, " +
       "please no !$, ^ no * please/allowed/ever",
+    unless: "still no OTHER, ^ no way",
     sample: "no new dependencies",
   },
   {
@@ -92,9 +106,10 @@ export const CUES: readonly Cue[] = [
   {
     name: "routine",
     act: "standing",
+    weight: 7,
     when: "^ ROUTINE/TASK/same/one * EACH_TIME, ^ ROUTINE * before/after/when/once you/ING, ^ ROUTINE * each/every, " +
       "^ ROUTINE/add/read * before/after ANY/WORK/you, ^ one _ per, ^ one _ at a, " +
-      "^ same * ANY/rest/remaining/others, ^ WORK/plan first, ^ after/before/between each/every/any, " +
+      "^ same * ANY/rest/remaining/others, ^ WORK/plan first, the plan first, ^ after/before/between each/every/any, " +
       "^ ROUTINE/TASK * unless, ^ before ING, ^ separate/one/new * for/per each/every, " +
       "^ TASK * before/after any/every/each, ^ branch off/from",
     unless: "^ TASK/write a/an * that/which/so",
@@ -103,6 +118,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "condition on the agent's work",
     act: "standing",
+    weight: 6,
     when: "^ WHEN you/youre/youve/ING, ^ EACH_TIME we/theres/something, ^ if/when something/anything/unsure/stuck, " +
       "^ if/when in doubt, ^ if/when/whenever * stop/ask/tell/pause/let/flag and/me/first/$, ^ for ANY, before you",
     unless: "^ if/when you click/open/look/scroll/go/want/can, ^ after/while/when ING * i/it, ^ for all i",
@@ -118,6 +134,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "a state to hold",
     act: "standing",
+    weight: 6,
     when: "^ HOLD !$/is/was, ^ careful, " +
       "^ mind/REQUEST keeping/using/leaving/avoiding/sticking/skipping/asking/holding, " +
       "^ only MEDDLE/ROUTINE/HOLD/TASK/work, ^ OTHER DET * until/unless/EACH_TIME, ^ ROUTINE/TASK * until/till, " +
@@ -125,19 +142,22 @@ export const CUES: readonly Cue[] = [
       "^ make sure * ANY/STAY/dont/doesnt/you/we, ^ ensure * ANY/STAY, leave * alone/as, " +
       "^ go slower/slowly/light/lighter/carefully/step, ^ slow down, " +
       "^ let the/PLURAL/OTHER * handle/deal/do/decide/fail",
-    unless: "^ keep getting/seeing, ^ remember when/how/what/the, ^ remember that _ with/from/where",
+    unless: "^ respond/reply to, until/till now, ^ keep getting/seeing, ^ remember when/how/what/the, " +
+      "^ remember that _ with/from/where",
     sample: "leave the migrations alone",
   },
   {
     name: "one thing over another",
     act: "standing",
-    when: "^ ROUTINE/go/do/we/you/try * INSTEAD, ^ rather than, ^ instead of ING, ^ switch/move to !DET, " +
+    weight: 4,
+    when: "^ ROUTINE/go/do/we/you/try * INSTEAD, ^ rather than, ^ instead of, ^ switch/move to !DET, " +
       "^ ROUTINE/TASK * not/never DET, ^ ROUTINE * not/only !$, use/using * INSTEAD/not, nothing else",
     sample: "edit the templates instead",
   },
   {
     name: "how we do things",
     act: "standing",
+    weight: 4,
     when: "" +
       "^ we !$/PAST/got/had/did/saw/ran/went/were/was/have/need/can/could/should/want/are/get/see/just/still/will/might, " +
       "we use/usually/normally/generally/typically/always/never/only/prefer/tend/dont/cant/shouldnt/must/avoid, " +
@@ -152,6 +172,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "taste",
     act: "standing",
+    weight: 7,
     when: "i/id/would/we/wed LIKE, i/id really/much/generally/just/strongly/also/already/do/personally LIKE, " +
       "^ prefer, i/id like/love/want ING/PLURAL/ANY/BRIEF/WORK/when/no/things, i/id like/want * STAY/EACH_TIME, " +
       "not * fan, i like to/my/our, be nice/great/good/better/helpful/best if/to, ^ ideally, important that/to, " +
@@ -166,6 +187,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "the user's own job",
     act: "standing",
+    weight: 5,
     when: "ill/i/me/will * myself/manually, ill/will handle/do/take/commit/push/merge/deploy/review, " +
       "^ let me do/handle/commit/push/merge/run, is/are mine, my job/call, " +
       "^ i do/handle/own/manage the/all/my/PLURAL/ING, ^ i commit/push/merge/deploy/review",
@@ -175,21 +197,24 @@ export const CUES: readonly Cue[] = [
   {
     name: "the agent's duty",
     act: "standing",
+    weight: 6,
     when: "you MUST/dont, you do not, youre/are not/only allowed/supposed/to, youre supposed/meant, your job/role, " +
-      "you can drop/omit/stop, youre ALLOWED to * only/but",
+      "you can drop/omit/stop/just, youre ALLOWED to * only/but",
     unless: "you should see/have, if you",
     sample: "you shouldn't be editing snapshots by hand",
   },
   {
     name: "forbidden ground",
     act: "standing",
-    when: "TABOO, BE GUARDED, BE all/just/only/a/the GUARDED, points/pointing at/to GUARDED, already running, " +
+    when: "TABOO, ^ read-only/readonly, BE GUARDED, BE all/just/only/a/the GUARDED, points/pointing at/to GUARDED, " +
+      "already running, " +
       "isnt/arent/not available/installed/supported on/here, can wait, doesnt/dont matter",
     sample: "the vendor folder is off limits",
   },
   {
     name: "rule about a kind of thing",
     act: "standing",
+    weight: 6,
     when: "^ ANY/WORK * MUST/needs/need/gets/get/requires, ^ PLURAL MUST/get/need/use/take/follow/start, " +
       "must/mustnt !have, MUST STAY, shouldnt/cant/cannot change/touch/break/contain/depend/import, " +
       "shouldnt be PAST, WORK MUST, RESIDE, ^ PLURAL/WORK are/is PAST/always/never/written/kept/run/done, " +
@@ -204,6 +229,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "order about a kind of thing",
     act: "standing",
+    weight: 4,
     when: "^ ROUTINE PLURAL/ANY/things/stuff * in/as/with/to/at/by/from/under/next/first/before/after, " +
       "^ ROUTINE * through/via/inside/using/everywhere, ^ ROUTINE/make * BRIEF WORK, ^ sign/pin * PLURAL, " +
       "^ OTHER/ROUTINE/TASK your WORK, ^ OTHER PLURAL/WORK with/as/by/like, ^ write/commit/document in/as/with, " +
@@ -213,6 +239,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "verbless preference",
     act: "standing",
+    weight: 5,
     when: "^ BRIEF, ^ more _ please/$, only please/$",
     sample: "small diffs please",
   },
@@ -225,7 +252,7 @@ export const CUES: readonly Cue[] = [
   {
     name: "one-off order",
     act: "order",
-    when: "^ TASK/ROUTINE, ^ next !time",
+    when: "^ TASK/ROUTINE, ^ OTHER DET, ^ next !time",
     sample: "fix the failing test",
   },
 ];

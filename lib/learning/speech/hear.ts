@@ -36,14 +36,12 @@ const MOST_HEARD = 12;
 export function hear(message: string, channel: Channel): Heard[] {
   // "Yes", "continue": the commonest prompts of all, and one English word is never an instruction.
   if (message.length < 12 && !message.includes(" ") && message < "\x80") return [];
-  const readings: Reading[] = [];
-  for (const line of ownLines(message)) {
-    for (const sentence of sentencesOf(message, line)) {
-      const language = languageOf(sentence.clauses);
-      const acts = actsOf(sentence, language, channel);
-      readings.push({ sentence, acts, pledge: pledgeOf(sentence, language, acts) });
-    }
-  }
+  const sentences = ownLines(message).flatMap((line) => sentencesOf(message, line));
+  const readings = sentences.map((sentence): Reading => {
+    const language = languageOf(sentence.clauses);
+    const acts = actsOf(sentence, language, channel, sentences.length);
+    return { sentence, acts, pledge: pledgeOf(sentence, language, acts) };
+  });
   const heard: Heard[] = [];
   for (const { start, end, kind, lesson } of findingsIn(message, readings)) {
     const text = excerpt(message, start, end);

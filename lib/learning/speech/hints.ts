@@ -1,73 +1,131 @@
 import type { Row } from "./pattern.ts";
 
-/** Weak evidence for or against a rule, with a sample that the tests run. */
+/** Evidence for or against a rule, with a sample that the tests run. */
 export interface Hint extends Row {
   name: string;
   weight: number;
   sample: string;
 }
 
-/** The weight of hints at which a sentence with no cue counts as an instruction. */
-export const ENOUGH = 3;
-
 /**
- * Many instructions have none of the forms in cues.ts ("exceptions are only for bugs"). What they share is that they
- * speak of kinds, roles and values in the present tense, where other prompts speak of one thing that happened.
+ * Many instructions have none of the forms in cues.ts ("the package manager here is bun"). They speak of the craft,
+ * of kinds and of values in the present tense, where other prompts speak of the product and of what just happened.
  */
 export const HINTS: readonly Hint[] = [
   {
-    name: "proviso",
-    weight: 2,
-    when: "^ but/except !i/we/now/DET/theres, though/tho, one thing, as long as",
-    sample: "but quietly",
+    name: "division of work",
+    weight: 4,
+    when: "yourself/myself/owns/belongs, your own/call, only one who, for/up you to, up to you, let me pick/choose",
+    sample: "decide yourself",
   },
-  { name: "contrast", weight: 2, when: "INSTEAD, prior to", sample: "amend rather than pile up" },
+  {
+    name: "the agent's ways",
+    weight: 4,
+    when:
+      "your PLURAL/ING/WORK/CRAFT, when/before/while/as/after/once you/youre !SCREEN, before ING/it/the, as they, " +
+      "second/third/fourth/last _ you/youve, whats with, you/youve PAST * again, youre ING, you tend, " +
+      "let me know/pick if/when/at",
+    sample: "explain your reasoning",
+  },
   {
     name: "precedent",
     weight: 3,
-    when: "like everything/we/everywhere, as usual/always, same * as before, like the others/rest/other/existing, " +
-      "consistent/elsewhere/consistency",
+    when: "like everything/we/everywhere/before, as usual/always, same * as before, like the others/rest/other, " +
+      "consistent/elsewhere/consistency/habit/existing",
     sample: "like the others",
   },
   {
-    name: "patience wearing thin",
+    name: "a manner",
     weight: 3,
-    when: "second/third/fourth/last time you/youve, whats with, up for debate/discussion, you PAST * again",
-    sample: "the third time you've done that",
+    when: "whatever/whichever, the way, without ING, like im/a, ^ ROUTINE/TASK/OTHER * ADVERB $",
+    sample: "run them sequentially",
+  },
+  { name: "a value", weight: 3, when: "VALUE", sample: "that's useless" },
+  {
+    name: "the user's circumstances",
+    weight: 3,
+    when: "^ im on/a/an/using/trying/OTHER, ^ my _ is, ^ i use/find/only/work/run, i have no, " +
+      "^ i/we like/love !DET/to, like it when, we want * to be, i cant/cannot use/run/read, means, by/say _ i mean",
+    sample: "I'm on windows",
   },
   {
-    name: "division of work",
-    weight: 3,
-    when: "yourself, your own, your call, only one who, for you to, up to you",
-    sample: "decide yourself",
+    name: "an afterthought or a proviso",
+    weight: 2,
+    when: "btw/fyi/normally/usually/generally/typically, by the way, ^ oh and, one thing, as/so long as, ^ provided",
+    sample: "on arm btw",
   },
-  { name: "a kind as subject", weight: 2, when: "^ PLURAL/WORK !$", sample: "mocks hide bugs" },
-  { name: "a kind as object", weight: 1, when: "for/of/with/let/to/ROUTINE/TASK PLURAL", sample: "fine for scripts" },
-  { name: "every case", weight: 1, when: "ANY/only/always/never/ever/usually/stuff/things", sample: "each package" },
-  { name: "the craft", weight: 1, when: "WORK/CRAFT", sample: "the release branch" },
-  { name: "a value", weight: 2, when: "VALUE", sample: "that's useless" },
-  { name: "a duty", weight: 1, when: "MUST, you/youre want/when/ALLOWED, when you", sample: "it has to" },
-  { name: "our ground", weight: 1, when: "we/weve/our/here/REPO, this box/package/service", sample: "on this box" },
-  { name: "a lasting fact", weight: 1, when: "is/are/its/isnt/arent !ING/$/it/there", sample: "the port is 3001" },
+  {
+    name: "a lasting fact",
+    weight: 2,
+    when: "is/are/its/isnt/arent !ING/$/it/there/still/too/now, LASTS, theres a/no, ^ the/those/these _ PLURAL, " +
+      "^ were/weve !PAST, we need to support/keep/stay, is still on",
+    sample: "the port is 3001",
+  },
+  { name: "the craft", weight: 2, when: "WORK/CRAFT", sample: "the release branch" },
+  {
+    name: "every time",
+    weight: 2,
+    when: "EACH_TIME/each/every/per/everywhere, ^ if/once/when the/a/an",
+    sample: "each package",
+  },
+  {
+    name: "contrast",
+    weight: 2,
+    when: "INSTEAD, prior to, over/beats/trumps OTHER/CRAFT/PLURAL $/in, ^ NAME/OTHER/PLURAL/CRAFT for PLURAL/WORK",
+    sample: "amend rather than pile up",
+  },
   {
     name: "insistence",
     weight: 2,
-    when: "make sure, be sure, ensure, we/you should, remember to",
+    when: "make/be sure, ensure, we/you should, remember to, you need to, ^ OTHER/CRAFT/WORK please $, " +
+      "^ OTHER/CRAFT PLURAL please $",
     sample: "make sure of it",
   },
-  { name: "a wish", weight: 1, when: "want/wants/lets, id like", sample: "they want it soon" },
+  { name: "a kind as subject", weight: 1, when: "^ PLURAL/WORK !$, ^ OTHER/CRAFT PLURAL", sample: "mocks hide bugs" },
+  { name: "a kind as object", weight: 1, when: "for/of/with/to/from/on/ROUTINE/TASK PLURAL", sample: "for scripts" },
+  { name: "every case", weight: 1, when: "ANY/only/always/never/ever/stuff/things", sample: "all packages" },
+  { name: "a duty", weight: 1, when: "MUST, you/youre want/ALLOWED", sample: "it has to" },
+  { name: "our ground", weight: 1, when: "we/weve/our/here/team/REPO", sample: "around here" },
+  { name: "an order", weight: -1, when: "^ TASK/ROUTINE/see, ^ OTHER DET/off", sample: "deploy to staging" },
+  {
+    name: "a task",
+    weight: -1,
+    when: "^ TASK/OTHER/ROUTINE DET, ^ TASK/ROUTINE all/everything/NAME, need/want/like a/an",
+    sample: "fix the header",
+  },
+  { name: "a favour", weight: -1, when: "can/could you/we, lets", sample: "can you look" },
+  {
+    name: "the moment",
+    weight: -1,
+    when: "now/still/again/currently/next/then/later/anymore",
+    sample: "it is fine now",
+  },
+  { name: "small talk", weight: -1, when: "CHAT $, ^ let me, ^ ill, ^ i will", sample: "that's great" },
+  { name: "a guess", weight: -1, when: "i think/guess/assume/meant, probably/might, not sure", sample: "I think so" },
+  { name: "the product", weight: -2, when: "SCREEN", sample: "the blue button" },
   {
     name: "an impression",
     weight: -2,
-    when: "^ looks/seems/sounds/works/users/logs/thanks, THAT_ONE",
+    when: "^ looks/seems/sounds/works/looking, it/that/this looks/seems/sounds, THAT_ONE",
     sample: "looks like it",
   },
-  { name: "a symptom", weight: -3, when: "SYMPTOM/errors, users/i cant", sample: "it still crashes" },
   {
     name: "an episode",
     weight: -2,
-    when: "i/it/they/he/she PAST, was/were/did/didnt, i got/ran/get/see",
+    when: "i/it/they/he/she/ive PAST, is/are ING, is/are PAST $, was/were/did/didnt/had, " +
+      "i got/ran/get/see/just/found, when/if i",
     sample: "I restarted it",
   },
-  { name: "a task", weight: -1, when: "^ TASK DET", sample: "fix the header" },
+  {
+    name: "how things stand",
+    weight: -3,
+    when: "is/are/its/were/look/looks STATE $/now/again/DET, ^ OTHER/CRAFT/WORK PAST $, ^ this/here is the",
+    sample: "the PR is up",
+  },
+  {
+    name: "a symptom",
+    weight: -3,
+    when: "SYMPTOM, it/they/that doesnt/dont/does, not ING, it keeps",
+    sample: "it crashes",
+  },
 ];

@@ -25,7 +25,7 @@ const PLAIN_PLEDGE = "^ MEMORISE/memorize/memorise/LASTING, ^ in/for/across LAST
 /** The same words about the product ("keep users signed in across sessions"), the past or work put off. */
 const NO_PLEDGE = "^ ASKS, user/users/app/visitor/cookie/cookies/localstorage/page/dashboard/persist/persists, " +
   "^ leave/defer/postpone/park/save/keep/skip/hold it/that/this/the/them * for LASTING $, idea/ideas/todo/plan, " +
-  "^ check/read/clear/search your, fails/failing/broken/crashes/breaks/lost/happens, " +
+  "^ check/read/clear/search your, your memory of/is, fails/failing/broken/crashes/breaks/lost/happens, " +
   "^ well/ill/lets do/continue/finish/leave/fix/tackle/pick";
 
 /** What follows the pledge is a task or a passing thought: "for the future, we might add a cache". */

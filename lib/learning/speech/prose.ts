@@ -13,17 +13,31 @@ export interface Line extends Span {
 interface Budget {
   ends: number;
   headProse: number;
+  middleProse: number;
   tailProse: number;
 }
 
 // People put their own words before or after what they paste, so a long message is read at both ends. A huge one is
 // nearly all pasted, and less of it is worth reading.
-const LONG: Budget = { ends: 6000, headProse: 1500, tailProse: 900 };
-const HUGE: Budget = { ends: 1000, headProse: 250, tailProse: 250 };
+const LONG: Budget = { ends: 6000, headProse: 1000, middleProse: 900, tailProse: 700 };
+const HUGE: Budget = { ends: 1000, headProse: 250, middleProse: 400, tailProse: 250 };
 
-/** How a rule starts when it is plain enough to be picked out of the unread middle of a long message. */
-const LOUD = ["Never ", "NEVER ", "Do not ", "Do NOT ", "DO NOT ", "Don't ", "Always ", "ALWAYS ", "IMPORTANT"];
-const MOST_LOUD_LINES = 4;
+/** How a rule starts when it is plain enough to be picked out of the middle of any message. */
+const LOUD = "Never |NEVER |Do not |Do NOT |DO NOT |Don't |Always |ALWAYS |IMPORTANT";
+
+/**
+ * What else earns a sentence in the middle its reading, surest first. Some lack their first letter, to match in either
+ * case. They are slower to find, and a regular expression slower still to compile.
+ */
+const TELLING = "rom now on|oing forward|Don’t |lease don|, don|. don|and don|ont touch|never |always |off limits|" +
+  " alone|void |emember|refer|d rather|onvention|e use |Keep |Leave |Stick |Only |Use |No |fter each|fter every|" +
+  "efore you|henever |ithout | must | keep |leave | until | stay|this repo|don't |dont |do not |every | only | use |" +
+  "ake sure|should";
+const LONGEST_SEARCHED = 20_000;
+const MOST_TRIES = 4;
+
+/** How far to look for the edge of a sentence. */
+const NEAR = 200;
 
 const LIST_MARKER = /^\s*(?:[-*•]|\d\d?[.)]) +/;
 const CODE_STARTS = ["    ", "\t", ">", "$ ", "# ", "|", "}", "<", "+", "@@", "//", "/*", "--"];
@@ -36,7 +50,8 @@ export function ownLines(message: string): Line[] {
   const { length } = message;
   if (length <= LONG.ends) {
     const lines = proseIn(message, 0, length, fences);
-    return length <= LONG.headProse + LONG.tailProse ? lines : abridge(message, lines, fences, LONG);
+    const prose = lines.reduce((sum, { start, end }) => sum + end - start, 0);
+    return prose <= LONG.headProse + LONG.middleProse + LONG.tailProse ? lines : abridge(message, lines, fences, LONG);
   }
   const head = proseIn(message, 0, HUGE.ends, fences);
   const tail = proseIn(message, boundaryAfter(message, length - HUGE.ends), length, fences);
@@ -120,7 +135,7 @@ function isDigit(character: string | undefined): boolean {
   return character !== undefined && character >= "0" && character <= "9";
 }
 
-/** Keeps the first and the last of the prose, and between them only the lines that open like a rule. */
+/** Keeps the first and the last of the prose, and between them only the sentences that may hold a rule. */
 function abridge(
   message: string,
   lines: Line[],
@@ -144,30 +159,43 @@ function abridge(
     tail.unshift({ ...line, start: unread });
     left -= line.end - line.start;
   }
-  return [...head, ...loudLines(message, read, unread, fences), ...tail];
+  return [...head, ...tellingSentences(message, read, unread, fences, budget.middleProse), ...tail];
 }
 
 /** The next break between lines or sentences if one is near, so that no rule loses its "don't". */
 function boundaryAfter(message: string, offset: number): number {
-  const near = message.slice(offset, offset + 200);
+  const near = message.slice(offset, offset + NEAR);
   const stop = near.includes("\n") ? near.indexOf("\n") : near.indexOf(". ");
   return offset + 1 + (stop < 0 ? near.indexOf(" ") : stop);
 }
 
-function loudLines(message: string, from: number, to: number, fences: Span[]): Line[] {
+function tellingSentences(message: string, from: number, to: number, fences: Span[], budget: number): Line[] {
   const lines: Line[] = [];
-  for (const opener of LOUD) {
-    let start = message.indexOf(opener, from);
-    for (let tries = 0; start >= 0 && start < to && tries < MOST_LOUD_LINES; tries++) {
-      const before = message.slice(Math.max(0, start - 2), start);
-      const opens = before.endsWith("\n") || ["- ", "* ", ". ", "**"].includes(before);
-      const end = Math.min(to, boundaryAfter(message, start));
-      if (opens && !fences.some((fence) => fence.start < start && start < fence.end)) {
-        lines.push({ start, end, listed: false });
-      }
-      start = message.indexOf(opener, end);
+  for (const words of (message.length > LONGEST_SEARCHED ? LOUD : `${LOUD}|${TELLING}`).split("|")) {
+    let at = from;
+    for (let tries = 0; tries < MOST_TRIES && budget > 0; tries++) {
+      const found = message.indexOf(words, at);
+      at = found + words.length;
+      if (found < 0 || at >= to) break;
+      const within = ({ start, end }: Span) => start < at && at <= end;
+      const line = fences.some(within) || lines.some(within) ? undefined : sentenceAround(message, at - 1, from, to);
+      if (!line) continue;
+      lines.push(line);
+      budget -= line.end - line.start;
     }
   }
   lines.sort((a, b) => a.start - b.start);
-  return lines.filter((line, i) => i === 0 || line.start >= lines[i - 1]!.end).slice(0, MOST_LOUD_LINES);
+  return lines.filter((line, i) => i === 0 || line.start >= lines[i - 1]!.end);
+}
+
+/** The sentence at an offset, kept between two others, unless its row is code or a log. */
+function sentenceAround(message: string, at: number, from: number, to: number): Line | undefined {
+  const rowStart = message.lastIndexOf("\n", at) + 1;
+  const row = message.slice(rowStart, at + NEAR).split("\n", 1)[0]!.trimEnd();
+  if (opensLog(row, true) || isCode(row)) return undefined;
+  const earliest = Math.max(from, rowStart + (LIST_MARKER.exec(row)?.[0].length ?? 0), at - NEAR);
+  const before = message.slice(earliest, at).lastIndexOf(". ");
+  const after = row.indexOf(". ", at - rowStart);
+  const end = Math.min(to, rowStart + (after < 0 ? row.length : after + 1));
+  return { start: before < 0 ? earliest : earliest + before + 2, end, listed: false };
 }

@@ -42,7 +42,8 @@ export function leansBack(clause: Clause): boolean {
   return clause.words.length - clause.heads.at(-1)! <= 7 &&
     matches(
       clause,
-      "^ not, MEDDLE/HOLD/do/of it/them/those/its/their/there, MEDDLE/HOLD/do that/this/these $/again/alone/as",
+      "^ not, MEDDLE/HOLD/do/of it/them/those/its/their/there, " +
+        "MEDDLE/HOLD/do that/this/these $/again/alone/as/EACH_TIME",
     );
 }
 

@@ -60,6 +60,8 @@ function startsClause(words: Word[], at: number): boolean {
   if (!names.includes("FILLER") && !names.includes("JOINT") && !names.includes("DONT") && text !== "always") {
     return false;
   }
+  // A closing "btw" belongs to the words before it.
+  if (MARKS.includes(words[at + 1]?.text ?? "")) return false;
   const previous = words[at - 1];
   if (text === "and" || text === "now" || text === "just" || text === "please") {
     const next = words[at + 1];

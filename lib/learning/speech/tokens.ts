@@ -29,7 +29,7 @@ export function tokensOf(message: string, line: Span): Token[] {
     if (first === " ") continue;
     const code = message.charCodeAt(start);
     if (isLetter(code) || opensName(message, start)) {
-      end = wordEnd(message, end, line.end);
+      end = wordEnd(message, message.startsWith("..", start) ? end + 1 : end, line.end);
       text = message.slice(start, end).toLowerCase().replace("'", "").replace("’", "");
     } else if (OPENING_QUOTES.includes(first)) {
       const rest = message.slice(end, Math.min(line.end, end + LONGEST_QUOTATION));
@@ -50,9 +50,10 @@ export function tokensOf(message: string, line: Span): Token[] {
   return tokens;
 }
 
-/** Whether a mark is the start of `--force`, `/api` or `.env`. */
+/** Whether a mark is the start of `--force`, `/api`, `../lib` or `.env`. */
 function opensName(message: string, at: number): boolean {
   if (!"-/.".includes(message[at]!) || !" \n".includes(message[at - 1] ?? " ")) return false;
+  if (message.startsWith("./", at) || message.startsWith("../", at)) return true;
   return isLetter(message.charCodeAt(message.startsWith("--", at) ? at + 2 : at + 1));
 }
 

@@ -53,20 +53,18 @@ export function lengthOf(word: Word | undefined, name: string): number {
 
 function lookUp(text: string): string[][] {
   const entries: string[][] = [];
-  // A search that starts with a letter is quicker than one that starts with the bar, unless the word is tiny.
-  const bar = text.length < 4 ? "|" : "";
-  const sought = bar + text;
+  const sought = text[0]!.toUpperCase() + text.slice(1);
   for (let at = lexicon.indexOf(sought); at >= 0; at = lexicon.indexOf(sought, at + 1)) {
-    const start = at + bar.length;
-    const after = lexicon[start + text.length];
-    if (after !== "|" && after !== " " || lexicon[start - 1] !== "|") continue;
-    const label = lexicon.indexOf("=", start) + 1;
+    const end = at + text.length;
+    const after = lexicon[end];
+    if (after !== "|" && after !== " " || lexicon[at - 1] !== "|") continue;
+    const label = lexicon.indexOf("=", at) + 1;
     const name = lexicon.slice(label, lexicon.indexOf("\n", label));
-    entries.push(
-      after === "|" ? [name, text] : `${name} ${lexicon.slice(start, lexicon.indexOf("|", start))}`.split(" "),
-    );
+    const rest = after === "|" ? "" : lexicon.slice(end, lexicon.indexOf("|", end));
+    entries.push(rest ? `${name} ${text}${rest}`.split(" ") : [name, text]);
   }
-  const shape = shapeOf(text) ?? (entries.some((entry) => entry.length === 2) ? undefined : "OTHER");
+  const unknown = text.length > 5 && text.endsWith("ly") ? "ADVERB" : "OTHER";
+  const shape = shapeOf(text) ?? (entries.some((entry) => entry.length === 2) ? undefined : unknown);
   if (shape) entries.push([shape, text]);
   if (known.size >= MOST_KNOWN) known.clear();
   known.set(text, entries);
