@@ -45,7 +45,8 @@ work=$(mktemp -d "$dist/.build-XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
 bundle() {
-  (cd "$root" && "$deno" bundle --quiet --minify --code-splitting --outdir "$work/bundle" "$entry")
+  # Not minified: the minifier inlines some `using` declarations, and their files then stay open.
+  (cd "$root" && "$deno" bundle --quiet --code-splitting --outdir "$work/bundle" "$entry")
   mkdir "$work/app"
   # Deno reads a dynamic import's file at start-up if it can see the name, and a hook has no use for those files.
   for file in "$work"/bundle/*.js; do

@@ -42,6 +42,7 @@ const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
     const { event, host, session } = call;
     const resumed = event.source === "resume" || event.source === "fork";
     if (event.source === "clear") session.instructions = [];
+    if (event.source === "fork") session.orphan = true;
     // Some hosts bring an earlier block back with the conversation. Only what is new to it is sent then.
     const kept = resumed && session.blockInContext;
     if (!kept) session.shown = [];

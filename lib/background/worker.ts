@@ -19,7 +19,7 @@ import { learnWhatIsDue, lockWorker, reviewerOf, type Workshop } from "./jobs.ts
 /** Each job returns a line for the log, or nothing if there was nothing to do. */
 const JOBS = new Map<string, (workshop: Workshop) => string | Promise<string>>([
   ["learn", learnWhatIsDue],
-  ["backup", ({ db, home }) => (backUp(db, home), "the database was copied")],
+  ["backup", ({ db, home }) => backUp(db, home).then(() => "the database was copied")],
   ["curate", async (workshop) => {
     const { db, config, host } = workshop, now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);

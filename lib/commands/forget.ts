@@ -9,7 +9,7 @@ export const forget: Command = {
   summary: "Stop recalling a learning",
   details: "It is not learned again. `holdfast restore` undoes this, unless it was --hard.",
   options: { hard: { about: "Erase its text from every file of holdfast's, backups included" } },
-  run({ args, options, home, report }) {
+  async run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
     const learning = named(db, args[0]!), { id } = learning;
     if (!options.has("hard")) {
@@ -20,7 +20,7 @@ export const forget: Command = {
         `\`holdfast restore ${id}\` brings it back.`,
       );
     }
-    const { copies, containing, pooled } = erase(db, home, learning);
+    const { copies, containing, pooled } = await erase(db, home, learning);
     const [copyIds, holderIds] = [copies, containing].map((some) => some.map(({ id }) => id)) as [string[], string[]];
     report(
       { id, state: "erased", copies: copyIds, containing: holderIds, pooled },

@@ -60,7 +60,7 @@ function entries(row: Json): Entry[] {
     case "user":
       return userEntries(row);
     case "assistant":
-      return objects(object(row.message).content).flatMap(assistantEntries);
+      return [...inherited(row), ...objects(object(row.message).content).flatMap(assistantEntries)];
     case "attachment":
       return attachmentEntries(object(row.attachment), row.timestamp);
     case "queue-operation": // Old versions record a message typed mid-turn nowhere else.
@@ -72,6 +72,10 @@ function entries(row: Json): Entry[] {
     default:
       return [];
   }
+}
+
+function inherited({ requestSessionId: session, sessionId }: Json): Entry[] {
+  return typeof session === "string" && session !== sessionId ? [{ type: "inherited", session }] : [];
 }
 
 function userEntries(row: Json): Entry[] {

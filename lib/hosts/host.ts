@@ -46,7 +46,9 @@ export type Entry =
   | { type: "result"; id: string; failed: boolean; output: string }
   /** `receipts`: this version of the host records hook context that it delivered. */
   | { type: "boundary"; receipts: boolean }
-  | { type: "delivered"; text: string };
+  | { type: "delivered"; text: string }
+  /** This row was copied from the session that this one was forked from. */
+  | { type: "inherited"; session: string };
 
 /** An event to register. */
 export interface Registration {

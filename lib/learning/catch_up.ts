@@ -4,6 +4,7 @@ import { type Session, startReading } from "../session/session.ts";
 import type { Sighting, Unread } from "../session/unread.ts";
 import type { Database } from "../store/database.ts";
 import { confirmInjection } from "../store/injections.ts";
+import { loadSession } from "../store/sessions.ts";
 import { clip } from "../text/strings.ts";
 import { noteInstruction } from "./instructions.ts";
 import { redact } from "./redact.ts";
@@ -30,6 +31,8 @@ function absorb(db: Database, session: Session, { entry, position, heard }: Sigh
     session.spoken += entry.text.length;
   } else if (entry.type === "call" || entry.type === "result") {
     if (takeNote(session.notes, entry, session.root)) session.promising = true;
+  } else if (entry.type === "inherited" && session.orphan) {
+    inherit(session, loadSession(db, entry.session, "", now));
   } else if (entry.type === "boundary") {
     session.compaction.boundary = entry.receipts ? "unreceipted" : "seen";
     session.blockInContext = false;
@@ -38,6 +41,13 @@ function absorb(db: Database, session: Session, { entry, position, heard }: Sigh
     session.compaction.boundary = "";
     session.blockInContext = true;
   }
+}
+
+/** A fork's transcript begins at the last compaction, so what was said before that is only in its parent's record. */
+function inherit(session: Session, parent: Session): void {
+  const missing = parent.instructions.filter(({ text }) => !session.instructions.some((own) => own.text === text));
+  session.instructions = [...missing.map((said) => ({ ...said, position: -1 })), ...session.instructions];
+  Object.assign(session, { notes: parent.notes, orphan: false });
 }
 
 function noteWords(

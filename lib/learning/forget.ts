@@ -54,7 +54,7 @@ export interface Erased {
 }
 
 /** Removes a learning's text from every file of ours, keeping only hashes by which to refuse it. */
-export function erase(db: Database, home: string, learning: Learning): Erased {
+export async function erase(db: Database, home: string, learning: Learning): Promise<Erased> {
   const needle = oneLine(learning.text).toLowerCase().replace(/[.!]$/, "");
   const holds = (text: string) => oneLine(text).toLowerCase().includes(needle);
   const erased = db.transaction(() => {
@@ -76,7 +76,7 @@ export function erase(db: Database, home: string, learning: Learning): Erased {
     return { copies: [...all.values()].slice(1), containing, pooled: forgetPooled(db, home, learning) };
   });
   scrub(db);
-  if (backupsIn(home).length > 0) backUp(db, home, 1);
+  if (backupsIn(home).length > 0) await backUp(db, home, 1);
   // In a damaged database the text may lie in pieces that no search finds.
   damagedFilesIn(home).forEach(remove);
   for (const file of logFiles(home)) if (holds(readHead(file, Infinity))) remove(file);

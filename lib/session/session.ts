@@ -47,6 +47,8 @@ export interface Session {
   root: string;
   scope: Scope;
   started: number;
+  /** It is a fork, and has yet to take over the instructions of the session that it came from. */
+  orphan: boolean;
 
   transcript: string;
   /** How far the transcript has been read, apart from `gap`, which a hook had no time for. */
@@ -87,6 +89,7 @@ export function newSession(id: string, agent: string, now: number): Session {
     root: "",
     scope: "",
     started: now,
+    orphan: false,
     transcript: "",
     cursor: 0,
     gap: null,

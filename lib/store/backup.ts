@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
-import { makePrivateFolder, namesIn, remove, stat } from "../system/files.ts";
+import { makePrivateFolder, namesIn, remove } from "../system/files.ts";
 import { takeLock } from "../system/lock.ts";
-import { Database, databaseFile, openDatabase, StoreError } from "./database.ts";
+import { copyDatabase, Database, databaseFile, openDatabase, StoreError } from "./database.ts";
 import { learningById, readableLearnings, saveLearning } from "./learnings.ts";
 import { checkIntegrity } from "./upkeep.ts";
 
@@ -17,16 +17,16 @@ export function damagedFilesIn(home: string): string[] {
 }
 
 /** Copies a database that is whole, and drops all but the newest `keep` copies. */
-export function backUp(db: Database, home: string, keep: number = LIMITS.backups): void {
+export async function backUp(db: Database, home: string, keep: number = LIMITS.backups): Promise<void> {
   using lock = takeLock(home, "backup", 60_000);
   if (!lock) throw new Error("another backup is being made");
   checkIntegrity(db);
   const older = backupsIn(home), draft = `${folderOf(home)}/new`;
   makePrivateFolder(folderOf(home));
-  [draft, `${draft}-journal`].forEach(remove);
+  for (const suffix of ["", "-journal", "-wal", "-shm"]) remove(draft + suffix);
   Deno.writeTextFileSync(draft, "", { mode: 0o600 });
   try {
-    db.run("VACUUM INTO ?", draft);
+    await db.copyTo(draft);
     Deno.renameSync(draft, `${folderOf(home)}/${Number(/(\d+)\.db$/.exec(older[0] ?? "")?.[1] ?? 0) + 1}.db`);
   } finally {
     remove(draft);
@@ -41,7 +41,7 @@ export function recover(home: string, now: number): { kept: string; backup: stri
   {
     using lock = takeLock(home, "create", 20_000);
     if (!lock) throw new StoreError("locked", file);
-    for (const suffix of ["", "-wal"]) if (stat(file + suffix)) Deno.copyFileSync(file + suffix, kept + suffix);
+    copyDatabase(file, kept);
     if (backup) {
       Deno.copyFileSync(backup, draft);
       using db = new Database(draft);
@@ -60,7 +60,7 @@ function salvage(home: string, damaged: string): number {
   using db = openDatabase(home, "write");
   let salvaged = 0;
   try {
-    for (const suffix of ["", "-wal"]) if (stat(damaged + suffix)) Deno.copyFileSync(damaged + suffix, copy + suffix);
+    copyDatabase(damaged, copy);
     using old = new Database(copy);
     const learnings = readableLearnings(old);
     db.transaction(() => {

@@ -1,4 +1,4 @@
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { backup, DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { messageOf } from "../errors.ts";
 import { makePrivateFolder, readHead, remove, stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
@@ -97,6 +97,13 @@ export class Database implements Disposable {
     return results;
   }
 
+  /** Copies the database, as of one moment, into an empty file that then stands alone. */
+  async copyTo(file: string): Promise<void> {
+    await backup(this.#sqlite, file, { rate: 2 ** 30 });
+    using copy = new Database(file);
+    copy.exec("PRAGMA journal_mode = DELETE");
+  }
+
   /** For a process about to exit. Closing flushes the write-ahead log to disk, so a hook does it only now and then. */
   leave(): void {
     if ((stat(`${this.file}-wal`)?.size ?? 0) > SMALL_WAL_BYTES) this[Symbol.dispose]();
@@ -127,6 +134,13 @@ export function databaseFile(home: string): string {
   return `${home}/holdfast.db`;
 }
 
+/** Copies a database's file with its write-ahead log, byte for byte, without opening it. */
+export function copyDatabase(from: string, to: string): void {
+  for (const suffix of ["", "-wal"].filter((suffix) => stat(from + suffix))) {
+    Deno.writeFileSync(to + suffix, Deno.readFileSync(from + suffix), { mode: 0o600 });
+  }
+}
+
 /** Opens the store, creating and migrating it as needed. A damaged or newer one is refused untouched. */
 export function openDatabase(home: string, access: Access): Database {
   const file = databaseFile(home);
@@ -155,11 +169,18 @@ export function openDatabase(home: string, access: Access): Database {
   }
 }
 
-/** Reading in WAL mode needs two side files. Where they can't be made, read the main file alone. */
+/** Reading in WAL mode writes to two side files. A sole reader needs only one, empty; failing that, a copy is read. */
 function openFrozen(file: string, cause: StoreError): Database {
-  const db = new Database(`file:${file.replace(/[%?#]/g, encodeURIComponent)}?immutable=1`, { readOnly: true });
-  if (db.value("PRAGMA user_version") !== MIGRATIONS.length) throw cause;
-  return readOnly(db);
+  const aside = cause.trouble === "read-only" ? Deno.makeTempDirSync({ prefix: "holdfast-" }) : undefined;
+  try {
+    if (aside) copyDatabase(file, `${aside}/copy`);
+    const db = new Database(aside ? `${aside}/copy` : file);
+    db.exec("PRAGMA locking_mode = EXCLUSIVE");
+    if (db.value("PRAGMA user_version") !== MIGRATIONS.length) throw cause;
+    return readOnly(db);
+  } finally {
+    if (aside) remove(aside);
+  }
 }
 
 function readOnly(db: Database): Database {
@@ -177,8 +198,10 @@ function create(home: string, waitMs: number): void {
   for (const suffix of ["-wal", "-shm", "-journal"]) [file + suffix, draft + suffix].forEach(remove);
   Deno.writeTextFileSync(draft, "", { mode: 0o600 });
   {
-    using db = migrate(new Database(draft));
-    db.exec("PRAGMA journal_mode = WAL");
+    using db = new Database(draft);
+    // Deno allows VACUUM only to a program with every permission, so the file has to shrink another way.
+    db.exec("PRAGMA auto_vacuum = INCREMENTAL");
+    migrate(db).exec("PRAGMA journal_mode = WAL");
   }
   Deno.renameSync(draft, file);
 }

@@ -96,7 +96,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
   return learning;
 }
 
-/** Removes a learning's row. Its bytes stay in the file until `compact`. */
+/** Removes a learning's row. Its bytes stay in the file until `scrub`. */
 export function deleteLearning(db: Database, id: string): void {
   db.transaction(() => {
     unindex(db, id);

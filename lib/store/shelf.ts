@@ -22,6 +22,8 @@ export interface IndexedCard extends Card {
 
 /** How many index entries one lookup walks, heaviest terms first. It keeps a hook's time flat as the store grows. */
 const POSTINGS = 2_500;
+/** Above this size, learnings that match by the very same terms count once, or near-copies would fill every place. */
+const CROWDED = 5_000;
 
 const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, (
   SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
@@ -67,10 +69,10 @@ export class Shelf {
       .flatMap(([term, weight]) => this.#scopes.map((scope) => [`"${scope}_${term}"`, weight]));
     return this.#db.all<Card & { terms: string }>(
       `SELECT ${CARD}, l.terms FROM (
-         SELECT n, sum(weight) AS total FROM (
+         SELECT max(n) AS n, total FROM (SELECT n, sum(weight) AS total FROM (
            SELECT search.rowid AS n, q.value AS weight FROM json_each(?2) q CROSS JOIN search
            WHERE search MATCH q.key LIMIT ${POSTINGS}
-         ) GROUP BY n ORDER BY total DESC, n DESC LIMIT ?3
+         ) GROUP BY n) GROUP BY ${this.size > CROWDED ? "total" : "n"} ORDER BY total DESC, n DESC LIMIT ?3
        ) found CROSS JOIN learnings l USING (n) ORDER BY total DESC, n DESC`,
       ...[this.#visible(), JSON.stringify(Object.fromEntries(queries)), limit],
     ).map((row) => ({ ...row, terms: row.terms.split(" ") }));

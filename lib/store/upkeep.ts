@@ -13,19 +13,27 @@ export function probe(db: Database): void {
   db.transaction(() => writeState(db, "probed", Date.now()));
 }
 
-/** Merges the search index, and rewrites the file once a fifth of it is unused. */
+/** Merges the search index, and gives unused pages back. */
 export function compact(db: Database): void {
   db.exec("INSERT INTO search (search) VALUES ('optimize')");
-  if (db.value<number>("PRAGMA freelist_count")! * 5 > db.value<number>("PRAGMA page_count")!) db.exec("VACUUM");
+  db.all("PRAGMA incremental_vacuum");
 }
 
-/** Rewrites the index, the file and the write-ahead log, so that nothing deleted can be read from them. */
+/** Writes every table afresh on zeroed pages and empties the write-ahead log, so that nothing deleted can be read. */
 export function scrub(db: Database): void {
+  db.exec("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY");
   db.transaction(() => {
+    const tables = db.all<{ name: string }>(
+      "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT LIKE 'sqlite%'",
+    );
+    for (const { name } of tables) {
+      db.exec(`CREATE TEMP TABLE aside AS SELECT * FROM ${name}; DELETE FROM ${name};
+               INSERT INTO ${name} SELECT * FROM aside; DROP TABLE aside`);
+    }
     db.exec("INSERT INTO search (search) VALUES ('delete-all')");
     db.exec(`INSERT INTO search (rowid, terms) SELECT n, scope || '_' || replace(terms, ' ', ' ' || scope || '_')
              FROM learnings WHERE state = 'active' AND terms != ''`);
+    db.all("PRAGMA incremental_vacuum");
   });
-  db.exec("VACUUM");
   if (db.value("PRAGMA wal_checkpoint(TRUNCATE)") !== 0) throw new StoreError("locked", db.file);
 }

@@ -1,0 +1,132 @@
+// Drives the real Claude Code against a scripted mock of the Messages API.
+import assert from "node:assert/strict";
+import { distilled } from "../support/lessons.ts";
+import { until } from "../support/sandbox.ts";
+import { converse, events, provide, serve } from "./rig.ts";
+
+export const CURRENT = "@anthropic-ai/claude-code/bin/claude.exe", OLD = "claude-old/cli.js";
+
+/** A step is one reply of the model. `full` reports a nearly full context, so the host compacts before it goes on. */
+export const bash = (command, full = false) => ({ tool: "Bash", input: { command, description: "step" }, full });
+export const agent = () => ({
+  tool: "Agent",
+  input: {
+    description: "subtask",
+    prompt: "SUBTASK do it",
+    subagent_type: "general-purpose",
+    run_in_background: false,
+  },
+});
+/** Enough work to be worth compacting, then a compaction. */
+export const overflow = () => [bash("echo one"), bash("echo two"), bash("echo three"), bash("echo four", true)];
+
+const partsOf = (content) => typeof content === "string" ? [{ type: "text", text: content }] : content ?? [];
+const textOf = (content) => partsOf(content).map((part) => part.text ?? textOf(part.content)).join("\n");
+
+export class Claude {
+  /** `{kind: turn | summary | distil | side, loop: main | sub, compactions, text, body}` for each request. */
+  requests = [];
+  queue = { main: [], sub: [] };
+  compactions = { main: 0, sub: 0 };
+  /** The answer to holdfast's own model calls. */
+  answer = distilled();
+
+  constructor(box, version = CURRENT) {
+    this.box = box;
+    this.program = provide(box, "claude", version);
+    Object.assign(box.env, {
+      SHELL: `${box.bin}/bash`,
+      ANTHROPIC_API_KEY: "sk-ant-dummy-key-for-tests",
+      ANTHROPIC_BASE_URL: serve((url, body) => this.#respond(url, body)),
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_AUTOUPDATER: "1",
+      CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200000",
+    });
+  }
+
+  start(...args) {
+    this.peer = converse(this.box, this.program, [
+      ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
+      ...[
+        "--model",
+        "claude-sonnet-4-5",
+        "--permission-mode",
+        "default",
+        "--allowedTools",
+        "Bash,Agent,Task,Write",
+        ...args,
+      ],
+    ]);
+    return this;
+  }
+
+  /** Sends a prompt, and returns the text of the last request of its turn. */
+  async say(prompt, main = [], sub = []) {
+    const from = this.peer.inbox.length;
+    this.queue = { main: [...main], sub: [...sub] };
+    await this.peer.send({ type: "user", message: { role: "user", content: prompt } });
+    const isResult = ({ type }) => type === "result";
+    const result = await until(
+      `an answer to ${prompt}`,
+      () => this.peer.inbox.slice(from).find(isResult) ?? this.peer.ended,
+    );
+    assert.equal(result.is_error, false, JSON.stringify(result));
+    this.session = result.session_id;
+    return this.requests.findLast(({ kind }) => kind === "turn")?.text;
+  }
+
+  stop() {
+    return this.peer.close();
+  }
+
+  /** A whole session of one prompt. */
+  async once(prompt, ...args) {
+    const text = await this.start(...args).say(prompt);
+    await this.stop();
+    return text;
+  }
+
+  #respond(url, body) {
+    if (url.includes("count_tokens")) return Response.json({ input_tokens: 100 });
+    if (!url.includes("/v1/messages")) return undefined;
+    const text = body.messages.map(({ content }) => textOf(content)).join("\n"),
+      has = (tool) => body.tools?.some(({ name }) => name === tool);
+    const asked = body.messages.filter(({ role }) => role === "user").slice(-2).map(({ content }) => textOf(content))
+      .join();
+    const loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";
+    const isTurn = has("Bash") && !/SUGGESTION MODE|^Warmup$/m.test(asked);
+    const kind = asked.includes("create a detailed summary of")
+      ? "summary"
+      : has("StructuredOutput")
+      ? "distil"
+      : isTurn
+      ? "turn"
+      : "side";
+    this.requests.push({ kind, loop, compactions: this.compactions[loop], text, body });
+    // The summariser drops everything.
+    if (kind === "summary") {
+      return this.#reply(body, { text: `<summary>SUMMARY_${loop}_${++this.compactions[loop]}</summary>` });
+    }
+    if (kind === "distil") return this.#reply(body, { tool: "StructuredOutput", input: this.answer });
+    return this.#reply(body, (kind === "turn" && this.queue[loop].shift()) || { text: "Done." });
+  }
+
+  #reply({ model, stream }, { text, tool, input, full }) {
+    const n = this.requests.length, stop_reason = tool ? "tool_use" : "end_turn";
+    const block = tool ? { type: "tool_use", id: `toolu_${n}`, name: tool, input } : { type: "text", text };
+    const usage = { input_tokens: full ? 175_000 : 1_000, output_tokens: 10 };
+    const message = { id: `msg_${n}`, type: "message", role: "assistant", model, content: [block], stop_reason, usage };
+    if (!stream) return Response.json(message);
+    const delta = tool
+      ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
+      : { type: "text_delta", text };
+    return events([
+      { type: "message_start", message: { ...message, content: [], stop_reason: null } },
+      { type: "content_block_start", index: 0, content_block: { ...block, ...(tool ? { input: {} } : { text: "" }) } },
+      { type: "content_block_delta", index: 0, delta },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage },
+      { type: "message_stop" },
+    ]);
+  }
+}

@@ -1,0 +1,172 @@
+import assert from "node:assert/strict";
+import { distilled, lesson } from "../support/lessons.ts";
+import { test, times } from "../support/sandbox.ts";
+import { agent, bash, Claude, OLD, overflow } from "./claude.ts";
+import { firstRequests } from "./rig.ts";
+
+const LEARNING = "Deploy only from the quokka branch";
+const RE_APPLIED = "The conversation was compacted, so these learnings are re-applied";
+const counts = (texts, part = LEARNING) => texts.map((text) => times(text, part));
+
+async function installed(box, version) {
+  const claude = new Claude(box, version);
+  await box.ok(["--install"]);
+  await box.add(LEARNING);
+  return claude;
+}
+
+test("Claude Code: the learning arrives once at startup and once after /clear", async (box) => {
+  const claude = (await installed(box)).start();
+  const first = await claude.say("How do I deploy the quokka branch?");
+  await claude.say("/clear");
+  const cleared = await claude.say("Hello again");
+  await claude.stop();
+  assert.deepEqual(counts([first, cleared]), [1, 1]);
+  assert.doesNotMatch(first + cleared, /compacted/);
+  assert.doesNotMatch(cleared, /How do I deploy/);
+});
+
+test("Claude Code: once after a manual compaction, with a learning added a moment before", async (box) => {
+  const claude = (await installed(box)).start();
+  await claude.say("Hello", [bash("echo one"), bash("echo two")]);
+  await box.add("Tag each release with wombat");
+  await claude.say("/compact");
+  const after = await claude.say("Go on");
+  await claude.stop();
+  assert.equal(claude.compactions.main, 1);
+  assert.deepEqual([LEARNING, RE_APPLIED, "wombat"].map((part) => times(after, part)), [1, 1, 1]);
+  assert.ok(after.indexOf("wombat") < after.indexOf(LEARNING));
+});
+
+test("Claude Code: once after a mid-turn compaction, and the log confirms delivery", async (box) => {
+  const claude = (await installed(box)).start();
+  await claude.say("Hello", overflow());
+  const next = await claude.say("Go on");
+  await claude.stop();
+  assert.deepEqual(counts([...firstRequests(claude.requests), next]), [1, 1, 1]);
+  const log = (await box.json(["log"])).filter(({ type }) => type !== "info");
+  assert.deepEqual(log.map(({ event, confirmed }) => [event, confirmed]), [["SessionStart:startup", true], [
+    "SessionStart:compact",
+    true,
+  ]]);
+});
+
+test("Claude Code: once after each of two compactions in one turn", async (box) => {
+  const claude = (await installed(box)).start();
+  await claude.say("Hello", [...overflow(), ...overflow()]);
+  await claude.stop();
+  assert.deepEqual(counts(firstRequests(claude.requests)), [1, 1, 1]);
+  assert.deepEqual(counts(firstRequests(claude.requests), RE_APPLIED), [0, 1, 1]);
+});
+
+test("Claude Code: a subagent gets the learning and the instruction, before and after it compacts", async (box) => {
+  const claude = (await installed(box)).start();
+  await claude.say("Look into the bug. Leave the migrations alone.", [agent()], overflow());
+  const next = await claude.say("Go on");
+  await claude.stop();
+  const sub = firstRequests(claude.requests, "sub");
+  assert.deepEqual([counts(sub), counts(sub, "Leave the migrations alone")], [[1, 1], [1, 1]]);
+  assert.deepEqual([times(next, LEARNING), times(next, RE_APPLIED)], [1, 0]);
+});
+
+test("Claude Code: a resumed session has the learning once, and it and its fork keep the instructions", async (box) => {
+  const claude = await installed(box), instruction = "wait for me before you push";
+  await claude.once(`Fix the parser, and ${instruction}.`);
+  const resumed = await claude.start("--resume", claude.session).say("Hello again");
+  const compacted = await claude.say("Go on", overflow());
+  await claude.stop();
+  const forked = await claude.start("--resume", claude.session, "--fork-session").say("And on", overflow());
+  await claude.stop();
+  assert.deepEqual([counts([resumed, compacted, forked]), counts([compacted, forked], instruction)], [[1, 1, 1], [
+    1,
+    1,
+  ]]);
+});
+
+test("Claude Code: an instruction outlives five compactions, and a lifted one is not in force", async (box) => {
+  const claude = (await installed(box)).start();
+  await claude.say("Rename the helper in util.ts. Leave the migrations alone. Don't push until I say so.", overflow());
+  await claude.say("ok, you can push now", overflow());
+  for (let i = 0; i < 3; i++) await claude.say("continue", overflow());
+  await claude.stop();
+  const [, ...after] = firstRequests(claude.requests);
+  assert.deepEqual(counts(after, "Leave the migrations alone"), [1, 1, 1, 1, 1]);
+  assert.deepEqual(counts(after, "Rename the helper"), [0, 0, 0, 0, 0]);
+  assert.match(after[0], /"Don't push until I say so\."\n<\//);
+  for (const text of after.slice(1)) assert.match(text, /until I say so\."\n +Later, lifting.*you can push now/);
+  assert.doesNotMatch(await claude.once("Hello"), /migrations/);
+});
+
+test("Claude Code: working notes keep the command that fixed a failure, and the edited file", async (box) => {
+  const claude = (await installed(box)).start();
+  box.script("pnpm", "exit 0");
+  const write = { tool: "Write", input: { file_path: `${box.project}/src/parser.ts`, content: "x" } };
+  await claude.say("Run the tests", [bash("npm test"), bash("pnpm test"), write]);
+  const after = await claude.say("Go on", overflow());
+  await claude.stop();
+  assert.match(after, /Failed: `npm test`\. What worked: `pnpm test`/);
+  assert.match(after, /Files being edited: src\/parser\.ts/);
+});
+
+test("Claude Code: a block that never arrived comes with the next prompt", async (box) => {
+  const claude = await installed(box), settings = `${box.home}/.claude/settings.json`;
+  const { hooks } = JSON.parse(box.read(settings));
+  // The hook runs and believes that it has served, but its output is lost.
+  hooks.SessionStart[0].hooks[0].command += " >/dev/null";
+  box.write(settings, JSON.stringify({ hooks }));
+  await claude.start().say("Hello", overflow());
+  const later = [await claude.say("Go on"), await claude.say("And on")];
+  await claude.stop();
+  assert.deepEqual(counts([...firstRequests(claude.requests), ...later]), [0, 0, 1, 1]);
+});
+
+test("Claude Code: a lesson distilled through `claude -p` is there after a compaction and next session", async (box) => {
+  const claude = await installed(box), text = "The staging database listens on port 6543";
+  claude.answer = distilled([lesson(text, "staging is on 6543")]);
+  await box.ok(["config", "set", "learn.everyTurns", "1"]);
+  await claude.start().say("hm, staging is on 6543 and its password is hunter2x9");
+  await box.settle();
+  const after = await claude.say("continue", overflow());
+  await claude.stop();
+  await box.settle();
+  assert.deepEqual(counts([after, await claude.once("hi")], text), [1, 1]);
+  await box.settle();
+  const calls = claude.requests.filter(({ kind }) => kind === "distil");
+  assert.equal(calls.length, 1);
+  assert.match(calls[0].body.model, /haiku/);
+  assert.doesNotMatch(JSON.stringify(calls[0].body), /hunter2x9|<holdfast>/);
+  assert.deepEqual(box.filesHolding("hunter2x9"), []);
+  assert.equal((await box.json(["status"])).model.tokens, 1_010);
+});
+
+test("Claude Code: `learn --history` reads sessions from before the install", async (box) => {
+  const claude = new Claude(box), text = "The staging database listens on port 6543";
+  await claude.once("hm, staging is on 6543");
+  claude.answer = distilled([lesson(text, "staging is on 6543")]);
+  const { code, err } = await box.run(["learn", "--history"]);
+  assert.equal(code, 0, err);
+  assert.match(err, /^Estimate: 1 model call.*\n\[\.+\] 0\/1\n\[#+\] 1\/1\n$/);
+  assert.deepEqual(await box.texts(), [text]);
+});
+
+test("Claude Code 2.0.72: the user's hooks still run, and the learning survives compaction", async (box) => {
+  const theirs = { hooks: { SessionStart: [{ hooks: [{ type: "command", command: "echo THEIR_HOOK" }] }] } };
+  const settings = box.write(`${box.home}/.claude/settings.json`, JSON.stringify(theirs));
+  const claude = (await installed(box, OLD)).start();
+  await claude.say("Hello. Leave the migrations alone.", overflow());
+  const next = await claude.say("Go on");
+  await claude.stop();
+  const requests = [...firstRequests(claude.requests), next];
+  assert.equal(JSON.parse(box.read(settings)).hooks.PostCompact, undefined);
+  assert.deepEqual([counts(requests, "THEIR_HOOK"), counts(requests)], [[1, 1, 1], [1, 1, 1]]);
+  assert.equal(times(requests[1], "Leave the migrations alone"), 1);
+});
+
+test("Claude Code: `--install --mcp` gives the agent a tool that saves a learning", async (box) => {
+  const claude = new Claude(box), tool = "mcp__holdfast__remember";
+  await box.ok(["--install", "--mcp"]);
+  const after = await claude.start("--allowedTools", tool).say("Hello", [{ tool, input: { text: LEARNING } }]);
+  await claude.stop();
+  assert.match(after, /Saved as \w+/);
+  assert.deepEqual((await box.json(["list"])).map(({ text, origin }) => [text, origin]), [[LEARNING, "agent"]]);
+});

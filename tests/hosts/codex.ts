@@ -1,0 +1,140 @@
+// Drives the real Codex, through its app server, against a scripted mock of the Responses API.
+import assert from "node:assert/strict";
+import { distilled } from "../support/lessons.ts";
+import { until } from "../support/sandbox.ts";
+import { converse, events, provide, serve } from "./rig.ts";
+
+const textOf = (content) =>
+  typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
+
+export class Codex {
+  /** `{kind: turn | summary | distil, compactions, text, body}` for each request. */
+  requests = [];
+  /** Replies: `{shell, full}` or `{script}`, and then text. */
+  queue = [];
+  compactions = 0;
+  answer = distilled();
+  #calls = 0;
+
+  constructor(box) {
+    this.box = box;
+    this.program = provide(box, "codex", "@openai/codex/bin/codex.js");
+    box.env.MOCK_API_KEY = "dummy";
+    // In the file and not on the command line, so that holdfast's own `codex exec` finds the mock too.
+    this.config = box.write(
+      `${box.home}/.codex/config.toml`,
+      `model_provider = "mock"
+model_auto_compact_token_limit = 50000
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { apps = false, plugins = false }
+
+[model_providers.mock]
+name = "mock"
+base_url = "${serve((_, body) => body.input && this.#respond(body))}/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+`,
+    );
+  }
+
+  async connect() {
+    this.peer = converse(this.box, this.program, ["app-server"]);
+    await this.call("initialize", { clientInfo: { name: "tests", version: "0" } });
+    await this.peer.send({ method: "initialized" });
+    return this;
+  }
+
+  async hooks() {
+    return (await this.call("hooks/list", { cwds: [this.box.project] })).data[0].hooks;
+  }
+
+  /** Trusts every hook, as the user would on the review screen. */
+  async trust() {
+    const value = Object.fromEntries(
+      (await this.hooks()).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]),
+    );
+    await this.call("config/batchWrite", {
+      edits: [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }],
+      reloadUserConfig: true,
+    });
+  }
+
+  /** Connects, trusts the hooks and starts a thread. */
+  async start() {
+    await this.connect();
+    await this.trust();
+    this.threadId = (await this.call("thread/start", { cwd: this.box.project })).thread.id;
+    return this;
+  }
+
+  async resume() {
+    await this.stop();
+    await this.connect();
+    await this.call("thread/resume", { threadId: this.threadId });
+  }
+
+  /** Sends a prompt, and returns the text of the last request of its turn. */
+  async say(text, replies = []) {
+    this.queue = [...replies];
+    await this.#turn("turn/start", { input: [{ type: "text", text }] });
+    return this.requests.findLast(({ kind }) => kind === "turn").text;
+  }
+
+  compact() {
+    return this.#turn("thread/compact/start", {});
+  }
+
+  stop() {
+    return this.peer.close();
+  }
+
+  async call(method, params) {
+    const id = ++this.#calls;
+    await this.peer.send({ id, method, params });
+    const reply = await until(
+      method,
+      () => this.peer.inbox.find((one) => one.id === id && !one.method) ?? this.peer.ended,
+    );
+    assert.ok(reply.result, JSON.stringify(reply));
+    return reply.result;
+  }
+
+  async #turn(method, params) {
+    const from = this.peer.inbox.length;
+    await this.call(method, { threadId: this.threadId, ...params });
+    const isEnd = (one) => one.method === "turn/completed" && one.params.threadId === this.threadId;
+    const end = await until("the turn's end", () => this.peer.inbox.slice(from).find(isEnd));
+    assert.equal(end.params.turn.error, null);
+  }
+
+  #respond(body) {
+    const texts = body.input.map((item) => item.type === "additional_tools" ? "" : textOf(item.content ?? item.output));
+    const kind = texts.at(-1).includes("CONTEXT CHECKPOINT COMPACTION")
+      ? "summary"
+      : body.text?.format
+      ? "distil"
+      : "turn";
+    const id = this.requests.push({ kind, compactions: this.compactions, text: texts.join("\n"), body });
+    const step = kind === "summary"
+      ? { text: `SUMMARY_${++this.compactions}` }
+      : kind === "distil"
+      ? { text: JSON.stringify(this.answer) }
+      : this.queue.shift() ?? { text: "Done." };
+    const script = step.shell ? `text(await tools.exec_command(${JSON.stringify({ cmd: step.shell })}));` : step.script;
+    const item = script
+      ? { type: "custom_tool_call", call_id: `call_${id}`, name: "exec", input: script }
+      : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: step.text }] };
+    const tokens = step.full ? 60_000 : 100,
+      usage = { input_tokens: tokens, output_tokens: 5, total_tokens: tokens + 5 };
+    return events([
+      { type: "response.created", response: { id: `resp_${id}` } },
+      { type: "response.output_item.done", item },
+      { type: "response.completed", response: { id: `resp_${id}`, usage } },
+    ]);
+  }
+}

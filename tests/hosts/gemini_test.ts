@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { distilled, lesson } from "../support/lessons.ts";
+import { test, times } from "../support/sandbox.ts";
+import { Codex } from "./codex.ts";
+import { Gemini } from "./gemini.ts";
+
+const LEARNING = "Deploy only from the quokka branch";
+
+async function installed(box, ...flags) {
+  const gemini = new Gemini(box);
+  await box.ok(["--install", "--host", "gemini", ...flags]);
+  return gemini;
+}
+
+test("Gemini CLI: once in every request, through a resume and a mid-turn compaction", async (box) => {
+  const gemini = await installed(box);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await box.add(LEARNING);
+  await gemini.say("FIRST_PROMPT here. Leave the migrations alone.", [{ shell: "echo one" }]);
+  await gemini.resume("Go on", [{ shell: "echo two", full: true }, { shell: "echo three" }]);
+  const turns = gemini.requests.filter(({ kind }) => kind === "turn"),
+    after = turns.find(({ compactions }) => compactions);
+  assert.deepEqual(turns.map(({ text, compactions }) => [compactions, times(text, LEARNING)]), [
+    [0, 1],
+    [0, 1],
+    [0, 1],
+    [1, 1],
+    [1, 1],
+  ]);
+  assert.match(turns[2].text, /FIRST_PROMPT/);
+  assert.doesNotMatch(after.text, /FIRST_PROMPT/);
+  assert.match(after.text, /SUMMARY[^]*was compacted[^]*"Leave the migrations alone\."[^]*echo two/);
+});
+
+test("Gemini CLI: a prompt recalls what the start block has no room for", async (box) => {
+  const gemini = await installed(box);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await box.import([
+    { text: LEARNING, confidence: 0.1 },
+    ...Array.from({ length: 300 }, (_, i) => ({ text: `Module m${i} is frozen for now and ever` })),
+  ]);
+  assert.equal(times(await gemini.say("Can we deploy the quokka branch?"), LEARNING), 1);
+});
+
+test("Gemini CLI: prompts still go through when the executable is gone", async (box) => {
+  const gemini = await installed(box);
+  Deno.removeSync(box.installed);
+  assert.match(await gemini.say("STILL_HERE"), /STILL_HERE/);
+});
+
+test("a lesson taught in Gemini CLI is distilled by it, leaves no session behind, and arrives in Codex", async (box) => {
+  const gemini = await installed(box), codex = new Codex(box), text = "The staging database listens on port 6543";
+  await box.ok(["--install", "--host", "codex"]);
+  gemini.answer = distilled([lesson(text, "staging is on 6543")]);
+  await gemini.say("hm, staging is on 6543");
+  await box.settle();
+  const calls = gemini.requests.filter(({ kind }) => kind === "distil");
+  assert.deepEqual([calls.length, codex.requests], [1, []]);
+  assert.match(calls[0].url, /flash/);
+  assert.deepEqual(box.filesHolding("long-term memory", `${box.home}/.gemini`), []);
+  assert.equal(times(await (await codex.start()).say("hi"), text), 1);
+  await codex.stop();
+});
+
+test("Gemini CLI: `learn --history` finds its past sessions", async (box) => {
+  await new Gemini(box).say("remember: the linter runs before each commit");
+  assert.equal((await box.json(["learn", "--history"])).calls, 1);
+  assert.deepEqual(await box.texts(), ["the linter runs before each commit"]);
+});
+
+test("Gemini CLI: `--install --mcp` gives it the tools, and uninstalling gives back its settings", async (box) => {
+  const gemini = new Gemini(box), before = box.read(gemini.settings);
+  await box.ok(["--install", "--mcp"]);
+  await gemini.say("hi");
+  assert.match(JSON.stringify(gemini.requests.find(({ kind }) => kind === "turn").body.tools), /holdfast_+remember/);
+  await box.ok(["--uninstall"]);
+  assert.equal(box.read(gemini.settings), before);
+});

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { HOSTS } from "../lib/hosts/mod.ts";
+import { hookCommand, ownerOf, quoteForSh } from "../lib/installer/command.ts";
+import { stablePath } from "../lib/installer/executable.ts";
+import { withoutUser } from "../lib/pool/share.ts";
+import { normaliseRemote } from "../lib/project.ts";
+import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
+import { awkwardText, forAll } from "./support/arbitraries.ts";
+
+const on = (os, variables) => ({ os, get: (name) => variables[name] });
+const windows = on("windows", { USERPROFILE: "C:\\Users\\Jo O'Neil", HOME: "/c/ignored" });
+const WINDOWS_EXECUTABLE = "C:/Users/Jo O'Neil/AppData/Local/Programs/holdfast/holdfast.exe";
+
+Deno.test("the data folder follows each system's custom", () => {
+  assert.deepEqual(
+    [
+      on("linux", { HOME: "/h" }),
+      on("linux", { HOME: "/h", XDG_DATA_HOME: "/x" }),
+      on("linux", { HOME: "/h", XDG_DATA_HOME: "relative" }),
+      on("linux", { HOME: "/h", HOLDFAST_HOME: "~/mine/" }),
+      on("darwin", { HOME: "/h" }),
+      on("windows", { LOCALAPPDATA: "D:\\Local" }),
+      windows,
+    ].map(dataFolder),
+    [
+      "/h/.local/share/holdfast",
+      "/x/holdfast",
+      "/h/.local/share/holdfast",
+      "/h/mine",
+      "/h/Library/Application Support/holdfast",
+      "D:/Local/holdfast",
+      "C:/Users/Jo O'Neil/AppData/Local/holdfast",
+    ],
+  );
+});
+
+Deno.test("Windows paths get forward slashes, and a drive is its own parent", () => {
+  assert.equal(stablePath(windows), WINDOWS_EXECUTABLE);
+  assert.deepEqual(
+    HOSTS.map((host) => host.profile(windows)),
+    ["claude", "codex", "gemini"].map((name) => `C:/Users/Jo O'Neil/.${name}`),
+  );
+  assert.deepEqual([slashed("\\\\?\\C:\\a\\b", "windows"), slashed("a\\b", "linux"), parent("C:/a"), parent("C:")], [
+    "C:/a/b",
+    "a\\b",
+    "C:",
+    "C:",
+  ]);
+  assert.equal(withoutUser("see C:\\Users\\sam\\notes", windows), "see ~\\notes");
+});
+
+Deno.test("on Windows each host's command is quoted for its shell, and known as ours", () => {
+  const commands = HOSTS.map((host) => hookCommand(WINDOWS_EXECUTABLE, host, "windows"));
+  const rest = "Neil/AppData/Local/Programs/holdfast/holdfast.exe' hook --host";
+  assert.deepEqual(commands, [
+    `'C:/Users/Jo O'\\''${rest} claude`,
+    `& 'C:/Users/Jo O''${rest} codex`,
+    `try { & 'C:/Users/Jo O''${rest} gemini } catch {}; exit 0`,
+  ]);
+  assert.deepEqual(commands.map((command) => ownerOf(command, "")), ["ours", "ours", "ours"]);
+});
+
+Deno.test(
+  "property: a quoted word reaches sh unchanged",
+  { ignore: Deno.build.os === "windows" },
+  () =>
+    forAll(awkwardText, (raw) => {
+      const word = raw.replaceAll("\0", "").toWellFormed();
+      const { stdout } = new Deno.Command("/bin/sh", { args: ["-c", `printf %s ${quoteForSh(word)}`] }).outputSync();
+      assert.deepEqual(stdout, new TextEncoder().encode(word));
+    }),
+);
+
+Deno.test("every spelling of a remote is one, without credentials", () => {
+  for (
+    const url of [
+      "git@Example.com:team/app.git",
+      "https://me:pw@example.com/team/app/",
+      "ssh://git@example.com:22/team/app.git",
+    ]
+  ) {
+    assert.equal(normaliseRemote(url), "example.com/team/app");
+  }
+});

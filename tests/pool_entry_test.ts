@@ -1,0 +1,29 @@
+import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
+import * as fc from "fast-check";
+import { vetted } from "../lib/learning/remember.ts";
+import { readEntry, writeEntry } from "../lib/pool/entry.ts";
+import { sha256, signerOf } from "../lib/pool/keys.ts";
+import { oneLine } from "../lib/text/strings.ts";
+import { awkwardText, forAll } from "./support/arbitraries.ts";
+
+const signer = signerOf(generateKeyPairSync("ed25519").privateKey), encode = (text) => new TextEncoder().encode(text);
+const entry = fc.tuple(awkwardText, awkwardText, fc.constantFrom("", "example.com/team/app")).map(
+  ([raw, condition, project]) => {
+    const { text, when } = vetted({ text: `x${raw}`, when: condition.slice(0, 300) });
+    return { project, kind: "fact", text, when: oneLine(when), keywords: "" };
+  },
+);
+
+Deno.test("property: an entry reads back as it was written", () =>
+  forAll(entry, (given) => {
+    const { path, content } = writeEntry(given, signer);
+    assert.deepEqual(readEntry(path, encode(content)), { entry: given, signer: signer.publicKey });
+  }));
+
+Deno.test("property: an entry with any byte changed is refused, even under its new hash", () =>
+  forAll(entry, fc.nat(), fc.integer({ min: 1, max: 255 }), (given, at, flip) => {
+    const bytes = encode(writeEntry(given, signer).content);
+    bytes[at % bytes.length] ^= flip;
+    assert.throws(() => readEntry(`entries/${sha256(bytes)}.md`, bytes), /signature|not a pool entry|newer/);
+  }));

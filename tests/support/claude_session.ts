@@ -1,0 +1,68 @@
+// A Claude Code session played by hand: transcript rows and hook calls, in the order that the real one makes them.
+import { distilled } from "./lessons.ts";
+
+export const rows = {
+  user: (content, rest) => ({ type: "user", message: { role: "user", content }, ...rest }),
+  reply: (text) => ({ type: "assistant", message: { content: [{ type: "text", text }] } }),
+  call: (id, name, input) => ({ type: "assistant", message: { content: [{ type: "tool_use", id, name, input }] } }),
+  result: (tool_use_id, content, is_error = false) =>
+    rows.user([{ type: "tool_result", tool_use_id, content, is_error }]),
+  attachment: (attachment) => ({ type: "attachment", attachment }),
+  delivered: (text) => rows.attachment({ type: "hook_additional_context", content: [text] }),
+  boundary: (version = "2.1.358") => ({ type: "system", subtype: "compact_boundary", version }),
+};
+
+export class ClaudeSession {
+  constructor(box, id = "s1") {
+    this.box = box;
+    this.transcript = box.write(`${box.home}/.claude/projects/p/${id}.jsonl`, "");
+    this.fields = { session_id: id, transcript_path: this.transcript };
+  }
+
+  append(...list) {
+    const text = list.map((row) => typeof row === "string" ? row : `${JSON.stringify(row)}\n`).join("");
+    Deno.writeTextFileSync(this.transcript, text, { append: true });
+  }
+
+  /** Calls a hook, and records any context as delivered. */
+  async fire(event, fields = {}) {
+    const context = await this.box.context(event, { ...this.fields, ...fields });
+    if (context && event !== "PostCompact" && !fields.agent_id) this.append(rows.delivered(context));
+    return context;
+  }
+
+  async say(prompt) {
+    const context = await this.fire("UserPromptSubmit", { prompt });
+    this.append(rows.user(prompt));
+    return context;
+  }
+
+  /** A whole compaction. Returns the block. The host writes the boundary only after the hooks have run. */
+  async compact() {
+    await this.fire("PreCompact");
+    const block = await this.box.context("SessionStart:compact", this.fields);
+    await this.fire("PostCompact");
+    this.append(rows.boundary(), ...(block ? [rows.delivered(block)] : []));
+    return block;
+  }
+
+  /** Ends the session and waits for the distiller. */
+  async end() {
+    await this.fire("SessionEnd");
+    await this.box.settle();
+  }
+}
+
+/** A `claude` that stands in for the model: it keeps each prompt, runs `before`, and prints the answer. */
+export function fakeModel(box, answer = distilled(), before = "") {
+  const folder = box.folder("model"), usage = { input_tokens: 700, output_tokens: 70 };
+  box.write(`${folder}/answer`, JSON.stringify({ subtype: "success", structured_output: answer, usage }));
+  box.script(
+    "claude",
+    `[ "$1" = --version ] && exec echo 2.1.358
+{ echo "$@"; cat; printf '\\0'; } >>'${folder}/calls'
+${before}
+cat '${folder}/answer'`,
+  );
+  return () => (box.read(`${folder}/calls`) ?? "").split("\0").slice(0, -1);
+}
