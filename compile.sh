@@ -13,10 +13,9 @@ entry=$root/main.ts output=$root/dist/holdfast offline='' archive='' all=''
 targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-apple-darwin aarch64-apple-darwin
   x86_64-pc-windows-msvc)
 
-# No network permission. Compiling every function at once lets the code cache hold them all, and a hook ends before
-# the baseline compiler's thread would pay for itself.
+# No network permission. A hook ends before V8's helper threads would pay for their start.
 flags=(--no-config --no-lock --no-npm --no-prompt --allow-read --allow-write --allow-env --allow-run
-  "--v8-flags=--no-lazy,--no-sparkplug")
+  "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc")
 
 fail() { echo "compile.sh: $1" >&2; exit "${2:-1}"; }
 absolute() { case $1 in /* | ?:*) echo "$1" ;; *) echo "$PWD/$1" ;; esac; }
@@ -43,17 +42,6 @@ dist=$(dirname "$output")
 mkdir -p "$dist"
 work=$(mktemp -d "$dist/.build-XXXXXX")
 trap 'rm -rf "$work"' EXIT
-
-bundle() {
-  # Not minified: the minifier inlines some `using` declarations, and their files then stay open.
-  (cd "$root" && "$deno" bundle --quiet --code-splitting --outdir "$work/bundle" "$entry")
-  mkdir "$work/app"
-  # Deno reads a dynamic import's file at start-up if it can see the name, and a hook has no use for those files.
-  for file in "$work"/bundle/*.js; do
-    sed -E 's/import\(("\.\/[^"]+")\)/import(String(\1))/g' "$file" >"$work/app/$(basename "$file")"
-  done
-  [[ -e $work/app/main.js ]] || mv "$work/app/$(basename "${entry%.*}").js" "$work/app/main.js"
-}
 
 # compile FILE [OPTION...]: returns 1 if the runtime can't be downloaded, and stops the build on any other error.
 compile() {
@@ -92,7 +80,7 @@ release() {
 
 executable_for() { [[ $1 == *windows* ]] && echo holdfast.exe || echo holdfast; }
 
-bundle
+(cd "$root" && "$deno" run --allow-read --allow-write --allow-run scripts/bundle.ts "$entry" "$work/app")
 if [[ $all ]]; then
   for target in "${targets[@]}"; do
     built=$work/$(executable_for "$target")

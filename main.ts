@@ -5,10 +5,14 @@ const [first, ...rest] = Deno.args;
 const asHook = first === undefined || (first === "hook" && !rest.includes("--help") && !rest.includes("-h"));
 
 if (asHook && !Deno.stdin.isTerminal()) {
+  // A hook logs no stack, and V8 would compile each function on it again to find its line.
+  Object.assign(Error, { stackTraceLimit: 0 });
   await runHook(rest, processEnvironment);
   Deno.exit(0);
 }
 
 // Loaded only now: the commands and their dependencies must cost a hook nothing.
 const { runCommand } = await import("./lib/commands/mod.ts");
-Deno.exit(await runCommand(Deno.args, processEnvironment));
+Deno.exitCode = await runCommand(Deno.args, processEnvironment);
+// Ending by itself lets Deno tidy its code cache, which speeds up hooks. This timer keeps nothing else from delaying it.
+AbortSignal.timeout(50).onabort = () => Deno.exit();

@@ -41,7 +41,9 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
   const { config, problems } = await loadConfig(home);
   if (event.kind === "start") { for (const problem of problems) log(home, "error", "config", problem); }
   const db = openDatabase(home, "hook");
-  const unread = unreadFor(host, event, loadSession(db, event.session, "", now), home);
+  const unread = await unreadFor(host, event, loadSession(db, event.session, "", now), home);
+  const spoke = event.prompt || unread?.sightings.some(({ entry }) => entry.type === "said");
+  const listener = spoke ? await import("./listener.ts") : undefined;
 
   let outcome: Outcome | undefined;
   // The reply is printed before the commit: a hook killed in between leaves its block owed, not lost.
@@ -50,7 +52,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
     const context = event.agent ? loadSession(db, event.session, event.agent, now) : session;
     const place = join(db, session, host, env, event);
     if (!isTwin(context, event, via)) {
-      outcome = route({ db, config, host, place, session, context, event, unread, now });
+      outcome = route({ db, config, host, place, session, context, event, unread, listener, now });
       if (outcome.context) writeAll(Deno.stdout, host.reply(event, outcome, payload) + "\n");
     }
     if (context !== session && unread) saveSession(db, session, now);
@@ -71,12 +73,12 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
 }
 
 /** Reads the main transcript onward. Events inside a subagent leave the main session's state alone. */
-function unreadFor(host: Host, event: HookEvent, session: Session, home: string): ReturnType<typeof readUnread> {
+async function unreadFor(host: Host, event: HookEvent, session: Session, home: string): ReturnType<typeof readUnread> {
   if (!event.session || (event.agent && event.kind !== "subagent")) return undefined;
   // The user is waiting at a prompt. The worker reads what is left.
   const share = event.kind === "beforeCompaction" || event.kind === "compacted" ? 0.3 : 0.1;
   try {
-    return readUnread(host, event.transcript, session, performance.now() + LIMITS.hookMs * share);
+    return await readUnread(host, event.transcript, session, performance.now() + LIMITS.hookMs * share);
   } catch (error) {
     log(home, "error", event.name, `cannot read the transcript: ${messageOf(error)}`);
   }

@@ -59,7 +59,7 @@ export function normaliseRemote(url: string): string {
   if (!bare.includes(":") || /^[a-zA-Z]:[\\/]/.test(bare)) {
     return resolve(".", bare) === bare ? `local/${hash(bare)}` : "";
   }
-  const parts = /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/(.*)$/i.exec(bare) ??
+  const parts = /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/(.*)$/.exec(bare) ??
     /^(?:[^/@]*@)?([^/:]+):\/?(.*)$/.exec(bare);
   return parts ? `${parts[1]}/${parts[2]}`.toLowerCase() : "";
 }

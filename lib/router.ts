@@ -1,7 +1,8 @@
 import { claimDue, type Maintenance } from "./background/schedule.ts";
 import type { Answer, HookEvent } from "./hosts/host.ts";
 import { isBackingOff, overBudget } from "./learning/budget.ts";
-import { catchUp, notePrompt } from "./learning/catch_up.ts";
+import { catchUp } from "./learning/catch_up.ts";
+import type * as Listener from "./listener.ts";
 import { compose, type Composed, type Setting, type Wish } from "./recall/compose.ts";
 import { afterCompaction, beforeCompaction, compacted, settle } from "./session/compaction.ts";
 import type { Session } from "./session/session.ts";
@@ -15,6 +16,8 @@ export interface Call extends Setting {
   /** The conversation that the event is about: `session` itself, or a subagent's. */
   context: Session;
   unread: Unread | undefined;
+  /** Loaded if the event or the transcript has words of the user's. */
+  listener: typeof Listener | undefined;
   now: number;
 }
 
@@ -29,7 +32,7 @@ const SILENCE: Answer = { context: "", notice: "" };
 export function route(call: Call): Outcome {
   const { db, event, session, unread, now } = call;
   const hadGap = session.gap?.[1];
-  if (unread) catchUp(db, session, unread, now);
+  if (unread) catchUp(db, session, unread, now, call.listener);
   const answer = HANDLERS[event.kind](call);
   const learn = asksForDistiller(call) ||
     (session.gap !== null && (session.gap[1] !== hadGap || event.kind === "start"));
@@ -73,14 +76,15 @@ const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
   },
 
   prompt(call) {
-    const { db, event, host, session, context, unread, now } = call;
+    const { db, event, host, session, context, unread, listener, now } = call;
     // The block comes with the request, after this. Choosing it now keeps its learnings from being recalled twice.
     if (host.blockPerRequest) carry(call, session.carried?.compaction ?? "");
     const owed = !host.blockPerRequest && settle(context.compaction, unread !== undefined);
     const answer = owed ? restore(call, " (late)") : recallForPrompt(call);
     // A subagent's prompt is its parent's words, and with no session id nothing would keep sessions apart.
-    if (event.prompt && event.session && !event.agent) {
-      notePrompt(db, session, event.prompt, unread?.size ?? session.cursor, now);
+    if (listener && event.prompt && event.session && !event.agent) {
+      const place = { position: unread?.size ?? session.cursor, at: now };
+      listener.noteWords(db, session, event.prompt, listener.hear(event.prompt, "prompt"), place);
     }
     return answer;
   },
@@ -108,9 +112,13 @@ const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
 };
 
 function recallForPrompt(call: Call): Answer {
-  const { config, event, context } = call;
-  if (!event.prompt || config["recall.perPrompt"] === 0) return SILENCE;
-  return send(call, { occasion: "prompt", prompt: event.prompt, shown: context.shown });
+  const { config, event, context, listener } = call;
+  if (!listener || !event.prompt || config["recall.perPrompt"] === 0) return SILENCE;
+  return send(call, {
+    occasion: "prompt",
+    rank: (shelf) => listener.rankForPrompt(shelf, event.prompt),
+    shown: context.shown,
+  });
 }
 
 /** The block after a compaction, recomputed now. */

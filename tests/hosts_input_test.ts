@@ -4,6 +4,7 @@ import { loadConfig } from "../lib/config/load.ts";
 import { claude } from "../lib/hosts/claude.ts";
 import { HOSTS } from "../lib/hosts/mod.ts";
 import { remember } from "../lib/learning/remember.ts";
+import * as listener from "../lib/listener.ts";
 import { locate } from "../lib/project.ts";
 import { route } from "../lib/router.ts";
 import { newSession } from "../lib/session/session.ts";
@@ -28,13 +29,13 @@ for (const host of HOSTS) {
       const { config } = await loadConfig(folder), place = locate(folder), transcript = `${folder}/transcript`;
       const telling = samples("transcripts", host).filter((row) => host.entries(row).length > 0);
       remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user" }, 0);
-      await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), (payload, rows) => {
+      await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), async (payload, rows) => {
         const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""));
         if (!event) return;
         Deno.writeTextFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
         const session = { ...newSession("s", "", 0), scope: "p1", transcript },
-          unread = readUnread(host, transcript, session, Infinity);
-        const outcome = route({ db, config, host, place, session, context: session, event, unread, now: 1 });
+          unread = await readUnread(host, transcript, session, Infinity);
+        const outcome = route({ db, config, host, place, session, context: session, event, unread, listener, now: 1 });
         assert.equal(session.cursor, unread.size);
         if (!outcome.context) return;
         const reply = host.reply(event, outcome, payload);

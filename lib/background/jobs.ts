@@ -54,10 +54,10 @@ export function reviewerOf(workshop: Workshop): Reviewer {
 }
 
 /** Finds the instructions in the part of a transcript that a hook had no time for. Needs no model. */
-export function fillGap({ db, host }: Workshop, { id, transcript, gap }: Session): void {
+export async function fillGap({ db, host }: Workshop, { id, transcript, gap }: Session): Promise<void> {
   while (gap && stat(transcript)?.isFile) {
     const [from, to] = gap, stop = Math.min(to, from + GAP_STEP_BYTES), now = Date.now();
-    const heard = sight(host, transcript, from, stop).sightings.filter(({ heard }) => heard.length > 0);
+    const heard = (await sight(host, transcript, from, stop)).sightings.filter(({ heard }) => heard.length > 0);
     const batches = Array.from({ length: Math.ceil(heard.length / 50) }, (_, i) => heard.slice(i * 50, i * 50 + 50));
     db.inBatches(batches, (batch) =>
       updateSession(db, id, now, (session) => {
@@ -77,7 +77,7 @@ export function fillGap({ db, host }: Workshop, { id, transcript, gap }: Session
 export async function learnWhatIsDue(workshop: Workshop): Promise<string> {
   const { db, config, host, env, home } = workshop;
   const sessions = ownSessions(workshop), model = modelOf(host, db, config, env, home);
-  for (const session of sessions) fillGap(workshop, session);
+  for (const session of sessions) await fillGap(workshop, session);
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0, learned = 0;
   for (const { id } of sessions.filter(({ due }) => due).slice(0, SESSIONS_PER_RUN)) {

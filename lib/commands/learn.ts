@@ -74,7 +74,7 @@ export const learn: Command = {
 /** Reads a session to its end, yielding what each model call taught. What needs no model is done in any case. */
 async function* passes(workshop: Workshop, { session }: Backlog, withModel: boolean): AsyncGenerator<Learning[]> {
   const { db, config, host, env, home } = workshop, model = modelOf(host, db, config, env, home);
-  fillGap(
+  await fillGap(
     workshop,
     updateSession(db, session.id, Date.now(), (stored) => stored.host ? stored : Object.assign(stored, session)),
   );

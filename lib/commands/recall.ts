@@ -5,6 +5,7 @@ import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { catchUp } from "../learning/catch_up.ts";
+import * as listener from "../listener.ts";
 import { compose, type Setting, type Wish } from "../recall/compose.ts";
 import { join } from "../session/join.ts";
 import { newSession } from "../session/session.ts";
@@ -30,7 +31,7 @@ export const recall: Command = {
     using db = openDatabase(home, "read");
     const setting = await settingOf(db, call);
     const wish: Wish = prompt !== undefined
-      ? { occasion: "prompt", prompt, shown: setting.session.shown }
+      ? { occasion: "prompt", rank: (shelf) => listener.rankForPrompt(shelf, prompt), shown: setting.session.shown }
       : { occasion: options.has("compact") ? "compaction" : "start", withInstructions: options.has("compact") };
     const block = compose(setting, wish), chosen = new Set(block.learnings.map(({ card }) => card.id));
     const learnings = block.candidates.filter(({ card }) => explain || chosen.has(card.id))
@@ -61,7 +62,7 @@ async function settingOf(db: Database, call: Call): Promise<Setting> {
   const session = known ?? newSession("", "", now),
     host = chosenHosts(call, known ? [hostNamed(known.host)] : HOSTS)[0]!;
   const place = join(db, session, host, call.env, { kind: "start", cwd: session.root, transcript: "" });
-  const unread = readUnread(host, session.transcript, session, Infinity);
-  if (unread) catchUp(db, session, unread, now);
+  const unread = await readUnread(host, session.transcript, session, Infinity);
+  if (unread) catchUp(db, session, unread, now, listener);
   return { db, config: (await loadConfig(call.home)).config, host, place, session };
 }

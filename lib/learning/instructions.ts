@@ -3,13 +3,30 @@ import type { Instruction, Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { clip } from "../text/strings.ts";
 import { redact } from "./redact.ts";
 import { remember } from "./remember.ts";
 import type { Heard } from "./speech/hear.ts";
 import { lifts, supersedes } from "./speech/revise.ts";
+import { mightTeach } from "./worth.ts";
 
 /** How many neighbours a new instruction is compared with, so that a long session doesn't slow its hooks. */
 const NEIGHBOURS = 40;
+
+/** Takes in one message of the user's, with what was heard in it. */
+export function noteWords(
+  db: Database,
+  session: Session,
+  text: string,
+  heard: Heard[],
+  place: { position: number; at: number },
+): void {
+  for (const words of heard) noteInstruction(db, session, words, place);
+  // Redacted from a longer piece than is kept, so that the cut can't leave half of a secret unrecognised.
+  const start = clip(redact(text.slice(0, 600)), 300).toWellFormed();
+  if (!session.prompts.includes(start)) session.prompts = [...session.prompts.slice(-3), start];
+  session.promising ||= heard.length > 0 || mightTeach(start);
+}
 
 /**
  * Records what was heard at a place in the transcript. The same words come more than once (from the hook, then from
@@ -40,13 +57,6 @@ export function noteInstruction(
     noted.learning = remember(db, { ...draft, session: session.id, quote: text }, at).learning?.id ?? "";
   }
   return noted;
-}
-
-/** The instructions to restore, in the order they were said. */
-export function standing(session: Session): Instruction[] {
-  return session.instructions.filter(({ kind, state }) =>
-    kind === "standing" && (state === "heard" || state === "confirmed")
-  );
 }
 
 function revise(next: Instruction, earlier: Instruction[]): void {

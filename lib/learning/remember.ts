@@ -88,10 +88,9 @@ export function supersede(db: Database, old: Learning, next: Learning): void {
 
 /** The active learnings in some scopes that share the most words with a text. */
 export function related(db: Database, text: string, scopes: Scope[], limit: number): Learning[] {
-  const shelf = new Shelf(db, scopes), words = [...new Set(terms(text))].slice(0, 200);
-  const holders = shelf.frequencies(words);
-  const weights = words.map((word, i): [string, number] => [word, Math.log(1 + shelf.size / holders[i]!)]);
-  return shelf.candidates(new Map(weights.filter((_, i) => holders[i])), limit).map(({ id }) => learningById(db, id)!);
+  return new Shelf(db, scopes).nearest([...new Set(terms(text))].slice(0, 200), limit).map(({ id }) =>
+    learningById(db, id)!
+  );
 }
 
 function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): Learning {

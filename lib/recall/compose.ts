@@ -1,15 +1,14 @@
 import type { Config } from "../config/settings.ts";
 import { type Block, frame, type Item, type Occasion } from "../framer.ts";
 import type { Host } from "../hosts/host.ts";
-import { standing } from "../learning/instructions.ts";
 import type { Place } from "../project.ts";
-import type { Session } from "../session/session.ts";
+import { type Session, standing } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { learningById, TIER } from "../store/learnings.ts";
 import { scopesOf } from "../store/scopes.ts";
 import { Shelf } from "../store/shelf.ts";
 import { memoryOf } from "./memory_files.ts";
-import { type Ranked, rankForCompaction, rankForPrompt, rankForStart } from "./rank.ts";
+import { type Ranked, rankForCompaction, rankForStart } from "./rank.ts";
 
 /** Where a block is wanted. `session` is the main conversation, also when the block is for a subagent. */
 export interface Setting {
@@ -27,7 +26,8 @@ export interface Wish {
   forSubagent?: boolean;
   /** Give the user's instructions too. */
   withInstructions?: boolean;
-  prompt?: string;
+  /** The candidates, where the occasion alone doesn't decide them. */
+  rank?: (shelf: Shelf) => Ranked[];
   /** Ids of learnings, and texts, that are in the context already. */
   shown?: string[];
   texts?: string[];
@@ -90,9 +90,9 @@ export function compose(setting: Setting, wish: Wish): Composed {
   return { ...frame(wish.occasion, { learnings, instructions, ...notes }, maxChars), candidates };
 }
 
-function rank(shelf: Shelf, { place, session }: Setting, { occasion, prompt }: Wish, limit: number): Ranked[] {
-  if (occasion === "prompt") return rankForPrompt(shelf, prompt ?? "");
-  return occasion === "start" ? rankForStart(shelf, place, limit) : rankForCompaction(shelf, session, limit);
+function rank(shelf: Shelf, { place, session }: Setting, wish: Wish, limit: number): Ranked[] {
+  if (wish.rank) return wish.rank(shelf);
+  return wish.occasion === "start" ? rankForStart(shelf, place, limit) : rankForCompaction(shelf, session, limit);
 }
 
 /** Each learning once, at its best place, with any objection to it. */

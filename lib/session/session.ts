@@ -113,3 +113,10 @@ export function newSession(id: string, agent: string, now: number): Session {
 export function startReading(session: Session, transcript: string): void {
   Object.assign(session, { transcript, cursor: 0, gap: null, learned: 0 });
 }
+
+/** The instructions to restore, in the order they were said. */
+export function standing(session: Session): Instruction[] {
+  return session.instructions.filter(({ kind, state }) =>
+    kind === "standing" && (state === "heard" || state === "confirmed")
+  );
+}

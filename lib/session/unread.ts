@@ -1,5 +1,5 @@
 import type { Entry, Host } from "../hosts/host.ts";
-import { hear, type Heard } from "../learning/speech/hear.ts";
+import type { Heard } from "../learning/speech/hear.ts";
 import { stat } from "../system/files.ts";
 import type { Session } from "./session.ts";
 import { readRows } from "./transcript.ts";
@@ -32,7 +32,12 @@ const MOST_HEARD = 200;
  * Reads a transcript onward, newest part first, until `deadline` (a `performance.now()` time) or a bound on memory.
  * It writes nothing, so it runs before a hook takes the database's lock.
  */
-export function readUnread(host: Host, path: string, session: Session, deadline: number): Unread | undefined {
+export async function readUnread(
+  host: Host,
+  path: string,
+  session: Session,
+  deadline: number,
+): Promise<Unread | undefined> {
   const info = path ? stat(path) : undefined;
   if (!info?.isFile) return undefined;
   const { size } = info, cursor = path === session.transcript ? session.cursor : 0;
@@ -42,7 +47,7 @@ export function readUnread(host: Host, path: string, session: Session, deadline:
   while (from > wanted && size - from < MOST_BYTES && heard < MOST_HEARD) {
     const stop = from;
     from = Math.max(wanted, from - WINDOW_BYTES);
-    const window = sight(host, path, from, stop);
+    const window = await sight(host, path, from, stop);
     windows.unshift(window.sightings);
     to = Math.max(to, window.end);
     for (const sighting of window.sightings) heard += sighting.heard.length;
@@ -52,18 +57,20 @@ export function readUnread(host: Host, path: string, session: Session, deadline:
 }
 
 /** The entries of the rows that start in `[from, to)`, and where the last of those rows ends. */
-export function sight(host: Host, path: string, from: number, to: number): { sightings: Sighting[]; end: number } {
+export async function sight(
+  host: Host,
+  path: string,
+  from: number,
+  to: number,
+): Promise<{ sightings: Sighting[]; end: number }> {
   const sightings: Sighting[] = [];
   let end = 0;
   for (const row of readRows(host, path, from, to)) {
     for (const entry of row.entries) {
       if (entry.type === "reply") continue;
       if (entry.type === "result") entry.output = "";
-      sightings.push({
-        entry,
-        position: row.start,
-        heard: entry.type === "said" ? hear(entry.text, entry.channel) : [],
-      });
+      const heard = entry.type === "said" ? (await import("../listener.ts")).hear(entry.text, entry.channel) : [];
+      sightings.push({ entry, position: row.start, heard });
     }
     end = row.end;
   }

@@ -78,6 +78,14 @@ export class Shelf {
     ).map((row) => ({ ...row, terms: row.terms.split(" ") }));
   }
 
+  /** The learnings that share the most with some terms, where a rare term counts for more. */
+  nearest(terms: string[], limit: number): IndexedCard[] {
+    const holders = terms.length > 0 ? this.frequencies(terms) : [];
+    const weights = terms.map((term, i): [string, number] => [term, Math.log(1 + this.size / holders[i]!)])
+      .filter((_, i) => holders[i]);
+    return weights.length > 0 ? this.candidates(new Map(weights), limit) : [];
+  }
+
   /** Merges each scope's walk of an index, so that only `limit` rows are ever read. */
   #top(index: string, order: string[], limit: number): Card[] {
     if (this.size === 0) return [];

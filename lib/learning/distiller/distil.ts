@@ -1,13 +1,13 @@
 import type { Host } from "../../hosts/host.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Instruction, Session } from "../../session/session.ts";
+import { type Instruction, type Session, standing } from "../../session/session.ts";
 import { type Database, StoreError } from "../../store/database.ts";
 import { type Learning, learningById } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
 import { updateSession } from "../../store/sessions.ts";
 import { stat } from "../../system/files.ts";
 import { clip } from "../../text/strings.ts";
-import { noteInstruction, standing } from "../instructions.ts";
+import { noteInstruction } from "../instructions.ts";
 import type { Model } from "../model.ts";
 import { confirm, related, remember, supersede } from "../remember.ts";
 import { type Digest, nextDigest } from "./digest.ts";

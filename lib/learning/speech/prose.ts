@@ -20,7 +20,7 @@ interface Budget {
 // People put their own words before or after what they paste, so a long message is read at both ends. A huge one is
 // nearly all pasted, and less of it is worth reading.
 const LONG: Budget = { ends: 6000, headProse: 1000, middleProse: 900, tailProse: 700 };
-const HUGE: Budget = { ends: 1000, headProse: 250, middleProse: 400, tailProse: 250 };
+const HUGE: Budget = { ends: 1000, headProse: 150, middleProse: 300, tailProse: 150 };
 
 /** How a rule starts when it is plain enough to be picked out of the middle of any message. */
 const LOUD = "Never |NEVER |Do not |Do NOT |DO NOT |Don't |Always |ALWAYS |IMPORTANT";

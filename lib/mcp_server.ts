@@ -7,7 +7,7 @@ import { here, named } from "./cli/learnings.ts";
 import { forget } from "./learning/forget.ts";
 import { remember } from "./learning/remember.ts";
 import { LIMITS } from "./limits.ts";
-import { rankForPrompt } from "./recall/rank.ts";
+import { rankForPrompt } from "./recall/prompt.ts";
 import { search } from "./recall/search.ts";
 import { type Database, openDatabase } from "./store/database.ts";
 import { KINDS } from "./store/learnings.ts";

@@ -1,0 +1,83 @@
+// Each hook's time as a multiple of an empty program's, through whole sessions, at each size of store.
+import { EXECUTABLE, Sandbox } from "../tests/support/sandbox.ts";
+import { EMPTY, judged, learnings, median, peakMemory, printTable, prompt, timed } from "./measure.ts";
+
+const SIZES = Deno.args.length > 0 ? Deno.args.map(Number) : [100, 1_000, 10_000, 100_000], ROUNDS = 31;
+const MOST_MB = 70;
+
+/** One session's hook calls in order: a label, the host, the payload, and the rows that the transcript gains first. */
+function session(round: number): [string, string, object, object[]?][] {
+  const typed = `${prompt(round)} Leave the migrations alone.`;
+  const pasted = Array.from({ length: 1_000 }, (_, i) => prompt(round + i)).join("\n").slice(0, 60_000);
+  const step = (id: string) => [
+    {
+      type: "assistant",
+      message: { content: [{ type: "tool_use", id, name: "Bash", input: { command: "npm test" } }] },
+    },
+    { type: "user", message: { content: [{ type: "tool_result", tool_use_id: id, content: "passed\n".repeat(500) }] } },
+  ];
+  const turn = [{ type: "user", message: { content: typed } }, ...["a", "b", "c", "d", "e"].flatMap(step)];
+  const event = (hook_event_name: string, rest = {}) => ({ hook_event_name, ...rest });
+  const request = {
+    session_id: `gemini-${round}`,
+    transcript_path: "",
+    llm_request: { messages: [{ content: typed }] },
+  };
+  return [
+    ["SessionStart", "claude", event("SessionStart", { source: "startup" })],
+    ["UserPromptSubmit", "claude", event("UserPromptSubmit", { prompt: typed })],
+    ["Stop", "claude", event("Stop"), turn],
+    ["SubagentStart", "claude", event("SubagentStart", { agent_id: "a" })],
+    ["PreCompact, starting the worker", "claude", event("PreCompact")],
+    ["SessionStart after compaction", "claude", event("SessionStart", { source: "compact" })],
+    ["PostCompact", "claude", event("PostCompact")],
+    ["UserPromptSubmit, 60,000 characters", "claude", event("UserPromptSubmit", { prompt: pasted })],
+    ["SessionEnd, starting the worker", "claude", event("SessionEnd")],
+    ["BeforeModel (Gemini CLI), first", "gemini", event("BeforeModel", request)],
+    ["BeforeModel (Gemini CLI), later", "gemini", event("BeforeModel", request)],
+  ];
+}
+
+async function measure(size: number): Promise<{ empty: number; hooks: Map<string, { ms: number; mb: number }> }> {
+  await using box = new Sandbox();
+  await box.repository("project");
+  await box.import(learnings(size));
+  await box.ok(["config", "set", "model.dailyCalls", "1000"]);
+  box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[],"one_offs":[]}}'`);
+  const empty: number[] = [], times = new Map<string, number[]>(), hooks = new Map();
+  // The first two rounds warm the caches, and the last measures memory.
+  for (let round = -2; round <= ROUNDS; round++) {
+    const transcript_path = box.write(`${box.root}/${round}.jsonl`, "");
+    for (const [label, host, payload, rows = []] of session(round + 2)) {
+      Deno.writeTextFileSync(transcript_path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""), { append: true });
+      const args = ["hook", "--host", host];
+      const input = JSON.stringify({ session_id: `s${round}`, cwd: box.project, transcript_path, ...payload });
+      if (round === ROUNDS) {
+        hooks.set(label, {
+          ms: median(times.get(label)!.slice(2)),
+          mb: await peakMemory(box, EXECUTABLE, args, input),
+        });
+      } else {
+        empty.push(await timed(() => box.exec(EMPTY, args, { input })));
+        times.set(label, [...times.get(label) ?? [], await timed(() => box.run(args, { input }))]);
+      }
+      await box.settle();
+    }
+  }
+  const errors = (await box.json(["status"])).errors;
+  if (errors.length > 0) throw new Error(`a hook failed: ${JSON.stringify(errors)}`);
+  return { empty: median(empty), hooks };
+}
+
+const results: Awaited<ReturnType<typeof measure>>[] = [];
+for (const size of SIZES) results.push(await measure(size));
+const target = (size: number) => size > 10_000 ? 2 : size === 10_000 ? 1.3 : 1.5;
+printTable([
+  ["Hook, by learnings in the store", ...SIZES.map((size) => size.toLocaleString("en")), "Peak MB"],
+  ["Empty program, ms", ...results.map(({ empty }) => empty.toFixed(1)), ""],
+  ...[...results[0]!.hooks.keys()].map((label) => [
+    label,
+    ...results.map(({ empty, hooks }, i) => judged(hooks.get(label)!.ms / empty, target(SIZES[i]!), 2)),
+    judged(Math.max(...results.map(({ hooks }) => hooks.get(label)!.mb)), MOST_MB, 0),
+  ]),
+]);

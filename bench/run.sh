@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds holdfast and an empty program the same way, and runs the benchmarks. Exits 1 if a target is missed.
+#
+#   bench/run.sh                  the speed benchmarks: hooks, transcript and store
+#   bench/run.sh NAME [ARG...]    one benchmark: hooks [SIZE...], transcript, store, recall FOLDER, instructions [FOLDER]
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+deno=$(sh "$root/scripts/deno.sh")
+export HOLDFAST_BIN=$root/.cache/bench/holdfast EMPTY_BIN=$root/.cache/bench/empty
+mkdir -p "$root/.cache/bench"
+: >"$EMPTY_BIN.ts"
+"$root/compile.sh" --output "$HOLDFAST_BIN"
+"$root/compile.sh" --entry "$EMPTY_BIN.ts" --output "$EMPTY_BIN" >/dev/null
+echo
+
+run() { "$deno" run --allow-all --config "$root/deno.json" "$root/bench/$1.ts" "${@:2}" || status=1; }
+status=0
+if (($#)); then run "$@"; else for name in hooks transcript store; do run "$name"; done; fi
+exit $status
