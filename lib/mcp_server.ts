@@ -2,7 +2,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import process from "node:process";
-import { z } from "zod";
+import * as z from "zod";
 import { here, named } from "./cli/learnings.ts";
 import { forget } from "./learning/forget.ts";
 import { remember } from "./learning/remember.ts";

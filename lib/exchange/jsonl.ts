@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../errors.ts";
 import { KINDS, ORIGINS, STATES } from "../store/learnings.ts";
 import { isObject, tryParse } from "../text/json.ts";

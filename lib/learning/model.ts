@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
 import { programOf } from "../hosts/find.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../limits.ts";
 import type { Database } from "../../store/database.ts";
 import { wasErased } from "../../store/erased.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Instruction } from "../../session/session.ts";
 import { KINDS, type Learning } from "../../store/learnings.ts";
 import { clip } from "../../text/strings.ts";
