@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { generateKeyPairSync } from "node:crypto";
+import { Buffer } from "node:buffer";
+import { createPrivateKey } from "node:crypto";
 import * as fc from "fast-check";
 import { vetted } from "../lib/learning/remember.ts";
 import { readEntry, writeEntry } from "../lib/pool/entry.ts";
@@ -7,7 +8,10 @@ import { sha256, signerOf } from "../lib/pool/keys.ts";
 import { oneLine } from "../lib/text/strings.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
-const signer = signerOf(generateKeyPairSync("ed25519").privateKey), encode = (text) => new TextEncoder().encode(text);
+// A fixed key, so that a seed gives the same entries each time.
+const key = Buffer.from(`302e020100300506032b657004220420${"07".repeat(32)}`, "hex");
+const signer = signerOf(createPrivateKey({ key, format: "der", type: "pkcs8" })),
+  encode = (text) => new TextEncoder().encode(text);
 const entry = fc.tuple(awkwardText, awkwardText, fc.constantFrom("", "example.com/team/app")).map(
   ([raw, condition, project]) => {
     const { text, when } = vetted({ text: `x${raw}`, when: condition.slice(0, 300) });

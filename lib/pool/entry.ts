@@ -22,7 +22,7 @@ export interface Entry extends Pick<Learning, "text" | "when" | "keywords" | "ki
 const DOMAIN = "holdfast pool entry\n";
 
 const LAYOUT =
-  /^---\nformat: 1\nproject: (\S+)\nkind: (\w+)\n(?:when: (.+)\n)?(?:keywords: (.+)\n)?signer: (\S+)\n(signature: ([\w+/]{86}==)\n)---\n\n([^]+)\n$/;
+  /^---\nformat: 1\nproject: (\S+)\nkind: (\w+)\n(?:when: (.+)\n)?(?:keywords: (.+)\n)?signer: (\S+)\n(signature: ([A-Za-z0-9+/]{85}[AQgw]==)\n)---\n\n([^]+)\n$/;
 
 /** An entry's file. The same learning and key always give the same bytes, so sharing twice adds nothing. */
 export function writeEntry(
@@ -54,12 +54,14 @@ export function listingProblem(path: string, regular: boolean, size: number): st
 /** Verifies a file's hash, layout, signature and limits. Throws what is wrong. */
 export function readEntry(path: string, bytes: Uint8Array): { entry: Entry; signer: string } {
   if (path !== `${ENTRIES}/${sha256(bytes)}.md`) throw new Error("its content does not match its hash");
-  const content = new TextDecoder().decode(bytes), format = /^---\nformat: (\d{1,9})\n/.exec(content)?.[1];
+  const content = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes),
+    format = /^---\nformat: (\d{1,9})\n/.exec(content)?.[1];
   if (Number(format) > FORMAT) throw new Error(`format ${format} needs a newer holdfast`);
   const [, project, kindName, when = "", keywords = "", signer = "", signatureLine, signature, text] =
     LAYOUT.exec(content) ?? [];
   const kind = KINDS.find((kind) => kind === kindName);
-  if (!kind || !isPublicKey(signer)) throw new Error("not a pool entry");
+  // Bytes that aren't UTF-8 could change without changing the text that is signed.
+  if (!kind || !isPublicKey(signer) || sha256(content) !== sha256(bytes)) throw new Error("not a pool entry");
   const unsigned = content.replace(`\n${signatureLine}`, "\n");
   if (!isSigned(DOMAIN + unsigned, signature!, signer)) throw new Error("its signature is wrong");
   const safe = vetted({ text: text!, when, keywords });
