@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Runs the tests, fetching what they need through npm.
 #
-#   ./test.sh [OPTION...]         the unit and end-to-end tests; options go to `deno test`
-#   ./test.sh hosts [OPTION...]   the tests in the real Claude Code, Codex and Gemini CLI, against loopback mocks
+#   ./test.sh [OPTION...]          the unit and end-to-end tests; options go to `deno test`
+#   ./test.sh hosts [OPTION...]    the tests in the real Claude Code, Codex and Gemini CLI, against loopback mocks
+#   ./test.sh stress [OPTION...]   crowds, kills, full disks and a jumping clock
+#   ./test.sh fuzz [OPTION...]     the property tests for much longer, from FUZZ_SEED or a new seed
 #
 # HOLDFAST_BIN names the executable to test. Without it, one is built with `compile.sh --offline`.
 set -euo pipefail
@@ -17,10 +19,15 @@ fi
 export HOLDFAST_BIN
 "$deno" install --quiet
 
-selection=(--ignore=tests/hosts tests)
-if [[ ${1:-} == hosts ]]; then
-  shift
-  selection=(tests/hosts)
-  sh scripts/hosts.sh
-fi
+case ${1:-} in
+  hosts) sh scripts/hosts.sh && selection=(tests/hosts) || exit ;;
+  stress) selection=(tests/stress tests/e2e/faults_test.ts) ;;
+  fuzz)
+    export FUZZ_SEED=${FUZZ_SEED:-$RANDOM} FUZZ_RUNS=${FUZZ_RUNS:-20000}
+    echo "FUZZ_SEED=$FUZZ_SEED"
+    selection=(--filter property: tests/*_test.ts)
+    ;;
+  *) set -- all "$@" && selection=(tests/*_test.ts tests/e2e) ;;
+esac
+shift
 exec sh scripts/isolate.sh "$deno" test --allow-all --no-check --cached-only --parallel "$@" "${selection[@]}"

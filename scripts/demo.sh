@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Shows the whole loop with the real executable in a scratch home. This script plays the host, so it needs none.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+executable=${HOLDFAST_BIN:-$root/.cache/demo/holdfast}
+[[ ${HOLDFAST_BIN:-} ]] || "$root/compile.sh" --offline --output "$executable" >/dev/null
+scratch=$(mktemp -d)
+trap 'sleep 1; rm -rf "$scratch"' EXIT
+mkdir "$scratch/app"
+cd "$scratch/app"
+
+holdfast() { env -i HOME="$scratch" TMPDIR="$scratch" "$executable" "$@"; }
+
+# hook EVENT SESSION FIELDS: calls the hook as Claude Code would, and shows what the model and the user get.
+hook() {
+  local reply context='"additionalContext":"(.*</holdfast>)"' notice='"systemMessage":"([^"]*)"'
+  reply=$(echo "{\"hook_event_name\":\"$1\",\"session_id\":\"$2\",$3}" | holdfast hook)
+  if [[ $reply =~ $context ]]; then printf '%b\n' "${BASH_REMATCH[1]//\\\"/\"}" | fold -s -w 96 | sed 's/ *$//; s/^/  /'; fi
+  if [[ $reply =~ $notice ]]; then echo "# The user sees: ${BASH_REMATCH[1]}"; fi
+}
+say() {
+  echo "> $1"
+  hook UserPromptSubmit monday "\"prompt\":\"$1\""
+}
+
+holdfast config set model.enabled false >/dev/null
+echo '$ holdfast add "Run the tests with pnpm test"'
+holdfast add "Run the tests with pnpm test" >/dev/null
+printf '\n# A session starts, and the user types:\n'
+hook SessionStart monday '"source":"startup"' >/dev/null
+say "Rename the billing module. Leave the migrations alone."
+say "remember: invoices round half to even"
+printf '\n# The conversation is compacted. The next model request gets:\n'
+hook SessionStart monday '"source":"compact"'
+printf '\n# The next session gets what was meant for good, and only that:\n'
+hook SessionStart tuesday '"source":"startup"'
