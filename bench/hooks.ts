@@ -2,7 +2,8 @@
 import { EXECUTABLE, Sandbox } from "../tests/support/sandbox.ts";
 import { EMPTY, judged, learnings, median, peakMemory, printTable, prompt, timed } from "./measure.ts";
 
-const SIZES = Deno.args.length > 0 ? Deno.args.map(Number) : [100, 1_000, 10_000, 100_000], ROUNDS = 31;
+const SIZES = Deno.args.length > 0 ? Deno.args.map(Number) : [100, 1_000, 10_000, 100_000];
+const ROUNDS = 31;
 const MOST_MB = 70;
 
 /** One session's hook calls in order: a label, the host, the payload, and the rows that the transcript gains first. */
@@ -44,7 +45,9 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
   await box.import(learnings(size));
   await box.ok(["config", "set", "model.dailyCalls", "1000"]);
   box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[],"one_offs":[]}}'`);
-  const empty: number[] = [], times = new Map<string, number[]>(), hooks = new Map();
+  const empty: number[] = [];
+  const times = new Map<string, number[]>();
+  const hooks = new Map();
   // The first two rounds warm the caches, and the last measures memory.
   for (let round = -2; round <= ROUNDS; round++) {
     const transcript_path = box.write(`${box.root}/${round}.jsonl`, "");

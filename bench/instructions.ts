@@ -5,7 +5,8 @@
  *
  * FOLDER holds instructions.jsonl. The model-written, model-labelled set in bench/data is always scored.
  */
-import { type Channel, hear } from "../lib/learning/speech/hear.ts";
+import type { Channel } from "../lib/hosts/host.ts";
+import { hear } from "../lib/learning/speech/hear.ts";
 
 interface Row {
   prompt: string;

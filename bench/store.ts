@@ -10,15 +10,16 @@ for (const size of [1_000, 10_000, 100_000]) {
   await using box = new Sandbox();
   // One in ten is a near-duplicate for the curator to merge.
   const all = learnings(size).map((row, i, others) => i % 10 === 9 ? { text: `Always ${others[i - 1]!.text}` } : row);
-  const importing = await timed(() => box.import(all)), curating = await timed(() => box.ok(["curate"]));
+  const importing = await timed(() => box.import(all));
+  const curating = await timed(() => box.ok(["curate"]));
   rows.push([size.toLocaleString("en"), judged(importing / 1_000, 20, 2), (curating / 1_000).toFixed(2)]);
 }
 printTable(rows);
 
 await using box = new Sandbox();
-const url = box.folder("pool.git"),
-  checkout = `${box.root}/checkout`,
-  signer = signerOf(generateKeyPairSync("ed25519").privateKey);
+const url = box.folder("pool.git");
+const checkout = `${box.root}/checkout`;
+const signer = signerOf(generateKeyPairSync("ed25519").privateKey);
 await box.git(url, "init", "--bare");
 await box.ok(["pool", "init", url]);
 await box.ok(["pool", "trust", signer.publicKey]);

@@ -10,8 +10,8 @@ await using box = new Sandbox();
 await box.import(learnings(1_000));
 await box.ok(["config", "set", "model.enabled", "false"]);
 const real = box.read(`${ROOT}/tests/fixtures/transcripts/claude/auto-compact.jsonl`)!;
-const transcript_path = box.write(`${box.root}/long.jsonl`, ""),
-  typed = (content: string) => JSON.stringify({ type: "user", message: { content } });
+const transcript_path = box.write(`${box.root}/long.jsonl`, "");
+const typed = (content: string) => JSON.stringify({ type: "user", message: { content } });
 const append = (text: string) => Deno.writeTextFileSync(transcript_path, `${text}\n`, { append: true });
 for (let i = 0; Deno.statSync(transcript_path).size < 200 * 2 ** 20; i++) append(real + typed(prompt(i)));
 append(typed(NEWEST));
@@ -29,7 +29,8 @@ for (const event of EVENTS) {
   await box.settle();
   const memory = await peakMemory(box, EXECUTABLE, ["hook"], payload(event, `${event} again`));
   await box.settle();
-  const empty: number[] = [], hook: number[] = [];
+  const empty: number[] = [];
+  const hook: number[] = [];
   for (let round = 0; round < 21; round++) {
     empty.push(await timed(() => box.exec(EMPTY, [], { input })));
     hook.push(await timed(() => box.ok(["hook"], { input })));

@@ -26,7 +26,8 @@ export interface Block<Learning extends Item> {
   notes: number;
 }
 
-const OPEN = "<holdfast>", CLOSE = "</holdfast>";
+const OPEN = "<holdfast>";
+const CLOSE = "</holdfast>";
 
 const INTRODUCTIONS: Record<Occasion, string> = {
   start: "Learnings from earlier sessions. Apply them where they fit; what the user says now comes first.",
@@ -47,7 +48,8 @@ const HEADINGS = {
 type Section = keyof typeof HEADINGS;
 
 /** The most of the room that instructions and notes take before learnings have had their turn. */
-const INSTRUCTION_SHARE = 0.65, NOTE_SHARE = 0.2;
+const INSTRUCTION_SHARE = 0.65;
+const NOTE_SHARE = 0.2;
 
 /** Whether a text is one of our blocks. */
 export function isBlock(text: string): boolean {
@@ -67,7 +69,8 @@ export function frame<Learning extends Item>(
   /** Adds a line if that leaves at least `reserve` of the room. */
   const add = (section: Section, text: string, reserve = 0): boolean => {
     if (text.length > room) return false;
-    const line = `- ${asData(text)}\n`, lines = sections.get(section);
+    const line = `- ${asData(text)}\n`;
+    const lines = sections.get(section);
     const cost = line.length + (lines ? 0 : wrap(section, []).length);
     if (room - cost < reserve) return false;
     room -= cost;
@@ -104,11 +107,12 @@ function quoted({ text, later }: Instruction): string {
 
 /** For when not all fit: those that the distiller confirmed, then from both ends inwards, then lifted ones. */
 function byImportance(instructions: Instruction[]): Instruction[] {
-  const rank = (said: Instruction, i: number) =>
-    (said.later.length > 0 ? 2e6 : said.state === "confirmed" ? 0 : 1e6) + Math.min(i, instructions.length - 1 - i);
-  return instructions.map((said, i) => ({ said, rank: rank(said, i) })).sort((a, b) => a.rank - b.rank).map((
-    { said },
-  ) => said);
+  const ranked = instructions.map((said, i) => ({
+    said,
+    tier: said.later.length > 0 ? 2 : said.state === "confirmed" ? 0 : 1,
+    depth: Math.min(i, instructions.length - 1 - i),
+  }));
+  return ranked.sort((a, b) => a.tier - b.tier || a.depth - b.depth).map(({ said }) => said);
 }
 
 function noteLines(notes: Notes | undefined): string[] {
@@ -136,7 +140,7 @@ function asData(text: string): string {
 
 // Spelled as ranges because a Unicode property class takes longer to compile than the rest of the framer takes to run.
 const HIDDEN =
-  // deno-lint-ignore no-control-regex, no-misleading-character-class
+  // deno-lint-ignore no-control-regex
   /[\0-\x08\v-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb]|[\udb40-\udb43][\udc00-\udfff]|(?<![^\0-\x7f\u200c\u200d])[\u200c\u200d\ufe00-\ufe0e]/g;
 
 /** Joiners stay after non-ASCII text, where emoji and several scripts need them. */

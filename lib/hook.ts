@@ -2,10 +2,10 @@ import { loadConfig } from "./config/load.ts";
 import { messageOf } from "./errors.ts";
 import type { HookEvent, Host } from "./hosts/host.ts";
 import { hostNamed, HOSTS } from "./hosts/mod.ts";
-import { LIMITS } from "./limits.ts";
+import { join } from "./join.ts";
+import { HOOK_MS } from "./limits.ts";
 import { log } from "./log.ts";
 import { type Outcome, route } from "./router.ts";
-import { join } from "./session/join.ts";
 import type { Session } from "./session/session.ts";
 import { readUnread } from "./session/unread.ts";
 import { openDatabase, StoreError } from "./store/database.ts";
@@ -21,7 +21,8 @@ import { type Json, string } from "./text/json.ts";
 export async function runHook(args: string[], env: Environment): Promise<void> {
   let source = "hook";
   try {
-    const named = option(args, "--event"), hostName = option(args, "--host");
+    const named = option(args, "--event");
+    const hostName = option(args, "--host");
     const payload = await readPayload() ?? (named ? {} : undefined);
     if (!payload || env.get(NESTED)) return;
     const host = hostName ? hostNamed(hostName) : HOSTS.find((host) => host.recognises(payload)) ?? HOSTS[0];
@@ -37,7 +38,8 @@ export async function runHook(args: string[], env: Environment): Promise<void> {
 }
 
 async function handle(host: Host, event: HookEvent, payload: Json, via: string, env: Environment): Promise<void> {
-  const home = dataFolder(env), now = Date.now();
+  const home = dataFolder(env);
+  const now = Date.now();
   const { config, problems } = await loadConfig(home);
   if (event.kind === "start") { for (const problem of problems) log(home, "error", "config", problem); }
   const db = openDatabase(home, "hook");
@@ -76,9 +78,9 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
 async function unreadFor(host: Host, event: HookEvent, session: Session, home: string): ReturnType<typeof readUnread> {
   if (!event.session || (event.agent && event.kind !== "subagent")) return undefined;
   // The user is waiting at a prompt. The worker reads what is left.
-  const share = event.kind === "beforeCompaction" || event.kind === "compacted" ? 0.3 : 0.1;
+  const share = event.kind === "beforeCompaction" || event.kind === "compacted" ? 1 : 0.5;
   try {
-    return await readUnread(host, event.transcript, session, performance.now() + LIMITS.hookMs * share);
+    return await readUnread(host, event.transcript, session, performance.now() + HOOK_MS.transcript * share);
   } catch (error) {
     log(home, "error", event.name, `cannot read the transcript: ${messageOf(error)}`);
   }
@@ -86,7 +88,8 @@ async function unreadFor(host: Host, event: HookEvent, session: Session, home: s
 
 /** Registered both in settings and as a plugin, we are called twice for each event. The second call does nothing. */
 function isTwin(context: Session, { name, source, prompt }: HookEvent, via: string): boolean {
-  const digest = hash(`${name} ${source} ${prompt.length} ${prompt.slice(0, 100)}`), last = context.lastCall;
+  const digest = hash(`${name} ${source} ${prompt.length} ${prompt.slice(0, 100)}`);
+  const last = context.lastCall;
   const twin = last?.digest === digest && last.via !== via;
   context.lastCall = twin ? null : { digest, via };
   return twin;

@@ -14,7 +14,7 @@ export const LIMITS = {
   payloadBytes: 16 * MB,
   transcriptRowBytes: 8 * MB,
   memoryFileBytes: 256 * KB,
-  modelPromptChars: 32_000,
+  modelPromptChars: 40_000,
   modelReplyBytes: 1 * MB,
   lessonsPerReply: 8,
   workerMinutes: 15,
@@ -27,6 +27,9 @@ export const LIMITS = {
   poolEntryBytes: 16 * KB,
   gitSeconds: 120,
 } as const;
+
+/** What a hook's deadline is spent on at worst, with a margin left for starting and working. */
+export const HOOK_MS = { payload: LIMITS.hookMs * 0.35, transcript: LIMITS.hookMs * 0.2, lock: LIMITS.hookMs * 0.35 };
 
 /** Durations in milliseconds. */
 export const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;

@@ -1,7 +1,7 @@
-import { redact } from "./learning/redact.ts";
 import { LIMITS } from "./limits.ts";
 import { makePrivateFolder, readHead, stat } from "./system/files.ts";
 import { isObject, tryParse } from "./text/json.ts";
+import { redact } from "./text/redact.ts";
 import { clip } from "./text/strings.ts";
 
 /** Something that went wrong, or background work that was done. */

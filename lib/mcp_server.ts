@@ -1,12 +1,12 @@
 // The only module that knows the MCP SDK.
+import process from "node:process";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import process from "node:process";
 import * as z from "zod";
-import { here, named } from "./cli/learnings.ts";
 import { forget } from "./learning/forget.ts";
 import { remember } from "./learning/remember.ts";
 import { LIMITS } from "./limits.ts";
+import { here, named } from "./lookup.ts";
 import { rankForPrompt } from "./recall/prompt.ts";
 import { search } from "./recall/search.ts";
 import { type Database, openDatabase } from "./store/database.ts";
@@ -64,7 +64,8 @@ function rememberLesson(db: Database, { scope, ...lesson }: z.infer<typeof LESSO
 
 /** An agent asks in sentences, so what a prompt would recall is found too. Unverified pool entries never are. */
 function find(db: Database, { query }: { query: string }): string {
-  const scopes = scopesOf(here(db), false), overridden = allOverrides(db);
+  const scopes = scopesOf(here(db), false);
+  const overridden = allOverrides(db);
   const exact = search(db, scopes, query).filter(({ state }) => state === "active");
   const near = rankForPrompt(new Shelf(db, scopes), query).filter(({ against }) => !against).map(({ card }) => card);
   const found = new Map([...exact, ...near].map(({ id, text, when }) => [id, { id, text, when }]));

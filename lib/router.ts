@@ -1,17 +1,17 @@
 import { claimDue, type Maintenance } from "./background/schedule.ts";
+import { catchUp } from "./catch_up.ts";
 import type { Answer, HookEvent } from "./hosts/host.ts";
 import { isBackingOff, overBudget } from "./learning/budget.ts";
-import { catchUp } from "./learning/catch_up.ts";
 import type * as Listener from "./listener.ts";
-import { compose, type Composed, type Setting, type Wish } from "./recall/compose.ts";
+import { compose, type Composed, QUOTED, type Surroundings, type Wish } from "./recall/compose.ts";
 import { afterCompaction, beforeCompaction, compacted, settle } from "./session/compaction.ts";
 import type { Session } from "./session/session.ts";
 import type { Unread } from "./session/unread.ts";
-import { recordInjection } from "./store/injections.ts";
+import { ECHO, recordInjection } from "./store/injections.ts";
 import { count } from "./text/strings.ts";
 
 /** One hook call. */
-export interface Call extends Setting {
+export interface HookCall extends Surroundings {
   event: HookEvent;
   /** The conversation that the event is about: `session` itself, or a subagent's. */
   context: Session;
@@ -29,7 +29,7 @@ export interface Outcome extends Answer {
 const SILENCE: Answer = { context: "", notice: "" };
 
 /** Decides what an event gets, and updates the call's sessions for the caller to store. */
-export function route(call: Call): Outcome {
+export function route(call: HookCall): Outcome {
   const { db, event, session, unread, now } = call;
   const hadGap = session.gap?.[1];
   if (unread) catchUp(db, session, unread, now, call.listener);
@@ -40,7 +40,7 @@ export function route(call: Call): Outcome {
   return { ...answer, jobs: [...(learn && !db.readOnly ? ["learn" as const] : []), ...maintenance] };
 }
 
-const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
+const HANDLERS: Record<HookEvent["kind"], (call: HookCall) => Answer> = {
   start(call) {
     const { event, host, session } = call;
     const resumed = event.source === "resume" || event.source === "fork";
@@ -66,12 +66,13 @@ const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
   },
 
   afterCompaction(call) {
-    const served = afterCompaction(call.context.compaction), mode = call.config["compact.postCompact"];
+    const served = afterCompaction(call.context.compaction);
+    const mode = call.config["compact.postCompact"];
     if (!served) call.context.shown = [];
     if (mode === "off" || (mode === "fallback" && served)) return SILENCE;
     // This channel may not reach the model, so its learnings don't count as shown, and the block stays owed.
     const block = compose(call, compactionWish(call));
-    record(call, block, " (echo)");
+    record(call, block, ECHO);
     return { context: block.text, notice: "" };
   },
 
@@ -92,7 +93,8 @@ const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
   subagent: (call) => send(call, { occasion: "subagent", forSubagent: true, withInstructions: true }),
 
   request(call) {
-    const { event, session } = call, compaction = event.request?.compaction ?? "";
+    const { event, session } = call;
+    const compaction = event.request?.compaction ?? "";
     // A request with no summary in a compacted session is a subagent's.
     if (!compaction && session.carried?.compaction && session.carried.text !== null) {
       return {
@@ -111,7 +113,7 @@ const HANDLERS: Record<HookEvent["kind"], (call: Call) => Answer> = {
   end: () => SILENCE,
 };
 
-function recallForPrompt(call: Call): Answer {
+function recallForPrompt(call: HookCall): Answer {
   const { config, event, context, listener } = call;
   if (!listener || !event.prompt || config["recall.perPrompt"] === 0) return SILENCE;
   return send(call, {
@@ -122,12 +124,12 @@ function recallForPrompt(call: Call): Answer {
 }
 
 /** The block after a compaction, recomputed now. */
-function restore(call: Call, label = ""): Answer {
+function restore(call: HookCall, label = ""): Answer {
   call.context.shown = [];
   return send(call, compactionWish(call), label);
 }
 
-function compactionWish({ event }: Call): Wish {
+function compactionWish({ event }: HookCall): Wish {
   return {
     occasion: "compaction",
     withInstructions: true,
@@ -137,8 +139,9 @@ function compactionWish({ event }: Call): Wish {
 }
 
 /** The block that goes with every request. It changes only at a start or a compaction, so the prompt cache holds. */
-function carry(call: Call, compaction: string): Answer {
-  const { session } = call, { carried } = session;
+function carry(call: HookCall, compaction: string): Answer {
+  const { session } = call;
+  const { carried } = session;
   const compactedSince = compaction !== "" &&
     (compaction !== carried?.compaction || session.compaction.boundary !== "");
   if (carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
@@ -148,17 +151,17 @@ function carry(call: Call, compaction: string): Answer {
   return answer;
 }
 
-function send(call: Call, wish: Wish, label = ""): Answer {
+function send(call: HookCall, wish: Wish, label = ""): Answer {
   const block = compose(call, wish);
   record(call, block, label);
   // What an instruction stands for is in the context as well.
-  const present = block.candidates.filter(({ against }) => against === "given in the user's own words");
+  const present = block.candidates.filter(({ against }) => against === QUOTED);
   call.context.shown.push(...[...block.learnings, ...present].map(({ card }) => card.id));
   const announce = wish.occasion === "compaction" && !wish.forSubagent && call.config["compact.notice"];
   return { context: block.text, notice: announce ? noticeOf(block) : "" };
 }
 
-function record({ db, event, now }: Call, block: Composed, label: string): void {
+function record({ db, event, now }: HookCall, block: Composed, label: string): void {
   if (!block.text) return;
   recordInjection(db, {
     at: now,
@@ -179,7 +182,7 @@ function noticeOf({ instructions, learnings, notes }: Composed): string {
 }
 
 /** Every few turns, before a compaction and at the end, if there is something to learn and a call may be made. */
-function asksForDistiller({ db, config, event, host, session, now }: Call): boolean {
+function asksForDistiller({ db, config, event, host, session, now }: HookCall): boolean {
   const moment = event.kind === "beforeCompaction" || event.kind === "end" ||
     (event.kind === "turnEnd" && session.turns >= config["learn.everyTurns"]);
   if (!moment || event.agent || !(session.promising || session.due) || !config["model.enabled"]) return false;

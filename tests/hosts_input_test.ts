@@ -33,8 +33,8 @@ for (const host of HOSTS) {
         const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""));
         if (!event) return;
         Deno.writeTextFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-        const session = { ...newSession("s", "", 0), scope: "p1", transcript },
-          unread = await readUnread(host, transcript, session, Infinity);
+        const session = { ...newSession("s", "", 0), scope: "p1", transcript };
+        const unread = await readUnread(host, transcript, session, Infinity);
         const outcome = route({ db, config, host, place, session, context: session, event, unread, listener, now: 1 });
         assert.equal(session.cursor, unread.size);
         if (!outcome.context) return;
@@ -58,8 +58,8 @@ Deno.test(
       }));
       const file = `${folder}/transcript`;
       Deno.writeTextFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join("") + '{"type":"half');
-      const cut = at % Deno.statSync(file).size,
-        read = [...readRows(claude, file, 0, cut), ...readRows(claude, file, cut, Infinity)];
+      const cut = at % Deno.statSync(file).size;
+      const read = [...readRows(claude, file, 0, cut), ...readRows(claude, file, cut, Infinity)];
       assert.deepEqual(read.map(({ entries }) => entries[0].text), texts);
     })
   ),

@@ -10,8 +10,8 @@ import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 // A fixed key, so that a seed gives the same entries each time.
 const key = Buffer.from(`302e020100300506032b657004220420${"07".repeat(32)}`, "hex");
-const signer = signerOf(createPrivateKey({ key, format: "der", type: "pkcs8" })),
-  encode = (text) => new TextEncoder().encode(text);
+const signer = signerOf(createPrivateKey({ key, format: "der", type: "pkcs8" }));
+const encode = (text) => new TextEncoder().encode(text);
 const entry = fc.tuple(awkwardText, awkwardText, fc.constantFrom("", "example.com/team/app")).map(
   ([raw, condition, project]) => {
     const { text, when } = vetted({ text: `x${raw}`, when: condition.slice(0, 300) });

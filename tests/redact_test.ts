@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { redact, SECRETS } from "../lib/learning/redact.ts";
+import { redact, SECRETS } from "../lib/text/redact.ts";
 
 for (const { name, sample: [before, ...secret] } of SECRETS) {
   Deno.test(`redacts: ${name}`, () => {
-    const after = before.includes("://") ? "@db/app" : " and so on",
-      once = redact(`so ${before}${secret.join("")}${after}`);
+    const after = before.includes("://") ? "@db/app" : " and so on";
+    const once = redact(`so ${before}${secret.join("")}${after}`);
     assert.deepEqual([once, redact(once)], Array(2).fill(`so ${before}[redacted]${after}`));
   });
 }
@@ -19,4 +19,10 @@ Deno.test("talk about secrets, placeholders and ordinary identifiers are left al
       "Call AbstractSingletonProxyFactoryBeanImpl with the task-scheduler-default-queue",
     ]
   ) assert.equal(redact(text), text);
+});
+
+Deno.test("a password that looks like a word is redacted where no sentence could go on with it", () => {
+  for (const before of ["PGPASSWORD=", "mysql -p", "docker login -u me -p ", "redis-cli -a "]) {
+    assert.equal(redact(`${before}butterfly`), `${before}[redacted]`);
+  }
 });

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { HOSTS } from "../lib/hosts/mod.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "../lib/installer/hooks.ts";
-import { parseDocument } from "../lib/installer/jsonc.ts";
-import { editJson, jsonOf } from "../lib/installer/settings_file.ts";
+import { editJson, jsonOf } from "../lib/system/settings_file.ts";
+import { parseDocument } from "../lib/text/jsonc.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const EXECUTABLE = "/bin/holdfast";

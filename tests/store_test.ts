@@ -7,7 +7,7 @@ import { recorder } from "../lib/exchange/record.ts";
 import { rankForPrompt } from "../lib/recall/prompt.ts";
 import { search } from "../lib/recall/search.ts";
 import { openDatabase } from "../lib/store/database.ts";
-import { deleteLearning, insertLearning, learningById, listLearnings, newLearning } from "../lib/store/learnings.ts";
+import { deleteLearning, insertLearning, listLearnings, newLearning } from "../lib/store/learnings.ts";
 import { Shelf } from "../lib/store/shelf.ts";
 import { checkIntegrity } from "../lib/store/upkeep.ts";
 import { awkwardText, forAll, mutated } from "./support/arbitraries.ts";
@@ -24,8 +24,8 @@ Deno.test(
   "property: no query is an error, and a text is found by any piece of itself",
   withStore((db) =>
     forAll(awkwardText, fc.nat(), awkwardText, (raw, at, query) => {
-      const text = `x${raw.replaceAll("\0", "").toWellFormed()}x`,
-        piece = [...text].slice(at % [...text].length).join("");
+      const text = `x${raw.replaceAll("\0", "").toWellFormed()}x`;
+      const piece = [...text].slice(at % [...text].length).join("");
       const { id } = insertLearning(db, newLearning({ text, scope: "g", origin: "user" }, 0));
       assert.ok(search(db, ["g"], piece).some((found) => found.id === id));
       if (query.trim()) search(db, ["g"], query);

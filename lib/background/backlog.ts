@@ -6,7 +6,7 @@ import { newSession, type Session } from "../session/session.ts";
 import type { Project } from "../store/projects.ts";
 import { allSessions } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
-import { ownSessions, type Workshop } from "./jobs.ts";
+import { ownSessions, type Workshop } from "./workshop.ts";
 
 /** A session with words that the distiller hasn't read, and what reading them would cost. */
 export interface Backlog {
@@ -25,9 +25,11 @@ export function backlogOf(workshop: Workshop, project: Project, withHistory: boo
 
 /** The project's sessions that no hook ever saw. All of such a transcript is a gap. */
 function pastSessions({ db, host, env }: Workshop, project: Project): Session[] {
-  const profile = host.profile(env), seen = new Set(allSessions(db).map(({ id }) => id));
+  const profile = host.profile(env);
+  const seen = new Set(allSessions(db).map(({ id }) => id));
   return host.pastSessions(profile).flatMap(({ session: id, cwd, transcript }): Session[] => {
-    const place = id && cwd && !seen.has(id) ? locate(cwd) : undefined, info = stat(transcript);
+    const place = id && cwd && !seen.has(id) ? locate(cwd) : undefined;
+    const info = stat(transcript);
     if (place?.path !== project.path || !info) return [];
     const where = { host: host.name, profile, root: place.root, scope: project.scope, transcript };
     return [{ ...newSession(id, "", info.mtime?.getTime() ?? 0), ...where, gap: [0, info.size] }];

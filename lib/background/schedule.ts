@@ -3,7 +3,7 @@ import type { Database } from "../store/database.ts";
 import { readState, writeState } from "../store/state.ts";
 
 /** How often each maintenance job runs, in the order that they run. */
-export const PERIODS = { backup: DAY, curate: 7 * DAY, sync: 12 * HOUR } as const;
+const PERIODS = { backup: DAY, curate: 7 * DAY, sync: 12 * HOUR } as const;
 
 /** A maintenance job. */
 export type Maintenance = keyof typeof PERIODS;

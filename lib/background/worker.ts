@@ -1,4 +1,5 @@
 import { loadConfig } from "../config/load.ts";
+import { finishErasing } from "../erase.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { isBackingOff } from "../learning/budget.ts";
@@ -14,14 +15,15 @@ import { sleep, takeLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
 import { count } from "../text/strings.ts";
-import { learnWhatIsDue, lockWorker, reviewerOf, type Workshop } from "./jobs.ts";
+import { learnWhatIsDue, lockWorker, reviewerOf, type Workshop } from "./workshop.ts";
 
 /** Each job returns a line for the log, or nothing if there was nothing to do. */
 const JOBS = new Map<string, (workshop: Workshop) => string | Promise<string>>([
   ["learn", learnWhatIsDue],
   ["backup", ({ db, home }) => backUp(db, home).then(() => "the database was copied")],
   ["curate", async (workshop) => {
-    const { db, config, host } = workshop, now = Date.now();
+    const { db, config, host } = workshop;
+    const now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
     const { steps, unreviewed } = await curate(db, withModel ? reviewerOf(workshop) : undefined, false, now);
     return count(steps.length, "change") + (unreviewed ? `; no review by the model: ${unreviewed}` : "");
@@ -49,6 +51,7 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
   if (!stat(databaseFile(home))) return; // Purged meanwhile.
 
   using db = openDatabase(home, "write");
+  await finishErasing(db, home);
   const { config } = await loadConfig(home);
   for (const job of jobs) {
     try {

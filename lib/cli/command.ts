@@ -47,7 +47,9 @@ export function optionsOf(command: Command): Record<string, Option> {
 
 /** Splits a command line into arguments and options, and refuses what the command doesn't take. */
 export function parseLine(command: Command, line: string[]): Pick<Call, "args" | "options"> {
-  const known = new Map(Object.entries(optionsOf(command))), args: string[] = [], options = new Map<string, string>();
+  const known = new Map(Object.entries(optionsOf(command)));
+  const args: string[] = [];
+  const options = new Map<string, string>();
   const types = [...known].map((
     [name, { value, choices }],
   ) => [name, { type: value || choices ? "string" : "boolean" }]);
@@ -76,7 +78,8 @@ export function wholeNumber({ options }: Call, name: string, fallback: number): 
 
 function checked(spelling: string, option: Option | undefined, value: string | undefined): string {
   if (!option) throw new UsageError(`"${spelling}" starts with a dash but is no option of this command`);
-  const { choices } = option, takesValue = Boolean(option.value || choices);
+  const { choices } = option;
+  const takesValue = Boolean(option.value || choices);
   if (takesValue !== (value !== undefined)) {
     throw new UsageError(`${spelling} ${takesValue ? "needs a" : "takes no"} value`);
   }
@@ -87,7 +90,8 @@ function checked(spelling: string, option: Option | undefined, value: string | u
 }
 
 function checkCount(usage: string, args: string[]): void {
-  const words = usage.split(" ").filter(Boolean), missing = words.filter((word) => !word.startsWith("["))[args.length];
+  const words = usage.split(" ").filter(Boolean);
+  const missing = words.filter((word) => !word.startsWith("["))[args.length];
   if (missing) throw new UsageError(`${missing.replace("...", "")} is missing`);
   if (args.length > words.length && !usage.includes("...")) throw new UsageError(`unexpected "${args[words.length]}"`);
 }

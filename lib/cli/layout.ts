@@ -25,7 +25,8 @@ export function moment(at: number): string {
 /** Breaks at spaces, and inside a word only in scripts that have none: a path or a command stays fit to copy. */
 function wrap(line: string, room: number): string[] {
   if (room === Infinity) return [line];
-  const cells = (text: string) => [...text].length + (text.match(WIDE)?.length ?? 0), lines = [""];
+  const cells = (text: string) => [...text].length + (text.match(WIDE)?.length ?? 0);
+  const lines = [""];
   for (const word of line.replace(WIDE, "$&\0").replaceAll(" ", " \0").split("\0")) {
     if (lines.at(-1)!.trim() && cells(lines.at(-1) + word.trimEnd()) > room) lines.push(word);
     else lines[lines.length - 1] += word;

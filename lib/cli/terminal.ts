@@ -26,7 +26,8 @@ export function warn(line: string): void {
 /** Asks a yes-or-no question. No answer is a no. */
 export async function confirm(question: string): Promise<boolean> {
   writeAll(Deno.stderr, `${question} [y/N] `);
-  const buffer = new Uint8Array(256), typed = Deno.stdin.isTerminal();
+  const buffer = new Uint8Array(256);
+  const typed = Deno.stdin.isTerminal();
   // A script may pipe in an answer, or leave the pipe open and silent.
   const giveUp = new Promise<null>((resolve) => typed || setTimeout(resolve, 1_000, null));
   const size = await Promise.race([Deno.stdin.read(buffer), giveUp]);

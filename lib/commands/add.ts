@@ -1,11 +1,12 @@
 import type { Command } from "../cli/command.ts";
-import { brief, here } from "../cli/learnings.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { remember } from "../learning/remember.ts";
+import { brief, here } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { REDACTED } from "../text/redact.ts";
 
 /** `holdfast add` */
 export const add: Command = {
@@ -36,7 +37,7 @@ export const add: Command = {
     report(
       { ...recorder(db)(learning), outcome, replaced: replaced.map(({ id }) => id) },
       `${outcome === "added" ? "Added" : "Already known as"} ${brief(learning)}`,
-      ...(learning.text.includes("[redacted]") && !text.includes("[redacted]") ? ["A secret in it was redacted."] : []),
+      ...(learning.text.includes(REDACTED) && !text.includes(REDACTED) ? ["A secret in it was redacted."] : []),
       ...replaced.map((old) => `It replaces ${brief(old)}`),
     );
   },

@@ -19,7 +19,8 @@ export const config: Command = {
     }
     if (verb) settingNamed(key);
     if (verb === "set") saveSetting(home, key, parseSetting(key, given));
-    const { config, problems } = await loadConfig(home), values = new Map(Object.entries(config));
+    const { config, problems } = await loadConfig(home);
+    const values = new Map(Object.entries(config));
     for (const problem of problems) warn(`holdfast: ${problem}`);
     if (verb === "set") return report({ [key]: values.get(key) }, `${key} is ${JSON.stringify(values.get(key))}`);
     if (verb === "get") report(values.get(key), String(values.get(key)));

@@ -1,14 +1,14 @@
-import { lockWorker, reviewerOf } from "../background/jobs.ts";
 import { markStarted } from "../background/schedule.ts";
+import { lockWorker, reviewerOf } from "../background/workshop.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
-import { here } from "../cli/learnings.ts";
 import { loadConfig } from "../config/load.ts";
 import { programOf } from "../hosts/find.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { curate as runCurator, type Reviewer } from "../learning/curator/curate.ts";
 import { MINUTE } from "../limits.ts";
+import { here } from "../lookup.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { allSessions } from "../store/sessions.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
@@ -23,7 +23,9 @@ export const curate: Command = {
     "host": hostOption("Whose model reviews overlaps, by default the one last used here"),
   },
   async run(call) {
-    const { options, home, report } = call, dryRun = options.has("dry-run"), now = Date.now();
+    const { options, home, report } = call;
+    const dryRun = options.has("dry-run");
+    const now = Date.now();
     using db = openDatabase(home, dryRun ? "read" : "write");
     using _lock = dryRun ? undefined : lockWorker(home, 2 * MINUTE);
     const { steps, ...rest } = await runCurator(db, await reviewerFor(db, call), dryRun, now);
@@ -48,9 +50,11 @@ export const curate: Command = {
 
 /** The host that this project's learnings go to anyway. */
 async function reviewerFor(db: Database, call: Call): Promise<Reviewer | undefined> {
-  const { env, home } = call, { config } = await loadConfig(home), { scope } = here(db);
-  const sessions = allSessions(db).filter(({ host }) => host),
-    last = sessions.find((one) => one.scope === scope) ?? sessions[0];
+  const { env, home } = call;
+  const { config } = await loadConfig(home);
+  const { scope } = here(db);
+  const sessions = allSessions(db).filter(({ host }) => host);
+  const last = sessions.find((one) => one.scope === scope) ?? sessions[0];
   const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => programOf(host, env));
   if (!host || !config["model.enabled"]) return undefined;
   const { model, scopes } = reviewerOf({ db, config, host, env, home });

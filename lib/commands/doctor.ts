@@ -1,5 +1,6 @@
+import { checkLines } from "../cli/checks.ts";
 import type { Call, Command } from "../cli/command.ts";
-import { checkLines, chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { type Check, healthy } from "../doctor/check.ts";
 import { checkData, databaseFault } from "../doctor/data.ts";
 import { checkHost } from "../doctor/hooks.ts";

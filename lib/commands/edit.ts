@@ -1,8 +1,8 @@
 import type { Call, Command } from "../cli/command.ts";
-import { brief, here, namedOwn } from "../cli/learnings.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { revise } from "../learning/remember.ts";
+import { brief, here, namedOwn } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -24,7 +24,8 @@ export const edit: Command = {
   run(call) {
     const { args, options, home, report } = call;
     using db = openDatabase(home, "write");
-    const { id, text } = namedOwn(db, args[0]!), { json: _, scope, ...fields } = Object.fromEntries(options);
+    const { id, text } = namedOwn(db, args[0]!);
+    const { json: _, scope, ...fields } = Object.fromEntries(options);
     const changes: Partial<Learning> = {
       ...fields,
       ...(scope && { scope: scope === "global" ? GLOBAL : here(db).scope }),
@@ -44,7 +45,8 @@ export const edit: Command = {
 
 /** Lets the user edit a text, and returns the file that holds the result. */
 function openEditor({ env }: Call, text: string): string {
-  const chosen = env.get("VISUAL") ?? env.get("EDITOR"), windows = env.os === "windows";
+  const chosen = env.get("VISUAL") ?? env.get("EDITOR");
+  const windows = env.os === "windows";
   if (!chosen && !Deno.stdin.isTerminal()) throw new UsageError("set $EDITOR, or give the change as an option");
   const editor = chosen ?? (windows ? "notepad" : "vi");
   const file = Deno.makeTempFileSync({ prefix: "holdfast-", suffix: ".md" });

@@ -1,6 +1,7 @@
 import type { Command } from "../cli/command.ts";
-import { brief, named } from "../cli/learnings.ts";
-import { erase, forget as retire } from "../learning/forget.ts";
+import { erase, finishErasing } from "../erase.ts";
+import { forget as retire } from "../learning/forget.ts";
+import { brief, named } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 
 /** `holdfast forget` */
@@ -11,7 +12,9 @@ export const forget: Command = {
   options: { hard: { about: "Erase its text from every file of holdfast's, backups included" } },
   async run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
-    const learning = named(db, args[0]!), { id } = learning;
+    await finishErasing(db, home);
+    const learning = named(db, args[0]!);
+    const { id } = learning;
     if (!options.has("hard")) {
       retire(db, learning);
       return report(
@@ -20,14 +23,15 @@ export const forget: Command = {
         `\`holdfast restore ${id}\` brings it back.`,
       );
     }
-    const { copies, containing, pooled } = await erase(db, home, learning);
+    const { copies, containing, pooled, deleted } = await erase(db, home, learning);
     const [copyIds, holderIds] = [copies, containing].map((some) => some.map(({ id }) => id)) as [string[], string[]];
     report(
-      { id, state: "erased", copies: copyIds, containing: holderIds, pooled },
+      { id, state: "erased", copies: copyIds, containing: holderIds, pooled, deleted },
       `Erased ${[id, ...copyIds].join(", ")}.`,
       ...(holderIds.length > 0
         ? [`Its words are also part of ${holderIds.join(", ")}, which you may want to erase too.`]
         : []),
+      ...deleted.map((file) => `Deleted ${file}, which may have held it.`),
       ...(pooled ? ["The pool's git history still has it, and the next sync fetches that history again."] : []),
     );
   },

@@ -1,11 +1,11 @@
 import type { Command } from "../cli/command.ts";
-import { here } from "../cli/learnings.ts";
 import { warn } from "../cli/terminal.ts";
 import { messageOf } from "../errors.ts";
 import { importRows } from "../exchange/import.ts";
 import { type Parsed, parseJsonLines } from "../exchange/jsonl.ts";
 import { parseMarkdown } from "../exchange/markdown.ts";
 import { LIMITS } from "../limits.ts";
+import { here } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { stat } from "../system/files.ts";
@@ -26,14 +26,16 @@ export const importCommand: Command = {
     format: { about: "When the name and the first character mislead", choices: ["jsonl", "markdown"] },
   },
   async run({ args, options, home, report }) {
-    const file = args[0]!, text = await read(file);
+    const file = args[0]!;
+    const text = await read(file);
     const parsed = (options.get("format") ?? formatOf(file, text)) === "jsonl"
       ? parseJsonLines(text)
       : parseMarkdown(text);
     using db = openDatabase(home, "write");
-    const { scope } = here(db), forced = options.has("global") ? GLOBAL : options.has("here") ? scope : undefined;
-    const result = importRows(db, parsed, { here: scope, forced }, Date.now()),
-      { added, skipped, elsewhere, refused } = result;
+    const { scope } = here(db);
+    const forced = options.has("global") ? GLOBAL : options.has("here") ? scope : undefined;
+    const result = importRows(db, parsed, { here: scope, forced }, Date.now());
+    const { added, skipped, elsewhere, refused } = result;
     for (const line of ignoredValues(parsed)) warn(`${file}: ${line}`);
     for (const { line, problem } of refused.slice(0, MOST_LINES_NAMED)) warn(`${file}: line ${line}: ${problem}`);
     if (refused.length > MOST_LINES_NAMED) warn(`${file}: and more; --json lists them all`);

@@ -1,5 +1,6 @@
+import { checkLines } from "../cli/checks.ts";
 import type { Command } from "../cli/command.ts";
-import { checkLines, chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
@@ -26,8 +27,12 @@ export const install: Command = {
     "dry-run": { about: "Say what would change, and change nothing" },
   },
   async run(call) {
-    const { options, env, home, report } = call, dryRun = options.has("dry-run"), executable = stablePath(env);
-    const present = HOSTS.filter((host) => isPresent(host, env)), errors: string[] = [], done = [];
+    const { options, env, home, report } = call;
+    const dryRun = options.has("dry-run");
+    const executable = stablePath(env);
+    const present = HOSTS.filter((host) => isPresent(host, env));
+    const errors: string[] = [];
+    const done = [];
     using _lock = dryRun ? undefined : lockInstaller(home);
     // One host's broken settings don't keep the others from being served.
     for (const host of chosenHosts(call, present.length > 0 ? present : [HOSTS[0]])) {
@@ -42,7 +47,10 @@ export const install: Command = {
       }
     }
     const hosts = done.map(({ host, ...rest }) => ({ host: host.name, ...rest }));
-    if (done.length === 0) return report({ executable, hosts, errors, checks: [] }), 1;
+    if (done.length === 0) {
+      report({ executable, hosts, errors, checks: [] });
+      return 1;
+    }
 
     const checks = dryRun
       ? []

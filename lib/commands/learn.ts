@@ -1,14 +1,15 @@
 import { type Backlog, backlogOf } from "../background/backlog.ts";
-import { fillGap, lockWorker, type Workshop } from "../background/jobs.ts";
+import { fillGap } from "../background/gap.ts";
+import { lockWorker, type Workshop } from "../background/workshop.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
-import { brief, here } from "../cli/learnings.ts";
 import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { messageOf } from "../errors.ts";
 import { distil } from "../learning/distiller/distil.ts";
 import { modelOf } from "../learning/model.ts";
 import { MINUTE } from "../limits.ts";
+import { brief, here } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
 import { loadSession, updateSession } from "../store/sessions.ts";
@@ -27,10 +28,12 @@ export const learn: Command = {
     "host": hostOption("Only this host's sessions"),
   },
   async run(call) {
-    const { options, env, home, report } = call, history = options.has("history");
+    const { options, env, home, report } = call;
+    const history = options.has("history");
     using db = openDatabase(home, "write");
     using _lock = lockWorker(home, 2 * MINUTE);
-    const { config } = await loadConfig(home), project = here(db);
+    const { config } = await loadConfig(home);
+    const project = here(db);
     const work = chosenHosts(call).map((host): Workshop => ({ db, config, host, env, home }))
       .flatMap((workshop) => backlogOf(workshop, project, history).map((backlog) => ({ workshop, ...backlog })));
     const sum = (key: "calls" | "tokens") => work.reduce((total, backlog) => total + backlog[key], 0);
@@ -42,7 +45,9 @@ export const learn: Command = {
     const asks = history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal();
     if (asks && !await confirm("Go on?")) return 1;
 
-    const learned = new Map<string, Learning>(), errors: string[] = [], failed = new Set<Workshop>();
+    const learned = new Map<string, Learning>();
+    const errors: string[] = [];
+    const failed = new Set<Workshop>();
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
     for (const backlog of work) {
@@ -73,9 +78,11 @@ export const learn: Command = {
 
 /** Reads a session to its end, yielding what each model call taught. What needs no model is done in any case. */
 async function* passes(workshop: Workshop, { session }: Backlog, withModel: boolean): AsyncGenerator<Learning[]> {
-  const { db, config, host, env, home } = workshop, model = modelOf(host, db, config, env, home);
+  const { db, config, host, env, home } = workshop;
+  const model = modelOf(host, db, config, env, home);
   await fillGap(
-    workshop,
+    db,
+    host,
     updateSession(db, session.id, Date.now(), (stored) => stored.host ? stored : Object.assign(stored, session)),
   );
   for (let more = withModel; more;) {

@@ -1,5 +1,5 @@
 import type { Command } from "../cli/command.ts";
-import { chosenScopes, FILTERS, reportLearnings } from "../cli/learnings.ts";
+import { chosenScopes, FILTERS, reportLearnings } from "../cli/listing.ts";
 import { openDatabase } from "../store/database.ts";
 import { listLearnings } from "../store/learnings.ts";
 

@@ -18,7 +18,9 @@ export const log: Command = {
     session: { about: "Only this session's injections", value: "ID" },
   },
   run(call) {
-    const { home, options, report } = call, limit = wholeNumber(call, "limit", 30), session = options.get("session");
+    const { home, options, report } = call;
+    const limit = wholeNumber(call, "limit", 30);
+    const session = options.get("session");
     const entries = [
       ...injections(home, limit, session).map((injection) => ({ type: "injection" as const, ...injection })),
       ...(session ? [] : readLog(home)).map(({ level, ...line }) => ({ type: level, ...line })),

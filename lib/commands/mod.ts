@@ -60,7 +60,10 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
   const [name, command] = found;
   try {
     const { args, options } = parseLine(command, words.slice(name.split(" ").length));
-    if (options.has("help")) return print(helpFor(name, command)), 0;
+    if (options.has("help")) {
+      print(helpFor(name, command));
+      return 0;
+    }
     const report: Call["report"] = (data, ...lines) => print(options.has("json") ? [JSON.stringify(data)] : lines);
     const call = { args, options, env, report };
     // Looked up only when used: `--version` and `completions` work with no home folder.
@@ -82,7 +85,8 @@ function explain([first, second]: string[]): number {
     print(["", "Each command has its own --help."]);
     return 0;
   }
-  const prefix = group.length > 0 ? `${first} ` : "", unknown = prefix ? second : first;
+  const prefix = group.length > 0 ? `${first} ` : "";
+  const unknown = prefix ? second : first;
   warn(
     unknown === undefined ? `holdfast: ${first} needs a subcommand` : `holdfast: unknown command "${prefix}${unknown}"`,
   );

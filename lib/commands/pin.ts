@@ -1,6 +1,6 @@
 import type { Call, Command } from "../cli/command.ts";
-import { brief, namedOwn } from "../cli/learnings.ts";
 import { recorder } from "../exchange/record.ts";
+import { brief, namedOwn } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { saveLearning } from "../store/learnings.ts";
 

@@ -1,13 +1,13 @@
+import { catchUp } from "../catch_up.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { catchUp } from "../learning/catch_up.ts";
+import { join } from "../join.ts";
 import * as listener from "../listener.ts";
-import { compose, type Setting, type Wish } from "../recall/compose.ts";
-import { join } from "../session/join.ts";
+import { compose, type Surroundings, type Wish } from "../recall/compose.ts";
 import { newSession } from "../session/session.ts";
 import { readUnread } from "../session/unread.ts";
 import { type Database, openDatabase } from "../store/database.ts";
@@ -27,13 +27,20 @@ export const recall: Command = {
     host: hostOption("Whose instruction files count as loaded"),
   },
   async run(call) {
-    const { options, home, report } = call, prompt = options.get("prompt"), explain = options.has("explain");
+    const { options, home, report } = call;
+    const prompt = options.get("prompt");
+    const explain = options.has("explain");
     using db = openDatabase(home, "read");
-    const setting = await settingOf(db, call);
+    const surroundings = await surroundingsOf(db, call);
     const wish: Wish = prompt !== undefined
-      ? { occasion: "prompt", rank: (shelf) => listener.rankForPrompt(shelf, prompt), shown: setting.session.shown }
+      ? {
+        occasion: "prompt",
+        rank: (shelf) => listener.rankForPrompt(shelf, prompt),
+        shown: surroundings.session.shown,
+      }
       : { occasion: options.has("compact") ? "compaction" : "start", withInstructions: options.has("compact") };
-    const block = compose(setting, wish), chosen = new Set(block.learnings.map(({ card }) => card.id));
+    const block = compose(surroundings, wish);
+    const chosen = new Set(block.learnings.map(({ card }) => card.id));
     const learnings = block.candidates.filter(({ card }) => explain || chosen.has(card.id))
       .map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
         chosen.has(id)
@@ -54,13 +61,14 @@ export const recall: Command = {
 };
 
 /** The session as a hook would find it now. The store is read-only, so what catching up learns is not kept. */
-async function settingOf(db: Database, call: Call): Promise<Setting> {
-  const id = call.options.get("session"), now = Date.now();
+async function surroundingsOf(db: Database, call: Call): Promise<Surroundings> {
+  const id = call.options.get("session");
+  const now = Date.now();
   const matching = id ? allSessions(db).filter((one) => !one.agent && one.id.startsWith(id)) : [];
   const known = matching.find((one) => one.id === id) ?? matching[0];
   if (id && !known) warn(`No session "${id}" is on record, so this is what a new one would get.`);
-  const session = known ?? newSession("", "", now),
-    host = chosenHosts(call, known ? [hostNamed(known.host)] : HOSTS)[0]!;
+  const session = known ?? newSession("", "", now);
+  const host = chosenHosts(call, known ? [hostNamed(known.host)] : HOSTS)[0]!;
   const place = join(db, session, host, call.env, { kind: "start", cwd: session.root, transcript: "" });
   const unread = await readUnread(host, session.transcript, session, Infinity);
   if (unread) catchUp(db, session, unread, now, listener);

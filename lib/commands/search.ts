@@ -1,5 +1,5 @@
 import type { Command } from "../cli/command.ts";
-import { chosenScopes, FILTERS, reportLearnings } from "../cli/learnings.ts";
+import { chosenScopes, FILTERS, reportLearnings } from "../cli/listing.ts";
 import { search as find } from "../recall/search.ts";
 import { openDatabase } from "../store/database.ts";
 

@@ -1,7 +1,7 @@
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
-import { named } from "../cli/learnings.ts";
 import { recorder } from "../exchange/record.ts";
+import { named } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { type Learning, predecessorsOf } from "../store/learnings.ts";
 import { filesBacking } from "../store/pool.ts";
@@ -24,7 +24,8 @@ export const show: Command = {
   details: "Here and everywhere, the start of an id will do if it is unique.",
   run({ args, home, report }) {
     using db = openDatabase(home, "read");
-    const learning = named(db, args[0]!), record = recorder(db)(learning);
+    const learning = named(db, args[0]!);
+    const record = recorder(db)(learning);
     const replaces = predecessorsOf(db, learning.id).map(({ id }) => id);
     const signers = filesBacking(db, learning.id).map(({ signer }) => signer);
     const facts = Object.entries({

@@ -1,12 +1,12 @@
 import { lastStarted } from "../background/schedule.ts";
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
-import { here } from "../cli/learnings.ts";
 import { loadConfig } from "../config/load.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
 import { setbackOf, spendOn } from "../learning/budget.ts";
 import { readLog } from "../log.ts";
+import { here } from "../lookup.ts";
 import { membershipOf } from "../pool/membership.ts";
 import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
@@ -21,7 +21,9 @@ export const status: Command = {
   summary: "Show the store, model spend and recent trouble",
   async run({ env, home, report }) {
     using db = openDatabase(home, "read");
-    const { config, problems } = await loadConfig(home), project = here(db), sizes = scopeSizes(db);
+    const { config, problems } = await loadConfig(home);
+    const project = here(db);
+    const sizes = scopeSizes(db);
     const sum = (own: boolean) =>
       [...sizes].reduce((total, [scope, size]) => total + (isOwn(scope) === own ? size : 0), 0);
     const learnings = {
@@ -36,8 +38,10 @@ export const status: Command = {
     );
     const caps = { dailyCalls: config["model.dailyCalls"], dailyTokens: config["model.dailyTokens"] };
     const model = { enabled: config["model.enabled"], ...spend, ...caps, failing };
-    const hosts = HOSTS.filter((host) => isRegistered(host, env, home)), maintenance = lastStarted(db);
-    const [lastBlock = null] = recentInjections(db, 1), pool = membershipOf(db)?.url ?? null;
+    const hosts = HOSTS.filter((host) => isRegistered(host, env, home));
+    const maintenance = lastStarted(db);
+    const [lastBlock = null] = recentInjections(db, 1);
+    const pool = membershipOf(db)?.url ?? null;
     const errors = readLog(home).filter(({ level }) => level === "error").slice(-3);
 
     const rows = Object.entries({

@@ -19,7 +19,10 @@ export const uninstall: Command = {
     purge: { about: "Also delete the data, and the executable once no hook needs it" },
   },
   run(call) {
-    const { options, env, home, report } = call, changed: string[] = [], errors: string[] = [], lines: string[] = [];
+    const { options, env, home, report } = call;
+    const changed: string[] = [];
+    const errors: string[] = [];
+    const lines: string[] = [];
     {
       using _lock = stat(home) && lockInstaller(home);
       for (const host of chosenHosts(call)) {

@@ -12,7 +12,8 @@ export function configFile(home: string): string {
 
 /** The settings, with a default for each that is missing or wrong, and what was wrong. */
 export async function loadConfig(home: string): Promise<{ config: Config; problems: string[] }> {
-  const config: Json = {}, problems: string[] = [];
+  const config: Json = {};
+  const problems: string[] = [];
   for (const [key, { fallback }] of SETTINGS) config[key] = fallback;
   // What can't be understood may have been meant to stop model calls, so it does.
   const complain = (error: unknown, mayConcernModel: boolean) => {
@@ -42,7 +43,7 @@ async function readConfigFile(home: string): Promise<Json> {
   if (!text) return {};
   const plain = tryParse(text);
   // Only a file with comments or mistakes pays for loading the tolerant parser.
-  return isObject(plain) ? plain : (await import("../installer/jsonc.ts")).parseDocument(text).value;
+  return isObject(plain) ? plain : (await import("../text/jsonc.ts")).parseDocument(text).value;
 }
 
 /** Each value of a config file with the keys that lead to it: a setting's name may be dotted or nested. */

@@ -57,7 +57,8 @@ export function settingNamed(key: string): Setting {
 /** A setting's value from JSON or the command line. Throws with the values that it takes. */
 export function parseSetting(key: string, given: unknown): Setting["fallback"] {
   const { fallback, range, choices } = settingNamed(key);
-  const text = typeof given === "object" ? undefined : String(given).trim(), word = text?.toLowerCase() ?? "";
+  const text = typeof given === "object" ? undefined : String(given).trim();
+  const word = text?.toLowerCase() ?? "";
   const refuse = (wanted: string) => new UsageError(`${key} must be ${wanted}, not ${JSON.stringify(given)}`);
   if (typeof fallback === "boolean") {
     if (["true", "on", "yes", "false", "off", "no"].includes(word)) return ["true", "on", "yes"].includes(word);

@@ -19,9 +19,10 @@ export function databaseFault(home: string): unknown {
 
 /** Checks the database, the settings and the log. */
 export async function checkData(home: string): Promise<Check[]> {
-  const fault = databaseFault(home), { problems } = await loadConfig(home);
-  const errors = readLog(home).filter(({ level, at }) => level === "error" && at > Date.now() - DAY),
-    last = errors.at(-1);
+  const fault = databaseFault(home);
+  const { problems } = await loadConfig(home);
+  const errors = readLog(home).filter(({ level, at }) => level === "error" && at > Date.now() - DAY);
+  const last = errors.at(-1);
   const checks: Check[] = [
     fault === undefined ? { name: "Database", status: "ok", detail: `${databaseFile(home)} is whole and writable` } : {
       name: "Database",

@@ -6,15 +6,15 @@ import { shellOf } from "../installer/command.ts";
 import { stablePath } from "../installer/executable.ts";
 import { eventsFor, findHandlers, type Found } from "../installer/hooks.ts";
 import { settingsFileOf } from "../installer/install.ts";
-import { parseDocument } from "../installer/jsonc.ts";
-import { jsonOf, readSettings } from "../installer/settings_file.ts";
 import { remember } from "../learning/remember.ts";
 import { readLog } from "../log.ts";
 import { openDatabase } from "../store/database.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { remove } from "../system/files.ts";
-import type { Environment } from "../system/paths.ts";
+import { type Environment, parent } from "../system/paths.ts";
 import { findProgram, run } from "../system/process.ts";
+import { jsonOf, readSettings } from "../system/settings_file.ts";
+import { parseDocument } from "../text/jsonc.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 import type { Check } from "./check.ts";
 
@@ -23,7 +23,10 @@ const SAMPLE_LEARNING = "This sample learning shows that the hook works";
 
 /** Checks a host's settings, and runs each command registered there. */
 export async function checkHost(host: Host, env: Environment): Promise<Check[]> {
-  const name = host.title, file = settingsFileOf(host, env), { setup } = host, checks: Check[] = [];
+  const name = host.title;
+  const file = settingsFileOf(host, env);
+  const { setup } = host;
+  const checks: Check[] = [];
   const json = jsonOf(readSettings(file));
   let document;
   try {
@@ -36,9 +39,9 @@ export async function checkHost(host: Host, env: Environment): Promise<Check[]> 
       fix: "correct the file, then " + REPAIR,
     }];
   }
-  const found = findHandlers(json, stablePath(env)),
-    version = await versionOf(host, env),
-    events = eventsFor(host, version);
+  const found = findHandlers(json, stablePath(env));
+  const version = await versionOf(host, env);
+  const events = eventsFor(host, version);
   const add = (status: Check["status"], detail: string, fix: string) => checks.push({ name, status, detail, fix });
 
   if (document.looseLine && !setup.allowsComments) {
@@ -70,7 +73,8 @@ export async function checkHost(host: Host, env: Environment): Promise<Check[]> 
 }
 
 async function checkCommand(host: Host, env: Environment, handlers: Found[]): Promise<Check> {
-  const { command, owner } = handlers[0]!, name = host.title;
+  const { command, owner } = handlers[0]!;
+  const name = host.title;
   const scratch = Deno.makeTempDirSync({ prefix: "holdfast-doctor-" });
   const failure = (status: Check["status"], problem: string): Check => ({
     name,
@@ -84,9 +88,7 @@ async function checkCommand(host: Host, env: Environment, handlers: Found[]): Pr
       remember(db, { text: SAMPLE_LEARNING, scope: GLOBAL, origin: "user" }, Date.now());
       markStarted(db, ["backup", "curate"], Date.now());
     }
-    const [shell, flag] = shellOf(host, env.os) === "sh"
-      ? [findProgram("sh", env) ?? "/bin/sh", "-c"]
-      : ["powershell", "-Command"];
+    const [shell, flag] = shellOf(host, env.os) === "sh" ? [posixShell(env), "-c"] : ["powershell", "-Command"];
     const ran = await run(shell, [flag, command], {
       input: JSON.stringify({ ...host.setup.sample, session_id: "doctor", cwd: scratch }),
       cwd: scratch,
@@ -107,4 +109,10 @@ async function checkCommand(host: Host, env: Environment, handlers: Found[]): Pr
   } finally {
     remove(scratch);
   }
+}
+
+/** Git for Windows brings the shell that hosts use there, and keeps it off PATH. */
+function posixShell(env: Environment): string {
+  const git = env.os === "windows" && findProgram("git", env);
+  return findProgram("sh", env) ?? (git ? `${parent(parent(git))}/bin/sh.exe` : "/bin/sh");
 }

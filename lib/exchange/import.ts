@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { vetted } from "../learning/remember.ts";
-import { locate } from "../project.ts";
+import { locate, normaliseRemote } from "../project.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { insertLearning, learningById, learningsByText, newLearning, saveLearning } from "../store/learnings.ts";
@@ -28,7 +28,8 @@ export interface Destination {
 
 /** Stores every good row that isn't there yet. Nothing that is there is changed. */
 export function importRows(db: Database, parsed: Parsed[], destination: Destination, now: number): Imported {
-  const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] }, rows: Row[] = [];
+  const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] };
+  const rows: Row[] = [];
   for (const one of parsed) {
     try {
       if ("problem" in one) result.refused.push(one);
@@ -37,9 +38,12 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
       result.refused.push({ line: one.line, problem: messageOf(error) });
     }
   }
-  const scopeOf = scoper(db, destination), added = new Map<string, Row>(), ids = new Map<string, string>();
+  const scopeOf = scoper(db, destination);
+  const added = new Map<string, Row>();
+  const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
-    const { project: _, remote: __, overriddenBy: ___, ...fields } = row, scope = scopeOf(row);
+    const { project: _, remote: __, overriddenBy: ___, ...fields } = row;
+    const scope = scopeOf(row);
     // Rows with a state come from an export, where two with one text were two learnings.
     const known = learningsByText(db, row.text).find((old) =>
       row.state ? old.scope === scope && !added.has(old.id) : old.scope === scope || old.scope === GLOBAL
@@ -70,7 +74,12 @@ function scoper(db: Database, { here, forced }: Destination): (row: Row) => Scop
     const key = `${project}\n${remote}`;
     if (!scopes.has(key)) {
       const place = stat(project) && locate(project);
-      scopes.set(key, place?.path === project ? projectAt(db, place).scope : absentProject(db, project, remote));
+      scopes.set(
+        key,
+        place?.path === project
+          ? projectAt(db, place).scope
+          : absentProject(db, project, remote.includes(":") ? normaliseRemote(remote) : remote),
+      );
     }
     return scopes.get(key)!;
   };

@@ -59,7 +59,8 @@ export function parseJsonLines(text: string): Parsed[] {
 function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
   if (typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
-  const row: Row = { text: value.text }, ignored: string[] = [];
+  const row: Row = { text: value.text };
+  const ignored: string[] = [];
   for (const [key, given] of Object.entries(value)) {
     if (!Object.hasOwn(ROW.shape, key) || given === null || given === "") continue;
     const checked = ROW.shape[key as keyof typeof ROW.shape].safeParse(given);

@@ -59,7 +59,8 @@ function blocksOf(document: string): Block[] {
         return kept ? found : found.replace(/[^\n]/g, "");
       },
     ).replace(/^([ \t]*)[•◦▪‣–][ \t]+/gm, "$1- ");
-  const root: Block = { type: "", line: 0, text: "", children: [] }, open = [root];
+  const root: Block = { type: "", line: 0, text: "", children: [] };
+  const open = [root];
   for (const token of new MarkdownIt().disable(["inline", "code", "reference"]).parse(source, {})) {
     const parent = open.at(-1)!;
     if (token.nesting < 0) open.pop();
@@ -78,7 +79,8 @@ function blocksOf(document: string): Block[] {
 function statementsOf(blocks: Block[], lead: string, title: string, inItem = false): Statement[] {
   const found: Statement[] = [];
   for (const [i, block] of blocks.entries()) {
-    const { type, line, text, children } = block, follows = blocks[i - 1]?.type === "paragraph" && found.length > 0;
+    const { type, line, text, children } = block;
+    const follows = blocks[i - 1]?.type === "paragraph" && found.length > 0;
     if (type === "paragraph") {
       const parts = inItem ? [{ line, text: oneLine(text).replace(/^\[[ xX]\] /, "") }] : linesOf(block);
       // `@file` makes a host load another file, and says nothing itself.
@@ -101,7 +103,8 @@ function statementsOf(blocks: Block[], lead: string, title: string, inItem = fal
 
 /** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */
 function linesOf({ line, text }: Block): Statement[] {
-  const found: Statement[] = [], hasStops = /[.!?]$/.test(text);
+  const found: Statement[] = [];
+  const hasStops = /[.!?]$/.test(text);
   let previous = "";
   for (const [i, next] of text.split("\n").map(oneLine).entries()) {
     const unfinished = /(?:[,;:]|\b(?:the|an?|of|to|and|or|in|with|for))$/.test(previous);

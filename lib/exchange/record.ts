@@ -22,10 +22,13 @@ export interface LearningRecord extends Omit<Learning, "scope" | "created" | "up
 
 /** Returns the function that makes records of a store's learnings. */
 export function recorder(db: Database): (learning: Learning) => LearningRecord {
-  const projects = allProjects(db), overrides = allOverrides(db), recalls = recallCounts(db);
+  const projects = allProjects(db);
+  const overrides = allOverrides(db);
+  const recalls = recallCounts(db);
   const everywhere = [GLOBAL, poolScope("", true), poolScope("", false)];
   return (learning) => {
-    const { id, scope } = learning, project = projects.get(scope);
+    const { id, scope } = learning;
+    const project = projects.get(scope);
     return {
       ...learning,
       scope: everywhere.includes(scope) ? "global" : "project",

@@ -87,7 +87,8 @@ function userEntries(row: Json): Entry[] {
 }
 
 function resultEntries(part: Json, timestamp: unknown): Entry[] {
-  const output = textOf(part.content), failed = part.is_error === true;
+  const output = textOf(part.content);
+  const failed = part.is_error === true;
   // Only the host's own refusal counts: any tool's output could hold the words "the user said:".
   if (failed && output.startsWith("The user doesn't want")) {
     const reason = /the user said:([^]*)/i.exec(output)?.[1];
@@ -98,7 +99,8 @@ function resultEntries(part: Json, timestamp: unknown): Entry[] {
 
 function assistantEntries(part: Json): Entry[] {
   if (part.type === "text") return [{ type: "reply", text: string(part.text) }];
-  const input = object(part.input), name = string(part.name);
+  const input = object(part.input);
+  const name = string(part.name);
   // A background command's result says only that it started.
   const command = (name === "Bash" || name === "PowerShell") && !input.run_in_background ? string(input.command) : "";
   const edits = ["Edit", "MultiEdit", "Write", "NotebookEdit"].includes(name);
@@ -135,7 +137,15 @@ function modelCall({ rules, input, schema, model }: Question): ModelCall {
     args: [
       ...["-p", ...(model ? ["--model", model] : []), "--tools", "", "--strict-mcp-config"],
       ...["--no-session-persistence", "--disable-slash-commands", "--settings", '{"disableAllHooks":true}'],
-      ...["--system-prompt", rules, "--output-format", "json", "--json-schema", JSON.stringify(schema)],
+      // On one line, since a .cmd launcher on Windows takes no other argument.
+      ...[
+        "--system-prompt",
+        rules.replaceAll("\n", " "),
+        "--output-format",
+        "json",
+        "--json-schema",
+        JSON.stringify(schema),
+      ],
     ],
     input,
     env: {

@@ -1,5 +1,5 @@
 import { type Json, objects, string } from "../text/json.ts";
-import type { Entry, EventKind, HookEvent } from "./host.ts";
+import type { Channel, Entry, EventKind, HookEvent } from "./host.ts";
 
 /** An event from the payload fields that all hosts share. */
 export function eventFrom(payload: Json, name: string, kind: EventKind | undefined): HookEvent | undefined {
@@ -31,7 +31,7 @@ export function textOf(content: unknown): string {
 }
 
 /** The entry for a message in the user's role, if any of it is the user's. */
-export function said(text: string, channel: "prompt" | "aside" | "rejection", timestamp: unknown): Entry[] {
+export function said(text: string, channel: Channel, timestamp: unknown): Entry[] {
   const words = ownWords(text);
   return words ? [{ type: "said", text: words, channel, at: Date.parse(string(timestamp)) || 0 }] : [];
 }
@@ -60,9 +60,11 @@ function ownWords(message: string): string {
 }
 
 function without(text: string, open: string, close: string): string {
-  let kept = "", from = 0;
+  let kept = "";
+  let from = 0;
   for (;;) {
-    const start = text.indexOf(open, from), end = start < 0 ? -1 : text.indexOf(close, start);
+    const start = text.indexOf(open, from);
+    const end = start < 0 ? -1 : text.indexOf(close, start);
     if (end < 0) return kept + text.slice(from);
     kept += text.slice(from, start);
     from = end + close.length;

@@ -115,7 +115,8 @@ function callEntries(call: Json): Entry[] {
 
 function pastSessions(profile: string): PastSession[] {
   return namesIn(`${profile}/tmp`).flatMap((project) => {
-    const folder = `${profile}/tmp/${project}`, cwd = readHead(`${folder}/.project_root`, 4_096).trim();
+    const folder = `${profile}/tmp/${project}`;
+    const cwd = readHead(`${folder}/.project_root`, 4_096).trim();
     return namesIn(`${folder}/chats`).flatMap((name) => {
       const transcript = `${folder}/chats/${name}`;
       const header = object(tryParse(readHead(transcript, 4_096).split("\n")[0]!));
@@ -144,7 +145,8 @@ function modelCall({ rules, input, schema, model }: Question): ModelCall {
     },
     tidy: ["--delete-session", session],
     read(stdout) {
-      const result = object(tryParse(stdout)), text = string(result.response);
+      const result = object(tryParse(stdout));
+      const text = string(result.response);
       const models = Object.values(object(object(result.stats).models));
       return {
         answer: tryParse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)),

@@ -1,4 +1,3 @@
-import type { Channel } from "../learning/speech/hear.ts";
 import type { Environment } from "../system/paths.ts";
 import type { Json } from "../text/json.ts";
 
@@ -37,6 +36,9 @@ export interface Answer {
   context: string;
   notice: string;
 }
+
+/** How the words reached the agent: an ordinary prompt, typed mid-turn, or the reason for rejecting a tool call. */
+export type Channel = "prompt" | "aside" | "rejection";
 
 /** One fact from a transcript. */
 export type Entry =

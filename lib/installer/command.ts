@@ -8,7 +8,8 @@ export function shellOf(host: Host, os: Environment["os"]): "sh" | "powershell" 
 
 /** The command to register. Users' settings hold it and Codex's trust covers it, so its form must not change. */
 export function hookCommand(executable: string, host: Host, os: Environment["os"]): string {
-  const call = `hook --host ${host.name}`, { mustNotFail } = host.setup;
+  const call = `hook --host ${host.name}`;
+  const { mustNotFail } = host.setup;
   if (shellOf(host, os) === "sh") {
     return `${quoteForSh(executable)} ${call}${mustNotFail ? " 2>/dev/null || true" : ""}`;
   }

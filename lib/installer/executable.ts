@@ -13,7 +13,9 @@ export function stablePath(env: Environment): string {
 
 /** Puts the running file at the stable path. Hooks that start meanwhile get the old file or the new, whole. */
 export function placeExecutable(env: Environment): void {
-  const source = ownExecutable(), target = stablePath(env), folder = parent(target);
+  const source = ownExecutable();
+  const target = stablePath(env);
+  const folder = parent(target);
   if (!source) {
     throw new Error("only the built executable can be installed: run ./compile.sh, then dist/holdfast --install");
   }
@@ -48,7 +50,9 @@ export function removeExecutable(env: Environment): void {
 
 /** What the user must do for `holdfast` to be found by their shell, if anything. */
 export function pathAdvice(env: Environment): string | undefined {
-  const target = stablePath(env), found = findProgram("holdfast", env), folder = parent(target);
+  const target = stablePath(env);
+  const found = findProgram("holdfast", env);
+  const folder = parent(target);
   if (found && realPath(found) === realPath(target)) return undefined;
   if (env.os === "windows") return `To call it as \`holdfast\`, add ${folder} to your user Path.`;
   const line = env.get("SHELL")?.endsWith("fish")

@@ -1,8 +1,8 @@
 import type { Host } from "../hosts/host.ts";
 import { type Json, object, string } from "../text/json.ts";
+import { type Hollows, parseDocument, removeValue, setValue } from "../text/jsonc.ts";
 import { atLeast } from "../text/version.ts";
 import { ownerOf } from "./command.ts";
-import { type Hollows, parseDocument, removeValue, setValue } from "./jsonc.ts";
 
 /** A handler in a settings file that runs holdfast. */
 export interface Found {
@@ -20,7 +20,7 @@ export function eventsFor(host: Host, version: string | undefined): string[] {
 }
 
 /** The group that we register for an event. */
-export function groupFor(host: Host, event: string, command: string): Json {
+function groupFor(host: Host, event: string, command: string): Json {
   return { hooks: [{ type: "command", command, timeout: host.setup.timeout, ...host.setup.handlerKeys?.(event) }] };
 }
 
@@ -31,7 +31,8 @@ export function findHandlers(json: string, executable: string): Found[] {
     list(groups).flatMap((entry, group) =>
       list(object(entry).hooks).flatMap((candidate, handler): Found[] => {
         const { command: given, args } = object(candidate);
-        const command = [given, ...list(args)].map(string).join(" "), owner = ownerOf(command, executable);
+        const command = [given, ...list(args)].map(string).join(" ");
+        const owner = ownerOf(command, executable);
         return owner !== "other" ? [{ event, group, handler, command, owner }] : [];
       })
     )
@@ -63,7 +64,8 @@ export function addHooks(
 /** Settings without those of the handlers that we wrote. */
 export function removeHandlers(json: string, hollows: Hollows, host: Host, handlers: Found[]): string {
   for (const { event, group, handler } of handlers.filter(({ owner }) => owner === "ours").toReversed()) {
-    const groups = object(parseDocument(json).value.hooks)[event] as Json[], path = ["hooks", event, group];
+    const groups = object(parseDocument(json).value.hooks)[event] as Json[];
+    const path = ["hooks", event, group];
     if ((groups[group]!.hooks as unknown[]).length > 1) json = removeValue(json, [...path, "hooks", handler], hollows);
     // Where approval goes by place, an empty group holds ours, so that the user's later ones stay approved.
     else if (host.setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], hollows);

@@ -2,14 +2,14 @@ import { versionOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
 import { readHead } from "../system/files.ts";
-import { takeLock } from "../system/lock.ts";
+import { awaitLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
+import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "../system/settings_file.ts";
 import { hookCommand } from "./command.ts";
 import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
 import { readReceipts, writeReceipt } from "./receipts.ts";
-import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "./settings_file.ts";
 
 /** The file that holds a host's hooks. */
 export function settingsFileOf(host: Host, env: Environment): string {
@@ -33,8 +33,11 @@ export async function planInstall(
   home: string,
   withMcp: boolean,
 ): Promise<{ edits: Edit[]; events: string[]; version: string | undefined }> {
-  const version = await versionOf(host, env), events = eventsFor(host, version);
-  const executable = stablePath(env), command = hookCommand(executable, host, env.os), file = settingsFileOf(host, env);
+  const version = await versionOf(host, env);
+  const events = eventsFor(host, version);
+  const executable = stablePath(env);
+  const command = hookCommand(executable, host, env.os);
+  const file = settingsFileOf(host, env);
   const hooks = editJson(
     file,
     readSettings(file),
@@ -46,7 +49,9 @@ export async function planInstall(
 
 /** Works out what taking our entries out of a host's files would change. */
 export function planUninstall(host: Host, env: Environment, home: string): Edit[] {
-  const file = settingsFileOf(host, env), mcpFile = host.setup.mcpFile(env), old = readSettings(file);
+  const file = settingsFileOf(host, env);
+  const mcpFile = host.setup.mcpFile(env);
+  const old = readSettings(file);
   // A file that never names us is none of our business, whatever state it is in.
   if (!old?.includes("holdfast") && !readSettings(mcpFile)?.includes("holdfast")) return [];
   const hooks = editJson(
@@ -76,9 +81,7 @@ export function applyUninstall(edits: Edit[], home: string): void {
 
 /** Keeps two installers from editing at once. */
 export function lockInstaller(home: string): Disposable {
-  const lock = takeLock(home, "install", 60_000);
-  if (!lock) throw new Error("another holdfast is installing; try again when it has finished");
-  return lock;
+  return awaitLock(home, "install", 60_000);
 }
 
 /** Where hooks and servers share a file, both changes are one write. */

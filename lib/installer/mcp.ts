@@ -1,8 +1,8 @@
 import { parse } from "smol-toml";
 import { messageOf } from "../errors.ts";
+import { type Before, type Edit, editJson } from "../system/settings_file.ts";
 import { object, string } from "../text/json.ts";
-import { parseDocument, removeValue, setValue } from "./jsonc.ts";
-import { type Before, type Edit, editJson } from "./settings_file.ts";
+import { parseDocument, removeValue, setValue } from "../text/jsonc.ts";
 
 const JSON_PATH = ["mcpServers", "holdfast"];
 
@@ -36,7 +36,8 @@ function editToml(file: string, old: string | undefined, known: Before | undefin
       throw new Error(`${file}: line ${line}, column ${column}: ${messageOf(error).split("\n")[0]}`);
     }
   };
-  const current = object(object(read(old ?? "").mcp_servers).holdfast), unchanged = { file, old, text: old, before };
+  const current = object(object(read(old ?? "").mcp_servers).holdfast);
+  const unchanged = { file, old, text: old, before };
   const ours = TOML_TABLE.test(old ?? "") && Object.keys(current).length === 3;
   if (current.command === executable || (current.command !== undefined && !ours)) return unchanged;
 

@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import { readHead, writeAtomically } from "../system/files.ts";
+import type { Before } from "../system/settings_file.ts";
 import { object, tryParse } from "../text/json.ts";
-import type { Before } from "./settings_file.ts";
 
 /** The file that records which of the user's files we are in. Not the database: uninstalling must work without it. */
 export function receiptsFile(home: string): string {

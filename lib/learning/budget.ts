@@ -20,11 +20,13 @@ export interface Setback {
   error: string;
 }
 
-const FIRST_WAIT = 5 * MINUTE, LONGEST_WAIT = 6 * HOUR;
+const FIRST_WAIT = 5 * MINUTE;
+const LONGEST_WAIT = 6 * HOUR;
 
 /** Today's spend, and all time's. */
 export function spendOn(db: Database, now: number): Spend {
-  const day = Math.floor(now / DAY), spend = readState<Spend>(db, "spend");
+  const day = Math.floor(now / DAY);
+  const spend = readState<Spend>(db, "spend");
   return spend?.day === day ? spend : { totalCalls: 0, totalTokens: 0, ...spend, day, calls: 0, tokens: 0 };
 }
 
@@ -45,7 +47,9 @@ export function charge(db: Database, calls: number, tokens: number, now: number)
 /** Why a call of about `tokens` may not be made today, if it may not. */
 export function overBudget(db: Database, config: Config, tokens: number, now: number): string | undefined {
   if (!config["model.enabled"]) return "model calls are off (model.enabled)";
-  const spend = spendOn(db, now), calls = config["model.dailyCalls"], cap = config["model.dailyTokens"];
+  const spend = spendOn(db, now);
+  const calls = config["model.dailyCalls"];
+  const cap = config["model.dailyTokens"];
   if (spend.calls >= calls) return `the daily cap of ${calls} calls is reached (model.dailyCalls)`;
   if (spend.tokens + tokens > cap) return `the daily cap of ${cap} tokens would be passed (model.dailyTokens)`;
 }

@@ -1,10 +1,10 @@
 import { LIMITS } from "../limits.ts";
-import type { Instruction, Session } from "../session/session.ts";
+import { type Instruction, scopeAt, type Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
-import { redact } from "./redact.ts";
 import { remember } from "./remember.ts";
 import type { Heard } from "./speech/hear.ts";
 import { lifts, supersedes } from "./speech/revise.ts";
@@ -46,20 +46,21 @@ export function noteInstruction(
   const state = known?.state === "confirmed" ? "confirmed" : "heard";
   const noted: Instruction = { ...known, text, kind: heard.kind, position, spoken, state, later: [] };
   const others = session.instructions.filter((other) => other !== known);
-  const earlier = others.filter((other) => other.position <= position), later = others.slice(earlier.length);
-  revise(noted, earlier.slice(-NEIGHBOURS));
-  for (const next of later.slice(0, NEIGHBOURS)) revise(next, [noted]);
+  const earlier = others.filter((other) => other.position <= position);
+  const later = others.slice(earlier.length);
+  overrule(noted, earlier.slice(-NEIGHBOURS));
+  for (const next of later.slice(0, NEIGHBOURS)) overrule(next, [noted]);
   session.instructions = bounded([...earlier, noted, ...later]);
 
   if (heard.lesson && (!known || known.state === "replaced")) {
-    const scope = heard.lesson.scope === "global" ? GLOBAL : session.scope;
+    const scope = heard.lesson.scope === "global" ? GLOBAL : scopeAt(session, position);
     const draft = { text: heard.lesson.text, scope, kind: "preference", confidence: 0.9, origin: "said" } as const;
     noted.learning = remember(db, { ...draft, session: session.id, quote: text }, at).learning?.id ?? "";
   }
   return noted;
 }
 
-function revise(next: Instruction, earlier: Instruction[]): void {
+function overrule(next: Instruction, earlier: Instruction[]): void {
   const open = earlier.filter(({ kind, state }) => kind === "standing" && state !== "replaced" && state !== "dropped");
   if (next.kind === "standing") {
     for (const old of open) if (supersedes(next.text, old.text)) old.state = "replaced";

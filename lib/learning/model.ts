@@ -3,14 +3,15 @@ import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
 import { programOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
+import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { makePrivateFolder, remove, writeAtomically } from "../system/files.ts";
 import type { Environment } from "../system/paths.ts";
 import { run } from "../system/process.ts";
 import { NESTED } from "../system/self.ts";
+import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
 import { charge, overBudget, recordOutcome } from "./budget.ts";
-import { redact } from "./redact.ts";
 
 /** Asks a model once and returns its validated answer, or throws. */
 export type Model = <Answer>(rules: string, input: string, shape: z.ZodType<Answer>) => Promise<Answer>;
@@ -26,7 +27,9 @@ export function estimateTokens(promptChars: number): number {
 /** The model behind a host's own CLI and the user's login there. Use it under the worker's lock only. */
 export function modelOf(host: Host, db: Database, config: Config, env: Environment, home: string): Model {
   return async (rules, input, shape) => {
-    const estimate = estimateTokens(rules.length + input.length);
+    const chars = rules.length + input.length;
+    if (chars > LIMITS.modelPromptChars) throw new Error(`a prompt of ${chars} characters is over the limit`);
+    const estimate = estimateTokens(chars);
     const refusal = overBudget(db, config, estimate, Date.now());
     if (refusal) throw new OverBudget(refusal);
     const { $schema: _, ...schema } = z.toJSONSchema(shape);

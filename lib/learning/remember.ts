@@ -16,9 +16,9 @@ import { addOverride, clearOverrides, dropOverrides } from "../store/overrides.t
 import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
 import { Shelf } from "../store/shelf.ts";
+import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
-import { redact } from "./redact.ts";
 import { resembles } from "./similarity.ts";
 import { supersedes } from "./speech/revise.ts";
 
@@ -42,7 +42,8 @@ export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" |
 
 /** The way in for a new lesson, taught at time `at`: stores or confirms it, and retires what it contradicts. */
 export function remember(db: Database, given: Draft, at: number): Remembered {
-  const draft = vetted(given), byHand = draft.origin === "user";
+  const draft = vetted(given);
+  const byHand = draft.origin === "user";
   return db.transaction(() => {
     if (!byHand && wasForgotten(db, draft)) return { outcome: "refused" };
     const same = learningsByText(db, draft.text);
@@ -68,7 +69,7 @@ export function revise(db: Database, old: Learning, changes: Partial<Learning>, 
   return learning;
 }
 
-/** Counts a lesson as taught once more. One session counts once, however often its transcript is read. */
+/** Counts a lesson as taught once more. The session that first taught it can't confirm it. */
 export function confirm(db: Database, learning: Learning, session: string, at: number): Learning {
   if (session && session === learning.session) return learning;
   const confidence = Math.round(100 * (learning.confidence + (1 - learning.confidence) / 4)) / 100;
@@ -116,7 +117,8 @@ function settleConflicts(db: Database, learning: Learning): Learning[] {
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);
   return related(db, learning.text, scopes, 8).filter((other) => {
     if (other.id === learning.id) return false;
-    const wins = supersedes(learning.text, other.text), loses = supersedes(other.text, learning.text);
+    const wins = supersedes(learning.text, other.text);
+    const loses = supersedes(other.text, learning.text);
     if (!wins && !loses) return false;
     const standing = authority(learning) - authority(other) || learning.updated - other.updated;
     if (standing < 0) addOverride(db, other.id, learning.id);
@@ -127,7 +129,8 @@ function settleConflicts(db: Database, learning: Learning): Learning[] {
   });
 }
 
-function authority({ origin }: Learning): number {
+/** Whose word counts for more: the user's, then an agent's, then the pool's. */
+export function authority({ origin }: Learning): number {
   return origin === "pool" ? 0 : origin === "agent" ? 1 : 2;
 }
 

@@ -25,7 +25,8 @@ export function opposed(a: string, b: string): boolean {
 
 /** The share of two texts' terms that both have, from 0 to 1. */
 export function overlap(a: string, b: string): number {
-  const left = new Set(terms(a)), right = new Set(terms(b));
+  const left = new Set(terms(a));
+  const right = new Set(terms(b));
   return left.intersection(right).size / (left.union(right).size || 1);
 }
 

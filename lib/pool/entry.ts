@@ -14,7 +14,7 @@ export const MARKER = "holdfast-pool.json";
 export const ENTRIES = "entries";
 
 /** A shared learning. `project` is a normalised remote, or empty for every project. */
-export interface Entry extends Pick<Learning, "text" | "when" | "keywords" | "kind"> {
+export interface PoolEntry extends Pick<Learning, "text" | "when" | "keywords" | "kind"> {
   project: string;
 }
 
@@ -26,7 +26,7 @@ const LAYOUT =
 
 /** An entry's file. The same learning and key always give the same bytes, so sharing twice adds nothing. */
 export function writeEntry(
-  { project, kind, when, keywords, text }: Entry,
+  { project, kind, when, keywords, text }: PoolEntry,
   signer: Signer,
 ): { path: string; content: string } {
   const fields = {
@@ -52,10 +52,10 @@ export function listingProblem(path: string, regular: boolean, size: number): st
 }
 
 /** Verifies a file's hash, layout, signature and limits. Throws what is wrong. */
-export function readEntry(path: string, bytes: Uint8Array): { entry: Entry; signer: string } {
+export function readEntry(path: string, bytes: Uint8Array): { entry: PoolEntry; signer: string } {
   if (path !== `${ENTRIES}/${sha256(bytes)}.md`) throw new Error("its content does not match its hash");
-  const content = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes),
-    format = /^---\nformat: (\d{1,9})\n/.exec(content)?.[1];
+  const content = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  const format = /^---\nformat: (\d{1,9})\n/.exec(content)?.[1];
   if (Number(format) > FORMAT) throw new Error(`format ${format} needs a newer holdfast`);
   const [, project, kindName, when = "", keywords = "", signer = "", signatureLine, signature, text] =
     LAYOUT.exec(content) ?? [];

@@ -1,9 +1,9 @@
-import { redact } from "../learning/redact.ts";
 import { LIMITS } from "../limits.ts";
 import { namesIn, remove, stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
 import { findProgram, type Ran, run } from "../system/process.ts";
 import { hash } from "../text/hash.ts";
+import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
 /** A file in a commit. */
@@ -87,7 +87,8 @@ export class Clone {
   /** Every file in a commit. */
   async list(commit: string): Promise<Listed[]> {
     return (await this.#text(["ls-tree", "-r", "-l", "-z", commit])).split("\0").filter(Boolean).map((line) => {
-      const tab = line.indexOf("\t"), [mode, , blob, size] = line.slice(0, tab).split(/ +/);
+      const tab = line.indexOf("\t");
+      const [mode, , blob, size] = line.slice(0, tab).split(/ +/);
       return { path: line.slice(tab + 1), blob: blob!, regular: mode!.startsWith("100"), size: Number(size) };
     });
   }

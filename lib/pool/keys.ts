@@ -9,7 +9,7 @@ import {
   verify,
 } from "node:crypto";
 import { readWhole, writeAtomically } from "../system/files.ts";
-import { takeLock } from "../system/lock.ts";
+import { awaitLock } from "../system/lock.ts";
 
 /** A user's Ed25519 key pair. */
 export interface Signer {
@@ -29,7 +29,7 @@ export function isPublicKey(text: string): boolean {
 /** The user's key, made on first use. */
 export function ownSigner(home: string): Signer {
   const file = `${home}/pool.key`;
-  using _lock = takeLock(home, "key", 10_000);
+  using _lock = awaitLock(home, "key", 10_000);
   if (!readWhole(file, 4_096)) {
     writeAtomically(file, generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }) as string);
   }

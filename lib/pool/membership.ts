@@ -1,5 +1,4 @@
 import { UsageError } from "../errors.ts";
-import { redact } from "../learning/redact.ts";
 import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
@@ -7,7 +6,8 @@ import { dropPoolFile, filesBacking, knownBlobs, savePoolFile } from "../store/p
 import { allProjects } from "../store/projects.ts";
 import { readState, writeState } from "../store/state.ts";
 import { realPath, remove, stat } from "../system/files.ts";
-import { takeLock } from "../system/lock.ts";
+import { awaitLock } from "../system/lock.ts";
+import { redact } from "../text/redact.ts";
 import { checkMarker, FORMAT, MARKER } from "./entry.ts";
 import { Clone, cloneFolder, type Listed } from "./git.ts";
 import { poolId, reconcile } from "./reconcile.ts";
@@ -30,11 +30,17 @@ export function membershipOf(db: Database): Membership | undefined {
   return readState(db, "pool");
 }
 
-/** Changes the membership under the write lock. Throws if there is none. */
-export function updateMembership(db: Database, change: (membership: Membership) => void = () => {}): Membership {
+/** The pool that the user has joined. Throws if there is none. */
+export function joinedPool(db: Database): Membership {
+  const membership = membershipOf(db);
+  if (!membership) throw new Error("you are in no pool; see `holdfast pool join` and `holdfast pool init`");
+  return membership;
+}
+
+/** Changes the membership under the write lock. */
+export function updateMembership(db: Database, change: (membership: Membership) => void): Membership {
   return db.transaction(() => {
-    const membership = membershipOf(db);
-    if (!membership) throw new Error("you are in no pool; see `holdfast pool join` and `holdfast pool init`");
+    const membership = joinedPool(db);
     change(membership);
     writeState(db, "pool", membership);
     return membership;
@@ -43,9 +49,7 @@ export function updateMembership(db: Database, change: (membership: Membership) 
 
 /** Keeps two processes out of the clone at once. */
 export function lockPool(home: string): Disposable {
-  const lock = takeLock(home, "pool", LIMITS.gitSeconds * 1_000);
-  if (!lock) throw new Error("another holdfast is still syncing the pool; try again later");
-  return lock;
+  return awaitLock(home, "pool", LIMITS.gitSeconds * 1_000);
 }
 
 /** Joins a pool, with `init` first making one of an empty repository. Returns its address. */
@@ -63,7 +67,9 @@ export async function joinPool(db: Database, home: string, given: string, init: 
   if (current) throw new Error(`you are in the pool at ${current.url}; \`holdfast pool leave\` first`);
   const clone = new Clone(home, url);
   try {
-    const branch = await clone.create(), tip = await clone.fetch(branch), files = tip ? await clone.list(tip) : [];
+    const branch = await clone.create();
+    const tip = await clone.fetch(branch);
+    const files = tip ? await clone.list(tip) : [];
     if (!init || files.some(({ path }) => path === MARKER)) await checkPool(clone, files);
     else {
       // Hosting sites offer to start a repository with these.
@@ -94,7 +100,7 @@ export async function checkPool(clone: Clone, files: Listed[]): Promise<void> {
 export function leavePool(db: Database, home: string): Membership {
   using _lock = lockPool(home);
   const membership = db.transaction(() => {
-    const membership = updateMembership(db);
+    const membership = joinedPool(db);
     const ids = new Set([...knownBlobs(db).keys()].map((path) => dropPoolFile(db, path)));
     for (const id of ids) reconcile(db, id, { trusted: [], shared: new Set(), now: Date.now() });
     writeState(db, "pool", undefined);

@@ -13,8 +13,8 @@ import {
 import { addOverride } from "../store/overrides.ts";
 import { filesBacking } from "../store/pool.ts";
 import { isOwn, poolScope } from "../store/scopes.ts";
-import { oneLine } from "../text/strings.ts";
-import type { Entry } from "./entry.ts";
+import { plainForm } from "../text/hash.ts";
+import type { PoolEntry } from "./entry.ts";
 import { sha256 } from "./keys.ts";
 
 /** What decides how an entry stands here. */
@@ -30,21 +30,22 @@ export interface Standing {
 
 /** The id in the store of all entries that say this for this project. */
 export function poolId(project: string, text: string): string {
-  return "p" + sha256(`${project}\n${oneLine(text).toLowerCase().replace(/[.!]$/, "")}`).slice(0, 11);
+  return "p" + sha256(`${project}\n${plainForm(text)}`).slice(0, 11);
 }
 
 /** Makes the store's learning agree with the pool files that back it. */
 export function reconcile(db: Database, id: string, { trusted, shared, now, rewritten }: Standing): void {
   const old = id ? learningById(db, id) : undefined;
   if (!id || old?.state === "forgotten") return;
-  const files = filesBacking(db, id), vouched = files.filter(({ signer }) => trusted.includes(signer));
+  const files = filesBacking(db, id);
+  const vouched = files.filter(({ signer }) => trusted.includes(signer));
   if (files.every(({ path }) => shared.has(path))) {
     if (old && rewritten) saveLearning(db, { ...old, state: "archived" });
     else if (old) deleteLearning(db, id);
     return;
   }
   // Every word comes from a trusted file if there is one, so that a stranger can't ride on its signature.
-  const { project, ...lesson }: Entry = JSON.parse((vouched[0] ?? files[0]!).entry);
+  const { project, ...lesson }: PoolEntry = JSON.parse((vouched[0] ?? files[0]!).entry);
   const vouchers = new Set(vouched.map(({ signer }) => signer)).size;
   const forgotten = learningsByText(db, lesson.text).some(({ state }) => state === "forgotten");
   saveLearning(

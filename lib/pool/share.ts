@@ -1,11 +1,12 @@
 import { UsageError } from "../errors.ts";
-import { redact } from "../learning/redact.ts";
 import type { Database } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
 import { filesBacking } from "../store/pool.ts";
 import { allProjects } from "../store/projects.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { type Environment, userHome } from "../system/paths.ts";
+import { redact, REDACTED } from "../text/redact.ts";
+import { literally } from "../text/strings.ts";
 import { writeEntry } from "./entry.ts";
 import { ownSigner } from "./keys.ts";
 import { type Membership, updateMembership } from "./membership.ts";
@@ -33,9 +34,10 @@ export function entryFor(
   env: Environment,
   learning: Learning,
 ): { path: string; content: string } {
-  const { id, text, when, keywords, kind, scope, state } = learning, all = `${text}\n${when}\n${keywords}`;
+  const { id, text, when, keywords, kind, scope, state } = learning;
+  const all = `${text}\n${when}\n${keywords}`;
   if (state !== "active") throw new Error(`${id} is ${state}; only an active learning can be shared`);
-  if (all.includes("[redacted]") || redact(all) !== all) {
+  if (all.includes(REDACTED) || redact(all) !== all) {
     throw new Error(`${id} holds or held a secret, so it is not shared; reword it with \`holdfast edit ${id}\``);
   }
   const sign = (project: string) => {
@@ -88,15 +90,17 @@ export function queueRetraction(db: Database, home: string, id: string, branch: 
 
 /** The text without home folders or the user's account name. */
 export function withoutUser(text: string, env: Environment): string {
-  const home = userHome(env), escape = (literal: string) => literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const home = userHome(env);
   const names = [env.get("USER"), env.get("USERNAME"), env.get("LOGNAME"), home.split("/").at(-1)]
     .filter((name): name is string => name !== undefined && name.length > 2 && !COMMON_NAMES.includes(name));
   const homes = new RegExp(
-    `(?<![\\w.-])(?:${escape(home)}|/(?:home|Users)/[\\w.-]*\\w|[A-Za-z]:[\\\\/]+Users[\\\\/]+[\\w.-]*\\w)(?![\\w-])`,
+    `(?<![\\w.-])(?:${
+      literally(home)
+    }|/(?:home|Users)/[\\w.-]*\\w|[A-Za-z]:[\\\\/]+Users[\\\\/]+[\\w.-]*\\w)(?![\\w-])`,
     "g",
   );
   return names.reduce(
-    (rest, name) => rest.replace(new RegExp(`(?<![a-z0-9])${escape(name)}(?![a-z0-9])`, "gi"), "<user>"),
+    (rest, name) => rest.replace(new RegExp(`(?<![a-z0-9])${literally(name)}(?![a-z0-9])`, "gi"), "<user>"),
     text.replace(homes, "~"),
   );
 }

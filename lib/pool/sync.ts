@@ -6,7 +6,7 @@ import { sleep } from "../system/lock.ts";
 import { clip, count } from "../text/strings.ts";
 import { ENTRIES, listingProblem, readEntry } from "./entry.ts";
 import { Clone, type Listed } from "./git.ts";
-import { checkPool, lockPool, type Membership, updateMembership } from "./membership.ts";
+import { checkPool, joinedPool, lockPool, type Membership, updateMembership } from "./membership.ts";
 import { poolId, reconcile } from "./reconcile.ts";
 import { standingOf } from "./trust.ts";
 
@@ -20,12 +20,14 @@ export interface Synced {
   skipped: { path: string; problem: string }[];
 }
 
-const PUSH_ATTEMPTS = 8, FILES_PER_READ = 2_000;
+const PUSH_ATTEMPTS = 8;
+const FILES_PER_READ = 2_000;
 
 /** Sends what the user has queued and takes in what changed. A refused push doesn't hold up the taking in. */
 export async function sync(db: Database, home: string): Promise<Synced> {
   using _lock = lockPool(home);
-  const membership = updateMembership(db), clone = new Clone(home, membership.url);
+  const membership = joinedPool(db);
+  const clone = new Clone(home, membership.url);
   let refusal: unknown;
   await send(db, clone, membership).catch((error) => refusal = error);
   const received = await receive(db, home, clone, membership).catch((error) => Promise.reject(refusal ?? error))
@@ -42,7 +44,7 @@ export function describeSync({ pushed, added, removed, rewritten, skipped }: Syn
 }
 
 function withQueued(db: Database, error: unknown): Error {
-  const queued = updateMembership(db).outbox.length;
+  const queued = joinedPool(db).outbox.length;
   return new Error(
     messageOf(error) + (queued > 0 ? `\nNothing is lost: ${count(queued, "change")} will go with the next sync.` : ""),
   );
@@ -75,7 +77,8 @@ async function receive(
   if (!tip) throw new Error(`${clone.url} no longer has the branch ${branch}`);
   const outcome = { added: 0, removed: 0, rewritten: false };
   if (tip !== synced) {
-    const all = await clone.list(tip), known = knownBlobs(db);
+    const all = await clone.list(tip);
+    const known = knownBlobs(db);
     await checkPool(clone, all);
     outcome.rewritten = synced !== "" && await clone.wasRewritten(synced, tip);
     const standing = { ...standingOf(db, home), rewritten: outcome.rewritten };
@@ -83,8 +86,8 @@ async function receive(
     const changed = listed.filter(({ path, blob }) => known.get(path) !== blob);
     for (let from = 0; from < changed.length; from += FILES_PER_READ) {
       db.inBatches(await verified(clone, changed.slice(from, from + FILES_PER_READ)), (file) => {
-        const erased = file.entry !== "" && wasErased(db, JSON.parse(file.entry).text),
-          replaced = dropPoolFile(db, file.path);
+        const erased = file.entry !== "" && wasErased(db, JSON.parse(file.entry).text);
+        const replaced = dropPoolFile(db, file.path);
         savePoolFile(db, erased ? { ...file, learning: "", entry: "" } : file);
         for (const id of new Set([replaced, file.learning])) reconcile(db, id, standing);
         if (!file.problem && !standing.shared.has(file.path)) outcome.added++;

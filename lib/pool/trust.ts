@@ -26,7 +26,8 @@ export function setTrust(db: Database, home: string, key: string, trusted: boole
   if (!trusted && !trustedKeys(db).includes(key)) throw new Error(`${key} is not among the keys that you have trusted`);
   return db.transaction(() => {
     writeState(db, "trusted", [...trustedKeys(db).filter((other) => other !== key), ...(trusted ? [key] : [])]);
-    const ids = signedBy(db, key), standing = standingOf(db, home);
+    const ids = signedBy(db, key);
+    const standing = standingOf(db, home);
     for (const id of ids) reconcile(db, id, standing);
     if (!trusted) dropCarriedBlocks(db);
     return ids.length;

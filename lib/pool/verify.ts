@@ -10,7 +10,8 @@ export function verifyCheckout(folder: string): { good: number; bad: { path: str
   const paths = namesIn(`${folder}/${ENTRIES}`).map((name) => `${ENTRIES}/${name}`);
   const bad = paths.flatMap((path) => {
     try {
-      const { isFile, size } = Deno.lstatSync(`${folder}/${path}`), problem = listingProblem(path, isFile, size);
+      const { isFile, size } = Deno.lstatSync(`${folder}/${path}`);
+      const problem = listingProblem(path, isFile, size);
       if (problem) return [{ path, problem }];
       readEntry(path, Deno.readFileSync(`${folder}/${path}`));
       return [];

@@ -11,7 +11,7 @@ import { memoryOf } from "./memory_files.ts";
 import { type Ranked, rankForCompaction, rankForStart } from "./rank.ts";
 
 /** Where a block is wanted. `session` is the main conversation, also when the block is for a subagent. */
-export interface Setting {
+export interface Surroundings {
   db: Database;
   config: Config;
   host: Host;
@@ -38,14 +38,18 @@ export interface Composed extends Block<Item & Ranked> {
   candidates: Ranked[];
 }
 
+/** Why a learning is left out when the block has the instruction that it was made of. */
+export const QUOTED = "given in the user's own words";
+
 const SUBAGENT_SHARE = 0.4;
 /** Sets how many candidates are read for a block; shorter learnings than this leave some of it unused. */
 const SHORT_ITEM_CHARS = 50;
 
 /** Chooses and frames a block. Reads the store and changes nothing. */
-export function compose(setting: Setting, wish: Wish): Composed {
-  const { db, config, host, place, session } = setting;
-  const full = config["block.maxChars"], maxChars = wish.forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
+export function compose(surroundings: Surroundings, wish: Wish): Composed {
+  const { db, config, host, place, session } = surroundings;
+  const full = config["block.maxChars"];
+  const maxChars = wish.forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const shelf = new Shelf(db, scopesOf({ scope: session.scope, remote: place.remote }, config["pool.unverified"]));
 
   const said = wish.withInstructions
@@ -55,18 +59,19 @@ export function compose(setting: Setting, wish: Wish): Composed {
   const kept = wish.forSubagent ? 0 : host.keptPromptChars;
   const instructions = said.filter(({ spoken }) => kept === 0 || session.spoken - spoken > kept);
 
-  const inMemory = memoryOf(host, session.profile, place.root), shown = new Set(wish.shown);
+  const inMemory = memoryOf(host, session.profile, place.root);
+  const shown = new Set(wish.shown);
   const objection = ({ card }: Ranked): string | undefined => {
     if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
     if (shown.has(card.id) || wish.texts?.some((text) => text.includes(`- ${card.text}`))) {
       return "already in the context";
     }
-    if (said.some(({ learning }) => learning === card.id)) return "given in the user's own words";
+    if (said.some(({ learning }) => learning === card.id)) return QUOTED;
     if (inMemory(card.text)) return "the host loads it from its own instruction file";
   };
 
   const limit = Math.ceil(maxChars / SHORT_ITEM_CHARS);
-  const gather = (limit: number) => screen(rank(shelf, setting, wish, limit), objection);
+  const gather = (limit: number) => screen(rank(shelf, surroundings, wish, limit), objection);
   let candidates = shelf.size === 0 ? [] : gather(limit);
   // When the host's files or the context hold most of the best, look further down.
   if (wish.occasion !== "prompt" && candidates.filter(({ against }) => against).length > limit / 2) {
@@ -90,14 +95,15 @@ export function compose(setting: Setting, wish: Wish): Composed {
   return { ...frame(wish.occasion, { learnings, instructions, ...notes }, maxChars), candidates };
 }
 
-function rank(shelf: Shelf, { place, session }: Setting, wish: Wish, limit: number): Ranked[] {
+function rank(shelf: Shelf, { place, session }: Surroundings, wish: Wish, limit: number): Ranked[] {
   if (wish.rank) return wish.rank(shelf);
   return wish.occasion === "start" ? rankForStart(shelf, place, limit) : rankForCompaction(shelf, session, limit);
 }
 
 /** Each learning once, at its best place, with any objection to it. */
 function screen(ranked: Ranked[], objection: (candidate: Ranked) => string | undefined): Ranked[] {
-  const ids = new Set<string>(), texts = new Set<string>();
+  const ids = new Set<string>();
+  const texts = new Set<string>();
   return ranked.filter(({ card }) => !ids.has(card.id) && ids.add(card.id)).map((candidate) => {
     const text = candidate.card.text.toLowerCase();
     const against = candidate.against ?? objection(candidate) ??

@@ -32,7 +32,8 @@ export function rankForStart(shelf: Shelf, place: Place, limit: number): Ranked[
 
 /** For a compaction: what was learned during the session, pinned, what the session is about, the newest, the rest. */
 export function rankForCompaction(shelf: Shelf, session: Session, limit: number): Ranked[] {
-  const newest = shelf.newest(8).filter(({ tier }) => tier > TIER.pool), usual = byTier(shelf, limit);
+  const newest = shelf.newest(8).filter(({ tier }) => tier > TIER.pool);
+  const usual = byTier(shelf, limit);
   const { prompts, notes } = session;
   const about = terms([...notes.files.slice(-4), ...notes.worked.slice(-2), ...prompts.toReversed()].join("\n"));
   return [

@@ -10,7 +10,7 @@ export interface Candidate {
 export interface TermIndex<T extends Candidate> {
   /** The number of learnings in scope. */
   size: number;
-  /** How many learnings hold each term; an estimate above a few hundred. */
+  /** How many learnings hold each term. */
   frequencies(terms: string[]): number[];
   /** The learnings with the highest sum of weights of the terms they hold. */
   candidates(weights: Map<string, number>, limit: number): T[];

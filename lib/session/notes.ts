@@ -1,5 +1,6 @@
 import type { Entry } from "../hosts/host.ts";
-import { redact } from "../learning/redact.ts";
+import { slashed } from "../system/paths.ts";
+import { redact } from "../text/redact.ts";
 import type { Notes } from "./session.ts";
 
 const LONGEST_COMMAND = 300;
@@ -20,7 +21,8 @@ const GOALS: [string, RegExp][] = [
 export function takeNote(notes: Notes, entry: Extract<Entry, { type: "call" | "result" }>, root: string): boolean {
   if (entry.type === "call") {
     const command = entry.command.length <= LONGEST_COMMAND ? entry.command.trim() : "";
-    const file = entry.file.startsWith(`${root}/`) ? entry.file.slice(root.length + 1) : entry.file;
+    const path = slashed(entry.file);
+    const file = root && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path;
     if (file ? file.length > LONGEST_COMMAND : !command || onlyLooks(command)) return false;
     notes.calls = [...notes.calls.slice(-19), { id: entry.id, command: redact(command), file: redact(file) }];
     return false;
@@ -55,7 +57,8 @@ function noteSuccess(notes: Notes, command: string): boolean {
 
 function sameAim(failed: string, worked: string): boolean {
   if (goalOf(failed) || goalOf(worked)) return goalOf(failed) === goalOf(worked);
-  const before = failed.split(/\s+/), after = worked.split(/\s+/);
+  const before = failed.split(/\s+/);
+  const after = worked.split(/\s+/);
   return before.filter((word) => after.includes(word)).length * 2 >= before.length &&
     (before[0] !== after[0] || before[1] === after[1] || after.includes(before.at(-1)!));
 }

@@ -46,6 +46,8 @@ export interface Session {
   profile: string;
   root: string;
   scope: Scope;
+  /** Projects that it has moved on from, each with the place in the transcript where it did. */
+  left: { scope: Scope; until: number }[];
   started: number;
   /** It is a fork, and has yet to take over the instructions of the session that it came from. */
   orphan: boolean;
@@ -88,6 +90,7 @@ export function newSession(id: string, agent: string, now: number): Session {
     profile: "",
     root: "",
     scope: "",
+    left: [],
     started: now,
     orphan: false,
     transcript: "",
@@ -111,7 +114,12 @@ export function newSession(id: string, agent: string, now: number): Session {
 
 /** Points a session at a transcript of which nothing has been read. */
 export function startReading(session: Session, transcript: string): void {
-  Object.assign(session, { transcript, cursor: 0, gap: null, learned: 0 });
+  Object.assign(session, { transcript, cursor: 0, gap: null, learned: 0, left: [] });
+}
+
+/** The project that the session was in at a place in its transcript. */
+export function scopeAt(session: Session, position: number): Scope {
+  return session.left.find(({ until }) => position < until)?.scope ?? session.scope;
 }
 
 /** The instructions to restore, in the order they were said. */

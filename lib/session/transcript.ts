@@ -20,12 +20,15 @@ export function* readRows(host: Host, path: string, from: number, to: number): G
   using file = Deno.openSync(path);
   // Reading from one byte early shows whether `from` is the start of a row.
   let offset = file.seekSync(Math.max(from - 1, 0), Deno.SeekMode.Start);
-  let start = from === 0 ? 0 : undefined, text = "";
-  const decoder = new TextDecoder(), buffer = new Uint8Array(Math.min(CHUNK_BYTES, Math.max(to - offset, 4_096)));
+  let start = from === 0 ? 0 : undefined;
+  let text = "";
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(Math.min(CHUNK_BYTES, Math.max(to - offset, 4_096)));
   for (let size; (start ?? offset) < to && (size = file.readSync(buffer)); offset += size) {
     const chunk = buffer.subarray(0, size);
     for (let at = 0; at < size && (start ?? 0) < to;) {
-      const newline = chunk.indexOf(NEWLINE, at), stop = newline < 0 ? size : newline + 1;
+      const newline = chunk.indexOf(NEWLINE, at);
+      const stop = newline < 0 ? size : newline + 1;
       const wanted = start !== undefined && offset + stop - start <= LIMITS.transcriptRowBytes;
       if (wanted) text += decoder.decode(chunk.subarray(at, stop), { stream: newline < 0 });
       if (newline < 0) break;

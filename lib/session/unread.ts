@@ -40,10 +40,14 @@ export async function readUnread(
 ): Promise<Unread | undefined> {
   const info = path ? stat(path) : undefined;
   if (!info?.isFile) return undefined;
-  const { size } = info, cursor = path === session.transcript ? session.cursor : 0;
-  const rewritten = cursor > size, wanted = rewritten ? 0 : cursor;
+  const { size } = info;
+  const cursor = path === session.transcript ? session.cursor : 0;
+  const rewritten = cursor > size;
+  const wanted = rewritten ? 0 : cursor;
   const windows: Sighting[][] = [];
-  let from = size, to = 0, heard = 0;
+  let from = size;
+  let to = 0;
+  let heard = 0;
   while (from > wanted && size - from < MOST_BYTES && heard < MOST_HEARD) {
     const stop = from;
     from = Math.max(wanted, from - WINDOW_BYTES);

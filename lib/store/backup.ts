@@ -1,8 +1,8 @@
 import { LIMITS } from "../limits.ts";
 import { makePrivateFolder, namesIn, remove } from "../system/files.ts";
-import { takeLock } from "../system/lock.ts";
-import { copyDatabase, Database, databaseFile, openDatabase, StoreError } from "./database.ts";
-import { learningById, readableLearnings, saveLearning } from "./learnings.ts";
+import { awaitLock, takeLock } from "../system/lock.ts";
+import { copyDatabase, Database, databaseFile, openDatabase, removeDatabase, StoreError } from "./database.ts";
+import { isStored, readableLearnings, saveLearning } from "./learnings.ts";
 import { checkIntegrity } from "./upkeep.ts";
 
 /** The backups, newest first. They are numbered and not dated, so that a wrong clock can't make the newest look old. */
@@ -18,12 +18,12 @@ export function damagedFilesIn(home: string): string[] {
 
 /** Copies a database that is whole, and drops all but the newest `keep` copies. */
 export async function backUp(db: Database, home: string, keep: number = LIMITS.backups): Promise<void> {
-  using lock = takeLock(home, "backup", 60_000);
-  if (!lock) throw new Error("another backup is being made");
+  using _lock = awaitLock(home, "backup", 60_000);
   checkIntegrity(db);
-  const older = backupsIn(home), draft = `${folderOf(home)}/new`;
+  const older = backupsIn(home);
+  const draft = `${folderOf(home)}/new`;
   makePrivateFolder(folderOf(home));
-  for (const suffix of ["", "-journal", "-wal", "-shm"]) remove(draft + suffix);
+  removeDatabase(draft);
   Deno.writeTextFileSync(draft, "", { mode: 0o600 });
   try {
     await db.copyTo(draft);
@@ -36,7 +36,9 @@ export async function backUp(db: Database, home: string, keep: number = LIMITS.b
 
 /** Sets a damaged database aside, starts from the newest whole backup, and adds what can still be read of the old. */
 export function recover(home: string, now: number): { kept: string; backup: string | undefined; salvaged: number } {
-  const file = databaseFile(home), kept = `${file}.damaged-${now}`, draft = `${file}.recovered`;
+  const file = databaseFile(home);
+  const kept = `${file}.damaged-${now}`;
+  const draft = `${file}.recovered`;
   const backup = backupsIn(home).find(isWhole);
   {
     using lock = takeLock(home, "create", 20_000);
@@ -54,32 +56,34 @@ export function recover(home: string, now: number): { kept: string; backup: stri
   return { kept, backup, salvaged: salvage(home, kept) };
 }
 
+/** Besides learnings: the projects without which they are of no use, and what the user has erased or stopped trusting. */
+const ALSO_SALVAGED = { projects: "true", erased: "true", state: "name = 'trusted'" };
+
 /** Works on a copy, since opening a database can change it. */
 function salvage(home: string, damaged: string): number {
   const copy = `${databaseFile(home)}.salvage`;
   using db = openDatabase(home, "write");
-  let salvaged = 0;
-  try {
-    copyDatabase(damaged, copy);
-    using old = new Database(copy);
-    const learnings = readableLearnings(old);
-    db.transaction(() => {
-      // A project's learnings are of no use without its row.
-      for (const row of old.all<Record<string, string>>("SELECT * FROM projects")) {
-        db.run("REPLACE INTO projects VALUES (?, ?, ?, ?, ?, ?)", ...Object.values(row));
+  using cleanup = new DisposableStack();
+  cleanup.defer(() => removeDatabase(copy));
+  copyDatabase(damaged, copy);
+  const old = cleanup.use(new Database(copy));
+  const readable = (table: string, where: string): Record<string, string>[] => {
+    try {
+      return old.all(`SELECT * FROM ${table} WHERE ${where}`);
+    } catch {
+      return [];
+    }
+  };
+  return db.transaction(() => {
+    for (const [table, where] of Object.entries(ALSO_SALVAGED)) {
+      for (const values of readable(table, where).map(Object.values)) {
+        db.run(`REPLACE INTO ${table} VALUES (${values.map(() => "?")})`, ...values);
       }
-      for (const learning of learnings) {
-        if (JSON.stringify(learningById(db, learning.id)) === JSON.stringify(learning)) continue;
-        saveLearning(db, learning);
-        salvaged++;
-      }
-    });
-    return salvaged;
-  } catch {
-    return 0; // Too far gone: the backup is all there is.
-  } finally {
-    ["", "-wal", "-shm"].forEach((suffix) => remove(copy + suffix));
-  }
+    }
+    const newer = readableLearnings(old).filter((learning) => !isStored(db, learning));
+    for (const learning of newer) saveLearning(db, learning);
+    return newer.length;
+  });
 }
 
 function isWhole(backup: string): boolean {

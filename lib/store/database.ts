@@ -1,5 +1,6 @@
 import { backup, DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { messageOf } from "../errors.ts";
+import { HOOK_MS } from "../limits.ts";
 import { makePrivateFolder, readHead, remove, stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
 import { MIGRATIONS } from "./migrations.ts";
@@ -22,13 +23,13 @@ export class StoreError extends Error {
   }
 }
 
-/** `hook` trades waiting and flushing for speed. `read` never creates or changes anything. */
+/** `hook` trades waiting and flushing for speed. `read` creates no store, and changes one only to migrate it. */
 export type Access = "write" | "hook" | "read";
 
-const HOOK_WAIT_MS = 700;
 const COMMAND_WAIT_MS = 20_000;
 // A waiting connection tries again at least every 100 ms.
-const BATCH_MS = 400, BATCH_PAUSE_MS = 110;
+const BATCH_MS = 400;
+const BATCH_PAUSE_MS = 110;
 const SMALL_WAL_BYTES = 256 * 1024;
 
 /** An open SQLite database. Only the modules beside this one give it SQL. */
@@ -141,10 +142,15 @@ export function copyDatabase(from: string, to: string): void {
   }
 }
 
+/** Removes a database's file and its side files. */
+export function removeDatabase(file: string): void {
+  for (const suffix of ["", "-journal", "-wal", "-shm"]) remove(file + suffix);
+}
+
 /** Opens the store, creating and migrating it as needed. A damaged or newer one is refused untouched. */
 export function openDatabase(home: string, access: Access): Database {
   const file = databaseFile(home);
-  const waitMs = access === "hook" ? HOOK_WAIT_MS : COMMAND_WAIT_MS;
+  const waitMs = access === "hook" ? HOOK_MS.lock : COMMAND_WAIT_MS;
   if (!stat(file)) {
     if (access === "read") return readOnly(migrate(new Database(":memory:")));
     create(home, waitMs);
@@ -179,7 +185,8 @@ function openFrozen(file: string, cause: StoreError): Database {
     if (db.value("PRAGMA user_version") !== MIGRATIONS.length) throw cause;
     return readOnly(db);
   } finally {
-    if (aside) remove(aside);
+    // Windows can't remove a file that is open, and is left to clean its temporary folder.
+    if (aside && Deno.build.os !== "windows") remove(aside);
   }
 }
 
@@ -190,12 +197,13 @@ function readOnly(db: Database): Database {
 
 /** Built aside and renamed, so that an empty or half-made file under the real name always means damage. */
 function create(home: string, waitMs: number): void {
-  const file = databaseFile(home), draft = `${file}.new`;
+  const file = databaseFile(home);
+  const draft = `${file}.new`;
   makePrivateFolder(home);
   using lock = takeLock(home, "create", waitMs);
   if (!lock) throw new StoreError("locked", file);
   if (stat(file)) return;
-  for (const suffix of ["-wal", "-shm", "-journal"]) [file + suffix, draft + suffix].forEach(remove);
+  [file, draft].forEach(removeDatabase);
   Deno.writeTextFileSync(draft, "", { mode: 0o600 });
   {
     using db = new Database(draft);

@@ -15,6 +15,9 @@ export interface Injection {
   confirmed: boolean;
 }
 
+/** Ends the event of a block that was printed where the host records no delivery. */
+export const ECHO = " (echo)";
+
 /** Records a block, by its hash and not its text. */
 export function recordInjection(db: Database, injection: Omit<Injection, "chars" | "confirmed">, text: string): void {
   const { at, session, agent, event, learnings, instructions } = injection;
@@ -29,7 +32,7 @@ export function confirmInjection(db: Database, session: string, text: string): v
   db.run(
     `UPDATE injections SET confirmed = 1 WHERE n = (
        SELECT max(n) FROM injections WHERE n > (SELECT max(n) FROM injections) - 500
-       AND session = ? AND agent = '' AND digest = ? AND NOT confirmed AND event NOT LIKE '%(echo)')`,
+       AND session = ? AND agent = '' AND digest = ? AND NOT confirmed AND event NOT LIKE '%${ECHO}')`,
     ...[session, digestOf(text)],
   );
 }

@@ -81,7 +81,8 @@ export function insertLearning(db: Database, learning: Learning): Learning {
 
 /** Stores a learning under its id, and keeps the search index in step. */
 export function saveLearning(db: Database, learning: Learning): Learning {
-  const l = learning, indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
+  const l = learning;
+  const indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
   db.transaction(() => {
     const n = db.run(
       "REPLACE INTO learnings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -108,6 +109,11 @@ export function deleteLearning(db: Database, id: string): void {
 /** The learning with exactly this id. */
 export function learningById(db: Database, id: string): Learning | undefined {
   return select(db, "id = ?", id)[0];
+}
+
+/** Whether the store has this learning exactly so: nothing has changed it since it was read. */
+export function isStored(db: Database, learning: Learning): boolean {
+  return JSON.stringify(learningById(db, learning.id)) === JSON.stringify(learning);
 }
 
 /** A few of the learnings whose id starts with the prefix. */

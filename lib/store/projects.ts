@@ -48,9 +48,9 @@ export function allProjects(db: Database): Map<Scope, Project> {
   return new Map(rows.map((row) => [projectScope(row.n), { ...row, scope: projectScope(row.n) }]));
 }
 
-/** A different repository at a known path must not inherit. A plain folder is known by its path alone. */
+/** What takes a repository's path must not inherit from it. A plain folder is known by its path alone. */
 function isAnother(row: Identity, place: Identity): boolean {
-  return row.lineage !== "" && place.lineage !== "" && row.inode !== "" && likeness(row, place) === 0;
+  return row.lineage !== "" && row.inode !== "" && likeness(row, place) === 0;
 }
 
 /** A copy or a second clone is a project of its own, so anything less than the same folder needs the old one gone. */

@@ -59,7 +59,8 @@ export class Shelf {
       `SELECT json_group_array((SELECT doc FROM vocabulary WHERE term = value)) FROM json_each(?)`,
       JSON.stringify(terms.flatMap((term) => this.#scopes.map((scope) => `${scope}_${term}`))),
     );
-    const perScope: (number | null)[] = JSON.parse(counts!), width = this.#scopes.length;
+    const perScope: (number | null)[] = JSON.parse(counts!);
+    const width = this.#scopes.length;
     return terms.map((_, i) => perScope.slice(i * width, (i + 1) * width).reduce<number>((a, b) => a + (b ?? 0), 0));
   }
 

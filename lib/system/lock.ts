@@ -15,6 +15,13 @@ export function takeLock(home: string, name: string, waitMs: number): Disposable
   return file;
 }
 
+/** Takes a lock, or throws if it is still held after `waitMs`. */
+export function awaitLock(home: string, name: string, waitMs: number): Disposable {
+  const lock = takeLock(home, name, waitMs);
+  if (!lock) throw new Error(`another holdfast is still at work (it holds the ${name} lock); try again later`);
+  return lock;
+}
+
 /** Blocks this process, for the synchronous code that waits on other processes. */
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);

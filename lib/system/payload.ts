@@ -1,15 +1,16 @@
-import { LIMITS } from "../limits.ts";
+import { HOOK_MS, LIMITS } from "../limits.ts";
 import { isObject, type Json, tryParse } from "../text/json.ts";
-
-const WAIT_MS = 900;
 
 /** The JSON object on stdin, as soon as it is whole: a host may leave the pipe open. Undefined if nothing came. */
 export async function readPayload(): Promise<Json | undefined> {
   // The first setTimeout of a process loads 7 ms of Node's timers.
-  const signal = AbortSignal.timeout(WAIT_MS),
-    timeout = new Promise<null>((resolve) => signal.onabort = () => resolve(null));
-  const decoder = new TextDecoder(), buffer = new Uint8Array(128 * 1024);
-  let text = "", bytes = 0, tried = 0;
+  const signal = AbortSignal.timeout(HOOK_MS.payload);
+  const timeout = new Promise<null>((resolve) => signal.onabort = () => resolve(null));
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(128 * 1024);
+  let text = "";
+  let bytes = 0;
+  let tried = 0;
   for (let size; (size = await Promise.race([Deno.stdin.read(buffer), timeout])) !== null;) {
     // Past the limit the rest is drained, so that the host's write doesn't fail.
     if ((bytes += size) > LIMITS.payloadBytes) continue;

@@ -1,6 +1,7 @@
 /** A short, stable, non-cryptographic hash: two 32-bit multiplicative lanes. Web Crypto is async, node:crypto slow to load. */
 export function hash(text: string): string {
-  let a = 0x811c9dc5, b = 0x9e3779b9;
+  let a = 0x811c9dc5;
+  let b = 0x9e3779b9;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
     a = Math.imul(a ^ unit, 0x01000193);
@@ -10,6 +11,11 @@ export function hash(text: string): string {
 }
 
 /** The same for texts that differ only in case, spacing or a final stop. */
+export function plainForm(text: string): string {
+  return text.normalize().toLowerCase().replace(/\s+/g, " ").trim().replace(/[.!。]$/, "");
+}
+
+/** The hash by which a text that is already stored is recognised. */
 export function textKey(text: string): string {
-  return hash(text.normalize().toLowerCase().replace(/\s+/g, " ").trim().replace(/[.!。]$/, ""));
+  return hash(plainForm(text));
 }

@@ -8,6 +8,11 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
+/** The source of a regular expression that matches just this text. Unlike `RegExp.escape`, it leaves spaces as they are. */
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 /** "1 learning", "2,000 learnings". */
 export function count(n: number, noun: string): string {
   return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${n === 1 ? "" : "s"}`;

@@ -4,8 +4,7 @@ for executable in "${HOME:-}/.local/bin/holdfast" "${LOCALAPPDATA:-}/Programs/ho
   "$(command -v holdfast)"; do
   # A relative entry of PATH would run a file of the repository's.
   case $executable in /* | ?:*) [ -x "$executable" ] || continue ;; *) continue ;; esac
-  [ "$1" = hook ] && exec "$executable" hook --host claude --via plugin
-  exec "$executable" "$@"
+  if [ "$1" = hook ]; then exec "$executable" hook --host claude --via plugin; else exec "$executable" "$@"; fi
 done
 
 advice="The holdfast plugin needs the holdfast executable. Download or build it, and put it at ~/.local/bin/holdfast."

@@ -103,8 +103,8 @@ test("stored text sends no escape code to the terminal, and JSON still has it wh
 });
 
 test("edit takes flags or $EDITOR, and a failed edit loses nothing", async (box) => {
-  const id = await box.add("Use tabs"),
-    editor = (body) => ({ env: { EDITOR: `${box.script("my-editor", body)} --wait` } });
+  const id = await box.add("Use tabs");
+  const editor = (body) => ({ env: { EDITOR: `${box.script("my-editor", body)} --wait` } });
   const edited = await box.json([
     "edit",
     id,

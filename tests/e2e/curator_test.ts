@@ -88,6 +88,16 @@ test("with a model it merges overlaps and settles contradictions for the later o
   assert.deepEqual((await box.json(["list"])).map(({ id }) => id).sort(), Object.keys(before).sort());
 });
 
+test("the model can't make an agent's learning overrule the user's", async (box) => {
+  await box.import([
+    { id: "own", text: "Releases are cut on Monday", created: "2026-01-03" },
+    { id: "bot", text: "Releases are cut on Thursday", created: "2026-01-04", origin: "agent" },
+  ]);
+  const calls = fakeModel(box, { merges: [], contradictions: [{ ids: ["own", "bot"] }] });
+  await box.ok(["curate"]);
+  assert.deepEqual([calls().length, await states(box)], [1, { own: "active", bot: "active" }]);
+});
+
 test("it prunes old session state, keeps recall counts, and shrinks the file", async (box) => {
   const id = await box.add("Prefer rebase to merge"), pages = () => box.sql("PRAGMA page_count")[0].page_count;
   await new ClaudeSession(box).compact();

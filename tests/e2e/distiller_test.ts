@@ -149,8 +149,8 @@ test("a lesson needs the user's words or a command that worked", async (box) => 
 });
 
 test("it sees related learnings, and confirms or supersedes them instead of doubling", async (box) => {
-  const old = await box.add("The staging database listens on port 5432"),
-    same = await box.add("Staging is reset nightly");
+  const old = await box.add("The staging database listens on port 5432");
+  const same = await box.add("Staging is reset nightly");
   const calls = fakeModel(
     box,
     distilled([

@@ -60,12 +60,25 @@ for (
 }
 
 test("recovery also rescues what was learned after the backup, if it can still be read", async (box) => {
+  const key = `ed25519:${"0".repeat(64)}`;
+  await box.ok(["pool", "trust", key]);
   const file = await backedUp(box);
+  await box.ok(["pool", "untrust", key]);
   await box.add("Learned after the backup");
-  const [{ rootpage }] = box.sql("SELECT rootpage FROM sqlite_schema WHERE name = 'learnings_by_rank'");
+  const [{ rootpage }] = box.sql("SELECT rootpage FROM sqlite_schema WHERE name = 'projects'");
   box.write(file, Deno.readFileSync(file).fill(255, (rootpage - 1) * 4_096, rootpage * 4_096));
   assert.match(await box.ok(["doctor", "--fix"]), /1 learning rescued/);
   assert.deepEqual(await box.texts(), [LEARNING, "Learned after the backup"]);
+  assert.deepEqual((await box.json(["pool", "status"])).trusted, []);
+});
+
+test("an erasure that was cut short is finished in the background", async (box) => {
+  await backedUp(box);
+  box.sql("DELETE FROM learnings");
+  box.sql("REPLACE INTO state VALUES ('scrubOwed', 'true'), ('maintenance', json_object('backup', ?))", Date.now());
+  await box.hook("SessionStart");
+  await box.settle();
+  assert.deepEqual(box.filesHolding("rebas"), []);
 });
 
 test("backups rotate, and the log stays bounded", async (box) => {

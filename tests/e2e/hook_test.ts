@@ -105,9 +105,9 @@ test("stored text can't close the frame, and code stays whole", async (box) => {
 test("a compaction inside a subagent gets its block and leaves the main session's state alone", async (box) => {
   await box.add(LEARNING);
   await box.hook("SessionStart:startup");
-  const state = () => box.sql("SELECT data FROM sessions WHERE agent = ''"),
-    before = state(),
-    inside = { agent_id: "a1" };
+  const state = () => box.sql("SELECT data FROM sessions WHERE agent = ''");
+  const before = state();
+  const inside = { agent_id: "a1" };
   await box.hook("PreCompact", inside);
   assert.match(await box.context("SessionStart:compact", inside), /re-applied[^]*rebase/);
   assert.equal(await box.context("PostCompact", inside), "");

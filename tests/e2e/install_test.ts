@@ -65,8 +65,8 @@ for (
 
 for (const [name, text] of [["comment", '{\n  // mine\n  "a": 1\n}\n'], ["trailing comma", '{\n  "a": 1,\n}\n']]) {
   test(`a ${name} is kept, warned of by its line, and fails the doctor`, async (box) => {
-    const file = claude(box, text),
-      [, line] = /comment or trailing comma on line (\d+)/.exec(await box.ok(["--install"]));
+    const file = claude(box, text);
+    const [, line] = /comment or trailing comma on line (\d+)/.exec(await box.ok(["--install"]));
     assert.match(box.read(file).split("\n").slice(line - 1).join("\n"), /^ +(\/\/ mine|\},\n\}\n$)/);
     await box.fails(["doctor"], 1, /comment or trailing comma on line \d+/);
     await box.ok(["--uninstall"]);
@@ -206,8 +206,8 @@ test("--mcp registers the server with each host, and uninstall gives back each f
 });
 
 test("the plugin has the installer's events and timeouts, and this version", async (box) => {
-  const file = claude(box),
-    shape = (hooks) => Object.entries(hooks).map(([event, [{ hooks }]]) => [event, hooks[0].timeout]);
+  const file = claude(box);
+  const shape = (hooks) => Object.entries(hooks).map(([event, [{ hooks }]]) => [event, hooks[0].timeout]);
   await box.ok(["--install"]);
   assert.deepEqual(shape(hooksIn(box, `${ROOT}/plugin/hooks/hooks.json`)), shape(hooksIn(box, file)));
   const manifest = JSON.parse(box.read(`${ROOT}/plugin/.claude-plugin/plugin.json`));

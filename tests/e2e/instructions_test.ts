@@ -42,8 +42,8 @@ test("only what is meant for good becomes a learning, and a later choice superse
 });
 
 test("installed in mid-session, the transcript tells the user's words from everything else", async (box) => {
-  const session = new ClaudeSession(box),
-    queued = (commandMode, prompt) => rows.attachment({ type: "queued_command", commandMode, prompt });
+  const session = new ClaudeSession(box);
+  const queued = (commandMode, prompt) => rows.attachment({ type: "queued_command", commandMode, prompt });
   session.append(
     rows.user("Never edit the lockfile."),
     queued("prompt", "Keep the commits small."),

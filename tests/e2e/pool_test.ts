@@ -11,8 +11,12 @@ function poolTest(name, body) {
   test(name, async (a) => {
     await using b = new Sandbox();
     await using c = new Sandbox();
-    const url = a.folder("pool.git"),
-      remotes = ["git@example.com:Team/app.git", "https://example.com/team/app", "ssh://git@example.com:22/team/app/"];
+    const url = a.folder("pool.git");
+    const remotes = [
+      "git@example.com:Team/app.git",
+      "https://example.com/team/app",
+      "ssh://git@example.com:22/team/app/",
+    ];
     await a.git(url, "init", "--bare");
     for (const [i, box] of [a, b, c].entries()) {
       box.project = await box.repository("app", remotes[i]);

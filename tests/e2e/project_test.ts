@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { ClaudeSession, fakeModel } from "../support/claude_session.ts";
+import { distilled, lesson } from "../support/lessons.ts";
 import { test } from "../support/sandbox.ts";
 
 const listed = (box, cwd) => box.texts(["list"], { cwd });
@@ -36,4 +38,22 @@ test("a repository moved by copying, or cloned afresh, keeps its learnings once 
   assert.deepEqual(await listed(box, await box.repository("clone", "https://example.com/team/app")), [
     "Belongs to the app",
   ]);
+});
+
+test("a plain folder at a moved repository's path gets none of its learnings", async (box) => {
+  const old = await box.repository("app");
+  await box.ok(["add", "Belongs to the repository"], { cwd: old });
+  Deno.renameSync(old, `${box.root}/moved`);
+  assert.equal(await box.context("SessionStart", { cwd: box.folder("app") }), "");
+  assert.deepEqual(await listed(box, `${box.root}/moved`), ["Belongs to the repository"]);
+});
+
+test("a session that moves to another project leaves its lessons in the one where they were taught", async (box) => {
+  const session = new ClaudeSession(box);
+  const other = await box.repository("other");
+  fakeModel(box, distilled([lesson("Staging listens on 6543", "staging is on 6543")]));
+  await session.say("hm, staging is on 6543");
+  await session.fire("SessionEnd", { cwd: other });
+  await box.settle();
+  assert.deepEqual([await box.texts(), await listed(box, other)], [["Staging listens on 6543"], []]);
 });

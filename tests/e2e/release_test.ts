@@ -64,8 +64,8 @@ test("built in a clone, it works for an ordinary user after the source is gone",
 });
 
 test("install.sh installs an archive built here, and it works for an ordinary user after the source is gone", async (box) => {
-  const dist = `${await builtClone(box, "--archive")}/dist`,
-    script = box.write("install.sh", box.read(`${ROOT}/install.sh`));
+  const dist = `${await builtClone(box, "--archive")}/dist`;
+  const script = box.write("install.sh", box.read(`${ROOT}/install.sh`));
   const files = Object.fromEntries(
     ["SHA256SUMS", `holdfast-${SYSTEM}.tar.gz`].map((name) => [name, Deno.readFileSync(`${dist}/${name}`)]),
   );
@@ -79,9 +79,9 @@ test("install.sh installs an archive built here, and it works for an ordinary us
 });
 
 test("install.sh picks the platform, and installs nothing from a download that is cut off, wrong or missing", async (box) => {
-  const name = "holdfast-macos-arm64.tar.gz",
-    archive = "x".repeat(10_000),
-    SHA256SUMS = `${sha256(archive)}  ${name}\n`;
+  const name = "holdfast-macos-arm64.tar.gz";
+  const archive = "x".repeat(10_000);
+  const SHA256SUMS = `${sha256(archive)}  ${name}\n`;
   Deno.removeSync(`${box.bin}/uname`);
   box.script("uname", '[ "$1" = -s ] && echo Darwin || echo arm64');
   for (
@@ -142,8 +142,8 @@ test("first runs that race all work, and a self-unpacking file that is cut short
   for (const out of await Promise.all([1, 2, 3, 4].map(() => box.ok(["--version"])))) assert.match(out, /^holdfast \d/);
   if (!await isPacked(box)) return;
   assert.equal(namesIn(`${box.root}/cache/holdfast`).length, 1);
-  const cut = box.write("cut", Deno.readFileSync(EXECUTABLE).subarray(0, 5e6), 0o755),
-    env = { XDG_CACHE_HOME: box.folder("other") };
+  const cut = box.write("cut", Deno.readFileSync(EXECUTABLE).subarray(0, 5e6), 0o755);
+  const env = { XDG_CACHE_HOME: box.folder("other") };
   const [hook, list] = [await box.exec(cut, ["hook"], { env }), await box.exec(cut, ["list"], { env })];
   assert.deepEqual([hook.code, hook.out, list.code], [0, "", 1]);
   assert.match(list.err, /the file is incomplete/);

@@ -89,8 +89,8 @@ export class Claude {
   #respond(url, body) {
     if (url.includes("count_tokens")) return Response.json({ input_tokens: 100 });
     if (!url.includes("/v1/messages")) return undefined;
-    const text = body.messages.map(({ content }) => textOf(content)).join("\n"),
-      has = (tool) => body.tools?.some(({ name }) => name === tool);
+    const text = body.messages.map(({ content }) => textOf(content)).join("\n");
+    const has = (tool) => body.tools?.some(({ name }) => name === tool);
     const asked = body.messages.filter(({ role }) => role === "user").slice(-2).map(({ content }) => textOf(content))
       .join();
     const loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";

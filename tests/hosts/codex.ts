@@ -129,8 +129,8 @@ wire_api = "responses"
     const item = script
       ? { type: "custom_tool_call", call_id: `call_${id}`, name: "exec", input: script }
       : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: step.text }] };
-    const tokens = step.full ? 60_000 : 100,
-      usage = { input_tokens: tokens, output_tokens: 5, total_tokens: tokens + 5 };
+    const tokens = step.full ? 60_000 : 100;
+    const usage = { input_tokens: tokens, output_tokens: 5, total_tokens: tokens + 5 };
     return events([
       { type: "response.created", response: { id: `resp_${id}` } },
       { type: "response.output_item.done", item },

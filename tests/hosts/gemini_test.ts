@@ -18,8 +18,8 @@ test("Gemini CLI: once in every request, through a resume and a mid-turn compact
   await box.add(LEARNING);
   await gemini.say("FIRST_PROMPT here. Leave the migrations alone.", [{ shell: "echo one" }]);
   await gemini.resume("Go on", [{ shell: "echo two", full: true }, { shell: "echo three" }]);
-  const turns = gemini.requests.filter(({ kind }) => kind === "turn"),
-    after = turns.find(({ compactions }) => compactions);
+  const turns = gemini.requests.filter(({ kind }) => kind === "turn");
+  const after = turns.find(({ compactions }) => compactions);
   assert.deepEqual(turns.map(({ text, compactions }) => [compactions, times(text, LEARNING)]), [
     [0, 1],
     [0, 1],

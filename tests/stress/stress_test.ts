@@ -32,9 +32,9 @@ test("64 processes mixing writes, hooks and curation lose no acknowledged write"
   const acknowledged = [];
   await Promise.all(Array.from({ length: 64 }, async (_, worker) => {
     for (let step = 0; step < 10; step++) {
-      const text = `Service s${worker}x${step} has its own queue`,
-        session_id = `s${worker}`,
-        turn = (worker + step) % 10;
+      const text = `Service s${worker}x${step} has its own queue`;
+      const session_id = `s${worker}`;
+      const turn = (worker + step) % 10;
       if (turn < 5) acknowledged.push((await box.ok(["add", text]), text));
       else if (turn === 5) await box.ok(["curate"]);
       else {await box.hook(["SessionStart", "UserPromptSubmit", "SessionStart:compact", "Stop"][turn - 6], {
@@ -49,8 +49,8 @@ test("64 processes mixing writes, hooks and curation lose no acknowledged write"
 });
 
 test("50 kills during writes", async (box) => {
-  const batch = (round) => Array.from({ length: round % 2 ? 1 : 200 }, (_, i) => `Rule r${round}x${i} holds`),
-    acknowledged = [];
+  const batch = (round) => Array.from({ length: round % 2 ? 1 : 200 }, (_, i) => `Rule r${round}x${i} holds`);
+  const acknowledged = [];
   await killing(
     box,
     (round) => ["import", box.write("batch.md", batch(round).map((text) => `- ${text}\n`).join(""))],
@@ -68,8 +68,8 @@ test("50 kills while a store is made and migrated", (box) =>
   }));
 
 test("50 kills during install", async (box) => {
-  const before = '{\r\n\t"model": "opus",\r\n\t"hooks": { }\r\n}',
-    file = box.write(`${box.home}/.claude/settings.json`, before);
+  const before = '{\r\n\t"model": "opus",\r\n\t"hooks": { }\r\n}';
+  const file = box.write(`${box.home}/.claude/settings.json`, before);
   await box.ok(["--install"]);
   const after = box.read(file);
   await box.ok(["--uninstall"]);

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 
 /** Seeded and quick by default. `deno task fuzz` sets both variables for a long run with a new seed. */
-export const RUNS = { seed: Number(Deno.env.get("FUZZ_SEED") ?? 1), numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 200) };
+const RUNS = { seed: Number(Deno.env.get("FUZZ_SEED") ?? 1), numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 200) };
 
 /** Checks a property of values from the arbitraries. */
 export function forAll(...arbitrariesAndCheck) {

@@ -1,6 +1,7 @@
 // A Claude Code session played by hand: transcript rows and hook calls, in the order that the real one makes them.
 import { distilled } from "./lessons.ts";
 
+/** Transcript rows, with only the fields that matter. */
 export const rows = {
   user: (content, rest) => ({ type: "user", message: { role: "user", content }, ...rest }),
   reply: (text) => ({ type: "assistant", message: { content: [{ type: "text", text }] } }),
@@ -12,6 +13,7 @@ export const rows = {
   boundary: (version = "2.1.358") => ({ type: "system", subtype: "compact_boundary", version }),
 };
 
+/** A session with its transcript file. */
 export class ClaudeSession {
   constructor(box, id = "s1") {
     this.box = box;

@@ -5,7 +5,9 @@ import { namesIn, stat } from "../../lib/system/files.ts";
 import { processEnvironment } from "../../lib/system/paths.ts";
 import { findProgram } from "../../lib/system/process.ts";
 
+/** The top of the checkout. */
 export const ROOT = Deno.realPathSync(`${import.meta.dirname}/../..`);
+/** The build under test. */
 export const EXECUTABLE = Deno.realPathSync(Deno.env.get("HOLDFAST_BIN") ?? `${ROOT}/dist/holdfast`);
 
 /** All that a sandbox's PATH holds, so that no test can reach a host CLI, Deno or Node that it didn't put there. */
@@ -20,10 +22,13 @@ interface Options extends Omit<Deno.CommandOptions, "env"> {
 }
 type HookOptions = Options & { host?: string; flags?: string[] };
 
-export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+/** How often a text holds a part. */
 export const times = (text: string, part: string) => text.split(part).length - 1;
+/** A program on the developer's own PATH. */
 export const onPath = (name: string) => findProgram(name, processEnvironment);
 
+/** Polls until a check gives something, and returns that. */
 export async function until<Value>(what: string, check: () => Value | Promise<Value>, ms = 60_000) {
   for (const end = Date.now() + ms; Date.now() < end; await sleep(25)) {
     const value = await check();

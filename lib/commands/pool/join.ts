@@ -35,7 +35,9 @@ export const leave: Command = {
 
 async function enter({ args, home, report }: Call, init: boolean): Promise<void> {
   using db = openDatabase(home, "write");
-  const url = await joinPool(db, home, args[0]!, init), synced = await sync(db, home), { publicKey } = ownSigner(home);
+  const url = await joinPool(db, home, args[0]!, init);
+  const synced = await sync(db, home);
+  const { publicKey } = ownSigner(home);
   report(
     { url, publicKey, ...synced },
     `Joined the pool at ${url}: ${describeSync(synced)}`,

@@ -1,7 +1,7 @@
 import type { Command } from "../../cli/command.ts";
-import { named } from "../../cli/learnings.ts";
 import { confirm, print, warn } from "../../cli/terminal.ts";
-import { updateMembership } from "../../pool/membership.ts";
+import { named } from "../../lookup.ts";
+import { joinedPool } from "../../pool/membership.ts";
 import { entryFor, queueRetraction, queueShare } from "../../pool/share.ts";
 import { sync } from "../../pool/sync.ts";
 import { openDatabase } from "../../store/database.ts";
@@ -16,7 +16,9 @@ export const share: Command = {
   options: { yes: { about: "Don't ask" }, branch },
   async run({ args, options, env, home, report }) {
     using db = openDatabase(home, "write");
-    const pool = updateMembership(db), learning = named(db, args[0]!), entry = entryFor(db, home, env, learning);
+    const pool = joinedPool(db);
+    const learning = named(db, args[0]!);
+    const entry = entryFor(db, home, env, learning);
     const target = options.get("branch") ?? pool.branch;
     const preview = `This file goes to ${pool.url} (${target}):\n\n${entry.content}`;
     if (options.has("json")) warn(preview);
@@ -37,7 +39,7 @@ export const retract: Command = {
   async run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
     // A learning that was erased here can still be in the pool.
-    const id = Object.hasOwn(updateMembership(db).shared, args[0]!) ? args[0]! : named(db, args[0]!).id;
+    const id = Object.hasOwn(joinedPool(db).shared, args[0]!) ? args[0]! : named(db, args[0]!).id;
     queueRetraction(db, home, id, options.get("branch"));
     await sync(db, home);
     report({ id }, `Retracted ${id}.`);

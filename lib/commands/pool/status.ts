@@ -13,12 +13,13 @@ export const status: Command = {
   summary: "Show the pool, its signers and your key",
   run({ home, report }) {
     using db = openDatabase(home, "read");
-    const pool = membershipOf(db),
-      { publicKey } = ownSigner(home),
-      trusted = trustedKeys(db),
-      skipped = skippedFiles(db);
+    const pool = membershipOf(db);
+    const { publicKey } = ownSigner(home);
+    const trusted = trustedKeys(db);
+    const skipped = skippedFiles(db);
     const keys = signers(db).map((signer) => ({ ...signer, trusted: [publicKey, ...trusted].includes(signer.key) }));
-    const shared = Object.keys(pool?.shared ?? {}), queued = pool?.outbox.length ?? 0;
+    const shared = Object.keys(pool?.shared ?? {});
+    const queued = pool?.outbox.length ?? 0;
     const standing = ({ key, trusted }: typeof keys[number]) =>
       key === publicKey ? "you" : trusted ? "trusted" : "not trusted";
     const rows = Object.entries({

@@ -16,7 +16,8 @@ export const untrust: Command = { usage: "KEY", summary: "Stop trusting a key", 
 
 function change({ args, home, report }: Call, trusted: boolean): void {
   using db = openDatabase(home, "write");
-  const key = args[0]!.trim(), learnings = setTrust(db, home, key, trusted);
+  const key = args[0]!.trim();
+  const learnings = setTrust(db, home, key, trusted);
   report(
     { key, trusted, learnings },
     `The key is ${trusted ? "now" : "no longer"} trusted. It has signed ${count(learnings, "learning")}.`,

@@ -1,8 +1,8 @@
-import { DAY, LIMITS } from "../../limits.ts";
 import { messageOf } from "../../errors.ts";
+import { DAY, LIMITS } from "../../limits.ts";
 import type { Database } from "../../store/database.ts";
 import { pruneInjections } from "../../store/injections.ts";
-import { learningById, listLearnings, saveLearning } from "../../store/learnings.ts";
+import { isStored, learningById, listLearnings, saveLearning } from "../../store/learnings.ts";
 import type { Scope } from "../../store/scopes.ts";
 import { pruneSessions } from "../../store/sessions.ts";
 import { readState, writeState } from "../../store/state.ts";
@@ -38,9 +38,9 @@ export async function curate(
   if (!dryRun) curation.steps = db.inBatches(curation.steps, (step) => take(db, step) ? [step] : []).flat();
 
   if (reviewer) {
-    // Only what has changed since its scope's last review is looked at, so an idle store costs no call.
-    const reviewed = readState<Record<Scope, number>>(db, "reviewed") ?? {},
-      gone = new Set(curation.steps.map(({ learning }) => learning));
+    // Only the newest of what has changed since its scope's last review is looked at, so an idle store costs no call.
+    const reviewed = readState<Record<Scope, number>>(db, "reviewed") ?? {};
+    const gone = new Set(curation.steps.map(({ learning }) => learning));
     const changed = own.filter((learning) =>
       reviewer.scopes.includes(learning.scope) && !gone.has(learning) &&
       learning.updated > (reviewed[learning.scope] ?? -1)
@@ -72,7 +72,7 @@ export async function curate(
 
 /** Takes a step, unless the user or a hook has touched what it concerns since it was planned. */
 function take(db: Database, { action, learning, successor }: Step): boolean {
-  if (JSON.stringify(learningById(db, learning.id)) !== JSON.stringify(learning)) return false;
+  if (!isStored(db, learning)) return false;
   if (successor && learningById(db, successor)?.state !== "active") return false;
   saveLearning(db, { ...learning, state: action, successor });
   return true;

@@ -2,10 +2,10 @@ import * as z from "zod";
 import { LIMITS } from "../../limits.ts";
 import type { Database } from "../../store/database.ts";
 import { wasErased } from "../../store/erased.ts";
-import { insertLearning, type Learning, learningById, newLearning } from "../../store/learnings.ts";
+import { insertLearning, isStored, type Learning, newLearning } from "../../store/learnings.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
-import { related, vetted } from "../remember.ts";
+import { authority, related, vetted } from "../remember.ts";
 import { overlap } from "../similarity.ts";
 import { supersedes } from "../speech/revise.ts";
 import { isCuratable, type Step } from "./tidy.ts";
@@ -27,11 +27,13 @@ export const REPLY = z.object({
   contradictions: z.array(z.object({ ids: z.array(z.string()) })),
 });
 
-const MOST_LOOKUPS = 300, GROUPS_CHARS = 16_000;
+const MOST_LOOKUPS = 300;
+const GROUPS_CHARS = 16_000;
 
 /** Groups of overlapping learnings around the given ones, as many as one prompt holds. */
 export function overlappingGroups(db: Database, around: Learning[]): Learning[][] {
-  const grouped = new Set<string>(), groups: Learning[][] = [];
+  const grouped = new Set<string>();
+  const groups: Learning[][] = [];
   let room = GROUPS_CHARS;
   for (const learning of around.filter(isCuratable).slice(0, MOST_LOOKUPS)) {
     if (grouped.has(learning.id)) continue;
@@ -59,18 +61,21 @@ export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: 
     const named = groups.map((group) => group.filter(({ id }) => ids.includes(id))).find((some) => some.length > 0) ??
       [];
     const untouched = (learning: Learning) =>
-      JSON.stringify(learningById(db, learning.id)) === JSON.stringify(learning) &&
+      isStored(db, learning) &&
       !steps.some((step) => step.learning === learning);
     return named.length === ids.length && named.every(untouched) ? named.sort((a, b) => a.updated - b.updated) : [];
   };
   for (const { ids } of reply.contradictions) {
     const [earlier, later, third] = members(ids);
-    if (earlier && later && !third && earlier.updated < later.updated) {
+    if (earlier && later && !third && earlier.updated < later.updated && authority(later) >= authority(earlier)) {
       steps.push({ action: "superseded", learning: earlier, successor: later.id });
     }
   }
   for (const { ids, text, when } of reply.merges) {
-    const sources = members(ids), latest = sources.at(-1)!;
+    const sources = members(ids);
+    const latest = sources.at(-1)!;
+    // A merge would pass an agent's words off as the user's.
+    if (new Set(sources.map(authority)).size > 1) continue;
     if (sources.length < 2 || !isFaithful(text, sources) || wasErased(db, text)) continue;
     const merged = insertLearning(
       db,
@@ -96,7 +101,8 @@ export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: 
 
 /** Made mostly of its sources' words, with something of each, and of sources that don't contradict each other. */
 function isFaithful(text: string, sources: Learning[]): boolean {
-  const words = new Set(terms(text)), each = sources.map((source) => new Set(terms(`${source.text} ${source.when}`)));
+  const words = new Set(terms(text));
+  const each = sources.map((source) => new Set(terms(`${source.text} ${source.when}`)));
   const invented = each.reduce((rest, known) => rest.difference(known), words);
   return text.length <= LIMITS.learningChars && invented.size * 2 < words.size &&
     each.every((known) => !known.isDisjointFrom(words)) &&

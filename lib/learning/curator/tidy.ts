@@ -10,7 +10,8 @@ export interface Step {
   successor: string;
 }
 
-const STALE_AFTER = 90 * DAY, LOW_CONFIDENCE = 0.65;
+const STALE_AFTER = 90 * DAY;
+const LOW_CONFIDENCE = 0.65;
 
 /** Whether the curator may change a learning: not if the user has pinned or restored it, or the pool owns it. */
 export function isCuratable({ pinned, restored, origin, state }: Learning): boolean {

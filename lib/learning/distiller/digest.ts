@@ -1,9 +1,9 @@
 import type { Entry, Host } from "../../hosts/host.ts";
-import { newSession } from "../../session/session.ts";
 import { takeNote } from "../../session/notes.ts";
+import { newSession } from "../../session/session.ts";
 import { readRows } from "../../session/transcript.ts";
+import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
-import { redact } from "../redact.ts";
 import { mightTeach } from "../worth.ts";
 
 /** One redacted line of a digest. Only `user` lines, and `worked` commands, count as evidence. */
@@ -27,7 +27,7 @@ export interface Digest {
 }
 
 /** What a digest's lines may take of the prompt. */
-export const DIGEST_CHARS = 18_000;
+const DIGEST_CHARS = 18_000;
 
 /** How a line stands in the prompt: as JSON, so that no text can pass for another speaker's line. */
 export function render({ who, text }: Pick<Line, "who" | "text">): string {
@@ -61,12 +61,15 @@ type Condensed = { lines: (Pick<Line, "who" | "text"> & { at?: number })[]; teac
 
 /** Keeps the user's words, the reply that each answers, and failures with what followed. The rest is never sent. */
 function condenser(): (entry: Entry) => Condensed {
-  const { notes } = newSession("", "", 0), heard = new Set<string>();
-  let reply = "", sinceFailure = Infinity;
+  const { notes } = newSession("", "", 0);
+  const heard = new Set<string>();
+  let reply = "";
+  let sinceFailure = Infinity;
   return (entry) => {
     if (entry.type === "reply") reply = entry.text;
     if (entry.type === "said") {
-      const text = ends(entry.text, 3_000), before = reply;
+      const text = ends(entry.text, 3_000);
+      const before = reply;
       // Hosts record some messages twice.
       if (heard.has(text)) return { lines: [] };
       heard.add(text);

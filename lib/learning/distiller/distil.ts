@@ -1,6 +1,6 @@
 import type { Host } from "../../hosts/host.ts";
 import { LIMITS } from "../../limits.ts";
-import { type Instruction, type Session, standing } from "../../session/session.ts";
+import { type Instruction, scopeAt, type Session, standing } from "../../session/session.ts";
 import { type Database, StoreError } from "../../store/database.ts";
 import { type Learning, learningById } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
@@ -12,7 +12,7 @@ import type { Model } from "../model.ts";
 import { confirm, related, remember, supersede } from "../remember.ts";
 import { type Digest, nextDigest } from "./digest.ts";
 import { findQuote, groundsFor } from "./evidence.ts";
-import { promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
+import { MOST_NOTED, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
 
 /** What one pass did. */
 export interface Pass {
@@ -40,7 +40,7 @@ export async function distil(db: Database, host: Host, session: Session, model: 
   );
   const stored = related(db, words, [session.scope, GLOBAL], 20);
   // Only instructions from this stretch can be judged by it.
-  const noted = standing(session).filter(({ text }) => findQuote(digest, "user", text));
+  const noted = standing(session).filter(({ text }) => findQuote(digest, "user", text)).slice(0, MOST_NOTED);
   const reply = await model(RULES, promptFor(digest, stored, noted), REPLY);
 
   return updateSession(db, session.id, Date.now(), (current) => {
@@ -61,7 +61,8 @@ function takeLesson(
 ): Learning | undefined {
   const grounds = groundsFor(lesson, digest);
   if (!grounds) return undefined;
-  const fromUser = grounds.line.who === "user", at = Math.min(grounds.line.at || Date.now(), Date.now());
+  const fromUser = grounds.line.who === "user";
+  const at = Math.min(grounds.line.at || Date.now(), Date.now());
   // Read again: the user may have changed it during the call.
   const current = stored.some(({ id }) => id === lesson.id) ? learningById(db, lesson.id) : undefined;
   const old = current?.state === "active" ? current : undefined;
@@ -76,7 +77,11 @@ function takeLesson(
       when: clip(lesson.when, LIMITS.whenChars),
       keywords: clip(lesson.keywords.join(", "), LIMITS.keywordsChars),
       kind: lesson.kind,
-      scope: refines ? old.scope : lesson.scope === "global" && fromUser ? GLOBAL : session.scope,
+      scope: refines
+        ? old.scope
+        : lesson.scope === "global" && fromUser
+        ? GLOBAL
+        : scopeAt(session, grounds.line.position),
       confidence: refines ? old.confidence : fromUser ? 0.6 : 0.5,
       confirmed: refines ? old.confirmed : 0,
       origin: "distiller",

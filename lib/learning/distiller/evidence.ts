@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/strings.ts";
+import { literally, oneLine } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
 import type { Digest, Line } from "./digest.ts";
 import type { Reply } from "./prompt.ts";
@@ -12,7 +12,7 @@ const REMEDY = /\b(?:use|instead|run|unless|without)\b/i;
 export function findQuote(digest: Digest, who: Line["who"], quote: string): { line: Line; text: string } | undefined {
   const words = oneLine(quote);
   if (words.length < 4 || words.length > 1_000) return undefined;
-  const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s+"));
+  const pattern = new RegExp(literally(words).replaceAll(" ", "\\s+"));
   const line = digest.lines.findLast((line) => line.who === who && pattern.test(line.text));
   return line && { line, text: pattern.exec(line.text)![0] };
 }
@@ -30,7 +30,8 @@ export function groundsFor(lesson: Reply["learnings"][number], digest: Digest): 
 
   const termsOf = (...who: Line["who"][]) =>
     new Set(digest.lines.filter((line) => who.includes(line.who)).flatMap(({ text }) => terms(text)));
-  const words = new Set(terms(lesson.text)), unbacked = words.difference(termsOf("user", "worked", "failed"));
+  const words = new Set(terms(lesson.text));
+  const unbacked = words.difference(termsOf("user", "worked", "failed"));
   const mostlyFrom = (who: Line["who"]) => unbacked.intersection(termsOf(who)).size * 2 >= words.size;
   // The agent's words become a lesson only if the user's quote takes up their subject.
   const endorsed = !words.isDisjointFrom(new Set(terms(grounds.text)));

@@ -45,13 +45,16 @@ export const REPLY = z.object({
 /** The distiller's answer. */
 export type Reply = z.infer<typeof REPLY>;
 
+/** How many noted instructions one call may judge. */
+export const MOST_NOTED = 15;
+
 /** The distiller's input, bounded by the digest's size and by what is shown of the two lists. */
 export function promptFor(digest: Digest, stored: Learning[], noted: Instruction[]): string {
   return [
     "Stored learnings:",
     ...within(5_000, stored.map(({ id, text }) => JSON.stringify({ id, text: clip(text, 400) }))),
     "\nNoted instructions:",
-    ...within(4_000, noted.map(({ text }, i) => JSON.stringify({ number: i + 1, text }))),
+    ...noted.map(({ text }, i) => JSON.stringify({ number: i + 1, text: clip(text, 300) })),
     "\nSession:",
     ...digest.lines.map(render),
   ].join("\n");

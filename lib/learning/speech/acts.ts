@@ -1,12 +1,10 @@
+import type { Channel } from "../../hosts/host.ts";
 import { type Act, type Cue, CUES } from "./cues.ts";
 import { type Hint, HINTS } from "./hints.ts";
 import { actIn, type Language } from "./languages.ts";
 import { allRows, matches } from "./pattern.ts";
 import type { Clause, Sentence } from "./sentences.ts";
 import { lengthOf } from "./words.ts";
-
-/** How the words reached the agent: an ordinary prompt, typed mid-turn, or the reason for rejecting a tool call. */
-export type Channel = "prompt" | "aside" | "rejection";
 
 /** Reasons for a rejection that concern only the one call. */
 const SLIP = "typo/oops/accident/accidentally/misclick/misclicked, wrong button/key, i meant, ^ try again, " +

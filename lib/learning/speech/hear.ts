@@ -1,13 +1,12 @@
-import { actsOf, type Channel } from "./acts.ts";
+import type { Channel } from "../../hosts/host.ts";
+import { actsOf } from "./acts.ts";
 import type { Act } from "./cues.ts";
 import { languageOf } from "./languages.ts";
-import { isTemporary, type Pledge, pledgeOf, type Scope } from "./lesson.ts";
+import { isTemporary, type Pledge, pledgeOf, type Reach } from "./lesson.ts";
 import { matches } from "./pattern.ts";
 import { ownLines, type Span } from "./prose.ts";
 import { leansBack, LONGEST_QUOTE, type Quote, quotesOf } from "./quote.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
-
-export type { Channel };
 
 /** Words of the user that should outlast a compaction. */
 export interface Heard {
@@ -16,7 +15,7 @@ export interface Heard {
   /** A lift permits something, or withdraws an earlier instruction. */
   kind: "standing" | "lift";
   /** The rule without its lead-in, only when it is clearly meant for later sessions too. */
-  lesson?: { text: string; scope: Scope };
+  lesson?: { text: string; scope: Reach };
 }
 
 /** A sentence, and what it was found to do by itself. */
@@ -27,7 +26,7 @@ interface Reading {
 }
 
 interface Finding extends Quote {
-  lesson?: Span & { scope: Scope };
+  lesson?: Span & { scope: Reach };
 }
 
 const MOST_HEARD = 12;

@@ -5,11 +5,11 @@ import type { Clause, Sentence } from "./sentences.ts";
 import { lengthOf } from "./words.ts";
 
 /** How far a lesson reaches. */
-export type Scope = "project" | "global";
+export type Reach = "project" | "global";
 
 /** The words of a sentence that say a rule is meant for later sessions too. */
 export interface Pledge {
-  scope: Scope;
+  scope: Reach;
   /** Where the rule starts and ends, or nothing if it is in a neighbouring sentence. */
   rule?: { start: number; end: number };
 }

@@ -5,7 +5,7 @@ export interface SecretPattern {
   hints: string[];
   pattern: RegExp;
   /** Decides on the part that would be replaced, where the pattern alone would catch ordinary words. */
-  accept?: (secret: string) => boolean;
+  accept?: (secret: string, before: string) => boolean;
   /** Text before, and the secret; split so that secret scanners pass over this file. */
   sample: [string, ...string[]];
 }
@@ -72,10 +72,10 @@ export const SECRETS: SecretPattern[] = [
   },
   {
     name: "password on a command line",
-    hints: ["--pass", "--token", "--secret", "--api-key", "curl", "mysql", "sshpass"],
+    hints: ["--pass", "--token", "--secret", "--api-key", "curl", "mysql", "sshpass", " login", "redis-cli"],
     pattern:
-      /(--(?:password|passwd|token|secret|api-key) |curl\b.{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:|mysql\w*.{0,200}? -p|sshpass -p ?)(?:"[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
-    accept: (secret) => isLiteral(secret) && !isWord(secret),
+      /(--(?:password|passwd|token|secret|api-key) |curl\b.{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:|mysql\w*.{0,200}? -p|sshpass -p ?|(?:docker|podman) login.{0,200}? -p ?|redis-cli.{0,200}? -a )(?:"[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
+    accept: (secret) => isLiteral(secret) && !isWord(secret, false),
     sample: ["mysql -u root -p", "swordfish"],
   },
   {
@@ -83,7 +83,7 @@ export const SECRETS: SecretPattern[] = [
     hints: ["pass", "pwd", "pw", "пароль", "密码", "contraseña"],
     pattern:
       /((?:pass(?:word|wd|phrase|wort)|[_-]pass|\bpwd?|пароль|密码|contraseña)["']?(?: for [\w.@ -]{1,40}?)?(?: {0,3}[:=：] {0,3}| is:? |是))(?:"[^"\n]+"|'[^'\n]+'|`[^`\n]+`|[^\s，。]*[^\s.,;)`"'，。])/gi,
-    accept: (secret) => isLiteral(secret) && !isWord(secret),
+    accept: (secret, before) => isLiteral(secret) && !isWord(secret, !before.includes("=")),
     sample: ["the staging password is ", "swordfish"],
   },
   {
@@ -108,6 +108,20 @@ export const SECRETS: SecretPattern[] = [
     sample: ["SESSION_SECRET=", "keyboardcat"],
   },
   {
+    name: "quoted secret",
+    hints: ["secret", "token"],
+    pattern: /((?:[sS]ecret|_token|Token)["']? {0,3}[:=] {0,3}["'])[^\s"']{12,}/g,
+    accept: isLiteral,
+    sample: ['"client_secret": "', "correcthorsebattery"],
+  },
+  {
+    name: "cookie",
+    hints: ["cookie:"],
+    pattern: /([cC]ookie: ?[\w.-]+=)[^\s"']{8,}(?:; ?[\w.-]+=[^\s"']+)*/g,
+    accept: isLiteral,
+    sample: ["Cookie: session=", "9f8e7d6c5b4a"],
+  },
+  {
     name: "long random string",
     hints: [""],
     pattern: /[A-Za-z0-9+]{32,}={0,2}/g,
@@ -116,7 +130,8 @@ export const SECRETS: SecretPattern[] = [
   },
 ];
 
-const MARK = "[redacted]";
+/** What stands in place of a secret. */
+export const REDACTED = "[redacted]";
 
 /** The text with each secret replaced by `[redacted]`. */
 export function redact(text: string): string {
@@ -125,7 +140,7 @@ export function redact(text: string): string {
     if (!hints.some((hint) => lower.includes(hint))) continue;
     text = text.replace(pattern, (whole: string, group: unknown) => {
       const kept = typeof group === "string" ? group : "";
-      return !accept || accept(whole.slice(kept.length)) ? kept + MARK : whole;
+      return !accept || accept(whole.slice(kept.length), kept) ? kept + REDACTED : whole;
     });
   }
   return text;
@@ -152,6 +167,7 @@ const ORDINARY = " a an the in on at to for from of by with and or is it its not
   "use hash must should minimum min ";
 
 /** A word that goes on with the sentence: "the password is stored in the vault", "password: string". */
-function isWord(value: string): boolean {
-  return ORDINARY.includes(` ${value.toLowerCase()} `) || /^(?:[a-z]+(?:ed|ing|ly)|-.*|.{1,3})$/i.test(value);
+function isWord(value: string, inProse: boolean): boolean {
+  return ORDINARY.includes(` ${value.toLowerCase()} `) || /^(?:-.*|.{1,3})$/.test(value) ||
+    (inProse && /^[a-z]+(?:ed|ing|ly)$/.test(value));
 }

@@ -1,10 +1,10 @@
-import type { HookEvent, Host } from "../hosts/host.ts";
-import { locate, type Place } from "../project.ts";
-import type { Database } from "../store/database.ts";
-import { projectAt } from "../store/projects.ts";
-import { stat } from "../system/files.ts";
-import type { Environment } from "../system/paths.ts";
-import { type Session, startReading } from "./session.ts";
+import type { HookEvent, Host } from "./hosts/host.ts";
+import { locate, type Place } from "./project.ts";
+import { type Session, startReading } from "./session/session.ts";
+import type { Database } from "./store/database.ts";
+import { projectAt } from "./store/projects.ts";
+import { stat } from "./system/files.ts";
+import type { Environment } from "./system/paths.ts";
 
 /** Ties a session to its host, project and transcript, and returns where it works. */
 export function join(
@@ -19,6 +19,10 @@ export function join(
   const stepped = event.kind !== "start" && session.root && place.root.startsWith(`${session.root}/`);
   if (stepped && (!place.gitDir || stat(`${session.root}/.git`))) place = locate(session.root);
   const { scope } = projectAt(db, place);
+  if (session.scope && session.scope !== scope) {
+    session.left = [...session.left.slice(-50), { scope: session.scope, until: stat(session.transcript)?.size ?? 0 }];
+    if (session.carried) session.carried.text = null;
+  }
   Object.assign(session, { host: host.name, profile: host.profile(env), root: place.root, scope });
   if (event.transcript && event.transcript !== session.transcript) startReading(session, event.transcript);
   return place;

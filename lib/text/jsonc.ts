@@ -1,7 +1,7 @@
 // The only module that knows jsonc-parser. Its own `modify` reformats neighbouring lines, so edits are spliced here:
 // each removal takes away exactly the bytes that the matching insertion added.
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import type { Json } from "../text/json.ts";
+import type { Json } from "./json.ts";
 
 /** Keys and indexes from the top of a document. */
 export type Path = (string | number)[];
@@ -46,16 +46,20 @@ export function isBlank(text: string): boolean {
 
 /** Sets the value at a path, making missing parents. An index of -1 appends. */
 export function setValue(text: string, path: Path, value: unknown, hollows: Hollows): string {
-  const root = treeOf(text), existing = nodeAt(root, path);
+  const root = treeOf(text);
+  const existing = nodeAt(root, path);
   if (existing) {
     return splice(text, existing.offset, endOf(existing), layOut(text, value, indentAt(text, existing.offset)));
   }
-  const parentPath = path.slice(0, -1), key = path.at(-1)!, parent = nodeAt(root, parentPath);
+  const parentPath = path.slice(0, -1);
+  const key = path.at(-1)!;
+  const parent = nodeAt(root, parentPath);
   if (!parent) return setValue(text, parentPath, typeof key === "number" ? [value] : { [key]: value }, hollows);
   const wanted = typeof key === "number" ? "array" : "object";
   if (parent.type !== wanted) throw fault(text, parent.offset, `"${parentPath.join(".")}" should be an ${wanted}`);
 
-  const last = parent.children!.at(-1), close = endOf(parent) - 1;
+  const last = parent.children!.at(-1);
+  const close = endOf(parent) - 1;
   const tail = tokens(text, last ? endOf(last) : parent.offset + 1, close);
   const at = tail.at(-1)?.end ?? (last ? endOf(last) : parent.offset + 1);
   const name = typeof key === "number" ? "" : `${JSON.stringify(key)}:`;
@@ -82,11 +86,14 @@ export function setValue(text: string, path: Path, value: unknown, hollows: Holl
 export function removeValue(text: string, path: Path, hollows: Hollows): string {
   const node = nodeAt(treeOf(text), path);
   if (!node) return text;
-  const item = node.parent!.type === "property" ? node.parent! : node, parent = item.parent!;
-  const siblings = parent.children!, previous = siblings[siblings.indexOf(item) - 1];
+  const item = node.parent!.type === "property" ? node.parent! : node;
+  const parent = item.parent!;
+  const siblings = parent.children!;
+  const previous = siblings[siblings.indexOf(item) - 1];
   const before = tokens(text, previous ? endOf(previous) : parent.offset + 1, item.offset);
   const after = tokens(text, endOf(item), siblings[siblings.indexOf(item) + 1]?.offset ?? endOf(parent) - 1);
-  const commaAfter = after.find(isComma), comma = commaAfter ?? before.find(isComma);
+  const commaAfter = after.find(isComma);
+  const comma = commaAfter ?? before.find(isComma);
 
   let edited = commaAfter ? splice(text, commaAfter.start, commaAfter.end, "") : text;
   // The line break after a line comment has to stay, unless another follows.
@@ -98,7 +105,8 @@ export function removeValue(text: string, path: Path, hollows: Hollows): string 
 }
 
 function restoreEmptied(text: string, path: Path, hollows: Hollows): string {
-  const node = nodeAt(treeOf(text), path)!, now = text.slice(node.offset, endOf(node)).replace(/\s/g, "");
+  const node = nodeAt(treeOf(text), path)!;
+  const now = text.slice(node.offset, endOf(node)).replace(/\s/g, "");
   const original = hollows[JSON.stringify(path)];
   if (original?.replace(/\s/g, "") === now) return splice(text, node.offset, endOf(node), original);
   const hasComments = now.length > 2;
@@ -107,7 +115,8 @@ function restoreEmptied(text: string, path: Path, hollows: Hollows): string {
 
 function treeOf(text: string): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true }), [error] = errors;
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
   if (error) throw fault(text, error.offset, printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase());
   if (root?.type !== "object") throw fault(text, root?.offset ?? 0, "the file should hold one JSON object");
   return root;
@@ -117,15 +126,15 @@ function treeOf(text: string): Node {
 function nodeAt(root: Node, path: Path): Node | undefined {
   return path.reduce<Node | undefined>((node, key) => {
     if (typeof key === "number") return node?.type === "array" ? node.children![key] : undefined;
-    return node?.type === "object"
-      ? node.children!.findLast(({ children }) => children![0]!.value === key)?.children![1]
-      : undefined;
+    const properties = node?.type === "object" ? node.children! : [];
+    return properties.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
   }, root);
 }
 
 /** The tokens in a range, without white space. */
 function tokens(text: string, from: number, to: number): { kind: number; start: number; end: number }[] {
-  const scanner = createScanner(text), found = [];
+  const scanner = createScanner(text);
+  const found = [];
   scanner.setPosition(from);
   for (let kind: number; (kind = scanner.scan()) !== TOKEN.end && scanner.getTokenOffset() < to;) {
     if (kind !== TOKEN.space && kind !== TOKEN.newline) {

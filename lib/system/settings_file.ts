@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { followLinks, readWhole, remove, writeAtomically } from "../system/files.ts";
-import { type Hollows, isBlank } from "./jsonc.ts";
+import { type Hollows, isBlank } from "../text/jsonc.ts";
+import { followLinks, readWhole, remove, writeAtomically } from "./files.ts";
 
 /** What a file was like before we added to it, as far as its text can't tell. */
 export interface Before {
@@ -45,7 +45,8 @@ export function editJson(
   change: (json: string, hollows: Hollows) => string,
 ): Edit {
   const before: Before = { ...known, hollows: { ...known?.hollows } };
-  const json = jsonOf(old), mark = old?.startsWith(BOM) ? BOM : "";
+  const json = jsonOf(old);
+  const mark = old?.startsWith(BOM) ? BOM : "";
   try {
     const changed = change(json, before.hollows);
     if (changed === json) return { file, old, text: old, before };

@@ -1,42 +1,14 @@
-import { UsageError } from "../errors.ts";
-import { recorder } from "../exchange/record.ts";
-import { locate } from "../project.ts";
-import type { Database } from "../store/database.ts";
-import { KINDS, type Learning, learningById, learningsByPrefix, STATES } from "../store/learnings.ts";
-import { allProjects, type Project, projectAt } from "../store/projects.ts";
-import { GLOBAL, isOwn, type Scope, scopesOf } from "../store/scopes.ts";
 import { loadConfig } from "../config/load.ts";
-import { clip, oneLine } from "../text/strings.ts";
+import { recorder } from "../exchange/record.ts";
+import { here } from "../lookup.ts";
+import type { Database } from "../store/database.ts";
+import { KINDS, type Learning, STATES } from "../store/learnings.ts";
+import { allProjects, type Project } from "../store/projects.ts";
+import { GLOBAL, isOwn, type Scope, scopesOf } from "../store/scopes.ts";
+import { oneLine } from "../text/strings.ts";
 import type { Call, Option } from "./command.ts";
 import { table } from "./layout.ts";
 import { print, warn } from "./terminal.ts";
-
-/** The project of the working directory. */
-export function here(db: Database): Project {
-  return projectAt(db, locate(Deno.cwd()));
-}
-
-/** The learning that an id, or a unique start of one, names; only in some scopes if they are given. */
-export function named(db: Database, id: string, scopes?: Scope[]): Learning {
-  if (!id) throw new UsageError("the id is empty");
-  const exact = learningById(db, id);
-  const found = (exact ? [exact] : learningsByPrefix(db, id)).filter(({ scope }) => scopes?.includes(scope) ?? true);
-  if (found.length === 0) throw new Error(`no learning has the id "${id}"; \`holdfast list\` shows the ids`);
-  if (found.length > 1) throw new Error(`"${id}" starts several ids:\n  ${found.map(brief).join("\n  ")}`);
-  return found[0]!;
-}
-
-/** A learning that is the user's to change, as a pool entry is not. */
-export function namedOwn(db: Database, id: string): Learning {
-  const learning = named(db, id);
-  if (isOwn(learning.scope)) return learning;
-  throw new Error(`${learning.id} comes from the pool; \`holdfast add\` its text to have a copy of your own`);
-}
-
-/** A learning's id and the start of its text. */
-export function brief({ id, text }: Pick<Learning, "id" | "text">): string {
-  return `${id}: ${clip(oneLine(text), 56)}`;
-}
 
 /** The options by which `list` and `search` narrow what they show. */
 export const FILTERS: Record<string, Option> = {
@@ -48,7 +20,8 @@ export const FILTERS: Record<string, Option> = {
 
 /** The scopes that the filters choose. By default, those that a hook would recall from here. */
 export async function chosenScopes(db: Database, { options, home }: Call): Promise<Scope[]> {
-  const project = here(db), poolOf = (of: Project) => scopesOf(of, true).filter((scope) => !isOwn(scope));
+  const project = here(db);
+  const poolOf = (of: Project) => scopesOf(of, true).filter((scope) => !isOwn(scope));
   switch (options.has("global") ? "global" : options.get("scope")) {
     case "project":
       return [project.scope];
@@ -65,7 +38,9 @@ export async function chosenScopes(db: Database, { options, home }: Call): Promi
 
 /** Prints those of the learnings that pass the filters: one row each, or `nothing` on stderr. */
 export function reportLearnings(db: Database, call: Call, learnings: Learning[], nothing: string): void {
-  const { options } = call, kind = options.get("kind"), state = options.get("state") ?? "active";
+  const { options } = call;
+  const kind = options.get("kind");
+  const state = options.get("state") ?? "active";
   const records = learnings.filter((one) => (!kind || one.kind === kind) && (state === "all" || one.state === state))
     .map(recorder(db));
   if (options.has("json")) return call.report(records);
