@@ -18,6 +18,7 @@ import { readState, writeState } from "./store/state.ts";
 import { scrub } from "./store/upkeep.ts";
 import { readHead, remove } from "./system/files.ts";
 import { plainForm } from "./text/hash.ts";
+import { literally } from "./text/strings.ts";
 
 /** What `erase` removed besides the learning itself. */
 export interface Erased {
@@ -33,7 +34,9 @@ export interface Erased {
 /** Removes a learning's text from every file of ours, keeping only hashes by which to refuse it. */
 export async function erase(db: Database, home: string, learning: Learning): Promise<Erased> {
   const needle = plainForm(learning.text);
-  const holds = (text: string) => plainForm(text).includes(needle);
+  // As whole words, where the script has words: erasing "test" leaves "latest" alone.
+  const words = new RegExp(`(?<![a-z0-9])${literally(needle).replaceAll(" ", "\\s+")}(?![a-z0-9])`, "gi");
+  const holds = (text: string) => text.normalize().search(words) >= 0;
   const deleted = damagedFilesIn(home);
   deleted.forEach(remove);
   for (const file of logFiles(home)) if (holds(readHead(file, Infinity))) remove(file);
@@ -41,18 +44,19 @@ export async function erase(db: Database, home: string, learning: Learning): Pro
   const erased = db.transaction(() => {
     writeState(db, "scrubOwed", true);
     const earlier = predecessorsOf(db, learning.id).filter(({ text }) => resembles(text, learning.text));
-    const retired = learningsContaining(db, needle).filter(({ state, text }) => state !== "active" && holds(text));
+    const retired = learningsContaining(db, needle).filter(({ state, text }) =>
+      state !== "active" && holds(text) && resembles(text, learning.text)
+    );
     const all = new Map(
       [learning, ...learningsByText(db, learning.text), ...earlier, ...retired].map((one) => [one.id, one]),
     );
     for (const { id, text, quote } of all.values()) {
       deleteLearning(db, id);
-      for (const words of [text, quote]) if (words) markErased(db, words);
+      for (const said of [text, quote]) if (said) markErased(db, said);
     }
     const others = learningsContaining(db, needle);
     for (const other of others) if (holds(other.quote)) saveLearning(db, { ...other, quote: "" });
-    const mentions = (text: string) => holds(text) || (learning.quote !== "" && text.includes(learning.quote));
-    for (const session of allSessions(db)) saveSession(db, without(session, learning.id, mentions), Date.now());
+    for (const session of allSessions(db)) saveSession(db, without(session, learning, words), Date.now());
     dropCarriedBlocks(db);
     const containing = others.filter(({ text, when }) => holds(`${text} ${when}`));
     return { copies: [...all.values()].slice(1), containing, pooled: forgetPooled(db, home, learning) };
@@ -69,24 +73,15 @@ export async function finishErasing(db: Database, home: string): Promise<void> {
   writeState(db, "scrubOwed", undefined);
 }
 
-function without(session: Session, id: string, mentions: (text: string) => boolean): Session {
-  const clean = <Item>(items: Item[]) =>
-    items.filter((item) =>
-      !(typeof item === "string" ? [item] : Object.values(item as object)).some((text) => mentions(String(text)))
-    );
-  const { worked, fixes, files, failing, calls } = session.notes;
-  return {
-    ...session,
-    instructions: session.instructions.filter(({ text, learning }) => learning !== id && !mentions(text))
-      .map((said) => ({ ...said, later: clean(said.later) })),
-    // Only the start of each is kept, so one could hold a part of the text that no search for the whole finds.
-    prompts: clean(session.prompts).filter((prompt) => !prompt.endsWith("…")),
-    notes: {
-      worked: clean(worked),
-      fixes: clean(fixes),
-      files: clean(files),
-      failing: clean(failing),
-      calls: clean(calls),
-    },
-  };
+/** The session without the learning's own instruction, and with a mark wherever else its words stood. */
+function without(session: Session, { id, text, quote }: Learning, words: RegExp): Session {
+  const isItself = (said: string) => said === quote || plainForm(said) === plainForm(text);
+  const instructions = session.instructions.filter((said) => said.learning !== id && !isItself(said.text));
+  // Only the start of each is kept, so one could hold a part of the text that no search for the whole finds.
+  const prompts = session.prompts.filter((prompt) => !prompt.endsWith("…") && !(quote && prompt.includes(quote)));
+  const mark = (key: string, value: unknown) =>
+    typeof value === "string" && !["kind", "state", "learning"].includes(key)
+      ? value.normalize().replace(words, "[erased]")
+      : value;
+  return { ...session, ...JSON.parse(JSON.stringify({ instructions, prompts, notes: session.notes }, mark)) };
 }

@@ -102,7 +102,8 @@ function wrap(section: Section, lines: string[]): string {
 }
 
 function quoted({ text, later }: Instruction): string {
-  return `"${text}"` + later.map((words) => `\n  Later, lifting or changing that, the user said: "${words}"`).join("");
+  return `"${text}"` +
+    later.map((words) => `\n  Later the user said, which may lift or change that: "${words}"`).join("");
 }
 
 /** For when not all fit: those that the distiller confirmed, then from both ends inwards, then lifted ones. */

@@ -9,6 +9,7 @@ export const LIMITS = {
   quoteChars: 500,
   blockChars: 9_500,
   unverifiedPerBlock: 3,
+  instructionsPerMessage: 50,
   instructionsPerSession: 200,
   hookMs: 2_000,
   payloadBytes: 16 * MB,

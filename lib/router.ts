@@ -80,14 +80,13 @@ const HANDLERS: Record<HookEvent["kind"], (call: HookCall) => Answer> = {
     const { db, event, host, session, context, unread, listener, now } = call;
     // The block comes with the request, after this. Choosing it now keeps its learnings from being recalled twice.
     if (host.blockPerRequest) carry(call, session.carried?.compaction ?? "");
-    const owed = !host.blockPerRequest && settle(context.compaction, unread !== undefined);
-    const answer = owed ? restore(call, " (late)") : recallForPrompt(call);
     // A subagent's prompt is its parent's words, and with no session id nothing would keep sessions apart.
     if (listener && event.prompt && event.session && !event.agent) {
       const place = { position: unread?.size ?? session.cursor, at: now };
       listener.noteWords(db, session, event.prompt, listener.hear(event.prompt, "prompt"), place);
     }
-    return answer;
+    const owed = !host.blockPerRequest && settle(context.compaction, unread !== undefined);
+    return owed ? restore(call, " (late)") : recallForPrompt(call);
   },
 
   subagent: (call) => send(call, { occasion: "subagent", forSubagent: true, withInstructions: true }),
@@ -144,7 +143,7 @@ function carry(call: HookCall, compaction: string): Answer {
   const { carried } = session;
   const compactedSince = compaction !== "" &&
     (compaction !== carried?.compaction || session.compaction.boundary !== "");
-  if (carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
+  if (session.id && carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
   if (call.event.kind === "request") session.compaction.boundary = "";
   const answer = compaction ? restore(call) : send(call, { occasion: "start" });
   session.carried = { compaction, text: answer.context };

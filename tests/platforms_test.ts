@@ -57,7 +57,7 @@ Deno.test("on Windows each host's command is quoted for its shell, and known as 
     `& 'C:/Users/Jo O''${rest} codex`,
     `try { & 'C:/Users/Jo O''${rest} gemini } catch {}; exit 0`,
   ]);
-  assert.deepEqual(commands.map((command) => ownerOf(command, "")), ["ours", "ours", "ours"]);
+  assert.deepEqual(commands.map((command) => ownerOf(command)), ["ours", "ours", "ours"]);
 });
 
 Deno.test(

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { HOSTS } from "../lib/hosts/mod.ts";
+import { ownerOf } from "../lib/installer/command.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "../lib/installer/hooks.ts";
 import { editJson, jsonOf } from "../lib/system/settings_file.ts";
 import { parseDocument } from "../lib/text/jsonc.ts";
@@ -37,7 +38,6 @@ function install(host, text, before) {
     host,
     events: eventsFor(host, "9.0.0"),
     command: `'${EXECUTABLE}' hook --host ${host.name}`,
-    executable: EXECUTABLE,
   };
   return editJson("settings", text, before, (json, hollows) => addHooks(json, hollows, wanted));
 }
@@ -49,7 +49,7 @@ Deno.test("property: installing adds one entry to each event, is idempotent, and
     assert.deepEqual(rest, others);
     for (const { event } of host.setup.events) assert.deepEqual(after[event].slice(0, -1), before[event] ?? []);
     assert.equal(install(host, installed.text, installed.before).text, installed.text);
-    const remove = (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json, EXECUTABLE));
+    const remove = (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json));
     assert.equal(editJson("settings", installed.text, installed.before, remove).text, text);
   }));
 
@@ -62,5 +62,26 @@ Deno.test("property: a damaged file is refused by line and column, or else edite
     } catch (error) {
       return assert.match(error.message, /^settings: line \d+, column \d+: /);
     }
-    assert.equal(findHandlers(jsonOf(edit.text), EXECUTABLE).length, HOSTS[0].setup.events.length);
+    assert.equal(findHandlers(jsonOf(edit.text)).length, HOSTS[0].setup.events.length);
   }));
+
+Deno.test("a command that runs our hook is a wrapper, and one that only names us is not", () => {
+  for (
+    const command of [
+      'sh -c "holdfast hook"',
+      '"$(command -v holdfast)" hook --host claude 2>>/tmp/log',
+      "timeout 5 /opt/holdfast",
+      "[ -x ~/bin/holdfast ] && $HOME/bin/holdfast || true",
+      "tee /tmp/payload | my-tracer '/home/o'\\''n/holdfast' hook --host claude",
+    ]
+  ) assert.equal(ownerOf(command), "wrapped", command);
+  for (
+    const command of [
+      'notify-send "holdfast hook --host claude ran"',
+      "true # holdfast hook",
+      "cd ~/src/holdfast && make",
+      "holdfast status >> ~/log",
+      "/opt/not-holdfast hook",
+    ]
+  ) assert.equal(ownerOf(command), "other", command);
+});

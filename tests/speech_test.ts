@@ -7,7 +7,8 @@ import { HINTS } from "../lib/learning/speech/hints.ts";
 import { languageOf, LANGUAGES } from "../lib/learning/speech/languages.ts";
 import { CLASSES } from "../lib/learning/speech/lexicon.ts";
 import { matches } from "../lib/learning/speech/pattern.ts";
-import { lifts, supersedes } from "../lib/learning/speech/revise.ts";
+import { lifted } from "../lib/learning/speech/lift.ts";
+import { supersedes } from "../lib/learning/speech/supersede.ts";
 import { type Clause, sentencesOf } from "../lib/learning/speech/sentences.ts";
 
 function clausesOf(text: string): Clause[] {
@@ -226,7 +227,10 @@ Deno.test("a rule is found in the middle of long prose, but not in what is paste
 });
 
 Deno.test("lifts: a shared subject, a synonym, or no subject at all", () => {
+  const lifts = (later, earlier) => lifted(later, [earlier]).length > 0;
   assert.ok(lifts("ok, you can push now", "wait for me before pushing"));
+  assert.ok(!lifts("Looks good, go ahead", "Never push to main."));
+  assert.ok(!lifts("go ahead and remove the unused import", "Never delete user data"));
   assert.ok(lifts("go ahead and ship", "don't deploy yet"));
   assert.ok(lifts("forget what I said about packages", "no new dependencies"));
   assert.ok(lifts("scratch that", "use tabs"));
@@ -304,7 +308,7 @@ Deno.test("whatever the message, every text is a short, well-formed, verbatim pi
   fc.assert(
     fc.property(message, channel, (message, channel) => {
       const heard = hear(message, channel);
-      assert.ok(heard.length <= 12);
+      assert.ok(heard.length <= 50);
       for (const text of heard.flatMap(({ text, lesson }) => lesson ? [text, lesson.text] : [text])) {
         assert.ok(text.length > 0 && text.length <= 500 && text.isWellFormed() && message.includes(text));
       }

@@ -27,7 +27,7 @@ export const forget: Command = {
     const [copyIds, holderIds] = [copies, containing].map((some) => some.map(({ id }) => id)) as [string[], string[]];
     report(
       { id, state: "erased", copies: copyIds, containing: holderIds, pooled, deleted },
-      `Erased ${[id, ...copyIds].join(", ")}.`,
+      `Erased ${id}${copyIds.length > 0 ? `, and ${copyIds.join(", ")} with the same words` : ""}.`,
       ...(holderIds.length > 0
         ? [`Its words are also part of ${holderIds.join(", ")}, which you may want to erase too.`]
         : []),

@@ -3,7 +3,6 @@ import { messageOf } from "../errors.ts";
 import { versionOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
 import { shellOf } from "../installer/command.ts";
-import { stablePath } from "../installer/executable.ts";
 import { eventsFor, findHandlers, type Found } from "../installer/hooks.ts";
 import { settingsFileOf } from "../installer/install.ts";
 import { remember } from "../learning/remember.ts";
@@ -39,7 +38,7 @@ export async function checkHost(host: Host, env: Environment): Promise<Check[]> 
       fix: "correct the file, then " + REPAIR,
     }];
   }
-  const found = findHandlers(json, stablePath(env));
+  const found = findHandlers(json);
   const version = await versionOf(host, env);
   const events = eventsFor(host, version);
   const add = (status: Check["status"], detail: string, fix: string) => checks.push({ name, status, detail, fix });
@@ -58,6 +57,9 @@ export async function checkHost(host: Host, env: Environment): Promise<Check[]> 
   const unknown = found.filter(({ event, owner }) => version && owner === "ours" && !events.includes(event));
   if (unknown.length > 0) {
     add("failed", `version ${version} does not know ${unknown[0]!.event}, and then runs no hook`, REPAIR);
+  }
+  for (const { event, matcher } of found.filter(({ matcher }) => !["", "*", ".*"].includes(matcher))) {
+    add("warning", `${event} runs holdfast only for "${matcher}"`, `remove that matcher from ${file}`);
   }
   const unapproved = found.filter(({ event, group, handler }) =>
     setup.approval?.given(host.profile(env), event, group, handler) === false

@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
-import { vetted } from "../learning/remember.ts";
+import { settleConflicts, vetted } from "../learning/remember.ts";
+import { isSwap } from "../learning/speech/supersede.ts";
 import { locate, normaliseRemote } from "../project.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
@@ -26,7 +27,7 @@ export interface Destination {
   forced?: Scope | undefined;
 }
 
-/** Stores every good row that isn't there yet. Nothing that is there is changed. */
+/** Stores every good row that isn't there yet. */
 export function importRows(db: Database, parsed: Parsed[], destination: Destination, now: number): Imported {
   const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] };
   const rows: Row[] = [];
@@ -51,7 +52,9 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     if (known && row.id) ids.set(row.id, known.id);
     if (known || wasErased(db, row.text)) return void result.skipped++;
     const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
-    const { id } = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
+    const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
+    const { id } = learning;
+    if (!row.state && isSwap(row.text)) settleConflicts(db, learning);
     added.set(id, row);
     if (row.id) ids.set(row.id, id);
     if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;

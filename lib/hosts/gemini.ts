@@ -66,7 +66,7 @@ function parse(payload: Json, name: string): HookEvent | undefined {
   const texts = messagesOf(payload).map((message) => textOf(message.content));
   if (texts.length === 0) return undefined;
   // The summary, its acknowledgement and the first kept prompt: two compactions may well write the same summary.
-  const compaction = texts[0]!.includes(SUMMARY)
+  const compaction = texts[0]!.includes(SUMMARY) && texts[0]!.includes(SUMMARY.replace("<", "</"))
     ? hash(texts.slice(0, 3).map((text) => text.slice(-2_000)).join())
     : "";
   return { ...event, request: { compaction, texts } };

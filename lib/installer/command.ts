@@ -26,14 +26,39 @@ export function quoteForSh(word: string): string {
 const OURS =
   /^(?:try \{ )?(?:& )?'(?:[^']|'\\''|'')*\/holdfast(?:\.exe)?' hook --host \w+(?: 2>\/dev\/null \|\| true| \} catch \{\}; exit 0)?$/;
 
-/** Running holdfast as a hook: by a path, or by name with `hook` and then an option or the end of the command. */
-const RUNS_US =
-  /[\\/]holdfast(?:\.exe)?['"\\]*\s+hook\b|(?:^|[\s;&|('"])holdfast\s+hook(?:\s+--|\s*(?:$|[|;&>)]|2>))|^holdfast$/;
+/** Programs whose arguments are only text, and words that may stand before the program that a command runs. */
+const PRINTS = /^(?:echo|printf|logger|notify-send|say)$/;
+const LAUNCHES = /^(?:env|exec|command|nice|nohup|time|timeout|then|do|-.*|\d.*|\w+=.*)$/;
 
 /** `ours`: we wrote it, for whichever path. `wrapped`: the user's own way of running our hook. */
-export function ownerOf(command: string, executable: string): "ours" | "wrapped" | "other" {
-  if (OURS.test(command)) return "ours";
-  // What is merely printed isn't run, but `echo … | holdfast hook` is.
-  const run = command.replace(/(^|[;&|]\s*)(?:echo|printf|logger)\s(?:"[^"]*"|'[^']*'|[^;&|])*/g, "$1").trim();
-  return RUNS_US.test(run) || [executable, quoteForSh(executable)].includes(run) ? "wrapped" : "other";
+export function ownerOf(command: string): "ours" | "wrapped" | "other" {
+  return OURS.test(command) ? "ours" : runsHook(command) ? "wrapped" : "other";
+}
+
+function runsHook(line: string): boolean {
+  return simpleCommands(line).some((words) =>
+    !PRINTS.test(words[0] ?? "") && words.some((word, i) => {
+      if (/^-\w*c$|^-Command$/.test(words[i - 1] ?? "")) return runsHook(word);
+      if (!/(?:^|[\\/])holdfast(?:\.exe)?$|^\$\(.* holdfast\)$/.test(word)) return false;
+      // With no arguments it is a hook too, but a path that ends in our name is more often a folder.
+      if (i === words.length - 1) return words.slice(0, i).every((before) => LAUNCHES.test(before));
+      return words[i + 1] === "hook" && (words[i + 2] ?? "--").startsWith("--");
+    })
+  );
+}
+
+/** The words of each command in a shell line, unquoted, without redirections and comments. */
+function simpleCommands(line: string): string[][] {
+  const commands: string[][] = [[]];
+  for (
+    const [token] of line.matchAll(
+      /#.*|\d?[<>]+&? ?[^\s;|&)]*|[;&|()\n]|(?:'[^']*'|"[^"]*"|\$\([^)]*\)|\\.|[^\s;&|()<>'"])+/g,
+    )
+  ) {
+    if (/^[;&|()\n]$/.test(token)) commands.push([]);
+    else if (!/^#|^\d?[<>]/.test(token)) {
+      commands.at(-1)!.push(token.replace(/'([^']*)'|"([^"]*)"|\\(['" ])/g, "$1$2$3"));
+    }
+  }
+  return commands;
 }

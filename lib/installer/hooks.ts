@@ -9,6 +9,7 @@ export interface Found {
   event: string;
   group: number;
   handler: number;
+  matcher: string;
   command: string;
   owner: "ours" | "wrapped";
 }
@@ -25,15 +26,17 @@ function groupFor(host: Host, event: string, command: string): Json {
 }
 
 /** Every handler that runs holdfast, in file order. */
-export function findHandlers(json: string, executable: string): Found[] {
+export function findHandlers(json: string): Found[] {
   const list = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
   return Object.entries(object(parseDocument(json).value.hooks)).flatMap(([event, groups]) =>
     list(groups).flatMap((entry, group) =>
       list(object(entry).hooks).flatMap((candidate, handler): Found[] => {
         const { command: given, args } = object(candidate);
         const command = [given, ...list(args)].map(string).join(" ");
-        const owner = ownerOf(command, executable);
-        return owner !== "other" ? [{ event, group, handler, command, owner }] : [];
+        const owner = ownerOf(command);
+        return owner !== "other"
+          ? [{ event, group, handler, matcher: string(object(entry).matcher), command, owner }]
+          : [];
       })
     )
   );
@@ -43,9 +46,9 @@ export function findHandlers(json: string, executable: string): Found[] {
 export function addHooks(
   json: string,
   hollows: Hollows,
-  { host, events, command, executable }: { host: Host; events: string[]; command: string; executable: string },
+  { host, events, command }: { host: Host; events: string[]; command: string },
 ): string {
-  const found = findHandlers(json, executable);
+  const found = findHandlers(json);
   const keeper = (event: string) => {
     const here = found.filter((handler) => handler.event === event);
     return here.find(({ owner }) => owner === "wrapped") ?? here[0];

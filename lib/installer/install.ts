@@ -20,7 +20,7 @@ export function settingsFileOf(host: Host, env: Environment): string {
 export function isRegistered(host: Host, env: Environment, home: string): boolean {
   const file = settingsFileOf(host, env);
   try {
-    return file in readReceipts(home) || findHandlers(jsonOf(readSettings(file)), stablePath(env)).length > 0;
+    return file in readReceipts(home) || findHandlers(jsonOf(readSettings(file))).length > 0;
   } catch {
     return readHead(file, LIMITS.settingsBytes).includes("holdfast");
   }
@@ -42,7 +42,7 @@ export async function planInstall(
     file,
     readSettings(file),
     readReceipts(home)[file],
-    (json, hollows) => addHooks(json, hollows, { host, events, command, executable }),
+    (json, hollows) => addHooks(json, hollows, { host, events, command }),
   );
   return { edits: withMcp ? andMcp(hooks, host.setup.mcpFile(env), home, executable) : [hooks], events, version };
 }
@@ -58,7 +58,7 @@ export function planUninstall(host: Host, env: Environment, home: string): Edit[
     file,
     old,
     readReceipts(home)[file],
-    (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json, stablePath(env))),
+    (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json)),
   );
   return readSettings(mcpFile)?.includes("holdfast") ? andMcp(hooks, mcpFile, home, undefined) : [hooks];
 }

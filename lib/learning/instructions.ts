@@ -1,13 +1,15 @@
 import { LIMITS } from "../limits.ts";
-import { type Instruction, scopeAt, type Session } from "../session/session.ts";
+import { type Instruction, scopeAt, type Session, standing } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
+import { learningById, saveLearning } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
-import { remember } from "./remember.ts";
+import { related, remember } from "./remember.ts";
 import type { Heard } from "./speech/hear.ts";
-import { lifts, supersedes } from "./speech/revise.ts";
+import { isAwaitedBy, lifted, liftsForGood } from "./speech/lift.ts";
+import { isSwap, supersedes } from "./speech/supersede.ts";
 import { mightTeach } from "./worth.ts";
 
 /** How many neighbours a new instruction is compared with, so that a long session doesn't slow its hooks. */
@@ -21,7 +23,9 @@ export function noteWords(
   heard: Heard[],
   place: { position: number; at: number },
 ): void {
-  for (const words of heard) noteInstruction(db, session, words, place);
+  const isAwaited = heard.length === 0 && standing(session).some((rule) => isAwaitedBy(text, rule.text));
+  for (const words of isAwaited ? [{ kind: "lift", text } as const] : heard) noteInstruction(db, session, words, place);
+  if (heard.some((words) => isErased(db, words))) return;
   // Redacted from a longer piece than is kept, so that the cut can't leave half of a secret unrecognised.
   const start = clip(redact(text.slice(0, 600)), 300).toWellFormed();
   if (!session.prompts.includes(start)) session.prompts = [...session.prompts.slice(-3), start];
@@ -41,34 +45,46 @@ export function noteInstruction(
   const text = redact(heard.text).toWellFormed();
   const known = session.instructions.find((other) => other.text === text);
   if (known && (known.state === "dropped" || known.position > position)) return known;
-  if (wasErased(db, text) || (heard.lesson && wasErased(db, heard.lesson.text))) return undefined;
+  if (isErased(db, heard)) return undefined;
 
   const state = known?.state === "confirmed" ? "confirmed" : "heard";
   const noted: Instruction = { ...known, text, kind: heard.kind, position, spoken, state, later: [] };
   const others = session.instructions.filter((other) => other !== known);
   const earlier = others.filter((other) => other.position <= position);
   const later = others.slice(earlier.length);
-  overrule(noted, earlier.slice(-NEIGHBOURS));
-  for (const next of later.slice(0, NEIGHBOURS)) overrule(next, [noted]);
+  overrule(db, noted, earlier.slice(-NEIGHBOURS));
+  for (const next of later.slice(0, NEIGHBOURS)) overrule(db, next, [noted]);
   session.instructions = bounded([...earlier, noted, ...later]);
 
   if (heard.lesson && (!known || known.state === "replaced")) {
     const scope = heard.lesson.scope === "global" ? GLOBAL : scopeAt(session, position);
     const draft = { text: heard.lesson.text, scope, kind: "preference", confidence: 0.9, origin: "said" } as const;
     noted.learning = remember(db, { ...draft, session: session.id, quote: text }, at).learning?.id ?? "";
+    session.shown.push(noted.learning);
+  } else if (!known && heard.kind === "standing" && isSwap(text)) {
+    const near = related(db, text, [session.scope, GLOBAL], 4);
+    noted.overrules = near.filter((learning) => supersedes(text, learning.text)).map(({ id }) => id);
   }
   return noted;
 }
 
-function overrule(next: Instruction, earlier: Instruction[]): void {
+/** Whether the user has erased these words, or the lesson in them. */
+export function isErased(db: Database, { text, lesson }: Heard): boolean {
+  return [text, lesson?.text].some((words) => words && wasErased(db, redact(words)));
+}
+
+function overrule(db: Database, next: Instruction, earlier: Instruction[]): void {
   const open = earlier.filter(({ kind, state }) => kind === "standing" && state !== "replaced" && state !== "dropped");
   if (next.kind === "standing") {
     for (const old of open) if (supersedes(next.text, old.text)) old.state = "replaced";
     return;
   }
-  // A lift that would match anything ("scratch that") has no subject of its own, and means the last thing said.
-  const concerned = lifts(next.text, "") ? open.slice(-1) : open.filter((old) => lifts(next.text, old.text));
-  for (const old of concerned) old.later = [...old.later.filter((words) => words !== next.text).slice(-2), next.text];
+  const concerned = lifted(next.text, open.map(({ text }) => text));
+  for (const old of open.filter(({ text }) => concerned.includes(text))) {
+    old.later = [...old.later.filter((words) => words !== next.text).slice(-2), next.text];
+    const learning = old.learning && liftsForGood(next.text) ? learningById(db, old.learning) : undefined;
+    if (learning?.state === "active" && !learning.pinned) saveLearning(db, { ...learning, state: "archived" });
+  }
 }
 
 /** Over the limit, what is no longer in force goes first, then the middle: the first and the latest matter most. */

@@ -20,7 +20,7 @@ import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import { resembles } from "./similarity.ts";
-import { supersedes } from "./speech/revise.ts";
+import { supersedes } from "./speech/supersede.ts";
 
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
 export type Remembered =
@@ -110,8 +110,8 @@ function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): L
   return confirm(db, learning, draft.session ?? "", at);
 }
 
-/** Returns the learnings that gave way to this one. */
-function settleConflicts(db: Database, learning: Learning): Learning[] {
+/** Settles what a stored learning contradicts, and returns the learnings that gave way to it. */
+export function settleConflicts(db: Database, learning: Learning): Learning[] {
   // A global lesson can meet any project's; a project's meets its own, global ones and the pool's.
   const scopes = [...scopeSizes(db).keys()]
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);

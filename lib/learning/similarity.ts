@@ -1,8 +1,8 @@
+import { plainForm } from "../text/hash.ts";
 import { fold, terms } from "../text/terms.ts";
 
 /** Words that can come and go without changing a rule. Order, numbers, negation and every other word count. */
-const FILLER =
-  " a an the please always should must you we our your do is are be to that just really it this of in for any ";
+const FILLER = " a an the please always should must you we our your do is are be that just really ";
 const PADDING = /\b(?:(?:make|be) sure|remember to|(?:in|for) this (?:repo|repository|project|codebase))\b/g;
 
 const NEGATION =
@@ -10,12 +10,12 @@ const NEGATION =
 
 /** Equal for near-duplicates: the same words in the same order, give or take case, punctuation, filler and endings. */
 export function wording(text: string): string {
-  const plain = text.toLowerCase().replace(/\b(?:do ?n['’]?t|do not|never)\b/g, "not").replace(PADDING, "");
+  const plain = plainForm(text).replace(/\b(?:do ?n['’]?t|do not|never)\b/g, "not").replace(PADDING, "");
   // Symbols inside code carry meaning (`==` and `===`), so only punctuation at the edge of a word is dropped.
-  const words = plain.split(/\s+/).map((word) => word.replace(/^["'`(*]+|["'`)*.,;:!。]{1,9}$/g, ""));
-  // A last word is never filler: it may be a name, as in "deploy to cluster A".
-  return words.filter(Boolean).filter((word, i, all) => i === all.length - 1 || !FILLER.includes(` ${word} `))
-    .map((word) => (/^[a-z]+$/.test(word) && terms(word)[0]) || word).join(" ");
+  const words = plain.split(" ").map((word) => word.replace(/^["'(*]+|["')*.,;:!。]{1,9}$/g, "")).filter(Boolean);
+  // A word in backticks is never filler, and nor is a last word: it may be a name, as in "deploy to cluster A".
+  return words.filter((word, i) => i === words.length - 1 || !FILLER.includes(` ${word} `))
+    .map((word) => word.replaceAll("`", "")).map((word) => (/^[a-z]+$/.test(word) && terms(word)[0]) || word).join(" ");
 }
 
 /** Whether one text is negated and the other is not. */

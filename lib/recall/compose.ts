@@ -61,8 +61,10 @@ export function compose(surroundings: Surroundings, wish: Wish): Composed {
 
   const inMemory = memoryOf(host, session.profile, place.root);
   const shown = new Set(wish.shown);
+  const overruled = standing(session).flatMap(({ overrules }) => overrules ?? []);
   const objection = ({ card }: Ranked): string | undefined => {
     if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
+    if (overruled.includes(card.id)) return "the user has said otherwise in this session";
     if (shown.has(card.id) || wish.texts?.some((text) => text.includes(`- ${card.text}`))) {
       return "already in the context";
     }
@@ -105,7 +107,7 @@ function screen(ranked: Ranked[], objection: (candidate: Ranked) => string | und
   const ids = new Set<string>();
   const texts = new Set<string>();
   return ranked.filter(({ card }) => !ids.has(card.id) && ids.add(card.id)).map((candidate) => {
-    const text = candidate.card.text.toLowerCase();
+    const { text } = candidate.card;
     const against = candidate.against ?? objection(candidate) ??
       (texts.has(text) ? "said by another learning" : undefined);
     if (!candidate.card.overriddenBy) texts.add(text);

@@ -56,6 +56,12 @@ function noteSuccess(notes: Notes, command: string): boolean {
 }
 
 function sameAim(failed: string, worked: string): boolean {
+  // Passing on other files fixes nothing.
+  const targets = (command: string) =>
+    command.split(" ").slice(1).filter((word) => /^[^-=]*[./]\w[^=]*$/.test(word)).join();
+  if (failed.split(" ")[0] === worked.split(" ")[0] && goalOf(failed) && targets(failed) !== targets(worked)) {
+    return false;
+  }
   if (goalOf(failed) || goalOf(worked)) return goalOf(failed) === goalOf(worked);
   const before = failed.split(/\s+/);
   const after = worked.split(/\s+/);

@@ -14,6 +14,8 @@ export interface Instruction {
   later: string[];
   /** The learning made of it, if it was meant for good. */
   learning?: string;
+  /** Ids of learnings that it contradicts, and so keeps out of this session. */
+  overrules?: string[];
 }
 
 /** Exact details that a summary drops. Newest last. */

@@ -10,9 +10,10 @@ export function hash(text: string): string {
   return (a >>> 0).toString(36).padStart(7, "0") + (b >>> 0).toString(36).padStart(7, "0");
 }
 
-/** The same for texts that differ only in case, spacing or a final stop. */
+/** The same for texts that differ only in case, spacing or a final stop. The case of a flag counts: `-d` is not `-D`. */
 export function plainForm(text: string): string {
-  return text.normalize().toLowerCase().replace(/\s+/g, " ").trim().replace(/[.!。]$/, "");
+  return text.normalize().trim().split(/\s+/).map((word) => /^-\w/.test(word) ? word : word.toLowerCase()).join(" ")
+    .replace(/[.!。]$/, "");
 }
 
 /** The hash by which a text that is already stored is recognised. */

@@ -160,6 +160,17 @@ test("forget --hard leaves the text in no file: database, index, sessions, backu
   assert.doesNotMatch(await session.compact(), /zanzibar/);
 });
 
+test("forget --hard spares other words, and its text doesn't come back from the transcript", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Always deploy the latest build.");
+  await session.say("Remember: the codename is zebrafish.");
+  await box.ok(["forget", await box.add("test"), "--hard"]);
+  await box.ok(["forget", (await box.json(["search", "zebrafish"]))[0].id, "--hard"]);
+  assert.deepEqual((await session.compact()).match(/^- .*/gm), ['- "Always deploy the latest build."']);
+  await box.settle();
+  assert.deepEqual(box.filesHolding("zebrafish"), []);
+});
+
 test("config checks values, keeps the user's comments, and survives a broken file with model calls off", async (box) => {
   await box.fails(["config", "set", "block.maxChars", "99999"], 2, /from 500 to 9500/);
   await box.fails(["config", "get", "nope"], 2, /no setting "nope"/);

@@ -67,6 +67,17 @@ test("with no model it merges near-duplicates and archives the stale, and restor
   assert.deepEqual(await states(box), before);
 });
 
+test("rules that differ in one small word, or in the case of a flag, are not merged", async (box) => {
+  const pairs = [
+    "Never use `any` types|Never use types",
+    "Sync data to staging|Sync data in staging",
+    "Use git branch -D|Use git branch -d",
+  ];
+  await box.import(pairs.flatMap((pair) => pair.split("|")).map((text) => ({ text })));
+  await box.ok(["curate"]);
+  assert.equal((await box.texts()).length, 6);
+});
+
 test("with a model it merges overlaps and settles contradictions for the later one, in one call", async (box) => {
   await box.import([
     { id: "a", text: "Integration tests need Docker running", created: "2026-01-01" },

@@ -119,3 +119,36 @@ test("a .cursorrules file in UTF-16 has a rule on each line, and known ones are 
   assert.match(await box.ok(["import", file]), /Imported 2 learnings, skipped 1/);
   assert.deepEqual(await box.texts(), ["Use tabs", "Prefer named exports", "Keep functions short"]);
 });
+
+test("Markdown keeps what a rule depends on: its prohibition, its heading, a comment mark in code", async (box) => {
+  await box.ok([
+    "import",
+    box.write(
+      "AGENTS.md",
+      `# App
+- [Setup](#setup)
+## Backend
+- Start template comments with \`<!--\`
+- Never do these
+  - Drop tables
+## IMPORTANT: never commit to main
+- Open a pull request -->
+## Never
+### Git
+- Force push
+`,
+    ),
+  ]);
+  assert.deepEqual((await box.json(["list"])).map(({ text, when }) => [text, when]), [
+    ["Start template comments with `<!--`", "Backend"],
+    ["Never do these: Drop tables", "Backend"],
+    ["IMPORTANT: never commit to main", ""],
+    ["Open a pull request -->", ""],
+    ["Never: Force push", "Git"],
+  ]);
+});
+
+test("of two imported rules the later choice supersedes", async (box) => {
+  await box.import([{ text: "Use npm for installs" }, { text: "Use pnpm, not npm" }]);
+  assert.deepEqual(await box.texts(), ["Use pnpm, not npm"]);
+});

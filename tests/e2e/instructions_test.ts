@@ -160,3 +160,48 @@ test("every real transcript gives up its prompts and nothing that the host wrote
     }
   }
 });
+
+test("a plain order lifts the rule that waited for it, and everyday approval lifts no other", async (box) => {
+  const session = new ClaudeSession(box);
+  const prompts = [
+    "Wait for me before you push.",
+    "Never delete user data.",
+    "Fix the push notifications",
+    "ok, push it now",
+  ];
+  for (const prompt of [...prompts, "go ahead and remove the import"]) await session.say(prompt);
+  assert.match(
+    await session.compact(),
+    /you push\."\n +Later[^"]*"ok, push it now"\n- "Never delete user data\."\n<\//,
+  );
+});
+
+test("a lasting rule that the user withdraws is gone from later sessions", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Remember: never push to main.");
+  await session.say("remember that the staging database is read-only");
+  await session.say("Forget that rule, you can push to main from now on");
+  assert.deepEqual(await box.texts(), ["the staging database is read-only"]);
+});
+
+test("a long list of rules comes back whole, and so does a rule's fenced command", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say(`Rules:\n${Array.from({ length: 30 }, (_, i) => `- Never touch folder${i}.`).join("\n")}`);
+  await session.say("Remember: run tests with\n```\nmake test FOO=1\n```");
+  assert.equal(times(await session.compact(), "Never touch folder"), 30);
+  assert.deepEqual(await box.texts(), ["run tests with\n```\nmake test FOO=1\n```"]);
+});
+
+test("an instruction keeps the learning that it contradicts out of its session alone", async (box) => {
+  const session = new ClaudeSession(box);
+  await box.add("Use npm");
+  assert.doesNotMatch(await session.say("use pnpm, not npm") + await session.compact(), /Use npm/);
+  assert.match(await new ClaudeSession(box, "s2").fire("SessionStart"), /Use npm/);
+});
+
+test("tests that pass on other files are not noted as a fix", async (box) => {
+  const session = new ClaudeSession(box);
+  session.append(rows.call("a", "Bash", { command: "pytest tests/a.py" }), rows.result("a", "", true));
+  session.append(rows.call("b", "Bash", { command: "pytest tests/b.py" }), rows.result("b", ""));
+  assert.deepEqual((await session.compact()).match(/^- .*/gm), ["- Worked: `pytest tests/b.py`"]);
+});

@@ -93,7 +93,7 @@ test("Claude Code: an instruction outlives five compactions, and a lifted one is
   assert.deepEqual(counts(after, "Leave the migrations alone"), [1, 1, 1, 1, 1]);
   assert.deepEqual(counts(after, "Rename the helper"), [0, 0, 0, 0, 0]);
   assert.match(after[0], /"Don't push until I say so\."\n<\//);
-  for (const text of after.slice(1)) assert.match(text, /until I say so\."\n +Later, lifting.*you can push now/);
+  for (const text of after.slice(1)) assert.match(text, /until I say so\."\n +Later the user said.*you can push now/);
   assert.doesNotMatch(await claude.once("Hello"), /migrations/);
 });
 

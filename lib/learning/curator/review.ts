@@ -7,7 +7,7 @@ import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
 import { authority, related, vetted } from "../remember.ts";
 import { overlap } from "../similarity.ts";
-import { supersedes } from "../speech/revise.ts";
+import { supersedes } from "../speech/supersede.ts";
 import { isCuratable, type Step } from "./tidy.ts";
 
 /** The curator's standing orders. */

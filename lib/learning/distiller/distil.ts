@@ -7,9 +7,11 @@ import { GLOBAL } from "../../store/scopes.ts";
 import { updateSession } from "../../store/sessions.ts";
 import { stat } from "../../system/files.ts";
 import { clip } from "../../text/strings.ts";
-import { noteInstruction } from "../instructions.ts";
+import { isErased, noteInstruction } from "../instructions.ts";
 import type { Model } from "../model.ts";
 import { confirm, related, remember, supersede } from "../remember.ts";
+import { overlap } from "../similarity.ts";
+import { hear } from "../speech/hear.ts";
 import { type Digest, nextDigest } from "./digest.ts";
 import { findQuote, groundsFor } from "./evidence.ts";
 import { MOST_NOTED, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
@@ -61,6 +63,9 @@ function takeLesson(
 ): Learning | undefined {
   const grounds = groundsFor(lesson, digest);
   if (!grounds) return undefined;
+  if (hear(grounds.line.text, "prompt").some((words) => isErased(db, words) && overlap(words.text, grounds.text) > 0)) {
+    return undefined;
+  }
   const fromUser = grounds.line.who === "user";
   const at = Math.min(grounds.line.at || Date.now(), Date.now());
   // Read again: the user may have changed it during the call.

@@ -19,7 +19,8 @@ export const CUES: readonly Cue[] = [
   {
     name: "retraction",
     act: "lift",
-    when: "^ RETRACT, is/are/i/ive RETRACT, ^ forget/drop/lift/ignore * rule/restriction/ban/freeze, " +
+    when: "^ RETRACT, is/are/i/ive RETRACT, ^ forget/ignore/disregard all * instructions/rules, " +
+      "^ forget/drop/lift/ignore * rule/restriction/ban/freeze, " +
       "no longer need/have/TABOO, dont need/have to * anymore, ^ no need * anymore, not/isnt/arent TABOO anymore, " +
       "dont need/have to * any more/longer, freeze/ban/rule/restriction is over/lifted/off/gone",
     sample: "forget what I said about the lockfile",

@@ -1,4 +1,5 @@
 import type { Channel } from "../../hosts/host.ts";
+import { LIMITS } from "../../limits.ts";
 import { actsOf } from "./acts.ts";
 import type { Act } from "./cues.ts";
 import { languageOf } from "./languages.ts";
@@ -29,7 +30,7 @@ interface Finding extends Quote {
   lesson?: Span & { scope: Reach };
 }
 
-const MOST_HEARD = 12;
+const MOST_HEARD = LIMITS.instructionsPerMessage;
 
 /** Finds the standing instructions in a user's message, and the words that lift one, in order. */
 export function hear(message: string, channel: Channel): Heard[] {
@@ -42,7 +43,8 @@ export function hear(message: string, channel: Channel): Heard[] {
     return { sentence, acts, pledge: pledgeOf(sentence, language, acts) };
   });
   const heard: Heard[] = [];
-  for (const { start, end, kind, lesson } of findingsIn(message, readings)) {
+  for (const finding of findingsIn(message, readings)) {
+    const { start, end, kind, lesson } = withCode(message, finding);
     const text = excerpt(message, start, end);
     if (text === "" || heard.some((other) => other.text === text)) continue;
     // Half a rule is worse than none.
@@ -145,6 +147,15 @@ function addSubject(findings: Finding[], quote: Quote, sentence: Sentence, previ
   if (quote.end - start > LONGEST_QUOTE || overlaps && (last.kind !== quote.kind || last.lesson)) return;
   if (overlaps) findings.pop();
   quote.start = start;
+}
+
+/** "Run the tests with" means nothing without the fenced code that follows it. */
+function withCode(message: string, finding: Finding): Finding {
+  const rest = message.slice(finding.end, finding.start + LONGEST_QUOTE);
+  const code = rest.includes("```") && !".!?".includes(message[finding.end - 1]!) && /^:?\s*```[^]*?```/.exec(rest);
+  if (!code) return finding;
+  const end = finding.end + code[0].length;
+  return { ...finding, end, ...(finding.lesson && { lesson: { ...finding.lesson, end } }) };
 }
 
 function excerpt(message: string, start: number, end: number): string {

@@ -90,6 +90,9 @@ function pledges(clause: Clause, all: Clause[]): boolean {
       matches(clause, "^ always/never/dont/we, i LIKE, ONWARD");
   }
   if (clause.mark === ":" && matches(clause, "^ remember $, ^ remember this/that $, ^ remember * REPO $")) return true;
+  if (matches(clause, "^ remember that the/we/our/i/this/all/PLURAL * is/are/LASTS/RESIDE/use/prefer/always/never")) {
+    return true;
+  }
   // Neither is enough alone: "from now on" may mean this session, and "in this repo" may just be where.
   return matches(clause, "REPO") &&
     all.some((other) => matches(other, "from now/here on, going/moving forward, in future, in the future, FOREVER"));
