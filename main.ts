@@ -14,5 +14,5 @@ if (asHook && !Deno.stdin.isTerminal()) {
 // Loaded only now: the commands and their dependencies must cost a hook nothing.
 const { runCommand } = await import("./lib/commands/mod.ts");
 Deno.exitCode = await runCommand(Deno.args, processEnvironment);
-// Ending by itself lets Deno tidy its code cache, which speeds up hooks. This timer keeps nothing else from delaying it.
-AbortSignal.timeout(50).onabort = () => Deno.exit();
+// Ending by itself lets Deno tidy its code cache, which speeds up hooks. The timer is for a read of stdin left waiting.
+Deno.unrefTimer(setTimeout(() => Deno.exit(), 50));

@@ -17,7 +17,7 @@ export const add: Command = {
     global: { about: "For every project" },
     pin: { about: "Put it first in every block" },
     when: { about: "When it applies", value: "TEXT" },
-    kind: { about: "What it is, by default a preference", choices: KINDS },
+    kind: { about: "What it is (the first by default)", choices: KINDS },
   },
   run({ args, options, home, report }) {
     const text = args.join(" ");
@@ -38,7 +38,7 @@ export const add: Command = {
       { ...recorder(db)(learning), outcome, replaced: replaced.map(({ id }) => id) },
       `${outcome === "added" ? "Added" : "Already known as"} ${brief(learning)}`,
       ...(learning.text.includes(REDACTED) && !text.includes(REDACTED) ? ["A secret in it was redacted."] : []),
-      ...replaced.map((old) => `It replaces ${brief(old)}`),
+      ...replaced.map((old) => `It takes the place of ${brief(old)}`),
     );
   },
 };

@@ -62,7 +62,13 @@ export const install: Command = {
           count(config["model.dailyCalls"], "call")
         } a day. To turn them off:\n  holdfast config set model.enabled false`
       : "Model calls are off.";
-    const notes = [spending, pathAdvice(env) ?? []].flat();
+    const unregistered = done.flatMap(({ host, events }) =>
+      host.setup.events.filter(({ event }) => !events.includes(event))
+        .map(({ event, since }) =>
+          `${event} is left out: it needs ${host.title} ${since}, and none was found. The rest works without it.`
+        )
+    );
+    const notes = [...unregistered, spending, pathAdvice(env) ?? []].flat();
     report(
       { executable, hosts, errors, checks },
       `${dryRun ? "Would install" : "Installed"} holdfast ${VERSION} at ${executable}`,

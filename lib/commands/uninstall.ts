@@ -51,7 +51,7 @@ export const uninstall: Command = {
       ...lines,
       purged
         ? `Deleted the data in ${home}${inUse ? "" : ` and ${stablePath(env)}`}`
-        : `Your learnings stay in ${home}; \`holdfast --uninstall --purge\` deletes them.`,
+        : `Your learnings stay in ${home}\nTo delete them too: holdfast --uninstall --purge`,
     );
     return errors.length > 0 ? 1 : 0;
   },

@@ -48,7 +48,7 @@ test("add, pin, forget and restore, by a unique start of the id", async (box) =>
 
 test("a later choice supersedes, also across scopes, and the two are never shown together", async (box) => {
   await box.add("Use npm", "--global");
-  assert.match(await box.ok(["add", "Use pnpm, not npm"]), /It replaces \w+: Use npm/);
+  assert.match(await box.ok(["add", "Use pnpm, not npm"]), /It takes the place of \w+: Use npm/);
   assert.doesNotMatch(await box.context("SessionStart"), /Use npm/);
   assert.match(await box.context("SessionStart", { session_id: "s2", cwd: box.folder("other") }), /Use npm/);
 });

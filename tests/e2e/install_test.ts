@@ -126,7 +126,7 @@ test("the user's wrapper stays, with no second entry, and uninstall points to it
 
 test("events follow the host's version, up and down", async (box) => {
   const file = claude(box, undefined, "2.0.72"), has = () => "PostCompact" in hooksIn(box, file);
-  await box.ok(["--install"]);
+  assert.match(await box.ok(["--install"]), /PostCompact is left out: it needs Claude Code 2\.1\.76/);
   assert.equal(has(), false);
   claude(box, undefined, "2.1.76");
   await box.ok(["--install"]);
