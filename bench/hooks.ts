@@ -3,7 +3,7 @@ import { EXECUTABLE, Sandbox } from "../tests/support/sandbox.ts";
 import { EMPTY, judged, learnings, median, peakMemory, printTable, prompt, timed } from "./measure.ts";
 
 const SIZES = Deno.args.length > 0 ? Deno.args.map(Number) : [100, 1_000, 10_000, 100_000];
-const ROUNDS = 31;
+const ROUNDS = 51;
 const MOST_MB = 70;
 
 /** One session's hook calls in order: a label, the host, the payload, and the rows that the transcript gains first. */
@@ -39,14 +39,14 @@ function session(round: number): [string, string, object, object[]?][] {
   ];
 }
 
-async function measure(size: number): Promise<{ empty: number; hooks: Map<string, { ms: number; mb: number }> }> {
+async function measure(size: number): Promise<{ empty: number; hooks: Map<string, { ratio: number; mb: number }> }> {
   await using box = new Sandbox();
   await box.repository("project");
   await box.import(learnings(size));
   await box.ok(["config", "set", "model.dailyCalls", "1000"]);
   box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[],"one_offs":[]}}'`);
   const empty: number[] = [];
-  const times = new Map<string, number[]>();
+  const ratios = new Map<string, number[]>();
   const hooks = new Map();
   // The first two rounds warm the caches, and the last measures memory.
   for (let round = -2; round <= ROUNDS; round++) {
@@ -57,12 +57,14 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
       const input = JSON.stringify({ session_id: `s${round}`, cwd: box.project, transcript_path, ...payload });
       if (round === ROUNDS) {
         hooks.set(label, {
-          ms: median(times.get(label)!.slice(2)),
+          ratio: median(ratios.get(label)!.slice(2)),
           mb: await peakMemory(box, EXECUTABLE, args, input),
         });
       } else {
         empty.push(await timed(() => box.exec(EMPTY, args, { input })));
-        times.set(label, [...times.get(label) ?? [], await timed(() => box.run(args, { input }))]);
+        // Against the run just before it, since a machine's speed drifts.
+        const ratio = await timed(() => box.run(args, { input })) / empty.at(-1)!;
+        ratios.set(label, [...ratios.get(label) ?? [], ratio]);
       }
       await box.settle();
     }
@@ -80,7 +82,7 @@ printTable([
   ["Empty program, ms", ...results.map(({ empty }) => empty.toFixed(1)), ""],
   ...[...results[0]!.hooks.keys()].map((label) => [
     label,
-    ...results.map(({ empty, hooks }, i) => judged(hooks.get(label)!.ms / empty, target(SIZES[i]!), 2)),
+    ...results.map(({ hooks }, i) => judged(hooks.get(label)!.ratio, target(SIZES[i]!), 2)),
     judged(Math.max(...results.map(({ hooks }) => hooks.get(label)!.mb)), MOST_MB, 0),
   ]),
 ]);

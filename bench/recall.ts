@@ -84,6 +84,7 @@ function score(name: string, file: string | URL, rules: Rule[], recall: Recall):
 
   console.log(`${name}: ${rows.length} prompts, ${rows.filter((row) => !row.relevant[0]).length} with no match`);
   print("holdfast", ours);
+  print("stock FTS5, no threshold", bestStock(0));
   print(`stock FTS5, ${100 * LEAST_SILENT}% silent or more`, bestStock(LEAST_SILENT));
   print("stock FTS5, as silent as ours", bestStock(ours.silent));
   return ours.hit >= LEAST_HIT && ours.silent >= LEAST_SILENT;

@@ -46,7 +46,7 @@ export function supersedes(later: string, earlier: string): boolean {
 
 /** Whether a rule puts one thing in place of another, and so may well replace an older rule. */
 export function isSwap(rule: string): boolean {
-  const stance = /not |n['’]t |instead|rather|never|switch/i.test(rule) ? stanceOf(rule) : undefined;
+  const stance = /, not |instead of|rather than|switched from|[,;.] use /i.test(rule) ? stanceOf(rule) : undefined;
   return stance !== undefined && stance.wanted.length > 0 && stance.refused.length > 0;
 }
 
