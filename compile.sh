@@ -15,7 +15,7 @@ targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-apple-darwin 
 
 # No network permission. A hook ends before V8's helper threads would pay for their start.
 flags=(--no-config --no-lock --no-npm --no-prompt --allow-read --allow-write --allow-env --allow-run
-  "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc")
+  "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc,--min-semi-space-size=4")
 
 fail() { echo "compile.sh: $1" >&2; exit "${2:-1}"; }
 absolute() { case $1 in /* | ?:*) echo "$1" ;; *) echo "$PWD/$1" ;; esac; }

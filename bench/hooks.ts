@@ -42,6 +42,8 @@ function session(round: number): [string, string, object, object[]?][] {
 async function measure(size: number): Promise<{ empty: number; hooks: Map<string, { ratio: number; mb: number }> }> {
   await using box = new Sandbox();
   await box.repository("project");
+  box.write("CLAUDE.md", learnings(30).map(({ text }) => `- Always ${text}.\n`).join(""));
+  box.folder("home/.claude");
   await box.import(learnings(size));
   await box.ok(["config", "set", "model.dailyCalls", "1000"]);
   box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[],"one_offs":[]}}'`);

@@ -31,7 +31,9 @@ export function locate(cwd: string): Place {
   for (let root = start;; root = parent(root)) {
     const gitDir = gitDirOf(root);
     if (gitDir) {
-      const common = realPath(resolve(gitDir, slashed(readHead(`${gitDir}/commondir`, 4_096).trim()) || "."));
+      // Only a linked worktree or a submodule keeps its git directory elsewhere.
+      const link = gitDir === `${root}/.git` ? "" : readHead(`${gitDir}/commondir`, 4_096).trim();
+      const common = realPath(resolve(gitDir, slashed(link) || "."));
       const reflog = readHead(`${common}/logs/HEAD`, 200).split("\t")[0];
       return {
         path: common.replace(/\/\.git$/, "") || "/",

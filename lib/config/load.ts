@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { readWhole } from "../system/files.ts";
+import { namesIn, readWhole } from "../system/files.ts";
 import { isObject, type Json, tryParse } from "../text/json.ts";
 import { decodeText } from "../text/strings.ts";
 import { type Config, parseSetting, SETTINGS } from "./settings.ts";
@@ -38,6 +38,8 @@ export async function loadConfig(home: string): Promise<{ config: Config; proble
 }
 
 async function readConfigFile(home: string): Promise<Json> {
+  // Most users have no such file, and a process's first failed lookup costs half a millisecond.
+  if (!namesIn(home).includes("config.json")) return {};
   const bytes = readWhole(configFile(home), LIMITS.settingsBytes);
   const text = bytes && decodeText(bytes).trimEnd();
   if (!text) return {};

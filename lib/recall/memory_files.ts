@@ -1,6 +1,6 @@
 import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { readHead, stat } from "../system/files.ts";
+import { namesIn, readHead, stat } from "../system/files.ts";
 import { parent, resolve } from "../system/paths.ts";
 
 /** Returns a test for whether the host's own instruction files already say a thing. They are read on first use. */
@@ -8,16 +8,22 @@ export function memoryOf(host: Host, profile: string, root: string): (text: stri
   let statements: string | undefined;
   return (text) => {
     statements ??= asStatements(readMemory(host, profile, root));
+    if (statements === "") return false;
+    // Most learnings are ruled out by their first few letters, which is far quicker.
+    const start = text.slice(0, 10).trimEnd().toLowerCase();
+    if (!/[^a-z ]| {2}/.test(start) && !statements.includes(start)) return false;
     // Whole statements only: "use npm" is not said by "never use npm".
-    return statements !== "" &&
-      statements.includes(`\n${plain(text).replace(/\s+/g, " ").replace(STOP, "\n").trim()}\n`);
+    return statements.includes(`\n${plain(text).replace(/\s+/g, " ").replace(STOP, "\n").trim()}\n`);
   };
 }
 
 function readMemory({ memoryFiles }: Host, profile: string, root: string): string {
+  const inProfile = namesIn(profile);
+  const inRoot = namesIn(root);
+  const has = (name: string) => inRoot.includes(name.split("/")[0]!) && stat(`${root}/${name}`) !== undefined;
   const files = [
-    ...memoryFiles.inProfile.map((name) => `${profile}/${name}`),
-    ...memoryFiles.inFolder((name) => stat(`${root}/${name}`) !== undefined).map((name) => `${root}/${name}`),
+    ...memoryFiles.inProfile.filter((name) => inProfile.includes(name)).map((name) => `${profile}/${name}`),
+    ...memoryFiles.inFolder(has).filter(has).map((name) => `${root}/${name}`),
   ];
   return files.map((file) => {
     const text = readHead(file, LIMITS.memoryFileBytes);

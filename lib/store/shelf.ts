@@ -21,7 +21,7 @@ export interface IndexedCard extends Card {
 }
 
 /** How many index entries one lookup walks, heaviest terms first. It keeps a hook's time flat as the store grows. */
-const POSTINGS = 2_500;
+const POSTINGS = 1_000;
 /** Above this size, learnings that match by the very same terms count once, or near-copies would fill every place. */
 const CROWDED = 5_000;
 

@@ -3,9 +3,9 @@ import { isObject, type Json, tryParse } from "../text/json.ts";
 
 /** The JSON object on stdin, as soon as it is whole: a host may leave the pipe open. Undefined if nothing came. */
 export async function readPayload(): Promise<Json | undefined> {
-  // The first setTimeout of a process loads 7 ms of Node's timers.
-  const signal = AbortSignal.timeout(HOOK_MS.payload);
-  const timeout = new Promise<null>((resolve) => signal.onabort = () => resolve(null));
+  // V8's own timer: the first setTimeout of a process loads 7 ms of Node's code.
+  const waiting = Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, HOOK_MS.payload).value;
+  const timeout = Promise.resolve(waiting).then(() => null);
   const decoder = new TextDecoder();
   const buffer = new Uint8Array(128 * 1024);
   let text = "";
