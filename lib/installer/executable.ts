@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
-import { namesIn, realPath, remove, stat } from "../system/files.ts";
+import { namesIn, readHead, realPath, remove, stat } from "../system/files.ts";
+import { sleep } from "../system/lock.ts";
 import { type Environment, localAppData, parent, userHome } from "../system/paths.ts";
 import { findProgram } from "../system/process.ts";
 import { ownExecutable } from "../system/self.ts";
@@ -31,6 +32,7 @@ export function placeExecutable(env: Environment): void {
       file.syncSync();
     }
     if (env.os === "windows") moveAside(target);
+    using _old = env.os === "linux" ? keepReadable(target) : undefined;
     Deno.renameSync(draft, target);
   } catch (error) {
     if (stat(draft)) remove(draft);
@@ -59,6 +61,27 @@ export function pathAdvice(env: Environment): string | undefined {
     ? "fish_add_path ~/.local/bin"
     : 'export PATH="$HOME/.local/bin:$PATH"';
   return `To call it as \`holdfast\`, add this to your shell's profile:\n  ${line}`;
+}
+
+/**
+ * A compiled hook that has just started reads itself again by name, and Linux names a replaced file "… (deleted)".
+ * A link of that name, kept for a moment, lets it.
+ */
+function keepReadable(target: string): Disposable | undefined {
+  const ghost = `${target} (deleted)`;
+  remove(ghost);
+  if (readHead(target, 4) !== "\x7fELF") return undefined;
+  try {
+    Deno.linkSync(target, ghost);
+  } catch {
+    return undefined; // Not every file system has links.
+  }
+  return {
+    [Symbol.dispose]() {
+      sleep(500);
+      remove(ghost);
+    },
+  };
 }
 
 /** Windows can rename a running program, but neither replace nor delete it. */

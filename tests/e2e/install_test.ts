@@ -142,12 +142,15 @@ test("an upgrade replaces the executable while hooks run, and none fails", async
   await box.ok(["--install"]);
   await box.add("Prefer rebase to merge");
   const { ino } = stat(box.installed), payload = { hook_event_name: "SubagentStart" };
+  const outputs = [];
   let upgrading = true;
   const upgrade = box.ok(["--install"]).finally(() => upgrading = false);
   while (upgrading) {
-    assert.match((await box.exec(box.installed, ["hook"], { input: JSON.stringify(payload) })).out, /rebase/);
+    const { out, err } = await box.exec(box.installed, ["hook"], { input: JSON.stringify(payload) });
+    outputs.push(out + err);
   }
   await upgrade;
+  assert.deepEqual(outputs.filter((output) => !output.includes("rebase")), []);
   assert.notEqual(stat(box.installed).ino, ino);
 });
 
