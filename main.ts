@@ -11,6 +11,9 @@ if (asHook && !Deno.stdin.isTerminal()) {
   Deno.exit(0);
 }
 
+// The self-unpacking build's own cache is no place for the Deno of an editor or a git hook that we start.
+if (Deno.env.has("HOLDFAST_PACKED")) Deno.env.delete("DENO_DIR");
+
 // Loaded only now: the commands and their dependencies must cost a hook nothing.
 const { runCommand } = await import("./lib/commands/mod.ts");
 Deno.exitCode = await runCommand(Deno.args, processEnvironment);

@@ -8,8 +8,8 @@ import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const on = (os, variables) => ({ os, get: (name) => variables[name] });
-const windows = on("windows", { USERPROFILE: "C:\\Users\\Jo O'Neil", HOME: "/c/ignored" });
-const WINDOWS_EXECUTABLE = "C:/Users/Jo O'Neil/AppData/Local/Programs/holdfast/holdfast.exe";
+const windows = on("windows", { USERPROFILE: "C:\\Users\\My O'Home", HOME: "/c/ignored" });
+const WINDOWS_EXECUTABLE = "C:/Users/My O'Home/AppData/Local/Programs/holdfast/holdfast.exe";
 
 Deno.test("the data folder follows each system's custom", () => {
   assert.deepEqual(
@@ -29,7 +29,7 @@ Deno.test("the data folder follows each system's custom", () => {
       "/h/mine",
       "/h/Library/Application Support/holdfast",
       "D:/Local/holdfast",
-      "C:/Users/Jo O'Neil/AppData/Local/holdfast",
+      "C:/Users/My O'Home/AppData/Local/holdfast",
     ],
   );
 });
@@ -38,7 +38,7 @@ Deno.test("Windows paths get forward slashes, and a drive is its own parent", ()
   assert.equal(stablePath(windows), WINDOWS_EXECUTABLE);
   assert.deepEqual(
     HOSTS.map((host) => host.profile(windows)),
-    ["claude", "codex", "gemini"].map((name) => `C:/Users/Jo O'Neil/.${name}`),
+    ["claude", "codex", "gemini"].map((name) => `C:/Users/My O'Home/.${name}`),
   );
   assert.deepEqual([slashed("\\\\?\\C:\\a\\b", "windows"), slashed("a\\b", "linux"), parent("C:/a"), parent("C:")], [
     "C:/a/b",
@@ -46,16 +46,16 @@ Deno.test("Windows paths get forward slashes, and a drive is its own parent", ()
     "C:",
     "C:",
   ]);
-  assert.equal(withoutUser("see C:\\Users\\sam\\notes", windows), "see ~\\notes");
+  assert.equal(withoutUser("see C:\\Users\\other\\notes", windows), "see ~\\notes");
 });
 
 Deno.test("on Windows each host's command is quoted for its shell, and known as ours", () => {
   const commands = HOSTS.map((host) => hookCommand(WINDOWS_EXECUTABLE, host, "windows"));
-  const rest = "Neil/AppData/Local/Programs/holdfast/holdfast.exe' hook --host";
+  const rest = "Home/AppData/Local/Programs/holdfast/holdfast.exe' hook --host";
   assert.deepEqual(commands, [
-    `'C:/Users/Jo O'\\''${rest} claude`,
-    `& 'C:/Users/Jo O''${rest} codex`,
-    `try { & 'C:/Users/Jo O''${rest} gemini } catch {}; exit 0`,
+    `'C:/Users/My O'\\''${rest} claude`,
+    `& 'C:/Users/My O''${rest} codex`,
+    `try { & 'C:/Users/My O''${rest} gemini } catch {}; exit 0`,
   ]);
   assert.deepEqual(commands.map((command) => ownerOf(command)), ["ours", "ours", "ours"]);
 });

@@ -79,8 +79,8 @@ poolTest("three who share at the same moment all arrive", async ({ a, b, c }) =>
 poolTest(
   "share shows the file and asks; it refuses secrets, and strips paths, names and evidence",
   async ({ a, url }) => {
-    a.env.USER = "mlopez";
-    await new ClaudeSession(a, "private-session").say(`remember: mlopez keeps the fixtures in ${a.home}/fixtures`);
+    a.env.USER = "myaccount";
+    await new ClaudeSession(a, "private-session").say(`remember: myaccount keeps the fixtures in ${a.home}/fixtures`);
     const [{ id }] = await a.json(["list"]), history = () => a.git(url, "log", "-p", "--all");
     await a.fails(["pool", "share", id], 1, /nothing was shared/, { input: "n\n" });
     assert.doesNotMatch(await history(), /fixtures/);
@@ -92,7 +92,7 @@ poolTest(
       content,
       /^---\nformat: 1\nproject: example\.com\/team\/app\n[^]*\n<user> keeps the fixtures in ~\/fixtures\n$/,
     );
-    assert.doesNotMatch(await history(), /mlopez|private-session|remember:|holdfast-test/);
+    assert.doesNotMatch(await history(), /myaccount|private-session|remember:|holdfast-test/);
     await a.fails(["pool", "share", await a.add("The password is hunter2x9"), "--yes"], 1, /held a secret/);
     const local = await a.json(["add", "No remote here"], { cwd: a.folder("plain") });
     await a.fails(["pool", "share", local.id, "--yes"], 1, /no git remote/);

@@ -97,6 +97,15 @@ test("Claude Code: an instruction outlives five compactions, and a lifted one is
   assert.doesNotMatch(await claude.once("Hello"), /migrations/);
 });
 
+test("Claude Code: a prompt recalls a learning that the context lacks, once", async (box) => {
+  const claude = (await installed(box)).start();
+  await claude.say("Hello");
+  await box.add("Flyway migrations are numbered by date");
+  const requests = [await claude.say("Add a flyway migration"), await claude.say("Add another flyway migration")];
+  await claude.stop();
+  assert.deepEqual(counts(requests, "numbered by date"), [1, 1]);
+});
+
 test("Claude Code: working notes keep the command that fixed a failure, and the edited file", async (box) => {
   const claude = (await installed(box)).start();
   box.script("pnpm", "exit 0");
