@@ -33,6 +33,7 @@ Deno.test("each hint matches its sample", () => {
 
 Deno.test("hints add up to an instruction, unless the sentence tells of a symptom", () => {
   assert.equal(texts("singletons are useless here").length, 1);
+  assert.equal(texts("narrow scope please").length, 1);
   assert.deepEqual(texts("uploads are broken here"), []);
 });
 

@@ -76,7 +76,7 @@ export const CLASSES: Record<string, string> = {
     "Case|Camelcase|Snake_case|Kebab-case|Exceptions|Abstraction|Abstractions|Changelog|Flag|Flags|Api|Schema|Repo|" +
     "Package|Packages|Module|Modules|Folder|Directory|Suite|Ci|Venv|Shell|Os|Windows|Linux|Mac|Macos|Wsl|Docker|Node|" +
     "Python|Npm|Pnpm|Yarn|Bun|Uv|Pip|Makefile|Script|Compat|Compatibility|Backwards|Backward|Performance|Security|" +
-    "Readability|Correctness|Coverage|Reach|Goal|Spelling|English|Emoji|Emojis|Summary|Summaries|Plan|Questions|" +
+    "Readability|Correctness|Coverage|Scope|Goal|Spelling|English|Emoji|Emojis|Summary|Summaries|Plan|Questions|" +
     "Fallback|Fallbacks|Hack|Hacks|Workaround|Workarounds|Boilerplate|Refactor|Refactors|Refactoring|Interface|" +
     "Interfaces|Classes|Components|Variables|Constants|Tdd|Ticket|Subagent|Subagents|Agents|Worktree|Logic|Core|Sudo|" +
     "Fork|Sandbox|Cli|Config|Env|Server|Service|Services|Framework",
@@ -101,7 +101,7 @@ export const CLASSES: Record<string, string> = {
   STATE: "Done|Up|Down|Green|Ready|Fine|Good|Great|Ok|Okay|Back|Gone|Behind|Ahead|Merged|Deployed|Fixed|Finished|" +
     "Complete|Correct|Right|Live|Running|Close|Passing|The one",
 
-  // Reach in time.
+  // Scope in time.
   ONWARD: "From now on|From here on|From here|Going forward|Moving forward|In future|In the future|Next time|" +
     "Henceforth|For the rest|Rest of the session|This session|For the remaining|Until i|Until we|Till i|Unless i|" +
     "Until further notice|For the time being|At all times|By default|As a rule|In general|No matter what",
