@@ -46,13 +46,13 @@ trap 'rm -rf "$work"' EXIT
 # A compiled file caches only the code of its first run, so only the self-unpacking one gains by a split.
 bundle() {
   rm -rf "$work/app"
-  (cd "$root" && "$deno" run --allow-read --allow-write --allow-run scripts/bundle.ts "$entry" "$work/app" "$@")
+  (cd "$root" && "$deno" run --allow-read --allow-write --allow-run scripts/bundle.ts "$entry" "$work/app" "$@") ||
+    fail "deno bundle failed"
 }
 
 # compile FILE [OPTION...]: returns 1 if the runtime can't be downloaded, and stops the build on any other error.
 compile() {
   local includes=() file
-  bundle || fail "deno bundle failed"
   for file in "$work"/app/*.js; do includes+=(--include "$(basename "$file")"); done
   (cd "$work/app" && NO_COLOR=1 DENO_NO_PACKAGE_JSON=1 "$deno" compile --no-check "${flags[@]}" "${includes[@]}" \
     --output "$@" main.js) >"$work/log" 2>&1 && return
@@ -88,6 +88,7 @@ release() {
 
 executable_for() { [[ $1 == *windows* ]] && echo holdfast.exe || echo holdfast; }
 
+[[ $offline ]] || bundle
 if [[ $all ]]; then
   for target in "${targets[@]}"; do
     built=$work/$(executable_for "$target")
