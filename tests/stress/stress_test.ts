@@ -12,6 +12,15 @@ async function assertWhole(box, acknowledged) {
   if (stat(`${box.data}/holdfast.db`)) assert.deepEqual(box.sql("PRAGMA integrity_check"), [{ integrity_check: "ok" }]);
 }
 
+/** A child may end by itself just before its status is known. That run counts as finished, not as a kill. */
+function kill(child) {
+  try {
+    child.kill("SIGKILL");
+  } catch (error) {
+    if (!/already terminated/.test(error.message)) throw error;
+  }
+}
+
 /** Kills a command 50 times, each at a random moment of its usual run. `prepare` gives its arguments. */
 async function killing(box, prepare, check) {
   let usualMs = Infinity;
@@ -19,7 +28,7 @@ async function killing(box, prepare, check) {
     const args = await prepare(round), start = performance.now();
     const child = box.spawn(EXECUTABLE, args, { stdin: "null", stdout: "null", stderr: "null" });
     // The first third of a run is only Deno starting.
-    const timer = round > 1 && setTimeout(() => child.kill("SIGKILL"), usualMs * (0.35 + 0.65 * random()));
+    const timer = round > 1 && setTimeout(() => kill(child), usualMs * (0.35 + 0.65 * random()));
     const { code, signal } = await child.status;
     clearTimeout(timer);
     if (signal) kills++;
