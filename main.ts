@@ -1,4 +1,4 @@
-import { runHook } from "./lib/hook.ts";
+import { runHook } from "./lib/hook/run.ts";
 import { processEnvironment } from "./lib/system/paths.ts";
 
 const [first, ...rest] = Deno.args;

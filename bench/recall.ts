@@ -9,7 +9,7 @@ import { rankForPrompt } from "../lib/recall/prompt.ts";
 import { Database, openDatabase } from "../lib/store/database.ts";
 import { insertLearning, newLearning } from "../lib/store/learnings.ts";
 import { GLOBAL } from "../lib/store/scopes.ts";
-import { Shelf } from "../lib/store/shelf.ts";
+import { LearningIndex } from "../lib/store/learning_index.ts";
 
 interface Rule {
   id: string;
@@ -51,9 +51,9 @@ function holdfast(db: Database, rules: Rule[]): Recall {
   db.transaction(() => {
     for (const { id, text } of rules) insertLearning(db, newLearning({ id, text, scope: GLOBAL, origin: "import" }, 0));
   });
-  const shelf = new Shelf(db, [GLOBAL]);
+  const index = new LearningIndex(db, [GLOBAL]);
   return (prompt) =>
-    rankForPrompt(shelf, prompt).filter(({ against }) => !against).slice(0, PLACES).map(({ card }) => card.id);
+    rankForPrompt(index, prompt).filter(({ against }) => !against).slice(0, PLACES).map(({ card }) => card.id);
 }
 
 /** What stock FTS5 (porter, OR of all words, bm25) gives at each threshold that makes a difference. */

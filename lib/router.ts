@@ -1,10 +1,10 @@
 import { claimDue, type Maintenance } from "./background/schedule.ts";
-import { catchUp } from "./catch_up.ts";
 import type { Answer, HookEvent } from "./hosts/host.ts";
-import { isBackingOff, overBudget } from "./learning/budget.ts";
-import type * as Listener from "./listener.ts";
+import { isBackingOff, overBudget } from "./model/budget.ts";
 import { compose, type Composed, QUOTED, type Surroundings, type Wish } from "./recall/compose.ts";
+import { catchUp } from "./session/catch_up.ts";
 import { afterCompaction, beforeCompaction, compacted, settle } from "./session/compaction.ts";
+import type * as Listener from "./session/listener.ts";
 import type { Session } from "./session/session.ts";
 import type { Unread } from "./session/unread.ts";
 import { ECHO, recordInjection } from "./store/injections.ts";
@@ -117,7 +117,7 @@ function recallForPrompt(call: HookCall): Answer {
   if (!listener || !event.prompt || config["recall.perPrompt"] === 0) return SILENCE;
   return send(call, {
     occasion: "prompt",
-    rank: (shelf) => listener.rankForPrompt(shelf, event.prompt),
+    rank: (index) => listener.rankForPrompt(index, event.prompt),
     shown: context.shown,
   });
 }

@@ -4,7 +4,7 @@
 const [entry, folder, split] = Deno.args as [string, string, string?];
 
 /** Dynamic imports that always get bundles of their own, so that main.js holds only what a hook can run. */
-const APART = { "commands/mod.ts": "commands.js", "text/jsonc.ts": "jsonc.js", "mcp_server.ts": "mcp.js" };
+const APART = { "commands/mod.ts": "commands.js", "text/jsonc.ts": "jsonc.js", "mcp/server.ts": "mcp.js" };
 
 async function bundle(source: string, name: string, options: string[]): Promise<void> {
   // Not minified: the minifier inlines some `using` declarations, and their files then stay open.
@@ -26,7 +26,7 @@ for (const [path, name] of Object.entries(APART)) {
   const call = new RegExp(`import\\("[./\\w]*/${path}"\\)`, "g");
   if (!files().some((file) => Deno.readTextFileSync(file).match(call))) continue;
   rewrite((text) => text.replace(call, `import("./${name}")`));
-  await bundle(`lib/${path}`, name, path.startsWith("commands") ? ["--external=*/mcp_server.ts"] : []);
+  await bundle(`lib/${path}`, name, path.startsWith("commands") ? ["--external=*/mcp/server.ts"] : []);
 }
 // Deno reads a dynamic import's file at start-up if it can see the name.
 rewrite((text) => text.replace(/import\(("\.\/[^"]+")\)/g, "import(String($1))"));

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { loadConfig } from "../lib/config/load.ts";
-import { claude } from "../lib/hosts/claude.ts";
+import { claude } from "../lib/hosts/claude/mod.ts";
 import { HOSTS } from "../lib/hosts/mod.ts";
 import { remember } from "../lib/learning/remember.ts";
-import * as listener from "../lib/listener.ts";
-import { locate } from "../lib/project.ts";
+import * as listener from "../lib/session/listener.ts";
+import { locate } from "../lib/system/project.ts";
 import { route } from "../lib/router.ts";
 import { newSession } from "../lib/session/session.ts";
 import { readRows } from "../lib/session/transcript.ts";

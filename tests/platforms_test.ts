@@ -3,7 +3,7 @@ import { HOSTS } from "../lib/hosts/mod.ts";
 import { hookCommand, ownerOf, quoteForSh } from "../lib/installer/command.ts";
 import { stablePath } from "../lib/installer/executable.ts";
 import { withoutUser } from "../lib/pool/share.ts";
-import { normaliseRemote } from "../lib/project.ts";
+import { normaliseRemote } from "../lib/system/project.ts";
 import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 

@@ -8,7 +8,7 @@ import { rankForPrompt } from "../lib/recall/prompt.ts";
 import { search } from "../lib/recall/search.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { deleteLearning, insertLearning, listLearnings, newLearning } from "../lib/store/learnings.ts";
-import { Shelf } from "../lib/store/shelf.ts";
+import { LearningIndex } from "../lib/store/learning_index.ts";
 import { checkIntegrity } from "../lib/store/upkeep.ts";
 import { awkwardText, forAll, mutated } from "./support/arbitraries.ts";
 import { inScratch } from "./support/scratch.ts";
@@ -29,7 +29,7 @@ Deno.test(
       const { id } = insertLearning(db, newLearning({ text, scope: "g", origin: "user" }, 0));
       assert.ok(search(db, ["g"], piece).some((found) => found.id === id));
       if (query.trim()) search(db, ["g"], query);
-      assert.ok(rankForPrompt(new Shelf(db, ["g"]), query).every(({ card }) => card.id === id));
+      assert.ok(rankForPrompt(new LearningIndex(db, ["g"]), query).every(({ card }) => card.id === id));
       deleteLearning(db, id);
     })
   ),

@@ -1,12 +1,12 @@
-import { nextDigest, render } from "../learning/distiller/digest.ts";
-import { RULES } from "../learning/distiller/prompt.ts";
-import { estimateTokens } from "../learning/model.ts";
-import { locate } from "../project.ts";
+import { nextDigest, render } from "../distiller/digest.ts";
+import { RULES } from "../distiller/prompt.ts";
+import { estimateTokens } from "../model/ask.ts";
 import { newSession, type Session } from "../session/session.ts";
 import type { Project } from "../store/projects.ts";
 import { allSessions } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
-import { ownSessions, type Workshop } from "./workshop.ts";
+import { locate } from "../system/project.ts";
+import { type JobContext, ownSessions } from "./jobs.ts";
 
 /** A session with words that the distiller hasn't read, and what reading them would cost. */
 export interface Backlog {
@@ -16,15 +16,15 @@ export interface Backlog {
 }
 
 /** A host's unread sessions in a project, oldest first so that later words win. Stores nothing. */
-export function backlogOf(workshop: Workshop, project: Project, withHistory: boolean): Backlog[] {
-  const known = ownSessions(workshop).filter(({ scope, due }) => scope === project.scope || due);
-  return [...known, ...(withHistory ? pastSessions(workshop, project) : [])]
+export function backlogOf(context: JobContext, project: Project, withHistory: boolean): Backlog[] {
+  const known = ownSessions(context).filter(({ scope, due }) => scope === project.scope || due);
+  return [...known, ...(withHistory ? pastSessions(context, project) : [])]
     .filter(({ transcript }) => stat(transcript)?.isFile).sort((a, b) => a.started - b.started)
-    .map((session) => costOf(workshop, session)).filter(({ calls }) => calls > 0);
+    .map((session) => costOf(context, session)).filter(({ calls }) => calls > 0);
 }
 
 /** The project's sessions that no hook ever saw. All of such a transcript is a gap. */
-function pastSessions({ db, host, env }: Workshop, project: Project): Session[] {
+function pastSessions({ db, host, env }: JobContext, project: Project): Session[] {
   const profile = host.profile(env);
   const seen = new Set(allSessions(db).map(({ id }) => id));
   return host.pastSessions(profile).flatMap(({ session: id, cwd, transcript }): Session[] => {
@@ -36,7 +36,7 @@ function pastSessions({ db, host, env }: Workshop, project: Project): Session[] 
   });
 }
 
-function costOf({ host }: Workshop, session: Session): Backlog {
+function costOf({ host }: JobContext, session: Session): Backlog {
   const backlog = { session, calls: 0, tokens: 0 };
   for (let from = session.learned;;) {
     const { promising, lines, end } = nextDigest(host, session.transcript, from);

@@ -1,31 +1,31 @@
 import { loadConfig } from "../config/load.ts";
-import { finishErasing } from "../erase.ts";
+import { curate } from "../curator/curate.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
-import { isBackingOff } from "../learning/budget.ts";
-import { curate } from "../learning/curator/curate.ts";
-import { OverBudget } from "../learning/model.ts";
+import { finishErasing } from "../learning/erase.ts";
 import { LIMITS, MINUTE } from "../limits.ts";
-import { log } from "../log.ts";
+import { OverBudget } from "../model/ask.ts";
+import { isBackingOff } from "../model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
 import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";
 import { stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
+import { log } from "../system/log.ts";
 import type { Environment } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
 import { count } from "../text/strings.ts";
-import { learnWhatIsDue, lockWorker, reviewerOf, type Workshop } from "./workshop.ts";
+import { type JobContext, learnWhatIsDue, lockWorker, reviewerOf } from "./jobs.ts";
 
 /** Each job returns a line for the log, or nothing if there was nothing to do. */
-const JOBS = new Map<string, (workshop: Workshop) => string | Promise<string>>([
+const JOBS = new Map<string, (context: JobContext) => string | Promise<string>>([
   ["learn", learnWhatIsDue],
   ["backup", ({ db, home }) => backUp(db, home).then(() => "the database was copied")],
-  ["curate", async (workshop) => {
-    const { db, config, host } = workshop;
+  ["curate", async (context) => {
+    const { db, config, host } = context;
     const now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
-    const { steps, unreviewed } = await curate(db, withModel ? reviewerOf(workshop) : undefined, false, now);
+    const { steps, unreviewed } = await curate(db, withModel ? reviewerOf(context) : undefined, false, now);
     return count(steps.length, "change") + (unreviewed ? `; no review by the model: ${unreviewed}` : "");
   }],
   ["sync", async ({ db, home }) => describeSync(await sync(db, home))],

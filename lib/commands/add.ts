@@ -1,8 +1,8 @@
 import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
+import { brief, here } from "../learning/find.ts";
 import { remember } from "../learning/remember.ts";
-import { brief, here } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";

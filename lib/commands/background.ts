@@ -2,7 +2,7 @@ import { work } from "../background/worker.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { messageOf } from "../errors.ts";
-import { log } from "../log.ts";
+import { log } from "../system/log.ts";
 
 /** What a hook starts, detached. Not for users, and so in no help. */
 export const background: Command = {

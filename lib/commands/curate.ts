@@ -1,14 +1,14 @@
+import { lockWorker, reviewerOf } from "../background/jobs.ts";
 import { markStarted } from "../background/schedule.ts";
-import { lockWorker, reviewerOf } from "../background/workshop.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { loadConfig } from "../config/load.ts";
+import { curate as runCurator, type Reviewer } from "../curator/curate.ts";
 import { programOf } from "../hosts/find.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { curate as runCurator, type Reviewer } from "../learning/curator/curate.ts";
+import { here } from "../learning/find.ts";
 import { MINUTE } from "../limits.ts";
-import { here } from "../lookup.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { allSessions } from "../store/sessions.ts";
 import { clip, count, oneLine } from "../text/strings.ts";

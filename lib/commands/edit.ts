@@ -1,8 +1,8 @@
 import type { Call, Command } from "../cli/command.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
+import { brief, here, namedOwn } from "../learning/find.ts";
 import { revise } from "../learning/remember.ts";
-import { brief, here, namedOwn } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "../cli/command.ts";
-import { erase, finishErasing } from "../erase.ts";
+import { erase, finishErasing } from "../learning/erase.ts";
+import { brief, named } from "../learning/find.ts";
 import { forget as retire } from "../learning/forget.ts";
-import { brief, named } from "../lookup.ts";
 import { openDatabase } from "../store/database.ts";
 
 /** `holdfast forget` */

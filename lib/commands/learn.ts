@@ -1,15 +1,15 @@
 import { type Backlog, backlogOf } from "../background/backlog.ts";
 import { fillGap } from "../background/gap.ts";
-import { lockWorker, type Workshop } from "../background/workshop.ts";
+import { type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
+import { distil } from "../distiller/distil.ts";
 import { messageOf } from "../errors.ts";
-import { distil } from "../learning/distiller/distil.ts";
-import { modelOf } from "../learning/model.ts";
+import { brief, here } from "../learning/find.ts";
 import { MINUTE } from "../limits.ts";
-import { brief, here } from "../lookup.ts";
+import { modelOf } from "../model/ask.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
 import { loadSession, updateSession } from "../store/sessions.ts";
@@ -34,8 +34,8 @@ export const learn: Command = {
     using _lock = lockWorker(home, 2 * MINUTE);
     const { config } = await loadConfig(home);
     const project = here(db);
-    const work = chosenHosts(call).map((host): Workshop => ({ db, config, host, env, home }))
-      .flatMap((workshop) => backlogOf(workshop, project, history).map((backlog) => ({ workshop, ...backlog })));
+    const work = chosenHosts(call).map((host): JobContext => ({ db, config, host, env, home }))
+      .flatMap((context) => backlogOf(context, project, history).map((backlog) => ({ context, ...backlog })));
     const sum = (key: "calls" | "tokens") => work.reduce((total, backlog) => total + backlog[key], 0);
     const estimate = { sessions: work.length, calls: sum("calls"), tokens: sum("tokens") };
     const cost = `Estimate: ${count(estimate.calls, "model call")} and about ${count(estimate.tokens, "token")} for ` +
@@ -47,19 +47,19 @@ export const learn: Command = {
 
     const learned = new Map<string, Learning>();
     const errors: string[] = [];
-    const failed = new Set<Workshop>();
+    const failed = new Set<JobContext>();
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
     for (const backlog of work) {
-      const { workshop } = backlog;
+      const { context } = backlog;
       try {
-        for await (const lessons of passes(workshop, backlog, !failed.has(workshop))) {
+        for await (const lessons of passes(context, backlog, !failed.has(context))) {
           for (const lesson of lessons) learned.set(lesson.id, lesson);
           calls++;
           if (history) progress(calls, estimate.calls);
         }
       } catch (error) {
-        failed.add(workshop);
+        failed.add(context);
         errors.push(messageOf(error));
         warn(`holdfast: ${messageOf(error)}`);
       }
@@ -77,8 +77,8 @@ export const learn: Command = {
 };
 
 /** Reads a session to its end, yielding what each model call taught. What needs no model is done in any case. */
-async function* passes(workshop: Workshop, { session }: Backlog, withModel: boolean): AsyncGenerator<Learning[]> {
-  const { db, config, host, env, home } = workshop;
+async function* passes(context: JobContext, { session }: Backlog, withModel: boolean): AsyncGenerator<Learning[]> {
+  const { db, config, host, env, home } = context;
   const model = modelOf(host, db, config, env, home);
   await fillGap(
     db,

@@ -2,9 +2,9 @@ import { type Command, wholeNumber } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { messageOf } from "../errors.ts";
-import { readLog } from "../log.ts";
 import { openDatabase } from "../store/database.ts";
 import { type Injection, recentInjections } from "../store/injections.ts";
+import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
 
 /** `holdfast log` */

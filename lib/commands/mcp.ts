@@ -7,5 +7,5 @@ export const mcp: Command = {
   details: "A stdio server for the project of the working directory. `holdfast --install --mcp` registers it.",
   raw: true,
   // Loaded only now: the SDK is most of the program's code.
-  run: async ({ home }) => (await import("../mcp_server.ts")).serve(home),
+  run: async ({ home }) => (await import("../mcp/server.ts")).serve(home),
 };

@@ -1,6 +1,6 @@
 import type { Call, Command } from "../cli/command.ts";
 import { recorder } from "../exchange/record.ts";
-import { brief, namedOwn } from "../lookup.ts";
+import { brief, namedOwn } from "../learning/find.ts";
 import { openDatabase } from "../store/database.ts";
 import { saveLearning } from "../store/learnings.ts";
 

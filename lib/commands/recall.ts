@@ -1,13 +1,13 @@
-import { catchUp } from "../catch_up.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { join } from "../join.ts";
-import * as listener from "../listener.ts";
 import { compose, type Surroundings, type Wish } from "../recall/compose.ts";
+import { catchUp } from "../session/catch_up.ts";
+import { join } from "../session/join.ts";
+import * as listener from "../session/listener.ts";
 import { newSession } from "../session/session.ts";
 import { readUnread } from "../session/unread.ts";
 import { type Database, openDatabase } from "../store/database.ts";
@@ -35,7 +35,7 @@ export const recall: Command = {
     const wish: Wish = prompt !== undefined
       ? {
         occasion: "prompt",
-        rank: (shelf) => listener.rankForPrompt(shelf, prompt),
+        rank: (index) => listener.rankForPrompt(index, prompt),
         shown: surroundings.session.shown,
       }
       : { occasion: options.has("compact") ? "compaction" : "start", withInstructions: options.has("compact") };

@@ -1,7 +1,7 @@
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { recorder } from "../exchange/record.ts";
-import { named } from "../lookup.ts";
+import { named } from "../learning/find.ts";
 import { openDatabase } from "../store/database.ts";
 import { type Learning, predecessorsOf } from "../store/learnings.ts";
 import { filesBacking } from "../store/pool.ts";

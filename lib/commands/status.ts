@@ -4,14 +4,14 @@ import { moment, table } from "../cli/layout.ts";
 import { loadConfig } from "../config/load.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
-import { setbackOf, spendOn } from "../learning/budget.ts";
-import { readLog } from "../log.ts";
-import { here } from "../lookup.ts";
+import { here } from "../learning/find.ts";
+import { setbackOf, spendOn } from "../model/budget.ts";
 import { membershipOf } from "../pool/membership.ts";
 import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
 import { scopeSizes } from "../store/learnings.ts";
 import { GLOBAL, isOwn } from "../store/scopes.ts";
+import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
 import { VERSION } from "../version.ts";
 

@@ -1,9 +1,9 @@
 import { loadConfig } from "../config/load.ts";
 import { messageOf } from "../errors.ts";
 import { DAY } from "../limits.ts";
-import { readLog } from "../log.ts";
 import { databaseFile, openDatabase, StoreError } from "../store/database.ts";
 import { probe } from "../store/upkeep.ts";
+import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
 import type { Check } from "./check.ts";
 

@@ -1,7 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { settleConflicts, vetted } from "../learning/remember.ts";
 import { isSwap } from "../learning/speech/supersede.ts";
-import { locate, normaliseRemote } from "../project.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { insertLearning, learningById, learningsByText, newLearning, saveLearning } from "../store/learnings.ts";
@@ -9,6 +8,7 @@ import { addOverride } from "../store/overrides.ts";
 import { absentProject, projectAt } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { stat } from "../system/files.ts";
+import { locate, normaliseRemote } from "../system/project.ts";
 import type { Parsed, Row } from "./jsonl.ts";
 
 /** What an import did. */

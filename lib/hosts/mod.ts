@@ -1,7 +1,7 @@
 import { UsageError } from "../errors.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { gemini } from "./gemini.ts";
+import { claude } from "./claude/mod.ts";
+import { codex } from "./codex/mod.ts";
+import { gemini } from "./gemini/mod.ts";
 import type { Host } from "./host.ts";
 
 /** Every supported host. The first is the default. */

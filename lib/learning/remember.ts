@@ -1,6 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
+import { LearningIndex } from "../store/learning_index.ts";
 import {
   type Draft,
   insertLearning,
@@ -15,7 +16,6 @@ import {
 import { addOverride, clearOverrides, dropOverrides } from "../store/overrides.ts";
 import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
-import { Shelf } from "../store/shelf.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
@@ -89,7 +89,7 @@ export function supersede(db: Database, old: Learning, next: Learning): void {
 
 /** The active learnings in some scopes that share the most words with a text. */
 export function related(db: Database, text: string, scopes: Scope[], limit: number): Learning[] {
-  return new Shelf(db, scopes).nearest([...new Set(terms(text))].slice(0, 200), limit).map(({ id }) =>
+  return new LearningIndex(db, scopes).nearest([...new Set(terms(text))].slice(0, 200), limit).map(({ id }) =>
     learningById(db, id)!
   );
 }

@@ -1,12 +1,12 @@
 import type { Config } from "../config/settings.ts";
 import { type Block, frame, type Item, type Occasion } from "../framer.ts";
 import type { Host } from "../hosts/host.ts";
-import type { Place } from "../project.ts";
 import { type Session, standing } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
+import { LearningIndex } from "../store/learning_index.ts";
 import { learningById, TIER } from "../store/learnings.ts";
 import { scopesOf } from "../store/scopes.ts";
-import { Shelf } from "../store/shelf.ts";
+import type { Place } from "../system/project.ts";
 import { memoryOf } from "./memory_files.ts";
 import { type Ranked, rankForCompaction, rankForStart } from "./rank.ts";
 
@@ -27,7 +27,7 @@ export interface Wish {
   /** Give the user's instructions too. */
   withInstructions?: boolean;
   /** The candidates, where the occasion alone doesn't decide them. */
-  rank?: (shelf: Shelf) => Ranked[];
+  rank?: (index: LearningIndex) => Ranked[];
   /** Ids of learnings, and texts, that are in the context already. */
   shown?: string[];
   texts?: string[];
@@ -50,7 +50,10 @@ export function compose(surroundings: Surroundings, wish: Wish): Composed {
   const { db, config, host, place, session } = surroundings;
   const full = config["block.maxChars"];
   const maxChars = wish.forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
-  const shelf = new Shelf(db, scopesOf({ scope: session.scope, remote: place.remote }, config["pool.unverified"]));
+  const index = new LearningIndex(
+    db,
+    scopesOf({ scope: session.scope, remote: place.remote }, config["pool.unverified"]),
+  );
 
   const said = wish.withInstructions
     ? standing(session).filter(({ learning }) => !learning || learningById(db, learning)?.state !== "forgotten")
@@ -73,8 +76,8 @@ export function compose(surroundings: Surroundings, wish: Wish): Composed {
   };
 
   const limit = Math.ceil(maxChars / SHORT_ITEM_CHARS);
-  const gather = (limit: number) => screen(rank(shelf, surroundings, wish, limit), objection);
-  let candidates = shelf.size === 0 ? [] : gather(limit);
+  const gather = (limit: number) => screen(rank(index, surroundings, wish, limit), objection);
+  let candidates = index.size === 0 ? [] : gather(limit);
   // When the host's files or the context hold most of the best, look further down.
   if (wish.occasion !== "prompt" && candidates.filter(({ against }) => against).length > limit / 2) {
     candidates = gather(limit * 8);
@@ -97,9 +100,9 @@ export function compose(surroundings: Surroundings, wish: Wish): Composed {
   return { ...frame(wish.occasion, { learnings, instructions, ...notes }, maxChars), candidates };
 }
 
-function rank(shelf: Shelf, { place, session }: Surroundings, wish: Wish, limit: number): Ranked[] {
-  if (wish.rank) return wish.rank(shelf);
-  return wish.occasion === "start" ? rankForStart(shelf, place, limit) : rankForCompaction(shelf, session, limit);
+function rank(index: LearningIndex, { place, session }: Surroundings, wish: Wish, limit: number): Ranked[] {
+  if (wish.rank) return wish.rank(index);
+  return wish.occasion === "start" ? rankForStart(index, place, limit) : rankForCompaction(index, session, limit);
 }
 
 /** Each learning once, at its best place, with any objection to it. */

@@ -1,7 +1,7 @@
-import type { Place } from "../project.ts";
 import type { Session } from "../session/session.ts";
+import type { Card, LearningIndex } from "../store/learning_index.ts";
 import { TIER } from "../store/learnings.ts";
-import type { Card, Shelf } from "../store/shelf.ts";
+import type { Place } from "../system/project.ts";
 import { terms } from "../text/terms.ts";
 import { describeProject } from "./stack.ts";
 
@@ -24,16 +24,16 @@ const TIER_REASONS = [
 ];
 
 /** For a start: pinned, then preferences, then the rest; within each, what fits the project's stack and branch first. */
-export function rankForStart(shelf: Shelf, place: Place, limit: number): Ranked[] {
+export function rankForStart(index: LearningIndex, place: Place, limit: number): Ranked[] {
   // Pool entries keep the order that their signers give them.
-  const apt = fitting(shelf, terms(describeProject(place)), 20, "project").filter(({ card }) => card.tier > TIER.pool);
-  return [...apt, ...byTier(shelf, limit)].sort((a, b) => b.card.tier - a.card.tier);
+  const apt = fitting(index, terms(describeProject(place)), 20, "project").filter(({ card }) => card.tier > TIER.pool);
+  return [...apt, ...byTier(index, limit)].sort((a, b) => b.card.tier - a.card.tier);
 }
 
 /** For a compaction: what was learned during the session, pinned, what the session is about, the newest, the rest. */
-export function rankForCompaction(shelf: Shelf, session: Session, limit: number): Ranked[] {
-  const newest = shelf.newest(8).filter(({ tier }) => tier > TIER.pool);
-  const usual = byTier(shelf, limit);
+export function rankForCompaction(index: LearningIndex, session: Session, limit: number): Ranked[] {
+  const newest = index.newest(8).filter(({ tier }) => tier > TIER.pool);
+  const usual = byTier(index, limit);
   const { prompts, notes } = session;
   const about = terms([...notes.files.slice(-4), ...notes.worked.slice(-2), ...prompts.toReversed()].join("\n"));
   return [
@@ -42,19 +42,19 @@ export function rankForCompaction(shelf: Shelf, session: Session, limit: number)
       why: "learned in this session",
     })),
     ...usual.filter(({ card }) => card.tier === TIER.pinned),
-    ...fitting(shelf, [...new Set(about)].slice(0, TOPIC_TERMS), 10, "session"),
+    ...fitting(index, [...new Set(about)].slice(0, TOPIC_TERMS), 10, "session"),
     ...newest.slice(0, 3).map((card) => ({ card, why: "among the newest" })),
     ...usual,
   ];
 }
 
-function fitting(shelf: Shelf, words: string[], limit: number, what: string): Ranked[] {
-  return shelf.nearest(words, limit).map((card) => ({
+function fitting(index: LearningIndex, words: string[], limit: number, what: string): Ranked[] {
+  return index.nearest(words, limit).map((card) => ({
     card,
     why: `fits the ${what}: ${[...new Set(card.terms.filter((term) => words.includes(term)))].join(", ")}`,
   }));
 }
 
-function byTier(shelf: Shelf, limit: number): Ranked[] {
-  return shelf.best(limit).map((card) => ({ card, why: TIER_REASONS[card.tier]! }));
+function byTier(index: LearningIndex, limit: number): Ranked[] {
+  return index.best(limit).map((card) => ({ card, why: TIER_REASONS[card.tier]! }));
 }

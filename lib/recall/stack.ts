@@ -1,5 +1,5 @@
-import { branchOf, type Place } from "../project.ts";
 import { namesIn } from "../system/files.ts";
+import { branchOf, type Place } from "../system/project.ts";
 
 /** The start of a file name at the top of a project, and what it shows to be in use. Contents are never read. */
 const SIGNS: Record<string, string> = {

@@ -73,7 +73,7 @@ export async function sight(
     for (const entry of row.entries) {
       if (entry.type === "reply") continue;
       if (entry.type === "result") entry.output = "";
-      const heard = entry.type === "said" ? (await import("../listener.ts")).hear(entry.text, entry.channel) : [];
+      const heard = entry.type === "said" ? (await import("./listener.ts")).hear(entry.text, entry.channel) : [];
       sightings.push({ entry, position: row.start, heard });
     }
     end = row.end;

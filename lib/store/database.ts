@@ -3,7 +3,7 @@ import { messageOf } from "../errors.ts";
 import { HOOK_MS } from "../limits.ts";
 import { makePrivateFolder, readHead, remove, stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
-import { MIGRATIONS } from "./migrations.ts";
+import { MIGRATIONS } from "./migrations/mod.ts";
 
 /** What is wrong with a database, in terms that decide the remedy. */
 export type Trouble = "damaged" | "newer" | "locked" | "full" | "read-only";

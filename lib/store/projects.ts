@@ -1,5 +1,5 @@
-import { type Identity, UNBORN } from "../project.ts";
 import { stat } from "../system/files.ts";
+import { type Identity, UNBORN } from "../system/project.ts";
 import type { Database } from "./database.ts";
 import { projectScope, type Scope } from "./scopes.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { MIGRATIONS } from "../../lib/store/migrations.ts";
+import { MIGRATIONS } from "../../lib/store/migrations/mod.ts";
 import { namesIn } from "../../lib/system/files.ts";
 import { canMount, inMounts } from "../support/mounts.ts";
 import { ROOT, test } from "../support/sandbox.ts";

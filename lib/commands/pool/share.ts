@@ -1,6 +1,6 @@
 import type { Command } from "../../cli/command.ts";
 import { confirm, print, warn } from "../../cli/terminal.ts";
-import { named } from "../../lookup.ts";
+import { named } from "../../learning/find.ts";
 import { joinedPool } from "../../pool/membership.ts";
 import { entryFor, queueRetraction, queueShare } from "../../pool/share.ts";
 import { sync } from "../../pool/sync.ts";

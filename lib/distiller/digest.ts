@@ -1,10 +1,10 @@
-import type { Entry, Host } from "../../hosts/host.ts";
-import { takeNote } from "../../session/notes.ts";
-import { newSession } from "../../session/session.ts";
-import { readRows } from "../../session/transcript.ts";
-import { redact } from "../../text/redact.ts";
-import { clip } from "../../text/strings.ts";
-import { mightTeach } from "../worth.ts";
+import type { Entry, Host } from "../hosts/host.ts";
+import { mightTeach } from "../learning/worth.ts";
+import { takeNote } from "../session/notes.ts";
+import { newSession } from "../session/session.ts";
+import { readRows } from "../session/transcript.ts";
+import { redact } from "../text/redact.ts";
+import { clip } from "../text/strings.ts";
 
 /** One redacted line of a digest. Only `user` lines, and `worked` commands, count as evidence. */
 export interface Line {

@@ -1,10 +1,8 @@
-import { resembles } from "./learning/similarity.ts";
-import { logFiles } from "./log.ts";
-import { forgetPooled, lockPool } from "./pool/membership.ts";
-import type { Session } from "./session/session.ts";
-import { backUp, backupsIn, damagedFilesIn } from "./store/backup.ts";
-import type { Database } from "./store/database.ts";
-import { markErased } from "./store/erased.ts";
+import { forgetPooled, lockPool } from "../pool/membership.ts";
+import type { Session } from "../session/session.ts";
+import { backUp, backupsIn, damagedFilesIn } from "../store/backup.ts";
+import type { Database } from "../store/database.ts";
+import { markErased } from "../store/erased.ts";
 import {
   deleteLearning,
   type Learning,
@@ -12,13 +10,15 @@ import {
   learningsContaining,
   predecessorsOf,
   saveLearning,
-} from "./store/learnings.ts";
-import { allSessions, dropCarriedBlocks, saveSession } from "./store/sessions.ts";
-import { readState, writeState } from "./store/state.ts";
-import { scrub } from "./store/upkeep.ts";
-import { readHead, remove } from "./system/files.ts";
-import { plainForm } from "./text/hash.ts";
-import { literally } from "./text/strings.ts";
+} from "../store/learnings.ts";
+import { allSessions, dropCarriedBlocks, saveSession } from "../store/sessions.ts";
+import { readState, writeState } from "../store/state.ts";
+import { scrub } from "../store/upkeep.ts";
+import { readHead, remove } from "../system/files.ts";
+import { logFiles } from "../system/log.ts";
+import { plainForm } from "../text/hash.ts";
+import { literally } from "../text/strings.ts";
+import { resembles } from "./similarity.ts";
 
 /** What `erase` removed besides the learning itself. */
 export interface Erased {

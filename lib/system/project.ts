@@ -1,6 +1,6 @@
-import { readHead, realPath, stat } from "./system/files.ts";
-import { parent, resolve, slashed } from "./system/paths.ts";
-import { hash } from "./text/hash.ts";
+import { hash } from "../text/hash.ts";
+import { readHead, realPath, stat } from "./files.ts";
+import { parent, resolve, slashed } from "./paths.ts";
 
 /** What tells one project from another. Any of these may be empty except the path. */
 export interface Identity {

@@ -1,5 +1,5 @@
-import { literally, oneLine } from "../../text/strings.ts";
-import { terms } from "../../text/terms.ts";
+import { literally, oneLine } from "../text/strings.ts";
+import { terms } from "../text/terms.ts";
 import type { Digest, Line } from "./digest.ts";
 import type { Reply } from "./prompt.ts";
 

@@ -1,12 +1,12 @@
-import { isBlock } from "./framer.ts";
-import type { Entry } from "./hosts/host.ts";
+import { isBlock } from "../framer.ts";
+import type { Entry } from "../hosts/host.ts";
+import type { Database } from "../store/database.ts";
+import { confirmInjection } from "../store/injections.ts";
+import { loadSession } from "../store/sessions.ts";
 import type * as Listener from "./listener.ts";
-import { takeNote } from "./session/notes.ts";
-import { type Session, startReading } from "./session/session.ts";
-import type { Unread } from "./session/unread.ts";
-import type { Database } from "./store/database.ts";
-import { confirmInjection } from "./store/injections.ts";
-import { loadSession } from "./store/sessions.ts";
+import { takeNote } from "./notes.ts";
+import { type Session, startReading } from "./session.ts";
+import type { Unread } from "./unread.ts";
 
 /** Brings a session up to date with what was read of its transcript. Only the user's words need the listener. */
 export function catchUp(db: Database, session: Session, unread: Unread, now: number, listener?: typeof Listener): void {

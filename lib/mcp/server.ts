@@ -3,18 +3,18 @@ import process from "node:process";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
-import { forget } from "./learning/forget.ts";
-import { remember } from "./learning/remember.ts";
-import { LIMITS } from "./limits.ts";
-import { here, named } from "./lookup.ts";
-import { rankForPrompt } from "./recall/prompt.ts";
-import { search } from "./recall/search.ts";
-import { type Database, openDatabase } from "./store/database.ts";
-import { KINDS } from "./store/learnings.ts";
-import { allOverrides } from "./store/overrides.ts";
-import { GLOBAL, scopesOf } from "./store/scopes.ts";
-import { Shelf } from "./store/shelf.ts";
-import { VERSION } from "./version.ts";
+import { here, named } from "../learning/find.ts";
+import { forget } from "../learning/forget.ts";
+import { remember } from "../learning/remember.ts";
+import { LIMITS } from "../limits.ts";
+import { rankForPrompt } from "../recall/prompt.ts";
+import { search } from "../recall/search.ts";
+import { type Database, openDatabase } from "../store/database.ts";
+import { LearningIndex } from "../store/learning_index.ts";
+import { KINDS } from "../store/learnings.ts";
+import { allOverrides } from "../store/overrides.ts";
+import { GLOBAL, scopesOf } from "../store/scopes.ts";
+import { VERSION } from "../version.ts";
 
 const MOST_RESULTS = 10;
 
@@ -67,7 +67,9 @@ function find(db: Database, { query }: { query: string }): string {
   const scopes = scopesOf(here(db), false);
   const overridden = allOverrides(db);
   const exact = search(db, scopes, query).filter(({ state }) => state === "active");
-  const near = rankForPrompt(new Shelf(db, scopes), query).filter(({ against }) => !against).map(({ card }) => card);
+  const near = rankForPrompt(new LearningIndex(db, scopes), query).filter(({ against }) => !against).map(({ card }) =>
+    card
+  );
   const found = new Map([...exact, ...near].map(({ id, text, when }) => [id, { id, text, when }]));
   return JSON.stringify([...found.values()].filter(({ id }) => !overridden.has(id)).slice(0, MOST_RESULTS));
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Instruction } from "../../session/session.ts";
-import { KINDS, type Learning } from "../../store/learnings.ts";
-import { clip } from "../../text/strings.ts";
+import type { Instruction } from "../session/session.ts";
+import { KINDS, type Learning } from "../store/learnings.ts";
+import { clip } from "../text/strings.ts";
 import { type Digest, render } from "./digest.ts";
 
 /** The distiller's standing orders. */

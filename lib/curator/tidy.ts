@@ -1,6 +1,6 @@
-import { DAY } from "../../limits.ts";
-import type { Learning } from "../../store/learnings.ts";
-import { wording } from "../similarity.ts";
+import { wording } from "../learning/similarity.ts";
+import { DAY } from "../limits.ts";
+import type { Learning } from "../store/learnings.ts";
 
 /** One change that the curator makes, or would. */
 export interface Step {

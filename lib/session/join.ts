@@ -1,10 +1,10 @@
-import type { HookEvent, Host } from "./hosts/host.ts";
-import { locate, type Place } from "./project.ts";
-import { type Session, startReading } from "./session/session.ts";
-import type { Database } from "./store/database.ts";
-import { projectAt } from "./store/projects.ts";
-import { stat } from "./system/files.ts";
-import type { Environment } from "./system/paths.ts";
+import type { HookEvent, Host } from "../hosts/host.ts";
+import type { Database } from "../store/database.ts";
+import { projectAt } from "../store/projects.ts";
+import { stat } from "../system/files.ts";
+import type { Environment } from "../system/paths.ts";
+import { locate, type Place } from "../system/project.ts";
+import { type Session, startReading } from "./session.ts";
 
 /** Ties a session to its host, project and transcript, and returns where it works. */
 export function join(

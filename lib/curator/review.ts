@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { LIMITS } from "../../limits.ts";
-import type { Database } from "../../store/database.ts";
-import { wasErased } from "../../store/erased.ts";
-import { insertLearning, isStored, type Learning, newLearning } from "../../store/learnings.ts";
-import { clip } from "../../text/strings.ts";
-import { terms } from "../../text/terms.ts";
-import { authority, related, vetted } from "../remember.ts";
-import { overlap } from "../similarity.ts";
-import { supersedes } from "../speech/supersede.ts";
+import { authority, related, vetted } from "../learning/remember.ts";
+import { overlap } from "../learning/similarity.ts";
+import { supersedes } from "../learning/speech/supersede.ts";
+import { LIMITS } from "../limits.ts";
+import type { Database } from "../store/database.ts";
+import { wasErased } from "../store/erased.ts";
+import { insertLearning, isStored, type Learning, newLearning } from "../store/learnings.ts";
+import { clip } from "../text/strings.ts";
+import { terms } from "../text/terms.ts";
 import { isCuratable, type Step } from "./tidy.ts";
 
 /** The curator's standing orders. */

@@ -1,9 +1,9 @@
 import type { Config } from "../config/settings.ts";
+import type { Reviewer } from "../curator/curate.ts";
+import { distil } from "../distiller/distil.ts";
 import type { Host } from "../hosts/host.ts";
-import { isBackingOff } from "../learning/budget.ts";
-import type { Reviewer } from "../learning/curator/curate.ts";
-import { distil } from "../learning/distiller/distil.ts";
-import { modelOf } from "../learning/model.ts";
+import { modelOf } from "../model/ask.ts";
+import { isBackingOff } from "../model/budget.ts";
 import type { Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -14,7 +14,7 @@ import { count } from "../text/strings.ts";
 import { fillGap } from "./gap.ts";
 
 /** What background work needs. It acts for one host, and sends text to no other. */
-export interface Workshop {
+export interface JobContext {
   db: Database;
   config: Config;
   host: Host;
@@ -30,7 +30,7 @@ export function lockWorker(home: string, waitMs: number): Disposable {
 }
 
 /** The main sessions of this host under this login, the most recently active first. */
-export function ownSessions({ db, host, env }: Workshop): Session[] {
+export function ownSessions({ db, host, env }: JobContext): Session[] {
   const profile = host.profile(env);
   return allSessions(db).filter((session) =>
     !session.agent && session.host === host.name && session.profile === profile
@@ -38,18 +38,18 @@ export function ownSessions({ db, host, env }: Workshop): Session[] {
 }
 
 /** The model for the curator, with the scopes that this host has been given anyway. */
-export function reviewerOf(workshop: Workshop): Reviewer {
-  const { db, config, host, env, home } = workshop;
+export function reviewerOf(context: JobContext): Reviewer {
+  const { db, config, host, env, home } = context;
   return {
     model: modelOf(host, db, config, env, home),
-    scopes: [GLOBAL, ...ownSessions(workshop).map(({ scope }) => scope)],
+    scopes: [GLOBAL, ...ownSessions(context).map(({ scope }) => scope)],
   };
 }
 
 /** One pass of the distiller over each of the last few sessions that asked for it. Returns a line for the log. */
-export async function learnWhatIsDue(workshop: Workshop): Promise<string> {
-  const { db, config, host, env, home } = workshop;
-  const sessions = ownSessions(workshop);
+export async function learnWhatIsDue(context: JobContext): Promise<string> {
+  const { db, config, host, env, home } = context;
+  const sessions = ownSessions(context);
   const model = modelOf(host, db, config, env, home);
   for (const session of sessions) await fillGap(db, host, session);
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";

@@ -30,7 +30,7 @@ const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, (
   WHERE o.loser = l.id AND w.state = 'active' AND instr(?1, ' ' || w.scope || ' ')) AS overriddenBy`;
 
 /** The active learnings of some scopes, with the bounded lookups that a hook makes. */
-export class Shelf {
+export class LearningIndex {
   /** How many learnings are on it. */
   readonly size: number;
   #db: Database;

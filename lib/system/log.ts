@@ -1,8 +1,8 @@
-import { LIMITS } from "./limits.ts";
-import { makePrivateFolder, readHead, stat } from "./system/files.ts";
-import { isObject, tryParse } from "./text/json.ts";
-import { redact } from "./text/redact.ts";
-import { clip } from "./text/strings.ts";
+import { LIMITS } from "../limits.ts";
+import { isObject, tryParse } from "../text/json.ts";
+import { redact } from "../text/redact.ts";
+import { clip } from "../text/strings.ts";
+import { makePrivateFolder, readHead, stat } from "./files.ts";
 
 /** Something that went wrong, or background work that was done. */
 export interface LogLine {

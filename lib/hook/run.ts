@@ -1,21 +1,21 @@
-import { loadConfig } from "./config/load.ts";
-import { messageOf } from "./errors.ts";
-import type { HookEvent, Host } from "./hosts/host.ts";
-import { hostNamed, HOSTS } from "./hosts/mod.ts";
-import { join } from "./join.ts";
-import { HOOK_MS } from "./limits.ts";
-import { log } from "./log.ts";
-import { type Outcome, route } from "./router.ts";
-import type { Session } from "./session/session.ts";
-import { readUnread } from "./session/unread.ts";
-import { openDatabase, StoreError } from "./store/database.ts";
-import { loadSession, saveSession } from "./store/sessions.ts";
-import { writeAll } from "./system/files.ts";
-import { dataFolder, type Environment } from "./system/paths.ts";
-import { readPayload } from "./system/payload.ts";
-import { NESTED, startDetached } from "./system/self.ts";
-import { hash } from "./text/hash.ts";
-import { type Json, string } from "./text/json.ts";
+import { loadConfig } from "../config/load.ts";
+import { messageOf } from "../errors.ts";
+import type { HookEvent, Host } from "../hosts/host.ts";
+import { hostNamed, HOSTS } from "../hosts/mod.ts";
+import { HOOK_MS } from "../limits.ts";
+import { type Outcome, route } from "../router.ts";
+import { join } from "../session/join.ts";
+import type { Session } from "../session/session.ts";
+import { readUnread } from "../session/unread.ts";
+import { openDatabase, StoreError } from "../store/database.ts";
+import { loadSession, saveSession } from "../store/sessions.ts";
+import { writeAll } from "../system/files.ts";
+import { log } from "../system/log.ts";
+import { dataFolder, type Environment } from "../system/paths.ts";
+import { NESTED, startDetached } from "../system/self.ts";
+import { hash } from "../text/hash.ts";
+import { type Json, string } from "../text/json.ts";
+import { readPayload } from "./payload.ts";
 
 /** Answers one hook call from stdin on stdout. Never throws: whatever goes wrong is logged, and the session goes on. */
 export async function runHook(args: string[], env: Environment): Promise<void> {
@@ -45,7 +45,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
   const db = openDatabase(home, "hook");
   const unread = await unreadFor(host, event, loadSession(db, event.session, "", now), home);
   const spoke = event.prompt || unread?.sightings.some(({ entry }) => entry.type === "said");
-  const listener = spoke ? await import("./listener.ts") : undefined;
+  const listener = spoke ? await import("../session/listener.ts") : undefined;
 
   let outcome: Outcome | undefined;
   // The reply is printed before the commit: a hook killed in between leaves its block owed, not lost.

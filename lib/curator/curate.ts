@@ -1,13 +1,13 @@
-import { messageOf } from "../../errors.ts";
-import { DAY, LIMITS } from "../../limits.ts";
-import type { Database } from "../../store/database.ts";
-import { pruneInjections } from "../../store/injections.ts";
-import { isStored, learningById, listLearnings, saveLearning } from "../../store/learnings.ts";
-import type { Scope } from "../../store/scopes.ts";
-import { pruneSessions } from "../../store/sessions.ts";
-import { readState, writeState } from "../../store/state.ts";
-import { compact } from "../../store/upkeep.ts";
-import type { Model } from "../model.ts";
+import { messageOf } from "../errors.ts";
+import { DAY, LIMITS } from "../limits.ts";
+import type { Model } from "../model/ask.ts";
+import type { Database } from "../store/database.ts";
+import { pruneInjections } from "../store/injections.ts";
+import { isStored, learningById, listLearnings, saveLearning } from "../store/learnings.ts";
+import type { Scope } from "../store/scopes.ts";
+import { pruneSessions } from "../store/sessions.ts";
+import { readState, writeState } from "../store/state.ts";
+import { compact } from "../store/upkeep.ts";
 import { overlappingGroups, promptFor, REPLY, reviewSteps, RULES } from "./review.ts";
 import { type Step, tidySteps } from "./tidy.ts";
 

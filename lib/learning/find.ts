@@ -1,11 +1,11 @@
 // What a user or an agent means by "here", and by an id.
-import { UsageError } from "./errors.ts";
-import { locate } from "./project.ts";
-import type { Database } from "./store/database.ts";
-import { type Learning, learningById, learningsByPrefix } from "./store/learnings.ts";
-import { type Project, projectAt } from "./store/projects.ts";
-import { isOwn, type Scope } from "./store/scopes.ts";
-import { clip, oneLine } from "./text/strings.ts";
+import { UsageError } from "../errors.ts";
+import type { Database } from "../store/database.ts";
+import { type Learning, learningById, learningsByPrefix } from "../store/learnings.ts";
+import { type Project, projectAt } from "../store/projects.ts";
+import { isOwn, type Scope } from "../store/scopes.ts";
+import { locate } from "../system/project.ts";
+import { clip, oneLine } from "../text/strings.ts";
 
 /** The project of the working directory. */
 export function here(db: Database): Project {

@@ -1,0 +1,54 @@
+import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
+import { contextJson, eventFrom } from "../common.ts";
+import type { EventKind, Host } from "../host.ts";
+import { modelCall } from "./model.ts";
+import { entries, pastSessions } from "./transcript.ts";
+
+const KINDS = new Map<string, EventKind>([
+  ["SessionStart", "start"],
+  ["UserPromptSubmit", "prompt"],
+  ["SubagentStart", "subagent"],
+  ["PreCompact", "beforeCompaction"],
+  ["PostCompact", "afterCompaction"],
+  ["Stop", "turnEnd"],
+  ["SessionEnd", "end"],
+]);
+
+/** On old versions one unknown event disables every hook in the file, the user's too. */
+const SINCE: Record<string, string> = { SubagentStart: "2.0.43", PostCompact: "2.1.76", SessionEnd: "1.0.85" };
+
+/** Claude Code. */
+export const claude: Host = {
+  name: "claude",
+  title: "Claude Code",
+  recognises: () => false,
+  parse: (payload, name) => eventFrom(payload, name, KINDS.get(name)),
+  // PostCompact rejects JSON context, and the complaint would enter the request.
+  reply: (event, { context, notice }) =>
+    event.kind === "afterCompaction" ? context : contextJson(event, context, notice),
+  blockPerRequest: false,
+  keptPromptChars: 0,
+  profile: (env) => folderFrom(env, "CLAUDE_CONFIG_DIR") ?? `${userHome(env)}/.claude`,
+  memoryFiles: { inProfile: ["CLAUDE.md"], inFolder: memoryFiles },
+  entries,
+  pastSessions,
+  setup: {
+    file: "settings.json",
+    events: [...KINDS.keys()].map((event) => ({ event, ...(SINCE[event] && { since: SINCE[event] }) })),
+    oldestTested: "2.0.72",
+    timeout: 5,
+    allowsComments: false,
+    windowsShell: "sh",
+    disabledBy: (settings) => settings.disableAllHooks === true ? "disableAllHooks" : undefined,
+    mcpFile: (env: Environment) => `${folderFrom(env, "CLAUDE_CONFIG_DIR") ?? userHome(env)}/.claude.json`,
+    sample: { hook_event_name: "SessionStart", source: "startup" },
+  },
+  defaultModel: "haiku",
+  modelCall,
+};
+
+/** AGENTS.md is loaded only where there is no CLAUDE.md. */
+function memoryFiles(has: (name: string) => boolean): string[] {
+  const own = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].filter(has);
+  return own.length > 0 ? own : ["AGENTS.md"];
+}

@@ -1,0 +1,74 @@
+import { LIMITS } from "../../limits.ts";
+import { readHead, realPath } from "../../system/files.ts";
+import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
+import { string } from "../../text/json.ts";
+import { contextJson, eventFrom } from "../common.ts";
+import type { EventKind, Host } from "../host.ts";
+import { modelCall } from "./model.ts";
+import { entries, rollouts } from "./transcript.ts";
+
+// PostCompact is absent: it takes no context, and each hook is one more for the user to review.
+const KINDS = new Map<string, EventKind>([
+  ["SessionStart", "start"],
+  ["UserPromptSubmit", "prompt"],
+  ["SubagentStart", "subagent"],
+  ["PreCompact", "beforeCompaction"],
+  ["Stop", "turnEnd"],
+  ["SessionEnd", "end"],
+]);
+
+/** Codex CLI. */
+export const codex: Host = {
+  name: "codex",
+  title: "Codex",
+  recognises: (payload) =>
+    "turn_id" in payload || payload.transcript_path === null || string(payload.transcript_path).includes("rollout-2"),
+  // A subagent's events name its own transcript, in which the "user" is its parent.
+  parse: (payload, name) =>
+    eventFrom(payload.agent_id ? { ...payload, transcript_path: "" } : payload, name, KINDS.get(name)),
+  reply: (event, { context, notice }) => contextJson(event, context, notice),
+  blockPerRequest: false,
+  // Codex keeps about 20,000 tokens of prompts; this is well inside that.
+  keptPromptChars: 24_000,
+  profile,
+  memoryFiles: {
+    inProfile: ["AGENTS.md"],
+    inFolder: (has) => [has("AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md"],
+  },
+  entries,
+  pastSessions: (profile) => rollouts(`${profile}/sessions`, 3),
+  // Trust covers each handler's whole definition: changing anything here makes every user review it again.
+  setup: {
+    file: "hooks.json",
+    events: [...KINDS.keys()].map((event) => ({ event })),
+    oldestTested: "0.177.3",
+    timeout: 3,
+    // Codex cuts the middle out of context over 2,500 tokens, counted in bytes. The block has its own bound.
+    handlerKeys: (event) =>
+      ["SessionStart", "UserPromptSubmit", "SubagentStart"].includes(event) ? { additionalContextLimit: 0 } : {},
+    allowsComments: false,
+    windowsShell: "powershell",
+    approval: {
+      given: isTrusted,
+      advice: 'Codex runs no hook until you trust it: start `codex`, and at "Hooks need review" (or with /hooks) ' +
+        "trust the holdfast entries",
+    },
+    mcpFile: (env) => `${profile(env)}/config.toml`,
+    sample: { hook_event_name: "SessionStart", source: "startup" },
+  },
+  defaultModel: "",
+  modelCall,
+};
+
+function profile(env: Environment): string {
+  return folderFrom(env, "CODEX_HOME") ?? `${userHome(env)}/.codex`;
+}
+
+function isTrusted(profile: string, event: string, group: number, handler: number): boolean {
+  const snake = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+  const config = readHead(`${profile}/config.toml`, LIMITS.settingsBytes).replace(/\\+/g, "/");
+  return [profile, realPath(profile)].some((folder) => {
+    const table = config.split(`${folder}/hooks.json:${snake}:${group}:${handler}`)[1]?.split("\n[")[0] ?? "";
+    return table.includes("trusted_hash") && !/enabled\s*=\s*false/.test(table);
+  });
+}

@@ -1,0 +1,87 @@
+import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
+import { hash } from "../../text/hash.ts";
+import { type Json, object, objects, string } from "../../text/json.ts";
+import { contextJson, eventFrom, textOf } from "../common.ts";
+import type { Answer, EventKind, HookEvent, Host } from "../host.ts";
+import { modelCall } from "./model.ts";
+import { entries, pastSessions, SUMMARY } from "./transcript.ts";
+
+// PreCompress is absent: it fires before every request, whether or not anything is compacted.
+const KINDS = new Map<string, EventKind>([
+  ["SessionStart", "start"],
+  ["BeforeAgent", "prompt"],
+  ["BeforeModel", "request"],
+  ["AfterAgent", "turnEnd"],
+  ["SessionEnd", "end"],
+]);
+
+/** Gemini CLI. It has no event after a compaction, and context given at SessionStart can cost the user a prompt. */
+export const gemini: Host = {
+  name: "gemini",
+  title: "Gemini CLI",
+  recognises: (payload) =>
+    "llm_request" in payload || string(payload.hook_event_name).endsWith("Agent") ||
+    ("timestamp" in payload && string(payload.transcript_path).includes(".gemini")),
+  parse,
+  reply,
+  blockPerRequest: true,
+  keptPromptChars: 0,
+  profile,
+  memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"] },
+  entries,
+  pastSessions,
+  setup: {
+    file: "settings.json",
+    events: [...KINDS.keys()].map((event) => ({ event })),
+    oldestTested: "0.72.0",
+    timeout: 5_000,
+    // Without a name, the terminal UI shows the whole command on every request.
+    handlerKeys: () => ({ name: "holdfast" }),
+    allowsComments: true,
+    windowsShell: "powershell",
+    mustNotFail: true,
+    disabledBy: ({ hooksConfig }) =>
+      object(hooksConfig).enabled === false
+        ? "hooksConfig.enabled"
+        : [object(hooksConfig).disabled].flat().includes("holdfast")
+        ? "hooksConfig.disabled"
+        : undefined,
+    mcpFile: (env) => `${profile(env)}/settings.json`,
+    sample: { hook_event_name: "BeforeModel", llm_request: { messages: [{ role: "user", content: "Hello" }] } },
+  },
+  defaultModel: "flash",
+  modelCall,
+};
+
+function profile(env: Environment): string {
+  return `${folderFrom(env, "GEMINI_CLI_HOME") ?? userHome(env)}/.gemini`;
+}
+
+function parse(payload: Json, name: string): HookEvent | undefined {
+  const event = eventFrom(payload, name, KINDS.get(name));
+  // On resume, SessionStart names a temporary file and not the session's transcript.
+  if (event?.kind === "start") return { ...event, transcript: "" };
+  if (event?.kind !== "request") return event;
+  const texts = messagesOf(payload).map((message) => textOf(message.content));
+  if (texts.length === 0) return undefined;
+  // The summary, its acknowledgement and the first kept prompt: two compactions may well write the same summary.
+  const compaction = texts[0]!.includes(SUMMARY) && texts[0]!.includes(SUMMARY.replace("<", "</"))
+    ? hash(texts.slice(0, 3).map((text) => text.slice(-2_000)).join())
+    : "";
+  return { ...event, request: { compaction, texts } };
+}
+
+function reply(event: HookEvent, { context, notice }: Answer, payload: Json): string {
+  if (event.kind !== "request") return contextJson(event, context, notice);
+  // Returning the first message alone leaves the rest of the request as it is.
+  const first = messagesOf(payload)[0]!;
+  const messages = [{ ...first, content: `${textOf(first.content)}\n${context}` }];
+  return JSON.stringify({
+    hookSpecificOutput: { hookEventName: event.name, llm_request: { messages } },
+    ...(notice && { systemMessage: notice }),
+  });
+}
+
+function messagesOf(payload: Json): Json[] {
+  return objects(object(payload.llm_request).messages);
+}
