@@ -32,6 +32,9 @@ const ROW = z.object({
   recalled: z.int().min(0),
   restored: FLAG,
   successor: z.string().max(40),
+  paths: z.array(z.string().max(300).regex(/^.+$/)).max(100),
+  until: TIME,
+  source: z.string().max(4_096),
   overriddenBy: z.array(z.string().max(40)),
 });
 

@@ -6,7 +6,7 @@ import { allProjects } from "../store/projects.ts";
 import { GLOBAL, isOwn, isUnverified, poolScope } from "../store/scopes.ts";
 
 /** A learning as `export` and every `--json` print it. Programs rely on these keys, so only add to them. */
-export interface LearningRecord extends Omit<Learning, "scope" | "created" | "updated"> {
+export interface LearningRecord extends Omit<Learning, "scope" | "created" | "updated" | "until"> {
   scope: "project" | "global";
   /** For a project's learning: its folder, and its normalised remote. */
   project?: string;
@@ -14,6 +14,8 @@ export interface LearningRecord extends Omit<Learning, "scope" | "created" | "up
   /** ISO 8601. */
   created: string;
   updated: string;
+  /** ISO 8601, or empty if it never expires. */
+  until: string;
   /** Ids of learnings that contradict this one and win. */
   overriddenBy: string[];
   /** For a pool entry: a trusted key has signed it. */
@@ -34,6 +36,7 @@ export function recorder(db: Database): (learning: Learning) => LearningRecord {
       scope: everywhere.includes(scope) ? "global" : "project",
       created: new Date(learning.created).toISOString(),
       updated: new Date(learning.updated).toISOString(),
+      until: learning.until ? new Date(learning.until).toISOString() : "",
       recalled: learning.recalled + (recalls.get(id) ?? 0),
       overriddenBy: overrides.get(id) ?? [],
       ...(project && { project: project.path, remote: project.remote }),

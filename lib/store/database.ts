@@ -32,6 +32,9 @@ const BATCH_MS = 400;
 const BATCH_PAUSE_MS = 110;
 const SMALL_WAL_BYTES = 256 * 1024;
 
+/** A value for a `?`, or first an object of values for `:name` parameters. Keys that the SQL lacks are passed over. */
+type Bound = SQLInputValue | object;
+
 /** An open SQLite database. Only the modules beside this one give it SQL. */
 export class Database implements Disposable {
   /** While set, writes are skipped: a hook that can't write still delivers its block. */
@@ -45,18 +48,20 @@ export class Database implements Disposable {
   }
 
   /** Every row of a query. */
-  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#explained(() => this.#prepare(sql).all(...values) as Row[]);
+  all<Row>(sql: string, ...values: Bound[]): Row[] {
+    return this.#explained(() => this.#prepare(sql).all(...bound(sql, values)) as Row[]);
   }
 
   /** The first column of the first row. */
-  value<Value>(sql: string, ...values: SQLInputValue[]): Value | undefined {
+  value<Value>(sql: string, ...values: Bound[]): Value | undefined {
     return Object.values(this.all<Record<string, Value>>(sql, ...values)[0] ?? {})[0];
   }
 
   /** Runs one change, and returns the number of the row that it inserted, if any. */
-  run(sql: string, ...values: SQLInputValue[]): number {
-    return this.readOnly ? 0 : this.#explained(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
+  run(sql: string, ...values: Bound[]): number {
+    return this.readOnly
+      ? 0
+      : this.#explained(() => Number(this.#prepare(sql).run(...bound(sql, values)).lastInsertRowid));
   }
 
   /** Runs statements that take no values. */
@@ -128,6 +133,17 @@ export class Database implements Disposable {
       throw trouble ? new StoreError(trouble, this.file) : error;
     }
   }
+}
+
+function bound(sql: string, values: Bound[]): SQLInputValue[] {
+  const [given] = values;
+  if (typeof given !== "object" || given === null) return values as SQLInputValue[];
+  const named: Record<string, unknown> = {};
+  for (const parameter of sql.match(/:\w+/g) ?? []) {
+    const value = given[parameter.slice(1) as keyof object];
+    named[parameter] = typeof value === "boolean" ? +value : value;
+  }
+  return [named as never];
 }
 
 /** The database's file in a data folder. */
@@ -223,7 +239,7 @@ function migrate(db: Database): Database {
   refuseNewer();
   db.transaction(() => {
     // Read again under the lock: another process may have migrated meanwhile.
-    for (const { sql } of MIGRATIONS.slice(refuseNewer())) db.exec(sql);
+    for (const sql of MIGRATIONS.slice(refuseNewer())) db.exec(sql);
     db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
   });
   return db;

@@ -42,13 +42,19 @@ export interface Learning {
   restored: boolean;
   /** The id of the learning that replaced it. */
   successor: string;
+  /** Globs, relative to the project: it is only for work on such files. Empty for all. */
+  paths: string[];
+  /** When it expires; 0 for never. */
+  until: number;
+  /** The file that it was imported from and follows; empty if none. */
+  source: string;
 }
 
 /** What a new learning must say for itself; the rest has defaults. */
 export type Draft = Pick<Learning, "text" | "scope" | "origin"> & Partial<Learning>;
 
 const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
-  created, updated, confirmed, recalled, restored, successor`;
+  created, updated, confirmed, recalled, restored, successor, paths, until, source`;
 
 /** A complete learning with a fresh id. Nothing is checked or stored here. */
 export function newLearning(draft: Draft, now: number): Learning {
@@ -68,6 +74,9 @@ export function newLearning(draft: Draft, now: number): Learning {
     recalled: 0,
     restored: false,
     successor: "",
+    paths: [],
+    until: 0,
+    source: "",
     ...draft,
   };
 }
@@ -85,10 +94,14 @@ export function saveLearning(db: Database, learning: Learning): Learning {
   const indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
   db.transaction(() => {
     const n = db.run(
-      "REPLACE INTO learnings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      ...[unindex(db, l.id), l.id, l.scope, l.state, +l.pinned, tierOf(l), l.confidence, l.updated, l.text, l.when],
-      ...[l.keywords, indexed, textKey(l.text), l.kind, l.origin, l.session, l.quote, l.created, l.confirmed],
-      ...[l.recalled, +l.restored, l.successor],
+      `REPLACE INTO learnings (
+         n, id, scope, state, pinned, tier, confidence, updated, text, applies, keywords, terms, key, kind, origin,
+         session, quote, created, confirmed, recalled, restored, successor, paths, until, source
+       ) VALUES (
+         :n, :id, :scope, :state, :pinned, :tier, :confidence, :updated, :text, :when, :keywords, :terms, :key, :kind,
+         :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source
+       )`,
+      { ...l, n: unindex(db, l.id), tier: tierOf(l), terms: indexed, key: textKey(l.text), paths: l.paths.join("\n") },
     );
     if (l.state !== "active") return;
     db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", n, scoped(l.scope, indexed));
@@ -184,8 +197,16 @@ function tierOf({ pinned, kind, origin, scope }: Learning): number {
 }
 
 function select(db: Database, where: string, ...values: (string | number)[]): Learning[] {
-  return db.all<Learning>(`SELECT ${FIELDS} FROM learnings WHERE ${where}`, ...values)
-    .map((row) => ({ ...row, pinned: Boolean(row.pinned), restored: Boolean(row.restored) }));
+  return db.all<Omit<Learning, "paths"> & { paths: string }>(
+    `SELECT ${FIELDS} FROM learnings WHERE ${where}`,
+    ...values,
+  )
+    .map((row) => ({
+      ...row,
+      pinned: Boolean(row.pinned),
+      restored: Boolean(row.restored),
+      paths: row.paths ? row.paths.split("\n") : [],
+    }));
 }
 
 /** Takes a stored learning out of the index, and returns its row number. */

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import { MIGRATIONS } from "../../lib/store/migrations/mod.ts";
 import { namesIn } from "../../lib/system/files.ts";
 import { canMount, inMounts } from "../support/mounts.ts";
 import { ROOT, test } from "../support/sandbox.ts";
@@ -116,7 +115,7 @@ test("in a read-only home the block still comes, and a write fails clearly", asy
   assert.match(out, /rebase.*\nhook 0\n.*cannot be written.*\nadd 1\n.*rebase/);
 }, { ignore: !canMount });
 
-for (let version = 1; version <= MIGRATIONS.length; version++) {
+for (const version of namesIn(`${ROOT}/tests/fixtures/stores`).filter((name) => name.endsWith(".db")).map(parseFloat)) {
   test(`a database of format ${version} opens whole`, async (box) => {
     const fixture = `${ROOT}/tests/fixtures/stores/${version}`;
     box.write(`${box.data}/holdfast.db`, Deno.readFileSync(`${fixture}.db`));
