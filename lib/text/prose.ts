@@ -1,0 +1,174 @@
+// Tells what a user wrote from what they pasted, by layout. In doubt a piece is `quoted`: kept, but never acted on.
+
+/** A sentence, or a run of lines that a program wrote. */
+export interface Piece {
+  start: number;
+  end: number;
+  text: string;
+  /** `quoted` is someone else's prose; `pasted` is code, a log or data. */
+  kind: "own" | "quoted" | "pasted";
+}
+
+/** The words that negate, in lower case and without apostrophes. */
+export const NEGATIONS: ReadonlySet<string> = new Set(
+  ("not no never dont doesnt mustnt shouldnt cant cannot wont avoid stop without nicht kein keine keinen nie niemals " +
+    "nunca jamais pas nao não не никогда").split(" "),
+);
+
+const FENCE = /^\s*(```|~~~|""")/;
+const LIST_MARK = /^\s*(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+/;
+const MACHINE =
+  /^\s*(?:at .*[:(]|File "|\[[^\]]*[\w.]\]\s*[^\s(]|\d[\d:./T-]{7}|\d+ +[|│]|[$❯⎿│✓✗✔✖×]|@@|\+\+\+|--- |diff --git|\/\/|\/\*|(?:[\w.]*(?:Error|Exception)|error|warning|fatal|hint|Traceback)\b ?[:[(]|(?:npm )?(?:ERR|ERROR|WARN|WARNING|INFO|DEBUG|FAIL|PASS)\b|[\w./-]+\.\w+:\d+|(?:import|export|const|def|class|function) .*[=({'"])|[{}]\s*$|\);\s*$/;
+const NOT_A_WORD = /[\d_/\\=<>{}[\]|$^~]|\w[.:(]\w|^\W+$/;
+const MAIL_START =
+  /^\s*(?:(?:From|Subject|To|Cc|Sent): |-+ ?(?:Forwarded|Original)|Begin forwarded|(?:Hi|Hey|Hello|Dear) (?!claude|codex|gemini|there)[\w ]{1,20}[,!]\s*$|(?:Team|All|Folks),\s*$)/i;
+const MAIL_END =
+  /^\s*(?:thanks|thank you|best|cheers|(?:best |kind )?regards|sincerely|[-—–]+ ?[A-Z]\w+)[,.!]?(?: \w+)?\s*$/i;
+/** Introduces words that are not the writer's. */
+const REPORTS =
+  /(?<!\bI |\bwe )\b(?:wrote|writes|said|says|sent|replied|suggest(?:s|ed)|posted|commented)\b|\b(?:e-?mail|mail|slack|forwarded|pasted?|quot(?:e|ing)|excerpt|reviewer|(?:review|pr) comments?|(?:the|this|their|his|her) (?:review|comments?|ticket|issue|message|logs?|output|error|readme|docs?|prompt|text)|(?:message|note|feedback|this) from|translate|summari[sz]e|proofread)\b/i;
+/** Somewhere in this message are words that the writer doesn't stand behind. */
+const DISOWNS =
+  /\b(?:disagree|do(?: not|n['’]?t) (?:agree|follow (?:it|this|that|any))|ignore (?:it|that|all)|not (?:my|our) (?:rule|words|view|opinion)|(?:mail|message|note) (?:above|below|from)|(?:draft|write) a (?:reply|response)|(?:he|she|they) (?:wrote|sent|said))/i;
+
+/** A message's pieces in order. Only white space lies between them. */
+export function piecesOf(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  for (const run of text.includes("\n") ? runsOf(text) : [loneLine(text)]) {
+    if (run.kind === "pasted") pieces.push(run);
+    else addSentences(pieces, run);
+  }
+  return pieces;
+}
+
+/** The pieces with only those left as `own` that surely are, so that something may be made of them with no model. */
+export function surePieces(text: string): Piece[] {
+  const pieces = piecesOf(text);
+  if (pieces.length < 2 || !DISOWNS.test(text)) return pieces;
+  return pieces.map((piece) => piece.kind === "own" ? { ...piece, kind: "quoted" } : piece);
+}
+
+/** The sentences that are surely the writer's own: none from code, a log, a quotation or a mail. */
+export function ownSentences(text: string): string[] {
+  return surePieces(text).filter(({ kind }) => kind === "own").map((piece) => piece.text);
+}
+
+/** A sentence without the mark of a list item or a heading. */
+export function withoutListMark(sentence: string): string {
+  return sentence.replace(LIST_MARK, "");
+}
+
+function loneLine(text: string): Piece {
+  const kind = text.length > 400 && isMachine(text) ? "pasted" : text.startsWith("> ") ? "quoted" : "own";
+  return { start: 0, end: text.length, text, kind };
+}
+
+/** The lines, with neighbouring pasted ones joined, and so too the lines of a wrapped sentence. */
+function runsOf(text: string): Piece[] {
+  const lines = text.split("\n");
+  const kinds = kindsOf(lines);
+  const runs: Piece[] = [];
+  let start = 0;
+  lines.forEach((line, i) => {
+    const last = runs.at(-1);
+    const kind = kinds[i];
+    const end = start + line.length;
+    const wrapped = kind !== "pasted" && (lines[i - 1]?.length ?? 0) > 50 && /^ *[a-z(`]/.test(line) &&
+      !/[.!?:]\s*$/.test(lines[i - 1]!.slice(-20)) && end - (last?.start ?? 0) < 600;
+    if (kind && kind === last?.kind && (kind === "pasted" || wrapped)) last.end = end;
+    else if (kind) runs.push({ start, end, text: "", kind });
+    start = end + 1;
+  });
+  for (const run of runs) run.text = text.slice(run.start, run.end);
+  return runs;
+}
+
+/** Each line's kind; none for a blank one. */
+function kindsOf(lines: string[]): (Piece["kind"] | undefined)[] {
+  /** What ends the fence, element or quotation that is open. */
+  let open: { closer: string; kind: Piece["kind"] } | undefined;
+  let reported: "" | "next" | "paragraph" | "mail" | "signature" = "";
+  const kinds = lines.map((line, i): Piece["kind"] | undefined => {
+    if (open) {
+      const { kind } = open;
+      if (line.includes(open.closer)) open = undefined;
+      return line.trim() ? kind : undefined;
+    }
+    if (!line.trim()) {
+      if (reported === "paragraph" || reported === "signature") reported = "";
+      return undefined;
+    }
+    const opened = opening(line);
+    if (opened) {
+      if (reported === "next") reported = "";
+      if (!line.trimStart().slice(opened.closer.length > 3 ? 0 : opened.closer.length).includes(opened.closer)) {
+        open = opened;
+      }
+      return opened.kind;
+    }
+    const machine = isMachine(line);
+    if (MAIL_START.test(line)) reported = "mail";
+    else if (reported === "mail" && MAIL_END.test(line)) reported = "signature";
+    // Marked text ends with its marks. Unmarked prose may go on for any number of paragraphs.
+    else if (reported === "next") reported = line.startsWith(">") ? "" : machine ? "paragraph" : "mail";
+    if (reported || line.startsWith(">")) return machine && !line.startsWith(">") ? "pasted" : "quoted";
+    if (machine) return "pasted";
+    if (i < lines.length - 1 && line.trimEnd().endsWith(":") && REPORTS.test(line.slice(-120))) reported = "next";
+    return "own";
+  });
+  // Logs hold whole sentences too.
+  return kinds.map((kind, i) =>
+    kind === "own" && kinds[i - 1] === "pasted" && kinds[i + 1] === "pasted" &&
+      !FENCE.test(lines[i - 1]!) && !FENCE.test(lines[i + 1]!)
+      ? "quoted"
+      : kind
+  );
+}
+
+function opening(line: string): { closer: string; kind: Piece["kind"] } | undefined {
+  const first = line.trimStart()[0]!;
+  if (!'`~"“<'.includes(first)) return undefined;
+  const fence = FENCE.exec(line)?.[1];
+  if (fence) return { closer: fence, kind: fence === '"""' ? "quoted" : "pasted" };
+  const element = /^<([a-z][\w-]*)(?: [^>]*)?>\s*$/.exec(line)?.[1];
+  if (element) return { closer: `</${element}>`, kind: "quoted" };
+  const closer = first === "“" ? "”" : first;
+  return '"“'.includes(first) && !line.trimStart().slice(1).includes(closer) ? { closer, kind: "quoted" } : undefined;
+}
+
+function isMachine(line: string): boolean {
+  const head = line.slice(0, 400);
+  if (MACHINE.test(head)) return true;
+  if (LIST_MARK.test(head) || /[^\0-\u2e7f]{4}/.test(head)) return false;
+  const tokens = head.replace(/`[^`]*`/g, "code").trim().split(/\s+/);
+  const words = tokens.filter((token) => token > "\x7f" && token < "\u2000" || !NOT_A_WORD.test(token)).length;
+  return words < 6 && words * 2 < tokens.length + Number(head.startsWith("    ")) * 2;
+}
+
+/** Code and quotations in a line are passed over, so that no sentence ends inside one. */
+const STOPS = /`[^`\n]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”|[.!?]{1,9}[)*]{0,3}\s+|[。！？]\s*|:\s+/g;
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|approx|z\.b)|^\s*\d{1,3}|\.\.)$/i;
+
+function addSentences(pieces: Piece[], { start, text, kind }: Piece): void {
+  let from = 0;
+  const add = (to: number) => {
+    const raw = text.slice(from, to);
+    const sentence = raw.trim();
+    const at = start + from + raw.indexOf(sentence);
+    if (sentence) pieces.push({ start: at, end: at + sentence.length, text: sentence, kind });
+    from = to;
+  };
+  // A slash command's name is no part of its first sentence.
+  if (start === 0 && text.startsWith("/")) add(/^\/[\w:-]+ /.exec(text)?.[0].length ?? 0);
+  let reported = false;
+  for (const { 0: stop, index } of text.matchAll(STOPS)) {
+    const before = text.slice(Math.max(from, index - 80), index);
+    if (stop[0] === ":") reported ||= REPORTS.test(before);
+    else if (!'`"“'.includes(stop[0]!) && !(stop[0] === "." && ABBREVIATION.test(before))) {
+      if (reported) kind = "quoted";
+      add(index + stop.length);
+    }
+  }
+  if (reported) kind = "quoted";
+  add(text.length);
+}
