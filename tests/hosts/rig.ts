@@ -9,7 +9,7 @@ export function serve(handler) {
     // 426 makes Codex fall back from WebSocket to HTTP at once.
     if (request.headers.has("upgrade")) return new Response(null, { status: 426 });
     const body = await request.json().catch(() => undefined);
-    return (body && await handler(request.url, body)) ?? Response.json({}, { status: 404 });
+    return (body && await handler(request.url, body, request.headers)) ?? Response.json({}, { status: 404 });
   });
   server.unref();
   return `http://127.0.0.1:${server.addr.port}`;
