@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { HOSTS } from "../lib/hosts/mod.ts";
-import { hookCommand, ownerOf, quoteForSh } from "../lib/installer/command.ts";
+import { hookCommand, ownerOf } from "../lib/installer/command.ts";
 import { stablePath } from "../lib/installer/executable.ts";
 import { withoutUser } from "../lib/pool/share.ts";
 import { normaliseRemote } from "../lib/system/project.ts";
 import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
+import { quoteForSh } from "../lib/text/strings.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const on = (os, variables) => ({ os, get: (name) => variables[name] });

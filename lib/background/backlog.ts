@@ -1,5 +1,5 @@
 import { nextDigest, render } from "../distiller/digest.ts";
-import { RULES } from "../distiller/prompt.ts";
+import { REPLY, RULES } from "../distiller/prompt.ts";
 import { estimateTokens } from "../model/ask.ts";
 import { newSession, type Session } from "../session/session.ts";
 import type { Project } from "../store/projects.ts";
@@ -42,7 +42,7 @@ function costOf({ host }: JobContext, session: Session): Backlog {
     const { promising, lines, end } = nextDigest(host, session.transcript, from);
     if (!promising) return backlog;
     backlog.calls++;
-    backlog.tokens += estimateTokens(RULES.length + lines.map(render).join("\n").length);
+    backlog.tokens += estimateTokens(host, RULES.length + lines.map(render).join("\n").length, REPLY);
     from = end;
   }
 }

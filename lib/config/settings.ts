@@ -40,9 +40,9 @@ export const SETTINGS = new Map<string, Setting>([
   ["model.dailyCalls", { fallback: 30, range: [0, 10_000], about: "Most model calls in a day (UTC)" }],
   ["model.dailyTokens", { fallback: 300_000, range: [0, 1e9], about: "Most tokens in a day (UTC)" }],
   ["model.timeoutSeconds", { fallback: 90, range: [1, 600], about: "Time limit of one model call" }],
-  ...HOSTS.map(({ name, title, defaultModel }): [string, Setting] => [
+  ...HOSTS.filter(({ model }) => model).map(({ name, title, model }): [string, Setting] => [
     `model.name.${name}`,
-    { fallback: defaultModel, about: `Model for ${title}; empty for its own` },
+    { fallback: model!.defaultModel, about: `Model for ${title}; empty for its own` },
   ]),
   ["pool.unverified", { fallback: false, about: "Recall pool entries of untrusted keys" }],
 ]);

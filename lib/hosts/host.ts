@@ -1,5 +1,6 @@
 import type { Environment } from "../system/paths.ts";
 import type { Json } from "../text/json.ts";
+import type { ModelCommand } from "./model_command.ts";
 
 /** What happened, in words that no host uses. */
 export type EventKind =
@@ -86,28 +87,6 @@ export interface Setup {
   sample: Json;
 }
 
-/** A question for a model. */
-export interface Question {
-  rules: string;
-  input: string;
-  schema: Json;
-  /** Empty for the host's default. */
-  model: string;
-}
-
-/** One call of the host's CLI, run in an empty scratch folder. */
-export interface ModelCall {
-  args: string[];
-  input: string;
-  env?: Record<string, string | undefined>;
-  /** Files to put in the scratch folder. */
-  files?: Record<string, string>;
-  /** Arguments of a second run that removes what the first left. It calls no model. */
-  tidy?: string[];
-  /** The answer, or else the host's complaint, and the tokens used (0 if unknown). */
-  read(stdout: string): { answer: unknown; complaint: string; tokens: number };
-}
-
 /** A past session's transcript. */
 export interface PastSession {
   session: string;
@@ -138,6 +117,6 @@ export interface Host {
   entries(row: Json): Entry[];
   pastSessions(profile: string): PastSession[];
   setup: Setup;
-  defaultModel: string;
-  modelCall(question: Question): ModelCall;
+  /** For background calls through its own CLI. */
+  model?: ModelCommand;
 }

@@ -1,5 +1,6 @@
 import type { Host } from "../hosts/host.ts";
 import type { Environment } from "../system/paths.ts";
+import { quoteForSh } from "../text/strings.ts";
 
 /** The shell that a host runs commands in. */
 export function shellOf(host: Host, os: Environment["os"]): "sh" | "powershell" {
@@ -16,11 +17,6 @@ export function hookCommand(executable: string, host: Host, os: Environment["os"
   // PowerShell takes curly single quotes for straight ones.
   const run = `& '${executable.replace(/['‘’‚‛]/g, "$&$&")}' ${call}`;
   return mustNotFail ? `try { ${run} } catch {}; exit 0` : run;
-}
-
-/** One word for a POSIX shell. */
-export function quoteForSh(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 const OURS =

@@ -4,10 +4,15 @@
 export interface Environment {
   os: typeof Deno.build.os;
   get(name: string): string | undefined;
+  all(): Record<string, string>;
 }
 
 /** The real environment. An empty variable counts as unset. */
-export const processEnvironment: Environment = { os: Deno.build.os, get: (name) => Deno.env.get(name) || undefined };
+export const processEnvironment: Environment = {
+  os: Deno.build.os,
+  get: (name) => Deno.env.get(name) || undefined,
+  all: () => Deno.env.toObject(),
+};
 
 /** A path with forward slashes only, which Windows accepts too. */
 export function slashed(path: string, os: Environment["os"] = Deno.build.os): string {

@@ -19,6 +19,7 @@ export class Gemini {
   queue = [];
   compactions = 0;
   answer = distilled();
+  rewrite = (json) => json;
 
   constructor(box) {
     this.box = box;
@@ -57,7 +58,11 @@ export class Gemini {
     const texts = body.contents.map(({ parts }) => parts.map((part) => part.text ?? JSON.stringify(part)).join("\n"));
     const text = texts.join("\n"), streams = url.includes(":streamGenerateContent");
     const isSummary = texts.at(-1).includes("<state_snapshot>");
-    const kind = streams ? (text.includes("long-term memory") ? "distil" : "turn") : isSummary ? "summary" : "side";
+    const kind = streams
+      ? (text.includes("Reply with JSON alone") ? "distil" : "turn")
+      : isSummary
+      ? "summary"
+      : "side";
     this.requests.push({ kind, compactions: this.compactions, text, body, url });
     const answer = (part, tokens) => ({
       candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP", index: 0 }],
@@ -68,7 +73,9 @@ export class Gemini {
     if (!streams) {
       return Response.json(answer({ text: isSummary ? "<state_snapshot>SUMMARY</state_snapshot>" : "{}" }, 100));
     }
-    const step = kind === "distil" ? { text: JSON.stringify(this.answer) } : this.queue.shift() ?? { text: "Done." };
+    const step = kind === "distil"
+      ? { text: this.rewrite(JSON.stringify(this.answer)) }
+      : this.queue.shift() ?? { text: "Done." };
     const part = step.shell
       ? { functionCall: { name: "run_shell_command", args: { command: step.shell } } }
       : { text: step.text };

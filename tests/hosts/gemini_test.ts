@@ -57,7 +57,7 @@ test("a lesson taught in Gemini CLI is distilled by it, leaves no session behind
   const calls = gemini.requests.filter(({ kind }) => kind === "distil");
   assert.deepEqual([calls.length, codex.requests], [1, []]);
   assert.match(calls[0].url, /flash/);
-  assert.deepEqual(box.filesHolding("long-term memory", `${box.home}/.gemini`), []);
+  assert.deepEqual(box.filesHolding("Reply with JSON alone", `${box.home}/.gemini`), []);
   assert.equal(times(await (await codex.start()).say("hi"), text), 1);
   await codex.stop();
 });

@@ -1,7 +1,7 @@
-import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { contextJson, eventFrom } from "../common.ts";
 import type { EventKind, Host } from "../host.ts";
-import { modelCall } from "./model.ts";
+import { model } from "./model.ts";
+import { profile, stateFile } from "./route.ts";
 import { entries, pastSessions } from "./transcript.ts";
 
 const KINDS = new Map<string, EventKind>([
@@ -28,7 +28,7 @@ export const claude: Host = {
     event.kind === "afterCompaction" ? context : contextJson(event, context, notice),
   blockPerRequest: false,
   keptPromptChars: 0,
-  profile: (env) => folderFrom(env, "CLAUDE_CONFIG_DIR") ?? `${userHome(env)}/.claude`,
+  profile,
   memoryFiles: { inProfile: ["CLAUDE.md"], inFolder: memoryFiles },
   entries,
   pastSessions,
@@ -40,11 +40,10 @@ export const claude: Host = {
     allowsComments: false,
     windowsShell: "sh",
     disabledBy: (settings) => settings.disableAllHooks === true ? "disableAllHooks" : undefined,
-    mcpFile: (env: Environment) => `${folderFrom(env, "CLAUDE_CONFIG_DIR") ?? userHome(env)}/.claude.json`,
+    mcpFile: stateFile,
     sample: { hook_event_name: "SessionStart", source: "startup" },
   },
-  defaultModel: "haiku",
-  modelCall,
+  model,
 };
 
 /** AGENTS.md is loaded only where there is no CLAUDE.md. */

@@ -1,10 +1,10 @@
 import { LIMITS } from "../../limits.ts";
 import { readHead, realPath } from "../../system/files.ts";
-import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { string } from "../../text/json.ts";
 import { contextJson, eventFrom } from "../common.ts";
 import type { EventKind, Host } from "../host.ts";
-import { modelCall } from "./model.ts";
+import { model } from "./model.ts";
+import { profile } from "./route.ts";
 import { entries, rollouts } from "./transcript.ts";
 
 // PostCompact is absent: it takes no context, and each hook is one more for the user to review.
@@ -56,13 +56,8 @@ export const codex: Host = {
     mcpFile: (env) => `${profile(env)}/config.toml`,
     sample: { hook_event_name: "SessionStart", source: "startup" },
   },
-  defaultModel: "",
-  modelCall,
+  model,
 };
-
-function profile(env: Environment): string {
-  return folderFrom(env, "CODEX_HOME") ?? `${userHome(env)}/.codex`;
-}
 
 function isTrusted(profile: string, event: string, group: number, handler: number): boolean {
   const snake = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();

@@ -1,9 +1,9 @@
-import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { contextJson, eventFrom, textOf } from "../common.ts";
 import type { Answer, EventKind, HookEvent, Host } from "../host.ts";
-import { modelCall } from "./model.ts";
+import { model } from "./model.ts";
+import { profile } from "./route.ts";
 import { entries, pastSessions, SUMMARY } from "./transcript.ts";
 
 // PreCompress is absent: it fires before every request, whether or not anything is compacted.
@@ -49,13 +49,8 @@ export const gemini: Host = {
     mcpFile: (env) => `${profile(env)}/settings.json`,
     sample: { hook_event_name: "BeforeModel", llm_request: { messages: [{ role: "user", content: "Hello" }] } },
   },
-  defaultModel: "flash",
-  modelCall,
+  model,
 };
-
-function profile(env: Environment): string {
-  return `${folderFrom(env, "GEMINI_CLI_HOME") ?? userHome(env)}/.gemini`;
-}
 
 function parse(payload: Json, name: string): HookEvent | undefined {
   const event = eventFrom(payload, name, KINDS.get(name));

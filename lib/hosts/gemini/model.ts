@@ -1,35 +1,82 @@
 import { object, string, tryParse } from "../../text/json.ts";
-import type { ModelCall, Question } from "../host.ts";
+import {
+  askForJson,
+  type Connection,
+  jsonIn,
+  linksTo,
+  type ModelCommand,
+  NoRoute,
+  type Origin,
+  type Reply,
+} from "../model_command.ts";
+import { access, identity, launch, profile, settingsFiles } from "./route.ts";
 
-/** One bare call of the CLI. */
-export function modelCall({ rules, input, schema, model }: Question): ModelCall {
-  const session = crypto.randomUUID();
+/** `gemini -p` in a home of its own, which has the session's login and nothing else of the user's. */
+export const model: ModelCommand = { defaultModel: "flash", overheadChars: 700, launch, identity, connect };
+
+const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"];
+
+const BARE = {
+  hooksConfig: { enabled: false },
+  tools: { core: [] },
+  skills: { enabled: false },
+  experimental: { enableAgents: false },
+  context: { includeDirectoryTree: false, memoryBoundaryMarkers: [] },
+  privacy: { usageStatisticsEnabled: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  modelConfigs: {
+    customAliases: {
+      "chat-base-3": {
+        extends: "chat-base",
+        modelConfig: { generateContentConfig: { thinkingConfig: { thinkingLevel: "LOW" } } },
+      },
+    },
+  },
+};
+
+function connect({ env, launch: started, settings }: Origin): Connection {
+  const layers = settingsFiles(env, started).map((file) => object(settings(file).security));
+  const auth = Object.assign({}, ...layers.map((security) => object(security.auth)));
+  const chosen = access(env, started);
+  const withholds = env.get("GITHUB_SHA") || layers.some((one) => object(one.environmentVariableRedaction).enabled);
+  if (withholds && auth.selectedType !== "oauth-personal" && !chosen.GEMINI_API_KEY && !chosen.GOOGLE_API_KEY) {
+    throw new NoRoute("Gemini CLI withholds its key from hooks (security.environmentVariableRedaction)");
+  }
+  const ofTheSession = Object.keys(env.all()).filter((name) => /^GEMINI_(?:CLI_IDE_|WRITE_SYSTEM|SANDBOX)/.test(name));
   return {
-    args: [...(model ? ["-m", model] : []), "-e", "none", "-o", "json", "--session-id", session, "-p", "Answer now."],
-    // Gemini CLI would read the file behind any @path in the prompt, and send it unredacted.
-    input: `${rules}\nReply with JSON alone, in this schema: ${JSON.stringify(schema)}\n\n${input}`.replaceAll(
-      "@",
-      "\\@",
-    ),
-    // There is no flag for "no hooks, no tools", and a workspace's settings count only if it is trusted.
-    env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
-    files: {
-      ".gemini/settings.json": JSON.stringify({
-        hooksConfig: { enabled: false },
-        tools: { core: [] },
-        mcp: { allowed: ["none"] },
-      }),
-    },
-    tidy: ["--delete-session", session],
-    read(stdout) {
-      const result = object(tryParse(stdout));
-      const text = string(result.response);
-      const models = Object.values(object(object(result.stats).models));
-      return {
-        answer: tryParse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)),
-        complaint: string(object(result.error).message) || text,
-        tokens: models.reduce<number>((sum, model) => sum + (Number(object(object(model).tokens).total) || 0), 0),
-      };
-    },
+    choice: "",
+    call: ({ rules, input, schema, model, scratch }) => ({
+      args: [...(model ? ["-m", model] : []), "-e", "none", "--allowed-mcp-server-names", "holdfast-none"]
+        .concat("-o", "json", "-p", "Answer now."),
+      // Gemini CLI would read the file behind any @path in the prompt, and send it unredacted.
+      input: `${input}\n\n${askForJson(schema)}`.replaceAll("@", "\\@"),
+      env: {
+        ...Object.fromEntries(ofTheSession.map((name) => [name, undefined])),
+        ...chosen,
+        GEMINI_CLI_HOME: scratch,
+        GEMINI_SYSTEM_MD: `${scratch}/rules.md`,
+        GEMINI_CLI_TRUST_WORKSPACE: "true",
+      },
+      files: {
+        "rules.md": rules,
+        ".gemini/settings.json": JSON.stringify({ ...BARE, security: { auth } }),
+        // Ends the search for a .env file in the folders above.
+        ".gemini/.env": "",
+      },
+      links: linksTo(profile(env), LOGIN_FILES, ".gemini"),
+      read,
+    }),
+  };
+}
+
+function read(stdout: string): Reply {
+  const result = object(tryParse(stdout));
+  const text = string(result.response);
+  const models = Object.values(object(object(result.stats).models));
+  return {
+    // The model saw our backslash before each @, and copies it into its quotes.
+    answer: tryParse(jsonIn(text).replace(/\\{1,2}@/g, "@")),
+    complaint: string(object(result.error).message) || text,
+    tokens: models.reduce<number>((sum, model) => sum + (Number(object(object(model).tokens).total) || 0), 0),
   };
 }

@@ -1,0 +1,118 @@
+// How a host's own CLI is used for a background call. A session's text may go only where the session itself went.
+import { LIMITS } from "../limits.ts";
+import { readHead, stat } from "../system/files.ts";
+import type { Environment } from "../system/paths.ts";
+import type { Json } from "../text/json.ts";
+
+/** Why no call can be made with a session's own provider and account. */
+export class NoRoute extends Error {}
+
+/** How a session was started, as far as that chooses its provider. It is stored, so it holds no credential. */
+export interface Launch {
+  /** The folder whose settings the host loaded. */
+  folder: string;
+  /** What its command line chose; null if that could not be read. */
+  options: Record<string, string> | null;
+}
+
+/** What there is to go by when a call is to be made for a session. */
+export interface Origin {
+  env: Environment;
+  launch: Launch;
+  /** The session's transcript rows that hold one of these marks. */
+  rows(...marks: string[]): Json[];
+  /** A TOML or JSON file of the host's; empty if there is none. */
+  settings(file: string): Json;
+}
+
+/** A question for a model. */
+export interface Question {
+  rules: string;
+  input: string;
+  schema: Json;
+  /** Empty for the session's own. */
+  model: string;
+  /** The empty folder that the call runs in. */
+  scratch: string;
+}
+
+/** What a call printed. */
+export interface Reply {
+  answer: unknown;
+  /** What the host said in place of an answer. */
+  complaint: string;
+  /** 0 if unknown. */
+  tokens: number;
+}
+
+/** One call of the host's CLI, with no tool, server, notifier or memory file. */
+export interface ModelCall {
+  args: string[];
+  input: string;
+  /** Changes to our environment; undefined removes a variable. */
+  env: Record<string, string | undefined>;
+  /** Files to put in the scratch folder. */
+  files?: Record<string, string>;
+  /** Names in the scratch folder for the user's login files, which the host may refresh. */
+  links?: Record<string, string>;
+  read(stdout: string): Reply;
+}
+
+/** The way to one provider and account. */
+export interface Connection {
+  /** What the identity leaves open, such as which of the configured providers the session chose. */
+  choice: string;
+  call(question: Question): ModelCall;
+}
+
+/** A host's ability to answer one question. Each function throws `NoRoute` where it would have to guess. */
+export interface ModelCommand {
+  /** Empty for the session's own. */
+  defaultModel: string;
+  /** About how many characters the host adds to a request. */
+  overheadChars: number;
+  /** Runs in a hook. */
+  launch(env: Environment, cwd: string, commandLine: string | undefined): Launch;
+  /** All that now decides the endpoint and the account. Runs in a hook too, and only its hash is kept. */
+  identity(env: Environment, launch: Launch): unknown;
+  connect(origin: Origin): Connection;
+}
+
+/** The variables whose names match, in order of name. */
+export function variables(all: Record<string, unknown>, names: RegExp): Record<string, string> {
+  return Object.fromEntries(
+    Object.keys(all).filter((name) => names.test(name) && all[name]).sort().map((name) => [name, String(all[name])]),
+  );
+}
+
+/** The word after an option on a command line. `names` is a regular expression's source. */
+export function optionOf(commandLine: string, names: string): string | undefined {
+  return new RegExp(`\\s(?:${names})(?:[ =]|$)(\\S*)`).exec(commandLine)?.[1];
+}
+
+/** The parts of a settings file that match, for an identity that other edits leave as it is. */
+export function partsOf(file: string, pattern: RegExp): string[] {
+  return readHead(file, LIMITS.settingsBytes).match(pattern) ?? [];
+}
+
+/** Those of the keys that the settings have. */
+export function pick(settings: Json, keys: string[]): Json {
+  return Object.fromEntries(keys.filter((key) => key in settings).map((key) => [key, settings[key]]));
+}
+
+/** Links from one folder to those of the named files that another has. */
+export function linksTo(folder: string, names: string[], from: string): Record<string, string> {
+  return Object.fromEntries(
+    names.filter((name) => stat(`${folder}/${name}`)).map((name) => [`${from}/${name}`, `${folder}/${name}`]),
+  );
+}
+
+/** The request for JSON, for a host that takes no schema. */
+export function askForJson(schema: Json): string {
+  return `Reply with JSON alone, in this schema: ${JSON.stringify(schema)}`;
+}
+
+/** The part of a model's text from its first brace to its last, without any fence or remark around it. */
+export function jsonIn(text: string): string {
+  return text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
+}
