@@ -1,10 +1,13 @@
 import { stat } from "../../system/files.ts";
-import { isObject, type Json, object, string, tryParse } from "../../text/json.ts";
+import { isObject, type Json, object, objects, string, tryParse } from "../../text/json.ts";
 import { type Connection, linksTo, type ModelCommand, NoRoute, type Origin, type Reply } from "../model_command.ts";
 import { identity, launch, profile, providerOf } from "./route.ts";
 
 /** `codex exec`, given none of the user's settings but the session's provider. */
 export const model: ModelCommand = { defaultModel: "", overheadChars: 1_850, launch, identity, connect };
+
+/** The last resort, for a session whose model is not on record. */
+const CHEAP_MODEL = "gpt-6-luna";
 
 const FEATURES =
   "hooks shell_tool shell_snapshot apps plugins multi_agent goals memories view_image image_generation " +
@@ -34,17 +37,20 @@ function connect(origin: Origin): Connection {
   if (movesHome && inKeyring && (id === "openai" || table.requires_openai_auth)) {
     throw new NoRoute(`with a login in the keyring, Codex would add ${home}/AGENTS.md to the call`);
   }
+  // Another provider may have no model but the session's.
+  const offered = id === "openai" ? objects(origin.settings(`${home}/models_cache.json`).models) : [];
+  const cheapModel = offered.map(({ slug }) => string(slug)).find((slug) => /-(?:luna|mini)$/.test(slug));
   const providers = Object.keys(provider).length > 0 && { model_providers: { [id]: provider } };
   return {
     choice: JSON.stringify([id, table, login]),
     call({ rules, input, schema, model, scratch }) {
-      const slug = model || ownModel;
+      const slug = model || cheapModel || ownModel || CHEAP_MODEL;
       const config = { ...BARE, ...login, model_provider: id, ...providers };
       return {
         args: [
           ...["exec", "--ephemeral", "--ignore-user-config", "-s", "read-only", "--skip-git-repo-check"],
           ...Object.entries(config).flatMap(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]),
-          ...[...(slug ? ["-m", slug] : []), "--output-schema", "schema.json", "--json", "-"],
+          ...["-m", slug, "--output-schema", "schema.json", "--json", "-"],
         ],
         input,
         env: { ...secrets, ...(movesHome && { CODEX_HOME: `${scratch}/home` }) },
