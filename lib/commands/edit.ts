@@ -1,4 +1,5 @@
 import type { Call, Command } from "../cli/command.ts";
+import { KEEP_SECRETS, redactionsIn } from "../cli/redactions.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { brief, here, namedOwn } from "../learning/find.ts";
@@ -20,12 +21,13 @@ export const edit: Command = {
     keywords: { about: "Words that a prompt might use for it", value: "TEXT" },
     kind: { about: "What it is", choices: KINDS },
     scope: { about: "Move it to this project or to all", choices: ["project", "global"] },
+    ...KEEP_SECRETS,
   },
   run(call) {
     const { args, options, home, report } = call;
     using db = openDatabase(home, "write");
     const { id, text } = namedOwn(db, args[0]!);
-    const { json: _, scope, ...fields } = Object.fromEntries(options);
+    const { json: _, "no-redact": _keep, scope, ...fields } = Object.fromEntries(options);
     const changes: Partial<Learning> = {
       ...fields,
       ...(scope && { scope: scope === "global" ? GLOBAL : here(db).scope }),
@@ -34,9 +36,12 @@ export const edit: Command = {
     try {
       if (draft) changes.text = decodeText(Deno.readFileSync(draft));
       // Read again: a hook may have changed it while the editor was open.
-      const learning = db.transaction(() => revise(db, namedOwn(db, id), changes, Date.now()));
+      const learning = db.transaction(() =>
+        revise(db, namedOwn(db, id), changes, Date.now(), options.has("no-redact"))
+      );
       if (draft) remove(draft);
-      report(recorder(db)(learning), `Saved ${brief(learning)}`);
+      const { redacted, lines } = redactionsIn(options, changes.text, changes.when, changes.keywords);
+      report({ ...recorder(db)(learning), redacted }, `Saved ${brief(learning)}`, ...lines);
     } catch (error) {
       throw draft ? new Error(`${messageOf(error)}; nothing was changed, and your text is in ${draft}`) : error;
     }

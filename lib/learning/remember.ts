@@ -16,7 +16,7 @@ import {
 import { addOverride, clearOverrides, dropOverrides } from "../store/overrides.ts";
 import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
-import { redact } from "../text/redact.ts";
+import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import { resembles } from "./similarity.ts";
@@ -28,21 +28,25 @@ export type Remembered =
   | { outcome: "refused"; learning?: undefined };
 
 /** A draft made fit to store: tidied, within the limits and free of secrets. Throws if it can't be. */
-export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" | "quote">>(draft: Fields): Fields {
-  const text = tidy("text", draft.text, LIMITS.learningChars);
+export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" | "quote">>(
+  draft: Fields,
+  keepSecrets = false,
+): Fields {
+  const clean = keepSecrets ? withoutPrivate : redact;
+  const text = tidy("text", draft.text, LIMITS.learningChars, clean);
   if (!text) throw new Error("the text is empty");
   return {
     ...draft,
     text,
-    when: tidy("when", draft.when, LIMITS.whenChars),
-    keywords: tidy("keywords", draft.keywords, LIMITS.keywordsChars),
+    when: tidy("when", draft.when, LIMITS.whenChars, clean),
+    keywords: tidy("keywords", draft.keywords, LIMITS.keywordsChars, clean),
     quote: draft.quote ? clip(redact(draft.quote).toWellFormed(), LIMITS.quoteChars) : "",
   };
 }
 
 /** The way in for a new lesson, taught at time `at`: stores or confirms it, and retires what it contradicts. */
-export function remember(db: Database, given: Draft, at: number): Remembered {
-  const draft = vetted(given);
+export function remember(db: Database, given: Draft, at: number, keepSecrets = false): Remembered {
+  const draft = vetted(given, keepSecrets);
   const byHand = draft.origin === "user";
   return db.transaction(() => {
     if (!byHand && wasForgotten(db, draft)) return { outcome: "refused" };
@@ -58,8 +62,17 @@ export function remember(db: Database, given: Draft, at: number): Remembered {
 }
 
 /** Makes the user's changes to a learning. New words are theirs, and are weighed afresh against the others. */
-export function revise(db: Database, old: Learning, changes: Partial<Learning>, at: number): Learning {
-  const next = vetted({ ...old, ...changes });
+export function revise(
+  db: Database,
+  old: Learning,
+  changes: Partial<Learning>,
+  at: number,
+  keepSecrets = false,
+): Learning {
+  // Only what changes is vetted, so that words which were kept on purpose stay.
+  const { text, when, keywords } = vetted({ ...old, ...changes }, keepSecrets);
+  const changed = Object.entries({ text, when, keywords }).filter(([field]) => field in changes);
+  const next: Learning = { ...old, ...changes, ...Object.fromEntries(changed) };
   if (JSON.stringify(next) === JSON.stringify(old)) return old;
   dropCarriedBlocks(db);
   if (next.text === old.text && next.scope === old.scope) return saveLearning(db, next);
@@ -142,10 +155,10 @@ function wasForgotten(db: Database, { text, scope, quote }: Draft): boolean {
     .some((old) => resembles(old.text, text) || (quote && old.quote === quote));
 }
 
-function tidy(field: string, value: string | undefined, maxChars: number): string {
+function tidy(field: string, value: string | undefined, maxChars: number, clean: (text: string) => string): string {
   const text = value?.replace(/\r\n?/g, "\n").replaceAll("\0", "").trim().toWellFormed() ?? "";
   if (text.length > maxChars) {
     throw new Error(`the ${field} has ${text.length} characters, and the limit is ${maxChars}`);
   }
-  return text && clip(redact(text), maxChars);
+  return text && clip(clean(text), maxChars);
 }

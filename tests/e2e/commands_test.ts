@@ -83,7 +83,7 @@ test("on a terminal, list wraps at its width and no arguments print the help", a
 }, { ignore: Deno.build.os !== "linux" || !onPath("script") });
 
 test("stored text sends no escape code to the terminal, and JSON still has it whole", async (box) => {
-  const text = "Red \x1b[31m\x1b]0;title\x07 \x9b2J \u202eevil", id = await box.add(text, "--when", "\x1b[2J");
+  const text = "Red \x1b[2J\x1b]0;title\x07 \x9b2J \u202eevil", id = await box.add(text, "--when", "\x1b[2J");
   for (
     const line of [
       "list",
