@@ -52,7 +52,9 @@ bundle() {
 
 # compile FILE [OPTION...]: returns 1 if the runtime can't be downloaded, and stops the build on any other error.
 compile() {
-  local includes=() file
+  local includes=() file flags=("${flags[@]}")
+  # Deno opens a UNC path or a mapped drive only with every permission.
+  [[ $target == *windows* ]] && flags=("${flags[@]/--allow-*/}" --allow-all) && read -ra flags <<<"${flags[*]}"
   for file in "$work"/app/*.js; do includes+=(--include "$(basename "$file")"); done
   (cd "$work/app" && NO_COLOR=1 DENO_NO_PACKAGE_JSON=1 "$deno" compile --no-check "${flags[@]}" "${includes[@]}" \
     --output "$@" main.js) >"$work/log" 2>&1 && return

@@ -19,7 +19,12 @@ archive_name() {
     *) fail "there is no release for the processor $(uname -m)" ;;
   esac
   case $(uname -s) in
-    Linux) echo "holdfast-linux-$cpu.tar.gz" ;;
+    Linux)
+      case $(ldd --version 2>&1) in
+        *musl*) fail "this system has musl, as Alpine does, and holdfast needs glibc; nothing was installed" ;;
+      esac
+      echo "holdfast-linux-$cpu.tar.gz"
+      ;;
     Darwin) echo "holdfast-macos-$cpu.tar.gz" ;;
     MINGW* | MSYS* | CYGWIN*) echo holdfast-windows-x64.zip ;;
     *) fail "there is no release for the system $(uname -s)" ;;

@@ -21,6 +21,7 @@ export const LIMITS = {
   workerMinutes: 15,
   importBytes: 256 * MB,
   settingsBytes: 64 * MB,
+  mcpMessageBytes: 8 * MB,
   queryChars: 1_000,
   logBytes: 256 * KB,
   backups: 3,

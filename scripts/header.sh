@@ -9,8 +9,18 @@ unpack() (
   PATH=$PATH:/usr/bin:/bin
   umask 077
   draft=${dir%/*}/draft-$$
-  trap 'rm -rf "$draft"' EXIT
-  mkdir -p "$draft" "$dir" && tail -n +@LINE@ "$0" | tar -xof - -C "$draft" &&
+  mkdir -p "$dir" || exit 1
+  # Of many first runs one unpacks, and the rest wait for it while it lives, 20 seconds at most.
+  tries=0
+  until ln -s $$ "$dir/lock" 2>/dev/null || [ $((tries += 1)) -gt 100 ]; do
+    is_unpacked && exit
+    holder=$(readlink "$dir/lock") || [ $tries -lt 3 ] || break
+    [ -z "$holder" ] || kill -0 "$holder" 2>/dev/null || rm -f "$dir/lock"
+    sleep 0.2
+  done
+  trap 'rm -rf "$draft" "$dir/lock"' EXIT
+  is_unpacked && exit
+  mkdir -p "$draft" && tail -n +@LINE@ "$0" | tar -xof - -C "$draft" &&
     [ "$(cat "$draft/deno" "$draft"/*.js | cksum)" = "@CKSUM@" ] && "$draft/deno" --version >/dev/null &&
     mv -f "$draft"/*.js "$dir" && mv -f "$draft/deno" "$dir" && cd "${dir%/*}" || exit 1
   # The build before this one stays, for hooks that are still running it.
@@ -28,6 +38,10 @@ unpack_in_tmp() {
   [ -O "${dir%/*}" ] && [ ! -L "${dir%/*}" ] && { is_unpacked || LC_ALL=C unpack; }
 }
 
+# Deno won't start in a folder that has been deleted. A hook is told its folder; a command has no other way to know.
+if [ ! -d "${PWD:-}" ] || [ "$PWD" = . ]; then
+  case ${1:-hook} in hook) cd / || exit 0 ;; *) echo "holdfast: the working folder has been deleted" >&2 && exit 1 ;; esac
+fi
 case ${XDG_CACHE_HOME:-} in
   /*) dir=$XDG_CACHE_HOME/holdfast/build-@BUILD@ ;;
   *) dir=${HOME:-/dev/null}/.cache/holdfast/build-@BUILD@ ;;

@@ -6,7 +6,7 @@ set -- @anthropic-ai/claude-code@2.1.358 claude-old@npm:@anthropic-ai/claude-cod
 folder=$(cd "$(dirname "$0")/.." && pwd)/.cache/hosts
 [ "$(cat "$folder/pins" 2>/dev/null)" = "$*" ] && exit
 mkdir -p "$folder"
-npm install --prefix "$folder" --silent --no-audit --no-fund --ignore-scripts "$@"
+npm install --prefix "$folder" --loglevel=error --no-audit --no-fund --ignore-scripts "$@"
 # The one install script that is needed: it puts Claude Code's native binary in place.
 (cd "$folder/node_modules/@anthropic-ai/claude-code" && node install.cjs)
 echo "$*" >"$folder/pins"

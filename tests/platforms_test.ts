@@ -5,8 +5,11 @@ import { stablePath } from "../lib/installer/executable.ts";
 import { withoutUser } from "../lib/pool/share.ts";
 import { normaliseRemote } from "../lib/system/project.ts";
 import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
+import { endTree } from "../lib/system/process.ts";
+import { withoutWindow } from "../lib/system/self.ts";
 import { quoteForSh } from "../lib/text/strings.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
+import { test } from "./support/sandbox.ts";
 
 const on = (os, variables) => ({ os, get: (name) => variables[name] });
 const windows = on("windows", { USERPROFILE: "C:\\Users\\My O'Home", HOME: "/c/ignored" });
@@ -83,3 +86,22 @@ Deno.test("every spelling of a remote is one, without credentials", () => {
     assert.equal(normaliseRemote(url), "example.com/team/app");
   }
 });
+
+Deno.test("a share on Windows stays absolute, and is its own parent", () => {
+  const share = slashed("\\\\?\\UNC\\srv\\share\\app", "windows");
+  assert.deepEqual([share, parent(share), parent(parent(share))], ["//srv/share/app", "//srv/share", "//srv/share"]);
+  assert.equal(dataFolder(on("windows", { HOLDFAST_HOME: "\\\\srv\\share\\data" })), "//srv/share/data");
+});
+
+Deno.test("on Windows the worker gets a console that is not shown", () => {
+  assert.deepEqual([windows, on("linux", {})].map((env) => withoutWindow(["holdfast", "background"], env)), [
+    ["C:\\Windows\\System32\\conhost.exe", "--headless", "holdfast", "background"],
+    ["holdfast", "background"],
+  ]);
+});
+
+test("on Windows a timeout ends what a launcher started too", (box) => {
+  box.write(`${box.root}/win\\System32\\taskkill.exe`, `#!/bin/sh\necho "$@" >'${box.root}/asked'`, 0o755);
+  endTree(1234, on("windows", { SystemRoot: `${box.root}/win` }));
+  assert.equal(box.read(`${box.root}/asked`), "/PID 1234 /T /F\n");
+}, { ignore: Deno.build.os === "windows" });

@@ -39,7 +39,7 @@ function install(host, text, before) {
     events: eventsFor(host, "9.0.0"),
     command: `'${EXECUTABLE}' hook --host ${host.name}`,
   };
-  return editJson("settings", text, before, (json, hollows) => addHooks(json, hollows, wanted));
+  return editJson("settings", text, before, (json, empties) => addHooks(json, empties, wanted));
 }
 
 Deno.test("property: installing adds one entry to each event, is idempotent, and is undone to the byte", () =>
@@ -49,7 +49,7 @@ Deno.test("property: installing adds one entry to each event, is idempotent, and
     assert.deepEqual(rest, others);
     for (const { event } of host.setup.events) assert.deepEqual(after[event].slice(0, -1), before[event] ?? []);
     assert.equal(install(host, installed.text, installed.before).text, installed.text);
-    const remove = (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json));
+    const remove = (json, empties) => removeHandlers(json, empties, host, findHandlers(json));
     assert.equal(editJson("settings", installed.text, installed.before, remove).text, text);
   }));
 

@@ -37,7 +37,7 @@ export const doctor: Command = {
     const ofHosts = (await Promise.all(hosts.map((host) => checkHost(host, env)))).flat();
     // Someone who only has the plugin, or only wanted their data back, has nothing to mend.
     const missing: Check = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
-    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...await checkData(home)];
+    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...await checkData(home, env)];
     report({ ok: healthy(checks), checks, repairs }, ...repairs, ...checkLines(checks));
     return healthy(checks) ? 0 : 1;
   },

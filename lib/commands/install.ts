@@ -54,7 +54,7 @@ export const install: Command = {
 
     const checks = dryRun
       ? []
-      : [...(await Promise.all(done.map(({ host }) => checkHost(host, env)))).flat(), ...await checkData(home)];
+      : [...(await Promise.all(done.map(({ host }) => checkHost(host, env)))).flat(), ...await checkData(home, env)];
     const { config } = await loadConfig(home);
     const spending = config["model.enabled"]
       ? `Model calls are on: holdfast learns in the background through your agent's own CLI and login, at most ` +

@@ -2,10 +2,16 @@ import { loadConfig } from "../config/load.ts";
 import { messageOf } from "../errors.ts";
 import { DAY } from "../limits.ts";
 import { databaseFile, openDatabase, StoreError } from "../store/database.ts";
-import { probe } from "../store/upkeep.ts";
+import { probe, sqliteVersion } from "../store/upkeep.ts";
+import { realPath } from "../system/files.ts";
 import { readLog } from "../system/log.ts";
+import type { Environment } from "../system/paths.ts";
+import { findProgram, run } from "../system/process.ts";
 import { count } from "../text/strings.ts";
+import { atLeast } from "../text/version.ts";
 import type { Check } from "./check.ts";
+
+const FIXED_SQLITE = "3.51.3";
 
 /** What is wrong with the database, found by reading all of it and writing to it; undefined if nothing is. */
 export function databaseFault(home: string): unknown {
@@ -18,7 +24,7 @@ export function databaseFault(home: string): unknown {
 }
 
 /** Checks the database, the settings and the log. */
-export async function checkData(home: string): Promise<Check[]> {
+export async function checkData(home: string, env: Environment): Promise<Check[]> {
   const fault = databaseFault(home);
   const { problems } = await loadConfig(home);
   const errors = readLog(home).filter(({ level, at }) => level === "error" && at > Date.now() - DAY);
@@ -37,9 +43,31 @@ export async function checkData(home: string): Promise<Check[]> {
       fix: "correct the file; `holdfast config` lists the settings",
     })),
   ];
+  const sqlite = sqliteVersion();
+  if (!atLeast(sqlite, FIXED_SQLITE)) {
+    const detail = `this build has SQLite ${sqlite}, where a rare race can corrupt the database`;
+    checks.push({ name: "SQLite", status: "warning", detail, fix: `use a build with SQLite ${FIXED_SQLITE} or later` });
+  }
+  if (await isOnNetwork(home, env)) {
+    const detail = `${home} is on a network file system, where SQLite's locks can't be trusted`;
+    checks.push({
+      name: "Data folder",
+      status: "warning",
+      detail,
+      fix: "set HOLDFAST_HOME to a folder on a local disk",
+    });
+  }
   if (last) {
     const detail = `${count(errors.length, "problem")} in the last day; the latest: ${last.source}: ${last.message}`;
     checks.push({ name: "Log", status: "warning", detail, fix: "see `holdfast log`" });
   }
   return checks;
+}
+
+/** A mount's source names a machine: `host:/path` for NFS and sshfs, `//host/share` for SMB. */
+async function isOnNetwork(home: string, env: Environment): Promise<boolean> {
+  if (env.os === "windows") return realPath(home).startsWith("//");
+  const df = findProgram("df", env);
+  const ran = df ? await run(df, ["-P", home], { timeoutMs: 5_000 }).catch(() => undefined) : undefined;
+  return /\n(?:[^\s/]+:|\/\/)/.test(ran?.text ?? "");
 }

@@ -1,6 +1,6 @@
 import type { Host } from "../hosts/host.ts";
 import { type Json, object, string } from "../text/json.ts";
-import { type Hollows, parseDocument, removeValue, setValue } from "../text/jsonc.ts";
+import { type Empties, parseDocument, removeValue, setValue } from "../text/jsonc.ts";
 import { atLeast } from "../text/version.ts";
 import { ownerOf } from "./command.ts";
 
@@ -45,7 +45,7 @@ export function findHandlers(json: string): Found[] {
 /** Settings with exactly one way into holdfast for each event, and none of ours for any other. */
 export function addHooks(
   json: string,
-  hollows: Hollows,
+  empties: Empties,
   { host, events, command }: { host: Host; events: string[]; command: string },
 ): string {
   const found = findHandlers(json);
@@ -55,24 +55,24 @@ export function addHooks(
   };
   for (const event of events) {
     const kept = keeper(event);
-    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(host, event, command), hollows);
+    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(host, event, command), empties);
     else if (kept.owner === "ours" && kept.command !== command) {
-      json = setValue(json, ["hooks", event, kept.group, "hooks", kept.handler, "command"], command, hollows);
+      json = setValue(json, ["hooks", event, kept.group, "hooks", kept.handler, "command"], command, empties);
     }
   }
   const surplus = found.filter((handler) => !events.includes(handler.event) || handler !== keeper(handler.event));
-  return removeHandlers(json, hollows, host, surplus);
+  return removeHandlers(json, empties, host, surplus);
 }
 
 /** Settings without those of the handlers that we wrote. */
-export function removeHandlers(json: string, hollows: Hollows, host: Host, handlers: Found[]): string {
+export function removeHandlers(json: string, empties: Empties, host: Host, handlers: Found[]): string {
   for (const { event, group, handler } of handlers.filter(({ owner }) => owner === "ours").toReversed()) {
     const groups = object(parseDocument(json).value.hooks)[event] as Json[];
     const path = ["hooks", event, group];
-    if ((groups[group]!.hooks as unknown[]).length > 1) json = removeValue(json, [...path, "hooks", handler], hollows);
+    if ((groups[group]!.hooks as unknown[]).length > 1) json = removeValue(json, [...path, "hooks", handler], empties);
     // Where approval goes by place, an empty group holds ours, so that the user's later ones stay approved.
-    else if (host.setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], hollows);
-    else json = removeValue(json, path, hollows);
+    else if (host.setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], empties);
+    else json = removeValue(json, path, empties);
   }
   return json;
 }

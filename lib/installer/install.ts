@@ -42,7 +42,7 @@ export async function planInstall(
     file,
     readSettings(file),
     readReceipts(home)[file],
-    (json, hollows) => addHooks(json, hollows, { host, events, command }),
+    (json, empties) => addHooks(json, empties, { host, events, command }),
   );
   return { edits: withMcp ? andMcp(hooks, host.setup.mcpFile(env), home, executable) : [hooks], events, version };
 }
@@ -58,7 +58,7 @@ export function planUninstall(host: Host, env: Environment, home: string): Edit[
     file,
     old,
     readReceipts(home)[file],
-    (json, hollows) => removeHandlers(json, hollows, host, findHandlers(json)),
+    (json, empties) => removeHandlers(json, empties, host, findHandlers(json)),
   );
   return readSettings(mcpFile)?.includes("holdfast") ? andMcp(hooks, mcpFile, home, undefined) : [hooks];
 }

@@ -13,21 +13,21 @@ const TOML_TABLE =
 /** The edit that registers the MCP server, or with no executable takes it out. A server that the user wrote stays. */
 export function editMcp(file: string, old: string | undefined, known: Before | undefined, executable?: string): Edit {
   if (file.endsWith(".toml")) return editToml(file, old, known, executable);
-  return editJson(file, old, known, (json, hollows) => {
+  return editJson(file, old, known, (json, empties) => {
     const current = object(parseDocument(json).value.mcpServers).holdfast;
     if (current === undefined) {
-      return executable ? setValue(json, JSON_PATH, { command: executable, args: ["mcp"] }, hollows) : json;
+      return executable ? setValue(json, JSON_PATH, { command: executable, args: ["mcp"] }, empties) : json;
     }
     const { command, args } = object(current);
     if (!/\/holdfast(\.exe)?$/.test(string(command)) || String(args) !== "mcp" || command === executable) return json;
     return executable
-      ? setValue(json, [...JSON_PATH, "command"], executable, hollows)
-      : removeValue(json, JSON_PATH, hollows);
+      ? setValue(json, [...JSON_PATH, "command"], executable, empties)
+      : removeValue(json, JSON_PATH, empties);
   });
 }
 
 function editToml(file: string, old: string | undefined, known: Before | undefined, executable?: string): Edit {
-  const before: Before = old === undefined ? { hollows: {}, blank: null } : known ?? { hollows: {} };
+  const before: Before = old === undefined ? { empties: {}, blank: null } : known ?? { empties: {} };
   const read = (text: string) => {
     try {
       return parse(text.replace(/^\ufeff/, ""));

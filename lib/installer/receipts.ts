@@ -10,7 +10,9 @@ export function receiptsFile(home: string): string {
 
 /** For each file that we have added to, what it was like before. */
 export function readReceipts(home: string): Record<string, Before> {
-  return object(tryParse(readHead(receiptsFile(home), LIMITS.settingsBytes))) as Record<string, Before>;
+  // Version 0.1 had another name for `empties`.
+  const text = readHead(receiptsFile(home), LIMITS.settingsBytes).replaceAll('"hollows":', '"empties":');
+  return object(tryParse(text)) as Record<string, Before>;
 }
 
 /** Records one file's receipt, or with undefined drops it. */

@@ -1,7 +1,7 @@
 // The only module that knows the MCP SDK.
 import process from "node:process";
 import { McpServer } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { here, named } from "../learning/find.ts";
 import { forget } from "../learning/forget.ts";
@@ -15,6 +15,7 @@ import { KINDS } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
 import { VERSION } from "../version.ts";
+import { boundedLines } from "./lines.ts";
 
 const MOST_RESULTS = 10;
 
@@ -32,6 +33,13 @@ export async function serve(home: string): Promise<void> {
     using db = openDatabase(home, "write");
     return { content: [{ type: "text" as const, text: work(db, input) }] };
   };
+  const input = process.stdin.pipe(
+    boundedLines(LIMITS.mcpMessageBytes, (id) => {
+      const message = `the message is over the limit of ${LIMITS.mcpMessageBytes / 2 ** 20} MB`;
+      process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id, error: { code: -32600, message } })}\n`);
+    }),
+    { end: false },
+  );
   serveStdio(() => {
     const server = new McpServer({ name: "holdfast", version: VERSION });
     server.registerTool("remember", {
@@ -49,7 +57,7 @@ export async function serve(home: string): Promise<void> {
       inputSchema: z.object({ id: z.string().describe("An id from search") }),
     }, tool(retire));
     return server;
-  });
+  }, { transport: new StdioServerTransport(input) });
   await new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
   // Requests that came just before the end are answered first.
   await new Promise((resolve) => setTimeout(resolve, 100));

@@ -1,3 +1,4 @@
+import { DatabaseSync } from "node:sqlite";
 import { type Database, StoreError } from "./database.ts";
 import { writeState } from "./state.ts";
 
@@ -36,4 +37,12 @@ export function scrub(db: Database): void {
     db.all("PRAGMA incremental_vacuum");
   });
   if (db.value("PRAGMA wal_checkpoint(TRUNCATE)") !== 0) throw new StoreError("locked", db.file);
+}
+
+/** The version of the SQLite in this build. */
+export function sqliteVersion(): string {
+  const db = new DatabaseSync(":memory:");
+  const { version } = db.prepare("SELECT sqlite_version() AS version").get()!;
+  db.close();
+  return String(version);
 }

@@ -16,12 +16,13 @@ export const processEnvironment: Environment = {
 
 /** A path with forward slashes only, which Windows accepts too. */
 export function slashed(path: string, os: Environment["os"] = Deno.build.os): string {
-  return os === "windows" ? path.replace(/^\\\\\?\\/, "").replaceAll("\\", "/") : path;
+  return os === "windows" ? path.replace(/^\\\\\?\\UNC\\/i, "//").replace(/^\\\\\?\\/, "").replaceAll("\\", "/") : path;
 }
 
-/** The folder that holds a slashed path. A root is its own parent. */
+/** The folder that holds a slashed path. A root is its own parent, and so is a share: `//server/share`. */
 export function parent(path: string): string {
   const cut = path.lastIndexOf("/");
+  if (path.startsWith("//") && path.indexOf("/", 2) === cut) return path;
   return cut < 0 ? path : path.slice(0, cut) || "/";
 }
 
@@ -59,4 +60,9 @@ export function dataFolder(env: Environment): string {
   // The XDG specification says to ignore a relative value, which here would point into the user's repository.
   const xdg = env.get("XDG_DATA_HOME");
   return `${xdg?.startsWith("/") ? xdg : `${userHome(env)}/.local/share`}/holdfast`;
+}
+
+/** One of Windows' own programs, by its full path: a bare name would be looked for in the working folder first. */
+export function systemProgram(env: Environment, name: string): string {
+  return `${env.get("SystemRoot") ?? "C:\\Windows"}\\System32\\${name}.exe`;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import { stat } from "./files.ts";
-import { type Environment, slashed } from "./paths.ts";
+import { type Environment, processEnvironment, slashed, systemProgram } from "./paths.ts";
 import { collect } from "./streams.ts";
 
 /** How to run another program. */
@@ -50,7 +50,10 @@ export async function run(program: string, args: string[], options: RunOptions):
     stderr: "piped",
     detached: Deno.build.os !== "windows",
   }).spawn();
-  const end = () => endGroup(child.pid);
+  let running = true;
+  const status = child.status.finally(() => running = false);
+  // Windows has no process groups, and soon gives the id of a process that has ended to another.
+  const end = () => (running || Deno.build.os !== "windows") && endTree(child.pid, processEnvironment);
   const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
   const stop = () => Deno.exit(130);
   for (const signal of signals) Deno.addSignalListener(signal, stop);
@@ -64,7 +67,7 @@ export async function run(program: string, args: string[], options: RunOptions):
     const max = options.maxBytes ?? LIMITS.modelReplyBytes;
     const [{ code }, stdout, stderr] = await Promise.race([
       // Whatever the program left running would hold its pipes open.
-      Promise.all([child.status.finally(end), collect(child.stdout, max), collect(child.stderr, max)]),
+      Promise.all([status.finally(end), collect(child.stdout, max), collect(child.stderr, max)]),
       timeout.promise,
     ]);
     return { code, stdout, text: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
@@ -76,8 +79,10 @@ export async function run(program: string, args: string[], options: RunOptions):
   }
 }
 
-function endGroup(pid: number): void {
+/** Ends a process that `run` started, with all that it started. */
+export function endTree(pid: number, env: Environment): void {
   try {
-    Deno.kill(Deno.build.os === "windows" ? pid : -pid, "SIGKILL");
+    if (env.os !== "windows") Deno.kill(-pid, "SIGKILL");
+    else new Deno.Command(systemProgram(env, "taskkill"), { args: ["/PID", String(pid), "/T", "/F"] }).outputSync();
   } catch { /* already gone */ }
 }

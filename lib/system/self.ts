@@ -1,4 +1,5 @@
 import { realPath } from "./files.ts";
+import { type Environment, processEnvironment, systemProgram } from "./paths.ts";
 
 /** Set for the model calls that we make, so that any hook they fire does nothing. */
 export const NESTED = "HOLDFAST_NESTED";
@@ -13,8 +14,10 @@ export function ownExecutable(): string | undefined {
 /** Starts another holdfast that outlives this one and shares no pipe with it. */
 export function startDetached(home: string, args: string[]): void {
   const executable = ownExecutable();
-  new Deno.Command(executable ?? Deno.execPath(), {
-    args: executable ? args : ["run", "--allow-all", Deno.mainModule, ...args],
+  const own = executable ? [executable] : [Deno.execPath(), "run", "--allow-all", Deno.mainModule];
+  const [program, ...rest] = withoutWindow([...own, ...args], processEnvironment);
+  new Deno.Command(program!, {
+    args: rest,
     cwd: home,
     env: { HOLDFAST_HOME: home },
     stdin: "null",
@@ -22,4 +25,9 @@ export function startDetached(home: string, args: string[]): void {
     stderr: "null",
     detached: true,
   }).spawn().unref();
+}
+
+/** On Windows a detached process has no console, so each of its children would open one. This gives it one unseen. */
+export function withoutWindow(command: string[], env: Environment): string[] {
+  return env.os === "windows" ? [systemProgram(env, "conhost"), "--headless", ...command] : command;
 }

@@ -1,11 +1,11 @@
 import { messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { type Hollows, isBlank } from "../text/jsonc.ts";
+import { type Empties, isBlank } from "../text/jsonc.ts";
 import { followLinks, readWhole, remove, writeAtomically } from "./files.ts";
 
 /** What a file was like before we added to it, as far as its text can't tell. */
 export interface Before {
-  hollows: Hollows;
+  empties: Empties;
   /** Its text if it held no JSON; null if it didn't exist. */
   blank?: string | null;
 }
@@ -42,13 +42,13 @@ export function editJson(
   file: string,
   old: string | undefined,
   known: Before | undefined,
-  change: (json: string, hollows: Hollows) => string,
+  change: (json: string, empties: Empties) => string,
 ): Edit {
-  const before: Before = { ...known, hollows: { ...known?.hollows } };
+  const before: Before = { ...known, empties: { ...known?.empties } };
   const json = jsonOf(old);
   const mark = old?.startsWith(BOM) ? BOM : "";
   try {
-    const changed = change(json, before.hollows);
+    const changed = change(json, before.empties);
     if (changed === json) return { file, old, text: old, before };
     if (mark + json !== old) before.blank = old ?? null;
     const blankAgain = before.blank !== undefined && changed === jsonOf(before.blank ?? "");

@@ -7,7 +7,7 @@ import type { Json } from "./json.ts";
 export type Path = (string | number)[];
 
 /** The text of containers that were empty before we added to them, by path, so that they can be put back. */
-export type Hollows = Record<string, string>;
+export type Empties = Record<string, string>;
 
 /** A JSON object, perhaps with comments and trailing commas. */
 export interface Document {
@@ -45,7 +45,7 @@ export function isBlank(text: string): boolean {
 }
 
 /** Sets the value at a path, making missing parents. An index of -1 appends. */
-export function setValue(text: string, path: Path, value: unknown, hollows: Hollows): string {
+export function setValue(text: string, path: Path, value: unknown, empties: Empties): string {
   const root = treeOf(text);
   const existing = nodeAt(root, path);
   if (existing) {
@@ -54,7 +54,7 @@ export function setValue(text: string, path: Path, value: unknown, hollows: Holl
   const parentPath = path.slice(0, -1);
   const key = path.at(-1)!;
   const parent = nodeAt(root, parentPath);
-  if (!parent) return setValue(text, parentPath, typeof key === "number" ? [value] : { [key]: value }, hollows);
+  if (!parent) return setValue(text, parentPath, typeof key === "number" ? [value] : { [key]: value }, empties);
   const wanted = typeof key === "number" ? "array" : "object";
   if (parent.type !== wanted) throw fault(text, parent.offset, `"${parentPath.join(".")}" should be an ${wanted}`);
 
@@ -70,7 +70,7 @@ export function setValue(text: string, path: Path, value: unknown, hollows: Holl
     ? newlineOf(text) + indent + (name && `${name} `) + layOut(text, value, indent)
     : name + JSON.stringify(value);
   if (!last) {
-    hollows[JSON.stringify(parentPath)] = text.slice(parent.offset, close + 1);
+    empties[JSON.stringify(parentPath)] = text.slice(parent.offset, close + 1);
     return splice(
       text,
       at,
@@ -83,7 +83,7 @@ export function setValue(text: string, path: Path, value: unknown, hollows: Holl
 }
 
 /** Removes the value at a path, and each parent that this empties unless it was there, empty, before. */
-export function removeValue(text: string, path: Path, hollows: Hollows): string {
+export function removeValue(text: string, path: Path, empties: Empties): string {
   const node = nodeAt(treeOf(text), path);
   if (!node) return text;
   const item = node.parent!.type === "property" ? node.parent! : node;
@@ -101,16 +101,16 @@ export function removeValue(text: string, path: Path, hollows: Hollows): string 
     !/^[ \t]*[\r\n]/.test(edited.slice(endOf(item), endOf(item) + 200));
   edited = splice(edited, joinsComment ? item.offset : before.at(-1)?.end ?? parent.offset + 1, endOf(item), "");
   if (comma && !commaAfter) edited = splice(edited, comma.start, comma.end, "");
-  return siblings.length > 1 ? edited : restoreEmptied(edited, path.slice(0, -1), hollows);
+  return siblings.length > 1 ? edited : restoreEmptied(edited, path.slice(0, -1), empties);
 }
 
-function restoreEmptied(text: string, path: Path, hollows: Hollows): string {
+function restoreEmptied(text: string, path: Path, empties: Empties): string {
   const node = nodeAt(treeOf(text), path)!;
   const now = text.slice(node.offset, endOf(node)).replace(/\s/g, "");
-  const original = hollows[JSON.stringify(path)];
+  const original = empties[JSON.stringify(path)];
   if (original?.replace(/\s/g, "") === now) return splice(text, node.offset, endOf(node), original);
   const hasComments = now.length > 2;
-  return path.length === 0 || hasComments || original !== undefined ? text : removeValue(text, path, hollows);
+  return path.length === 0 || hasComments || original !== undefined ? text : removeValue(text, path, empties);
 }
 
 function treeOf(text: string): Node {

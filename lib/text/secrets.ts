@@ -150,7 +150,8 @@ export const SECRETS: SecretPattern[] = [
   {
     name: "recovery phrase",
     hints: ["phrase", "mnemonic"],
-    pattern: /((?:(?:seed|recovery) phrase|mnemonic)(?: is:?|:| ?=) ?["']?)(?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8}\b/gi,
+    pattern:
+      /((?:(?:seed|recovery) phrase|mnemonic)(?: is:?|:| ?=) ?["']?)(?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8}\b/gi,
     accept: (secret) => !/\b(?:the|and|for|with|not)\b/.test(secret),
     sample: ["seed phrase: ", "abandon ".repeat(11), "about"],
   },

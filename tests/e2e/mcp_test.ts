@@ -54,3 +54,9 @@ test("the server answers what was sent, and exits when its input ends", async (b
   });
   assert.equal(JSON.parse(out).result.serverInfo.name, "holdfast");
 });
+
+test("an 11 MB message is refused, and the server goes on", (box) =>
+  connected(box, async (call) => {
+    await assert.rejects(call("remember", { text: "x".repeat(11e6) }), /over the limit of 8 MB/);
+    assert.match(await call("remember", { text: "Prefer rebase to merge" }), /^Saved as/);
+  }));

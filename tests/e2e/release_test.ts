@@ -106,7 +106,7 @@ test(
     const compileWith = (body, ...flags) => {
       box.script(
         "deno",
-        `[ "$1" = compile ] || exec '${Deno.execPath()}' "$@"\nwhile [ "$1" != --output ]; do shift; done\n${body}`,
+        `[ "$1" = compile ] || exec '${Deno.execPath()}' "$@"\necho "$@" >>'${box.root}/flags'\nwhile [ "$1" != --output ]; do shift; done\n${body}`,
       );
       const line = ["--entry", box.write("empty.ts", ""), "--output", `${box.root}/out/holdfast`, ...flags];
       return box.exec(`${ROOT}/compile.sh`, line, { env: { PATH: `${box.bin}:${Deno.env.get("PATH")}`, DENO_DIR } });
@@ -127,6 +127,8 @@ test(
       (await box.exec(onPath("tar"), ["-xzOf", `${box.root}/out/${archives[2]}`, "holdfast"])).out,
       "aarch64-apple-darwin\n",
     );
+    const permissions = box.read(`${box.root}/flags`).trim().split("\n").map((line) => line.includes("--allow-all"));
+    assert.deepEqual(permissions, [false, false, false, false, true]);
     const broken = await compileWith("echo 'error: something else' >&2; exit 1");
     assert.deepEqual([broken.code, stat(`${box.root}/out/holdfast`)], [1, undefined]);
     assert.match(
@@ -147,4 +149,45 @@ test("first runs that race all work, and a self-unpacking file that is cut short
   const [hook, list] = [await box.exec(cut, ["hook"], { env }), await box.exec(cut, ["list"], { env })];
   assert.deepEqual([hook.code, hook.out, list.code], [0, "", 1]);
   assert.match(list.err, /the file is incomplete/);
+});
+
+test("of 24 first runs at once, one unpacks, even after another was killed while it did", async (box) => {
+  if (!await isPacked(box)) return;
+  box.env.XDG_CACHE_HOME = box.folder("cache");
+  Deno.removeSync(`${box.bin}/tar`);
+  box.script(
+    "tar",
+    `[ -e '${box.root}/log' ] || { : >'${box.root}/log'; kill -9 0; }\necho >>'${box.root}/log'\nexec ${
+      onPath("tar")
+    } "$@"`,
+  );
+  await box.run(["--version"], { detached: true });
+  await Promise.all(Array.from({ length: 24 }, () => box.ok(["--version"])));
+  assert.equal(box.read(`${box.root}/log`), "\n");
+});
+
+test("the self-unpacking file answers a hook in a deleted folder, and refuses a command there", async (box) => {
+  if (!await isPacked(box)) return;
+  await box.add("Prefer rebase to merge", "--global");
+  const inDeleted = (word, input) =>
+    box.exec("/bin/sh", ["-c", `rm -r "$PWD"; exec '${EXECUTABLE}' ${word}`], { cwd: box.folder("gone"), input });
+  const [hook, list] = [await inDeleted("hook", JSON.stringify({ cwd: box.project })), await inDeleted("list")];
+  assert.deepEqual([hook.code, list.code], [0, 1]);
+  assert.match(hook.out, /Prefer rebase/);
+  assert.match(list.err, /the working folder has been deleted/);
+});
+
+test("install.sh refuses musl", async (box) => {
+  box.script("ldd", "echo 'musl libc (x86_64)' >&2; exit 1");
+  const { code, err } = await box.exec("/bin/sh", [`${ROOT}/install.sh`, "http://127.0.0.1:1"]);
+  assert.deepEqual([code, /musl.*needs glibc/.test(err)], [1, true], err);
+}, { ignore: Deno.build.os !== "linux" });
+
+test("a Deno with the old SQLite is passed over, and a failure of npm is explained", async (box) => {
+  const script = box.write("scripts/deno.sh", box.read(`${ROOT}/scripts/deno.sh`));
+  box.script("deno", '[ "$1" = --version ] && echo "deno 2.7.11 (stable)"');
+  box.script("npm", 'case "$*" in *--silent*) ;; *) echo "npm error code ENOTFOUND" >&2 ;; esac; exit 1');
+  const { code, out, err } = await box.exec("/bin/sh", [script]);
+  assert.deepEqual([code, out], [1, ""]);
+  assert.match(err, /ENOTFOUND\nnpm could not fetch Deno/);
 });
