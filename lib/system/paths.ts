@@ -66,3 +66,20 @@ export function dataFolder(env: Environment): string {
 export function systemProgram(env: Environment, name: string): string {
   return `${env.get("SystemRoot") ?? "C:\\Windows"}\\System32\\${name}.exe`;
 }
+
+/** An absolute path without `.`, `..` or doubled slashes. The disk is not consulted. */
+export function normalise(path: string): string {
+  const [top, ...names] = path.split("/");
+  const kept: string[] = [];
+  for (const name of names) {
+    if (name === "..") kept.pop();
+    else if (name && name !== ".") kept.push(name);
+  }
+  return `${top}/${kept.join("/")}`;
+}
+
+/** A path relative to a folder that holds it, or undefined if it lies elsewhere. */
+export function inside(folder: string, path: string): string | undefined {
+  const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+  return path === folder ? "" : path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
+}

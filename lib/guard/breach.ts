@@ -1,0 +1,62 @@
+// Which part of a tool call breaks a rule.
+import { inside } from "../system/paths.ts";
+import { branchAfter, isCommand } from "./commands.ts";
+import { filesOfSteps, type Touch } from "./files.ts";
+import { isChange, type Roots } from "./paths.ts";
+import type { CommandRule, Rule } from "./rule.ts";
+import type { Step } from "./shell.ts";
+
+/** What a tool call does. */
+export interface Effects {
+  steps: Step[];
+  touches: Touch[];
+}
+
+/** Where and when a call is made. The functions are called only if a rule needs them. */
+export interface Scene extends Roots {
+  branch(): string;
+  /** The calls that have ended, the latest first. */
+  earlier(): Iterable<Effects & { failed: boolean }>;
+}
+
+/** The steps and the changes to files that a rule forbids. */
+export function breaches(rule: Rule, { steps, touches }: Effects, scene: Scene): (Step | Touch)[] {
+  if (rule.kind === "path") return touches.filter((touch) => isChange(rule, touch, scene));
+  if (rule.kind === "command") return stepsThatAre(rule, steps, scene);
+  // One verdict is enough for a script that commits a thousand times.
+  return stepsThatAre(rule.before, steps, scene).slice(0, 5).filter((step) =>
+    !hasPassed(rule.first, step, steps, scene)
+  );
+}
+
+function stepsThatAre(rule: CommandRule, steps: Step[], scene: Scene): Step[] {
+  let switched: string | undefined;
+  return steps.filter((step) => {
+    if (rule.branches) switched = branchAfter(step) ?? switched;
+    return isCommand(rule, step, () => switched ?? scene.branch());
+  });
+}
+
+/** Whether a check will have succeeded since the last edit by the time that `step` runs. */
+function hasPassed(check: CommandRule, step: Step, steps: Step[], scene: Scene): boolean {
+  const needed = new Set<Step>();
+  for (let earlier = step.needs; earlier; earlier = earlier.needs) needed.add(earlier);
+  const isEdit = ({ path, access }: Touch) =>
+    access !== "read" && !/^\.git\/|\.log$/.test(inside(scene.project, path) ?? ".git/");
+  /** True or false where the steps settle it. */
+  const verdict = (ran: Step[], succeeded: (step: Step) => boolean): boolean | undefined => {
+    for (const one of ran.toReversed()) {
+      if (isCommand(check, one)) return succeeded(one) || (ran === own ? undefined : false);
+      if (filesOfSteps([one]).some(isEdit)) return false;
+    }
+  };
+  const own = steps.slice(0, steps.indexOf(step));
+  let passed = verdict(own, (one) => needed.has(one));
+  if (passed !== undefined) return passed;
+  for (const call of scene.earlier()) {
+    passed = call.steps.length > 0 ? verdict(call.steps, () => !call.failed) : undefined;
+    if (passed !== undefined) return passed;
+    if (call.steps.length === 0 && !call.failed && call.touches.some(isEdit)) return false;
+  }
+  return false;
+}

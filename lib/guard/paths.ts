@@ -1,0 +1,60 @@
+// Whether a change to a file is one that a rule forbids.
+import { realPath, stat } from "../system/files.ts";
+import { inside, parent } from "../system/paths.ts";
+import { matchesGlob } from "../text/glob.ts";
+import type { Touch } from "./files.ts";
+import type { PathRule } from "./rule.ts";
+
+/** The folders that globs are relative to. */
+export interface Roots {
+  project: string;
+  home: string;
+}
+
+/** The same change by the file's real path too, where a link leads to it. The file itself need not exist. */
+export function withRealPaths(touch: Touch): Touch[] {
+  const real = (path: string): string =>
+    stat(path) || parent(path) === path ? realPath(path) : real(parent(path)) + path.slice(parent(path).length);
+  // Removing a link leaves what it points to.
+  const folder = parent(touch.path);
+  const path = touch.access === "remove" ? real(folder) + touch.path.slice(folder.length) : real(touch.path);
+  return path === touch.path || folder === "/" ? [touch] : [touch, { ...touch, path }];
+}
+
+/** Whether a rule covers this use of a file. Reading is never covered. */
+export function isChange(rule: PathRule, { path, access }: Touch, roots: Roots): boolean {
+  if (access === "read" || (rule.only === "remove" && access !== "remove")) return false;
+  const base = rule.glob.startsWith("~/") ? roots.home : roots.project;
+  const glob = rule.glob.replace(/^~/, "").replace(`${roots.project}/`, "/");
+  const relative = inside(base, path) ?? (rule.glob.startsWith("/") ? path.slice(1) : undefined);
+  if (relative === undefined || rule.except?.some((except) => matchesGlob(except, relative))) return false;
+  if (!covers(rule.spoken ? placed(glob, relative, base) : glob, relative) && !sweeps(glob, relative, access, base)) {
+    return false;
+  }
+  return rule.only === "existing" ? path.includes("*") || Boolean(stat(path)) : rule.only !== "new" || !stat(path);
+}
+
+/** Whether the files of one rule are among those of another. */
+export function isUnder(narrow: PathRule, wide: PathRule): boolean {
+  const path = narrow.glob.replace(/^\.?\/|\/(\*\*)?$/g, "");
+  return matchesGlob(wide.glob, path) || matchesGlob(`**/${wide.glob}`, path);
+}
+
+function covers(glob: string | undefined, relative: string): boolean {
+  return glob !== undefined && matchesGlob(glob, relative);
+}
+
+/** A spoken folder is the one at the top of the project if there is one, and otherwise any of that name. */
+function placed(glob: string, relative: string, base: string): string | undefined {
+  if (/^\.?\//.test(glob)) return glob;
+  if (!matchesGlob(`**/${glob}`, relative)) return undefined;
+  return glob.includes("/") && stat(`${base}/${glob.replace(/\/[^/]*[*{].*/, "")}`) ? `/${glob}` : `**/${glob}`;
+}
+
+/** Whether the files are reached without being named: by a wildcard, or by removing a folder above them. */
+function sweeps(glob: string, relative: string, access: Touch["access"], base: string): boolean {
+  if (access !== "remove" && !relative.includes("*")) return false;
+  const fixed = glob.replace(/^\.?\//, "").replace(/\/?[^/]*[*?{[].*|\/$/, "");
+  const reached = relative === "" || matchesGlob(`/${relative}`, fixed);
+  return fixed !== "" && reached && Boolean(stat(`${base}/${fixed}`));
+}

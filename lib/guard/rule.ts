@@ -1,0 +1,58 @@
+/** The words of a command. Options may come in any order and spelling, `*` is a wildcard, and `a|b` is either. */
+export type Pattern = string[];
+
+/** Commands to avoid. */
+export interface CommandRule {
+  kind: "command";
+  /** What to call it in a list. */
+  name: string;
+  commands: Pattern[];
+  /** What passes although it matches, such as the tool to use instead. */
+  except?: Pattern[];
+  /** Only when it would change one of these branches. */
+  branches?: string[];
+}
+
+/** Files to leave alone. */
+export interface PathRule {
+  kind: "path";
+  glob: string;
+  /** The glob was said in words, so `gen/api` may be deeper in the project and `gen/` may mean only the top one. */
+  spoken?: boolean;
+  except?: string[];
+  /** Only removing them is ruled out, only changing those that exist, or only adding new ones. */
+  only?: "remove" | "existing" | "new";
+}
+
+/** One command must have succeeded since the last edit before another may run. */
+export interface FirstRule {
+  kind: "first";
+  first: CommandRule;
+  before: CommandRule;
+}
+
+/** Something that a tool call can be checked against. */
+export type Rule = CommandRule | PathRule | FirstRule;
+
+/** What a sentence does to the guards. */
+export type Reading =
+  | { act: "forbid"; rule: Rule; quote: string }
+  /** Asks for something or allows it: for one turn, or from now on. */
+  | { act: "allow"; rule: CommandRule | PathRule; lasting: boolean }
+  /** Says that a command needn't be run first. */
+  | { act: "waive"; rule: CommandRule; lasting: boolean }
+  /** Takes back the message before. */
+  | { act: "undo" };
+
+/** A rule in a few words, such as `no git push to main`. */
+export function describe(rule: Rule): string {
+  if (rule.kind === "first") return `${rule.first.name} before ${rule.before.name}`;
+  if (rule.kind === "command") return `no ${rule.name}${rule.branches ? ` on ${rule.branches.join(" or ")}` : ""}`;
+  const what = { remove: "removing", existing: "changes to existing", new: "new files in", all: "changes to" };
+  return `no ${what[rule.only ?? "all"]} ${rule.glob}`;
+}
+
+/** The rule for one command line. */
+export function commandRule(words: Pattern): CommandRule {
+  return { kind: "command", name: words.join(" ").replace(/^\* /, ""), commands: [words] };
+}
