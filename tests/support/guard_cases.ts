@@ -1,10 +1,8 @@
 // Plays the cases of tests/fixtures/guard_cases.txt, whose head explains the format.
 import type { Effects } from "../../lib/guard/breach.ts";
-import { filesOfSteps } from "../../lib/guard/files.ts";
-import { stepsOf } from "../../lib/guard/shell.ts";
+import { effectsOf } from "../../lib/guard/call.ts";
 import { broken, standing, type Statement } from "../../lib/guard/standing.ts";
 import { readingsOf } from "../../lib/guard/words.ts";
-import { normalise, resolve } from "../../lib/system/paths.ts";
 
 /** One call of a case, and whether it was stopped. */
 export interface Played {
@@ -19,24 +17,25 @@ export function play(cases: string): Played[] {
   const project = Deno.realPathSync(Deno.makeTempDirSync());
   Deno.mkdirSync(`${project}/migrations`);
   for (const file of ["migrations/001.sql", "package-lock.json"]) Deno.writeTextFileSync(`${project}/${file}`, "");
-  const effectsOf = (call: string): Effects => {
-    const steps = call.startsWith("edit ") ? undefined : stepsOf(call, project, "/home/u");
-    const edited = [{ path: normalise(resolve(project, call.slice(5))), access: "write" as const }];
-    return { steps: steps ?? [], touches: steps ? filesOfSteps(steps) : edited };
-  };
+  const read = (call: string): Effects =>
+    effectsOf(
+      call.startsWith("edit ") ? { kind: "write", path: call.slice(5) } : { kind: "shell", command: call },
+      project,
+      "/home/u",
+    );
   const played: Played[] = [];
   let messages: string[] = [], earlier: (Effects & { failed: boolean })[] = [];
   for (const line of cases.split("\n").filter((line) => line && !line.startsWith("#"))) {
     const [, mark, text] = /^(?:(x|\.|\+|ran|failed) )?(.*)$/s.exec(line.replaceAll("\\n", "\n"))!;
     if (!mark) [messages, earlier] = [[text!], []];
     else if (mark === "+") messages.push(text!);
-    else if (mark.length > 1) earlier.unshift({ ...effectsOf(text!), failed: mark === "failed" });
+    else if (mark.length > 1) earlier.unshift({ ...read(text!), failed: mark === "failed" });
     else {
       const statements = messages.map((message, i): Statement => (
         { id: `m${i}`, at: i, current: i === messages.length - 1, readings: readingsOf(message) }
       ));
       const scene = { project, home: "/home/u", branch: () => "main", earlier: () => earlier };
-      const stopped = broken(standing([], statements), effectsOf(text!), scene).length > 0;
+      const stopped = broken(standing([], statements), read(text!), scene).length > 0;
       played.push({ said: messages.join(" + "), call: text!, expected: mark === "x", stopped });
     }
   }

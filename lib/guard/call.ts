@@ -1,0 +1,19 @@
+import { normalise, resolve, slashed } from "../system/paths.ts";
+import type { Effects } from "./breach.ts";
+import { filesOfPatch, filesOfSteps } from "./files.ts";
+import { stepsOf } from "./shell.ts";
+
+/** A call of a host's shell, patch or file tool. `folder` is where a command runs, if not in the working directory. */
+export type ToolCall =
+  | { kind: "shell"; command: string; folder?: string }
+  | { kind: "patch"; patch: string }
+  | { kind: "read" | "write"; path: string };
+
+/** The programs that a call would run and the files that it would use. Throws if a command can't be parsed. */
+export function effectsOf(call: ToolCall, cwd: string, home: string): Effects {
+  const at = (path: string) => normalise(resolve(cwd, slashed(path)));
+  if (call.kind === "patch") return { steps: [], touches: filesOfPatch(call.patch, cwd) };
+  if (call.kind !== "shell") return { steps: [], touches: [{ path: at(call.path), access: call.kind }] };
+  const steps = stepsOf(call.command, at(call.folder ?? "."), home);
+  return { steps, touches: filesOfSteps(steps) };
+}
