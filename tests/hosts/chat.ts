@@ -1,0 +1,46 @@
+// A scripted mock of the chat completions API, for the hosts that speak it.
+import { distilled } from "../support/lessons.ts";
+import { events, serve } from "./rig.ts";
+
+const textOf = (content) =>
+  typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
+
+/** A driver extends this with `isSummary(lastText)` and `toolFor(step)`. */
+export class ChatHost {
+  /** `{kind: turn | summary | distil | side, loop, compactions, text, body, headers}` for each request. */
+  requests = [];
+  /** Replies: steps, and then text. */
+  queue = { main: [], sub: [] };
+  compactions = { main: 0, sub: 0 };
+  answer = distilled();
+  url = `${serve((_, body, headers) => body.messages && this.#respond(body, headers))}/v1`;
+
+  #respond(body, headers) {
+    const texts = body.messages.map(({ content }) => textOf(content)), text = texts.join("\n");
+    const kind = text.includes("Reply with JSON alone")
+      ? "distil"
+      : this.isSummary(texts.at(-1))
+      ? "summary"
+      : body.tools?.length
+      ? "turn"
+      : "side";
+    const loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";
+    const id = this.requests.push({ kind, loop, compactions: this.compactions[loop], text, body, headers });
+    const step = kind === "summary"
+      ? { text: `SUMMARY_${loop}_${++this.compactions[loop]}` }
+      : kind === "distil"
+      ? { text: JSON.stringify(this.answer) }
+      : (kind === "turn" && this.queue[loop].shift()) || { text: "Done." };
+    const [name, input] = step.text ? [] : step.tool ? [step.tool, step.input] : this.toolFor(step);
+    const call = { index: 0, id: `call_${id}`, type: "function", function: { name, arguments: JSON.stringify(input) } };
+    const message = { role: "assistant", ...(name ? { tool_calls: [call] } : { content: step.text }) };
+    const tokens = step.full ? 199_000 : 1_000, finish_reason = name ? "tool_calls" : "stop";
+    const usage = { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 };
+    const head = { id: `chat_${id}`, created: 1, model: body.model };
+    if (!body.stream) return Response.json({ ...head, choices: [{ index: 0, message, finish_reason }], usage });
+    return events([
+      { ...head, choices: [{ index: 0, delta: message }] },
+      { ...head, choices: [{ index: 0, delta: {}, finish_reason }], usage },
+    ]);
+  }
+}

@@ -1,0 +1,30 @@
+// Drives the real GitHub Copilot CLI, with a provider of the user's own and no account.
+import { AcpHost } from "./acp.ts";
+import { provide } from "./rig.ts";
+
+export class Copilot extends AcpHost {
+  acpArgs = ["--acp", "--allow-all"];
+
+  constructor(box) {
+    super();
+    this.box = box;
+    this.program = provide(box, "copilot", "@github/copilot/npm-loader.js");
+    Object.assign(box.env, {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_BASE_URL: this.url,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_PROVIDER_MAX_PROMPT_TOKENS: "200000",
+      COPILOT_MODEL: "mock",
+    });
+  }
+
+  isSummary(text) {
+    return /summary of the conversation|being compacted/.test(text);
+  }
+
+  toolFor({ shell, write }) {
+    if (shell) return ["bash", { command: shell, description: "step" }];
+    if (write) return ["create", { path: `${this.box.project}/${write}`, file_text: "x" }];
+    return ["task", { name: "sub", description: "subtask", prompt: "SUBTASK do it", agent_type: "general-purpose" }];
+  }
+}

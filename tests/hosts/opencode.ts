@@ -1,0 +1,31 @@
+// Drives the real OpenCode, with an OpenAI-compatible provider in its global settings.
+import { AcpHost } from "./acp.ts";
+import { provide } from "./rig.ts";
+
+export class OpenCode extends AcpHost {
+  acpArgs = ["acp"];
+
+  constructor(box) {
+    super();
+    this.box = box;
+    this.program = provide(box, "opencode", "opencode-ai/bin/opencode.exe");
+    const provider = {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: this.url, apiKey: "dummy" },
+      models: { big: { limit: { context: 200_000, output: 8_000 } } },
+    };
+    const config = { model: "mock/big", provider: { mock: provider }, permission: "allow", autoupdate: false };
+    this.settings = box.write(`${box.home}/.config/opencode/opencode.json`, JSON.stringify(config, null, 2));
+    Object.assign(box.env, { SHELL: `${box.bin}/bash`, OPENCODE_DISABLE_MODELS_FETCH: "1" });
+  }
+
+  isSummary(text) {
+    return /anchored summary|<template>/.test(text);
+  }
+
+  toolFor({ shell, write }) {
+    if (shell) return ["bash", { command: shell, description: "step" }];
+    if (write) return ["write", { filePath: `${this.box.project}/${write}`, content: "x" }];
+    return ["task", { description: "subtask", prompt: "SUBTASK do it", subagent_type: "general" }];
+  }
+}
