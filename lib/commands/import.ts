@@ -35,13 +35,14 @@ export const importCommand: Command = {
     const { scope } = here(db);
     const forced = options.has("global") ? GLOBAL : options.has("here") ? scope : undefined;
     const result = importRows(db, parsed, { here: scope, forced }, Date.now());
-    const { added, skipped, elsewhere, refused } = result;
+    const { added, guards, skipped, elsewhere, refused } = result;
     for (const line of ignoredValues(parsed)) warn(`${file}: ${line}`);
     for (const { line, problem } of refused.slice(0, MOST_LINES_NAMED)) warn(`${file}: line ${line}: ${problem}`);
     if (refused.length > MOST_LINES_NAMED) warn(`${file}: and more; --json lists them all`);
     report(
       result,
-      `Imported ${count(added, "learning")}` + (skipped > 0 ? `, skipped ${skipped} already there` : "") +
+      `Imported ${count(added, "learning")}` + (guards ? ` and ${count(guards, "guard")}` : "") +
+        (skipped > 0 ? `, skipped ${skipped} already there` : "") +
         (refused.length > 0 ? `, refused ${refused.length}.` : "."),
       ...(elsewhere > 0 ? [`${elsewhere} of them went to other projects; see \`holdfast list --scope all\`.`] : []),
     );

@@ -13,6 +13,7 @@ import { doctor } from "./doctor.ts";
 import { edit } from "./edit.ts";
 import { exportCommand } from "./export.ts";
 import { forget } from "./forget.ts";
+import { GUARD } from "./guard.ts";
 import { hook } from "./hook.ts";
 import { importCommand } from "./import.ts";
 import { install } from "./install.ts";
@@ -40,7 +41,7 @@ export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
   ...{ add, list, search, show, edit, pin, unpin, forget, restore, import: importCommand, export: exportCommand },
-  ...{ recall, status, doctor, log, config, learn, curate, ...POOL, mcp, hook },
+  ...{ recall, status, doctor, log, config, learn, curate, ...GUARD, ...POOL, mcp, hook },
   "completions": completions(() => COMMANDS),
   "--version": version,
 });

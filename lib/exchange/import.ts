@@ -1,9 +1,19 @@
 import { messageOf } from "../errors.ts";
+import { addFirmGuard } from "../guard/firm.ts";
+import { readLearnings } from "../guard/learnt.ts";
 import { settleConflicts, vetted } from "../learning/remember.ts";
 import { isSwap } from "../learning/speech/supersede.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
-import { insertLearning, learningById, learningsByText, newLearning, saveLearning } from "../store/learnings.ts";
+import { markRemoved } from "../store/guards.ts";
+import {
+  insertLearning,
+  learningById,
+  learningsByText,
+  newLearning,
+  saveLearning,
+  scopeSizes,
+} from "../store/learnings.ts";
 import { addOverride } from "../store/overrides.ts";
 import { absentProject, projectAt } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
@@ -14,6 +24,8 @@ import type { Parsed, Row } from "./jsonl.ts";
 /** What an import did. */
 export interface Imported {
   added: number;
+  /** Firm guards added, if any were. */
+  guards?: number;
   /** Already there, or forgotten. */
   skipped: number;
   /** Of those added, how many belong to another project than this one. */
@@ -31,19 +43,25 @@ export interface Destination {
 export function importRows(db: Database, parsed: Parsed[], destination: Destination, now: number): Imported {
   const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] };
   const rows: Row[] = [];
+  const scopeOf = scoper(db, destination);
   for (const one of parsed) {
     try {
       if ("problem" in one) result.refused.push(one);
-      else rows.push(vetted(one.row));
+      else if (!one.row.guard) rows.push(vetted(one.row));
+      else {
+        const { guard, id, created = now } = one.row;
+        const { added } = addFirmGuard(db, { ...guard, ...(id && { id }), scope: scopeOf(one.row) }, created);
+        if (added) result.guards = (result.guards ?? 0) + 1;
+        else result.skipped++;
+      }
     } catch (error) {
       result.refused.push({ line: one.line, problem: messageOf(error) });
     }
   }
-  const scopeOf = scoper(db, destination);
   const added = new Map<string, Row>();
   const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
-    const { project: _, remote: __, overriddenBy: ___, ...fields } = row;
+    const { project: _, remote: __, overriddenBy: ___, removedGuards = [], ...fields } = row;
     const scope = scopeOf(row);
     // Rows with a state come from an export, where two with one text were two learnings.
     const known = learningsByText(db, row.text).find((old) =>
@@ -55,6 +73,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
     const { id } = learning;
     if (!row.state && isSwap(row.text)) settleConflicts(db, learning);
+    for (const guard of removedGuards) markRemoved(db, `${id}.${guard}`);
     added.set(id, row);
     if (row.id) ids.set(row.id, id);
     if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;
@@ -65,6 +84,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     if (successor && successor !== row.successor) saveLearning(db, { ...learningById(db, id)!, successor });
     for (const winner of row.overriddenBy ?? []) if (ids.has(winner)) addOverride(db, ids.get(winner)!, id);
   });
+  readLearnings(db, [...scopeSizes(db).keys()]);
   return { ...result, added: added.size };
 }
 

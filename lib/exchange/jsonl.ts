@@ -12,6 +12,8 @@ const word = <const Words extends readonly string[]>(words: Words) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const FLAG = z.union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)]);
 
+const GUARD = z.object({ command: z.string().default(""), path: z.string().default(""), why: z.string().default("") });
+
 const ROW = z.object({
   id: z.string().regex(/^\w[\w-]{0,39}$/),
   when: z.string(),
@@ -36,10 +38,11 @@ const ROW = z.object({
   until: TIME,
   source: z.string().max(4_096),
   overriddenBy: z.array(z.string().max(40)),
+  removedGuards: z.array(z.string().regex(/^\w{1,20}$/)),
 });
 
-/** A learning as a file gives it. */
-export type Row = { text: string } & Partial<z.infer<typeof ROW>>;
+/** A learning as a file gives it, or with `guard` a firm guard. */
+export type Row = { text: string; guard?: z.infer<typeof GUARD> } & Partial<z.infer<typeof ROW>>;
 
 /** One learning of a file, or why it can't be one. `ignored` names keys of ours whose values we can't use. */
 export type Parsed = { line: number } & ({ row: Row; ignored?: string[] } | { problem: string });
@@ -61,8 +64,9 @@ export function parseJsonLines(text: string): Parsed[] {
 
 function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
-  if (typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
-  const row: Row = { text: value.text };
+  const guard = value.type === "guard" ? GUARD.safeParse(value).data : undefined;
+  if (!guard && typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
+  const row: Row = guard ? { text: "", guard } : { text: value.text as string };
   const ignored: string[] = [];
   for (const [key, given] of Object.entries(value)) {
     if (!Object.hasOwn(ROW.shape, key) || given === null || given === "") continue;

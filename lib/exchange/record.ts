@@ -1,8 +1,9 @@
 import type { Database } from "../store/database.ts";
+import type { FirmGuard } from "../store/guards.ts";
 import { recallCounts } from "../store/injections.ts";
 import type { Learning } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
-import { allProjects } from "../store/projects.ts";
+import { allProjects, type Project } from "../store/projects.ts";
 import { GLOBAL, isOwn, isUnverified, poolScope } from "../store/scopes.ts";
 
 /** A learning as `export` and every `--json` print it. Programs rely on these keys, so only add to them. */
@@ -42,5 +43,19 @@ export function recorder(db: Database): (learning: Learning) => LearningRecord {
       ...(project && { project: project.path, remote: project.remote }),
       ...(!isOwn(scope) && { trusted: !isUnverified(scope) }),
     };
+  };
+}
+
+/** A firm guard as `export` prints it. A reader that knows no guards gets a learning that says the same. */
+export function guardRecord({ id, command, path, why, created }: FirmGuard, project: Project | undefined): object {
+  return {
+    type: "guard",
+    id,
+    text: (command ? `Never run \`${command}\`.` : `Never change \`${path}\`.`) + (why && ` ${why}`),
+    ...(command ? { command } : { path }),
+    why,
+    scope: project ? "project" : "global",
+    ...(project && { project: project.path, remote: project.remote }),
+    created: new Date(created).toISOString(),
   };
 }

@@ -1,3 +1,5 @@
+import { hash } from "../text/hash.ts";
+
 /** The words of a command. Options may come in any order and spelling, `*` is a wildcard, and `a|b` is either. */
 export type Pattern = string[];
 
@@ -55,4 +57,9 @@ export function describe(rule: Rule): string {
 /** The rule for one command line. */
 export function commandRule(words: Pattern): CommandRule {
   return { kind: "command", name: words.join(" ").replace(/^\* /, ""), commands: [words] };
+}
+
+/** The id of a guard that a learning or a message gives. It stays the same while they give that rule. */
+export function guardId(source: string, rule: Rule): string {
+  return `${source}.${hash(describe(rule)).slice(-3)}`;
 }

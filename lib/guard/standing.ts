@@ -2,7 +2,7 @@
 import { breaches, type Effects, type Scene } from "./breach.ts";
 import { isWithin } from "./commands.ts";
 import { isUnder } from "./paths.ts";
-import type { CommandRule, PathRule, Reading, Rule } from "./rule.ts";
+import { type CommandRule, guardId, type PathRule, type Reading, type Rule } from "./rule.ts";
 
 /** A rule that calls are checked against, and where it came from. */
 export interface Guard {
@@ -42,7 +42,7 @@ export function standing(stored: Guard[], statements: Statement[]): Guard[] {
       }
     }
     const added = readings.filter((reading) => reading.act === "forbid")
-      .map(({ rule, quote }, n): Guard => ({ id: `${id}.${n + 1}`, rule, quote, source: "message", at }));
+      .map(({ rule, quote }): Guard => ({ id: guardId(id, rule), rule, quote, source: "message", at }));
     const repeated = new Set(added.map(({ rule }) => JSON.stringify(rule)));
     if (added.length === 0) continue;
     guards = [

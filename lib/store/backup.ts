@@ -56,8 +56,14 @@ export function recover(home: string, now: number): { kept: string; backup: stri
   return { kept, backup, salvaged: salvage(home, kept) };
 }
 
-/** Besides learnings: the projects without which they are of no use, and what the user has erased or stopped trusting. */
-const ALSO_SALVAGED = { projects: "true", erased: "true", state: "name = 'trusted'" };
+/** Besides learnings: their projects, guards, and what the user has erased or stopped trusting. */
+const ALSO_SALVAGED = {
+  projects: "true",
+  guards: "true",
+  removed_guards: "true",
+  erased: "true",
+  state: "name = 'trusted'",
+};
 
 /** Works on a copy, since opening a database can change it. */
 function salvage(home: string, damaged: string): number {

@@ -228,7 +228,7 @@ function scoped(scope: Scope, indexed: string): string {
 }
 
 /** Seven characters that are hard to misread, the first a letter so that no tool takes an id for a number. */
-function newId(): string {
+export function newId(): string {
   const alphabet = "abcdefghjkmnpqrstuvwxyz23456789";
   return Array.from(crypto.getRandomValues(new Uint8Array(7)), (byte, i) => alphabet[byte % (i ? 31 : 23)]).join("");
 }

@@ -1,4 +1,5 @@
 import { FIRST } from "./first.ts";
+import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
 
 /**
@@ -9,4 +10,5 @@ import { LEARNING_REACH } from "./learning_reach.ts";
 export const MIGRATIONS: string[] = [
   FIRST,
   LEARNING_REACH,
+  GUARDS,
 ];

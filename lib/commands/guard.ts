@@ -1,0 +1,84 @@
+import type { Command } from "../cli/command.ts";
+import { table } from "../cli/layout.ts";
+import { warn } from "../cli/terminal.ts";
+import { addFirmGuard } from "../guard/firm.ts";
+import { guardsAt, removeGuard, tryCommand } from "../guard/manage.ts";
+import { describe } from "../guard/rule.ts";
+import type { Guard } from "../guard/standing.ts";
+import { here } from "../learning/find.ts";
+import { openDatabase } from "../store/database.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { userHome } from "../system/paths.ts";
+
+const add: Command = {
+  usage: "",
+  summary: "Deny a command, or changes to files, every time",
+  details: "It holds until it is removed, whatever is said in a session.",
+  options: {
+    command: { about: "The command's words; options may come in any order, and * is any word", value: "WORDS" },
+    path: { about: "The files, as in .gitignore, from the top of the project", value: "GLOB" },
+    why: { about: "What the agent is told", value: "TEXT" },
+    global: { about: "In every project" },
+  },
+  run({ options, home, report }) {
+    using db = openDatabase(home, "write");
+    const [command = "", path = "", why = ""] = ["command", "path", "why"].map((name) => options.get(name));
+    const scope = options.has("global") ? GLOBAL : here(db).scope;
+    const { guard: { id, rule, why: quote, created }, added } = addFirmGuard(
+      db,
+      { scope, command, path, why },
+      Date.now(),
+    );
+    report(
+      { ...record({ id, rule, quote, source: "firm", at: created }), added },
+      `${added ? "Added guard" : "Already guarded by"} ${id}: ${describe(rule)}`,
+    );
+  },
+};
+
+const list: Command = {
+  usage: "",
+  summary: "Show the guards in force here",
+  run({ options, home, report }) {
+    using db = openDatabase(home, "read");
+    const guards = guardsAt(db, Deno.cwd());
+    report(guards.map(record), ...rows(guards));
+    if (guards.length === 0 && !options.has("json")) warn("No guards are in force here.");
+  },
+};
+
+const remove: Command = {
+  usage: "ID",
+  summary: "Remove a guard",
+  details: "The learning or message that gave it stays.",
+  run({ args, home, report }) {
+    using db = openDatabase(home, "write");
+    const { id, rule } = removeGuard(db, Deno.cwd(), args[0]!);
+    report({ id, removed: true }, `Removed guard ${id}: ${describe(rule)}`);
+  },
+};
+
+const test: Command = {
+  usage: "COMMAND",
+  summary: "Say whether a shell command would be stopped",
+  details: "Quote the command. It is not run.",
+  run({ args, env, home, report }) {
+    using db = openDatabase(home, "read");
+    const guards = tryCommand(db, Deno.cwd(), userHome(env), args[0]!);
+    const stopped = guards.length > 0;
+    report({ stopped, guards: guards.map(record) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));
+  },
+};
+
+/** The `guard` commands, by their full names. */
+export const GUARD: Record<string, Command> = Object.fromEntries(
+  Object.entries({ add, list, remove, test }).map(([name, command]) => [`guard ${name}`, command]),
+);
+
+function record({ id, source, rule, quote, at }: Guard): object {
+  return { id, source, summary: describe(rule), quote, created: new Date(at).toISOString(), rule };
+}
+
+function rows(guards: Guard[]): string[] {
+  return table(guards.map(({ id, source, rule, quote }) => [id, source, describe(rule) + (quote && `: "${quote}"`)]));
+}

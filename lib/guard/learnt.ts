@@ -1,0 +1,30 @@
+// Guards from learnings. Reading words is too slow for a tool call to wait for, so each learning is read once.
+import type { Database } from "../store/database.ts";
+import { type QuotedRule, saveLearningRules, unreadLearnings } from "../store/guards.ts";
+import { type Learning, learningById, predecessorsOf } from "../store/learnings.ts";
+import type { Scope } from "../store/scopes.ts";
+import { readingsOf } from "./words.ts";
+
+/** What a learning forbids, if it is the user's own word. */
+export function rulesOfLearning(db: Database, id: string): QuotedRule[] {
+  const learning = learningById(db, id)!;
+  const rules = readingsOf(learning.text).filter((reading) => reading.act === "forbid")
+    // Which files a command is run for can't be told.
+    .filter(({ rule }) => learning.paths.length === 0 || rule.kind === "path");
+  if (rules.length === 0 || !isUsers(db, learning)) return [];
+  return rules.map(({ rule, quote }) => ({ rule, quote: learning.origin === "distiller" ? learning.quote : quote }));
+}
+
+/** Reads and keeps the rules of learnings that are new or have changed: all of them, or the newest few. */
+export function readLearnings(db: Database, scopes: Scope[], limit = -1): void {
+  db.inBatches(unreadLearnings(db, scopes, limit), (id) => {
+    if (learningById(db, id)) saveLearningRules(db, id, rulesOfLearning(db, id));
+  });
+}
+
+function isUsers(db: Database, { id, origin, kind, quote }: Learning): boolean {
+  if (origin === "curator") return predecessorsOf(db, id).some((source) => isUsers(db, source));
+  // A fix may rest on a command that worked. Any other lesson of the distiller's rests on the user's words.
+  if (origin === "distiller") return kind !== "fix" && quote !== "";
+  return origin === "user" || origin === "said" || origin === "import";
+}
