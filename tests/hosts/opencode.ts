@@ -16,7 +16,8 @@ export class OpenCode extends AcpHost {
     };
     const config = { model: "mock/big", provider: { mock: provider }, permission: "allow", autoupdate: false };
     this.settings = box.write(`${box.home}/.config/opencode/opencode.json`, JSON.stringify(config, null, 2));
-    Object.assign(box.env, { SHELL: `${box.bin}/bash`, OPENCODE_DISABLE_MODELS_FETCH: "1" });
+    // With a plugin, OpenCode waits at its start until npm has fetched its plugin package, or has given up.
+    Object.assign(box.env, { SHELL: `${box.bin}/bash`, OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "1" });
   }
 
   isSummary(text) {
