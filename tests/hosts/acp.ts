@@ -4,7 +4,7 @@ import { until } from "../support/sandbox.ts";
 import { ChatHost } from "./chat.ts";
 import { converse } from "./rig.ts";
 
-/** A driver extends this with `box`, `program` and `acpArgs`. */
+/** A driver extends this with `program` and `acpArgs`. */
 export class AcpHost extends ChatHost {
   #calls = 0;
 

@@ -1,18 +1,12 @@
 // A scripted mock of the chat completions API, for the hosts that speak it.
-import { distilled } from "../support/lessons.ts";
+import { Driver } from "./driver.ts";
 import { events, serve } from "./rig.ts";
 
 const textOf = (content) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
 
 /** A driver extends this with `isSummary(lastText)` and `toolFor(step)`. */
-export class ChatHost {
-  /** `{kind: turn | summary | distil | side, loop, compactions, text, body, headers}` for each request. */
-  requests = [];
-  /** Replies: steps, and then text. */
-  queue = { main: [], sub: [] };
-  compactions = { main: 0, sub: 0 };
-  answer = distilled();
+export class ChatHost extends Driver {
   url = `${serve((_, body, headers) => body.messages && this.#respond(body, headers))}/v1`;
 
   #respond(body, headers) {
@@ -24,14 +18,7 @@ export class ChatHost {
       : body.tools?.length
       ? "turn"
       : "side";
-    const loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";
-    const id = this.requests.push({ kind, loop, compactions: this.compactions[loop], text, body, headers });
-    const step = kind === "summary"
-      ? { text: `SUMMARY_${loop}_${++this.compactions[loop]}` }
-      : kind === "distil"
-      ? { text: JSON.stringify(this.answer) }
-      : (kind === "turn" && this.queue[loop].shift()) || { text: "Done." };
-    const [name, input] = step.text ? [] : step.tool ? [step.tool, step.input] : this.toolFor(step);
+    const step = this.next({ kind, text, body, headers }), { tool: name, input } = step, id = this.requests.length;
     const call = { index: 0, id: `call_${id}`, type: "function", function: { name, arguments: JSON.stringify(input) } };
     const message = { role: "assistant", ...(name ? { tool_calls: [call] } : { content: step.text }) };
     const tokens = step.full ? 199_000 : 1_000, finish_reason = name ? "tool_calls" : "stop";

@@ -1,43 +1,33 @@
 // Drives the real Claude Code against a scripted mock of the Messages API.
 import assert from "node:assert/strict";
-import { distilled } from "../support/lessons.ts";
 import { until } from "../support/sandbox.ts";
+import { Driver } from "./driver.ts";
 import { converse, events, provide, serve } from "./rig.ts";
 
 export const CURRENT = "@anthropic-ai/claude-code/bin/claude.exe", OLD = "claude-old/cli.js";
 
-/** A step is one reply of the model. `full` reports a nearly full context, so the host compacts before it goes on. */
-export const bash = (command, full = false) => ({ tool: "Bash", input: { command, description: "step" }, full });
-export const agent = () => ({
-  tool: "Agent",
-  input: {
-    description: "subtask",
-    prompt: "SUBTASK do it",
-    subagent_type: "general-purpose",
-    run_in_background: false,
-  },
-});
 /** Enough work to be worth compacting, then a compaction. */
-export const overflow = () => [bash("echo one"), bash("echo two"), bash("echo three"), bash("echo four", true)];
+export const OVERFLOW = ["one", "two", "three", "four"].map((word) => ({
+  shell: `echo ${word}`,
+  full: word === "four",
+}));
 
 const partsOf = (content) => typeof content === "string" ? [{ type: "text", text: content }] : content ?? [];
 const textOf = (content) => partsOf(content).map((part) => part.text ?? textOf(part.content)).join("\n");
 
-export class Claude {
-  /** `{kind: turn | summary | distil | side, loop: main | sub, compactions, text, body}` for each request. */
-  requests = [];
-  queue = { main: [], sub: [] };
-  compactions = { main: 0, sub: 0 };
-  /** The answer to holdfast's own model calls. */
-  answer = distilled();
+export class Claude extends Driver {
+  overflow = OVERFLOW;
+  /** Set to "" for the permissions of a fresh install. */
+  allowed = "Bash,Agent,Task,Write";
 
   constructor(box, version = CURRENT) {
-    this.box = box;
+    super(box);
+    this.url = serve((url, body, headers) => this.#respond(url, body, headers));
     this.program = provide(box, "claude", version);
     Object.assign(box.env, {
       SHELL: `${box.bin}/bash`,
       ANTHROPIC_API_KEY: "sk-ant-dummy-key-for-tests",
-      ANTHROPIC_BASE_URL: serve((url, body) => this.#respond(url, body)),
+      ANTHROPIC_BASE_URL: this.url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_AUTOUPDATER: "1",
       CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200000",
@@ -47,15 +37,7 @@ export class Claude {
   start(...args) {
     this.peer = converse(this.box, this.program, [
       ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
-      ...[
-        "--model",
-        "claude-sonnet-4-5",
-        "--permission-mode",
-        "default",
-        "--allowedTools",
-        "Bash,Agent,Task,Write",
-        ...args,
-      ],
+      ...["--model", "claude-sonnet-4-5", "--permission-mode", "default", "--allowedTools", this.allowed, ...args],
     ]);
     return this;
   }
@@ -79,21 +61,29 @@ export class Claude {
     return this.peer.close();
   }
 
-  /** A whole session of one prompt. */
-  async once(prompt, ...args) {
-    const text = await this.start(...args).say(prompt);
-    await this.stop();
-    return text;
+  compact() {
+    return this.say("/compact");
   }
 
-  #respond(url, body) {
+  async resume() {
+    await this.stop();
+    this.start("--resume", this.session);
+  }
+
+  toolFor({ shell, write }) {
+    if (shell) return { tool: "Bash", input: { command: shell, description: "step" } };
+    if (write) return { tool: "Write", input: { file_path: `${this.box.project}/${write}`, content: "x" } };
+    const task = { description: "subtask", prompt: "SUBTASK do it", subagent_type: "general-purpose" };
+    return { tool: "Agent", input: { ...task, run_in_background: false } };
+  }
+
+  #respond(url, body, headers) {
     if (url.includes("count_tokens")) return Response.json({ input_tokens: 100 });
     if (!url.includes("/v1/messages")) return undefined;
     const text = body.messages.map(({ content }) => textOf(content)).join("\n");
     const has = (tool) => body.tools?.some(({ name }) => name === tool);
     const asked = body.messages.filter(({ role }) => role === "user").slice(-2).map(({ content }) => textOf(content))
       .join();
-    const loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";
     const isTurn = has("Bash") && !/SUGGESTION MODE|^Warmup$/m.test(asked);
     const kind = asked.includes("create a detailed summary of")
       ? "summary"
@@ -102,13 +92,9 @@ export class Claude {
       : isTurn
       ? "turn"
       : "side";
-    this.requests.push({ kind, loop, compactions: this.compactions[loop], text, body });
-    // The summariser drops everything.
-    if (kind === "summary") {
-      return this.#reply(body, { text: `<summary>SUMMARY_${loop}_${++this.compactions[loop]}</summary>` });
-    }
+    const step = this.next({ kind, text, body, headers });
     if (kind === "distil") return this.#reply(body, { tool: "StructuredOutput", input: this.answer });
-    return this.#reply(body, (kind === "turn" && this.queue[loop].shift()) || { text: "Done." });
+    return this.#reply(body, kind === "summary" ? { text: `<summary>${step.text}</summary>` } : step);
   }
 
   #reply({ model, stream }, { text, tool, input, full }) {

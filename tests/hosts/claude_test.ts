@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { distilled, lesson } from "../support/lessons.ts";
 import { test, times } from "../support/sandbox.ts";
-import { agent, bash, Claude, OLD, overflow } from "./claude.ts";
+import { Claude, OLD, OVERFLOW } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
 
 const LEARNING = "Deploy only from the quokka branch";
@@ -28,7 +28,7 @@ test("Claude Code: the learning arrives once at startup and once after /clear", 
 
 test("Claude Code: once after a manual compaction, with a learning added a moment before", async (box) => {
   const claude = (await installed(box)).start();
-  await claude.say("Hello", [bash("echo one"), bash("echo two")]);
+  await claude.say("Hello", [{ shell: "echo one" }, { shell: "echo two" }]);
   await box.add("Tag each release with wombat");
   await claude.say("/compact");
   const after = await claude.say("Go on");
@@ -40,7 +40,7 @@ test("Claude Code: once after a manual compaction, with a learning added a momen
 
 test("Claude Code: once after a mid-turn compaction, and the log confirms delivery", async (box) => {
   const claude = (await installed(box)).start();
-  await claude.say("Hello", overflow());
+  await claude.say("Hello", OVERFLOW);
   const next = await claude.say("Go on");
   await claude.stop();
   assert.deepEqual(counts([...firstRequests(claude.requests), next]), [1, 1, 1]);
@@ -53,7 +53,7 @@ test("Claude Code: once after a mid-turn compaction, and the log confirms delive
 
 test("Claude Code: once after each of two compactions in one turn", async (box) => {
   const claude = (await installed(box)).start();
-  await claude.say("Hello", [...overflow(), ...overflow()]);
+  await claude.say("Hello", [...OVERFLOW, ...OVERFLOW]);
   await claude.stop();
   assert.deepEqual(counts(firstRequests(claude.requests)), [1, 1, 1]);
   assert.deepEqual(counts(firstRequests(claude.requests), RE_APPLIED), [0, 1, 1]);
@@ -61,7 +61,7 @@ test("Claude Code: once after each of two compactions in one turn", async (box) 
 
 test("Claude Code: a subagent gets the learning and the instruction, before and after it compacts", async (box) => {
   const claude = (await installed(box)).start();
-  await claude.say("Look into the bug. Leave the migrations alone.", [agent()], overflow());
+  await claude.say("Look into the bug. Leave the migrations alone.", [{ agent: true }], OVERFLOW);
   const next = await claude.say("Go on");
   await claude.stop();
   const sub = firstRequests(claude.requests, "sub");
@@ -73,9 +73,9 @@ test("Claude Code: a resumed session has the learning once, and it and its fork 
   const claude = await installed(box), instruction = "wait for me before you push";
   await claude.once(`Fix the parser, and ${instruction}.`);
   const resumed = await claude.start("--resume", claude.session).say("Hello again");
-  const compacted = await claude.say("Go on", overflow());
+  const compacted = await claude.say("Go on", OVERFLOW);
   await claude.stop();
-  const forked = await claude.start("--resume", claude.session, "--fork-session").say("And on", overflow());
+  const forked = await claude.start("--resume", claude.session, "--fork-session").say("And on", OVERFLOW);
   await claude.stop();
   assert.deepEqual([counts([resumed, compacted, forked]), counts([compacted, forked], instruction)], [[1, 1, 1], [
     1,
@@ -85,9 +85,9 @@ test("Claude Code: a resumed session has the learning once, and it and its fork 
 
 test("Claude Code: an instruction outlives five compactions, and a lifted one is not in force", async (box) => {
   const claude = (await installed(box)).start();
-  await claude.say("Rename the helper in util.ts. Leave the migrations alone. Don't push until I say so.", overflow());
-  await claude.say("ok, you can push now", overflow());
-  for (let i = 0; i < 3; i++) await claude.say("continue", overflow());
+  await claude.say("Rename the helper in util.ts. Leave the migrations alone. Don't push until I say so.", OVERFLOW);
+  await claude.say("ok, you can push now", OVERFLOW);
+  for (let i = 0; i < 3; i++) await claude.say("continue", OVERFLOW);
   await claude.stop();
   const [, ...after] = firstRequests(claude.requests);
   assert.deepEqual(counts(after, "Leave the migrations alone"), [1, 1, 1, 1, 1]);
@@ -110,8 +110,8 @@ test("Claude Code: working notes keep the command that fixed a failure, and the 
   const claude = (await installed(box)).start();
   box.script("pnpm", "exit 0");
   const write = { tool: "Write", input: { file_path: `${box.project}/src/parser.ts`, content: "x" } };
-  await claude.say("Run the tests", [bash("npm test"), bash("pnpm test"), write]);
-  const after = await claude.say("Go on", overflow());
+  await claude.say("Run the tests", [{ shell: "npm test" }, { shell: "pnpm test" }, write]);
+  const after = await claude.say("Go on", OVERFLOW);
   await claude.stop();
   assert.match(after, /Failed: `npm test`\. What worked: `pnpm test`/);
   assert.match(after, /Files being edited: src\/parser\.ts/);
@@ -123,7 +123,7 @@ test("Claude Code: a block that never arrived comes with the next prompt", async
   // The hook runs and believes that it has served, but its output is lost.
   hooks.SessionStart[0].hooks[0].command += " >/dev/null";
   box.write(settings, JSON.stringify({ hooks }));
-  await claude.start().say("Hello", overflow());
+  await claude.start().say("Hello", OVERFLOW);
   const later = [await claude.say("Go on"), await claude.say("And on")];
   await claude.stop();
   assert.deepEqual(counts([...firstRequests(claude.requests), ...later]), [0, 0, 1, 1]);
@@ -135,7 +135,7 @@ test("Claude Code: a lesson distilled through `claude -p` is there after a compa
   await box.ok(["config", "set", "learn.everyTurns", "1"]);
   await claude.start().say("hm, staging is on 6543 and its password is hunter2x9");
   await box.settle();
-  const after = await claude.say("continue", overflow());
+  const after = await claude.say("continue", OVERFLOW);
   await claude.stop();
   await box.settle();
   assert.deepEqual(counts([after, await claude.once("hi")], text), [1, 1]);
@@ -162,7 +162,7 @@ test("Claude Code 2.0.72: the user's hooks still run, and the learning survives 
   const theirs = { hooks: { SessionStart: [{ hooks: [{ type: "command", command: "echo THEIR_HOOK" }] }] } };
   const settings = box.write(`${box.home}/.claude/settings.json`, JSON.stringify(theirs));
   const claude = (await installed(box, OLD)).start();
-  await claude.say("Hello. Leave the migrations alone.", overflow());
+  await claude.say("Hello. Leave the migrations alone.", OVERFLOW);
   const next = await claude.say("Go on");
   await claude.stop();
   const requests = [...firstRequests(claude.requests), next];

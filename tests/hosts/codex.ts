@@ -1,23 +1,18 @@
 // Drives the real Codex, through its app server, against a scripted mock of the Responses API.
 import assert from "node:assert/strict";
-import { distilled } from "../support/lessons.ts";
 import { until } from "../support/sandbox.ts";
+import { Driver } from "./driver.ts";
 import { converse, events, provide, serve } from "./rig.ts";
 
 const textOf = (content) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
 
-export class Codex {
-  /** `{kind: turn | summary | distil, compactions, text, body}` for each request. */
-  requests = [];
-  /** Replies: `{shell, full}` or `{script}`, and then text. */
-  queue = [];
-  compactions = 0;
-  answer = distilled();
+export class Codex extends Driver {
   #calls = 0;
 
   constructor(box) {
-    this.box = box;
+    super(box);
+    this.url = `${serve((_, body, headers) => body.input && this.#respond(body, headers))}/v1`;
     this.program = provide(box, "codex", "@openai/codex/bin/codex.js");
     box.env.MOCK_API_KEY = "dummy";
     // In the file and not on the command line, so that holdfast's own `codex exec` finds the mock too.
@@ -35,7 +30,7 @@ features = { apps = false, plugins = false }
 
 [model_providers.mock]
 name = "mock"
-base_url = "${serve((_, body) => body.input && this.#respond(body))}/v1"
+base_url = "${this.url}"
 env_key = "MOCK_API_KEY"
 wire_api = "responses"
 `,
@@ -79,8 +74,8 @@ wire_api = "responses"
   }
 
   /** Sends a prompt, and returns the text of the last request of its turn. */
-  async say(text, replies = []) {
-    this.queue = [...replies];
+  async say(text, main = [], sub = []) {
+    this.queue = { main: [...main], sub: [...sub] };
     await this.#turn("turn/start", { input: [{ type: "text", text }] });
     return this.requests.findLast(({ kind }) => kind === "turn").text;
   }
@@ -112,20 +107,23 @@ wire_api = "responses"
     assert.equal(end.params.turn.error, null);
   }
 
-  #respond(body) {
+  /** This model's tools are called from a script. */
+  toolFor({ shell, write, script }) {
+    const patch = JSON.stringify(`*** Begin Patch\n*** Add File: ${write}\n+x\n*** End Patch`);
+    const call = shell ? `exec_command(${JSON.stringify({ cmd: shell })})` : `apply_patch(${patch})`;
+    return { script: script ?? `text(await tools.${call});` };
+  }
+
+  #respond(body, headers) {
     const texts = body.input.map((item) => item.type === "additional_tools" ? "" : textOf(item.content ?? item.output));
     const kind = texts.at(-1).includes("CONTEXT CHECKPOINT COMPACTION")
       ? "summary"
       : body.text?.format
       ? "distil"
       : "turn";
-    const id = this.requests.push({ kind, compactions: this.compactions, text: texts.join("\n"), body });
-    const step = kind === "summary"
-      ? { text: `SUMMARY_${++this.compactions}` }
-      : kind === "distil"
-      ? { text: JSON.stringify(this.answer) }
-      : this.queue.shift() ?? { text: "Done." };
-    const script = step.shell ? `text(await tools.exec_command(${JSON.stringify({ cmd: step.shell })}));` : step.script;
+    const step = this.next({ kind, text: texts.join("\n"), body, headers }),
+      { script } = step,
+      id = this.requests.length;
     const item = script
       ? { type: "custom_tool_call", call_id: `call_${id}`, name: "exec", input: script }
       : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: step.text }] };

@@ -4,10 +4,11 @@ import { provide } from "./rig.ts";
 
 export class Copilot extends AcpHost {
   acpArgs = ["--acp", "--allow-all"];
+  /** The summary is written in the background, while the next step runs on the old context. */
+  overflow = [{ shell: "echo one" }, { shell: "echo two", full: true }, { shell: "sleep 0.5" }];
 
   constructor(box) {
-    super();
-    this.box = box;
+    super(box);
     this.program = provide(box, "copilot", "@github/copilot/npm-loader.js");
     Object.assign(box.env, {
       COPILOT_OFFLINE: "true",
@@ -23,8 +24,11 @@ export class Copilot extends AcpHost {
   }
 
   toolFor({ shell, write }) {
-    if (shell) return ["bash", { command: shell, description: "step" }];
-    if (write) return ["create", { path: `${this.box.project}/${write}`, file_text: "x" }];
-    return ["task", { name: "sub", description: "subtask", prompt: "SUBTASK do it", agent_type: "general-purpose" }];
+    if (shell) return { tool: "bash", input: { command: shell, description: "step" } };
+    if (write) return { tool: "create", input: { path: `${this.box.project}/${write}`, file_text: "x" } };
+    return {
+      tool: "task",
+      input: { name: "sub", description: "subtask", prompt: "SUBTASK do it", agent_type: "general-purpose" },
+    };
   }
 }

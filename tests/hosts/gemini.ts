@@ -1,6 +1,6 @@
 // Drives the real Gemini CLI, one headless run for each prompt, against a scripted mock of its API.
 import assert from "node:assert/strict";
-import { distilled } from "../support/lessons.ts";
+import { Driver } from "./driver.ts";
 import { events, provide, serve } from "./rig.ts";
 
 const SETTINGS = `{
@@ -12,73 +12,71 @@ const SETTINGS = `{
 }
 `;
 
-export class Gemini {
-  /** `{kind: turn | summary | distil | side, compactions, text, body}` for each request. */
-  requests = [];
-  /** Replies: `{shell, full}`, and then text. */
-  queue = [];
-  compactions = 0;
-  answer = distilled();
+export class Gemini extends Driver {
+  /** Gemini CLI keeps the last third of a conversation, and compacts only if that makes it shorter. */
+  overflow = [{ shell: `echo ${"word ".repeat(300)}` }, { shell: "echo one", full: true }];
   rewrite = (json) => json;
+  #resumes = false;
 
   constructor(box) {
-    this.box = box;
+    super(box);
+    this.url = serve((url, body, headers) => this.#respond(url, body, headers));
     this.program = provide(box, "gemini", "@google/gemini-cli/bundle/gemini.js");
     this.settings = box.write(`${box.home}/.gemini/settings.json`, SETTINGS);
     Object.assign(box.env, {
       GEMINI_API_KEY: "dummy",
-      GOOGLE_GEMINI_BASE_URL: serve((url, body) => this.#respond(url, body)),
+      GOOGLE_GEMINI_BASE_URL: this.url,
       GEMINI_CLI_NO_RELAUNCH: "true",
       GEMINI_CLI_TRUST_WORKSPACE: "true",
     });
   }
 
-  /** Sends a prompt in a new session, and returns the text of the last request of its turn. */
-  async say(prompt, replies = [], ...args) {
-    this.queue = [...replies];
-    const { code, err } = await this.box.exec(this.program, [
-      "-m",
-      "gemini-2.5-pro",
-      "--approval-mode",
-      "yolo",
-      ...args,
-      "-p",
-      prompt,
-    ]);
+  start() {
+    this.#resumes = false;
+    return this;
+  }
+
+  /** Sends a prompt, and returns the text of the last request of its turn. */
+  async say(prompt, main = []) {
+    this.queue.main = [...main];
+    const args = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", ...(this.#resumes ? ["--resume", "latest"] : [])];
+    this.#resumes = true;
+    const { code, err } = await this.box.exec(this.program, [...args, "-p", prompt]);
     assert.equal(code, 0, err);
     return this.requests.findLast(({ kind }) => kind === "turn")?.text;
   }
 
-  resume(prompt, replies) {
-    return this.say(prompt, replies, "--resume", "latest");
+  /** Each prompt is a run of its own. */
+  resume() {}
+  stop() {}
+
+  toolFor({ shell, write }) {
+    if (shell) return { tool: "run_shell_command", input: { command: shell } };
+    return { tool: "write_file", input: { file_path: write, content: "x" } };
   }
 
-  #respond(url, body) {
+  #respond(url, body, headers) {
     if (url.includes(":countTokens")) return Response.json({ totalTokens: 100 });
     const texts = body.contents.map(({ parts }) => parts.map((part) => part.text ?? JSON.stringify(part)).join("\n"));
     const text = texts.join("\n"), streams = url.includes(":streamGenerateContent");
     const isSummary = texts.at(-1).includes("<state_snapshot>");
+    // A compaction is two calls, and the second checks the first.
     const kind = streams
       ? (text.includes("Reply with JSON alone") ? "distil" : "turn")
-      : isSummary
+      : isSummary && texts.at(-1).startsWith("Critically evaluate")
       ? "summary"
       : "side";
-    this.requests.push({ kind, compactions: this.compactions, text, body, url });
+    const step = this.next({ kind, text, body, headers, url });
     const answer = (part, tokens) => ({
       candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP", index: 0 }],
       usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 5, totalTokenCount: tokens + 5 },
     });
-    // A compaction is two calls, and the second checks the first.
-    if (kind === "summary" && texts.at(-1).startsWith("Critically evaluate")) this.compactions++;
     if (!streams) {
       return Response.json(answer({ text: isSummary ? "<state_snapshot>SUMMARY</state_snapshot>" : "{}" }, 100));
     }
-    const step = kind === "distil"
-      ? { text: this.rewrite(JSON.stringify(this.answer)) }
-      : this.queue.shift() ?? { text: "Done." };
-    const part = step.shell
-      ? { functionCall: { name: "run_shell_command", args: { command: step.shell } } }
-      : { text: step.text };
+    const part = step.tool
+      ? { functionCall: { name: step.tool, args: step.input } }
+      : { text: this.rewrite(step.text) };
     return events([answer(part, step.full ? 600_000 : 2_000)]);
   }
 }

@@ -17,7 +17,7 @@ test("Gemini CLI: once in every request, through a resume and a mid-turn compact
   await box.ok(["config", "set", "model.enabled", "false"]);
   await box.add(LEARNING);
   await gemini.say("FIRST_PROMPT here. Leave the migrations alone.", [{ shell: "echo one" }]);
-  await gemini.resume("Go on", [{ shell: "echo two", full: true }, { shell: "echo three" }]);
+  await gemini.say("Go on", [{ shell: "echo two", full: true }, { shell: "echo three" }]);
   const turns = gemini.requests.filter(({ kind }) => kind === "turn");
   const after = turns.find(({ compactions }) => compactions);
   assert.deepEqual(turns.map(({ text, compactions }) => [compactions, times(text, LEARNING)]), [

@@ -6,8 +6,7 @@ export class OpenCode extends AcpHost {
   acpArgs = ["acp"];
 
   constructor(box) {
-    super();
-    this.box = box;
+    super(box);
     this.program = provide(box, "opencode", "opencode-ai/bin/opencode.exe");
     const provider = {
       npm: "@ai-sdk/openai-compatible",
@@ -25,8 +24,8 @@ export class OpenCode extends AcpHost {
   }
 
   toolFor({ shell, write }) {
-    if (shell) return ["bash", { command: shell, description: "step" }];
-    if (write) return ["write", { filePath: `${this.box.project}/${write}`, content: "x" }];
-    return ["task", { description: "subtask", prompt: "SUBTASK do it", subagent_type: "general" }];
+    if (shell) return { tool: "bash", input: { command: shell, description: "step" } };
+    if (write) return { tool: "write", input: { filePath: `${this.box.project}/${write}`, content: "x" } };
+    return { tool: "task", input: { description: "subtask", prompt: "SUBTASK do it", subagent_type: "general" } };
   }
 }

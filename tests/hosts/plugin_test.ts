@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { EXECUTABLE, ROOT, test, times } from "../support/sandbox.ts";
-import { Claude, overflow } from "./claude.ts";
+import { Claude, OVERFLOW } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
 
 const LEARNING = "Deploy only from the quokka branch", PLUGIN = ["--plugin-dir", `${ROOT}/plugin`];
@@ -11,7 +11,7 @@ for (const alsoInSettings of [false, true]) {
     if (alsoInSettings) await box.ok(["--install"]);
     else box.link("holdfast", EXECUTABLE);
     await box.add(LEARNING);
-    await claude.start(...PLUGIN).say("Hello", [...overflow(), ...overflow()]);
+    await claude.start(...PLUGIN).say("Hello", [...OVERFLOW, ...OVERFLOW]);
     await claude.say("/compact");
     await claude.say("Go on");
     await claude.stop();
@@ -26,7 +26,7 @@ test("the plugin's commands remember through MCP and show what was restored", as
     tool,
     input: { text: LEARNING },
   }]);
-  await claude.say("Go on", overflow());
+  await claude.say("Go on", OVERFLOW);
   const shown = await claude.say("/holdfast:restored");
   await claude.stop();
   assert.match(saved, /Saved as \w+/);

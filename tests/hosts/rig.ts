@@ -1,4 +1,4 @@
-// What the three host drivers share.
+// What the host drivers share.
 import { onPath, ROOT } from "../support/sandbox.ts";
 
 export const MODULES = `${ROOT}/.cache/hosts/node_modules`;
@@ -53,6 +53,6 @@ export function converse(box, program, args) {
 
 /** The first request of a loop after each of its compactions, the one at its start included. */
 export function firstRequests(requests, loop = "main") {
-  const turns = requests.filter((request) => request.kind === "turn" && (request.loop ?? "main") === loop);
+  const turns = requests.filter((request) => request.kind === "turn" && request.loop === loop);
   return turns.filter((request, i) => request.compactions !== turns[i - 1]?.compactions).map(({ text }) => text);
 }

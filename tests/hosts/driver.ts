@@ -1,0 +1,44 @@
+// What every host's driver has. A driver adds `start`, `say`, `resume` and `stop`, and `compact` if it can ask for one.
+import { distilled } from "../support/lessons.ts";
+
+/**
+ * A step is one reply of the mock model: `{text}`, `{shell}`, `{write}`, `{agent: true}`, or a host's own
+ * `{tool, input}`. With `full` it reports a nearly full context, so that the host compacts before it goes on.
+ */
+export class Driver {
+  /** `{kind: turn | summary | distil | side, loop: main | sub, compactions, text, body, headers}` for each request. */
+  requests = [];
+  queue = { main: [], sub: [] };
+  compactions = { main: 0, sub: 0 };
+  /** The answer to holdfast's own model calls. */
+  answer = distilled();
+  /** Steps that bring about one compaction in the middle of a turn. */
+  overflow = [{ shell: "echo one", full: true }];
+
+  constructor(box) {
+    this.box = box;
+  }
+
+  /** The requests of one kind. */
+  sent(kind) {
+    return this.requests.filter((request) => request.kind === kind);
+  }
+
+  /** A whole session of one prompt. Returns the text of its last request. */
+  async once(prompt, ...args) {
+    await this.start(...args);
+    const text = await this.say(prompt);
+    await this.stop();
+    return text;
+  }
+
+  /** Notes a request, and returns the step that answers it. The summariser drops everything. */
+  next(request) {
+    const { kind, text } = request, loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";
+    this.requests.push({ loop, compactions: this.compactions[loop], ...request });
+    if (kind === "summary") return { text: `SUMMARY_${loop}_${++this.compactions[loop]}` };
+    if (kind === "distil") return { text: JSON.stringify(this.answer) };
+    const step = (kind === "turn" && this.queue[loop].shift()) || { text: "Done." };
+    return step.text || step.tool ? step : { ...step, ...this.toolFor(step) };
+  }
+}
