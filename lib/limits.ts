@@ -20,6 +20,7 @@ export const LIMITS = {
   lessonsPerReply: 8,
   workerMinutes: 15,
   importBytes: 256 * MB,
+  importFiles: 1_000,
   settingsBytes: 64 * MB,
   mcpMessageBytes: 8 * MB,
   queryChars: 1_000,

@@ -4,7 +4,12 @@
 const [entry, folder, split] = Deno.args as [string, string, string?];
 
 /** Dynamic imports that always get bundles of their own, so that main.js holds only what a hook can run. */
-const APART = { "commands/mod.ts": "commands.js", "text/jsonc.ts": "jsonc.js", "mcp/server.ts": "mcp.js" };
+const APART = {
+  "commands/mod.ts": "commands.js",
+  "exchange/follow.ts": "follow.js",
+  "text/jsonc.ts": "jsonc.js",
+  "mcp/server.ts": "mcp.js",
+};
 
 async function bundle(source: string, name: string, options: string[]): Promise<void> {
   // Not minified: the minifier inlines some `using` declarations, and their files then stay open.

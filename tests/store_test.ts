@@ -60,16 +60,16 @@ Deno.test(
 Deno.test("property: any Markdown gives items with lines inside the document", () =>
   forAll(fc.array(awkwardText), (parts) => {
     const document = parts.join("\n"), lines = document.split(/\r\n?|\n/).length;
-    for (const { line, row } of parseMarkdown(document)) {
+    for (const { line, row } of parseMarkdown(document).rows) {
       assert.ok(line >= 1 && line <= lines && row.text, `line ${line}`);
     }
   }));
 
 Deno.test("property: Markdown that we write reads back", () =>
   forAll(
-    fc.array(fc.stringMatching(/^[a-z][a-z `<>*_]{0,30}[a-z]$/).map((text) => text.replace(/ +/g, " "))),
+    fc.array(fc.stringMatching(/^[a-z]+ [a-z][a-z `<>*_]{0,30}[a-z]$/).map((text) => text.replace(/ +/g, " "))),
     (texts) => {
       const document = writeMarkdown(texts.map((text) => ({ text, when: "" }))).join("\n");
-      assert.deepEqual(parseMarkdown(document).map(({ row }) => row.text), texts);
+      assert.deepEqual(parseMarkdown(document).rows.map(({ row }) => row.text), texts);
     },
   ));

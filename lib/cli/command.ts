@@ -32,6 +32,8 @@ export interface Command {
   words?: string[];
   /** It has no `--json`, because what it prints is not a report. */
   raw?: boolean;
+  /** It shows learnings, so they are first brought up to date with their files. */
+  follows?: boolean;
   /** Returns the exit code, or nothing for 0. */
   run(call: Call): void | number | Promise<void | number>;
 }

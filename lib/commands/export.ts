@@ -7,6 +7,7 @@ import { openDatabase } from "../store/database.ts";
 export const exportCommand: Command = {
   usage: "",
   summary: "Print every learning and firm guard as JSON Lines",
+  follows: true,
   details: "All projects and states are in it, and importing it loses nothing. The pool's entries stay in the pool.",
   options: { format: { about: "Markdown has the active learnings, for reading", choices: ["jsonl", "markdown"] } },
   run({ options, home }) {

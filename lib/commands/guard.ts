@@ -39,6 +39,7 @@ const add: Command = {
 const list: Command = {
   usage: "",
   summary: "Show the guards in force here",
+  follows: true,
   run({ options, home, report }) {
     using db = openDatabase(home, "read");
     const guards = guardsAt(db, Deno.cwd());
@@ -61,6 +62,7 @@ const remove: Command = {
 const test: Command = {
   usage: "COMMAND",
   summary: "Say whether a shell command would be stopped",
+  follows: true,
   details: "Quote the command. It is not run.",
   run({ args, env, home, report }) {
     using db = openDatabase(home, "read");

@@ -7,6 +7,7 @@ import { listLearnings } from "../store/learnings.ts";
 export const list: Command = {
   usage: "",
   summary: "List the learnings that apply here",
+  follows: true,
   details: "Pinned ones come first, then the rest from old to new. Through a pipe each takes one line.",
   options: FILTERS,
   async run(call) {

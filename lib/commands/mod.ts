@@ -1,4 +1,5 @@
 import { type Call, type Command, parseLine } from "../cli/command.ts";
+import { followHere } from "../cli/following.ts";
 import { helpFor, overview } from "../cli/help.ts";
 import { print, warn } from "../cli/terminal.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -67,6 +68,7 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
     }
     const report: Call["report"] = (data, ...lines) => print(options.has("json") ? [JSON.stringify(data)] : lines);
     const call = { args, options, env, report };
+    if (command.follows) await followHere(dataFolder(env));
     // Looked up only when used: `--version` and `completions` work with no home folder.
     return await command.run(Object.defineProperty(call, "home", { get: () => dataFolder(env) }) as Call) ?? 0;
   } catch (error) {

@@ -18,6 +18,7 @@ import { clip, oneLine } from "../text/strings.ts";
 export const recall: Command = {
   usage: "",
   summary: "Show what a hook would give the model",
+  follows: true,
   details: "By default, the block at a session's start. It changes nothing.",
   options: {
     compact: { about: "The block after a compaction" },

@@ -7,6 +7,7 @@ import { openDatabase } from "../store/database.ts";
 export const search: Command = {
   usage: "QUERY...",
   summary: "Find learnings by their words",
+  follows: true,
   details: "Every word must be there, in any form. A learning that isn't active is found only by an exact phrase.",
   options: FILTERS,
   async run(call) {

@@ -21,6 +21,7 @@ const SOURCES: Record<Learning["origin"], string> = {
 export const show: Command = {
   usage: "ID",
   summary: "Show a learning and where it came from",
+  follows: true,
   details: "Here and everywhere, the start of an id will do if it is unique.",
   run({ args, home, report }) {
     using db = openDatabase(home, "read");

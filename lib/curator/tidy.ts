@@ -13,9 +13,9 @@ export interface Step {
 const STALE_AFTER = 90 * DAY;
 const LOW_CONFIDENCE = 0.65;
 
-/** Whether the curator may change a learning: not if the user has pinned or restored it, or the pool owns it. */
-export function isCuratable({ pinned, restored, origin, state }: Learning): boolean {
-  return state === "active" && !pinned && !restored && origin !== "pool";
+/** Whether the curator may change a learning: not if the user has pinned or restored it, or the pool or a file owns it. */
+export function isCuratable({ pinned, restored, origin, state, source }: Learning): boolean {
+  return state === "active" && !pinned && !restored && origin !== "pool" && !source;
 }
 
 /** The steps that need no model: near-duplicates, grouped by their wording in one pass, and what has gone stale. */

@@ -30,7 +30,7 @@ export interface Imported {
   skipped: number;
   /** Of those added, how many belong to another project than this one. */
   elsewhere: number;
-  refused: { line: number; problem: string }[];
+  refused: { file?: string; line: number; problem: string }[];
 }
 
 /** Where rows go: `here` unless they say otherwise, and with `forced` there whatever they say. */
@@ -61,19 +61,12 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
   const added = new Map<string, Row>();
   const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
-    const { project: _, remote: __, overriddenBy: ___, removedGuards = [], ...fields } = row;
     const scope = scopeOf(row);
     // Rows with a state come from an export, where two with one text were two learnings.
-    const known = learningsByText(db, row.text).find((old) =>
-      row.state ? old.scope === scope && !added.has(old.id) : old.scope === scope || old.scope === GLOBAL
-    );
+    const known = row.state && learningsByText(db, row.text).find((old) => old.scope === scope && !added.has(old.id));
     if (known && row.id) ids.set(row.id, known.id);
-    if (known || wasErased(db, row.text)) return void result.skipped++;
-    const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
-    const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
-    const { id } = learning;
-    if (!row.state && isSwap(row.text)) settleConflicts(db, learning);
-    for (const guard of removedGuards) markRemoved(db, `${id}.${guard}`);
+    const id = known ? undefined : addRow(db, row, scope, now);
+    if (!id) return void result.skipped++;
     added.set(id, row);
     if (row.id) ids.set(row.id, id);
     if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;
@@ -86,6 +79,18 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
   });
   readLearnings(db, [...scopeSizes(db).keys()]);
   return { ...result, added: added.size };
+}
+
+/** Stores one vetted row and returns its id, unless it was erased or, without a state of its own, is there already. */
+export function addRow(db: Database, row: Row, scope: Scope, now: number): string | undefined {
+  const { project: _, remote: __, overriddenBy: ___, removedGuards = [], ...fields } = row;
+  const known = !row.state && learningsByText(db, row.text).some((old) => old.scope === scope || old.scope === GLOBAL);
+  if (known || wasErased(db, row.text)) return undefined;
+  const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
+  const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
+  if (!row.state && isSwap(row.text)) settleConflicts(db, learning);
+  for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);
+  return learning.id;
 }
 
 function scoper(db: Database, { here, forced }: Destination): (row: Row) => Scope {

@@ -1,56 +1,69 @@
-// The only module that knows markdown-it.
-import MarkdownIt from "markdown-it";
+import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../limits.ts";
-import { clip, oneLine } from "../text/strings.ts";
-import type { Parsed } from "./jsonl.ts";
+import { clip } from "../text/strings.ts";
+import { type Block, blocksOf } from "./blocks.ts";
+import { frontMatterOf } from "./front_matter.ts";
+import type { Row } from "./jsonl.ts";
 import type { LearningRecord } from "./record.ts";
+import { FORBIDS, statementsOf, unmarked } from "./statements.ts";
 
-/** A block of a document, with the blocks inside it. */
-interface Block {
-  type: string;
-  /** Of a heading. */
-  level: number;
-  line: number;
-  text: string;
-  children: Block[];
+/** What a document gives. */
+export interface Document {
+  rows: { line: number; row: Row }[];
+  /** The files that it pulls in with `@name`. */
+  includes: { line: number; name: string }[];
 }
-
-interface Statement {
-  line: number;
-  text: string;
-}
-
-/** A label that turns what follows it into prohibitions: "Never", "Things to avoid", "Don't do any of these". */
-const FORBIDS =
-  /❌|🚫|^(?:bad|wrong|incorrect)\b\W*\w*$|\b(?:never|don['’]?ts?|do not|not to|avoid|forbidden|prohibited|anti-?patterns?)(?: (?:do|use|any|of|these|this|the|following|things|patterns|practices|actions))*\W*$/i;
 
 /** A heading that says nothing of when its rules apply. */
 const GENERIC =
-  /^\/|\b(?:rules?|guidelines?|instructions|conventions|preferences|principles|practices|style|notes|memory|general|overview|important|every project)\b/i;
+  /^\/|^(?:(?:project|general|important|key|core|critical|other|my|global|every|and|&|best|cod(?:e|ing)|development|rules?|guidelines?|instructions|conventions|preferences|principles|practices|style|notes|memory|overview|learnings|\w+\.md)\b\W*)*$/i;
+const RULE = /^(?:\w+: )?(?:always|never|do not|don['’]t) \S+ \S/i;
 
 /**
  * Reads a document as people write them: each list item, table row and paragraph is a learning, with any code that
- * follows it. Its heading says when it applies. A lead-in that an item means nothing without ("Never:") goes before it.
+ * follows it, and an ordered list is one. Its headings say when it applies.
  */
-export function parseMarkdown(document: string): Parsed[] {
+export function parseMarkdown(document: string): Document {
+  const { paths, body } = frontMatterOf(stripVTControlCharacters(document).replace(/\r\n?/g, "\n"));
+  const all = blocksOf(body);
   const sections: { headings: Block[]; blocks: Block[] }[] = [{ headings: [], blocks: [] }];
-  for (const block of blocksOf(document)) {
+  for (const [i, given] of all.entries()) {
+    const block = isTitle(given, all[i + 1]) ? { ...given, type: "heading", level: 7 } : given;
     const { headings, blocks } = sections.at(-1)!;
     if (block.type !== "heading") blocks.push(block);
     else sections.push({ headings: [...headings.filter(({ level }) => level < block.level), block], blocks: [] });
   }
-  return sections.flatMap(({ headings, blocks }) => {
-    const labels = headings.map(({ text }) => unmarked(text));
+  const hasOneTitle = all.filter(({ type, level }) => type === "heading" && level === 1).length === 1;
+  const rows = sections.flatMap(({ headings, blocks }) => {
+    const labels = headings.map(({ text }) => unmarked(text).replace(/^\d+(?:\.\d+)*[.)]? /, ""));
     const label = labels.at(-1) ?? "";
     const forbidding = labels.findLast((one) => FORBIDS.test(one) && !/\bdo(?:'?s)?\b.+\bdon/i.test(one));
-    const isRule = forbidding !== label &&
-      /^(?:\w+: )?(?:always|never|do not|don['’]t|avoid|use|prefer) \S/i.test(label);
-    const confines = (headings.at(-1)?.level ?? 0) > 1 && label !== forbidding && !isRule && !GENERIC.test(label);
-    const keywords = clip(label, LIMITS.keywordsChars);
-    const statements = statementsOf(blocks, forbidding ? `${forbidding}: ` : "", label);
-    return [...(isRule ? [{ line: headings.at(-1)!.line, text: label }] : []), ...statements]
-      .map(({ line, text }) => ({ line, row: { text, keywords, when: confines ? keywords : "" } }));
+    const topics = labels.filter((one, i) =>
+      !(hasOneTitle && headings[i]!.level === 1) && one !== forbidding && !RULE.test(one) && !GENERIC.test(one)
+    );
+    const when = clip(topics.slice(-2).join(": "), LIMITS.whenChars), keywords = clip(label, LIMITS.keywordsChars);
+    const ruling = forbidding !== label && RULE.test(label) ? [{ line: headings.at(-1)!.line, text: label }] : [];
+    return [...ruling, ...statementsOf(blocks, forbidding ? `${forbidding}: ` : "", label)]
+      .map(({ line, text }) => ({ line, row: { text, keywords, when, paths } }));
   });
+  return { rows, includes: all.flatMap(includesOf) };
+}
+
+/** A few words on a line of their own, which plain text has in place of a heading: bold, capitalised or before a list. */
+function isTitle({ type, text }: Block, next: Block | undefined): boolean {
+  const words = unmarked(text).split(" ");
+  if (type !== "paragraph" || words.length > 5 || /[\n`@]|[.!?:：。]\W*$|: /.test(text)) return false;
+  if (/^(?:always|never|do not|don['’]t|no|use|prefer|avoid) /i.test(words.join(" "))) return false;
+  return /^\*\*[^*]+\*\*$/.test(text) || Boolean(next?.type.endsWith("_list")) ||
+    next !== undefined && words.every((word) => /^(?:[^a-z]|(?:and|of|for|to)$)/.test(word));
+}
+
+function includesOf({ type, line, text, children }: Block): Document["includes"] {
+  if (type !== "paragraph") return children.flatMap(includesOf);
+  return text.split("\n").flatMap((words, i) =>
+    [...words.replace(/`[^`]*`/g, "").matchAll(/^@(\S+)$|(?<!\S)@(\S+\.(?:md|mdc))\b/g)]
+      .map(([, alone, among]) => ({ line: line + i, name: alone ?? among! }))
+  );
 }
 
 /** Learnings as a document to read, by project. */
@@ -61,93 +74,4 @@ export function writeMarkdown(records: LearningRecord[]): string[] {
 
 function item({ text, when }: LearningRecord): string {
   return `- ${text}${when && `${text.endsWith("```") ? "\n" : " "}(when: ${when})`}`.replace(/\n(?!\n)/g, "\n  ");
-}
-
-function blocksOf(document: string): Block[] {
-  // Front matter and comments become blank lines, which keeps the line numbers. Code is matched only to be kept.
-  const source = document.replace(/\r\n?/g, "\n")
-    .replace(
-      /^---\n(?:[\w-]+:.*\n|[ \t-].*\n)*?---$|^ *```[^]*?^ *```|`[^`\n]+`|<!--(?:(?!<!--)[^])*?-->/gm,
-      (found, at: number) => {
-        const kept = found.trimStart().startsWith("`") || (found.startsWith("---") && at > 0);
-        return kept ? found : found.replace(/[^\n]/g, "");
-      },
-    ).replace(/^([ \t]*)[•◦▪‣–][ \t]+/gm, "$1- ");
-  const root: Block = { type: "", level: 0, line: 0, text: "", children: [] };
-  const open = [root];
-  for (const token of new MarkdownIt().disable(["inline", "code", "reference"]).parse(source, {})) {
-    const parent = open.at(-1)!;
-    if (token.nesting < 0) open.pop();
-    else if (token.type === "inline") parent.text = token.content;
-    else {
-      const text = token.type === "fence" ? `${token.markup}${token.info}\n${token.content}${token.markup}` : "";
-      const block = {
-        type: token.type.replace("_open", ""),
-        level: Number(token.tag[1]),
-        line: (token.map?.[0] ?? 0) + 1,
-        text,
-        children: [],
-      };
-      parent.children.push(block);
-      if (token.nesting > 0) open.push(block);
-    }
-  }
-  return root.children;
-}
-
-/** `title` stands before code that nothing else introduces. */
-function statementsOf(blocks: Block[], lead: string, title: string, inItem = false): Statement[] {
-  const found: Statement[] = [];
-  for (const [i, block] of blocks.entries()) {
-    const { type, line, text, children } = block;
-    const follows = blocks[i - 1]?.type === "paragraph" && found.length > 0;
-    if (type === "paragraph") {
-      const parts = inItem ? [{ line, text: oneLine(text).replace(/^\[[ xX]\] /, "") }] : linesOf(block);
-      // A bare link or tag says nothing, and nor does `@file`, which makes a host load another file.
-      const said = parts.filter(({ text }) =>
-        /[\p{L}\p{N}]/u.test(text.replace(/!?\[(?:!\[[^[\]]*\]\([^()]*\)|[^[\]]*)\]\([^()]*\)/g, "")) &&
-        !/^(?:@\S+|<\/?[\w-]+>)$/.test(text)
-      );
-      for (const part of said) found.push({ ...part, text: lead + part.text });
-    } else if (type === "fence") {
-      if (follows) found.at(-1)!.text += `\n${text}`;
-      else found.push({ line, text: title ? `${title}:\n${text}` : text });
-    } else if (type === "table") {
-      for (const row of rowsOf(block)) found.push({ ...row, text: lead + row.text });
-    } else {
-      const introduced = follows &&
-        [/:(?:\*\*)?$|^\*\*[^*]+\*\*$/, FORBIDS].some((form) => form.test(found.at(-1)!.text));
-      const inner = introduced ? `${unmarked(found.pop()!.text)}: ` : lead;
-      const groups = type.endsWith("_list") ? children.map((item) => item.children) : [children];
-      for (const group of groups) for (const one of statementsOf(group, inner, title, true)) found.push(one);
-    }
-  }
-  return found;
-}
-
-/** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */
-function linesOf({ line, text }: Block): Statement[] {
-  const found: Statement[] = [];
-  const hasStops = /[.!?]$/.test(text);
-  let previous = "";
-  for (const [i, next] of text.split("\n").map(oneLine).entries()) {
-    const unfinished = /(?:[,;:]|\b(?:the|an?|of|to|and|or|in|with|for))$/.test(previous);
-    const wrapped = previous.length >= 40 && !/[.!?。]$/.test(previous) && (hasStops || !/^\p{Lu}/u.test(next));
-    if (unfinished || wrapped) found.at(-1)!.text += ` ${next}`;
-    else found.push({ line: line + i, text: next });
-    previous = next;
-  }
-  return found;
-}
-
-function rowsOf(table: Block): Statement[] {
-  const [head, ...rows] = table.children.flatMap((part) => part.children);
-  return rows.map(({ line, children }) => ({
-    line,
-    text: children.map(({ text }, i) => text && `${head!.children[i]!.text}: ${text}`).filter(Boolean).join("; "),
-  }));
-}
-
-function unmarked(label: string): string {
-  return label.replaceAll("**", "").replace(/[:.]$/, "").trim();
 }

@@ -8,7 +8,9 @@ import { readingsOf } from "./words.ts";
 /** What a learning forbids, if it is the user's own word. */
 export function rulesOfLearning(db: Database, id: string): QuotedRule[] {
   const learning = learningById(db, id)!;
-  const rules = readingsOf(learning.text).filter((reading) => reading.act === "forbid")
+  // An imported item has its lead-in before it: "Never: Force-push".
+  const text = learning.text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never ");
+  const rules = readingsOf(text).filter((reading) => reading.act === "forbid")
     // Which files a command is run for can't be told.
     .filter(({ rule }) => learning.paths.length === 0 || rule.kind === "path");
   if (rules.length === 0 || !isUsers(db, learning)) return [];

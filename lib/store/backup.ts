@@ -61,6 +61,7 @@ const ALSO_SALVAGED = {
   projects: "true",
   guards: "true",
   removed_guards: "true",
+  sources: "true",
   erased: "true",
   state: "name = 'trusted'",
 };

@@ -191,6 +191,20 @@ export function openDatabase(home: string, access: Access): Database {
   }
 }
 
+/** A copy of the store that is thrown away when it is closed, for trying a change out. */
+export async function openScratchCopy(home: string): Promise<Database> {
+  if (!stat(databaseFile(home))) return migrate(new Database(":memory:"));
+  using db = openDatabase(home, "read");
+  const folder = Deno.makeTempDirSync({ prefix: "holdfast-" });
+  await db.copyTo(`${folder}/copy`);
+  return new class extends Database {
+    override [Symbol.dispose](): void {
+      super[Symbol.dispose]();
+      remove(folder);
+    }
+  }(`${folder}/copy`);
+}
+
 /** Reading in WAL mode writes to two side files. A sole reader needs only one, empty; failing that, a copy is read. */
 function openFrozen(file: string, cause: StoreError): Database {
   const aside = cause.trouble === "read-only" ? Deno.makeTempDirSync({ prefix: "holdfast-" }) : undefined;

@@ -55,7 +55,7 @@ test("bad lines are named, and the rest is imported", async (box) => {
 
 test("a file that can't be read is refused with the cause", async (box) => {
   await box.fails(["import", "missing.md"], 1, /missing\.md: no such file/);
-  await box.fails(["import", "."], 1, /it is a folder/);
+  await box.fails(["import", "."], 1, /it is a folder with no Markdown/);
   await box.fails(
     ["import", box.write("old.md", new Uint8Array([45, 32, 97, 10, 45, 32, 0xe9]))],
     1,
@@ -104,9 +104,8 @@ Commits must be:
   assert.deepEqual(await box.texts(), [
     "This service takes the orders from the shop and hands them to the warehouse.",
     "Run `pnpm test` before each commit",
-    "Seed the database first:\n```sh\n# not a heading\nmake seed\n```",
-    "Commits must be: small",
-    "Commits must be: signed",
+    "Testing:\n1. Seed the database first:\n   ```sh\n   # not a heading\n   make seed\n   ```",
+    "Commits must be:\n- small\n- signed",
     "Task: Lint; Command: `make lint`",
     "Don't: Edit generated files",
   ]);

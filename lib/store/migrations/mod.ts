@@ -1,6 +1,7 @@
 import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
+import { SOURCES } from "./sources.ts";
 
 /**
  * The schema, as numbered steps: a database's `user_version` is how many it has had. Append, never edit a released
@@ -11,4 +12,5 @@ export const MIGRATIONS: string[] = [
   FIRST,
   LEARNING_REACH,
   GUARDS,
+  SOURCES,
 ];

@@ -1,0 +1,34 @@
+// Noticing that an imported file has changed. This much runs in hooks; the reading is loaded only when it is needed.
+import type { Database } from "../store/database.ts";
+import { GLOBAL, type Scope } from "../store/scopes.ts";
+import { type Source, sourcesOf } from "../store/sources.ts";
+import { stat } from "../system/files.ts";
+import { resolve } from "../system/paths.ts";
+import { hash } from "../text/hash.ts";
+
+/** The checkout to read a source in: the one at `root`, unless only the one that it was imported in has it. */
+export function checkoutFor({ path, folder }: Source, root: string): string {
+  return root === folder || stat(resolve(root, path)) ? root : folder;
+}
+
+/** Changes when any of the files or folders does. */
+export function stampOf(watched: string[], checkout: string): string {
+  return hash(
+    watched.map((name) => stat(resolve(checkout, name))).map((info) => `${info?.size} ${info?.mtime?.getTime()}`)
+      .join(),
+  );
+}
+
+/** Which of a project's scope and the global one have a source that has changed since it was read. */
+export function changedScopes(db: Database, scope: Scope, root: string): Scope[] {
+  const changed = sourcesOf(db, [scope, GLOBAL])
+    .filter((source) => stampOf(source.watched, checkoutFor(source, root)) !== source.stamp);
+  return [...new Set(changed.map((source) => source.scope))];
+}
+
+/** Brings the learnings that apply in a checkout up to date with the files that they were imported from. */
+export async function followFiles(db: Database, scope: Scope, root: string): Promise<void> {
+  for (const changed of db.readOnly ? [] : changedScopes(db, scope, root)) {
+    (await import("../exchange/follow.ts")).follow(db, changed, root, Date.now());
+  }
+}
