@@ -54,7 +54,7 @@ Deno.test("Windows paths get forward slashes, and a drive is its own parent", ()
 });
 
 Deno.test("on Windows each host's command is quoted for its shell, and known as ours", () => {
-  const commands = HOSTS.map((host) => hookCommand(WINDOWS_EXECUTABLE, host, "windows"));
+  const commands = HOSTS.slice(0, 3).map(({ name, setup }) => hookCommand(WINDOWS_EXECUTABLE, name, setup, "windows"));
   const rest = "Home/AppData/Local/Programs/holdfast/holdfast.exe' hook --host";
   assert.deepEqual(commands, [
     `'C:/Users/My O'\\''${rest} claude`,

@@ -35,21 +35,21 @@ const saved = fc.tuple(
 
 function install(host, text, before) {
   const wanted = {
-    host,
-    events: eventsFor(host, "9.0.0"),
+    setup: host.setup,
+    events: eventsFor(host.setup, "9.0.0"),
     command: `'${EXECUTABLE}' hook --host ${host.name}`,
   };
   return editJson("settings", text, before, (json, empties) => addHooks(json, empties, wanted));
 }
 
 Deno.test("property: installing adds one entry to each event, is idempotent, and is undone to the byte", () =>
-  forAll(saved, fc.constantFrom(...HOSTS), (text, host) => {
+  forAll(saved, fc.constantFrom(...HOSTS.filter(({ setup }) => setup.events)), (text, host) => {
     const installed = install(host, text), { hooks: after, ...rest } = parseDocument(jsonOf(installed.text)).value;
     const { hooks: before = {}, ...others } = parseDocument(jsonOf(text)).value;
     assert.deepEqual(rest, others);
     for (const { event } of host.setup.events) assert.deepEqual(after[event].slice(0, -1), before[event] ?? []);
     assert.equal(install(host, installed.text, installed.before).text, installed.text);
-    const remove = (json, empties) => removeHandlers(json, empties, host, findHandlers(json));
+    const remove = (json, empties) => removeHandlers(json, empties, host.setup, findHandlers(json));
     assert.equal(editJson("settings", installed.text, installed.before, remove).text, text);
   }));
 

@@ -63,7 +63,7 @@ export const install: Command = {
         } a day. To turn them off:\n  holdfast config set model.enabled false`
       : "Model calls are off.";
     const unregistered = done.flatMap(({ host, events }) =>
-      host.setup.events.filter(({ event }) => !events.includes(event))
+      ("events" in host.setup ? host.setup.events : []).filter(({ event }) => !events.includes(event))
         .map(({ event, since }) =>
           `${event} is left out: it needs ${host.title} ${since}, and none was found. The rest works without it.`
         )
@@ -73,7 +73,9 @@ export const install: Command = {
       { executable, hosts, errors, checks },
       `${dryRun ? "Would install" : "Installed"} holdfast ${VERSION} at ${executable}`,
       ...done.map(({ host, events, changed }) =>
-        `${host.title}: ${count(events.length, "hook")}${options.has("mcp") ? " and the MCP server" : ""}, ` +
+        `${host.title}: ${"plugin" in host.setup ? "a plugin" : count(events.length, "hook")}${
+          options.has("mcp") ? " and the MCP server" : ""
+        }, ` +
         (changed.length > 0 ? `${dryRun ? "would be " : ""}written to ${changed.join(" and ")}` : "already registered")
       ),
       ...notes.flatMap((note) => ["", ...table([[note]])]),

@@ -1,9 +1,10 @@
 import { markStarted } from "../background/schedule.ts";
 import { messageOf } from "../errors.ts";
 import { versionOf } from "../hosts/find.ts";
-import type { Host } from "../hosts/host.ts";
+import type { HookSetup, Host } from "../hosts/host.ts";
+import { stablePath } from "../installer/executable.ts";
 import { shellOf } from "../installer/command.ts";
-import { eventsFor, findHandlers, type Found } from "../installer/hooks.ts";
+import { eventsFor, findHandlers } from "../installer/hooks.ts";
 import { settingsFileOf } from "../installer/install.ts";
 import { remember } from "../learning/remember.ts";
 import { openDatabase } from "../store/database.ts";
@@ -20,11 +21,31 @@ import type { Check } from "./check.ts";
 const REPAIR = "run `holdfast doctor --fix`";
 const SAMPLE_LEARNING = "This sample learning shows that the hook works";
 
-/** Checks a host's settings, and runs each command registered there. */
+/** A way into holdfast, and how to run it as the host would. */
+interface Entrance {
+  /** Such as "the command of 7 hooks". */
+  what: string;
+  command: string;
+  words: [string, ...string[]];
+  isOurs: boolean;
+}
+
+/** Checks a host's settings or plugin, and runs each command registered there. */
 export async function checkHost(host: Host, env: Environment): Promise<Check[]> {
+  if (!("plugin" in host.setup)) return checkHooks(host, host.setup, env);
+  const file = settingsFileOf(host, env);
+  const words: Entrance["words"] = [stablePath(env), "hook", "--host", host.name];
+  if (readSettings(file) !== host.setup.plugin(words[0])) {
+    return [{ name: host.title, status: "failed", detail: `${file} is missing, changed or out of date`, fix: REPAIR }];
+  }
+  return [
+    await checkCommand(host, env, { what: "the plugin's command", command: words.join(" "), words, isOurs: true }),
+  ];
+}
+
+async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promise<Check[]> {
   const name = host.title;
   const file = settingsFileOf(host, env);
-  const { setup } = host;
   const checks: Check[] = [];
   const json = jsonOf(readSettings(file));
   let document;
@@ -40,7 +61,7 @@ export async function checkHost(host: Host, env: Environment): Promise<Check[]> 
   }
   const found = findHandlers(json);
   const version = await versionOf(host, env);
-  const events = eventsFor(host, version);
+  const events = eventsFor(setup, version);
   const add = (status: Check["status"], detail: string, fix: string) => checks.push({ name, status, detail, fix });
 
   if (document.looseLine && !setup.allowsComments) {
@@ -68,21 +89,23 @@ export async function checkHost(host: Host, env: Environment): Promise<Check[]> 
     add("action", `${count(unapproved.length, "hook")} not yet trusted`, setup.approval!.advice);
   }
 
-  for (const command of new Set(found.map(({ command }) => command))) {
-    checks.push(await checkCommand(host, env, found.filter((handler) => handler.command === command)));
+  const [shell, flag] = shellOf(setup, env.os) === "sh" ? [posixShell(env), "-c"] : ["powershell", "-Command"];
+  for (const [command, handlers] of Map.groupBy(found, ({ command }) => command)) {
+    const what = `the command of ${count(handlers.length, "hook")}`;
+    const isOurs = handlers[0]!.owner === "ours";
+    checks.push(await checkCommand(host, env, { what, command, words: [shell, flag, command], isOurs }));
   }
   return checks;
 }
 
-async function checkCommand(host: Host, env: Environment, handlers: Found[]): Promise<Check> {
-  const { command, owner } = handlers[0]!;
+async function checkCommand(host: Host, env: Environment, { what, command, words, isOurs }: Entrance): Promise<Check> {
   const name = host.title;
   const scratch = Deno.makeTempDirSync({ prefix: "holdfast-doctor-" });
   const failure = (status: Check["status"], problem: string): Check => ({
     name,
     status,
     detail: `\`${command}\` ${clip(oneLine(problem), 300)}`,
-    fix: owner === "ours" ? REPAIR : `this command is your own; correct it in ${settingsFileOf(host, env)}`,
+    fix: isOurs ? REPAIR : `this command is your own; correct it in ${settingsFileOf(host, env)}`,
   });
   try {
     {
@@ -90,22 +113,20 @@ async function checkCommand(host: Host, env: Environment, handlers: Found[]): Pr
       remember(db, { text: SAMPLE_LEARNING, scope: GLOBAL, origin: "user" }, Date.now());
       markStarted(db, ["backup", "curate"], Date.now());
     }
-    const [shell, flag] = shellOf(host, env.os) === "sh" ? [posixShell(env), "-c"] : ["powershell", "-Command"];
-    const ran = await run(shell, [flag, command], {
+    const ran = await run(words[0], words.slice(1), {
       input: JSON.stringify({ ...host.setup.sample, session_id: "doctor", cwd: scratch }),
       cwd: scratch,
       env: { HOLDFAST_HOME: scratch },
       timeoutMs: 20_000,
     });
-    const yours = owner === "wrapped";
-    if (ran.code !== 0) return failure(yours ? "action" : "failed", `exited with ${ran.code}: ${ran.stderr}`);
+    if (ran.code !== 0) return failure(isOurs ? "failed" : "action", `exited with ${ran.code}: ${ran.stderr}`);
     if (!ran.text.includes(SAMPLE_LEARNING)) {
       return failure(
-        yours ? "warning" : "failed",
+        isOurs ? "failed" : "warning",
         `gave no block: ${readLog(scratch).at(-1)?.message ?? "is the executable gone?"}`,
       );
     }
-    return { name, status: "ok", detail: `the command of ${count(handlers.length, "hook")} answers a sample payload` };
+    return { name, status: "ok", detail: `${what} answers a sample payload` };
   } catch (error) {
     return failure("failed", messageOf(error));
   } finally {

@@ -18,7 +18,7 @@ export function isPresent(host: Host, env: Environment): boolean {
 
 /** The installed version of a host whose events depend on it, if it can be had. */
 export async function versionOf(host: Host, env: Environment): Promise<string | undefined> {
-  const program = host.setup.events.some(({ since }) => since) && programOf(host, env);
+  const program = "events" in host.setup && host.setup.events.some(({ since }) => since) && programOf(host, env);
   const ran = program ? await run(program, ["--version"], { timeoutMs: 15_000 }).catch(() => undefined) : undefined;
   return ran?.code === 0 ? /\d+\.\d+\.\d+/.exec(ran.text)?.[0] : undefined;
 }

@@ -60,10 +60,27 @@ export interface Registration {
   since?: string;
 }
 
-/** Where and how a host's hooks are configured. */
-export interface Setup {
-  /** The settings file, in the profile folder. */
+/** What `--install` gives a host. */
+export type Setup = HookSetup | PluginSetup;
+
+interface BaseSetup {
+  /** The settings file or the plugin, in the profile folder. */
   file: string;
+  /** The file that lists MCP servers. */
+  mcpFile(env: Environment): string;
+  /** That file's key for servers and our entry there, if not the usual `mcpServers` and `{command, args}`. */
+  mcpShape?: { key: string; entry(executable: string): Json };
+  /** The payload that brings the start block, less the session and folder. */
+  sample: Json;
+}
+
+/** For a host that loads code, where others run commands. */
+export interface PluginSetup extends BaseSetup {
+  plugin(executable: string): string;
+}
+
+/** Where and how a host's hooks are configured. */
+export interface HookSetup extends BaseSetup {
   events: Registration[];
   /** The version to assume when the host's own can't be read. */
   oldestTested: string;
@@ -75,16 +92,12 @@ export interface Setup {
   allowsComments: boolean;
   /** The shell that runs commands on Windows. */
   windowsShell: "sh" | "powershell";
-  /** A failing command blocks the user's prompt, so ours must succeed even when the executable is gone. */
+  /** A failing command blocks a prompt or a tool call, so ours must succeed even when the executable is gone. */
   mustNotFail?: boolean;
   /** For a host whose user approves each hook by its place in the file. Nothing there may be moved. */
   approval?: { given(profile: string, event: string, group: number, handler: number): boolean; advice: string };
   /** A setting that turns every hook off, if it is set. */
   disabledBy?(settings: Json): string | undefined;
-  /** The file that lists MCP servers. */
-  mcpFile(env: Environment): string;
-  /** The payload that brings the start block, less the session and folder. */
-  sample: Json;
 }
 
 /** A past session's transcript. */

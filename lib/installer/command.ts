@@ -1,17 +1,17 @@
-import type { Host } from "../hosts/host.ts";
+import type { HookSetup } from "../hosts/host.ts";
 import type { Environment } from "../system/paths.ts";
 import { quoteForSh } from "../text/strings.ts";
 
 /** The shell that a host runs commands in. */
-export function shellOf(host: Host, os: Environment["os"]): "sh" | "powershell" {
-  return os === "windows" ? host.setup.windowsShell : "sh";
+export function shellOf(setup: HookSetup, os: Environment["os"]): "sh" | "powershell" {
+  return os === "windows" ? setup.windowsShell : "sh";
 }
 
 /** The command to register. Users' settings hold it and Codex's trust covers it, so its form must not change. */
-export function hookCommand(executable: string, host: Host, os: Environment["os"]): string {
-  const call = `hook --host ${host.name}`;
-  const { mustNotFail } = host.setup;
-  if (shellOf(host, os) === "sh") {
+export function hookCommand(executable: string, host: string, setup: HookSetup, os: Environment["os"]): string {
+  const call = `hook --host ${host}`;
+  const { mustNotFail } = setup;
+  if (shellOf(setup, os) === "sh") {
     return `${quoteForSh(executable)} ${call}${mustNotFail ? " 2>/dev/null || true" : ""}`;
   }
   // PowerShell takes curly single quotes for straight ones.

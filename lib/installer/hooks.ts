@@ -1,4 +1,4 @@
-import type { Host } from "../hosts/host.ts";
+import type { HookSetup } from "../hosts/host.ts";
 import { type Json, object, string } from "../text/json.ts";
 import { type Empties, parseDocument, removeValue, setValue } from "../text/jsonc.ts";
 import { atLeast } from "../text/version.ts";
@@ -15,14 +15,14 @@ export interface Found {
 }
 
 /** The events that a version of the host knows. If its version is unknown, those that the oldest tested one knows. */
-export function eventsFor(host: Host, version: string | undefined): string[] {
-  const { events, oldestTested } = host.setup;
+export function eventsFor(setup: HookSetup, version: string | undefined): string[] {
+  const { events, oldestTested } = setup;
   return events.filter(({ since }) => !since || atLeast(version ?? oldestTested, since)).map(({ event }) => event);
 }
 
 /** The group that we register for an event. */
-function groupFor(host: Host, event: string, command: string): Json {
-  return { hooks: [{ type: "command", command, timeout: host.setup.timeout, ...host.setup.handlerKeys?.(event) }] };
+function groupFor(setup: HookSetup, event: string, command: string): Json {
+  return { hooks: [{ type: "command", command, timeout: setup.timeout, ...setup.handlerKeys?.(event) }] };
 }
 
 /** Every handler that runs holdfast, in file order. */
@@ -46,7 +46,7 @@ export function findHandlers(json: string): Found[] {
 export function addHooks(
   json: string,
   empties: Empties,
-  { host, events, command }: { host: Host; events: string[]; command: string },
+  { setup, events, command }: { setup: HookSetup; events: string[]; command: string },
 ): string {
   const found = findHandlers(json);
   const keeper = (event: string) => {
@@ -55,23 +55,23 @@ export function addHooks(
   };
   for (const event of events) {
     const kept = keeper(event);
-    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(host, event, command), empties);
+    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(setup, event, command), empties);
     else if (kept.owner === "ours" && kept.command !== command) {
       json = setValue(json, ["hooks", event, kept.group, "hooks", kept.handler, "command"], command, empties);
     }
   }
   const surplus = found.filter((handler) => !events.includes(handler.event) || handler !== keeper(handler.event));
-  return removeHandlers(json, empties, host, surplus);
+  return removeHandlers(json, empties, setup, surplus);
 }
 
 /** Settings without those of the handlers that we wrote. */
-export function removeHandlers(json: string, empties: Empties, host: Host, handlers: Found[]): string {
+export function removeHandlers(json: string, empties: Empties, setup: HookSetup, handlers: Found[]): string {
   for (const { event, group, handler } of handlers.filter(({ owner }) => owner === "ours").toReversed()) {
     const groups = object(parseDocument(json).value.hooks)[event] as Json[];
     const path = ["hooks", event, group];
     if ((groups[group]!.hooks as unknown[]).length > 1) json = removeValue(json, [...path, "hooks", handler], empties);
     // Where approval goes by place, an empty group holds ours, so that the user's later ones stay approved.
-    else if (host.setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], empties);
+    else if (setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], empties);
     else json = removeValue(json, path, empties);
   }
   return json;

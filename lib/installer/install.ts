@@ -9,9 +9,10 @@ import { hookCommand } from "./command.ts";
 import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
+import { editOwnFile, isOwnFile } from "./own_file.ts";
 import { readReceipts, writeReceipt } from "./receipts.ts";
 
-/** The file that holds a host's hooks. */
+/** The file that holds a host's hooks, or our plugin. */
 export function settingsFileOf(host: Host, env: Environment): string {
   return `${host.profile(env)}/${host.setup.file}`;
 }
@@ -20,7 +21,8 @@ export function settingsFileOf(host: Host, env: Environment): string {
 export function isRegistered(host: Host, env: Environment, home: string): boolean {
   const file = settingsFileOf(host, env);
   try {
-    return file in readReceipts(home) || findHandlers(jsonOf(readSettings(file))).length > 0;
+    if (file in readReceipts(home)) return true;
+    return "plugin" in host.setup ? isOwnFile(file) : findHandlers(jsonOf(readSettings(file))).length > 0;
   } catch {
     return readHead(file, LIMITS.settingsBytes).includes("holdfast");
   }
@@ -33,34 +35,39 @@ export async function planInstall(
   home: string,
   withMcp: boolean,
 ): Promise<{ edits: Edit[]; events: string[]; version: string | undefined }> {
+  const { setup } = host;
   const version = await versionOf(host, env);
-  const events = eventsFor(host, version);
+  const events = "plugin" in setup ? [] : eventsFor(setup, version);
   const executable = stablePath(env);
-  const command = hookCommand(executable, host, env.os);
   const file = settingsFileOf(host, env);
-  const hooks = editJson(
-    file,
-    readSettings(file),
-    readReceipts(home)[file],
-    (json, empties) => addHooks(json, empties, { host, events, command }),
-  );
-  return { edits: withMcp ? andMcp(hooks, host.setup.mcpFile(env), home, executable) : [hooks], events, version };
+  const [hooks] = "plugin" in setup ? editOwnFile(file, setup.plugin(executable)) : [
+    editJson(
+      file,
+      readSettings(file),
+      readReceipts(home)[file],
+      (json, empties) =>
+        addHooks(json, empties, { setup, events, command: hookCommand(executable, host.name, setup, env.os) }),
+    ),
+  ];
+  if (!hooks) throw new Error(`${file} is not one that holdfast wrote; give it another name`);
+  return { edits: withMcp ? andMcp([hooks], host, env, home, executable) : [hooks], events, version };
 }
 
 /** Works out what taking our entries out of a host's files would change. */
 export function planUninstall(host: Host, env: Environment, home: string): Edit[] {
+  const { setup } = host;
   const file = settingsFileOf(host, env);
-  const mcpFile = host.setup.mcpFile(env);
-  const old = readSettings(file);
   // A file that never names us is none of our business, whatever state it is in.
-  if (!old?.includes("holdfast") && !readSettings(mcpFile)?.includes("holdfast")) return [];
-  const hooks = editJson(
-    file,
-    old,
-    readReceipts(home)[file],
-    (json, empties) => removeHandlers(json, empties, host, findHandlers(json)),
-  );
-  return readSettings(mcpFile)?.includes("holdfast") ? andMcp(hooks, mcpFile, home, undefined) : [hooks];
+  const namesUs = (file: string) => readSettings(file)?.includes("holdfast");
+  const hooks = "plugin" in setup ? editOwnFile(file, undefined) : !namesUs(file) ? [] : [
+    editJson(
+      file,
+      readSettings(file),
+      readReceipts(home)[file],
+      (json, empties) => removeHandlers(json, empties, setup, findHandlers(json)),
+    ),
+  ];
+  return namesUs(setup.mcpFile(env)) ? andMcp(hooks, host, env, home, undefined) : hooks;
 }
 
 /** Makes an install's edits. Each receipt goes first: without its edit it is harmless. */
@@ -85,7 +92,13 @@ export function lockInstaller(home: string): Disposable {
 }
 
 /** Where hooks and servers share a file, both changes are one write. */
-function andMcp(hooks: Edit, file: string, home: string, executable: string | undefined): Edit[] {
-  if (file === hooks.file) return [{ ...editMcp(file, hooks.text, hooks.before, executable), old: hooks.old }];
-  return [hooks, editMcp(file, readSettings(file), readReceipts(home)[file], executable)];
+function andMcp(edits: Edit[], host: Host, env: Environment, home: string, executable: string | undefined): Edit[] {
+  const file = host.setup.mcpFile(env);
+  const hooks = edits.find((edit) => edit.file === file);
+  const old = readSettings(file);
+  const from = hooks ? { old: hooks.text, known: hooks.before } : { old, known: readReceipts(home)[file] };
+  return [...edits.filter((edit) => edit !== hooks), {
+    ...editMcp({ file, ...from }, host.setup, executable),
+    old: hooks ? hooks.old : old,
+  }];
 }

@@ -1,28 +1,33 @@
 import { parse } from "smol-toml";
 import { messageOf } from "../errors.ts";
+import type { Setup } from "../hosts/host.ts";
 import { type Before, type Edit, editJson } from "../system/settings_file.ts";
 import { object, string } from "../text/json.ts";
 import { parseDocument, removeValue, setValue } from "../text/jsonc.ts";
 
-const JSON_PATH = ["mcpServers", "holdfast"];
+const USUAL = { key: "mcpServers", entry: (command: string) => ({ command, args: ["mcp"] }) };
 
 /** Our table as we write it. Hosts that keep servers in TOML give them only the variables that are named. */
 const TOML_TABLE =
   /(?:^|\r?\n)\[mcp_servers\.holdfast\]\r?\ncommand = .*\r?\nargs = \["mcp"\]\r?\nenv_vars = .*(?:\r?\n)?/;
 
 /** The edit that registers the MCP server, or with no executable takes it out. A server that the user wrote stays. */
-export function editMcp(file: string, old: string | undefined, known: Before | undefined, executable?: string): Edit {
+export function editMcp(
+  { file, old, known }: { file: string; old: string | undefined; known: Before | undefined },
+  { mcpShape: { key, entry } = USUAL }: Setup,
+  executable?: string,
+): Edit {
   if (file.endsWith(".toml")) return editToml(file, old, known, executable);
+  const path = [key, "holdfast"];
   return editJson(file, old, known, (json, empties) => {
-    const current = object(parseDocument(json).value.mcpServers).holdfast;
-    if (current === undefined) {
-      return executable ? setValue(json, JSON_PATH, { command: executable, args: ["mcp"] }, empties) : json;
-    }
-    const { command, args } = object(current);
-    if (!/\/holdfast(\.exe)?$/.test(string(command)) || String(args) !== "mcp" || command === executable) return json;
+    const current = object(parseDocument(json).value[key]).holdfast;
+    if (current === undefined) return executable ? setValue(json, path, entry(executable), empties) : json;
+    const { command, args = [] } = object(current);
+    const [program, ...words] = [command, args].flat();
+    if (!/\/holdfast(\.exe)?$/.test(string(program)) || String(words) !== "mcp" || program === executable) return json;
     return executable
-      ? setValue(json, [...JSON_PATH, "command"], executable, empties)
-      : removeValue(json, JSON_PATH, empties);
+      ? setValue(json, [...path, "command"], entry(executable).command, empties)
+      : removeValue(json, path, empties);
   });
 }
 
