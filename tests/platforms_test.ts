@@ -3,7 +3,7 @@ import { HOSTS } from "../lib/hosts/mod.ts";
 import { hookCommand, ownerOf } from "../lib/installer/command.ts";
 import { stablePath } from "../lib/installer/executable.ts";
 import { withoutUser } from "../lib/pool/share.ts";
-import { normaliseRemote } from "../lib/system/project.ts";
+import { normaliseRemote } from "../lib/system/remotes.ts";
 import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
 import { endTree } from "../lib/system/process.ts";
 import { withoutWindow } from "../lib/system/self.ts";

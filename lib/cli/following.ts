@@ -1,21 +1,21 @@
 import { changedScopes, followFiles } from "../exchange/changes.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
-import { projectAt } from "../store/projects.ts";
+import { isOutdated, projectAt } from "../store/projects.ts";
 import { locate } from "../system/project.ts";
 import { warn } from "./terminal.ts";
 
-/** Brings the learnings of the working directory up to date with their files. Writes only if a file has changed. */
+/** Brings the learnings of the working directory up to date with their files and its remote. Writes only if one has changed. */
 export async function followHere(home: string): Promise<void> {
   const place = locate(Deno.cwd());
   {
     using db = openDatabase(home, "read");
-    if (changedScopes(db, projectAt(db, place).scope, place.root).length === 0) return;
+    if (!isOutdated(db, place) && changedScopes(db, projectAt(db, place).scope, place.root).length === 0) return;
   }
   try {
     using db = openDatabase(home, "write");
     await followFiles(db, projectAt(db, place).scope, place.root);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
-    warn(`holdfast: an imported file has changed, but ${error.message}`);
+    warn(`holdfast: the project or an imported file has changed, but ${error.message}`);
   }
 }

@@ -24,6 +24,7 @@ import { log } from "./log.ts";
 import { mcp } from "./mcp.ts";
 import { pin, unpin } from "./pin.ts";
 import { POOL } from "./pool/mod.ts";
+import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
 import { restore } from "./restore.ts";
 import { search } from "./search.ts";
@@ -42,7 +43,7 @@ export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
   ...{ add, list, search, show, edit, pin, unpin, forget, restore, import: importCommand, export: exportCommand },
-  ...{ recall, status, doctor, log, config, learn, curate, ...GUARD, ...POOL, mcp, hook },
+  ...{ recall, status, doctor, log, config, learn, curate, ...GUARD, ...PROJECT, ...POOL, mcp, hook },
   "completions": completions(() => COMMANDS),
   "--version": version,
 });

@@ -18,7 +18,8 @@ import { addOverride } from "../store/overrides.ts";
 import { absentProject, projectAt } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { stat } from "../system/files.ts";
-import { locate, normaliseRemote } from "../system/project.ts";
+import { locate } from "../system/project.ts";
+import { normaliseRemote } from "../system/remotes.ts";
 import type { Parsed, Row } from "./jsonl.ts";
 
 /** What an import did. */

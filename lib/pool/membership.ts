@@ -115,7 +115,7 @@ export function forgetPooled(db: Database, home: string, learning: Learning): bo
   if (!membershipOf(db)) return false;
   const ids = [
     learning.id,
-    ...["", ...[...allProjects(db).values()].map(({ remote }) => remote)].map((project) =>
+    ...["", ...[...allProjects(db).values()].flatMap(({ remotes }) => remotes)].map((project) =>
       poolId(project, learning.text)
     ),
   ];

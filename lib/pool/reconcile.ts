@@ -13,6 +13,7 @@ import {
 import { addOverride } from "../store/overrides.ts";
 import { filesBacking } from "../store/pool.ts";
 import { isOwn, poolScope } from "../store/scopes.ts";
+import { usualSpelling } from "../system/remotes.ts";
 import { plainForm } from "../text/hash.ts";
 import type { PoolEntry } from "./entry.ts";
 import { sha256 } from "./keys.ts";
@@ -55,7 +56,7 @@ export function reconcile(db: Database, id: string, { trusted, shared, now, rewr
       ...lesson,
       id,
       origin: "pool",
-      scope: poolScope(project, vouchers > 0),
+      scope: poolScope(usualSpelling(project), vouchers > 0),
       state: forgotten ? "forgotten" : "active",
       confidence: vouchers / (vouchers + 1),
       confirmed: Math.max(vouchers - 1, 0),

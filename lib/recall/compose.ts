@@ -5,6 +5,7 @@ import { type Session, standing } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { LearningIndex } from "../store/learning_index.ts";
 import { learningById, TIER } from "../store/learnings.ts";
+import { projectAt } from "../store/projects.ts";
 import { scopesOf } from "../store/scopes.ts";
 import type { Place } from "../system/project.ts";
 import { memoryOf } from "./memory_files.ts";
@@ -52,7 +53,7 @@ export function compose(surroundings: Surroundings, wish: Wish): Composed {
   const maxChars = wish.forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const index = new LearningIndex(
     db,
-    scopesOf({ scope: session.scope, remote: place.remote }, config["pool.unverified"]),
+    scopesOf(projectAt(db, place), config["pool.unverified"]),
   );
 
   const said = wish.withInstructions

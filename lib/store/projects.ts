@@ -1,51 +1,151 @@
 import { stat } from "../system/files.ts";
-import { type Identity, UNBORN } from "../system/project.ts";
+import { processEnvironment } from "../system/paths.ts";
+import { type Identity, type Place, UNBORN } from "../system/project.ts";
+import { spellingsOf, usualSpelling } from "../system/remotes.ts";
+import { hash } from "../text/hash.ts";
 import type { Database } from "./database.ts";
+import { listLearnings, saveLearning, scopeSizes } from "./learnings.ts";
 import { projectScope, type Scope } from "./scopes.ts";
 
-/** A project that the store knows. */
+/** A clone or a folder that the store knows. All those of one project have the same scope. */
 export interface Project extends Identity {
   scope: Scope;
+  /** Every name of the remotes of the project's clones. */
+  remotes: string[];
 }
 
 interface Row extends Identity {
   n: number;
+  scope: Scope;
   /** 0 once another repository has taken its path. */
   present: number;
+  /** The remote as git's configuration spells it, of which `remote` is the usual name and `spellings` all names. */
+  address: string | null;
+  spellings: string;
 }
 
-/** The project at a place: the one known there, else one that moved there, else a new one. */
-export function projectAt(db: Database, place: Identity): Project {
-  const { path, inode, lineage, remote } = place;
-  const settled = (row: Row) => row.path === path && row.inode === inode && row.lineage === lineage;
-  const known = () => db.all<Row>("SELECT * FROM projects WHERE path = ? AND present", path)[0];
-  const usual = known();
-  if (usual && settled(usual) && usual.remote === remote) return { ...place, scope: projectScope(usual.n) };
+const WITH_REMOTES =
+  "SELECT *, (SELECT group_concat(spellings, char(10)) FROM projects WHERE scope = p.scope) AS remotes FROM projects p";
+
+/** The project at a place: the one known there, else one that moved there, else that of another clone, else a new one. */
+export function projectAt(db: Database, place: Place): Project {
+  const usual = knownAt(db, place.path);
+  if (usual && isCurrent(usual, place)) return projectOf(usual);
+  const names = place.url ? spellingsOf(place.url, place.config, processEnvironment) : [];
   return db.transaction(() => {
-    const here = known();
-    const row = here && !isAnother(here, place) ? here : movedTo(db, place);
-    if (here && here !== row) db.run("UPDATE projects SET present = 0 WHERE n = ?", here.n);
-    const n = db.run(
-      "REPLACE INTO projects (n, path, inode, lineage, remote) VALUES (?, ?, ?, ?, ?)",
-      ...[row?.n ?? null, path, inode, lineage, remote],
-    );
-    return { ...place, scope: projectScope(row?.n ?? n) };
+    const here = knownAt(db, place.path);
+    const found = { ...place, remote: names[0] ?? "", address: place.remote, spellings: names.join("\n"), present: 1 };
+    const old = here && !isAnother(here, found) ? here : movedTo(db, found);
+    if (here && here !== old) db.run("UPDATE projects SET present = 0 WHERE n = ?", here.n);
+    const others = rows(db).filter(({ n }) => n !== old?.n);
+    const kept = old && !hasLeft(old, names, others) ? [old.scope] : [];
+    const scopes = [...kept, ...others.filter((other) => isNamed(other, names)).map(({ scope }) => scope)];
+    const n = old?.n ?? nextNumber(db);
+    const scope = joinScopes(db, scopes) ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
+    saveRow(db, { ...found, n, scope });
+    const sharing = others.filter((other) => scopes.includes(other.scope)).map(({ spellings }) => spellings);
+    return projectOf({ ...found, n, scope, remotes: [found.spellings, ...sharing].join("\n") });
   });
 }
 
-/** The project for an exported path that isn't on this machine. A clone of its remote will take it over. */
-export function absentProject(db: Database, path: string, remote: string): Scope {
-  const n = db.value<number>(
-    "SELECT n FROM projects WHERE path = ?1 OR (remote = ?2 AND remote != '') ORDER BY path = ?1 DESC, present DESC",
-    ...[path, remote],
-  );
-  return projectScope(n ?? db.run("INSERT INTO projects VALUES (NULL, ?, '', '', ?, 1)", path, remote));
+/** Whether `projectAt` has something to record about a project that is known at this place. */
+export function isOutdated(db: Database, place: Place): boolean {
+  const known = knownAt(db, place.path);
+  return known !== undefined && !isCurrent(known, place);
 }
 
-/** Every project, by scope. */
+/** The project for a path or a remote that isn't on this machine. A clone of the remote will take it over. */
+export function absentProject(db: Database, path: string, remote: string): Scope {
+  const names = remote ? [usualSpelling(remote), remote] : [], all = rows(db).sort((a, b) => b.present - a.present);
+  const known = all.find((row) => path && row.path === path) ?? all.find((row) => isNamed(row, names));
+  if (known) return known.scope;
+  const n = nextNumber(db), scope = projectScope(n), spellings = names.join("\n");
+  saveRow(db, { n, scope, path, inode: "", lineage: "", remote, address: null, spellings, present: 1 });
+  return scope;
+}
+
+/** Every clone and folder, the first known first. */
+export function allClones(db: Database): Project[] {
+  return db.all<Row & { remotes: string }>(`${WITH_REMOTES} WHERE scope != '' ORDER BY n`).map(projectOf);
+}
+
+/** Every project by its scope, as its first clone. One with a remote goes before one without. */
 export function allProjects(db: Database): Map<Scope, Project> {
-  const rows = db.all<Row>("SELECT * FROM projects");
-  return new Map(rows.map((row) => [projectScope(row.n), { ...row, scope: projectScope(row.n) }]));
+  const worth = ({ path, remote }: Project) => 2 * +Boolean(path) + +Boolean(remote);
+  return new Map(allClones(db).reverse().sort((a, b) => worth(a) - worth(b)).map((clone) => [clone.scope, clone]));
+}
+
+/** Makes several projects one, and returns its scope: that of the largest, so that the least has to move. */
+export function joinScopes(db: Database, scopes: Scope[]): Scope | undefined {
+  const sizes = scopeSizes(db);
+  const [into, ...others] = [...new Set(scopes)].sort((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0));
+  if (others.length === 0) return into;
+  return db.transaction(() => {
+    for (const learning of listLearnings(db, { scopes: others })) saveLearning(db, { ...learning, scope: into! });
+    for (const table of scopedTables(db)) {
+      for (const from of others) db.run(`UPDATE OR REPLACE ${table} SET scope = ? WHERE scope = ?`, into!, from);
+    }
+    return into;
+  });
+}
+
+/** Removes every row that belongs to a project, once its learnings and sessions are gone. Its number is not reused. */
+export function deleteProject(db: Database, scope: Scope): void {
+  db.run(
+    `UPDATE projects SET path = '', inode = '', lineage = '', remote = '', address = '', spellings = '', scope = '',
+     present = 0 WHERE scope = ?`,
+    scope,
+  );
+  for (const table of scopedTables(db)) db.run(`DELETE FROM ${table} WHERE scope = ?`, scope);
+}
+
+function scopedTables(db: Database): string[] {
+  return db.all<{ name: string }>(
+    `SELECT t.name FROM pragma_table_list t, pragma_table_info(t.name) c
+     WHERE t.schema = 'main' AND t.type = 'table' AND c.name = 'scope'`,
+  ).map(({ name }) => name);
+}
+
+function rows(db: Database): Row[] {
+  return db.all("SELECT * FROM projects ORDER BY n DESC");
+}
+
+function knownAt(db: Database, path: string): Row & { remotes: string } | undefined {
+  return db.all<Row & { remotes: string }>(`${WITH_REMOTES} WHERE path = ? AND present`, path)[0];
+}
+
+function saveRow(db: Database, row: Row): void {
+  db.run(
+    `REPLACE INTO projects (n, scope, path, inode, lineage, remote, address, spellings, present)
+     VALUES (:n, :scope, :path, :inode, :lineage, :remote, :address, :spellings, :present)`,
+    row,
+  );
+}
+
+function nextNumber(db: Database): number {
+  return db.value<number>("SELECT coalesce(max(n), 0) + 1 FROM projects")!;
+}
+
+function projectOf({ path, inode, lineage, remote, scope, remotes }: Row & { remotes: string }): Project {
+  return { path, inode, lineage, remote, scope, remotes: lines(remotes) };
+}
+
+function lines(text: string): string[] {
+  return [...new Set(text.split("\n"))].filter(Boolean);
+}
+
+function isCurrent(row: Row, place: Place): boolean {
+  return row.inode === place.inode && row.lineage === place.lineage && row.address === place.remote;
+}
+
+function isNamed({ spellings }: Row, names: string[]): boolean {
+  return lines(spellings).some((name) => names.includes(name) || names.includes(usualSpelling(name)));
+}
+
+/** A clone that gets another remote, as one of a template does, leaves the learnings to the clones that keep the old. */
+function hasLeft(old: Row, names: string[], others: Row[]): boolean {
+  return !isNamed(old, names) &&
+    others.some((other) => other.present && isNamed(other, lines(old.spellings)) && stat(other.path));
 }
 
 /** What takes a repository's path must not inherit from it. A plain folder is known by its path alone. */
@@ -53,10 +153,9 @@ function isAnother(row: Identity, place: Identity): boolean {
   return row.lineage !== "" && row.inode !== "" && likeness(row, place) === 0;
 }
 
-/** A copy or a second clone is a project of its own, so anything less than the same folder needs the old one gone. */
+/** A copy is a folder of its own, so anything less than the same folder needs the old one gone. */
 function movedTo(db: Database, place: Identity): Row | undefined {
-  return db.all<Row>("SELECT * FROM projects ORDER BY n DESC")
-    .filter((row) => likeness(row, place) > 0)
+  return rows(db).filter((row) => likeness(row, place) > 0)
     .filter((row) => likeness(row, place) === SAME_FOLDER || !row.present || !stat(row.path))
     .sort((a, b) => likeness(b, place) - likeness(a, place))[0];
 }

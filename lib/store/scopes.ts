@@ -30,8 +30,8 @@ export function isOwn(scope: Scope): boolean {
 }
 
 /** Every scope that applies in a project. */
-export function scopesOf(project: { scope: Scope; remote: string }, withUnverified: boolean): Scope[] {
-  const remotes = project.remote ? [project.remote, ""] : [""];
+export function scopesOf(project: { scope: Scope; remotes: string[] }, withUnverified: boolean): Scope[] {
+  const remotes = [...project.remotes, ""];
   const pool = (trusted: boolean) => remotes.map((remote) => poolScope(remote, trusted));
   return [project.scope, GLOBAL, ...pool(true), ...(withUnverified ? pool(false) : [])];
 }

@@ -1,6 +1,7 @@
 import { hash } from "../text/hash.ts";
-import { readHead, realPath, stat } from "./files.ts";
+import { readHead, readWhole, realPath, stat } from "./files.ts";
 import { parent, resolve, slashed } from "./paths.ts";
+import { gitValues, normaliseRemote } from "./remotes.ts";
 
 /** What tells one project from another. Any of these may be empty except the path. */
 export interface Identity {
@@ -20,6 +21,9 @@ export interface Place extends Identity {
   root: string;
   /** This working tree's own git directory. */
   gitDir?: string;
+  /** The main remote's address as it is written, and the file that it is written in. */
+  url: string;
+  config: string;
 }
 
 /** The lineage of a repository that has no reflog yet. */
@@ -33,37 +37,47 @@ export function locate(cwd: string): Place {
     if (gitDir) {
       // Only a linked worktree or a submodule keeps its git directory elsewhere.
       const link = gitDir === `${root}/.git` ? "" : readHead(`${gitDir}/commondir`, 4_096).trim();
-      const common = realPath(resolve(gitDir, slashed(link) || "."));
+      const own = realPath(resolve(gitDir, slashed(link) || "."));
+      // Each linked worktree has its own repository for a submodule. They are one, at the main worktree's path for it.
+      const main = own.replace(/\/worktrees\/[^/]+(?=\/modules\/)/, ""),
+        common = main === own || stat(main) ? main : own;
+      const config = `${common}/config`, url = mainRemote(readHead(config, 65_536));
       const reflog = readHead(`${common}/logs/HEAD`, 200).split("\t")[0];
       return {
-        path: common.replace(/\/\.git$/, "") || "/",
+        path: main.replace(/\/\.git$/, "") || "/",
         inode: inodeOf(common),
         lineage: reflog ? hash(reflog) : UNBORN,
-        remote: normaliseRemote(mainRemote(readHead(`${common}/config`, 65_536))),
+        remote: normaliseRemote(url),
+        url,
+        config,
         root,
         gitDir,
       };
     }
-    if (parent(root) === root) return { path: start, inode: inodeOf(start), lineage: "", remote: "", root: start };
+    if (parent(root) === root) {
+      return { path: start, inode: inodeOf(start), lineage: "", remote: "", root: start, url: "", config: "" };
+    }
   }
 }
 
 /** The checked-out branch, or an empty string. */
-export function branchOf(place: Place): string {
-  const head = place.gitDir ? readHead(`${place.gitDir}/HEAD`, 512).trim() : "";
-  return head.startsWith("ref: refs/heads/") ? head.slice("ref: refs/heads/".length) : "";
+export function branchOf({ gitDir }: Place): string {
+  const branch = gitDir && /^ref: refs\/heads\/(.*)/.exec(readHead(`${gitDir}/HEAD`, 512))?.[1]?.trim();
+  return branch === ".invalid" ? reftableBranch(`${gitDir}/reftable`) : branch ?? "";
 }
 
-/** One spelling for every address of a repository, without credentials: `example.com/team/app`. */
-export function normaliseRemote(url: string): string {
-  const bare = url.trim().replace(/\/$/, "").replace(/\.git$/, "").replace(/^file:\/\//, "");
-  // A relative path means something else in each clone. An absolute one may hold a user's name, and this gets shared.
-  if (!bare.includes(":") || /^[a-zA-Z]:[\\/]/.test(bare)) {
-    return resolve(".", bare) === bare ? `local/${hash(bare)}` : "";
+/** The newest table with a record for HEAD decides. Records are sorted and not compressed, so it is near the start. */
+function reftableBranch(folder: string): string {
+  for (const name of readHead(`${folder}/tables.list`, 65_536).trim().split("\n").reverse()) {
+    const table = String.fromCharCode(...readWhole(`${folder}/${name}`, 2 ** 26)?.subarray(0, 4_096) ?? []);
+    // No shared prefix, a byte for the name's length and the record's type, the name, a varint, the target's length.
+    const head = /\0([!#])HEAD[\x80-\xff]*[^\x80-\xff]([^])/.exec(table);
+    if (!head) continue;
+    const start = head.index + head[0].length, target = table.slice(start, start + head[2]!.charCodeAt(0));
+    const bytes = Uint8Array.from(target.slice("refs/heads/".length), (unit) => unit.charCodeAt(0));
+    return head[1] === "#" && target.startsWith("refs/heads/") ? new TextDecoder().decode(bytes) : "";
   }
-  const parts = /^[\w+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/(.*)$/.exec(bare) ??
-    /^(?:[^/@]*@)?([^/:]+):\/?(.*)$/.exec(bare);
-  return parts ? `${parts[1]}/${parts[2]}`.toLowerCase() : "";
+  return "";
 }
 
 function gitDirOf(folder: string): string | undefined {
@@ -85,5 +99,5 @@ function inodeOf(path: string): string {
 function mainRemote(config: string): string {
   const from = config.includes('[remote "origin"]') ? config.indexOf('[remote "origin"]') : config.indexOf('[remote "');
   if (from < 0) return "";
-  return /^\s*url\s*=\s*"?([^"\r\n]*)/m.exec(config.slice(from).split("\n[")[0]!)?.[1] ?? "";
+  return gitValues(config.slice(from).split("\n[")[0]!, "url")[0] ?? "";
 }

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { namesIn } from "../../lib/system/files.ts";
+import { branchOf, locate } from "../../lib/system/project.ts";
 import { ClaudeSession, fakeModel } from "../support/claude_session.ts";
 import { distilled, lesson } from "../support/lessons.ts";
-import { test } from "../support/sandbox.ts";
+import { onPath, ROOT, test } from "../support/sandbox.ts";
 
 const listed = (box, cwd) => box.texts(["list"], { cwd });
 
@@ -30,7 +32,6 @@ test("a repository moved by copying, or cloned afresh, keeps its learnings once 
   const first = await box.repository("first", "git@example.com:team/app.git"), copy = `${box.root}/copy`;
   await box.ok(["add", "Belongs to the app"], { cwd: first });
   await box.exec(`${box.bin}/cp`, ["-R", first, copy]);
-  assert.deepEqual(await listed(box, copy), []);
   Deno.removeSync(first, { recursive: true });
   assert.match(await box.context("SessionStart", { cwd: copy }), /Belongs to the app/);
   await box.settle();
@@ -56,4 +57,91 @@ test("a session that moves to another project leaves its lessons in the one wher
   await session.fire("SessionEnd", { cwd: other });
   await box.settle();
   assert.deepEqual([await box.texts(), await listed(box, other)], [["Staging listens on 6543"], []]);
+});
+
+test("clones of one remote share learnings, however they spell it", async (box) => {
+  box.write(`${box.home}/.gitconfig`, "[include]\n\tpath = more.inc\n");
+  box.write(
+    `${box.home}/more.inc`,
+    '[url "git@work:team/"]\n\tinsteadOf = w:\n[url "https://x.test/"]\n\tinsteadOf = w\n',
+  );
+  box.write(`${box.home}/.ssh/config`, "Include conf.d/*\nHost *\n  User git\n");
+  box.write(`${box.home}/.ssh/conf.d/work`, "Host home\n  HostName other.test\nHost w*k\n  HostName Example.com\n");
+  const spellings = {
+    app: ["https://example.com/team/app", "ssh://git@example.com:2222/team/app.git", "git@work:team/app.git", "w:app"],
+    azure: [
+      "https://org@dev.azure.com/org/shop/_git/web",
+      "git@ssh.dev.azure.com:v3/org/shop/web",
+      "https://org.visualstudio.com/shop/_git/web",
+    ],
+    other: ["git@home:team/app.git"],
+  };
+  for (const [name, urls] of Object.entries(spellings)) {
+    for (const [i, url] of urls.entries()) {
+      const cwd = await box.repository(name + i, url);
+      if (i === 0) await box.ok(["add", `About ${name}`], { cwd });
+      assert.deepEqual(await listed(box, cwd), [`About ${name}`], url);
+    }
+  }
+  assert.match(await box.context("SessionStart", { cwd: `${box.root}/app3` }), /About app/);
+});
+
+test("a folder that gets a known remote joins its project, and a clone that gets a new one leaves", async (box) => {
+  const first = await box.repository("first", "git@example.com:team/app"), second = await box.repository("second");
+  await box.ok(["add", "From the first"], { cwd: first });
+  await box.ok(["add", "From the second"], { cwd: second });
+  await box.ok(["guard", "add", "--command", "make deploy"], { cwd: second });
+  await box.git(second, "remote", "add", "origin", "https://example.com/team/app");
+  assert.deepEqual(await listed(box, second), ["From the first", "From the second"]);
+  assert.deepEqual(await box.texts(["search", "second"], { cwd: first }), ["From the second"]);
+  assert.match(await box.ok(["guard", "list"], { cwd: first }), /make deploy/);
+  await box.git(second, "remote", "set-url", "origin", "https://example.com/client/site");
+  assert.deepEqual([await listed(box, second), (await listed(box, first)).length], [[], 2]);
+  await box.git(first, "remote", "set-url", "origin", "https://example.com/team/renamed");
+  assert.equal((await listed(box, first)).length, 2);
+});
+
+test("two projects can be linked, by a folder or by a remote with no clone yet", async (box) => {
+  const fork = await box.repository("fork", "git@example.com:me/app");
+  await box.add("From the folder");
+  await box.ok(["add", "From the fork"], { cwd: fork });
+  await box.ok(["project", "link", "../fork"]);
+  assert.deepEqual(await box.json(["project", "link", "https://example.com/team/app.git"]), {
+    folders: [box.project, fork],
+    remotes: ["example.com/me/app", "example.com/team/app"],
+    learnings: 2,
+  });
+  assert.equal((await listed(box, await box.repository("upstream", "git@example.com:team/app"))).length, 2);
+  await box.fails(["project", "link", "../nowhere"], 1, /no project is known at/);
+});
+
+test("a submodule is the same project in a linked worktree", async (box) => {
+  const top = await box.repository("top"), linked = `${box.root}/linked`, local = ["-c", "protocol.file.allow=always"];
+  for (const tool of ["expr", "wc", "sort", "envsubst"].filter(onPath)) box.link(tool, onPath(tool));
+  await box.git(top, ...local, "submodule", "add", await box.repository("library"), "library");
+  await box.git(top, "commit", "-m", "Add it");
+  await box.git(top, "worktree", "add", linked);
+  await box.git(linked, ...local, "submodule", "update", "--init");
+  for (const folder of [top, linked]) await box.git(`${folder}/library`, "remote", "remove", "origin");
+  await box.ok(["add", "About the library"], { cwd: `${top}/library` });
+  assert.deepEqual([await listed(box, `${linked}/library`), await listed(box, linked)], [["About the library"], []]);
+});
+
+test("the branch of a reftable repository is read from its tables", (box) => {
+  // Written by git 2.45 or later: `git init --ref-format=reftable`, a commit, and a switch to this branch.
+  for (const name of namesIn(`${ROOT}/tests/fixtures/reftable`)) {
+    box.write(`.git/reftable/${name}`, Deno.readFileSync(`${ROOT}/tests/fixtures/reftable/${name}`));
+  }
+  box.write(".git/HEAD", "ref: refs/heads/.invalid\n");
+  assert.equal(branchOf(locate(box.project)), "feature/café");
+});
+
+test("one project is exported alone, even when its folder is gone", async (box) => {
+  const client = await box.repository("client");
+  await box.ok(["add", "The client's"], { cwd: client });
+  await box.ok(["pin", await box.add("Mine"), await box.add("Everywhere", "--global")]);
+  Deno.removeSync(client, { recursive: true });
+  assert.equal(JSON.parse(await box.ok(["export", "--project", "../client"])).text, "The client's");
+  assert.equal(JSON.parse(await box.ok(["export", "--project"])).pinned, true);
+  assert.match(await box.ok(["project", "list"]), /1 learning +\S+client \(gone\)/);
 });

@@ -1,3 +1,4 @@
+import { CLONES } from "./clones.ts";
 import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
@@ -13,4 +14,5 @@ export const MIGRATIONS: string[] = [
   LEARNING_REACH,
   GUARDS,
   SOURCES,
+  CLONES,
 ];
