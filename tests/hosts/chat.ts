@@ -18,7 +18,11 @@ export class ChatHost extends Driver {
       : body.tools?.length
       ? "turn"
       : "side";
-    const step = this.next({ kind, text, body, headers }), { tool: name, input } = step, id = this.requests.length;
+    // A host may go on with the old context while the summary is written, so the request itself says how far it is.
+    const compactions = Number([...text.matchAll(/SUMMARY_\w+_(\d+)/g)].at(-1)?.[1] ?? 0);
+    const step = this.next({ kind, text, body, headers, compactions }),
+      { tool: name, input } = step,
+      id = this.requests.length;
     const call = { index: 0, id: `call_${id}`, type: "function", function: { name, arguments: JSON.stringify(input) } };
     const message = { role: "assistant", ...(name ? { tool_calls: [call] } : { content: step.text }) };
     const tokens = step.full ? 199_000 : 1_000, finish_reason = name ? "tool_calls" : "stop";

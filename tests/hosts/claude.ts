@@ -18,7 +18,7 @@ const textOf = (content) => partsOf(content).map((part) => part.text ?? textOf(p
 export class Claude extends Driver {
   overflow = OVERFLOW;
   /** Set to "" for the permissions of a fresh install. */
-  allowed = "Bash,Agent,Task,Write";
+  allowed = "Bash,Agent,Task,Write,mcp__holdfast";
 
   constructor(box, version = CURRENT) {
     super(box);
@@ -68,6 +68,10 @@ export class Claude extends Driver {
   async resume() {
     await this.stop();
     this.start("--resume", this.session);
+  }
+
+  mcpStep(name, input) {
+    return { tool: `mcp__holdfast__${name}`, input };
   }
 
   toolFor({ shell, write }) {

@@ -8,6 +8,10 @@ const textOf = (content) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
 
 export class Codex extends Driver {
+  delegate = [
+    { tool: "spawn_agent", input: { task_name: "sub", message: "SUBTASK do it", fork_turns: "none" } },
+    { tool: "wait_agent", input: { timeout_ms: 30_000 } },
+  ];
   #calls = 0;
 
   constructor(box) {
@@ -107,6 +111,10 @@ wire_api = "responses"
     assert.equal(end.params.turn.error, null);
   }
 
+  mcpStep(name, input) {
+    return { script: `text(await tools.mcp__holdfast__${name}(${JSON.stringify(input)}));` };
+  }
+
   /** This model's tools are called from a script. */
   toolFor({ shell, write, script }) {
     const patch = JSON.stringify(`*** Begin Patch\n*** Add File: ${write}\n+x\n*** End Patch`);
@@ -121,10 +129,19 @@ wire_api = "responses"
       : body.text?.format
       ? "distil"
       : "turn";
-    const step = this.next({ kind, text: texts.join("\n"), body, headers }),
+    const loop = headers.has("x-openai-subagent") ? "sub" : "main";
+    const step = this.next({ kind, loop, text: texts.join("\n"), body, headers }),
       { script } = step,
       id = this.requests.length;
-    const item = script
+    const item = step.tool
+      ? {
+        type: "function_call",
+        call_id: `call_${id}`,
+        namespace: "collaboration",
+        name: step.tool,
+        arguments: JSON.stringify(step.input),
+      }
+      : script
       ? { type: "custom_tool_call", call_id: `call_${id}`, name: "exec", input: script }
       : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: step.text }] };
     const tokens = step.full ? 60_000 : 100;

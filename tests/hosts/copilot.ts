@@ -3,6 +3,7 @@ import { AcpHost } from "./acp.ts";
 import { provide } from "./rig.ts";
 
 export class Copilot extends AcpHost {
+  static lacks = { "Background learning": "no", "`learn --history`": "no" };
   acpArgs = ["--acp", "--allow-all"];
   /** The summary is written in the background, while the next step runs on the old context. */
   overflow = [{ shell: "echo one" }, { shell: "echo two", full: true }, { shell: "sleep 0.5" }];
@@ -21,6 +22,10 @@ export class Copilot extends AcpHost {
 
   isSummary(text) {
     return /summary of the conversation|being compacted/.test(text);
+  }
+
+  mcpStep(name, input) {
+    return { tool: `holdfast-${name}`, input };
   }
 
   toolFor({ shell, write }) {

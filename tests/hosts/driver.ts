@@ -6,6 +6,8 @@ import { distilled } from "../support/lessons.ts";
  * `{tool, input}`. With `full` it reports a nearly full context, so that the host compacts before it goes on.
  */
 export class Driver {
+  /** Features of the suite that are not run in this host, each with its cell in the README's table. */
+  static lacks = {};
   /** `{kind: turn | summary | distil | side, loop: main | sub, compactions, text, body, headers}` for each request. */
   requests = [];
   queue = { main: [], sub: [] };
@@ -14,6 +16,8 @@ export class Driver {
   answer = distilled();
   /** Steps that bring about one compaction in the middle of a turn. */
   overflow = [{ shell: "echo one", full: true }];
+  /** Steps that have a subagent do SUBTASK. */
+  delegate = [{ agent: true }];
 
   constructor(box) {
     this.box = box;
@@ -34,7 +38,7 @@ export class Driver {
 
   /** Notes a request, and returns the step that answers it. The summariser drops everything. */
   next(request) {
-    const { kind, text } = request, loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main";
+    const { kind, text, loop = /SUBTASK|SUMMARY_sub/.test(text) ? "sub" : "main" } = request;
     this.requests.push({ loop, compactions: this.compactions[loop], ...request });
     if (kind === "summary") return { text: `SUMMARY_${loop}_${++this.compactions[loop]}` };
     if (kind === "distil") return { text: JSON.stringify(this.answer) };

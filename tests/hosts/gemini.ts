@@ -13,7 +13,8 @@ const SETTINGS = `{
 `;
 
 export class Gemini extends Driver {
-  /** Gemini CLI keeps the last third of a conversation, and compacts only if that makes it shorter. */
+  static lacks = { "…after `/compact`, in a long session": "not run", "Subagents": "no" };
+  /** Gemini CLI summarises only turns before the one in progress, and only if that makes them shorter. */
   overflow = [{ shell: `echo ${"word ".repeat(300)}` }, { shell: "echo one", full: true }];
   rewrite = (json) => json;
   #resumes = false;
@@ -49,6 +50,10 @@ export class Gemini extends Driver {
   /** Each prompt is a run of its own. */
   resume() {}
   stop() {}
+
+  mcpStep(name, input) {
+    return { tool: `mcp_holdfast_${name}`, input };
+  }
 
   toolFor({ shell, write }) {
     if (shell) return { tool: "run_shell_command", input: { command: shell } };

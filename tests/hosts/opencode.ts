@@ -3,6 +3,7 @@ import { AcpHost } from "./acp.ts";
 import { provide } from "./rig.ts";
 
 export class OpenCode extends AcpHost {
+  static lacks = { "`learn --history`": "no" };
   acpArgs = ["acp"];
 
   constructor(box) {
@@ -21,6 +22,10 @@ export class OpenCode extends AcpHost {
 
   isSummary(text) {
     return /anchored summary|<template>/.test(text);
+  }
+
+  mcpStep(name, input) {
+    return { tool: `holdfast_${name}`, input };
   }
 
   toolFor({ shell, write }) {

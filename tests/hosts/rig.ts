@@ -8,6 +8,7 @@ export function serve(handler) {
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     // 426 makes Codex fall back from WebSocket to HTTP at once.
     if (request.headers.has("upgrade")) return new Response(null, { status: 426 });
+    if (request.url.endsWith("/v1/models")) return Response.json({ data: [{ id: "mock" }] });
     const body = await request.json().catch(() => undefined);
     return (body && await handler(request.url, body, request.headers)) ?? Response.json({}, { status: 404 });
   });
@@ -34,7 +35,7 @@ export function converse(box, program, args) {
     ended: undefined,
     send: (message) => writer.write(new TextEncoder().encode(`${JSON.stringify(message)}\n`)),
     async close() {
-      await writer.close();
+      await writer.close().catch(() => {});
       await done;
     },
   };

@@ -1,0 +1,85 @@
+import { PROVIDER } from "./route.ts";
+
+/** The file that OpenCode loads. It decides nothing: it turns OpenCode's calls into payloads, and applies the replies. */
+export function plugin(executable: string): string {
+  return String
+    .raw`// Written by ${"`holdfast --install`"}, which will overwrite it. Without the executable it does nothing.
+import { execFile } from "node:child_process";
+
+const EXECUTABLE = ${JSON.stringify(executable)};
+
+export const Holdfast = async ({ client, directory }) => {
+  const sessions = new Map(), pending = new Set();
+  let config = {};
+
+  async function sessionOf(id) {
+    if (!sessions.has(id)) {
+      const parent = (await client.session.get({ path: { id } })).data?.parentID;
+      sessions.set(id, { main: parent ? (await sessionOf(parent)).main : id });
+    }
+    return sessions.get(id);
+  }
+
+  async function hook(name, id, fields) {
+    const { main, provider } = await sessionOf(id);
+    const env = { ...process.env, ${PROVIDER}: JSON.stringify(provider ?? {}) };
+    const reply = JSON.parse(await new Promise((resolve) => {
+      const options = { env, timeout: 5000, windowsHide: true };
+      const { stdin } = execFile(EXECUTABLE, ["hook", "--host", "opencode"], options, (_, out) => resolve(out || "{}"));
+      const where = { session_id: main, agent_id: id === main ? "" : id, cwd: directory };
+      stdin.on("error", () => {}).end(JSON.stringify({ hook_event_name: name, ...where, ...fields }));
+    }));
+    if (reply.notice) client.tui.showToast({ body: { message: reply.notice, variant: "info" } }).catch(() => {});
+    return reply;
+  }
+  const ask = (...args) => hook(...args).catch(() => ({}));
+
+  return {
+    "config": async (settings) => config = settings,
+    // A command's template is not the user's words, and its arguments are.
+    async "command.execute.before"({ command, arguments: words }, { parts }) {
+      for (const part of parts) part.metadata = { ...part.metadata, command, words };
+    },
+    async "chat.message"({ sessionID: id }, { message, parts }) {
+      const session = await sessionOf(id), { providerID, modelID } = message.model;
+      // ${"`opencode run`"} puts quotes around its argument.
+      if (process.argv[2] === "run") for (const part of parts) part.metadata = { ...part.metadata, quoted: true };
+      session.provider = { id: providerID, model: modelID, settings: config.provider?.[providerID] };
+      if (!session.started) await ask("start", id);
+      session.started = true;
+      const { context: text } = await ask("prompt", id, { message_id: message.id, parts });
+      const place = { id: parts.at(-1)?.id + "h", sessionID: id, messageID: message.id };
+      if (text) parts.push({ ...place, type: "text", synthetic: true, text });
+    },
+    async "chat.params"({ sessionID, provider }) {
+      const session = await sessionOf(sessionID);
+      if (session.provider && provider.options?.fetch && config.plugin?.length > 1) session.provider.viaPlugin = true;
+    },
+    async "experimental.session.compacting"({ sessionID }) {
+      (await sessionOf(sessionID)).summarising = true;
+    },
+    async "experimental.chat.messages.transform"(_, { messages }) {
+      const [first] = messages, id = first?.info.sessionID, session = id && await sessionOf(id);
+      if (!session || session.summarising) return void (session && (session.summarising = false));
+      const compaction = messages.findLast(({ info }) => info.summary === true && info.finish)?.info.id;
+      const texts = messages.flatMap(({ info, parts }) => info.role === "user" ? parts.map(({ text }) => text) : []);
+      const { context: text } = await ask("request", id, { compaction, texts });
+      if (text) messages[0] = { ...first, parts: [...first.parts, { type: "text", synthetic: true, text }] };
+    },
+    async "tool.execute.before"({ sessionID, tool }, { args }) {
+      const { deny } = await ask("tool", sessionID, { tool_name: tool, tool_input: args });
+      if (deny) throw new Error(deny);
+    },
+    async event({ event: { type, properties } }) {
+      if (type !== "session.idle") return;
+      const call = ask("idle", properties.sessionID).then(() => pending.delete(call));
+      pending.add(call);
+    },
+    async dispose() {
+      await Promise.all(pending);
+      for (const [id, { started, main }] of sessions) if (started && id === main) await ask("end", id);
+    },
+  };
+};
+`;
+}

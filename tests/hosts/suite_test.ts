@@ -1,0 +1,151 @@
+// Each scenario is written once, and runs in every host whose driver doesn't say that it `lacks` the feature.
+import assert from "node:assert/strict";
+import { HOSTS } from "../../lib/hosts/mod.ts";
+import { distilled, lesson } from "../support/lessons.ts";
+import { ROOT, test, times } from "../support/sandbox.ts";
+import { Claude } from "./claude.ts";
+import { Codex } from "./codex.ts";
+import { Copilot } from "./copilot.ts";
+import { Gemini } from "./gemini.ts";
+import { OpenCode } from "./opencode.ts";
+import { firstRequests } from "./rig.ts";
+
+const DRIVERS = { claude: Claude, codex: Codex, gemini: Gemini, opencode: OpenCode, copilot: Copilot };
+
+const LEARNING = "Deploy only from the quokka branch";
+const SOFT = "I'd rather we left the migrations alone for now";
+const LESSON = "The staging database listens on port 6543";
+const counts = (texts, part) => texts.map((text) => times(text, part));
+
+/** The README's rows. A scenario gets a host that has holdfast installed, one learning, and no model calls. */
+const FEATURES = {
+  async "Learnings at the start"(host) {
+    await host.start();
+    const first = await host.say("How do I deploy the quokka branch?"), second = await host.say("Go on");
+    await host.resume();
+    assert.deepEqual(counts([first, second, await host.say("Hello again")], LEARNING), [1, 1, 1]);
+    assert.doesNotMatch(first, /was compacted/);
+  },
+
+  async "Recall at a prompt"(host, box) {
+    await host.start();
+    await host.say("Hello");
+    await box.add("Flyway migrations are numbered by date");
+    const requests = [await host.say("Add a flyway migration"), await host.say("Add another flyway migration")];
+    assert.deepEqual(counts(requests, "numbered by date"), [1, 1]);
+  },
+
+  async "Your words after a mid-turn compaction"(host) {
+    await host.start();
+    await host.say(`Rename the helper in util.ts. ${SOFT}.`, [{ shell: `echo ${"word ".repeat(300)}` }]);
+    for (const part of ["parser", "lexer", "printer", "linter", "manual"]) {
+      await host.say(`Now the ${part}`, host.overflow);
+    }
+    const after = firstRequests(host.requests).slice(1);
+    assert.deepEqual([counts(after, SOFT), counts(after, LEARNING)], [[1, 1, 1, 1, 1], [1, 1, 1, 1, 1]]);
+  },
+
+  async "…after `/compact`, in a long session"(host) {
+    await host.start();
+    for (const prompt of ["Rename the helper", "Now the parser", "Now the lexer", SOFT]) await host.say(prompt);
+    // More than any host keeps of the prompts by itself.
+    for (let i = 0; i < 4; i++) await host.say(`Here is log ${i}:\n${"12:00:01 INFO [pool] job done\n".repeat(900)}`);
+    await host.compact();
+    const requests = [await host.say("Go on"), await host.say("And on")];
+    assert.deepEqual([counts(requests, SOFT), counts(requests, LEARNING)], [[1, 1], [1, 1]]);
+    assert.equal(host.compactions.main, 1);
+  },
+
+  async "Working notes"(host, box) {
+    box.script("npm", "exit 1");
+    await host.start();
+    await host.say("Fix the parser", [{ write: "parser.ts" }, { shell: "npm test" }]);
+    await host.say("Go on", host.overflow);
+    const [notes] = /<holdfast-notes>[^]*<\/holdfast-notes>/.exec(firstRequests(host.requests)[1]) ?? [""];
+    assert.match(notes, /npm test.*failed|failed.*npm test/i);
+    assert.match(notes, / parser\.ts/);
+  },
+
+  async "Subagents"(host) {
+    await host.start();
+    const after = await host.say("For the rest of this session, keep the wombat API stable.", host.delegate);
+    const [sub] = firstRequests(host.requests, "sub");
+    assert.deepEqual([times(sub, LEARNING), times(sub, "keep the wombat API stable"), times(after, LEARNING)], [
+      1,
+      1,
+      1,
+    ]);
+  },
+
+  async "`session show` and `search`"(host, box) {
+    await host.start();
+    await host.say(SOFT, [{ shell: "echo numbat" }, { text: "The bilby cache is stale." }]);
+    await host.say("Go on", host.overflow);
+    assert.equal(times(await box.ok(["session", "show"]), SOFT) > 0, true);
+    assert.match(await box.ok(["session", "search", "bilby"]), /The bilby cache is stale/);
+    assert.match(await box.ok(["session", "search", "numbat"]), /echo numbat/);
+  },
+
+  async "Background learning"(host, box) {
+    await box.ok(["config", "set", "model.enabled", "true"]);
+    host.answer = distilled([lesson(LESSON, "staging is on 6543")]);
+    await host.once("hm, staging is on 6543 and its password is hunter2x9");
+    await box.settle();
+    assert.equal(host.sent("distil").length, 1);
+    assert.doesNotMatch(host.sent("distil")[0].text, /hunter2x9|<holdfast>/);
+    assert.deepEqual([times(await host.once("hi"), LESSON), box.filesHolding("hunter2x9")], [1, []]);
+  },
+
+  async "`learn --history`"(host, box) {
+    await box.ok(["--uninstall"]);
+    await host.once("hm, staging is on 6543");
+    await box.ok(["config", "set", "model.enabled", "true"]);
+    host.answer = distilled([lesson(LESSON, "staging is on 6543")]);
+    assert.equal((await box.json(["learn", "--history"])).calls, 1);
+    assert.deepEqual((await box.texts()).sort(), [LEARNING, LESSON]);
+  },
+
+  async "MCP server"(host, box, name) {
+    await box.ok(["--install", "--mcp", "--host", name]);
+    await host.start();
+    assert.match(await host.say("Hello", [host.mcpStep("remember", { text: LESSON })]), /Saved as \w+/);
+    assert.deepEqual((await box.texts()).sort(), [LEARNING, LESSON]);
+  },
+
+  async "`doctor`, and no harm if the executable is gone"(host, box) {
+    await host.once("Hello");
+    await box.ok(["doctor"]);
+    await box.settle();
+    Deno.removeSync(box.installed);
+    await box.fails(["doctor"], 1, /FAIL/);
+    await host.start();
+    await host.say("Write it", [{ shell: "echo x >by-shell" }, { write: "by-tool" }]);
+    assert.deepEqual(["by-shell", "by-tool"].map((file) => box.read(`${box.project}/${file}`)?.trim()), ["x", "x"]);
+  },
+};
+
+for (const { name, title } of HOSTS) {
+  for (const [feature, scenario] of Object.entries(FEATURES).filter(([feature]) => !DRIVERS[name].lacks[feature])) {
+    test(`${title}: ${feature}`, async (box) => {
+      const host = new DRIVERS[name](box);
+      assert.deepEqual((await box.json(["--install"])).hosts.map(({ host }) => host), [name]);
+      await box.ok(["config", "set", "model.enabled", "false"]);
+      await box.add(LEARNING);
+      try {
+        await scenario(host, box, name);
+      } finally {
+        await host.stop();
+      }
+      assert.deepEqual((await box.json(["status"])).errors, []);
+    });
+  }
+}
+
+Deno.test("the README's table of hosts says what this suite runs", () => {
+  const rows = Deno.readTextFileSync(`${ROOT}/README.md`).match(/^\| Feature [^]*?\n\n/m)[0].trim().split("\n");
+  const [head, , ...body] = rows.map((row) => row.split("|").slice(1, -1).map((cell) => cell.trim()));
+  assert.deepEqual([head, ...body], [
+    ["Feature", ...HOSTS.map(({ title }) => title)],
+    ...Object.keys(FEATURES).map((row) => [row, ...HOSTS.map(({ name }) => DRIVERS[name].lacks[row] ?? "yes")]),
+  ]);
+});
