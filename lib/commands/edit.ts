@@ -4,6 +4,7 @@ import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { brief, here, namedOwn } from "../learning/find.ts";
 import { revise } from "../learning/remember.ts";
+import { sharingAdvice } from "../pool/share.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -24,7 +25,7 @@ export const edit: Command = {
     ...KEEP_SECRETS,
   },
   run(call) {
-    const { args, options, home, report } = call;
+    const { args, options, env, home, report } = call;
     using db = openDatabase(home, "write");
     const { id, text } = namedOwn(db, args[0]!);
     const { json: _, "no-redact": _keep, scope, ...fields } = Object.fromEntries(options);
@@ -41,7 +42,12 @@ export const edit: Command = {
       );
       if (draft) remove(draft);
       const { redacted, lines } = redactionsIn(options, changes.text, changes.when, changes.keywords);
-      report({ ...recorder(db)(learning), redacted }, `Saved ${brief(learning)}`, ...lines);
+      report(
+        { ...recorder(db)(learning), redacted },
+        `Saved ${brief(learning)}`,
+        ...lines,
+        ...sharingAdvice(db, home, env, id),
+      );
     } catch (error) {
       throw draft ? new Error(`${messageOf(error)}; nothing was changed, and your text is in ${draft}`) : error;
     }

@@ -1,38 +1,98 @@
-import type { Command } from "../cli/command.ts";
+import { type Command, oneOrAll } from "../cli/command.ts";
+import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../learning/erase.ts";
+import { eraseProject } from "../learning/erase_project.ts";
 import { brief, named } from "../learning/find.ts";
 import { forget as retire } from "../learning/forget.ts";
-import { openDatabase } from "../store/database.ts";
+import { projectNamed } from "../learning/projects.ts";
+import { sharingAdvice } from "../pool/share.ts";
+import { type Database, openDatabase } from "../store/database.ts";
+import { type Learning, listLearnings } from "../store/learnings.ts";
+import { count } from "../text/strings.ts";
+
+type Outcome = { data: object; lines: string[] };
 
 /** `holdfast forget` */
 export const forget: Command = {
-  usage: "ID",
-  summary: "Stop recalling a learning",
-  details: "It is not learned again. `holdfast restore` undoes this, unless it was --hard.",
-  options: { hard: { about: "Erase its text from every file of holdfast's, backups included" } },
-  async run({ args, options, home, report }) {
+  usage: "[ID...]",
+  summary: "Stop recalling learnings",
+  details: "They are not learned again. `holdfast restore` undoes this, unless it was --hard.",
+  options: {
+    hard: { about: "Erase the text from every file of holdfast's, backups included" },
+    project: { about: "All of this project's, or give a folder, which may be gone, in place of the ids" },
+  },
+  async run({ args, options, env, home, report }) {
+    const isHard = options.has("hard");
+    if (options.has("project") && args.length > 1) throw new UsageError(`unexpected "${args[1]}"`);
+    if (!options.has("project") && args.length === 0) throw new UsageError("ID is missing");
     using db = openDatabase(home, "write");
     await finishErasing(db, home);
-    const learning = named(db, args[0]!);
-    const { id } = learning;
-    if (!options.has("hard")) {
-      retire(db, learning);
-      return report(
-        { id, state: "forgotten" },
-        `Forgot ${brief(learning)}`,
-        `\`holdfast restore ${id}\` brings it back.`,
-      );
+    const advice = (ids: string[]) => ids.flatMap((id) => sharingAdvice(db, home, env, id));
+    if (options.has("project")) {
+      const { data, lines, ids } = await forgetProject(db, home, args[0] ?? ".", isHard);
+      return report(data, ...lines, ...advice(ids));
     }
-    const { copies, containing, pooled, deleted } = await erase(db, home, learning);
-    const [copyIds, holderIds] = [copies, containing].map((some) => some.map(({ id }) => id)) as [string[], string[]];
+    const learnings = args.map((id) => named(db, id)), outcomes: Outcome[] = [];
+    for (const learning of learnings) outcomes.push(isHard ? await erased(db, home, learning) : retired(db, learning));
     report(
-      { id, state: "erased", copies: copyIds, containing: holderIds, pooled, deleted },
+      oneOrAll(outcomes.map(({ data }) => data)),
+      ...outcomes.flatMap(({ lines }) => lines),
+      ...advice(learnings.map(({ id }) => id)),
+    );
+  },
+};
+
+function retired(db: Database, learning: Learning): Outcome {
+  const { id } = learning;
+  retire(db, learning);
+  return {
+    data: { id, state: "forgotten" },
+    lines: [`Forgot ${brief(learning)}`, `\`holdfast restore ${id}\` brings it back.`],
+  };
+}
+
+async function erased(db: Database, home: string, learning: Learning): Promise<Outcome> {
+  const { id } = learning, { copies, containing, pooled, deleted } = await erase(db, home, learning);
+  const [copyIds, holderIds] = [copies, containing].map((some) => some.map(({ id }) => id)) as [string[], string[]];
+  return {
+    data: { id, state: "erased", copies: copyIds, containing: holderIds, pooled, deleted },
+    lines: [
       `Erased ${id}${copyIds.length > 0 ? `, and ${copyIds.join(", ")} with the same words` : ""}.`,
       ...(holderIds.length > 0
         ? [`Its words are also part of ${holderIds.join(", ")}, which you may want to erase too.`]
         : []),
       ...deleted.map((file) => `Deleted ${file}, which may have held it.`),
       ...(pooled ? ["The pool's git history still has it, and the next sync fetches that history again."] : []),
-    );
-  },
-};
+    ],
+  };
+}
+
+async function forgetProject(
+  db: Database,
+  home: string,
+  name: string,
+  isHard: boolean,
+): Promise<Outcome & { ids: string[] }> {
+  const project = projectNamed(db, name), { path } = project;
+  const learnings = listLearnings(db, { scopes: [project.scope] }).filter(({ state }) =>
+    isHard || state !== "forgotten"
+  );
+  const ids = learnings.map(({ id }) => id), what = `${count(ids.length, "learning")} of ${path || project.remote}`;
+  if (!isHard) {
+    db.inBatches(learnings, (learning) => retire(db, learning));
+    const lines = [
+      `Forgot ${what}.`,
+      "They are still stored, and so are its sessions and firm guards; --hard erases them all.",
+    ];
+    return { ids, data: { project: path, state: "forgotten", ids }, lines };
+  }
+  const { sessions, deleted } = await eraseProject(db, home, project);
+  return {
+    ids,
+    data: { project: path, state: "erased", ids, sessions, deleted },
+    lines: [
+      `Erased ${what}, with its guards and ${count(sessions, "session")}.`,
+      ...deleted.map((file) => `Deleted ${file}.`),
+    ],
+  };
+}

@@ -6,7 +6,7 @@ import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
 import { here } from "../learning/find.ts";
 import { setbackOf, spendOn } from "../model/budget.ts";
-import { membershipOf } from "../pool/membership.ts";
+import { poolFor } from "../pool/membership.ts";
 import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
 import { scopeSizes } from "../store/learnings.ts";
@@ -41,7 +41,7 @@ export const status: Command = {
     const hosts = HOSTS.filter((host) => isRegistered(host, env, home));
     const maintenance = lastStarted(db);
     const [lastBlock = null] = recentInjections(db, 1);
-    const pool = membershipOf(db)?.url ?? null;
+    const pool = poolFor(db, project.remotes)?.url ?? null;
     const errors = readLog(home).filter(({ level }) => level === "error").slice(-3);
 
     const rows = Object.entries({

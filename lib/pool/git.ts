@@ -37,12 +37,21 @@ const ENVIRONMENT = {
   GIT_COMMITTER_EMAIL: "holdfast@invalid",
 };
 
+const SETTINGS = [
+  "gc.autoDetach=false",
+  "maintenance.autoDetach=false",
+  "protocol.ext.allow=never",
+  // The user's hooks and signing are for their code. Entries have signatures of their own.
+  "core.hooksPath=/dev/null",
+  "push.gpgSign=false",
+];
+
 /** A bare clone of the pool. With no working tree, no link in the repository is ever followed. */
 export class Clone {
   readonly folder: string;
 
-  constructor(home: string, readonly url: string) {
-    this.folder = cloneFolder(home);
+  constructor(home: string, tag: string, readonly url: string) {
+    this.folder = cloneFolder(home, tag);
   }
 
   /** Clones afresh, and returns the main branch: the remote's own, even while it has no commit. */
@@ -63,7 +72,7 @@ export class Clone {
   }
 
   /** The remote's tip of a branch, now in the clone; undefined if it has no such branch. */
-  async fetch(branch: string): Promise<string | undefined> {
+  async fetch(branch: string, isFresh = false): Promise<string | undefined> {
     if (!stat(`${this.folder}/HEAD`)) await this.create();
     // We hold the pool's lock, so any lock of git's is left from a kill.
     for (const folder of [this.folder, `${this.folder}/refs`]) {
@@ -75,13 +84,17 @@ export class Clone {
       undefined,
     );
     if (fetched.stderr.includes("couldn't find remote ref")) return undefined;
+    if (fetched.stderr.includes("mismatched algorithms") && !isFresh) {
+      await this.create();
+      return await this.fetch(branch, true);
+    }
     check(fetched, `cannot reach ${this.url}`);
     return await this.#text(["rev-parse", ref]);
   }
 
-  /** Whether history was rewritten between two tips. Unknown, and so false, if the clone no longer has the old one. */
+  /** Whether history was rewritten between two tips. If it was not, the new one brought the old one with it. */
   async wasRewritten(old: string, tip: string): Promise<boolean> {
-    return (await this.#run(["merge-base", "--is-ancestor", old, tip], undefined)).code === 1;
+    return (await this.#run(["merge-base", "--is-ancestor", old, tip], undefined)).code !== 0;
   }
 
   /** Every file in a commit. */
@@ -110,7 +123,13 @@ export class Clone {
   }
 
   /** Commits changes on top of `base` and pushes that. False if someone else got there first. */
-  async push(base: string | undefined, changes: Changes, branch: string, message: string): Promise<boolean> {
+  async push(
+    base: string | undefined,
+    changes: Changes,
+    branch: string,
+    message: string,
+    isFresh = false,
+  ): Promise<boolean> {
     await this.#text(["read-tree", base ?? "--empty"]);
     const none = "0".repeat((await this.#text(["hash-object", "--stdin"])).length);
     let index = "";
@@ -134,6 +153,13 @@ export class Clone {
     if (/fetch first|non-fast-forward|cannot lock ref|failed to update ref|incorrect old value/.test(pushed.stderr)) {
       return false;
     }
+    // An empty remote doesn't tell an older git that it uses SHA-256.
+    if (pushed.stderr.includes("hash algorithm") && !base && !isFresh) {
+      remove(this.folder);
+      const format = `--object-format=${none.length === 40 ? "sha256" : "sha1"}`;
+      await git(["init", "--bare", "--quiet", "--template=", format, this.folder], "cannot make the clone");
+      return await this.push(base, changes, branch, message, true);
+    }
     check(pushed, `the push to ${branch} was refused`);
     return true;
   }
@@ -147,24 +173,16 @@ export class Clone {
   }
 }
 
-/** Where the clone is kept. */
-export function cloneFolder(home: string): string {
-  return `${home}/holdfast-pool.git`;
+/** Where a pool's clone is kept. */
+export function cloneFolder(home: string, tag: string): string {
+  return `${home}/holdfast-pool${tag && `-${tag}`}.git`;
 }
 
 /** Runs the user's own git. With a `failure` to start the message, throws unless it succeeds. */
 async function git(args: string[], failure: string | undefined, input = ""): Promise<Ran> {
   const program = findProgram("git", processEnvironment);
   if (!program) throw new Error("the pool needs git, which is not on PATH");
-  const settings = [
-    "-c",
-    "gc.autoDetach=false",
-    "-c",
-    "maintenance.autoDetach=false",
-    "-c",
-    "protocol.ext.allow=never",
-  ];
-  const ran = await run(program, [...settings, ...args], {
+  const ran = await run(program, [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
     input,
     env: ENVIRONMENT,
     timeoutMs: LIMITS.gitSeconds * 1_000,

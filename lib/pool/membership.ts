@@ -2,18 +2,21 @@ import { UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
-import { dropPoolFile, filesBacking, knownBlobs, savePoolFile } from "../store/pool.ts";
+import { filesBacking, savePoolFile } from "../store/pool.ts";
 import { allProjects } from "../store/projects.ts";
 import { readState, writeState } from "../store/state.ts";
 import { realPath, remove, stat } from "../system/files.ts";
 import { awaitLock } from "../system/lock.ts";
+import { hash } from "../text/hash.ts";
 import { redact } from "../text/redact.ts";
 import { checkMarker, FORMAT, MARKER } from "./entry.ts";
 import { Clone, cloneFolder, type Listed } from "./git.ts";
-import { poolId, reconcile } from "./reconcile.ts";
+import { poolId } from "./reconcile.ts";
 
-/** The pool that the user has joined. */
+/** A pool that the user has joined. */
 export interface Membership {
+  /** The remote of the one project that it is for, or empty if it is for all. */
+  project: string;
   url: string;
   branch: string;
   /** The commit that the store reflects, and when the last sync ended. */
@@ -25,26 +28,39 @@ export interface Membership {
   outbox: { path: string; content: string | null; branch: string }[];
 }
 
-/** The pool that the user has joined, if any. */
-export function membershipOf(db: Database): Membership | undefined {
-  return readState(db, "pool");
+/** The pools that the user has joined. */
+export function memberships(db: Database): Membership[] {
+  // The first release kept one pool, as an object.
+  return [readState<Membership[]>(db, "pool") ?? []].flat().map((pool) => ({ ...pool, project: pool.project ?? "" }));
 }
 
-/** The pool that the user has joined. Throws if there is none. */
-export function joinedPool(db: Database): Membership {
-  const membership = membershipOf(db);
-  if (!membership) throw new Error("you are in no pool; see `holdfast pool join` and `holdfast pool init`");
+/** The pool for a project with these remotes: its own, else the one for every project. */
+export function poolFor(db: Database, remotes: string[]): Membership | undefined {
+  const pools = memberships(db);
+  return pools.find(({ project }) => remotes.includes(project)) ?? pools.find(({ project }) => !project);
+}
+
+/** Like `poolFor`, but throws if there is none. */
+export function joinedPool(db: Database, remotes: string[]): Membership {
+  const membership = poolFor(db, remotes);
+  if (!membership) throw new Error("you are in no pool here; see `holdfast pool join` and `holdfast pool init`");
   return membership;
 }
 
-/** Changes the membership under the write lock. */
-export function updateMembership(db: Database, change: (membership: Membership) => void): Membership {
+/** Changes a membership under the write lock. */
+export function updateMembership(db: Database, { project }: Membership, change: (now: Membership) => void): Membership {
   return db.transaction(() => {
-    const membership = joinedPool(db);
+    const pools = memberships(db), membership = pools.find((pool) => pool.project === project);
+    if (!membership) throw new Error("the pool was left meanwhile");
     change(membership);
-    writeState(db, "pool", membership);
+    writeState(db, "pool", pools);
     return membership;
   });
+}
+
+/** What tells one pool's files and clone from another's. Empty for the pool of every project. */
+export function tagOf({ project }: Pick<Membership, "project">): string {
+  return project && hash(project);
 }
 
 /** Keeps two processes out of the clone at once. */
@@ -52,8 +68,14 @@ export function lockPool(home: string): Disposable {
   return awaitLock(home, "pool", LIMITS.gitSeconds * 1_000);
 }
 
-/** Joins a pool, with `init` first making one of an empty repository. Returns its address. */
-export async function joinPool(db: Database, home: string, given: string, init: boolean): Promise<string> {
+/** Joins a pool, with `init` first making one of an empty repository. With a `project`, it is for that one alone. */
+export async function joinPool(
+  db: Database,
+  home: string,
+  given: string,
+  project: string,
+  init: boolean,
+): Promise<Membership> {
   if (given.startsWith("-")) throw new UsageError(`"${given}" is not a repository's address: it starts with a dash`);
   if (/:\/\/[^/]*:[^/]*@/.test(given) || (/:\/\/[^/]*@/.test(given) && redact(given) !== given)) {
     throw new UsageError(
@@ -62,10 +84,11 @@ export async function joinPool(db: Database, home: string, given: string, init: 
   }
   const url = stat(given) ? realPath(given) : given;
   using _lock = lockPool(home);
-  const current = membershipOf(db);
-  if (current?.url === url) return url;
-  if (current) throw new Error(`you are in the pool at ${current.url}; \`holdfast pool leave\` first`);
-  const clone = new Clone(home, url);
+  const current = memberships(db).find((pool) => pool.project === project);
+  if (current && current.url !== url) {
+    throw new Error(`you are in the pool at ${current.url}; \`holdfast pool leave\` first`);
+  }
+  const clone = new Clone(home, tagOf({ project }), url);
   try {
     const branch = await clone.create();
     const tip = await clone.fetch(branch);
@@ -80,8 +103,10 @@ export async function joinPool(db: Database, home: string, given: string, init: 
         throw new Error(`${url} changed meanwhile; try again`);
       }
     }
-    writeState(db, "pool", { url, branch, synced: "", syncedAt: 0, shared: {}, outbox: [] } satisfies Membership);
-    return url;
+    if (current) return updateMembership(db, current, (now) => now.branch = branch);
+    const joined: Membership = { project, url, branch, synced: "", syncedAt: 0, shared: {}, outbox: [] };
+    db.transaction(() => writeState(db, "pool", [...memberships(db), joined]));
+    return joined;
   } catch (error) {
     remove(clone.folder);
     throw error;
@@ -96,23 +121,9 @@ export async function checkPool(clone: Clone, files: Listed[]): Promise<void> {
   checkMarker(marker && new TextDecoder().decode(marker), clone.url);
 }
 
-/** Leaves the pool: its entries go; the user's own learnings, key, trust and forgetting stay. */
-export function leavePool(db: Database, home: string): Membership {
-  using _lock = lockPool(home);
-  const membership = db.transaction(() => {
-    const membership = joinedPool(db);
-    const ids = new Set([...knownBlobs(db).keys()].map((path) => dropPoolFile(db, path)));
-    for (const id of ids) reconcile(db, id, { trusted: [], shared: new Set(), now: Date.now() });
-    writeState(db, "pool", undefined);
-    return membership;
-  });
-  remove(cloneFolder(home));
-  return membership;
-}
-
 /** Removes our copies of an erased learning's pool entries, and returns whether the pool has or was to get it. */
 export function forgetPooled(db: Database, home: string, learning: Learning): boolean {
-  if (!membershipOf(db)) return false;
+  if (memberships(db).length === 0) return false;
   const ids = [
     learning.id,
     ...["", ...[...allProjects(db).values()].flatMap(({ remotes }) => remotes)].map((project) =>
@@ -121,12 +132,12 @@ export function forgetPooled(db: Database, home: string, learning: Learning): bo
   ];
   const files = ids.flatMap((id) => filesBacking(db, id));
   for (const file of files) savePoolFile(db, { ...file, learning: "", entry: "" });
-  const { shared } = updateMembership(db, (membership) => {
-    membership.outbox = membership.outbox.filter(({ path, content }) =>
-      content === null || path !== membership.shared[learning.id]
-    );
-  });
-  const pooled = files.length > 0 || learning.id in shared;
-  if (pooled) remove(cloneFolder(home));
-  return pooled;
+  return memberships(db).filter((pool) => {
+    const { shared } = updateMembership(db, pool, (now) => {
+      now.outbox = now.outbox.filter(({ path, content }) => content === null || path !== now.shared[learning.id]);
+    });
+    const pooled = files.some((file) => file.pool === tagOf(pool)) || learning.id in shared;
+    if (pooled) remove(cloneFolder(home, tagOf(pool)));
+    return pooled;
+  }).length > 0;
 }

@@ -1,7 +1,7 @@
 import { UsageError } from "../errors.ts";
 import type { Database } from "../store/database.ts";
-import type { Learning } from "../store/learnings.ts";
-import { filesBacking } from "../store/pool.ts";
+import { type Learning, learningById } from "../store/learnings.ts";
+import { filesBacking, knownBlobs } from "../store/pool.ts";
 import { allProjects } from "../store/projects.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { type Environment, userHome } from "../system/paths.ts";
@@ -9,7 +9,7 @@ import { redact, REDACTED } from "../text/redact.ts";
 import { literally } from "../text/strings.ts";
 import { writeEntry } from "./entry.ts";
 import { ownSigner } from "./keys.ts";
-import { type Membership, updateMembership } from "./membership.ts";
+import { joinedPool, type Membership, memberships, poolFor, tagOf, updateMembership } from "./membership.ts";
 
 /** Account names that are ordinary words too, and identify no one. */
 const COMMON_NAMES = [
@@ -58,14 +58,37 @@ export function entryFor(
   return sign(remote);
 }
 
+/** The pool that a learning is shared in: the one that has it, else its project's, else the one for `here`. */
+export function poolOf(db: Database, { id, scope }: Learning, here: string[]): Membership {
+  const has = (pool: Membership) => id in pool.shared || filesBacking(db, id).some((file) => file.pool === tagOf(pool));
+  const remotes = allProjects(db).get(scope)?.remotes;
+  return memberships(db).find(has) ?? (remotes ? undefined : poolFor(db, [])) ?? joinedPool(db, remotes ?? here);
+}
+
+/** What the user has to do for others to learn that a shared learning has changed or gone. Empty if nothing. */
+export function sharingAdvice(db: Database, home: string, env: Environment, id: string): string[] {
+  const pool = memberships(db).find(({ shared }) => Object.hasOwn(shared, id));
+  if (!pool) return [];
+  const learning = learningById(db, id), path = pool.shared[id];
+  try {
+    if (learning?.state === "active") {
+      const isSame = entryFor(db, home, env, learning).path === path;
+      return isSame ? [] : [`The pool has the old words of ${id}; \`holdfast pool share ${id}\` replaces them.`];
+    }
+  } catch { /* it can no longer be shared */ }
+  const isUnsent = pool.outbox.some((change) => change.path === path);
+  return isUnsent ? [] : [`The pool still has ${id}; \`holdfast pool retract ${id}\` takes it back.`];
+}
+
 /** Queues an entry for the next sync, retracting what was shared of this learning before. */
 export function queueShare(
   db: Database,
+  pool: Membership,
   id: string,
   entry: { path: string; content: string },
   branch: string | undefined,
 ): void {
-  updateMembership(db, (membership) => {
+  updateMembership(db, pool, (membership) => {
     const earlier = membership.shared[id];
     if (earlier && earlier !== entry.path) queue(membership, earlier, null, branch);
     queue(membership, entry.path, entry.content, branch);
@@ -76,15 +99,35 @@ export function queueShare(
 /** Queues the removal of the user's own entries for a learning. */
 export function queueRetraction(db: Database, home: string, id: string, branch: string | undefined): void {
   const { publicKey } = ownSigner(home);
-  updateMembership(db, (membership) => {
-    const signed = filesBacking(db, id).filter(({ signer }) => signer === publicKey).map(({ path }) => path);
-    const paths = [...signed, ...(membership.shared[id] ? [membership.shared[id]] : [])];
-    if (paths.length === 0) {
-      throw new Error(`you have not shared ${id}; \`holdfast forget ${id}\` hides another's entry from you`);
+  const signed = filesBacking(db, id).filter(({ signer }) => signer === publicKey);
+  const pathsIn = (
+    pool: Membership,
+  ) => [
+    ...signed.filter((file) => file.pool === tagOf(pool)).map(({ path }) => path),
+    ...pool.shared[id] ? [pool.shared[id]] : [],
+  ];
+  const pools = memberships(db).filter((pool) => pathsIn(pool).length > 0);
+  if (pools.length === 0) {
+    throw new Error(`you have not shared ${id}; \`holdfast forget ${id}\` hides another's entry from you`);
+  }
+  for (const pool of pools) {
+    updateMembership(db, pool, (membership) => {
+      for (const path of pathsIn(membership)) queue(membership, path, null, branch);
+      // Until a review branch is merged the entry is still in the pool, and still the user's own.
+      if (!branch) delete membership.shared[id];
+    });
+  }
+}
+
+/** Drops the queued entries of learnings that have been forgotten or replaced since. */
+export function dropStaleShares(db: Database, pool: Membership): Membership {
+  return updateMembership(db, pool, (membership) => {
+    for (const [id, path] of Object.entries(membership.shared)) {
+      const queued = membership.outbox.findIndex((change) => change.path === path && change.content !== null);
+      if (queued < 0 || learningById(db, id)?.state === "active") continue;
+      membership.outbox.splice(queued, 1);
+      if (!knownBlobs(db, tagOf(pool)).has(path)) delete membership.shared[id];
     }
-    for (const path of paths) queue(membership, path, null, branch);
-    // Until a review branch is merged the entry is still in the pool, and still the user's own.
-    if (!branch) delete membership.shared[id];
   });
 }
 

@@ -4,7 +4,7 @@ import { signedBy } from "../store/pool.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
 import { readState, writeState } from "../store/state.ts";
 import { isPublicKey, ownSigner } from "./keys.ts";
-import { membershipOf } from "./membership.ts";
+import { memberships } from "./membership.ts";
 import { reconcile, type Standing } from "./reconcile.ts";
 
 /** The keys that the user has trusted. Their own is trusted without being listed. */
@@ -12,17 +12,36 @@ export function trustedKeys(db: Database): string[] {
   return readState(db, "trusted") ?? [];
 }
 
+/** The names that the user has given to keys, by key. */
+export function keyNames(db: Database): Record<string, string> {
+  return readState(db, "keyNames") ?? {};
+}
+
+/** The key that has this name, or that this is. */
+export function keyCalled(db: Database, given: string): string {
+  const key = Object.entries(keyNames(db)).find(([, name]) => name === given.trim())?.[0] ?? given.trim();
+  if (isPublicKey(key)) return key;
+  throw new UsageError(`"${key}" is not a public key or a key's name; its owner gets it from \`holdfast pool status\``);
+}
+
+/** Names a key on this machine. */
+export function nameKey(db: Database, key: string, name: string): void {
+  if (!/^\S.{0,59}$/.test(name) || isPublicKey(name)) throw new UsageError("a name is one line of up to 60 characters");
+  const names = keyNames(db);
+  if (Object.entries(names).some(([other, taken]) => taken === name && other !== key)) {
+    throw new Error(`another key is called ${name}`);
+  }
+  writeState(db, "keyNames", { ...names, [key]: name });
+}
+
 /** How entries stand here now. */
 export function standingOf(db: Database, home: string): Standing {
-  const shared = new Set(Object.values(membershipOf(db)?.shared ?? {}));
+  const shared = new Set(memberships(db).flatMap(({ shared }) => Object.values(shared)));
   return { trusted: [ownSigner(home).publicKey, ...trustedKeys(db)], shared, now: Date.now() };
 }
 
 /** Trusts a key or stops trusting it, with effect at once. Returns how many learnings it has signed. */
 export function setTrust(db: Database, home: string, key: string, trusted: boolean): number {
-  if (!isPublicKey(key)) {
-    throw new UsageError(`"${key}" is not a public key; its owner gets it from \`holdfast pool status\``);
-  }
   if (!trusted && !trustedKeys(db).includes(key)) throw new Error(`${key} is not among the keys that you have trusted`);
   return db.transaction(() => {
     writeState(db, "trusted", [...trustedKeys(db).filter((other) => other !== key), ...(trusted ? [key] : [])]);

@@ -63,7 +63,7 @@ const ALSO_SALVAGED = {
   removed_guards: "true",
   sources: "true",
   erased: "true",
-  state: "name = 'trusted'",
+  state: "name IN ('trusted', 'keyNames')",
 };
 
 /** Works on a copy, since opening a database can change it. */

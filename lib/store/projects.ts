@@ -90,13 +90,15 @@ export function joinScopes(db: Database, scopes: Scope[]): Scope | undefined {
 }
 
 /** Removes every row that belongs to a project, once its learnings and sessions are gone. Its number is not reused. */
-export function deleteProject(db: Database, scope: Scope): void {
+export function deleteProject(db: Database, scope: Scope): number {
+  const sessions = db.all("DELETE FROM sessions WHERE data ->> 'scope' = ? RETURNING id", scope).length;
   db.run(
     `UPDATE projects SET path = '', inode = '', lineage = '', remote = '', address = '', spellings = '', scope = '',
      present = 0 WHERE scope = ?`,
     scope,
   );
   for (const table of scopedTables(db)) db.run(`DELETE FROM ${table} WHERE scope = ?`, scope);
+  return sessions;
 }
 
 function scopedTables(db: Database): string[] {

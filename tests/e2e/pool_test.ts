@@ -208,3 +208,83 @@ test("an address that is an option, holds a password, or is no pool, is refused"
   await box.fails(["pool", "init", app], 1, /not empty \(it has main\.c\)/);
   assert.deepEqual([(await box.json(["pool", "status"])).joined, namesIn(box.project)], [false, []]);
 });
+
+poolTest("a key's entries can be read before it is trusted, and its name then stands for it", async ({ a, b }) => {
+  await a.ok(["pool", "share", await a.add(LEARNING), await a.add("Sign every tag", "--global"), "--yes"]);
+  await b.ok(["pool", "sync"]);
+  const listed = await b.ok(["pool", "list", a.key], { cwd: b.folder("elsewhere") });
+  for (const line of [/not trusted/, /example\.com\/team\/app +Flyway/, /all +Sign every tag/]) {
+    assert.match(listed, line);
+  }
+  await b.ok(["pool", "trust", a.key, "--name", "laptop"]);
+  assert.match(await b.ok(["pool", "status"]), /laptop: 2 learnings, trusted/);
+  await b.fails(["pool", "trust", b.key, "--name", "laptop"], 1, /another key is called laptop/);
+  await b.ok(["pool", "untrust", "laptop"]);
+  assert.deepEqual(await b.texts(), []);
+});
+
+poolTest("editing or forgetting a shared learning says how it reaches the others", async ({ a, b }) => {
+  await b.ok(["pool", "trust", a.key]);
+  const id = await share(a, "Staging listens on 8443");
+  assert.match(await a.ok(["edit", id, "--text", "Staging listens on 9443"]), /old words.*pool share/);
+  assert.match(await a.ok(["pool", "status"]), /Changed +The pool has the old words/);
+  await a.ok(["pool", "share", id, "--yes"]);
+  assert.deepEqual((await syncedBlock(b)).match(/\d443/g), ["9443"]);
+  assert.match(await a.ok(["forget", id]), /still has.*pool retract/);
+  await a.ok(["pool", "retract", id]);
+  assert.deepEqual([await syncedBlock(b), (await a.json(["pool", "status"])).outdated], ["", []]);
+});
+
+poolTest("a share that was queued offline and then forgotten is never published", async ({ a, url }) => {
+  const id = await a.add(LEARNING);
+  Deno.renameSync(url, `${url}.away`);
+  await a.fails(["pool", "share", id, "--yes"], 1, /cannot reach/);
+  Deno.renameSync(`${url}.away`, url);
+  await a.ok(["forget", id]);
+  assert.equal((await a.json(["pool", "sync"])).pushed, 0);
+  assert.doesNotMatch(await a.git(url, "log", "-p", "--all"), /Flyway/);
+  assert.deepEqual((await a.json(["pool", "status"])).shared, []);
+});
+
+poolTest(
+  "a remote that is made anew can be a pool again, and status counts only what it has",
+  async ({ a, b, url }) => {
+    const id = await share(a, LEARNING);
+    await b.ok(["pool", "trust", a.key]);
+    await b.ok(["pool", "sync"]);
+    Deno.removeSync(url, { recursive: true });
+    await a.git(a.folder("pool.git"), "init", "--bare", "--object-format=sha256");
+    await b.fails(["pool", "sync"], 1, /no longer a pool; `holdfast pool init/);
+    assert.deepEqual((await b.json(["pool", "status"])).signers, []);
+    assert.match(await a.ok(["pool", "init", url]), new RegExp(`put back.*pool share ${id}`));
+    assert.deepEqual((await a.json(["pool", "status"])).shared, []);
+    await a.ok(["pool", "share", id, "--yes"]);
+    assert.match(await syncedBlock(b), /Flyway/);
+  },
+);
+
+poolTest("the user's own push hook and push signing don't stop a share", async ({ a, url }) => {
+  a.write(`${a.home}/hooks/pre-push`, "#!/bin/sh\nexit 1\n", 0o755);
+  a.write(`${a.home}/.gitconfig`, `[core]\nhooksPath = ${a.home}/hooks\n[push]\ngpgSign = true\n`);
+  await share(a, LEARNING);
+  assert.match(await a.git(url, "log", "-p"), /Flyway/);
+});
+
+poolTest("a project's own pool gets its learnings, and gives to no other project", async ({ a, b, c, url }) => {
+  const own = a.folder("own.git");
+  await a.git(own, "init", "--bare");
+  await a.ok(["pool", "init", own, "--project"]);
+  await b.ok(["pool", "join", own, "--project"]);
+  await c.ok(["pool", "leave"]);
+  await c.ok(["pool", "join", own]);
+  await share(a, LEARNING);
+  await share(a, "Sign every tag", "--global");
+  await share(c, "Bill by the hour", "--global");
+  assert.doesNotMatch(await a.git(url, "log", "-p"), /Flyway/);
+  for (const { key } of [a, c]) await b.ok(["pool", "trust", key]);
+  assert.equal((await syncedBlock(b)).match(/Flyway|Sign every|Bill by/g).length, 3);
+  assert.deepEqual(await b.texts(["list"], { cwd: b.folder("elsewhere") }), ["Sign every tag"]);
+  await b.ok(["pool", "leave"]);
+  assert.deepEqual([await b.texts(), (await b.json(["pool", "status"])).url], [["Sign every tag"], url]);
+  await b.fails(["pool", "join", own, "--project"], 1, /no git remote/, { cwd: b.folder("elsewhere") });
+});

@@ -145,3 +145,17 @@ test("one project is exported alone, even when its folder is gone", async (box) 
   assert.equal(JSON.parse(await box.ok(["export", "--project"])).pinned, true);
   assert.match(await box.ok(["project", "list"]), /1 learning +\S+client \(gone\)/);
 });
+
+test("one project is forgotten, or erased with its guards and sessions, and the others stay", async (box) => {
+  const cwd = await box.repository("zanzibar", "git@example.com:zanzibar/app");
+  await box.ok(["import", box.write(`${cwd}/rules.md`, "- Never edit the zanzibar folder")], { cwd });
+  await box.ok(["guard", "add", "--command", "make zanzibar"], { cwd });
+  await box.hook("UserPromptSubmit", { cwd, prompt: "For the rest of this session, don't run `zanzibar up`" });
+  await box.ok(["forget", await box.add("One"), await box.add("Two")]);
+  await box.add("Mine");
+  await box.ok(["forget", "--project"], { cwd });
+  assert.deepEqual(await listed(box, cwd), []);
+  Deno.removeSync(cwd, { recursive: true });
+  assert.match(await box.ok(["forget", "--project", cwd, "--hard"]), /Erased 1 learning .* 1 session\./);
+  assert.deepEqual([box.filesHolding("zanzibar"), await box.texts()], [[], ["Mine"]]);
+});

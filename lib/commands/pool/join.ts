@@ -1,14 +1,19 @@
 import type { Call, Command } from "../../cli/command.ts";
+import { here } from "../../learning/find.ts";
 import { ownSigner } from "../../pool/keys.ts";
-import { joinPool, leavePool } from "../../pool/membership.ts";
+import { leavePool } from "../../pool/leave.ts";
+import { joinedPool, joinPool } from "../../pool/membership.ts";
 import { describeSync, sync } from "../../pool/sync.ts";
 import { openDatabase } from "../../store/database.ts";
 import { count } from "../../text/strings.ts";
+
+const options = { project: { about: "As this project's own pool, beside any for all projects" } };
 
 /** `holdfast pool init` */
 export const init: Command = {
   usage: "URL",
   summary: "Make an empty git repository a pool, and join",
+  options,
   run: (call) => enter(call, true),
 };
 
@@ -17,25 +22,31 @@ export const join: Command = {
   usage: "URL",
   summary: "Join a pool",
   details: "It uses your own git and credentials. Nothing of yours is sent until you share it.",
+  options,
   run: (call) => enter(call, false),
 };
 
 /** `holdfast pool leave` */
 export const leave: Command = {
   usage: "",
-  summary: "Leave the pool",
+  summary: "Leave this project's pool, or else the one for all projects",
   details: "Its entries go from this machine. Your own learnings, your key and what you shared all stay.",
   run({ home, report }) {
     using db = openDatabase(home, "write");
-    const { url, outbox } = leavePool(db, home);
+    const pool = joinedPool(db, here(db).remotes), { url, outbox } = pool;
+    leavePool(db, home, pool);
     const unsent = outbox.length > 0 ? [`${count(outbox.length, "queued change")} never reached it.`] : [];
     report({ url, unsent: outbox.length }, `Left the pool at ${url}`, ...unsent);
   },
 };
 
-async function enter({ args, home, report }: Call, init: boolean): Promise<void> {
+async function enter({ args, options, home, report }: Call, init: boolean): Promise<void> {
   using db = openDatabase(home, "write");
-  const url = await joinPool(db, home, args[0]!, init);
+  const project = options.has("project") ? here(db).remote : "";
+  if (options.has("project") && !project) {
+    throw new Error("this project has no git remote, by which a pool would know it");
+  }
+  const { url } = await joinPool(db, home, args[0]!, project, init);
   const synced = await sync(db, home);
   const { publicKey } = ownSigner(home);
   report(

@@ -2,6 +2,7 @@ import { CLONES } from "./clones.ts";
 import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
+import { POOLS } from "./pools.ts";
 import { SOURCES } from "./sources.ts";
 
 /**
@@ -15,4 +16,5 @@ export const MIGRATIONS: string[] = [
   GUARDS,
   SOURCES,
   CLONES,
+  POOLS,
 ];
