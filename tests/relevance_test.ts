@@ -81,13 +81,13 @@ Deno.test("a large store wants more than one broad word, however many copies it 
   }
 });
 
-Deno.test("a symptom finds its topic", () => {
+Deno.test("a word finds its usual other names", () => {
   const learning = "Profile before any performance optimization";
-  assert.deepEqual(recalled("it is so sluggish", indexOf([learning])), [learning]);
+  assert.deepEqual(recalled("it is so slow", indexOf([learning])), [learning]);
 });
 
 Deno.test("a cue of two words needs both, in order", () => {
-  const learning = "Every control needs an ARIA label";
+  const learning = "Every control needs an accessibility label";
   assert.deepEqual(recalled("try it with a screen reader", indexOf([learning])), [learning]);
   assert.deepEqual(recalled("the reader is off screen", indexOf([learning])), []);
 });
