@@ -1,190 +1,173 @@
 import { claimDue, type Maintenance } from "./background/schedule.ts";
-import type { Answer, HookEvent } from "./hosts/host.ts";
+import type { Answer, EventKind, EventOf } from "./hosts/host.ts";
+import { obey } from "./learning/from_agent.ts";
+import { takeLines } from "./learning/notices.ts";
 import { isBackingOff, overBudget } from "./model/budget.ts";
-import { compose, type Composed, QUOTED, type Surroundings, type Wish } from "./recall/compose.ts";
-import { catchUp } from "./session/catch_up.ts";
-import { afterCompaction, beforeCompaction, compacted, settle } from "./session/compaction.ts";
-import type * as Listener from "./session/listener.ts";
-import type { Session } from "./session/session.ts";
-import type { Unread } from "./session/unread.ts";
-import { ECHO, recordInjection } from "./store/injections.ts";
-import { count } from "./text/strings.ts";
+import { indexOf } from "./recall/compose.ts";
+import { rulesTouched } from "./recall/path_rules.ts";
+import { askedBy, keptOf } from "./session/asked.ts";
+import { answerRequest, WITH_REQUESTS } from "./session/carried.ts";
+import { takeMessage } from "./session/catch_up.ts";
+import { beforeCompaction, settle } from "./session/compaction.ts";
+import {
+  answerAfterCompaction,
+  answerCompacted,
+  AT_EVENTS,
+  type Delivery,
+  FOR_SUBAGENT,
+  type HookCall,
+  send,
+  SILENCE,
+} from "./session/delivery.ts";
+import { empty } from "./session/derive.ts";
+import { DISTILLATION } from "./session/distillation.ts";
+import { receiveHandoff } from "./session/handoff.ts";
+import { addPrompt, endTurn, MESSAGES } from "./session/messages.ts";
+import { markCurrent, takeNews } from "./session/news.ts";
+import { READING } from "./session/unread.ts";
+import { inside } from "./system/paths.ts";
 
-/** One hook call. */
-export interface HookCall extends Surroundings {
-  event: HookEvent;
-  /** The conversation that the event is about: `session` itself, or a subagent's. */
-  context: Session;
-  unread: Unread | undefined;
-  /** Loaded if the event or the transcript has words of the user's. */
-  listener: typeof Listener | undefined;
-  now: number;
+/** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
+export interface Loaded {
+  prompt?: typeof import("./recall/prompt.ts");
+  tool?: typeof import("./guard/call.ts");
 }
 
+/** A hook call, with what was loaded for it. */
+export type Routed<Kind extends EventKind = EventKind> = HookCall<EventOf<Kind>> & Loaded & {
+  /** The user's home folder. */
+  userHome: string;
+  /** The transcript was read from its start again, so `entries` may have been seen before. */
+  readAgain: boolean;
+};
+
+/** An answer. `changed`: it is silent, and yet something must be stored, which a tool call otherwise doesn't do. */
+type Handled = Answer & { changed?: boolean };
+
 /** What to print, and what to start in the background afterwards. */
-export interface Outcome extends Answer {
+export interface Outcome extends Handled {
   jobs: (Maintenance | "learn")[];
 }
 
-const SILENCE: Answer = { context: "", notice: "" };
+/** The events whose answer can carry a line for the user. */
+const SHOWS_NOTICES: EventKind[] = ["start", "prompt", "compacted", "turnEnd"];
 
-/** Decides what an event gets, and updates the call's sessions for the caller to store. */
-export function route(call: HookCall): Outcome {
-  const { db, event, session, unread, now } = call;
-  const hadGap = session.gap?.[1];
-  if (unread) catchUp(db, session, unread, now, call.listener);
-  const answer = HANDLERS[event.kind](call);
-  const learn = asksForDistiller(call) ||
-    (session.gap !== null && (session.gap[1] !== hadGap || event.kind === "start"));
-  const maintenance = event.kind === "start" ? claimDue(db, now) : [];
-  return { ...answer, jobs: [...(learn && !db.readOnly ? ["learn" as const] : []), ...maintenance] };
+/** Decides what an event gets, and changes the call's session for the caller to store. */
+export function route(call: Routed): Outcome {
+  const { db, config, event, session, now } = call;
+  const replies = call.entries.filter(({ at }) => !call.readAgain && (!at || at >= session.about.started))
+    .flatMap((entry) => entry.type === "reply" ? entry.text : []);
+  if (event.kind === "turnEnd" && !event.agent) replies.push(event.reply);
+  const failures = config["learn.fromAgent"] && !db.readOnly
+    ? replies.filter((reply) => reply.includes("holdfast:")).flatMap((reply) => obey(session, reply, now))
+    : [];
+  const answer = (HANDLERS[event.kind] as (call: Routed) => Handled)(call);
+  const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? [...takeLines(session), ...failures] : [];
+  const learn = !db.readOnly && (asksForDistiller(call) || (call.hasTranscript && session.row(READING).partial));
+  return {
+    ...answer,
+    notice: [answer.notice, ...lines].filter(Boolean).join("\n"),
+    jobs: [...(learn ? ["learn" as const] : []), ...(event.kind === "start" ? claimDue(db, now) : [])],
+  };
 }
 
-const HANDLERS: Record<HookEvent["kind"], (call: HookCall) => Answer> = {
+const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
   start(call) {
-    const { event, host, session } = call;
+    const { event, session, context, now } = call;
     const resumed = event.source === "resume" || event.source === "fork";
-    if (event.source === "clear") session.instructions = [];
-    if (event.source === "fork") session.orphan = true;
+    // A host that keeps its id when it is cleared has still left all that was said behind.
+    if (event.source === "clear") { for (const message of session.rows(MESSAGES)) empty(session, message); }
+    const notice = resumed ? "" : receiveHandoff(session, now);
     // Some hosts bring an earlier block back with the conversation. Only what is new to it is sent then.
-    const kept = resumed && session.blockInContext;
-    if (!kept) session.shown = [];
-    settle(session.compaction, true);
-    if (session.carried) session.carried.text = null;
-    if (host.blockPerRequest) return SILENCE;
-    return send(call, { occasion: "start", withInstructions: resumed && !kept, shown: session.shown });
+    const kept = resumed && context.holdsBlock;
+    if (!kept) Object.assign(context, { shown: [], touched: [], holdsBlock: false });
+    settle(context.compaction, true);
+    // A fork has its parent's blocks, and its transcript, which shows them, is not written yet.
+    if (event.source === "fork" && !call.hasTranscript) {
+      markCurrent(session, context);
+      context.holdsBlock = true;
+      return SILENCE;
+    }
+    return { ...deliveryOf(call).start(call, resumed && !kept), notice };
   },
 
-  beforeCompaction({ context }) {
+  beforeCompaction({ event, session, context }) {
+    // A user who compacts by hand is not waiting for an answer.
+    if (event.manual && !event.agent) endTurn(session.rows(MESSAGES), "answered");
     beforeCompaction(context.compaction);
     return SILENCE;
   },
 
-  compacted(call) {
-    compacted(call.context.compaction);
-    return restore(call);
-  },
-
-  afterCompaction(call) {
-    const served = afterCompaction(call.context.compaction);
-    const mode = call.config["compact.postCompact"];
-    if (!served) call.context.shown = [];
-    if (mode === "off" || (mode === "fallback" && served)) return SILENCE;
-    // This channel may not reach the model, so its learnings don't count as shown, and the block stays owed.
-    const block = compose(call, compactionWish(call));
-    record(call, block, ECHO);
-    return { context: block.text, notice: "" };
-  },
+  compacted: answerCompacted,
+  afterCompaction: answerAfterCompaction,
 
   prompt(call) {
-    const { db, event, host, session, context, unread, listener, now } = call;
-    // The block comes with the request, after this. Choosing it now keeps its learnings from being recalled twice.
-    if (host.blockPerRequest) carry(call, session.carried?.compaction ?? "");
+    const { config, event, session, context, prompt, now } = call;
     // A subagent's prompt is its parent's words, and with no session id nothing would keep sessions apart.
-    if (listener && event.prompt && event.session && !event.agent) {
-      const place = { position: unread?.size ?? session.cursor, at: now };
-      listener.noteWords(db, session, event.prompt, listener.hear(event.prompt, "prompt"), place);
+    const message = event.text && session.id && !event.agent && addPrompt(session, event.text, event.channel, now);
+    if (message) {
+      message.asked = askedBy(message.text, session.row(READING).reply);
+      takeMessage(session, message);
     }
-    const owed = !host.blockPerRequest && settle(context.compaction, unread !== undefined);
-    return owed ? restore(call, " (late)") : recallForPrompt(call);
+    const owed = deliveryOf(call).owed(call);
+    if (owed) return owed;
+    // Until a fork's transcript is there, what it has of its parent's is unknown.
+    if (context.holdsBlock && session.row(READING).cursor === 0 && event.transcript && !call.hasTranscript) {
+      return SILENCE;
+    }
+    const { learnings, ...news } = takeNews(session, context);
+    return send(call, {
+      occasion: "prompt",
+      news,
+      shown: context.shown,
+      rank: (index) => [
+        ...(learnings.length > 0 ? index.named(learnings) : []).map((card) => ({ card, why: "changed", always: true })),
+        ...(prompt && config["recall.perPrompt"] > 0 ? prompt.rankForPrompt(index, event.text) : []),
+      ],
+    });
   },
 
-  subagent: (call) => send(call, { occasion: "subagent", forSubagent: true, withInstructions: true }),
+  subagent: (call) => send(call, FOR_SUBAGENT),
+  request: answerRequest,
 
-  request(call) {
-    const { event, session } = call;
-    const compaction = event.request?.compaction ?? "";
-    // A request with no summary in a compacted session is a subagent's.
-    if (!compaction && session.carried?.compaction && session.carried.text !== null) {
-      return {
-        context: compose(call, { occasion: "subagent", forSubagent: true, withInstructions: true }).text,
-        notice: "",
-      };
-    }
-    return carry(call, compaction);
+  tool(call) {
+    const { event, context, place, tool, userHome } = call;
+    // Some hosts tell a subagent nothing after it compacts.
+    const owed = event.agent && context.compaction.last === "before" ? deliveryOf(call).owed(call) : undefined;
+    if (owed) return owed;
+    const files = () =>
+      tool!.effectsOf(event.call, event.cwd, userHome).touches.flatMap(({ path }) => inside(place.root, path) ?? []);
+    const fresh = rulesTouched(indexOf(call), event.call, event.cwd, files).filter((id) =>
+      !context.touched.includes(id)
+    );
+    context.touched.push(...fresh);
+    return fresh.length > 0 ? { ...deliveryOf(call).touched(call), changed: true } : SILENCE;
   },
 
-  turnEnd({ session }) {
-    session.turns++;
+  turnEnd({ event, session }) {
+    if (event.agent) return SILENCE;
+    endTurn(session.rows(MESSAGES), "answered");
+    if (event.reply) session.row(READING).reply = keptOf(event.reply);
+    session.row(DISTILLATION).turns++;
     return SILENCE;
   },
 
   end: () => SILENCE,
 };
 
-function recallForPrompt(call: HookCall): Answer {
-  const { config, event, context, listener } = call;
-  if (!listener || !event.prompt || config["recall.perPrompt"] === 0) return SILENCE;
-  return send(call, {
-    occasion: "prompt",
-    rank: (index) => listener.rankForPrompt(index, event.prompt),
-    shown: context.shown,
-  });
-}
-
-/** The block after a compaction, recomputed now. */
-function restore(call: HookCall, label = ""): Answer {
-  call.context.shown = [];
-  return send(call, compactionWish(call), label);
-}
-
-function compactionWish({ event }: HookCall): Wish {
-  return {
-    occasion: "compaction",
-    withInstructions: true,
-    forSubagent: event.agent !== "",
-    texts: event.request?.texts ?? [],
-  };
-}
-
-/** The block that goes with every request. It changes only at a start or a compaction, so the prompt cache holds. */
-function carry(call: HookCall, compaction: string): Answer {
-  const { session } = call;
-  const { carried } = session;
-  const compactedSince = compaction !== "" &&
-    (compaction !== carried?.compaction || session.compaction.boundary !== "");
-  if (session.id && carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
-  if (call.event.kind === "request") session.compaction.boundary = "";
-  const answer = compaction ? restore(call) : send(call, { occasion: "start" });
-  session.carried = { compaction, text: answer.context };
-  return answer;
-}
-
-function send(call: HookCall, wish: Wish, label = ""): Answer {
-  const block = compose(call, wish);
-  record(call, block, label);
-  // What an instruction stands for is in the context as well.
-  const present = block.candidates.filter(({ against }) => against === QUOTED);
-  call.context.shown.push(...[...block.learnings, ...present].map(({ card }) => card.id));
-  const announce = wish.occasion === "compaction" && !wish.forSubagent && call.config["compact.notice"];
-  return { context: block.text, notice: announce ? noticeOf(block) : "" };
-}
-
-function record({ db, event, now }: HookCall, block: Composed, label: string): void {
-  if (!block.text) return;
-  recordInjection(db, {
-    at: now,
-    session: event.session,
-    agent: event.agent,
-    event: event.name + (event.source && `:${event.source}`) + label,
-    learnings: block.learnings.map(({ card }) => card.id),
-    instructions: block.instructions.length,
-  }, block.text);
-}
-
-function noticeOf({ instructions, learnings, notes }: Composed): string {
-  const parts = [[instructions.length, "instruction"], [learnings.length, "learning"], [
-    notes,
-    "working note",
-  ]] as const;
-  return `holdfast restored ${parts.filter(([n]) => n > 0).map(([n, noun]) => count(n, noun)).join(", ")}`;
+function deliveryOf({ host }: HookCall): Delivery {
+  return host.blockPerRequest ? WITH_REQUESTS : AT_EVENTS;
 }
 
 /** Every few turns, before a compaction and at the end, if there is something to learn and a call may be made. */
 function asksForDistiller({ db, config, event, host, session, now }: HookCall): boolean {
-  const moment = event.kind === "beforeCompaction" || event.kind === "end" ||
-    (event.kind === "turnEnd" && session.turns >= config["learn.everyTurns"]);
-  if (!moment || event.agent || !(session.promising || session.due) || !config["model.enabled"]) return false;
-  Object.assign(session, { due: true, promising: false, turns: 0 });
+  if (!["beforeCompaction", "end", "turnEnd"].includes(event.kind) || event.agent || !config["model.enabled"]) {
+    return false;
+  }
+  const state = session.row(DISTILLATION);
+  if (!(state.promising || state.due) || (event.kind === "turnEnd" && state.turns < config["learn.everyTurns"])) {
+    return false;
+  }
+  Object.assign(state, { due: true, promising: false, turns: 0 });
   return !isBackingOff(db, host.name, now) && !overBudget(db, config, 0, now);
 }

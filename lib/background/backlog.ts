@@ -1,48 +1,66 @@
-import { nextDigest, render } from "../distiller/digest.ts";
+import { markRead, nextDigest, render } from "../distiller/digest.ts";
 import { REPLY, RULES } from "../distiller/prompt.ts";
 import { estimateTokens } from "../model/ask.ts";
-import { newSession, type Session } from "../session/session.ts";
+import { DISTILLATION } from "../session/distillation.ts";
+import { readInMemory } from "../session/read_to_end.ts";
+import { READING } from "../session/unread.ts";
+import { isOff } from "../store/pauses.ts";
 import type { Project } from "../store/projects.ts";
-import { allSessions } from "../store/sessions.ts";
+import { type About, listSessions, Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
 import { type JobContext, ownSessions } from "./jobs.ts";
 
 /** A session with words that the distiller hasn't read, and what reading them would cost. */
 export interface Backlog {
-  session: Session;
+  id: string;
+  about: About;
+  transcript: string;
   calls: number;
   tokens: number;
 }
 
 /** A host's unread sessions in a project, oldest first so that later words win. Stores nothing. */
 export function backlogOf(context: JobContext, project: Project, withHistory: boolean): Backlog[] {
-  const known = ownSessions(context).filter(({ scope, due }) => scope === project.scope || due);
+  const known = ownSessions(context).map(({ id }) => new Session(context.db, id))
+    .filter((session) => session.about.scope === project.scope || session.row(DISTILLATION).due);
   return [...known, ...(withHistory ? pastSessions(context, project) : [])]
-    .filter(({ transcript }) => stat(transcript)?.isFile).sort((a, b) => a.started - b.started)
-    .map((session) => costOf(context, session)).filter(({ calls }) => calls > 0);
+    .sort((a, b) => a.about.started - b.about.started)
+    .map((session) => costOf(context, readInMemory(session))).filter(({ calls }) => calls > 0);
 }
 
-/** The project's sessions that no hook ever saw. All of such a transcript is a gap. */
+/** The project's sessions that no hook ever saw. */
 function pastSessions({ db, host, env }: JobContext, project: Project): Session[] {
   const profile = host.profile(env);
-  const seen = new Set(allSessions(db).map(({ id }) => id));
-  return host.pastSessions(profile).flatMap(({ session: id, cwd, transcript }): Session[] => {
+  const seen = new Set(listSessions(db).map(({ id }) => id));
+  return (isOff(db, project.path) ? [] : host.pastSessions(profile)).flatMap(({ session: id, cwd, transcript }) => {
     const place = id && cwd && !seen.has(id) ? locate(cwd) : undefined;
-    const info = stat(transcript);
-    if (place?.path !== project.path || !info) return [];
-    const where = { host: host.name, profile, root: place.root, scope: project.scope, transcript };
-    return [{ ...newSession(id, "", info.mtime?.getTime() ?? 0), ...where, gap: [0, info.size] }];
+    const started = stat(transcript)?.mtime?.getTime();
+    if (place?.path !== project.path || !started) return [];
+    const session = new Session(db, id);
+    const where = { root: place.root, checkout: place.path, scope: project.scope };
+    Object.assign(session.about, { host: host.name, profile, ...where, started, updated: started });
+    session.row(READING).transcript = transcript;
+    return session;
   });
 }
 
 function costOf({ host }: JobContext, session: Session): Backlog {
-  const backlog = { session, calls: 0, tokens: 0 };
-  for (let from = session.learned;;) {
-    const { promising, lines, end } = nextDigest(host, session.transcript, from);
-    if (!promising) return backlog;
-    backlog.calls++;
-    backlog.tokens += estimateTokens(host, RULES.length + lines.map(render).join("\n").length, REPLY);
-    from = end;
+  const backlog = {
+    id: session.id,
+    about: session.about,
+    transcript: session.row(READING).transcript,
+    calls: 0,
+    tokens: 0,
+  };
+  for (let more = true; more;) {
+    const digest = nextDigest(host, session);
+    if (digest.promising) {
+      backlog.calls++;
+      backlog.tokens += estimateTokens(host, RULES.length + digest.lines.map(render).join("\n").length, REPLY);
+    }
+    markRead(session, digest);
+    more = digest.full;
   }
+  return backlog;
 }

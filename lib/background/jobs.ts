@@ -4,14 +4,16 @@ import { distil } from "../distiller/distil.ts";
 import type { Host } from "../hosts/host.ts";
 import { modelOf } from "../model/ask.ts";
 import { isBackingOff } from "../model/budget.ts";
-import type { Session } from "../session/session.ts";
+import { DISTILLATION } from "../session/distillation.ts";
+import { readToEnd } from "../session/read_to_end.ts";
+import { READING } from "../session/unread.ts";
 import type { Database } from "../store/database.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { allSessions, loadSession } from "../store/sessions.ts";
+import { isOff } from "../store/pauses.ts";
+import { type Listed, listSessions, Session } from "../store/sessions.ts";
 import { awaitLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { count } from "../text/strings.ts";
-import { fillGap } from "./gap.ts";
 
 /** What background work needs. It acts for one host, and sends text to no other. */
 export interface JobContext {
@@ -29,11 +31,11 @@ export function lockWorker(home: string, waitMs: number): Disposable {
   return awaitLock(home, "worker", waitMs);
 }
 
-/** The main sessions of this host under this login, the most recently active first. */
-export function ownSessions({ db, host, env }: JobContext): Session[] {
+/** The sessions of this host under this login, where holdfast is on, the most recently active first. */
+export function ownSessions({ db, host, env }: JobContext): Listed[] {
   const profile = host.profile(env);
-  return allSessions(db).filter((session) =>
-    !session.agent && session.host === host.name && session.profile === profile
+  return listSessions(db).filter((one) =>
+    one.host === host.name && one.profile === profile && !isOff(db, one.checkout)
   );
 }
 
@@ -51,12 +53,15 @@ export async function learnWhatIsDue(context: JobContext): Promise<string> {
   const { db, config, host, env, home } = context;
   const sessions = ownSessions(context);
   const model = modelOf(host, db, config, env, home);
-  for (const session of sessions) await fillGap(db, host, session);
+  const due = sessions.filter(({ id }) => new Session(db, id).row(DISTILLATION).due);
+  for (const one of sessions) {
+    if (due.includes(one) || new Session(db, one.id).row(READING).partial) readToEnd(db, host, one.id);
+  }
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0;
   let learned = 0;
-  for (const { id } of sessions.filter(({ due }) => due).slice(0, SESSIONS_PER_RUN)) {
-    const pass = await distil(db, host, loadSession(db, id, "", Date.now()), model);
+  for (const { id } of due.slice(0, SESSIONS_PER_RUN)) {
+    const pass = await distil(db, host, id, model);
     calls += pass.calls;
     learned += pass.learned.length;
   }

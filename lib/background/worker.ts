@@ -3,12 +3,13 @@ import { curate } from "../curator/curate.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { finishErasing } from "../learning/erase.ts";
-import { LIMITS, MINUTE } from "../limits.ts";
+import { DAY, LIMITS, MINUTE } from "../limits.ts";
 import { OverBudget } from "../model/ask.ts";
 import { isBackingOff } from "../model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
 import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";
+import { pruneSessions } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
 import { log } from "../system/log.ts";
@@ -20,12 +21,17 @@ import { type JobContext, learnWhatIsDue, lockWorker, reviewerOf } from "./jobs.
 /** Each job returns a line for the log, or nothing if there was nothing to do. */
 const JOBS = new Map<string, (context: JobContext) => string | Promise<string>>([
   ["learn", learnWhatIsDue],
-  ["backup", ({ db, home }) => backUp(db, home).then(() => "the database was copied")],
+  ["backup", async ({ db, config, home }) => {
+    // Daily, and before the copy is made, so that a record outlives its time only in the older backups.
+    pruneSessions(db, Date.now() - config["session.keepDays"] * DAY);
+    await backUp(db, home);
+    return "the database was copied";
+  }],
   ["curate", async (context) => {
     const { db, config, host } = context;
     const now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
-    const { steps, unreviewed } = await curate(db, withModel ? reviewerOf(context) : undefined, false, now);
+    const { steps, unreviewed } = await curate(db, config, withModel ? reviewerOf(context) : undefined, false, now);
     return count(steps.length, "change") + (unreviewed ? `; no review by the model: ${unreviewed}` : "");
   }],
   ["sync", async ({ db, home }) => describeSync(await sync(db, home))],

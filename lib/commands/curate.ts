@@ -10,7 +10,7 @@ import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { here } from "../learning/find.ts";
 import { MINUTE } from "../limits.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { allSessions } from "../store/sessions.ts";
+import { listSessions } from "../store/sessions.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 
 /** `holdfast curate` */
@@ -28,8 +28,9 @@ export const curate: Command = {
     const now = Date.now();
     using db = openDatabase(home, dryRun ? "read" : "write");
     using _lock = dryRun ? undefined : lockWorker(home, 2 * MINUTE);
-    const { steps, ...rest } = await runCurator(db, await reviewerFor(db, call), dryRun, now);
-    markStarted(db, ["curate"], now);
+    const { config } = await loadConfig(home);
+    const { steps, ...rest } = await runCurator(db, config, await reviewerFor(db, call), dryRun, now);
+    if (!dryRun) markStarted(db, ["curate"], now);
     const changes = steps.map(({ action, learning: { id, text }, successor }) => ({ id, text, action, successor }));
     const rows = changes.map(({ id, text, action, successor }) => [
       id,
@@ -53,7 +54,7 @@ async function reviewerFor(db: Database, call: Call): Promise<Reviewer | undefin
   const { env, home } = call;
   const { config } = await loadConfig(home);
   const { scope } = here(db);
-  const sessions = allSessions(db).filter(({ host }) => host);
+  const sessions = listSessions(db);
   const last = sessions.find((one) => one.scope === scope) ?? sessions[0];
   const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => programOf(host, env));
   if (!host || !config["model.enabled"]) return undefined;

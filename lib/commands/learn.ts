@@ -1,5 +1,4 @@
 import { type Backlog, backlogOf } from "../background/backlog.ts";
-import { fillGap } from "../background/gap.ts";
 import { type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
@@ -10,9 +9,11 @@ import { messageOf } from "../errors.ts";
 import { brief, here } from "../learning/find.ts";
 import { MINUTE } from "../limits.ts";
 import { modelOf } from "../model/ask.ts";
+import { readToEnd } from "../session/read_to_end.ts";
+import { READING } from "../session/unread.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
-import { loadSession, updateSession } from "../store/sessions.ts";
+import { updateSession } from "../store/sessions.ts";
 import { count } from "../text/strings.ts";
 
 /** `holdfast learn` */
@@ -77,16 +78,20 @@ export const learn: Command = {
 };
 
 /** Reads a session to its end, yielding what each model call taught. What needs no model is done in any case. */
-async function* passes(context: JobContext, { session }: Backlog, withModel: boolean): AsyncGenerator<Learning[]> {
+async function* passes(
+  context: JobContext,
+  { id, about, transcript }: Backlog,
+  withModel: boolean,
+): AsyncGenerator<Learning[]> {
   const { db, config, host, env, home } = context;
   const model = modelOf(host, db, config, env, home);
-  await fillGap(
-    db,
-    host,
-    updateSession(db, session.id, Date.now(), (stored) => stored.host ? stored : Object.assign(stored, session)),
-  );
+  updateSession(db, id, (session) => {
+    if (!session.about.host) Object.assign(session.about, about);
+    session.row(READING).transcript ||= transcript;
+  });
+  readToEnd(db, host, id);
   for (let more = withModel; more;) {
-    const pass = await distil(db, host, loadSession(db, session.id, "", Date.now()), model);
+    const pass = await distil(db, host, id, model);
     if (pass.calls > 0) yield pass.learned;
     more = pass.more;
   }

@@ -12,7 +12,7 @@ export const log: Command = {
   usage: "",
   summary: "Show injections, background work and errors",
   details:
-    "An injection is confirmed once a later hook has found it in the host's transcript. Not every host records that.",
+    "An injection is confirmed once a later hook has found it in the host's transcript, or if holdfast put it into the request itself.",
   options: {
     limit: { about: "How many entries, by default 30", value: "N" },
     session: { about: "Only this session's injections", value: "ID" },

@@ -4,14 +4,13 @@ import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { compose, type Surroundings, type Wish } from "../recall/compose.ts";
-import { catchUp } from "../session/catch_up.ts";
-import { join } from "../session/join.ts";
-import * as listener from "../session/listener.ts";
-import { newSession } from "../session/session.ts";
-import { readUnread } from "../session/unread.ts";
+import { compose, type Purpose, type Surroundings } from "../recall/compose.ts";
+import { rankForPrompt } from "../recall/prompt.ts";
+import { contextOf } from "../session/context.ts";
+import { join, placeOf } from "../session/join.ts";
+import { caughtUp } from "../session/read_to_end.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { allSessions } from "../store/sessions.ts";
+import { listSessions, Session } from "../store/sessions.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
 /** `holdfast recall` */
@@ -23,7 +22,7 @@ export const recall: Command = {
   options: {
     compact: { about: "The block after a compaction" },
     prompt: { about: "What this prompt would recall", value: "TEXT" },
-    session: { about: "In this session, with its instructions; `holdfast log` shows the ids", value: "ID" },
+    session: { about: "In this session, with its messages; `holdfast session list` shows the ids", value: "ID" },
     explain: { about: "Say why each learning is in or out" },
     host: hostOption("Whose instruction files count as loaded"),
   },
@@ -33,14 +32,14 @@ export const recall: Command = {
     const explain = options.has("explain");
     using db = openDatabase(home, "read");
     const surroundings = await surroundingsOf(db, call);
-    const wish: Wish = prompt !== undefined
+    const purpose: Purpose = prompt !== undefined
       ? {
         occasion: "prompt",
-        rank: (index) => listener.rankForPrompt(index, prompt),
-        shown: surroundings.session.shown,
+        rank: (index) => rankForPrompt(index, prompt),
+        shown: contextOf(surroundings.session).shown,
       }
-      : { occasion: options.has("compact") ? "compaction" : "start", withInstructions: options.has("compact") };
-    const block = compose(surroundings, wish);
+      : { occasion: options.has("compact") ? "compaction" : "start", withRecord: options.has("compact") };
+    const block = compose(surroundings, purpose);
     const chosen = new Set(block.learnings.map(({ card }) => card.id));
     const learnings = block.candidates.filter(({ card }) => explain || chosen.has(card.id))
       .map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
@@ -65,13 +64,12 @@ export const recall: Command = {
 async function surroundingsOf(db: Database, call: Call): Promise<Surroundings> {
   const id = call.options.get("session");
   const now = Date.now();
-  const matching = id ? allSessions(db).filter((one) => !one.agent && one.id.startsWith(id)) : [];
+  const matching = id ? listSessions(db).filter((one) => one.id.startsWith(id)) : [];
   const known = matching.find((one) => one.id === id) ?? matching[0];
   if (id && !known) warn(`No session "${id}" is on record, so this is what a new one would get.`);
-  const session = known ?? newSession("", "", now);
+  const session = known ? caughtUp(db, known.id) : new Session(db, "");
   const host = chosenHosts(call, known ? [hostNamed(known.host)] : HOSTS)[0]!;
-  const place = join(db, session, host, call.env, { kind: "start", cwd: session.root, transcript: "" });
-  const unread = await readUnread(host, session.transcript, session, Infinity);
-  if (unread) catchUp(db, session, unread, now, listener);
-  return { db, config: (await loadConfig(call.home)).config, host, place, session };
+  const place = placeOf(session, { kind: "start", cwd: "" });
+  const project = join(session, host, call.env, place, now);
+  return { db, config: (await loadConfig(call.home)).config, host, place, project, session, now };
 }

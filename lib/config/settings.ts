@@ -5,10 +5,13 @@ import { LIMITS } from "../limits.ts";
 /** Every setting, by its dotted key. */
 export interface Config {
   "block.maxChars": number;
+  "block.learningChars": number;
   "compact.postCompact": "fallback" | "always" | "off";
   "compact.notice": boolean;
   "recall.perPrompt": number;
   "learn.everyTurns": number;
+  "learn.fromAgent": boolean;
+  "session.keepDays": number;
   "model.enabled": boolean;
   "model.dailyCalls": number;
   "model.dailyTokens": number;
@@ -27,7 +30,16 @@ export interface Setting {
 
 /** The table behind `holdfast config`. */
 export const SETTINGS = new Map<string, Setting>([
-  ["block.maxChars", { fallback: 6_000, range: [500, LIMITS.blockChars], about: "Size of the block, in characters" }],
+  ["block.maxChars", {
+    fallback: LIMITS.blockChars,
+    range: [500, LIMITS.blockChars],
+    about: "Size of the block, in characters",
+  }],
+  ["block.learningChars", {
+    fallback: 5_500,
+    range: [0, LIMITS.blockChars],
+    about: "The most of it that learnings take",
+  }],
   ["compact.postCompact", {
     fallback: "fallback",
     choices: ["fallback", "always", "off"],
@@ -36,6 +48,8 @@ export const SETTINGS = new Map<string, Setting>([
   ["compact.notice", { fallback: true, about: "Show a line saying what was restored" }],
   ["recall.perPrompt", { fallback: 3, range: [0, 3], about: "Most learnings added to one prompt" }],
   ["learn.everyTurns", { fallback: 4, range: [1, 1_000], about: "Turns between background passes" }],
+  ["learn.fromAgent", { fallback: true, about: "Let the agent save, correct and forget learnings" }],
+  ["session.keepDays", { fallback: 60, range: [1, 3_650], about: "Days that an idle session's record is kept" }],
   ["model.enabled", { fallback: true, about: "Call a model through the host's CLI" }],
   ["model.dailyCalls", { fallback: 30, range: [0, 10_000], about: "Most model calls in a day (UTC)" }],
   ["model.dailyTokens", { fallback: 300_000, range: [0, 1e9], about: "Most tokens in a day (UTC)" }],

@@ -1,5 +1,6 @@
+import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
-import { DAY, LIMITS } from "../limits.ts";
+import { DAY } from "../limits.ts";
 import type { Model } from "../model/ask.ts";
 import type { Database } from "../store/database.ts";
 import { pruneInjections } from "../store/injections.ts";
@@ -29,6 +30,7 @@ export interface Reviewer {
 /** Keeps the store healthy. Deletes no learning, and with `dryRun` changes nothing and calls no model. */
 export async function curate(
   db: Database,
+  config: Config,
   reviewer: Reviewer | undefined,
   dryRun: boolean,
   now: number,
@@ -63,7 +65,7 @@ export async function curate(
     }
   }
   if (dryRun) return curation;
-  const old = now - LIMITS.sessionDays * DAY;
+  const old = now - config["session.keepDays"] * DAY;
   curation.sessionsPruned = pruneSessions(db, old);
   pruneInjections(db, old);
   compact(db);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { authority, related, vetted } from "../learning/remember.ts";
 import { overlap } from "../learning/similarity.ts";
-import { supersedes } from "../learning/speech/supersede.ts";
+import { supersedes } from "../learning/supersede.ts";
 import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";

@@ -1,8 +1,15 @@
-import type { Entry, Host } from "../hosts/host.ts";
-import { mightTeach } from "../learning/worth.ts";
+import type { Host } from "../hosts/host.ts";
+import { DISTILLATION } from "../session/distillation.ts";
+import { type Message, MESSAGES } from "../session/messages.ts";
 import { takeNote } from "../session/notes.ts";
-import { newSession } from "../session/session.ts";
 import { readRows } from "../session/transcript.ts";
+import { READING } from "../session/unread.ts";
+import { CUT, liveMessages } from "../session/verdicts.ts";
+import { isAcknowledgement } from "../session/weight.ts";
+import { isDuring, pausesOf } from "../store/pauses.ts";
+import { Session } from "../store/sessions.ts";
+import { stat } from "../system/files.ts";
+import { piecesOf } from "../text/prose.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 
@@ -10,87 +17,104 @@ import { clip } from "../text/strings.ts";
 export interface Line {
   who: "user" | "agent" | "failed" | "output" | "worked";
   text: string;
-  position: number;
-  /** When the user said it; 0 if unknown. */
-  at: number;
+  /** For a `user` line: the message that it gives. */
+  message?: Message;
 }
 
-/** The part of a transcript that one model call gets. */
+/** What one model call gets of a session: messages from the record, and commands from the transcript. */
 export interface Digest {
   lines: Line[];
-  /** Where the next one starts. */
+  /** The ids of the messages that it covers, and where in the transcript the next one starts. */
+  read: number[];
   end: number;
-  /** It ended because it was full, not at the end of the transcript. */
+  /** It ended because it was full, and there is more. */
   full: boolean;
   /** It holds words of the user's, or a fix, that might teach. */
   promising: boolean;
 }
 
-/** What a digest's lines may take of the prompt. */
-const DIGEST_CHARS = 18_000;
+/** What messages and commands may take of the prompt. */
+const MESSAGES_CHARS = 14_000;
+const COMMANDS_CHARS = 4_000;
+const PASTE_CHARS = 300;
 
 /** How a line stands in the prompt: as JSON, so that no text can pass for another speaker's line. */
-export function render({ who, text }: Pick<Line, "who" | "text">): string {
+export function render({ who, text }: Line): string {
   return JSON.stringify({ [who]: text });
 }
 
-/** The next stretch that might teach, passing over those that can't. Not promising if there is none. */
-export function nextDigest(host: Host, path: string, from: number): Digest {
-  let digest = digestFrom(host, path, from);
-  while (digest.full && !digest.promising) digest = digestFrom(host, path, digest.end);
-  return digest;
-}
-
-function digestFrom(host: Host, path: string, from: number): Digest {
-  const digest: Digest = { lines: [], end: from, full: false, promising: false };
-  const condense = condenser();
-  let room = DIGEST_CHARS;
-  for (const row of readRows(host, path, from, Infinity)) {
-    const condensed = row.entries.map(condense);
-    const lines = condensed.flatMap(({ lines }) => lines).map((line) => ({ at: 0, ...line, position: row.start }));
-    const size = lines.reduce((sum, line) => sum + render(line).length + 1, 0);
-    if (size > room && digest.lines.length > 0) return { ...digest, full: true };
-    digest.lines.push(...lines.filter((line) => (room -= render(line).length + 1) >= 0));
-    digest.promising ||= condensed.some(({ teaches }) => teaches);
-    digest.end = row.end;
+/** The next stretch of a session that the distiller hasn't read. */
+export function nextDigest(host: Host, session: Session): Digest {
+  const digest: Digest = { lines: [], read: [], end: session.row(DISTILLATION).cursor, full: false, promising: false };
+  let room = MESSAGES_CHARS;
+  for (const message of liveMessages(session).filter(({ judged }) => !judged)) {
+    const lines = message.channel === "plan" ? [] : linesOf(message);
+    room -= sizeOf(lines);
+    if ((digest.full = room < 0 && digest.lines.length > 0)) break;
+    digest.lines.push(...lines);
+    digest.read.push(message.id);
+    digest.promising ||= lines.length > 0 && !isAcknowledgement(message.text);
   }
+  addFixes(digest, host, session);
   return digest;
 }
 
-type Condensed = { lines: (Pick<Line, "who" | "text"> & { at?: number })[]; teaches?: boolean };
-
-/** Keeps the user's words, the reply that each answers, and failures with what followed. The rest is never sent. */
-function condenser(): (entry: Entry) => Condensed {
-  const { notes } = newSession("", "", 0);
-  const heard = new Set<string>();
-  let reply = "";
-  let sinceFailure = Infinity;
-  return (entry) => {
-    if (entry.type === "reply") reply = entry.text;
-    if (entry.type === "said") {
-      const text = ends(entry.text, 3_000);
-      const before = reply;
-      // Hosts record some messages twice.
-      if (heard.has(text)) return { lines: [] };
-      heard.add(text);
-      reply = "";
-      const agent = before ? [{ who: "agent", text: ends(before, 500) } as const] : [];
-      return { lines: [...agent, { who: "user", text, at: entry.at }], teaches: mightTeach(text) };
-    }
-    if (entry.type !== "call" && entry.type !== "result") return { lines: [] };
-    const command = entry.type === "result" && notes.calls.find(({ id }) => id === entry.id)?.command;
-    const teaches = takeNote(notes, entry, "");
-    if (!command || entry.type !== "result") return { lines: [] };
-    sinceFailure = entry.failed ? 0 : sinceFailure + 1;
-    if (entry.failed) {
-      return { lines: [{ who: "failed", text: command }, { who: "output", text: ends(entry.output, 300) }] };
-    }
-    return { lines: teaches || sinceFailure <= 3 ? [{ who: "worked", text: command }] : [], teaches };
-  };
+/** Notes that the distiller has read a digest. */
+export function markRead(session: Session, { read, end }: Digest): void {
+  for (const message of session.rows(MESSAGES)) message.judged ||= read.includes(message.id);
+  session.row(DISTILLATION).cursor = end;
 }
 
-/** Redacted before it is cut, so that no cut leaves half of a secret. Instructions cluster at a message's ends. */
+function linesOf(message: Message): Line[] {
+  const { text, asked } = message;
+  const pastes = text.length > PASTE_CHARS ? piecesOf(text).filter(({ kind }) => kind === "pasted") : [];
+  const lean = pastes.reduceRight(
+    (rest, { start, end }) => rest.slice(0, start) + ends(rest.slice(start, end), PASTE_CHARS) + rest.slice(end),
+    text,
+  );
+  return [...(asked ? [{ who: "agent", text: asked } as const] : []), {
+    who: "user",
+    text: ends(lean, MESSAGES_CHARS - 2_000),
+    message,
+  }];
+}
+
+/** Adds each failure that a command like it then got past, with what was run in between. The rest is never sent. */
+function addFixes(digest: Digest, host: Host, session: Session): void {
+  const { transcript } = session.row(READING);
+  if (!stat(transcript)?.isFile) return;
+  const pauses = pausesOf(session.db, session.about.checkout);
+  const scratch = new Session(session.db, "");
+  let recent: Line[] = [];
+  let room = COMMANDS_CHARS;
+  for (const { entries, end, at } of readRows(host, transcript, digest.end, {})) {
+    for (const entry of isDuring(pauses, at) ? [] : entries) {
+      if (entry.type !== "call" && entry.type !== "result") continue;
+      const command = entry.type === "result" &&
+        scratch.row(READING).calls.findLast(({ id }) => id === entry.id)?.command;
+      const fixed = takeNote(scratch, entry);
+      if (!command || entry.type !== "result") continue;
+      if (entry.failed) {
+        recent = [...recent.slice(-4), { who: "failed", text: command }, {
+          who: "output",
+          text: ends(redact(entry.output), 300),
+        }];
+      } else if (recent.length > 0 && (fixed || recent.length < 10)) recent.push({ who: "worked", text: command });
+      if (!fixed) continue;
+      room -= sizeOf(recent);
+      digest.lines.push(...recent.splice(0));
+      digest.promising = true;
+    }
+    digest.end = end;
+    if (room < 0) return void (digest.full = true);
+  }
+}
+
+function sizeOf(lines: Line[]): number {
+  return lines.reduce((sum, line) => sum + render(line).length + 1, 0);
+}
+
+/** Instructions cluster at a message's ends. */
 function ends(text: string, max: number): string {
-  const safe = redact(text);
-  return (safe.length <= max ? safe : clip(safe, max / 2) + safe.slice(-max / 2)).toWellFormed();
+  return text.length <= max ? text : `${clip(text, max / 2)} ${CUT} ${text.slice(-max / 2)}`.toWellFormed();
 }

@@ -1,73 +1,73 @@
 import type { Host } from "../hosts/host.ts";
-import { isErased, noteInstruction } from "../learning/instructions.ts";
+import { announce, announceLesson } from "../learning/notices.ts";
 import { confirm, related, remember, supersede } from "../learning/remember.ts";
-import { overlap } from "../learning/similarity.ts";
-import { hear } from "../learning/speech/hear.ts";
 import { LIMITS } from "../limits.ts";
 import type { Model } from "../model/ask.ts";
-import { type Instruction, scopeAt, type Session, standing } from "../session/session.ts";
+import { DISTILLATION } from "../session/distillation.ts";
+import { MESSAGES } from "../session/messages.ts";
+import { liveMessages, overlaps, standingOf, type Verdict, VERDICTS } from "../session/verdicts.ts";
 import { type Database, StoreError } from "../store/database.ts";
 import { type Learning, learningById } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { updateSession } from "../store/sessions.ts";
-import { stat } from "../system/files.ts";
+import { Session, updateSession } from "../store/sessions.ts";
 import { clip } from "../text/strings.ts";
-import { type Digest, nextDigest } from "./digest.ts";
-import { findQuote, groundsFor } from "./evidence.ts";
-import { MOST_NOTED, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
+import { type Digest, markRead, nextDigest } from "./digest.ts";
+import { findQuote, groundsFor, sentencesAround } from "./evidence.ts";
+import { MOST_STANDING, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
 
 /** What one pass did. */
 export interface Pass {
   calls: number;
   learned: Learning[];
-  /** The transcript has more to read. */
+  /** There is more to read. */
   more: boolean;
 }
 
 /** One pass over a session's new words: at most one model call. If that fails, nothing changes and this throws. */
-export async function distil(db: Database, host: Host, session: Session, model: Model): Promise<Pass> {
-  const digest = stat(session.transcript)?.isFile ? nextDigest(host, session.transcript, session.learned) : undefined;
-  const finish = (current: Session) => {
-    if (digest && current.transcript === session.transcript) current.learned = digest.end;
-    // A hook may have asked again during the call, for rows that this pass didn't see.
-    current.due = digest !== undefined &&
-      (digest.full || (current.due && current.cursor > Math.max(digest.end, session.cursor)));
+export async function distil(db: Database, host: Host, id: string, model: Model): Promise<Pass> {
+  const before = new Session(db, id);
+  const digest = nextDigest(host, before);
+  const known = before.rows(MESSAGES).length;
+  const finish = (session: Session) => {
+    markRead(session, digest);
+    const state = session.row(DISTILLATION);
+    // A hook may have asked again during the call, for messages that this pass didn't see.
+    state.due = digest.full || (state.due && session.rows(MESSAGES).length > known);
   };
-  if (!digest?.promising) {
-    updateSession(db, session.id, Date.now(), finish);
-    return { calls: 0, learned: [], more: false };
+  if (!digest.promising) {
+    updateSession(db, id, finish);
+    return { calls: 0, learned: [], more: digest.full };
   }
   const words = digest.lines.filter(({ who }) => who !== "agent" && who !== "output").map(({ text }) => text).join(
     "\n",
   );
-  const stored = related(db, words, [session.scope, GLOBAL], 20);
-  // Only instructions from this stretch can be judged by it.
-  const noted = standing(session).filter(({ text }) => findQuote(digest, "user", text)).slice(0, MOST_NOTED);
-  const reply = await model(RULES, promptFor(digest, stored, noted), REPLY);
+  const stored = related(db, words, [before.about.scope, GLOBAL], 20);
+  const standing = standingOf(before).instructions.slice(-MOST_STANDING);
+  const reply = await model(RULES, promptFor(digest, stored, standing.map(({ quote }) => quote)), REPLY);
 
-  return updateSession(db, session.id, Date.now(), (current) => {
+  return updateSession(db, id, (session) => {
+    // The user may have dropped or erased words during the call.
+    const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
+    const lines = digest.lines.filter(({ message }) => !message || live.get(message.id) === message.text);
     const learned = reply.learnings.slice(0, LIMITS.lessonsPerReply)
-      .flatMap((lesson) => takeLesson(db, session, lesson, digest, stored) ?? []);
-    correctInstructions(db, current, reply, digest, noted);
-    finish(current);
+      .flatMap((lesson) => takeLesson(session, lesson, { ...digest, lines }, stored) ?? []);
+    takeVerdicts(session, reply, { ...digest, lines }, standing);
+    finish(session);
     return { calls: 1, learned, more: digest.full };
   });
 }
 
 function takeLesson(
-  db: Database,
   session: Session,
   lesson: Reply["learnings"][number],
   digest: Digest,
   stored: Learning[],
 ): Learning | undefined {
+  const { db } = session;
   const grounds = groundsFor(lesson, digest);
   if (!grounds) return undefined;
-  if (hear(grounds.line.text, "prompt").some((words) => isErased(db, words) && overlap(words.text, grounds.text) > 0)) {
-    return undefined;
-  }
   const fromUser = grounds.line.who === "user";
-  const at = Math.min(grounds.line.at || Date.now(), Date.now());
+  const at = Math.min(grounds.line.message?.at ?? Infinity, Date.now());
   // Read again: the user may have changed it during the call.
   const current = stored.some(({ id }) => id === lesson.id) ? learningById(db, lesson.id) : undefined;
   const old = current?.state === "active" ? current : undefined;
@@ -77,7 +77,7 @@ function takeLesson(
   const mayReplace = old && (fromUser || old.kind === "fix") && (at >= old.created || old.session === session.id);
   if (old && lesson.action !== "new" && (!mayReplace || (refines && old.pinned))) return undefined;
   try {
-    const { learning } = remember(db, {
+    const result = remember(db, {
       text: lesson.text,
       when: clip(lesson.when, LIMITS.whenChars),
       keywords: clip(lesson.keywords.join(", "), LIMITS.keywordsChars),
@@ -86,14 +86,20 @@ function takeLesson(
         ? old.scope
         : lesson.scope === "global" && fromUser
         ? GLOBAL
-        : scopeAt(session, grounds.line.position),
+        : grounds.line.message?.scope ?? session.about.scope,
       confidence: refines ? old.confidence : fromUser ? 0.6 : 0.5,
       confirmed: refines ? old.confirmed : 0,
       origin: "distiller",
       session: session.id,
       quote: grounds.text,
     }, refines ? Math.max(at, old.updated) : at);
-    if (learning && old && lesson.action !== "new" && learning.id !== old.id) supersede(db, old, learning);
+    if (result.outcome === "refused") return undefined;
+    const { learning, replaced } = result;
+    announceLesson(session, result, "distiller");
+    if (old && lesson.action !== "new" && learning.id !== old.id) {
+      supersede(db, old, learning);
+      if (!replaced.some(({ id }) => id === old.id)) announce(session, "replaced", old, "distiller");
+    }
     return learning;
   } catch (error) {
     if (error instanceof StoreError) throw error;
@@ -101,16 +107,27 @@ function takeLesson(
   }
 }
 
-function correctInstructions(db: Database, session: Session, reply: Reply, digest: Digest, noted: Instruction[]): void {
-  for (const [i, { text }] of noted.entries()) {
-    const said = session.instructions.find((other) => other.text === text && other.state === "heard");
-    if (said) said.state = reply.one_offs.includes(i + 1) && !said.learning ? "dropped" : "confirmed";
+/** A verdict counts only if it quotes the user, and never against one of the user's own on the same words. */
+function takeVerdicts(session: Session, reply: Reply, digest: Digest, standing: Verdict[]): void {
+  const at = Date.now();
+  const placeOf = (id: number) => session.rows(MESSAGES).find((message) => message.id === id)?.place ?? Infinity;
+  for (const { number, evidence } of reply.lifted) {
+    const [old, lift] = [standing[number - 1], findQuote(digest, "user", evidence)];
+    if (!old || !lift || !sentencesAround(lift.line.text, lift.text)) continue;
+    if (
+      placeOf(lift.line.message!.id) <= placeOf(old.message) ||
+      old.judge === "command" && old.at > lift.line.message!.at
+    ) continue;
+    if (!standingOf(session).instructions.some(({ id }) => id === old.id)) continue;
+    session.add(VERDICTS, { ...old, ruling: "lifted", judge: "model", at });
   }
-  for (const quote of reply.instructions.slice(0, 20)) {
-    const found = findQuote(digest, "user", quote);
-    if (!found || found.text.length > LIMITS.quoteChars) continue;
-    if (session.instructions.some(({ text, state }) => state !== "dropped" && text.includes(found.text))) continue;
-    const said = noteInstruction(db, session, { kind: "standing", text: found.text }, found.line);
-    if (said && said.state !== "replaced") said.state = "confirmed";
+  for (const given of reply.instructions.slice(0, LIMITS.instructionsPerMessage)) {
+    const found = findQuote(digest, "user", given);
+    const quote = found && sentencesAround(found.line.message!.text, found.text);
+    if (!quote || quote.length > LIMITS.learningChars) continue;
+    const words = { message: found.line.message!.id, quote };
+    if (!session.rows(VERDICTS).some((verdict) => overlaps(verdict, words))) {
+      session.add(VERDICTS, { ...words, judge: "model", at });
+    }
   }
 }

@@ -1,9 +1,10 @@
+import { FOR_NOW } from "../learning/forms.ts";
+import { piecesOf, withoutListMark } from "../text/prose.ts";
 import { literally, oneLine } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import type { Digest, Line } from "./digest.ts";
 import type { Reply } from "./prompt.ts";
 
-const FOR_NOW = /\b(?:for now|for today|for the moment|(?:for|in|of) this session|just this once|this time only)\b/i;
 const BROKEN =
   /\b(?:is|are|seems) (?:currently )?(?:broken|down|unavailable|not working)\b|\b(?:does|do) ?n['o]t work\b/i;
 const REMEDY = /\b(?:use|instead|run|unless|without)\b/i;
@@ -17,11 +18,22 @@ export function findQuote(digest: Digest, who: Line["who"], quote: string): { li
   return line && { line, text: pattern.exec(line.text)![0] };
 }
 
+/** The whole sentences of a message that a quote falls in, so that no "just this once" is cut off. None in a paste. */
+export function sentencesAround(message: string, quote: string): string | undefined {
+  const from = message.indexOf(quote);
+  const pieces = from < 0
+    ? []
+    : piecesOf(message).filter(({ start, end }) => end > from && start < from + quote.length);
+  if (pieces[0]?.kind !== "own") return undefined;
+  return withoutListMark(message.slice(pieces[0].start, pieces.at(-1)!.end));
+}
+
 /** What a proposed lesson rests on, if it rests on anything. A model can be talked into a lesson by what it reads. */
 export function groundsFor(lesson: Reply["learnings"][number], digest: Digest): ReturnType<typeof findQuote> {
   const grounds = findQuote(digest, "user", lesson.evidence) ??
     (lesson.kind === "fix" ? findQuote(digest, "worked", lesson.evidence) : undefined);
-  if (!grounds || FOR_NOW.test(grounds.text) || (BROKEN.test(lesson.text) && !REMEDY.test(lesson.text))) {
+  const said = grounds?.line.message ? sentencesAround(grounds.line.text, grounds.text) : grounds?.text;
+  if (!grounds || !said || FOR_NOW.test(said) || (BROKEN.test(lesson.text) && !REMEDY.test(lesson.text))) {
     return undefined;
   }
   if (lesson.action === "confirm") return grounds;

@@ -2,7 +2,7 @@ import { messageOf } from "../errors.ts";
 import { addFirmGuard } from "../guard/firm.ts";
 import { readLearnings } from "../guard/learnt.ts";
 import { settleConflicts, vetted } from "../learning/remember.ts";
-import { isSwap } from "../learning/speech/supersede.ts";
+import { isSwap } from "../learning/supersede.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { markRemoved } from "../store/guards.ts";

@@ -3,19 +3,24 @@ import { messageOf } from "../errors.ts";
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { HOOK_MS } from "../limits.ts";
-import { type Outcome, route } from "../router.ts";
-import { join } from "../session/join.ts";
-import type { Session } from "../session/session.ts";
-import { readUnread } from "../session/unread.ts";
+import { type Loaded, type Outcome, route } from "../router.ts";
+import { catchUp, isUnreadable } from "../session/catch_up.ts";
+import { type Context, contextOf } from "../session/context.ts";
+import { join, placeOf } from "../session/join.ts";
+import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
-import { loadSession, saveSession } from "../store/sessions.ts";
+import { isOff } from "../store/pauses.ts";
+import { Session } from "../store/sessions.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
-import { dataFolder, type Environment } from "../system/paths.ts";
+import { dataFolder, type Environment, userHome } from "../system/paths.ts";
 import { NESTED, startDetached } from "../system/self.ts";
 import { hash } from "../text/hash.ts";
 import { type Json, string } from "../text/json.ts";
 import { readPayload } from "./payload.ts";
+
+/** A tool call reads this much of the transcript again and again, rather than take the lock to store it. */
+const UNSAVED_BYTES = 192 * 1024;
 
 /** Answers one hook call from stdin on stdout. Never throws: whatever goes wrong is logged, and the session goes on. */
 export async function runHook(args: string[], env: Environment): Promise<void> {
@@ -43,52 +48,94 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
   const { config, problems } = await loadConfig(home);
   if (event.kind === "start") { for (const problem of problems) log(home, "error", "config", problem); }
   const db = openDatabase(home, "hook");
-  const unread = await unreadFor(host, event, loadSession(db, event.session, "", now), home);
-  const spoke = event.prompt || unread?.sightings.some(({ entry }) => entry.type === "said");
-  const listener = spoke ? await import("../session/listener.ts") : undefined;
+  const known = new Session(db, event.session);
+  const place = placeOf(known, event);
+  if (isOff(db, place.path)) return;
+  const unread = unreadFor(host, event, known, home);
+  const loaded = await load(event);
 
-  let outcome: Outcome | undefined;
-  // The reply is printed before the commit: a hook killed in between leaves its block owed, not lost.
-  const answer = () => {
-    const session = loadSession(db, event.session, "", now);
-    const context = event.agent ? loadSession(db, event.session, event.agent, now) : session;
-    const place = join(db, session, host, env, event);
-    if (!isTwin(context, event, via)) {
-      outcome = route({ db, config, host, place, session, context, event, unread, listener, now });
-      if (outcome.context) writeAll(Deno.stdout, host.reply(event, outcome, payload) + "\n");
+  const decide = (): { session: Session; outcome?: Outcome } => {
+    const session = new Session(db, event.session);
+    // What was said before a move belongs to the project that it was said in.
+    const joined = session.about.scope ? undefined : join(session, host, env, place, now);
+    const entries = unread && catchUp(session, unread, now) ? unread.entries : [];
+    if (unread && !db.readOnly && isUnreadable(session, unread)) {
+      log(
+        home,
+        "error",
+        "transcript",
+        `found no message of the user's in ${event.transcript}, which has turns; ${host.title} may have changed its format`,
+      );
     }
-    if (context !== session && unread) saveSession(db, session, now);
-    saveSession(db, context, now);
+    const project = joined ?? join(session, host, env, place, now);
+    const context = contextOf(session, event.agent);
+    if (isTwin(context, event, via)) return { session };
+    session.about.updated = now;
+    const read = {
+      entries,
+      hasTranscript: unread !== undefined,
+      readAgain: Boolean(unread?.afresh && unread.after.cursor),
+    };
+    const call = { db, config, host, place, project, session, context, event, now, userHome: userHome(env) };
+    return { session, outcome: route({ ...call, ...read, ...loaded }) };
   };
+  const print = (outcome: Outcome | undefined) => {
+    if (outcome && !isSilent(outcome)) writeAll(Deno.stdout, host.reply(event, outcome, payload) + "\n");
+  };
+
+  // Tool calls are many, and most get no answer. Those take no lock.
+  const unwritable = db.readOnly;
+  if (event.kind === "tool") {
+    db.readOnly = true;
+    const { outcome } = decide();
+    const idle = !outcome || (isSilent(outcome) && !outcome.changed);
+    if (idle && (unread?.bytes ?? 0) < UNSAVED_BYTES) return;
+    if (idle) db.waitForLock(0);
+    db.readOnly = unwritable;
+  }
+  let done: Outcome | undefined;
   try {
-    db.transaction(answer);
+    db.transaction(() => {
+      const { session, outcome } = decide();
+      // The reply is printed before the commit: a hook killed in between leaves its block owed, not lost.
+      print(done = outcome);
+      if (!unwritable) session.save();
+    });
   } catch (error) {
-    if (!(error instanceof StoreError) || outcome) throw error;
+    if (!(error instanceof StoreError) || done) throw error;
     // What can't be written can often still be read, and the block matters more than the bookkeeping.
     log(home, "error", event.name, error.message);
     db.readOnly = true;
-    return answer();
+    return print(decide().outcome);
   }
-  const jobs = outcome?.jobs ?? [];
+  const jobs = done?.jobs ?? [];
   if (jobs.length > 0) startDetached(home, ["background", "--host", host.name, ...jobs]);
   db.leave();
 }
 
-/** Reads the main transcript onward. Events inside a subagent leave the main session's state alone. */
-async function unreadFor(host: Host, event: HookEvent, session: Session, home: string): ReturnType<typeof readUnread> {
-  if (!event.session || (event.agent && event.kind !== "subagent")) return undefined;
-  // The user is waiting at a prompt. The worker reads what is left.
-  const share = event.kind === "beforeCompaction" || event.kind === "compacted" ? 1 : 0.5;
+function isSilent({ context, notice }: Outcome): boolean {
+  return !context && !notice;
+}
+
+async function load(event: HookEvent): Promise<Loaded> {
+  if (event.kind === "prompt" && event.text) return { prompt: await import("../recall/prompt.ts") };
+  return event.kind === "tool" ? { tool: await import("../guard/call.ts") } : {};
+}
+
+/** Reads the main transcript onward. A subagent's own events leave it alone, unless they need the user's latest words. */
+function unreadFor(host: Host, event: HookEvent, session: Session, home: string): Unread | undefined {
+  if (!event.session || (event.agent && event.kind !== "subagent" && event.kind !== "tool")) return undefined;
   try {
-    return await readUnread(host, event.transcript, session, performance.now() + HOOK_MS.transcript * share);
+    return readUnread(host, event.transcript, session, performance.now() + HOOK_MS.transcript);
   } catch (error) {
     log(home, "error", event.name, `cannot read the transcript: ${messageOf(error)}`);
   }
 }
 
 /** Registered both in settings and as a plugin, we are called twice for each event. The second call does nothing. */
-function isTwin(context: Session, { name, source, prompt }: HookEvent, via: string): boolean {
-  const digest = hash(`${name} ${source} ${prompt.length} ${prompt.slice(0, 100)}`);
+function isTwin(context: Context, event: HookEvent, via: string): boolean {
+  const about = event.kind === "prompt" ? event.text : event.kind === "tool" ? JSON.stringify(event.call) : "";
+  const digest = hash(`${event.label} ${about.length} ${about.slice(0, 100)}`);
   const last = context.lastCall;
   const twin = last?.digest === digest && last.via !== via;
   context.lastCall = twin ? null : { digest, via };

@@ -1,25 +1,48 @@
 import { type Json, objects, string } from "../text/json.ts";
-import type { Channel, Entry, EventKind, HookEvent } from "./host.ts";
+import type { Answer, Channel, Entry, EventKind, HookEvent, Occurrence } from "./host.ts";
+import { ownWords } from "./own_words.ts";
 
-/** An event from the payload fields that all hosts share. */
-export function eventFrom(payload: Json, name: string, kind: EventKind | undefined): HookEvent | undefined {
+/** The events that need no more than the payload fields that hosts share. */
+export type CommonKind = Exclude<EventKind, "request" | "tool" | "compacted">;
+
+/** What every event has, from the payload fields that hosts share. */
+export function occurrenceOf(payload: Json, name: string): Occurrence {
   const source = string(payload.source);
-  return kind && {
-    kind: kind === "start" && source === "compact" ? "compacted" : kind,
+  return {
     name,
-    source,
+    label: name + (source && `:${source}`),
     session: string(payload.session_id).slice(0, 200),
     agent: string(payload.agent_id).slice(0, 200),
     cwd: string(payload.cwd),
     transcript: string(payload.transcript_path),
-    prompt: kind === "prompt" ? ownWords(string(payload.prompt)) : "",
   };
 }
 
-/** The reply that all hosts take for added context. */
-export function contextJson(event: HookEvent, context: string, notice: string): string {
+/** An event from the payload fields that hosts share. */
+export function eventFrom(payload: Json, name: string, kind: CommonKind | undefined): HookEvent | undefined {
+  const base = occurrenceOf(payload, name);
+  switch (kind) {
+    case "start":
+      return payload.source === "compact"
+        ? { ...base, kind: "compacted" }
+        : { ...base, kind, source: string(payload.source) };
+    case "prompt":
+      return { ...base, kind, ...typed(string(payload.prompt), "prompt") };
+    case "beforeCompaction":
+      return { ...base, kind, manual: payload.trigger === "manual" };
+    case "afterCompaction":
+      return { ...base, kind, summary: string(payload.compact_summary) };
+    case "turnEnd":
+      return { ...base, kind, reply: string(payload.last_assistant_message ?? payload.prompt_response) };
+    default:
+      return kind && { ...base, kind };
+  }
+}
+
+/** The reply that all hosts take for added context and for a line to the user. */
+export function answerJson(event: HookEvent, { context, notice }: Answer): string {
   return JSON.stringify({
-    hookSpecificOutput: { hookEventName: event.name, additionalContext: context },
+    ...(context && { hookSpecificOutput: { hookEventName: event.name, additionalContext: context } }),
     ...(notice && { systemMessage: notice }),
   });
 }
@@ -30,10 +53,12 @@ export function textOf(content: unknown): string {
   return objects(content).map((part) => string(part.text)).filter(Boolean).join("\n");
 }
 
+type Said = Extract<Entry, { type: "said" }>;
+
 /** The entry for a message in the user's role, if any of it is the user's. */
-export function said(text: string, channel: Channel, timestamp: unknown): Entry[] {
-  const words = ownWords(text);
-  return words ? [{ type: "said", text: words, channel, at: Date.parse(string(timestamp)) || 0 }] : [];
+export function said(message: string, channel: Channel, more: Partial<Said> = {}): Entry[] {
+  const words = typed(message, channel);
+  return words.text ? [{ type: "said", ...words, ...more }] : [];
 }
 
 /** The two entries of a tool call that a transcript reports only once it has ended. */
@@ -41,32 +66,18 @@ export function finished(call: { command?: string; file?: string }, failed: bool
   return [{ type: "call", id: "", command: "", file: "", ...call }, { type: "result", id: "", failed, output }];
 }
 
-/** Elements that hosts, and we, attach to what the user typed. */
-const ATTACHED = ["system-reminder", "hook_context", "session_context", "ide_selection", "ide_opened_file", "holdfast"];
-
-/** Openings of messages that a host writes in the user's role. */
-const GENERATED = [
-  ...["<command-", "<local-command-", "<bash-", "<task-notification", "<teammate-message", "<user-prompt-submit-hook"],
-  ...["<state_snapshot", "<environment_context", "<subagent_notification", "<turn_aborted", "<user_shell_command"],
-  ...["[Request interrupted", "This session is being continued from", "Caveat: The messages below"],
-  ...["Stop hook feedback:", "System: Please continue", "/compact", "/compress", "/clear", "/holdfast:"],
-];
-
-function ownWords(message: string): string {
-  let text = message;
-  if (text.includes("</")) { for (const tag of ATTACHED) text = without(text, `<${tag}>`, `</${tag}>`); }
-  text = text.trim();
-  return GENERATED.some((opening) => text.startsWith(opening)) ? "" : text;
+/** A message for each answer of a form that maps the agent's questions to the user's answers. */
+export function answered(answers: [question: string, answer: unknown][], key: string): Entry[] {
+  return answers.flatMap(([asked, answer], i) =>
+    said([answer].flat().map(string).join(", "), "answer", { asked, key: key && `${key}#${i}` })
+  );
 }
 
-function without(text: string, open: string, close: string): string {
-  let kept = "";
-  let from = 0;
-  for (;;) {
-    const start = text.indexOf(open, from);
-    const end = start < 0 ? -1 : text.indexOf(close, start);
-    if (end < 0) return kept + text.slice(from);
-    kept += text.slice(from, start);
-    from = end + close.length;
-  }
+const PLAN = "Implement the following plan:";
+
+/** A plan is the agent's text, which the user only approved: its title is kept. */
+function typed(message: string, channel: Channel): { text: string; channel: Channel } {
+  const text = ownWords(message);
+  if (!text.startsWith(PLAN)) return { text, channel };
+  return { text: /^#+ +(.{1,200})/m.exec(text)?.[1] ?? "untitled", channel: "plan" };
 }

@@ -1,36 +1,50 @@
+import type { ToolCall } from "../guard/call.ts";
 import type { Environment } from "../system/paths.ts";
 import type { Json } from "../text/json.ts";
 import type { ModelCommand } from "./model_command.ts";
 
-/** What happened, in words that no host uses. */
-export type EventKind =
-  | "start" // A genuine session start.
-  | "beforeCompaction"
-  | "compacted" // The context was compacted, and the answer reaches the next request.
-  | "afterCompaction" // The same news, on a channel that may not reach the model.
-  | "prompt"
-  | "subagent"
-  | "request" // A model request is about to go, and the answer lasts for that request alone.
-  | "turnEnd"
-  | "end";
-
-/** A hook call. Strings that the payload lacks are empty. */
-export interface HookEvent {
-  kind: EventKind;
-  /** The host's name for it. */
+/** What every hook call has. Strings that the payload lacks are empty. */
+export interface Occurrence {
+  /** The host's name for it, and that name with its source, for the log. */
   name: string;
-  /** For a start: how it began, such as `resume` or `clear`. */
-  source: string;
+  label: string;
   session: string;
   /** The subagent that it concerns. */
   agent: string;
   cwd: string;
   transcript: string;
-  /** For a prompt: the user's own words. */
-  prompt: string;
-  /** For a request: a mark that changes with each compaction, empty before the first, and the texts in the context. */
-  request?: { compaction: string; texts: string[] };
 }
+
+/** A hook call, in words that no host uses. */
+export type HookEvent =
+  & Occurrence
+  & (
+    /** A genuine session start. `source` is how it began, such as `resume`, `fork` or `clear`. */
+    | { kind: "start"; source: string }
+    | { kind: "beforeCompaction"; manual: boolean }
+    /** The context was compacted, and the answer reaches the next request. */
+    | { kind: "compacted" }
+    /** The same news, on a channel that may not reach the model. */
+    | { kind: "afterCompaction"; summary: string }
+    /** `text` is what the user typed of it. */
+    | { kind: "prompt"; text: string; channel: Channel }
+    | { kind: "subagent" }
+    /**
+     * A model request is about to go, and the answer lasts for that request alone. `compaction` is a mark that changes
+     * with each compaction, empty before the first, and `texts` are what is in the context.
+     */
+    | { kind: "request"; compaction: string; texts: string[] }
+    /** A tool is about to be called. */
+    | { kind: "tool"; call: ToolCall }
+    | { kind: "turnEnd"; reply: string }
+    | { kind: "end" }
+  );
+
+/** The kinds of event. */
+export type EventKind = HookEvent["kind"];
+
+/** The events of one kind. */
+export type EventOf<Kind extends EventKind> = Extract<HookEvent, { kind: Kind }>;
 
 /** What to tell the model, and what to show the user. */
 export interface Answer {
@@ -38,17 +52,39 @@ export interface Answer {
   notice: string;
 }
 
-/** How the words reached the agent: an ordinary prompt, typed mid-turn, or the reason for rejecting a tool call. */
-export type Channel = "prompt" | "aside" | "rejection";
+/**
+ * How words reached the agent: as a prompt, typed mid-turn, as the reason for rejecting a call or a plan, as the answer
+ * to a question, or as a slash command. `plan` is the title of a plan that the user approved.
+ */
+export type Channel = "prompt" | "aside" | "rejection" | "answer" | "command" | "plan";
 
 /** One fact from a transcript. */
 export type Entry =
-  | { type: "said"; text: string; channel: Channel; at: number }
+  /**
+   * `key` is the host's id for it. It answers the question `asked`, or the call with the id `call`. `queued`: it may not have been
+   * delivered yet. `copy`: the host wrote an earlier message again, under a new id.
+   */
+  | {
+    type: "said";
+    text: string;
+    channel: Channel;
+    key?: string;
+    asked?: string;
+    call?: string;
+    queued?: boolean;
+    copy?: boolean;
+  }
+  /** This text was not the user's after all, or was taken back before it was delivered. */
+  | { type: "foreign"; text: string }
+  /** The user went back to before the message with this key. */
+  | { type: "rewound"; key: string }
   | { type: "reply"; text: string }
+  | { type: "turnEnd"; outcome: "answered" | "interrupted" }
   | { type: "call"; id: string; command: string; file: string }
   | { type: "result"; id: string; failed: boolean; output: string }
-  /** `receipts`: this version of the host records hook context that it delivered. */
-  | { type: "boundary"; receipts: boolean }
+  /** A compaction. `receipts`: this version of the host records hook context that it delivered. */
+  | { type: "boundary"; receipts: boolean; key?: string }
+  | { type: "summary"; text: string }
   | { type: "delivered"; text: string }
   /** This row was copied from the session that this one was forked from. */
   | { type: "inherited"; session: string };
@@ -116,7 +152,7 @@ export interface Host {
   recognises(payload: Json): boolean;
   /** Undefined for an event that holdfast has no use for. */
   parse(payload: Json, name: string): HookEvent | undefined;
-  /** The hook's stdout for an answer that has context. */
+  /** The hook's stdout for an answer that isn't empty. */
   reply(event: HookEvent, answer: Answer, payload: Json): string;
   /** The host keeps no block for us, so it goes with each request and not with the start. */
   blockPerRequest: boolean;
@@ -126,8 +162,8 @@ export interface Host {
   profile(env: Environment): string;
   /** Instruction files that the host loads: in the profile, and in a folder of the project. */
   memoryFiles: { inProfile: string[]; inFolder(has: (name: string) => boolean): string[] };
-  /** The facts in one transcript row. */
-  entries(row: Json): Entry[];
+  /** The facts in one transcript row. `memo` is the reader's own, kept from row to row and stored: no text goes in it. */
+  entries(row: Json, memo: Json): Entry[];
   pastSessions(profile: string): PastSession[];
   setup: Setup;
   /** For background calls through its own CLI. */

@@ -8,7 +8,7 @@ export function forget(db: Database, learning: Learning): void {
   db.transaction(() => {
     // Otherwise the pool's copy of it would step into its place.
     const copies = learningsByText(db, learning.text).filter(({ origin }) => origin === "pool");
-    for (const one of [learning, ...copies]) saveLearning(db, { ...one, state: "forgotten" });
+    for (const one of [learning, ...copies]) saveLearning(db, { ...one, state: "forgotten", updated: Date.now() });
     dropCarriedBlocks(db);
   });
 }

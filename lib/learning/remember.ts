@@ -4,28 +4,29 @@ import { wasErased } from "../store/erased.ts";
 import { LearningIndex } from "../store/learning_index.ts";
 import {
   type Draft,
+  forgottenNear,
   insertLearning,
   type Learning,
   learningById,
   learningsByText,
-  listLearnings,
   newLearning,
   saveLearning,
   scopeSizes,
 } from "../store/learnings.ts";
 import { addOverride, clearOverrides, dropOverrides } from "../store/overrides.ts";
+import { allProjects } from "../store/projects.ts";
 import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import { resembles } from "./similarity.ts";
-import { supersedes } from "./speech/supersede.ts";
+import { supersedes } from "./supersede.ts";
 
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
 export type Remembered =
   | { outcome: "added" | "known"; learning: Learning; replaced: Learning[] }
-  | { outcome: "refused"; learning?: undefined };
+  | { outcome: "refused"; learning?: undefined; because?: Learning };
 
 /** A draft made fit to store: tidied, within the limits and free of secrets. Throws if it can't be. */
 export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" | "quote">>(
@@ -49,13 +50,20 @@ export function remember(db: Database, given: Draft, at: number, keepSecrets = f
   const draft = vetted(given, keepSecrets);
   const byHand = draft.origin === "user";
   return db.transaction(() => {
-    if (!byHand && wasForgotten(db, draft)) return { outcome: "refused" };
+    // What the user says explicitly beats whatever they forgot before it. Only old words, read late, are refused.
+    const since = draft.origin === "said" ? at : 0;
     const same = learningsByText(db, draft.text);
     const known = same.find(({ scope }) => scope === draft.scope) ??
       same.find(({ scope, state }) => !byHand && scope === GLOBAL && state === "active");
-    // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.
-    const stale = known?.state === "superseded" && !byHand && (at <= known.updated || draft.origin === "agent");
-    if (stale) return { outcome: "refused" };
+    if (!byHand) {
+      if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, since))) return { outcome: "refused" };
+      const because = draft.origin === "said" ? known : forgottenLike(db, draft);
+      if (because?.state === "forgotten" && isAtOrAfter(because, since)) return { outcome: "refused", because };
+      // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.
+      if (known?.state === "superseded" && (isAtOrAfter(known, at) || draft.origin === "agent")) {
+        return { outcome: "refused", because: known };
+      }
+    }
     const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
     return { outcome: known ? "known" : "added", learning, replaced: settleConflicts(db, learning) };
   });
@@ -119,7 +127,7 @@ function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): L
     updated: Math.max(at, known.updated),
     ...(draft.origin === "user" && draft.kind && { kind: draft.kind }),
   });
-  if (at >= known.updated) clearOverrides(db, known.id);
+  if (!isAtOrAfter(known, at + 1)) clearOverrides(db, known.id);
   return confirm(db, learning, draft.session ?? "", at);
 }
 
@@ -133,7 +141,7 @@ export function settleConflicts(db: Database, learning: Learning): Learning[] {
     const wins = supersedes(learning.text, other.text);
     const loses = supersedes(other.text, learning.text);
     if (!wins && !loses) return false;
-    const standing = authority(learning) - authority(other) || learning.updated - other.updated;
+    const standing = authority(learning) - authority(other) || -isAtOrAfter(other, learning.updated + 1);
     if (standing < 0) addOverride(db, other.id, learning.id);
     // Both sides of a plain contradiction that the user typed in stay listed, for the user to settle.
     else if (!wins || (loses && learning.origin === "user")) addOverride(db, learning.id, other.id);
@@ -147,12 +155,16 @@ export function authority({ origin }: Learning): number {
   return origin === "pool" ? 0 : origin === "agent" ? 1 : 2;
 }
 
+/** Whether a learning last changed at or after a time. A date in the future says only that the clock was set back. */
+function isAtOrAfter({ updated }: Learning, at: number): boolean {
+  return at === 0 || (updated >= at && updated <= Date.now());
+}
+
 /** Forgetting holds against a rewording too, and against a new lesson drawn from the same words. */
-function wasForgotten(db: Database, { text, scope, quote }: Draft): boolean {
-  if (wasErased(db, text) || (quote && wasErased(db, quote))) return true;
-  const scopes = scope === GLOBAL ? {} : { scopes: [scope, GLOBAL] };
-  return listLearnings(db, { ...scopes, state: "forgotten" })
-    .some((old) => resembles(old.text, text) || (quote && old.quote === quote));
+function forgottenLike(db: Database, { text, scope, quote = "" }: Draft): Learning | undefined {
+  const scopes = scope === GLOBAL ? [GLOBAL, ...allProjects(db).keys()] : [scope, GLOBAL];
+  return learningsByText(db, text).find((old) => old.state === "forgotten" && scopes.includes(old.scope)) ??
+    forgottenNear(db, scopes, text, quote).find((old) => (quote && old.quote === quote) || resembles(old.text, text));
 }
 
 function tidy(field: string, value: string | undefined, maxChars: number, clean: (text: string) => string): string {

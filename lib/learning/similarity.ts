@@ -1,12 +1,11 @@
 import { plainForm } from "../text/hash.ts";
+import { NEGATIONS } from "../text/prose.ts";
 import { fold, terms } from "../text/terms.ts";
+import { stanceOf } from "./stance.ts";
 
 /** Words that can come and go without changing a rule. Order, numbers, negation and every other word count. */
 const FILLER = " a an the please always should must you we our your do is are be that just really ";
 const PADDING = /\b(?:(?:make|be) sure|remember to|(?:in|for) this (?:repo|repository|project|codebase))\b/g;
-
-const NEGATION =
-  /n['’]t\b|\b(?:no|not|never|dont|avoid|stop|without|nicht|kein\w*|nie|nunca|jamais|pas)\b|не |[不别勿禁]|ない/;
 
 /** Equal for near-duplicates: the same words in the same order, give or take case, punctuation, filler and endings. */
 export function wording(text: string): string {
@@ -20,7 +19,12 @@ export function wording(text: string): string {
 
 /** Whether one text is negated and the other is not. */
 export function opposed(a: string, b: string): boolean {
-  return NEGATION.test(fold(a)) !== NEGATION.test(fold(b));
+  return isNegated(a) !== isNegated(b);
+}
+
+function isNegated(text: string): boolean {
+  const plain = fold(text);
+  return /n['’]t\b|[不别勿禁]|ない/.test(plain) || plain.split(/[\s,.;:!]+/).some((word) => NEGATIONS.has(word));
 }
 
 /** The share of two texts' terms that both have, from 0 to 1. */
@@ -30,7 +34,11 @@ export function overlap(a: string, b: string): number {
   return left.intersection(right).size / (left.union(right).size || 1);
 }
 
-/** Whether two texts probably teach the same thing. Looser than `wording`, but never a rule and its negation. */
+/** Whether two texts probably teach the same thing. Never a rule and its negation or its reverse, or two values. */
 export function resembles(a: string, b: string): boolean {
-  return wording(a) === wording(b) || (overlap(a, b) >= 0.6 && !opposed(a, b));
+  if (overlap(a, b) < 0.6 || opposed(a, b)) return wording(a) === wording(b);
+  const [left, right] = [a, b].map((text) => String(text.match(/\d+/g)));
+  const [wanted, refused] = [stanceOf(a)?.wanted ?? [], stanceOf(b)?.refused ?? []];
+  const reversed = wanted.some((word) => refused.includes(word) && !stanceOf(b)!.wanted.includes(word));
+  return wording(a) === wording(b) || (left === right && !reversed);
 }

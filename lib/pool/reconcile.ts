@@ -1,6 +1,6 @@
 import { related } from "../learning/remember.ts";
 import { wording } from "../learning/similarity.ts";
-import { supersedes } from "../learning/speech/supersede.ts";
+import { supersedes } from "../learning/supersede.ts";
 import type { Database } from "../store/database.ts";
 import {
   deleteLearning,

@@ -1,37 +1,48 @@
 import type { Config } from "../config/settings.ts";
-import { type Block, frame, type Item, type Occasion } from "../framer.ts";
+import { type Block, type Contents, frame, type Item, type Occasion } from "../framer.ts";
 import type { Host } from "../hosts/host.ts";
-import { type Session, standing } from "../session/session.ts";
+import { withLaterWords } from "../session/instructions.ts";
+import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
+import { noteLines, NOTES } from "../session/notes.ts";
+import { fitRecord } from "../session/said.ts";
+import { standingOf, type Verdict } from "../session/verdicts.ts";
 import type { Database } from "../store/database.ts";
-import { LearningIndex } from "../store/learning_index.ts";
-import { learningById, TIER } from "../store/learnings.ts";
-import { projectAt } from "../store/projects.ts";
-import { scopesOf } from "../store/scopes.ts";
+import { type Card, LearningIndex } from "../store/learning_index.ts";
+import { TIER } from "../store/learnings.ts";
+import type { Project } from "../store/projects.ts";
+import { GLOBAL, scopesOf } from "../store/scopes.ts";
+import type { Session } from "../store/sessions.ts";
 import type { Place } from "../system/project.ts";
 import { memoryOf } from "./memory_files.ts";
 import { type Ranked, rankForCompaction, rankForStart } from "./rank.ts";
 
-/** Where a block is wanted. `session` is the main conversation, also when the block is for a subagent. */
+/** Where and when a block is wanted. */
 export interface Surroundings {
   db: Database;
   config: Config;
   host: Host;
   place: Place;
+  project: Project;
   session: Session;
+  now: number;
 }
 
 /** What a block is wanted for. */
-export interface Wish {
+export interface Purpose {
   occasion: Occasion;
-  /** For a subagent: a smaller block, without the main conversation's notes. */
+  /** For a subagent: a smaller block, without notes, and with only what reads as a rule. */
   forSubagent?: boolean;
-  /** Give the user's instructions too. */
-  withInstructions?: boolean;
+  /** Give the user's instructions and messages too. */
+  withRecord?: boolean;
   /** The candidates, where the occasion alone doesn't decide them. */
   rank?: (index: LearningIndex) => Ranked[];
   /** Ids of learnings, and texts, that are in the context already. */
   shown?: string[];
   texts?: string[];
+  /** The context holds an earlier block, to which this one only adds. */
+  addition?: boolean;
+  /** What has changed since the model was last told. */
+  news?: Pick<Contents<Item>, "changes" | "instructions">;
 }
 
 /** A block, and every candidate for it with the reason that it is in or out. */
@@ -46,64 +57,102 @@ const SUBAGENT_SHARE = 0.4;
 /** Sets how many candidates are read for a block; shorter learnings than this leave some of it unused. */
 const SHORT_ITEM_CHARS = 50;
 
-/** Chooses and frames a block. Reads the store and changes nothing. */
-export function compose(surroundings: Surroundings, wish: Wish): Composed {
-  const { db, config, host, place, session } = surroundings;
-  const full = config["block.maxChars"];
-  const maxChars = wish.forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
-  const index = new LearningIndex(
-    db,
-    scopesOf(projectAt(db, place), config["pool.unverified"]),
-  );
-
-  const said = wish.withInstructions
-    ? standing(session).filter(({ learning }) => !learning || learningById(db, learning)?.state !== "forgotten")
-    : [];
-  // A subagent never saw the prompts that the host keeps.
-  const kept = wish.forSubagent ? 0 : host.keptPromptChars;
-  const instructions = said.filter(({ spoken }) => kept === 0 || session.spoken - spoken > kept);
-
-  const inMemory = memoryOf(host, session.profile, place.root);
-  const shown = new Set(wish.shown);
-  const overruled = standing(session).flatMap(({ overrules }) => overrules ?? []);
-  const objection = ({ card }: Ranked): string | undefined => {
-    if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
-    if (overruled.includes(card.id)) return "the user has said otherwise in this session";
-    if (shown.has(card.id) || wish.texts?.some((text) => text.includes(`- ${card.text}`))) {
-      return "already in the context";
-    }
-    if (said.some(({ learning }) => learning === card.id)) return QUOTED;
-    if (inMemory(card.text)) return "the host loads it from its own instruction file";
-  };
-
-  const limit = Math.ceil(maxChars / SHORT_ITEM_CHARS);
-  const gather = (limit: number) => screen(rank(index, surroundings, wish, limit), objection);
-  let candidates = index.size === 0 ? [] : gather(limit);
-  // When the host's files or the context hold most of the best, look further down.
-  if (wish.occasion !== "prompt" && candidates.filter(({ against }) => against).length > limit / 2) {
-    candidates = gather(limit * 8);
-  }
-
-  const eligible = candidates.filter(({ against }) => !against);
-  if (wish.occasion === "prompt") {
-    for (const extra of eligible.splice(config["recall.perPrompt"])) extra.against = "better matches fill the places";
-  }
-  const learnings = eligible.map((ranked): Item & Ranked => {
-    const { text, when, tier } = ranked.card;
-    return {
-      ...ranked,
-      text,
-      when,
-      source: tier === TIER.unverified ? "unverified" : tier === TIER.pool ? "pool" : "own",
-    };
-  });
-  const notes = wish.occasion === "compaction" && !wish.forSubagent ? { notes: session.notes } : {};
-  return { ...frame(wish.occasion, { learnings, instructions, ...notes }, maxChars), candidates };
+/** The learnings that apply in a session's project. */
+export function indexOf({ db, config, project }: Surroundings): LearningIndex {
+  return new LearningIndex(db, scopesOf(project, config["pool.unverified"]));
 }
 
-function rank(index: LearningIndex, { place, session }: Surroundings, wish: Wish, limit: number): Ranked[] {
-  if (wish.rank) return wish.rank(index);
-  return wish.occasion === "start" ? rankForStart(index, place, limit) : rankForCompaction(index, session, limit);
+/** Chooses and frames a block. Reads the store and changes nothing. */
+export function compose(surroundings: Surroundings, purpose: Purpose): Composed {
+  const { config, host, session } = surroundings;
+  const { occasion, forSubagent = false } = purpose;
+  const full = config["block.maxChars"];
+  const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
+  const learningChars = Math.min(config["block.learningChars"], maxChars);
+  const standing = purpose.withRecord ? standingOf(session) : { messages: [], instructions: [] };
+  const candidates = candidatesFor(
+    surroundings,
+    purpose,
+    standing.instructions,
+    Math.ceil(learningChars / SHORT_ITEM_CHARS),
+  );
+
+  const instructions = withLaterWords(standing.instructions, standing.messages);
+  const given = instructions.map(({ text }) => text);
+  const messages = occasion === "handoff"
+    ? standing.messages.filter(({ source }) => source === "handed")
+    // A subagent never saw the prompts that the host keeps.
+    : droppedBy(standing.messages, occasion === "compaction" && !forSubagent ? host.keptPromptChars : 0);
+  const contents: Contents<Item & Ranked> = {
+    learnings: candidates.filter(({ against }) => !against).map(itemOf),
+    instructions,
+    ...purpose.news,
+    ...(standing.messages.length > 0 && { session: session.id }),
+    ...(messages.length > 0 && { record: (room) => fitRecord(messages, room, given, forSubagent) }),
+    notes: purpose.withRecord && !forSubagent ? noteLines(session.rows(NOTES)) : [],
+    unconfirmed: forSubagent,
+    saving: config["learn.fromAgent"] && !forSubagent && !purpose.rank && !purpose.addition,
+  };
+  return { ...frame(occasion, contents, maxChars, learningChars), candidates };
+}
+
+/** The messages that a host doesn't carry through a compaction itself, if it keeps so much of the latest prompts. */
+function droppedBy(messages: Message[], keptChars: number): Message[] {
+  return messages.toReversed().filter((message) => {
+    const isPrompt = (opensTurn(message) || message.channel === "aside") && message.source !== "handed";
+    return !isPrompt || (keptChars -= message.text.length) < 0;
+  }).reverse();
+}
+
+function candidatesFor(surroundings: Surroundings, purpose: Purpose, instructions: Verdict[], limit: number): Ranked[] {
+  const { config, host, place, session, now } = surroundings;
+  const index = indexOf(surroundings);
+  if (index.size === 0) return [];
+  const inMemory = memoryOf(host, session.about.profile, place.root);
+  const shown = new Set(purpose.shown);
+  const overruled = session.rows(MESSAGES).flatMap(({ overrules }) => overrules);
+  const objection = ({ card }: Ranked): string | undefined => {
+    if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
+    if (card.until && card.until <= now) return "it has expired";
+    if (card.paths && purpose.occasion !== "tool") return "it comes with a tool call that touches its files";
+    if (overruled.includes(card.id)) return "the user has said otherwise in this session";
+    if (shown.has(card.id) || purpose.texts?.some((text) => text.includes(`- ${card.text}`))) {
+      return "already in the context";
+    }
+    if (instructions.some(({ learning }) => learning === card.id)) return QUOTED;
+    if (inMemory(card.text)) return "the host loads it from its own instruction file";
+  };
+  const gather = (limit: number) =>
+    screen(
+      purpose.rank?.(index) ??
+        (purpose.occasion === "start" ? rankForStart(index, place, limit) : rankForCompaction(index, session, limit)),
+      objection,
+    );
+  const candidates = gather(limit);
+  if (purpose.occasion === "prompt") {
+    const matches = candidates.filter(({ against, always }) => !against && !always);
+    for (const extra of matches.slice(config["recall.perPrompt"])) extra.against = "better matches fill the places";
+  }
+  // When the host's files or the context hold most of the best, look further down.
+  return !purpose.rank && candidates.filter(({ against }) => against).length > limit / 2
+    ? gather(limit * 8)
+    : candidates;
+}
+
+function itemOf(ranked: Ranked): Item & Ranked {
+  const { text, when, tier, paths } = ranked.card;
+  return {
+    ...ranked,
+    text,
+    when: [when, paths && `working on ${paths.replaceAll("\n", ", ")}`].filter(Boolean).join("; "),
+    source: tier === TIER.unverified ? "unverified" : tier === TIER.pool ? "pool" : "own",
+    precedence: precedenceOf(ranked.card),
+  };
+}
+
+/** Pinned before the rest, a project's before global ones, preferences before the rest, and then the last written first. */
+function precedenceOf({ tier, scope, written }: Card): number {
+  return (20 * Number(tier === TIER.pinned) + 10 * Number(scope !== GLOBAL) + tier) * 2 ** 40 + written;
 }
 
 /** Each learning once, at its best place, with any objection to it. */

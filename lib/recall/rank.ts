@@ -1,4 +1,6 @@
-import type { Session } from "../session/session.ts";
+import { MESSAGES } from "../session/messages.ts";
+import { NOTES } from "../session/notes.ts";
+import type { Session } from "../store/sessions.ts";
 import type { Card, LearningIndex } from "../store/learning_index.ts";
 import { TIER } from "../store/learnings.ts";
 import type { Place } from "../system/project.ts";
@@ -11,6 +13,8 @@ export interface Ranked {
   why: string;
   /** Why it is kept out, if it is. */
   against?: string;
+  /** It comes whatever the prompt, and takes none of the places for matches. */
+  always?: boolean;
 }
 
 const TOPIC_TERMS = 60;
@@ -34,10 +38,12 @@ export function rankForStart(index: LearningIndex, place: Place, limit: number):
 export function rankForCompaction(index: LearningIndex, session: Session, limit: number): Ranked[] {
   const newest = index.newest(8).filter(({ tier }) => tier > TIER.pool);
   const usual = byTier(index, limit);
-  const { prompts, notes } = session;
-  const about = terms([...notes.files.slice(-4), ...notes.worked.slice(-2), ...prompts.toReversed()].join("\n"));
+  const notes = session.rows(NOTES).filter(({ kind }) => kind !== "other").slice(-6);
+  const about = terms(
+    [...notes, ...session.rows(MESSAGES).slice(-4).reverse()].map(({ text }) => text.slice(0, 300)).join("\n"),
+  );
   return [
-    ...newest.filter(({ updated }) => updated >= session.started).map((card) => ({
+    ...newest.filter(({ updated }) => updated >= session.about.started).map((card) => ({
       card,
       why: "learned in this session",
     })),

@@ -1,45 +1,131 @@
 import { isBlock } from "../framer.ts";
-import type { Entry } from "../hosts/host.ts";
+import { LIMITS } from "../limits.ts";
+import { compactionWithKey, latestCompaction, setSummary } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { confirmInjection } from "../store/injections.ts";
-import { loadSession } from "../store/sessions.ts";
-import type * as Listener from "./listener.ts";
-import { takeNote } from "./notes.ts";
-import { type Session, startReading } from "./session.ts";
-import type { Unread } from "./unread.ts";
+import { isDuring, pausesOf } from "../store/pauses.ts";
+import { Session } from "../store/sessions.ts";
+import { redact } from "../text/redact.ts";
+import { clip } from "../text/strings.ts";
+import { askedBy, keptOf, shortened } from "./asked.ts";
+import { contextOf } from "./context.ts";
+import { derive, withdraw } from "./derive.ts";
+import { DISTILLATION } from "./distillation.ts";
+import { inheritAsFork } from "./inherit.ts";
+import { endTurn, merge, type Message, MESSAGES, opensTurn, readSoFar, type Said, storedForm } from "./messages.ts";
+import { NOTES, takeNote } from "./notes.ts";
+import { type Dated, READING, type Unread } from "./unread.ts";
+import { isAcknowledgement } from "./weight.ts";
 
-/** Brings a session up to date with what was read of its transcript. Only the user's words need the listener. */
-export function catchUp(db: Database, session: Session, unread: Unread, now: number, listener?: typeof Listener): void {
-  if (unread.rewritten) startReading(session, session.transcript);
-  if (unread.wanted !== session.cursor) return; // Another hook got there first.
-  if (unread.from > unread.wanted) session.gap = [session.gap?.[0] ?? unread.wanted, unread.from];
-  session.cursor = unread.to;
-  for (const { entry, position, heard } of unread.sightings) {
-    if (entry.type === "said") {
-      listener!.noteWords(db, session, entry.text, heard, { position, at: Math.min(entry.at || now, now) });
-      session.spoken += entry.text.length;
-    } else absorb(db, session, entry, now);
+/** Brings a session up to date with what was read of its transcript. Returns false if another hook has done so. */
+export function catchUp(session: Session, unread: Unread, now: number): boolean {
+  const reading = session.row(READING);
+  if (reading.transcript !== unread.after.transcript || reading.cursor !== unread.after.cursor) return false;
+  if (unread.afresh && reading.cursor > 0 && !reading.partial) session.row(DISTILLATION).cursor = 0;
+  Object.assign(reading, unread.reached);
+  if (unread.entries.length === 0) return true;
+  const pauses = pausesOf(session.db, session.about.checkout);
+  const entries = unread.entries.filter(({ at }) => !isDuring(pauses, at));
+  if (unread.afresh && entries.some(({ type }) => type === "call")) session.rows(NOTES).length = 0;
+  if (entries.some(({ type }) => type !== "call" && type !== "result" && type !== "delivered")) {
+    takeConversation(session, entries, unread.afresh, now);
   }
+  for (const entry of entries) takeWork(session, entry);
+  return true;
 }
 
-function absorb(db: Database, session: Session, entry: Entry, now: number): void {
+/** Whether a transcript has turns in which no message is found, as when a host changes its format. True only once. */
+export function isUnreadable(session: Session, { entries, reached }: Unread): boolean {
+  const reading = session.row(READING);
+  if (entries.some(({ type }) => type === "said" || type === "foreign" || type === "boundary")) {
+    reading.health = "found";
+  }
+  if (reading.health || reached.partial || !entries.some(({ type }) => type === "reply")) return false;
+  reading.health = "reported";
+  return true;
+}
+
+/** Takes in a message that is new to the record. */
+export function takeMessage(session: Session, message: Message): void {
+  derive(session, message);
+  if (!isAcknowledgement(message.text)) session.row(DISTILLATION).promising = true;
+}
+
+/** Gives a compaction the host's summary: the one with this row number, or else the latest. */
+export function keepSummary(db: Database, session: string, text: string, n = latestCompaction(db, session)): void {
+  if (n && text) setSummary(db, n, () => clip(redact(text), LIMITS.summaryChars).toWellFormed());
+}
+
+/** The messages, how their turns ended, what was withdrawn, and the compactions in between. */
+function takeConversation(session: Session, entries: Dated[], afresh: boolean, now: number): void {
+  const said = entries.filter((entry): entry is Said => entry.type === "said");
+  const origin = entries.findLast((entry) => entry.type === "inherited");
+  if (origin && origin.session !== session.id) {
+    inheritAsFork(session, new Session(session.db, origin.session), said.map(({ key }) => key ?? ""));
+  }
+  const messages = session.rows(MESSAGES);
+  const reading = session.row(READING);
+  /** The last message that the rows so far have shown. */
+  let last = afresh ? undefined : messages[readSoFar(messages) - 1];
+  const merged = merge(session, said, afresh, now);
+  const soFar = () => last ? messages.slice(0, messages.indexOf(last) + 1) : [];
+  let reply = afresh ? "" : reading.reply;
+  let compaction: number | undefined;
+  for (const entry of entries) {
+    if (entry.type === "reply") reply = entry.text;
+    else if (entry.type === "turnEnd") endTurn(soFar(), entry.outcome);
+    else if (entry.type === "said") {
+      const message = merged.of.get(entry)!;
+      if (entry.copy || (last && message.place <= last.place)) continue;
+      if (reply && opensTurn(message)) endTurn(soFar(), "answered");
+      if (!message.gone && !message.asked && (!afresh || merged.added.includes(message))) {
+        const named = entry.call ? callAsked(session, entries, entry.call) : entry.asked;
+        message.asked = named ? shortened(named) : entry.queued ? "" : askedBy(message.text, reply);
+      }
+      [last, reply] = [message, ""];
+    } else if (entry.type === "rewound" || entry.type === "foreign") {
+      for (const message of undone(entry, soFar(), messages)) withdraw(session, message);
+    } else if (entry.type === "boundary") {
+      const moment = { at: Math.min(entry.at || now, now), message: last?.id ?? 0 };
+      const key = entry.key || String(entry.at || `${reading.cursor}.${entries.indexOf(entry)}`);
+      session.defer((db) => compaction = compactionWithKey(db, session.id, moment, key));
+    } else if (entry.type === "summary") session.defer((db) => keepSummary(db, session.id, entry.text, compaction));
+  }
+  if (reply !== reading.reply) reading.reply = keptOf(reply);
+  for (const message of merged.added) if (!message.gone) takeMessage(session, message);
+}
+
+/** The messages that the user took back, or that turn out not to be theirs. */
+function undone(entry: Extract<Dated, { type: "rewound" | "foreign" }>, soFar: Message[], all: Message[]): Message[] {
+  if (entry.type === "foreign") {
+    const unconfirmed = all.filter(({ source, gone }) => !gone && (source === "hook" || source === "queue"));
+    const text = unconfirmed.length > 0 ? storedForm(entry.text).text : "";
+    return unconfirmed.filter((one) => one.text === text || (one.text.length > 20 && text.includes(one.text))).slice(
+      -1,
+    );
+  }
+  const first = soFar.findIndex(({ key, gone }) => key === entry.key && !gone);
+  return first < 0 ? [] : soFar.slice(first).filter(({ channel }) => channel !== "kept");
+}
+
+/** The call that a rejection is about. Its row may have been read by an earlier hook. */
+function callAsked(session: Session, entries: Dated[], id: string): string {
+  const calls = [...session.row(READING).calls, ...entries.filter((entry) => entry.type === "call")];
+  const call = calls.findLast((one) => one.id === id);
+  return call ? call.command || `edit ${call.file.replace(`${session.about.root}/`, "")}` : "";
+}
+
+function takeWork(session: Session, entry: Dated): void {
   if (entry.type === "call" || entry.type === "result") {
-    if (takeNote(session.notes, entry, session.root)) session.promising = true;
-  } else if (entry.type === "inherited" && session.orphan) {
-    inherit(session, loadSession(db, entry.session, "", now));
+    if (takeNote(session, entry)) session.row(DISTILLATION).promising = true;
   } else if (entry.type === "boundary") {
-    session.compaction.boundary = entry.receipts ? "unreceipted" : "seen";
-    session.blockInContext = false;
+    const context = contextOf(session);
+    context.compaction.boundary = entry.receipts ? "unreceipted" : "seen";
+    context.holdsBlock = false;
   } else if (entry.type === "delivered" && isBlock(entry.text)) {
-    confirmInjection(db, session.id, entry.text);
-    session.compaction.boundary = "";
-    session.blockInContext = true;
+    session.defer((db) => confirmInjection(db, session.id, entry.text));
+    const context = contextOf(session);
+    context.compaction.boundary = "";
+    context.holdsBlock = true;
   }
-}
-
-/** A fork's transcript begins at the last compaction, so what was said before that is only in its parent's record. */
-function inherit(session: Session, parent: Session): void {
-  const missing = parent.instructions.filter(({ text }) => !session.instructions.some((own) => own.text === text));
-  session.instructions = [...missing.map((said) => ({ ...said, position: -1 })), ...session.instructions];
-  Object.assign(session, { notes: parent.notes, orphan: false });
 }

@@ -1,6 +1,15 @@
 // Hosts announce one compaction in up to three events, in differing orders, and any of our hooks may be killed.
 // Two compactions can be a second apart, so they are told apart by the order of events and never by the clock.
-import type { Compaction } from "./session.ts";
+
+/** Where the latest compaction stands. */
+export interface Compaction {
+  /** The last of its events, until its counterpart comes. */
+  last: "" | "before" | "compacted" | "after";
+  /** We printed its block on a channel that reaches the model. */
+  served: boolean;
+  /** The transcript shows a compaction that no delivery of ours follows. */
+  boundary: "" | "seen" | "unreceipted";
+}
 
 /** A compaction is about to begin. It may still fail or be cancelled. */
 export function beforeCompaction(state: Compaction): void {

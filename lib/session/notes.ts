@@ -1,95 +1,121 @@
+// Working notes say what happened, and never why.
 import type { Entry } from "../hosts/host.ts";
+import type { Session, Table } from "../store/sessions.ts";
 import { slashed } from "../system/paths.ts";
 import { redact } from "../text/redact.ts";
-import type { Notes } from "./session.ts";
+import { READING } from "./unread.ts";
 
-const LONGEST_COMMAND = 300;
+/** A file that was edited, or the last run of a command. */
+export interface Note {
+  id: number;
+  kind: "file" | "test" | "build" | "lint" | "other";
+  text: string;
+  /** `unknown`: the status was that of a later step, as in `npm test | tail`. Empty for a file. */
+  result: "" | "succeeded" | "failed" | "unknown";
+  /** A file has been edited since the command ran. */
+  edited: boolean;
+}
 
-/** Commands that only look around, and so neither fail in an instructive way nor fix anything. */
-const LOOKING =
-  (" ls cat head tail grep rg find fd pwd echo printf which wc tree sed awk stat file sleep test [ true " +
-    "diff less nl ps date ").split(" ");
+/** A session's notes, oldest first. */
+export const NOTES: Table<Note> = {
+  name: "notes",
+  key: "id",
+  blank: { id: 0, kind: "file", text: "", result: "", edited: false },
+};
 
-/** What a command is for, by the words in it. */
-const GOALS: [string, RegExp][] = [
-  ["test", /test|spec\b|\b(?:jest|mocha|tox|nox|phpunit|cypress|bats)\b/],
-  ["lint", /lint|\b(?:check|typecheck|clippy|vet|mypy|pyright|ruff|rubocop|fmt|prettier)\b/],
-  ["build", /build|\b(?:compile|make|cmake|ninja|tsc|mvnw?|gradlew?|bazel|gcc|clang|javac)\b/],
-];
+const LONGEST = 300;
+const MOST_OF_A_KIND = 12;
 
-/** Takes a tool call or its result into the notes. Returns true if it showed how a failure was fixed. */
-export function takeNote(notes: Notes, entry: Extract<Entry, { type: "call" | "result" }>, root: string): boolean {
+const RUNNERS =
+  "npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mvnw?|gradlew?|bazel|swift|mix|rake|composer|turbo|nx|sbt|zig";
+const WRAPPERS =
+  /^(?:\w+=\S* |(?:sudo|time|env|npx|bunx|uvx|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|python3? -m|(?:ba)?sh) )*(?:\S*\/)?/;
+
+/** What a step is for: its program is such a tool, or it is a runner with such a task. */
+const KINDS = ([
+  [
+    "test",
+    "pytest|unittest|jest|vitest|mocha|tox|nox|phpunit|rspec|ctest|bats|playwright test|(?:run.)?tests?\\.sh",
+    "tests?|spec|e2e",
+  ],
+  [
+    "lint",
+    "eslint|biome|ruff|mypy|pyright|flake8|pylint|rubocop|shellcheck|golangci-lint|tsc .*--noEmit",
+    "lint|check|type-?check|clippy|vet",
+  ],
+  [
+    "build",
+    "tsc|cmake|ninja|gcc|clang|javac|webpack|(?:vite|next|docker) build|make$|(?:build|compile)\\.sh",
+    "build|compile|package",
+  ],
+] as const).map(([kind, tools, tasks]) => ({
+  kind,
+  pattern: new RegExp(
+    `^(?:${tools})(?: |$)|^(?:${RUNNERS}) (?!.*\\b(?:install|add|remove)\\b)(?:\\S+ ){0,4}?(?:${tasks})(?:[: -]|$)`,
+  ),
+}));
+
+/** Takes a tool call or its result into the notes. Returns true if a command worked where one like it had failed. */
+export function takeNote(session: Session, entry: Extract<Entry, { type: "call" | "result" }>): boolean {
+  const reading = session.row(READING);
   if (entry.type === "call") {
-    const command = entry.command.length <= LONGEST_COMMAND ? entry.command.trim() : "";
-    const path = slashed(entry.file);
-    const file = root && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path;
-    if (file ? file.length > LONGEST_COMMAND : !command || onlyLooks(command)) return false;
-    notes.calls = [...notes.calls.slice(-19), { id: entry.id, command: redact(command), file: redact(file) }];
+    const command = entry.command.length <= LONGEST ? redact(entry.command.trim()) : "";
+    const file = inProject(slashed(entry.file), session.about.root);
+    if (command || file) reading.calls = [...reading.calls.slice(-19), { id: entry.id, command, file }];
     return false;
   }
-  const call = notes.calls.find(({ id }) => id === entry.id);
+  const call = reading.calls.findLast(({ id }) => id === entry.id);
   if (!call) return false;
-  notes.calls = notes.calls.filter((other) => other !== call);
+  reading.calls = reading.calls.filter((other) => other !== call);
+  const notes = session.rows(NOTES);
   if (call.file) {
-    if (!entry.failed) notes.files = lastOf(notes.files, call.file, 10);
+    if (entry.failed) return false;
+    for (const note of notes) note.edited = note.kind !== "file";
+    add(session, { kind: "file", text: call.file });
     return false;
   }
-  if (!entry.failed) return noteSuccess(notes, call.command);
-  const others = notes.failing.filter(({ command }) => command !== call.command);
-  notes.failing = [...others.slice(-3), { command: call.command, since: "" }];
-  return false;
+  const { kind, decides } = classify(call.command);
+  const alike = (note: Note) =>
+    note.kind === kind && (kind !== "other" || note.text.split(" ")[0] === call.command.split(" ")[0]);
+  const before = notes.findLast(alike);
+  add(session, { kind, text: call.command, result: !decides ? "unknown" : entry.failed ? "failed" : "succeeded" });
+  return !entry.failed && before?.result === "failed" && !before.edited;
 }
 
-function noteSuccess(notes: Notes, command: string): boolean {
-  if (goalOf(command)) notes.worked = lastOf(notes.worked, command, 5);
-  const failure = notes.failing.findLast((failure) => sameAim(failure.command, command));
-  notes.failing = notes.failing.filter((other) => other !== failure);
-  if (!goalOf(command)) { for (const other of notes.failing) other.since = command; }
-  // The same command passing with no other in between was fixed by an edit, which is no command to note.
-  const fix = failure?.command === command ? failure.since : command;
-  if (!failure || !fix) return false;
-  notes.fixes = [...notes.fixes.filter(({ failed }) => failed !== failure.command).slice(-3), {
-    failed: failure.command,
-    fix,
-  }];
-  return true;
+/** The notes as lines for a model or a person. */
+export function noteLines(notes: Note[]): string[] {
+  const files = notes.filter(({ kind }) => kind === "file").map(({ text }) => text).slice(-10).reverse();
+  const runs = KINDS.flatMap(({ kind }) => notes.findLast((note) => note.kind === kind) ?? []);
+  return [
+    ...runs.map(({ kind, text, result, edited }) =>
+      `Last ${kind} command: \`${text}\` ${result === "unknown" ? "ran, with its exit status hidden" : result}` +
+      (edited ? ". Files were edited after that." : ".")
+    ),
+    ...(files.length > 0 ? [`Files edited, the latest first: ${files.join(", ")}`] : []),
+  ];
 }
 
-function sameAim(failed: string, worked: string): boolean {
-  // Passing on other files fixes nothing.
-  const targets = (command: string) =>
-    command.split(" ").slice(1).filter((word) => /^[^-=]*[./]\w[^=]*$/.test(word)).join();
-  if (failed.split(" ")[0] === worked.split(" ")[0] && goalOf(failed) && targets(failed) !== targets(worked)) {
-    return false;
+function add(session: Session, fields: Pick<Note, "kind" | "text"> & Partial<Note>): void {
+  const notes = session.rows(NOTES);
+  const added = session.add(NOTES, fields);
+  const same = notes.filter((note) => note.kind === fields.kind && note !== added);
+  const spent = same.find(({ text }) => text === fields.text) ?? same.at(-MOST_OF_A_KIND);
+  if (spent) notes.splice(notes.indexOf(spent), 1);
+}
+
+/** The path from the project's root; empty for a file outside it. */
+function inProject(path: string, root: string): string {
+  const relative = path.startsWith(`${root}/`) ? path.slice(root.length + 1) : path.replace(/^\.\//, "");
+  return relative.length > LONGEST || /^(?:\/|\w:|\.\.\/)/.test(relative) ? "" : redact(relative);
+}
+
+/** `decides`: the whole line's exit status is that of its test, build or lint step. */
+function classify(command: string): { kind: Note["kind"]; decides: boolean } {
+  const parts = command.replace(/"[^"]*"|'[^']*'|\d?>&\d|&>|<<[^]*/g, "_").split(/(&&|\|\||[;|&\n])/);
+  for (let i = parts.length - 1; i >= 0; i -= 2) {
+    const step = parts[i]!.trim().replace(WRAPPERS, "");
+    const kind = KINDS.find(({ pattern }) => pattern.test(step))?.kind;
+    if (kind) return { kind, decides: parts.slice(i + 1).every((part, at) => at % 2 === 1 || part === "&&") };
   }
-  if (goalOf(failed) || goalOf(worked)) return goalOf(failed) === goalOf(worked);
-  const before = failed.split(/\s+/);
-  const after = worked.split(/\s+/);
-  return before.filter((word) => after.includes(word)).length * 2 >= before.length &&
-    (before[0] !== after[0] || before[1] === after[1] || after.includes(before.at(-1)!));
-}
-
-function goalOf(command: string): string | undefined {
-  // Judged by the first words of each step, so that a file name or a commit message doesn't count.
-  const heads = steps(command).filter(([program]) =>
-    !["git", "gh", "rm", "cp", "mv", "mkdir", "touch"].includes(program!)
-  )
-    .map((words) => words.slice(0, 5).join(" ")).filter((head) => !/ (?:install|add|i) /.test(`${head} `)).join("\n");
-  return GOALS.find(([, pattern]) => pattern.test(heads))?.[0];
-}
-
-function onlyLooks(command: string): boolean {
-  return steps(command).every(([program, verb]) =>
-    program === "git" && ["status", "diff", "log", "show"].includes(verb!)
-  );
-}
-
-/** The words of each step of a command line, without steps that only look or move. */
-function steps(command: string): string[][] {
-  return command.split(/&&|[;|\n]/).map((step) => step.trim().split(" ").filter((word) => !/^\w+=/.test(word)))
-    .filter(([program = ""]) => program !== "cd" && !LOOKING.includes(program));
-}
-
-function lastOf(list: string[], item: string, most: number): string[] {
-  return [...list.filter((other) => other !== item), item].slice(-most);
+  return { kind: "other", decides: parts.every((part, at) => at % 2 === 0 || part === "&&") };
 }

@@ -1,42 +1,70 @@
 import type { Entry, Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { object, tryParse } from "../text/json.ts";
+import { unpack } from "../system/files.ts";
+import { type Json, object, string, tryParse } from "../text/json.ts";
 
-/** The entries of one complete row, with its byte offsets. */
+/** The entries of one complete row, with its byte offsets and its time (0 if it has none). */
 export interface Row {
   start: number;
   end: number;
+  at: number;
   entries: Entry[];
+}
+
+/** One complete line. The text of one over the limit is empty. */
+export interface Line {
+  start: number;
+  end: number;
+  text: string;
 }
 
 const CHUNK_BYTES = 128 * 1024;
 const NEWLINE = 10;
 
-/**
- * The rows that start in `[from, to)`, streamed. `from` may fall inside a row. A row that is unknown, not JSON or over
- * the limit has no entries, and a last row with no newline yet is left for next time.
- */
-export function* readRows(host: Host, path: string, from: number, to: number): Generator<Row> {
-  using file = Deno.openSync(path);
-  // Reading from one byte early shows whether `from` is the start of a row.
-  let offset = file.seekSync(Math.max(from - 1, 0), Deno.SeekMode.Start);
+/** Whether a transcript is one that the host has packed away. It is then read whole, or not at all. */
+export function isPacked(path: string): boolean {
+  return path.endsWith(".zst");
+}
+
+/** The rows that start at or after `from`, streamed. `memo` is what the host's reader keeps from row to row. */
+export function* readRows(host: Host, path: string, from: number, memo: Json): Generator<Row> {
+  for (const line of readLines(path, from)) yield rowOf(host, line, memo);
+}
+
+/** What a line says. One that is unknown or not JSON has no entries. */
+export function rowOf(host: Host, { start, end, text }: Line, memo: Json): Row {
+  const row = object(tryParse(text));
+  return { start, end, at: Date.parse(string(row.timestamp)) || 0, entries: host.entries(row, memo) };
+}
+
+/** The lines that start at or after `from`. A last line with no newline yet is left for next time. */
+export function* readLines(path: string, from: number): Generator<Line> {
+  // Reading from one byte early shows whether `from` is the start of a line.
+  let offset = Math.max(from - 1, 0);
   let start = from === 0 ? 0 : undefined;
   let text = "";
   const decoder = new TextDecoder();
-  const buffer = new Uint8Array(Math.min(CHUNK_BYTES, Math.max(to - offset, 4_096)));
-  for (let size; (start ?? offset) < to && (size = file.readSync(buffer)); offset += size) {
-    const chunk = buffer.subarray(0, size);
-    for (let at = 0; at < size && (start ?? 0) < to;) {
+  for (const chunk of chunksOf(path, offset)) {
+    for (let at = 0; at < chunk.length;) {
       const newline = chunk.indexOf(NEWLINE, at);
-      const stop = newline < 0 ? size : newline + 1;
+      const stop = newline < 0 ? chunk.length : newline + 1;
       const wanted = start !== undefined && offset + stop - start <= LIMITS.transcriptRowBytes;
       if (wanted) text += decoder.decode(chunk.subarray(at, stop), { stream: newline < 0 });
       if (newline < 0) break;
       if (start !== undefined) {
         if (!wanted) decoder.decode();
-        yield { start, end: offset + stop, entries: wanted ? host.entries(object(tryParse(text))) : [] };
+        yield { start, end: offset + stop, text: wanted ? text : "" };
       }
       [start, text, at] = [offset + stop, "", stop];
     }
+    offset += chunk.length;
   }
+}
+
+function* chunksOf(path: string, from: number): Generator<Uint8Array> {
+  if (isPacked(path)) return yield unpack(path).subarray(from);
+  using file = Deno.openSync(path);
+  file.seekSync(from, Deno.SeekMode.Start);
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  for (let size; (size = file.readSync(buffer));) yield buffer.subarray(0, size);
 }

@@ -1,82 +1,112 @@
 import type { Entry, Host } from "../hosts/host.ts";
-import type { Heard } from "../learning/speech/hear.ts";
 import { stat } from "../system/files.ts";
-import type { Session } from "./session.ts";
-import { readRows } from "./transcript.ts";
+import type { Session, Table } from "../store/sessions.ts";
+import { hash } from "../text/hash.ts";
+import type { Json } from "../text/json.ts";
+import { isPacked, readRows } from "./transcript.ts";
 
-/** A transcript entry with its place, and for the user's words what was heard in them. */
-export interface Sighting {
-  entry: Entry;
-  position: number;
-  heard: Heard[];
+/** How far a session's transcript has been read, and what the next rows need to be understood. */
+export interface Reading {
+  transcript: string;
+  cursor: number;
+  /** A hash of the bytes before the cursor, which shows whether the file has been rewritten. */
+  seam: string;
+  /** A hook had time only for the end, and the worker has yet to read it all. */
+  partial: boolean;
+  memo: Json;
+  /** The end of the agent's last reply, for the message that answers it. */
+  reply: string;
+  /** Tool calls whose result isn't read yet. */
+  calls: { id: string; command: string; file: string }[];
+  /** Hashes of the agent's last few lines to us, since both a hook and the transcript bring each. */
+  obeyed: string[];
+  /** Whether the user's rows are understood: a message was found, or turns were and that has been logged. */
+  health: "" | "found" | "reported";
 }
 
-/** The part of a transcript past a session's cursor. */
+/** One row for each session. */
+export const READING: Table<Reading> = {
+  name: "readings",
+  blank: {
+    transcript: "",
+    cursor: 0,
+    seam: "",
+    partial: false,
+    memo: {},
+    reply: "",
+    calls: [],
+    obeyed: [],
+    health: "",
+  },
+};
+
+/** A transcript's entry, with the time of its row: 0 if that is unknown. */
+export type Dated = Entry & { at: number };
+
+/** The part of a transcript that is new to a session. */
 export interface Unread {
-  size: number;
-  /** The file is shorter than what was read of it before. */
-  rewritten: boolean;
-  /** Where reading should have begun. */
-  wanted: number;
-  /** What was read: `from` is past `wanted` if there was no time for it all. */
-  from: number;
-  to: number;
-  sightings: Sighting[];
+  /** The stored position that this goes on from. */
+  after: Pick<Reading, "transcript" | "cursor">;
+  /** Where reading stands afterwards. */
+  reached: Pick<Reading, "transcript" | "cursor" | "seam" | "partial" | "memo">;
+  /** It doesn't go on from the cursor, so it may hold rows that were read before. */
+  afresh: boolean;
+  bytes: number;
+  entries: Dated[];
 }
 
-const WINDOW_BYTES = 256 * 1024;
-const MOST_BYTES = 24 * 1024 * 1024;
-const MOST_HEARD = 200;
+/** What a hook reads at most. The worker reads the rest. */
+const TAIL_BYTES = 12 * 1024 * 1024;
+const SEAM_BYTES = 96;
+const REPLY_CHARS = 4_000;
 
 /**
- * Reads a transcript onward, newest part first, until `deadline` (a `performance.now()` time) or a bound on memory.
- * It writes nothing, so it runs before a hook takes the database's lock.
+ * Reads a transcript onward. With a `deadline` (a `performance.now()` time) it reads only the end of a long one, and
+ * stops then; with none it reads all that is left. It writes nothing, so it runs before a hook takes the lock.
  */
-export async function readUnread(
-  host: Host,
-  path: string,
-  session: Session,
-  deadline: number,
-): Promise<Unread | undefined> {
+export function readUnread(host: Host, path: string, session: Session, deadline?: number): Unread | undefined {
   const info = path ? stat(path) : undefined;
-  if (!info?.isFile) return undefined;
-  const { size } = info;
-  const cursor = path === session.transcript ? session.cursor : 0;
-  const rewritten = cursor > size;
-  const wanted = rewritten ? 0 : cursor;
-  const windows: Sighting[][] = [];
-  let from = size;
-  let to = 0;
-  let heard = 0;
-  while (from > wanted && size - from < MOST_BYTES && heard < MOST_HEARD) {
-    const stop = from;
-    from = Math.max(wanted, from - WINDOW_BYTES);
-    const window = await sight(host, path, from, stop);
-    windows.unshift(window.sightings);
-    to = Math.max(to, window.end);
-    for (const sighting of window.sightings) heard += sighting.heard.length;
-    if (performance.now() > deadline) break;
+  if (!info?.isFile || (deadline && isPacked(path))) return undefined;
+  const { transcript, cursor, seam, partial, memo: kept } = session.row(READING);
+  const goesOn = path === transcript && cursor > 0 && seam === seamAt(path, cursor) && !(partial && !deadline);
+  const wanted = goesOn ? cursor : 0;
+  const from = deadline ? Math.max(wanted, info.size - TAIL_BYTES) : wanted;
+  const memo = goesOn && from === wanted ? JSON.parse(JSON.stringify(kept)) : {};
+  const entries: Dated[] = [];
+  let to = wanted;
+  let late = false;
+  for (const row of from < info.size || isPacked(path) ? readRows(host, path, from, memo) : []) {
+    for (const entry of row.entries) entries.push({ ...lightened(entry), at: row.at });
+    to = row.end;
+    if (deadline && (late = performance.now() > deadline)) break;
   }
-  return { size, rewritten, wanted, from, to: to || from, sightings: windows.flat() };
+  return {
+    after: { transcript, cursor },
+    reached: {
+      transcript: path,
+      cursor: to,
+      seam: goesOn && to === cursor ? seam : seamAt(path, to),
+      partial: late || from > wanted || (goesOn && partial),
+      memo,
+    },
+    afresh: !goesOn,
+    bytes: to - wanted,
+    entries,
+  };
 }
 
-/** The entries of the rows that start in `[from, to)`, and where the last of those rows ends. */
-export async function sight(
-  host: Host,
-  path: string,
-  from: number,
-  to: number,
-): Promise<{ sightings: Sighting[]; end: number }> {
-  const sightings: Sighting[] = [];
-  let end = 0;
-  for (const row of readRows(host, path, from, to)) {
-    for (const entry of row.entries) {
-      if (entry.type === "reply") continue;
-      if (entry.type === "result") entry.output = "";
-      const heard = entry.type === "said" ? (await import("./listener.ts")).hear(entry.text, entry.channel) : [];
-      sightings.push({ entry, position: row.start, heard });
-    }
-    end = row.end;
-  }
-  return { sightings, end };
+/** Without the bulk that nothing here needs. */
+function lightened(entry: Entry): Entry {
+  if (entry.type === "result") return { ...entry, output: "" };
+  return entry.type === "reply" && !entry.text.includes("holdfast:")
+    ? { ...entry, text: entry.text.slice(-REPLY_CHARS) }
+    : entry;
+}
+
+function seamAt(path: string, cursor: number): string {
+  if (isPacked(path)) return "";
+  using file = Deno.openSync(path);
+  const bytes = new Uint8Array(Math.min(cursor, SEAM_BYTES));
+  file.seekSync(cursor - bytes.length, Deno.SeekMode.Start);
+  return hash(`${file.readSync(bytes)} ${bytes}`);
 }

@@ -56,7 +56,7 @@ export function recover(home: string, now: number): { kept: string; backup: stri
   return { kept, backup, salvaged: salvage(home, kept) };
 }
 
-/** Besides learnings: their projects, guards, and what the user has erased or stopped trusting. */
+/** Besides learnings: their projects, guards, the sessions' records, and what the user has erased or stopped trusting. */
 const ALSO_SALVAGED = {
   projects: "true",
   guards: "true",
@@ -64,6 +64,8 @@ const ALSO_SALVAGED = {
   sources: "true",
   erased: "true",
   state: "name IN ('trusted', 'keyNames')",
+  pauses: "true",
+  ...Object.fromEntries(["sessions", "messages", "verdicts"].map((table) => [table, "session != ''"])),
 };
 
 /** Works on a copy, since opening a database can change it. */
@@ -83,8 +85,9 @@ function salvage(home: string, damaged: string): number {
   };
   return db.transaction(() => {
     for (const [table, where] of Object.entries(ALSO_SALVAGED)) {
-      for (const values of readable(table, where).map(Object.values)) {
-        db.run(`REPLACE INTO ${table} VALUES (${values.map(() => "?")})`, ...values);
+      for (const row of readable(table, where)) {
+        const columns = Object.keys(row);
+        db.run(`REPLACE INTO ${table} (${columns}) VALUES (:${columns.join(", :")})`, row);
       }
     }
     const newer = readableLearnings(old).filter((learning) => !isStored(db, learning));

@@ -37,7 +37,7 @@ type Bound = SQLInputValue | object;
 
 /** An open SQLite database. Only the modules beside this one give it SQL. */
 export class Database implements Disposable {
-  /** While set, writes are skipped: a hook that can't write still delivers its block. */
+  /** While set, a write is an error, and a transaction takes no lock. */
   readOnly = false;
   #sqlite: DatabaseSync;
   #statements = new Map<string, StatementSync>();
@@ -59,9 +59,13 @@ export class Database implements Disposable {
 
   /** Runs one change, and returns the number of the row that it inserted, if any. */
   run(sql: string, ...values: Bound[]): number {
-    return this.readOnly
-      ? 0
-      : this.#explained(() => Number(this.#prepare(sql).run(...bound(sql, values)).lastInsertRowid));
+    if (this.readOnly) throw new StoreError("read-only", this.file);
+    return this.#explained(() => Number(this.#prepare(sql).run(...bound(sql, values)).lastInsertRowid));
+  }
+
+  /** Sets how long a write waits for another process's lock. */
+  waitForLock(ms: number): void {
+    this.exec(`PRAGMA busy_timeout = ${ms}`);
   }
 
   /** Runs statements that take no values. */

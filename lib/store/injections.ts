@@ -11,7 +11,7 @@ export interface Injection {
   /** Ids. */
   learnings: string[];
   instructions: number;
-  /** The host's transcript shows that it reached the model. */
+  /** It reached the model: the host's transcript shows that, or we put it into the request ourselves. */
   confirmed: boolean;
 }
 
@@ -19,11 +19,11 @@ export interface Injection {
 export const ECHO = " (echo)";
 
 /** Records a block, by its hash and not its text. */
-export function recordInjection(db: Database, injection: Omit<Injection, "chars" | "confirmed">, text: string): void {
-  const { at, session, agent, event, learnings, instructions } = injection;
+export function recordInjection(db: Database, injection: Omit<Injection, "chars">, text: string): void {
   db.run(
-    "INSERT INTO injections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-    ...[at, session, agent, event, text.length, JSON.stringify(learnings), instructions, digestOf(text)],
+    `INSERT INTO injections (at, session, agent, event, chars, learnings, instructions, digest, confirmed)
+     VALUES (:at, :session, :agent, :event, :chars, :learnings, :instructions, :digest, :confirmed)`,
+    { ...injection, chars: text.length, learnings: JSON.stringify(injection.learnings), digest: digestOf(text) },
   );
 }
 

@@ -11,6 +11,11 @@ export interface Card {
   /** See `TIER`. */
   tier: number;
   updated: number;
+  /** Its place in the order of writing. */
+  written: number;
+  until: number;
+  /** The globs of the files that it is for, one to a line. */
+  paths: string;
   /** The id of a learning that contradicts this one here and wins. */
   overriddenBy: string | null;
 }
@@ -25,7 +30,7 @@ const POSTINGS = 1_000;
 /** Above this size, learnings that match by the very same terms count once, or near-copies would fill every place. */
 const CROWDED = 5_000;
 
-const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, (
+const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, (
   SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
   WHERE o.loser = l.id AND w.state = 'active' AND instr(?1, ' ' || w.scope || ' ')) AS overriddenBy`;
 
@@ -51,6 +56,26 @@ export class LearningIndex {
   /** The most recently added or confirmed. */
   newest(limit: number): Card[] {
     return this.#top("learnings_by_age", ["updated", "n"], limit);
+  }
+
+  /** The id and the globs of each rule that is for some files only. */
+  forPaths(): [id: string, globs: string][] {
+    return JSON.parse(
+      this.#db.value<string>(
+        `SELECT json_group_array(json_array(id, paths)) FROM learnings INDEXED BY learnings_for_paths
+       WHERE scope IN (SELECT value FROM json_each(?)) AND state = 'active' AND paths != ''`,
+        JSON.stringify(this.#scopes),
+      )!,
+    );
+  }
+
+  /** Those of some ids that are on it, the last written first. */
+  named(ids: string[]): Card[] {
+    return this.#db.all<Card>(
+      `SELECT ${CARD} FROM json_each(?2) q CROSS JOIN learnings l ON l.id = q.value
+       WHERE l.state = 'active' AND instr(?1, ' ' || l.scope || ' ') ORDER BY l.written DESC`,
+      ...[this.#visible(), JSON.stringify(ids)],
+    );
   }
 
   /** How many learnings hold each term. */
@@ -91,7 +116,7 @@ export class LearningIndex {
   #top(index: string, order: string[], limit: number): Card[] {
     if (this.size === 0) return [];
     const walks = this.#scopes.map((_, i) =>
-      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND state = 'active'`
+      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND state = 'active' AND paths = ''`
     );
     return this.#db.all<Card>(
       `SELECT ${CARD} FROM (${walks.join(" UNION ALL ")} ORDER BY ${order.join(" DESC, ")} DESC LIMIT ?2) top

@@ -2,6 +2,7 @@ import { textKey } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
 import type { Database } from "./database.ts";
 import { dropOverrides } from "./overrides.ts";
+import { addRevision } from "./revisions.ts";
 import { isUnverified, type Scope } from "./scopes.ts";
 
 /** What sort of lesson a learning is. */
@@ -93,15 +94,32 @@ export function saveLearning(db: Database, learning: Learning): Learning {
   const l = learning;
   const indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
   db.transaction(() => {
+    const old = unindex(db, l.id);
+    const wasActive = old?.state === "active";
+    if (wasActive && (old.text !== l.text || l.state === "forgotten" || l.state === "superseded")) {
+      addRevision(db, { learning: l.id, was: old.text });
+    } else if (l.state === "active" && l.pinned && !(wasActive && old.pinned)) {
+      addRevision(db, { learning: l.id, was: "" });
+    }
+    const untaught = old?.text === l.text && old.confirmed === l.confirmed && wasActive;
+    const written = untaught ? old.written : (db.value<number>("SELECT max(written) FROM learnings") ?? 0) + 1;
     const n = db.run(
       `REPLACE INTO learnings (
          n, id, scope, state, pinned, tier, confidence, updated, text, applies, keywords, terms, key, kind, origin,
-         session, quote, created, confirmed, recalled, restored, successor, paths, until, source
+         session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written
        ) VALUES (
          :n, :id, :scope, :state, :pinned, :tier, :confidence, :updated, :text, :when, :keywords, :terms, :key, :kind,
-         :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source
+         :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source, :written
        )`,
-      { ...l, n: unindex(db, l.id), tier: tierOf(l), terms: indexed, key: textKey(l.text), paths: l.paths.join("\n") },
+      {
+        ...l,
+        n: old?.n ?? null,
+        written,
+        tier: tierOf(l),
+        terms: indexed,
+        key: textKey(l.text),
+        paths: l.paths.join("\n"),
+      },
     );
     if (l.state !== "active") return;
     db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", n, scoped(l.scope, indexed));
@@ -176,6 +194,39 @@ export function learningsContaining(db: Database, text: string): Learning[] {
   return select(db, "instr(lower(text || ' ' || applies || ' ' || quote), lower(?)) ORDER BY n DESC", text);
 }
 
+/** The learnings that were drawn from exactly these words. */
+export function learningsQuoting(db: Database, quote: string): Learning[] {
+  return select(db, "quote = ? AND quote != ''", quote);
+}
+
+/** The learnings that a session taught. */
+export function learningsOfSession(db: Database, session: string): Learning[] {
+  return select(db, "session = ? AND session != ''", session);
+}
+
+/** Forgotten learnings that could be a rewording: they have its quote, or at least half of its terms. */
+export function forgottenNear(db: Database, scopes: Scope[], text: string, quote: string): Learning[] {
+  const wanted = [...new Set(terms(text))].slice(0, 100);
+  const held = wanted.map((_, i) => `(instr(terms, ?${i + 3}) > 0)`).join(" + ") || "0";
+  return select(
+    db,
+    `scope IN (SELECT value FROM json_each(?1)) AND state = 'forgotten'
+     AND (quote = ?2 AND quote != '' OR 2 * (${held}) >= ${wanted.length})`,
+    ...[JSON.stringify(scopes), quote, ...wanted],
+  );
+}
+
+/** What has become of some learnings. `retired`: forgotten, replaced, or overridden by a learning of these scopes. */
+export function fatesOf(db: Database, ids: string[], scopes: Scope[]): { id: string; text: string; retired: number }[] {
+  return db.all(
+    `SELECT id, text, state IN ('forgotten', 'superseded') OR EXISTS (
+       SELECT 1 FROM overrides JOIN learnings w ON w.id = winner
+       WHERE loser = l.id AND w.state = 'active' AND w.scope IN (SELECT value FROM json_each(?2))
+     ) AS retired FROM learnings l WHERE id IN (SELECT value FROM json_each(?1))`,
+    ...[JSON.stringify(ids), JSON.stringify(scopes)],
+  );
+}
+
 /** Active learnings that hold every one of the terms, the shortest first. A long term may be the start of a word. */
 export function learningsWithTerms(db: Database, scopes: Scope[], wanted: string[]): Learning[] {
   if (wanted.length === 0) return [];
@@ -209,17 +260,23 @@ function select(db: Database, where: string, ...values: (string | number)[]): Le
     }));
 }
 
-/** Takes a stored learning out of the index, and returns its row number. */
-function unindex(db: Database, id: string): number | null {
-  const [old] = db.all<{ n: number; scope: Scope; state: string; terms: string }>(
-    "SELECT n, scope, state, terms FROM learnings WHERE id = ?",
+type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"> & {
+  n: number;
+  terms: string;
+  written: number;
+};
+
+/** Takes a stored learning out of the index, and returns its row. */
+function unindex(db: Database, id: string): Stored | undefined {
+  const [old] = db.all<Stored>(
+    "SELECT n, scope, state, terms, text, pinned, confirmed, written FROM learnings WHERE id = ?",
     id,
   );
   if (old?.state === "active") {
     db.run("INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", old.n, scoped(old.scope, old.terms));
     db.run("UPDATE scopes SET size = size - 1 WHERE name = ?", old.scope);
   }
-  return old?.n ?? null;
+  return old;
 }
 
 /** Each scope has its own posting lists, so other projects cost a lookup nothing and can't sway its statistics. */

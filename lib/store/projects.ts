@@ -6,6 +6,7 @@ import { hash } from "../text/hash.ts";
 import type { Database } from "./database.ts";
 import { listLearnings, saveLearning, scopeSizes } from "./learnings.ts";
 import { projectScope, type Scope } from "./scopes.ts";
+import { deleteSessions, listSessions } from "./sessions.ts";
 
 /** A clone or a folder that the store knows. All those of one project have the same scope. */
 export interface Project extends Identity {
@@ -36,13 +37,15 @@ export function projectAt(db: Database, place: Place): Project {
     const here = knownAt(db, place.path);
     const found = { ...place, remote: names[0] ?? "", address: place.remote, spellings: names.join("\n"), present: 1 };
     const old = here && !isAnother(here, found) ? here : movedTo(db, found);
-    if (here && here !== old) db.run("UPDATE projects SET present = 0 WHERE n = ?", here.n);
+    if (here && here !== old && !db.readOnly) db.run("UPDATE projects SET present = 0 WHERE n = ?", here.n);
     const others = rows(db).filter(({ n }) => n !== old?.n);
     const kept = old && !hasLeft(old, names, others) ? [old.scope] : [];
     const scopes = [...kept, ...others.filter((other) => isNamed(other, names)).map(({ scope }) => scope)];
     const n = old?.n ?? nextNumber(db);
-    const scope = joinScopes(db, scopes) ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
-    saveRow(db, { ...found, n, scope });
+    // A reader gets the project that a writer would record.
+    const joined = db.readOnly ? scopes[0] : joinScopes(db, scopes);
+    const scope = joined ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
+    if (!db.readOnly) saveRow(db, { ...found, n, scope });
     const sharing = others.filter((other) => scopes.includes(other.scope)).map(({ spellings }) => spellings);
     return projectOf({ ...found, n, scope, remotes: [found.spellings, ...sharing].join("\n") });
   });
@@ -91,14 +94,15 @@ export function joinScopes(db: Database, scopes: Scope[]): Scope | undefined {
 
 /** Removes every row that belongs to a project, once its learnings and sessions are gone. Its number is not reused. */
 export function deleteProject(db: Database, scope: Scope): number {
-  const sessions = db.all("DELETE FROM sessions WHERE data ->> 'scope' = ? RETURNING id", scope).length;
+  const sessions = listSessions(db).filter((session) => session.scope === scope).map(({ id }) => id);
+  deleteSessions(db, sessions);
   db.run(
     `UPDATE projects SET path = '', inode = '', lineage = '', remote = '', address = '', spellings = '', scope = '',
      present = 0 WHERE scope = ?`,
     scope,
   );
   for (const table of scopedTables(db)) db.run(`DELETE FROM ${table} WHERE scope = ?`, scope);
-  return sessions;
+  return sessions.length;
 }
 
 function scopedTables(db: Database): string[] {

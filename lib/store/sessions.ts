@@ -1,47 +1,177 @@
-import { newSession, type Session } from "../session/session.ts";
 import type { Database } from "./database.ts";
+import type { Scope } from "./scopes.ts";
 
-/** A conversation's state; a blank one if it is unknown. */
-export function loadSession(db: Database, id: string, agent: string, now: number): Session {
-  const data = db.value<string>("SELECT data FROM sessions WHERE id = ? AND agent = ?", id, agent);
-  return { ...newSession(id, agent, now), ...(data && JSON.parse(data)) };
+/** A table with rows for each session. A column's type is that of its value in `blank`; an object is stored as JSON. */
+export interface Table<Row> {
+  name: string;
+  blank: Row;
+  /** The column that tells one session's rows apart. With none, a session has one row. */
+  key?: keyof Row & string;
+  /** The column to sort by, if not the key. */
+  order?: keyof Row & string;
 }
 
-/** Stores a conversation's state, if it has changed. */
-export function saveSession(db: Database, session: Session, now: number): void {
-  db.run(
-    "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET updated = ?3, data = ?4 WHERE data != ?4",
-    ...[session.id, session.agent, now, JSON.stringify(session)],
-  );
+/** Where and when a session ran. */
+export interface About {
+  host: string;
+  /** The host's profile folder, which decides whose login a model call uses. */
+  profile: string;
+  /** The top of its working tree. */
+  root: string;
+  /** The path of its clone, which all worktrees share. Sessions belong to a clone, and learnings to a scope. */
+  checkout: string;
+  scope: Scope;
+  started: number;
+  updated: number;
+  /** The session that it was forked from or handed. */
+  parent: string;
 }
 
-/** Loads, changes and stores a session under the write lock, so that no hook's change in between is lost. */
-export function updateSession<Result>(
-  db: Database,
-  id: string,
-  now: number,
-  change: (session: Session) => Result,
-): Result {
+const ABOUT: Table<About> = {
+  name: "sessions",
+  blank: { host: "", profile: "", root: "", checkout: "", scope: "", started: 0, updated: 0, parent: "" },
+};
+
+type Fields = Record<string, unknown>;
+
+/**
+ * One session's rows. Each table is read on first use and changed in memory, and `save` writes what differs. So a hook
+ * pays only for what it looks at, and can still answer when the database can't be written.
+ */
+export class Session {
+  #tables = new Map<Table<Fields>, { rows: Fields[]; stored: string }>();
+  #deferred: ((db: Database) => void)[] = [];
+
+  constructor(readonly db: Database, readonly id: string) {}
+
+  /** Where and when it ran. `started` is 0 for a session that no hook has seen. */
+  get about(): About {
+    return this.row(ABOUT);
+  }
+
+  /** Its rows of a table, in order, as a list to change in place. */
+  rows<Row>(table: Table<Row>): Row[] {
+    const untyped = table as Table<Fields>;
+    let held = this.#tables.get(untyped);
+    if (!held) {
+      const stored = this.db.value<string>(selection(untyped), this.id)!;
+      this.#tables.set(untyped, held = { rows: JSON.parse(stored), stored });
+    }
+    return held.rows as Row[];
+  }
+
+  /** Its one row of a table, or the row with a key. A blank one is added if there is none. */
+  row<Row>(table: Table<Row>, key?: string): Row {
+    const found = this.rows(table).find((row) => !table.key || row[table.key] === key);
+    return found ?? this.add(table, table.key ? { [table.key]: key } as Partial<Row> : {});
+  }
+
+  /** Adds a row at the end. An `id` column gets the next number. */
+  add<Row>(table: Table<Row>, fields: Partial<Row>): Row {
+    const rows = this.rows(table);
+    const id = table.key === "id" && rows.reduce((most, row) => Math.max(most, (row as { id: number }).id), 0) + 1;
+    rows.push({ ...JSON.parse(JSON.stringify(table.blank)), ...fields, ...(id && { id }) });
+    return rows.at(-1)!;
+  }
+
+  /** Keeps a write to some other table until `save`. */
+  defer(write: (db: Database) => void): void {
+    this.#deferred.push(write);
+  }
+
+  /** Writes every change. Call it in the transaction in which the rows were read. */
+  save(): void {
+    for (const [table, held] of this.#tables) {
+      const now = JSON.stringify(held.rows);
+      if (now !== held.stored && this.id) this.#write(table, JSON.parse(held.stored), held.rows);
+      held.stored = now;
+    }
+    for (const write of this.#deferred.splice(0)) write(this.db);
+  }
+
+  #write({ name, blank, key = "" }: Table<Fields>, before: Fields[], rows: Fields[]): void {
+    const columns = Object.keys(blank);
+    const old = new Map(before.map((row) => [row[key], JSON.stringify(row)]));
+    for (const row of rows) {
+      const same = old.get(row[key]) === JSON.stringify(row);
+      old.delete(row[key]);
+      if (same) continue;
+      const values = columns.map((
+        column,
+      ) => [column, isJson(blank[column]) ? JSON.stringify(row[column]) : row[column]]);
+      this.db.run(
+        `REPLACE INTO ${name} (session, ${columns}) VALUES (:session, :${columns.join(", :")})`,
+        { ...Object.fromEntries(values), session: this.id },
+      );
+    }
+    for (const gone of old.keys()) {
+      this.db.run(`DELETE FROM ${name} WHERE session = ? AND ${key} = ?`, this.id, gone as string);
+    }
+  }
+}
+
+function isJson(blank: unknown): boolean {
+  return typeof blank === "object";
+}
+
+/** All rows as one JSON value, which reaches JavaScript several times faster than the rows themselves. */
+function selection({ name, blank, key, order = key }: Table<Fields>): string {
+  const fields = Object.entries(blank).map(([column, value]) => {
+    const typed = typeof value === "boolean" ? `json(iif(${column}, 'true', 'false'))` : column;
+    return `'${column}', ${isJson(value) ? `json(${column})` : typed}`;
+  });
+  return `SELECT json_group_array(json_object(${fields}))
+    FROM (SELECT * FROM ${name} WHERE session = ? ${order ? `ORDER BY ${order}` : ""})`;
+}
+
+/** Reads, changes and stores a session under the write lock, so that no hook's change in between is lost. */
+export function updateSession<Result>(db: Database, id: string, change: (session: Session) => Result): Result {
   return db.transaction(() => {
-    const session = loadSession(db, id, "", now);
+    const session = new Session(db, id);
     const result = change(session);
-    saveSession(db, session, now);
+    session.save();
     return result;
   });
 }
 
-/** Every conversation, the most recently active first. */
-export function allSessions(db: Database): Session[] {
-  return db.all<{ data: string }>("SELECT data FROM sessions ORDER BY updated DESC, rowid DESC")
-    .map(({ data }) => ({ ...newSession("", "", 0), ...JSON.parse(data) }));
+/** A session in a list. */
+export interface Listed extends About {
+  id: string;
+}
+
+/** Sessions, the most recently active first: all, or those of one clone. */
+export function listSessions(db: Database, checkout?: string, limit = -1): Listed[] {
+  return db.all(
+    `SELECT session AS id, ${Object.keys(ABOUT.blank)} FROM sessions ${checkout ? "WHERE checkout = :checkout" : ""}
+     ORDER BY updated DESC, rowid DESC LIMIT :limit`,
+    { checkout, limit },
+  );
 }
 
 /** Makes each host that gets the block with every request get a new one. */
 export function dropCarriedBlocks(db: Database): void {
-  db.run("UPDATE sessions SET data = json_set(data, '$.carried.text', NULL) WHERE data ->> '$.carried' IS NOT NULL");
+  db.run("UPDATE contexts SET carried = json_set(carried, '$.text', NULL) WHERE carried ->> 'text' IS NOT NULL");
 }
 
-/** Removes conversations that were last active before a time, and returns how many. */
+/** Every table that has a row only for as long as its session is kept. */
+const PER_SESSION = [
+  ...["readings", "messages", "verdicts", "notes", "contexts", "distillations", "compactions", "handoffs", "notices"],
+  "sessions",
+];
+
+/** Removes sessions with all that they hold. */
+export function deleteSessions(db: Database, ids: string[]): void {
+  db.transaction(() => {
+    for (const table of PER_SESSION) {
+      db.run(`DELETE FROM ${table} WHERE session IN (SELECT value FROM json_each(?))`, JSON.stringify(ids));
+    }
+  });
+}
+
+/** Removes sessions that were last active before a time, and returns how many. */
 export function pruneSessions(db: Database, before: number): number {
-  return db.all("DELETE FROM sessions WHERE updated < ? RETURNING 1", before).length;
+  const old = db.all<{ session: string }>("SELECT session FROM sessions WHERE updated < ?", before);
+  deleteSessions(db, old.map(({ session }) => session));
+  db.run("DELETE FROM revisions WHERE at < ?", before);
+  return old.length;
 }

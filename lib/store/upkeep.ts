@@ -10,7 +10,7 @@ export function checkIntegrity(db: Database): void {
 /** Throws unless the database is whole and takes a write promptly. */
 export function probe(db: Database): void {
   checkIntegrity(db);
-  db.exec("PRAGMA busy_timeout = 3000");
+  db.waitForLock(3_000);
   db.transaction(() => writeState(db, "probed", Date.now()));
 }
 

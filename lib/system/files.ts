@@ -54,6 +54,14 @@ export function readWhole(path: string, maxBytes: number): Uint8Array | undefine
   }
 }
 
+/** The contents of a Zstandard file. */
+export function unpack(path: string): Uint8Array {
+  // Not imported: loading it would cost every hook.
+  return process.getBuiltinModule("node:zlib").zstdDecompressSync(Deno.readFileSync(path), {
+    maxOutputLength: 2 ** 30,
+  });
+}
+
 /** Writes all of the text to a file or a standard stream. */
 export function writeAll(target: { writeSync(bytes: Uint8Array): number }, text: string): void {
   const bytes = new TextEncoder().encode(text);

@@ -1,10 +1,10 @@
-import { contextJson, eventFrom } from "../common.ts";
-import type { EventKind, Host } from "../host.ts";
+import { answerJson, type CommonKind, eventFrom } from "../common.ts";
+import type { Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile, stateFile } from "./route.ts";
 import { entries, pastSessions } from "./transcript.ts";
 
-const KINDS = new Map<string, EventKind>([
+const KINDS = new Map<string, CommonKind>([
   ["SessionStart", "start"],
   ["UserPromptSubmit", "prompt"],
   ["SubagentStart", "subagent"],
@@ -24,8 +24,7 @@ export const claude: Host = {
   recognises: () => false,
   parse: (payload, name) => eventFrom(payload, name, KINDS.get(name)),
   // PostCompact rejects JSON context, and the complaint would enter the request.
-  reply: (event, { context, notice }) =>
-    event.kind === "afterCompaction" ? context : contextJson(event, context, notice),
+  reply: (event, answer) => event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   blockPerRequest: false,
   keptPromptChars: 0,
   profile,

@@ -1,50 +1,92 @@
 import { namesIn, readHead } from "../../system/files.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
 import { atLeast } from "../../text/version.ts";
-import { said, textOf } from "../common.ts";
+import { answered, said, textOf } from "../common.ts";
 import type { Entry, PastSession } from "../host.ts";
+import { follow } from "./rewind.ts";
 
-export function entries(row: Json): Entry[] {
+/** From this version, the transcript records hook context and mid-turn messages as they are delivered. */
+const RECORDS_DELIVERY = "2.1.150";
+
+/** The facts in one row. */
+export function entries(row: Json, memo: Json): Entry[] {
   if (row.isSidechain) return [];
+  if (row.version) memo.version = row.version;
+  const found = entriesByType(row, memo);
+  const isPrompt = row.type === "user" && found.some((entry) => entry.type === "said" && entry.key === row.uuid);
+  memo.started ||= isPrompt || row.type === "user";
+  const origin = string(object(row.forkedFrom).sessionId ?? row.requestSessionId);
+  if (origin && origin !== row.sessionId) found.unshift({ type: "inherited", session: origin });
+  return [...follow(row, isPrompt, memo), ...found];
+}
+
+function entriesByType(row: Json, memo: Json): Entry[] {
+  const key = string(row.uuid);
   switch (row.type) {
     case "user":
-      return userEntries(row);
-    case "assistant":
-      return [...inherited(row), ...objects(object(row.message).content).flatMap(assistantEntries)];
+      return userEntries(row, key);
+    case "assistant": {
+      const { content, stop_reason: stop } = object(row.message);
+      if (row.isApiErrorMessage || object(row.message).model === "<synthetic>") return [];
+      const found = objects(content).flatMap(assistantEntries);
+      return stop === "end_turn" ? [...found, { type: "turnEnd", outcome: "answered" }] : found;
+    }
     case "attachment":
-      return attachmentEntries(object(row.attachment), row.timestamp);
-    case "queue-operation": // Old versions record a message typed mid-turn nowhere else.
-      return row.operation === "enqueue" ? said(textOf(row.content), "prompt", row.timestamp) : [];
+      return attachmentEntries(object(row.attachment), key);
+    case "queue-operation":
+      if (row.operation === "popAll") return [{ type: "foreign", text: textOf(row.content) }];
+      // Old versions record a message typed mid-turn nowhere else.
+      return row.operation === "enqueue" && memo.started && !atLeast(string(memo.version), RECORDS_DELIVERY)
+        ? said(textOf(row.content), "aside", { queued: true, key: row.timestamp ? `queue ${row.timestamp}` : "" })
+        : [];
     case "system":
+      if (row.subtype === "turn_duration") return [{ type: "turnEnd", outcome: "answered" }];
       return row.subtype === "compact_boundary"
-        ? [{ type: "boundary", receipts: atLeast(string(row.version), "2.1.150") }]
+        ? [{ type: "boundary", key, receipts: atLeast(string(row.version), RECORDS_DELIVERY) }]
         : [];
     default:
       return [];
   }
 }
 
-function inherited({ requestSessionId: session, sessionId }: Json): Entry[] {
-  return typeof session === "string" && session !== sessionId ? [{ type: "inherited", session }] : [];
-}
-
-function userEntries(row: Json): Entry[] {
+function userEntries(row: Json, key: string): Entry[] {
   const { content } = object(row.message);
   const results = objects(content).filter((part) => part.type === "tool_result");
-  if (results.length > 0) return results.flatMap((part) => resultEntries(part, row.timestamp));
-  const generated = row.isMeta || row.isCompactSummary || row.promptSource === "system" || !fromHuman(row);
-  return generated ? [] : said(textOf(content), "prompt", row.timestamp);
+  const answers = Object.entries(object(object(row.toolUseResult).answers));
+  if (answers.length > 0) return answered(answers, key);
+  if (results.length > 0) return results.flatMap((part) => resultEntries(part, key));
+  const text = textOf(content);
+  if (row.isCompactSummary) return [{ type: "summary", text }];
+  if (row.promptSource === "system" || !fromHuman(row)) return [{ type: "foreign", text }];
+  if (row.isMeta) return [];
+  if (text.startsWith("[Request interrupted")) return [{ type: "turnEnd", outcome: "interrupted" }];
+  return text.startsWith("<command-") ? commandEntries(text, key) : said(text, "prompt", { key });
 }
 
-function resultEntries(part: Json, timestamp: unknown): Entry[] {
+/** A slash command, as it was typed. The host's own name themselves first, and start no turn. */
+function commandEntries(text: string, key: string): Entry[] {
+  const name = /<command-name>\/?(.*?)</.exec(text)?.[1];
+  const args = /<command-args>([^]*)<\/command-args>/.exec(text)?.[1]?.trim() ?? "";
+  if (!name || (!args && text.startsWith("<command-name>"))) return [];
+  const found = said(`/${name} ${args}`, "command", { key });
+  return name === "compact" ? [...found, { type: "turnEnd", outcome: "answered" }] : found;
+}
+
+function resultEntries(part: Json, key: string): Entry[] {
   const output = textOf(part.content);
+  const id = string(part.tool_use_id);
   const failed = part.is_error === true;
   // Only the host's own refusal counts: any tool's output could hold the words "the user said:".
-  if (failed && output.startsWith("The user doesn't want")) {
-    const reason = /the user said:([^]*)/i.exec(output)?.[1];
-    return said(reason ?? "", "rejection", timestamp);
+  if (!failed || !/^(?:The user doesn't want|The agent proposed a plan that was rejected)/.test(output)) {
+    return [{ type: "result", id, failed, output }];
   }
-  return [{ type: "result", id: string(part.tool_use_id), failed, output }];
+  const reason = /(?:the user said|reason for the rejection):([^]*)/i.exec(output)?.[1] ?? "";
+  // Choosing to talk a question over puts the host's own paragraph here.
+  if (reason.trimStart().startsWith("The user wants to clarify")) return [];
+  return said(reason.replace(/\n+Note: The user's next message[^]*/, ""), "rejection", {
+    key: key && `${key} ${id}`,
+    call: id,
+  });
 }
 
 function assistantEntries(part: Json): Entry[] {
@@ -58,19 +100,21 @@ function assistantEntries(part: Json): Entry[] {
   return command || file ? [{ type: "call", id: string(part.id), command, file }] : [];
 }
 
-function attachmentEntries(attachment: Json, timestamp: unknown): Entry[] {
+function attachmentEntries(attachment: Json, key: string): Entry[] {
   if (attachment.type === "hook_additional_context") {
     return [attachment.content].flat().map((text) => ({ type: "delivered", text: string(text) }));
   }
-  const typed = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt" &&
-    !attachment.isMeta && fromHuman(attachment);
-  return typed ? said(textOf(attachment.prompt), "aside", timestamp) : [];
+  if (attachment.type !== "queued_command") return [];
+  const text = textOf(attachment.prompt);
+  const typed = (attachment.commandMode ?? "prompt") === "prompt" && !attachment.isMeta && fromHuman(attachment);
+  return typed ? said(text, "aside", { key }) : [{ type: "foreign", text }];
 }
 
 function fromHuman(message: Json): boolean {
   return (object(message.origin).kind ?? "human") === "human";
 }
 
+/** The sessions in a profile. */
 export function pastSessions(profile: string): PastSession[] {
   return namesIn(`${profile}/projects`).flatMap((folder) =>
     namesIn(`${profile}/projects/${folder}`).filter((name) => name.endsWith(".jsonl") && !name.startsWith("agent-"))

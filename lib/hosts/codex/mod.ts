@@ -1,14 +1,14 @@
 import { LIMITS } from "../../limits.ts";
 import { readHead, realPath } from "../../system/files.ts";
 import { string } from "../../text/json.ts";
-import { contextJson, eventFrom } from "../common.ts";
-import type { EventKind, Host } from "../host.ts";
+import { answerJson, type CommonKind, eventFrom } from "../common.ts";
+import type { Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, rollouts } from "./transcript.ts";
 
 // PostCompact is absent: it takes no context, and each hook is one more for the user to review.
-const KINDS = new Map<string, EventKind>([
+const KINDS = new Map<string, CommonKind>([
   ["SessionStart", "start"],
   ["UserPromptSubmit", "prompt"],
   ["SubagentStart", "subagent"],
@@ -26,7 +26,7 @@ export const codex: Host = {
   // A subagent's events name its own transcript, in which the "user" is its parent.
   parse: (payload, name) =>
     eventFrom(payload.agent_id ? { ...payload, transcript_path: "" } : payload, name, KINDS.get(name)),
-  reply: (event, { context, notice }) => contextJson(event, context, notice),
+  reply: answerJson,
   blockPerRequest: false,
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
   keptPromptChars: 24_000,
@@ -36,7 +36,7 @@ export const codex: Host = {
     inFolder: (has) => [has("AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md"],
   },
   entries,
-  pastSessions: (profile) => rollouts(`${profile}/sessions`, 3),
+  pastSessions: (profile) => [`${profile}/sessions`, `${profile}/archived_sessions`].flatMap(rollouts),
   // Trust covers each handler's whole definition: changing anything here makes every user review it again.
   setup: {
     file: "hooks.json",

@@ -1,13 +1,13 @@
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
-import { contextJson, eventFrom, textOf } from "../common.ts";
-import type { Answer, EventKind, HookEvent, Host } from "../host.ts";
+import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf } from "../common.ts";
+import type { Answer, HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, pastSessions, SUMMARY } from "./transcript.ts";
 
 // PreCompress is absent: it fires before every request, whether or not anything is compacted.
-const KINDS = new Map<string, EventKind>([
+const KINDS = new Map<string, CommonKind | "request">([
   ["SessionStart", "start"],
   ["BeforeAgent", "prompt"],
   ["BeforeModel", "request"],
@@ -53,21 +53,22 @@ export const gemini: Host = {
 };
 
 function parse(payload: Json, name: string): HookEvent | undefined {
-  const event = eventFrom(payload, name, KINDS.get(name));
+  const kind = KINDS.get(name);
   // On resume, SessionStart names a temporary file and not the session's transcript.
-  if (event?.kind === "start") return { ...event, transcript: "" };
-  if (event?.kind !== "request") return event;
+  if (kind !== "request") {
+    return eventFrom(kind === "start" ? { ...payload, transcript_path: "" } : payload, name, kind);
+  }
   const texts = messagesOf(payload).map((message) => textOf(message.content));
   if (texts.length === 0) return undefined;
   // The summary, its acknowledgement and the first kept prompt: two compactions may well write the same summary.
   const compaction = texts[0]!.includes(SUMMARY) && texts[0]!.includes(SUMMARY.replace("<", "</"))
     ? hash(texts.slice(0, 3).map((text) => text.slice(-2_000)).join())
     : "";
-  return { ...event, request: { compaction, texts } };
+  return { ...occurrenceOf(payload, name), kind, compaction, texts };
 }
 
 function reply(event: HookEvent, { context, notice }: Answer, payload: Json): string {
-  if (event.kind !== "request") return contextJson(event, context, notice);
+  if (event.kind !== "request" || !context) return answerJson(event, { context, notice });
   // Returning the first message alone leaves the rest of the request as it is.
   const first = messagesOf(payload)[0]!;
   const messages = [{ ...first, content: `${textOf(first.content)}\n${context}` }];

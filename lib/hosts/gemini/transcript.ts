@@ -1,29 +1,52 @@
 import { namesIn, readHead } from "../../system/files.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
-import { finished, said, textOf } from "../common.ts";
+import { answered, finished, said, textOf } from "../common.ts";
 import type { Entry, PastSession } from "../host.ts";
 
+/** How a summary begins. */
 export const SUMMARY = "<state_snapshot>";
 
-export function entries(row: Json): Entry[] {
+/** The facts in one row. After a summary the host writes the messages that it keeps again, up to a `$patch` row. */
+export function entries(row: Json, memo: Json): Entry[] {
+  const key = string(row.id);
+  if (row.$rewindTo) return [{ type: "rewound", key: string(row.$rewindTo) }];
+  // Only an original has the text as it was typed beside the text as it was sent.
+  if (row.$patch || row.$set || row.displayContent || row.type === "info") memo.copying &&= Boolean(row.$set);
   if (row.type === "user") {
     const text = textOf(row.displayContent ?? row.content);
-    if (text.startsWith(SUMMARY)) return [{ type: "boundary", receipts: false }];
-    return said(text.split("--- Content from referenced files ---")[0]!, "prompt", row.timestamp);
+    if (!text.startsWith(SUMMARY)) {
+      return said(text.split("--- Content from referenced files ---")[0]!, "prompt", {
+        key,
+        copy: memo.copying === true,
+      });
+    }
+    memo.copying = true;
+    return [{ type: "boundary", receipts: false, key }, { type: "summary", text }];
   }
-  if (row.type !== "gemini") return [];
-  const text = textOf(row.content);
-  return [...(text ? [{ type: "reply", text } as const] : []), ...objects(row.toolCalls).flatMap(callEntries)];
+  if (row.type !== "gemini" || memo.copying) return [];
+  // A row is written again each time that a call is added to it.
+  const calls = objects(row.toolCalls).filter(({ status }) => status === "success" || status === "error");
+  const again = key !== "" && key === memo.row;
+  const fresh = calls.slice(again ? Number(memo.calls) : 0);
+  const text = again && memo.replied ? "" : textOf(row.content);
+  Object.assign(memo, { row: key, calls: calls.length, replied: Boolean(textOf(row.content)) });
+  return [...(text ? [{ type: "reply", text } as const] : []), ...fresh.flatMap(callEntries)];
 }
 
 function callEntries(call: Json): Entry[] {
-  if (call.status !== "success" && call.status !== "error") return [];
   const args = object(call.args);
   if (call.name === "write_file" || call.name === "replace") {
     return finished({ file: string(args.file_path) }, call.status === "error", "");
   }
-  if (call.name !== "run_shell_command") return [];
   const output = string(object(object(objects(call.result)[0]?.functionResponse).response).output);
+  if (call.name === "ask_user") {
+    const answers = Object.entries(object(object(tryParse(output)).answers));
+    return answered(
+      answers.map(([i, answer]) => [string(objects(args.questions)[+i]?.question), answer]),
+      string(call.id),
+    );
+  }
+  if (call.name !== "run_shell_command" || args.is_background) return [];
   return finished(
     { command: string(args.command) },
     call.status === "error" || /^Exit Code: [1-9]/m.test(output),
@@ -31,6 +54,7 @@ function callEntries(call: Json): Entry[] {
   );
 }
 
+/** The sessions in a profile. */
 export function pastSessions(profile: string): PastSession[] {
   return namesIn(`${profile}/tmp`).flatMap((project) => {
     const folder = `${profile}/tmp/${project}`;

@@ -1,4 +1,4 @@
-/** Which files a learning is for, until when, from which file, and its place in the order of writing. */
+/** Which files a learning is for, until when, and from which file. */
 export const LEARNING_REACH = `
   ALTER TABLE learnings ADD paths TEXT NOT NULL DEFAULT '';
   ALTER TABLE learnings ADD until INTEGER NOT NULL DEFAULT 0;

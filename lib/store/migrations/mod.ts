@@ -4,6 +4,8 @@ import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
 import { POOLS } from "./pools.ts";
 import { SOURCES } from "./sources.ts";
+import { SESSION_TABLES } from "./session_tables.ts";
+import { WRITING_ORDER } from "./writing_order.ts";
 
 /**
  * The schema, as numbered steps: a database's `user_version` is how many it has had. Append, never edit a released
@@ -17,4 +19,6 @@ export const MIGRATIONS: string[] = [
   SOURCES,
   CLONES,
   POOLS,
+  SESSION_TABLES,
+  WRITING_ORDER,
 ];

@@ -44,9 +44,12 @@ export function supersedes(later: string, earlier: string): boolean {
     added.length > 0 && added.length <= dropped.length && !added.some((word) => CONFINING.includes(word));
 }
 
+/** What every rule that puts one thing in place of another holds. */
+export const SWAP = /, not |instead of|rather than|switched from|[,;.] use /i;
+
 /** Whether a rule puts one thing in place of another, and so may well replace an older rule. */
 export function isSwap(rule: string): boolean {
-  const stance = /, not |instead of|rather than|switched from|[,;.] use /i.test(rule) ? stanceOf(rule) : undefined;
+  const stance = SWAP.test(rule) ? stanceOf(rule) : undefined;
   return stance !== undefined && stance.wanted.length > 0 && stance.refused.length > 0;
 }
 

@@ -1,4 +1,5 @@
-import { fold, terms } from "../../text/terms.ts";
+import { NEGATIONS } from "../text/prose.ts";
+import { fold, terms } from "../text/terms.ts";
 
 /** What a rule asks for and what it rules out, each as its telling words in order. */
 export interface Stance {
@@ -23,8 +24,6 @@ const REWORDINGS: readonly [string, string][] = [
   ["do not", "¬"],
 ];
 
-const NEGATIONS =
-  " ¬ not no never dont doesnt mustnt shouldnt cant cannot avoid stop nicht kein keine nie nunca nao не ";
 const AUXILIARIES = " must should can may do does is are please ";
 const EMPTY =
   " use uses using used prefer we were weve you i the a an please always ever now actually ok okay just do " +
@@ -65,7 +64,7 @@ function read(words: string[]): Stance | undefined {
   for (let at = 0; at < words.length; at++) {
     const word = words[at]!;
     if (word === ",") refusing = false;
-    else if (NEGATIONS.includes(` ${word} `)) {
+    else if (word === "¬" || (NEGATIONS.has(word) && word !== "without")) {
       if (refusing) return undefined;
       refusing = true;
       // In "logs must not hold tokens" the subject is part of what is refused; in "pnpm not npm" it isn't.

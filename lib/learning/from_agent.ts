@@ -1,0 +1,69 @@
+// The agent saves, corrects and forgets with a line in its reply, which no sandbox or permission stands in the way of.
+import { LIMITS } from "../limits.ts";
+import { READING } from "../session/unread.ts";
+import { type Learning, learningById, learningsByText, learningsWithTerms } from "../store/learnings.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import type { Session } from "../store/sessions.ts";
+import { hash, plainForm } from "../text/hash.ts";
+import { terms } from "../text/terms.ts";
+import { forget } from "./forget.ts";
+import { announce, announceLesson } from "./notices.ts";
+import { remember, supersede } from "./remember.ts";
+
+const LINE = /^(?:[-*] )?(`?)\**holdfast:\** (remember|replace|forget):? +(.+)\1\s*$/gm;
+const MOST_PER_REPLY = 8;
+
+/** Carries out the lines of a reply that are addressed to us. Returns a line for the user about each that failed. */
+export function obey(session: Session, reply: string, now: number): string[] {
+  const reading = session.row(READING);
+  // A code block with other things in it shows such a line, and doesn't say it.
+  const prose = reply.replace(/^```.*\n([^]*?)^```/gm, (_, code: string) => code.replace(LINE, "").trim() ? "" : code);
+  return [...prose.matchAll(LINE)].slice(0, MOST_PER_REPLY).flatMap(([, , verb, rest]) => {
+    const digest = hash(`${verb} ${rest!.trim()}`);
+    if (reading.obeyed.includes(digest) || /^<[^>]*>(?: =>.*)?$/.test(rest!) || rest!.length > LIMITS.learningChars) {
+      return [];
+    }
+    reading.obeyed = [...reading.obeyed.slice(-30), digest];
+    return carryOut(session, verb!, rest!.trim(), now) ?? [];
+  });
+}
+
+function carryOut(session: Session, verb: string, rest: string, now: number): string | undefined {
+  const [words = "", ...others] = verb === "replace" ? rest.split(/ *(?:=>|→) */) : [rest];
+  const text = verb === "remember" ? rest : others.join(" => ");
+  const found = verb === "remember" ? [] : meantBy(session, words.replace(/^["“<]|["”>]$/g, ""));
+  const old = found.length === 1 ? found[0] : undefined;
+  if (old?.pinned) return void announce(session, "refused", old, "agent");
+  if (verb === "forget" && old) {
+    forget(session.db, old);
+    return void announce(session, "forgot", old, "agent");
+  }
+  if (text) save(session, text, old, now);
+  if (verb === "remember" || (old && text)) return undefined;
+  const which = found.length > 1
+    ? `could be any of ${found.slice(0, 5).map(({ id }) => id).join(", ")}`
+    : "was not found";
+  return `holdfast: the learning that the agent wanted to ${verb} ${which}; \`holdfast list\` shows them all`;
+}
+
+function save(session: Session, text: string, old: Learning | undefined, now: number): void {
+  const { db, id, about } = session;
+  const kept = old ? { scope: old.scope, kind: old.kind, paths: old.paths, when: old.when } : { scope: about.scope };
+  const result = remember(db, { text, kind: "preference", ...kept, origin: "agent", session: id }, now);
+  if (result.outcome === "refused") return result.because && announce(session, "refused", result.because, "agent");
+  announceLesson(session, result, "agent");
+  if (!old || old.id === result.learning.id || result.replaced.some((one) => one.id === old.id)) return;
+  supersede(db, old, result.learning);
+  announce(session, "replaced", old, "agent");
+}
+
+/** The active learnings here that some words name: by id, by their whole text, by a part of it, or by all the terms. */
+function meantBy({ db, about }: Session, words: string): Learning[] {
+  const scopes = [about.scope, GLOBAL];
+  const exact = [learningById(db, words) ?? [], learningsByText(db, words)].flat()
+    .filter(({ scope, state }) => state === "active" && scopes.includes(scope));
+  if (exact.length > 0) return exact;
+  const holding = learningsWithTerms(db, scopes, [...new Set(terms(words))].slice(0, 40));
+  const literal = holding.filter(({ text }) => plainForm(text).includes(plainForm(words)));
+  return literal.length > 0 ? literal : holding;
+}

@@ -1,0 +1,56 @@
+// No learning is saved, changed or removed behind the user's back.
+import type { Learning } from "../store/learnings.ts";
+import { addNotice, type Notice, takeNotices } from "../store/notices.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import type { Session } from "../store/sessions.ts";
+import { clip, count, oneLine } from "../text/strings.ts";
+import type { Remembered } from "./remember.ts";
+
+const MOST_LINES = 12;
+
+const AUTHORS: Record<Notice["author"], string> = {
+  said: "",
+  agent: " for the agent",
+  distiller: " in the background",
+  curator: " in the background",
+};
+
+const VERBS: Record<Notice["verb"], (id: string, how: string, text: string) => string> = {
+  saved: (id, how, text) => `saved ${id}${how}: ${text}`,
+  changed: (id, how, text) => `changed ${id}${how} to: ${text}`,
+  replaced: (id, how, text) => `replaced ${id}${how}, which said: ${text}`,
+  forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
+  withdrew: (id, _, text) => `archived ${id}, as its message was withdrawn: ${text}`,
+  refused: (id, how, text) => `left ${id} as it is${how}; only you can change it: ${text}`,
+};
+
+/** Keeps a line about a learning for the next hook in this project that can show one. */
+export function announce(session: Session, verb: Notice["verb"], { id }: Learning, author: Notice["author"]): void {
+  addNotice(session.db, {
+    session: session.id,
+    scope: session.about.scope,
+    learning: id,
+    verb,
+    author,
+    at: Date.now(),
+  });
+}
+
+/** Announces what a lesson added and what it replaced. */
+export function announceLesson(session: Session, result: Remembered, author: Notice["author"]): void {
+  if (result.outcome === "refused") return;
+  if (result.outcome === "added" || author === "said") announce(session, "saved", result.learning, author);
+  for (const old of result.replaced) announce(session, "replaced", old, author);
+}
+
+/** The lines that the user has yet to see in this session's project, which then count as seen. */
+export function takeLines({ db, about }: Session): string[] {
+  const notices = db.readOnly ? [] : takeNotices(db, [about.scope, GLOBAL]);
+  const lines = notices.slice(0, MOST_LINES).map(({ learning, verb, author, text }) =>
+    `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100))}`
+  );
+  const rest = notices.slice(MOST_LINES).map(({ verb, learning }) => `${verb} ${learning}`);
+  return rest.length > 0
+    ? [...lines, `holdfast made ${count(rest.length, "more change")}: ${clip(rest.join(", "), 1_500)}`]
+    : lines;
+}

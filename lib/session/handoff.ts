@@ -1,0 +1,44 @@
+import { DAY, LIMITS } from "../limits.ts";
+import { clearHandoff, pendingHandoff } from "../store/handoffs.ts";
+import { listSessions, Session } from "../store/sessions.ts";
+import { count } from "../text/strings.ts";
+import { inherit } from "./inherit.ts";
+import { MESSAGES } from "./messages.ts";
+import { standingOf } from "./verdicts.ts";
+
+/** How a session is named to people: enough of its id to tell it from the others of a project. */
+export function shortId(id: string): string {
+  // Some hosts' ids begin with the time, so the first eight characters repeat.
+  return id.length > 20 ? id.slice(0, /^\w{8}-\w{4}-7/.test(id) || id.includes("_") ? 18 : 8) : id;
+}
+
+/** Starts a new session from the one on offer in its project, or points to the last one. Returns a line for the user. */
+export function receiveHandoff(session: Session, now: number): string {
+  const { db, id, about } = session;
+  if (!id || db.readOnly || session.rows(MESSAGES).length > 0) return "";
+  const offered = pendingHandoff(db, about.checkout, now);
+  if (!offered || offered === id) return hint(session, now);
+  const parent = new Session(db, offered);
+  const messages = parent.rows(MESSAGES).filter(({ gone }) => !gone);
+  inherit(session, parent, messages, { source: "handed", key: "" });
+  session.defer((db) => clearHandoff(db, about.checkout));
+  const { instructions } = standingOf(session);
+  return `holdfast: this session starts from the handoff of session ${shortId(offered)}: ` +
+    `${count(messages.length, "message")}, ${count(instructions.length, "instruction")}`;
+}
+
+/** Whether a session began with a handoff. */
+export function wasHanded(session: Session): boolean {
+  return session.about.parent !== "" && session.rows(MESSAGES).some(({ source }) => source === "handed");
+}
+
+function hint({ db, id, about }: Session, now: number): string {
+  const last = listSessions(db, about.checkout, 2).find((other) => other.id !== id);
+  if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
+  // What became a learning comes along anyway.
+  const left = standingOf(new Session(db, last.id)).instructions.filter(({ learning }) => !learning).length;
+  return left === 0
+    ? ""
+    : `holdfast: the last session here had ${count(left, "standing instruction")} that this one doesn't. ` +
+      `To carry them over, run \`holdfast handoff ${shortId(last.id)}\` and start a new session.`;
+}

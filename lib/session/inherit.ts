@@ -1,0 +1,43 @@
+import type { Session } from "../store/sessions.ts";
+import { contextOf } from "./context.ts";
+import { type Message, MESSAGES } from "./messages.ts";
+import { NOTES } from "./notes.ts";
+import { VERDICTS } from "./verdicts.ts";
+
+/**
+ * Puts some messages of another session before this one's own, with their verdicts and that session's notes.
+ * Returns each copy's id by the id of its original.
+ */
+export function inherit(
+  session: Session,
+  parent: Session,
+  messages: Message[],
+  changes: Partial<Message>,
+): Map<number, number> {
+  const all = session.rows(MESSAGES);
+  const own = all.length;
+  // The parent's distiller reads them, at the parent's own endpoint.
+  const ids = new Map(messages.map((one) => [one.id, session.add(MESSAGES, { ...one, ...changes, judged: true }).id]));
+  all.push(...all.splice(0, own));
+  all.forEach((message, place) => message.place = place);
+  for (const verdict of parent.rows(VERDICTS)) {
+    if (ids.has(verdict.message)) session.add(VERDICTS, { ...verdict, message: ids.get(verdict.message)! });
+  }
+  for (const note of parent.rows(NOTES)) session.add(NOTES, note);
+  session.about.parent = parent.id;
+  return ids;
+}
+
+/** A fork's transcript begins at the last compaction, so what was said before that is only in its parent's record. */
+export function inheritAsFork(session: Session, parent: Session, keys: string[]): void {
+  if (session.about.parent || parent.about.checkout !== session.about.checkout) return;
+  const known = new Set(session.rows(MESSAGES).map(({ key }) => key).filter(Boolean));
+  const theirs = parent.rows(MESSAGES);
+  // The parent may have gone on since.
+  const shared = theirs.findLastIndex(({ key }) => key && keys.includes(key));
+  const before = theirs.filter(({ at }, i) => shared < 0 ? at <= session.about.started : i <= shared);
+  inherit(session, parent, before.filter(({ key }) => !known.has(key)), {});
+  const [own, inherited] = [contextOf(session), contextOf(parent)];
+  Object.assign(own, { shown: [...new Set([...own.shown, ...inherited.shown])], revision: inherited.revision });
+  own.verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
+}

@@ -1,0 +1,43 @@
+// Outside a hook there is time for a whole transcript.
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import type { Database } from "../store/database.ts";
+import { isOff } from "../store/pauses.ts";
+import { Session, updateSession } from "../store/sessions.ts";
+import { catchUp } from "./catch_up.ts";
+import { READING, readUnread, type Unread } from "./unread.ts";
+
+/** Stores what a session's transcript has that its record lacks. Needs no model. */
+export function readToEnd(db: Database, host: Host, id: string): void {
+  // A hook may get in between the reading and the lock.
+  for (let tries = 0; tries < 3; tries++) {
+    const unread = unreadOf(host, new Session(db, id));
+    if (!unread || updateSession(db, id, (session) => catchUp(session, unread, Date.now()))) return;
+  }
+}
+
+/** A session as a hook would find it now. Nothing is written, so this works on a store that is read-only. */
+export function caughtUp(db: Database, id: string): Session {
+  return readInMemory(new Session(db, id));
+}
+
+/** Takes the rest of a session's transcript into it, and stores nothing. */
+export function readInMemory(session: Session): Session {
+  const { db } = session;
+  const host = HOSTS.find(({ name }) => name === session.about.host);
+  const unread = host && unreadOf(host, session);
+  const { readOnly } = db;
+  db.readOnly = true;
+  try {
+    if (unread) catchUp(session, unread, Date.now());
+  } finally {
+    db.readOnly = readOnly;
+  }
+  return session;
+}
+
+function unreadOf(host: Host, session: Session): Unread | undefined {
+  return isOff(session.db, session.about.checkout)
+    ? undefined
+    : readUnread(host, session.row(READING).transcript, session);
+}

@@ -1,0 +1,47 @@
+// How much a sentence reads like a rule. This only decides what is shortened first when room runs out.
+
+/** Words of assent, thanks and "carry on". */
+const SMALL_TALK = new Set(
+  ("ok okay k kk yes yep yeah yup y sure thanks thank thx ty you great good nice cool perfect fine lgtm right alright " +
+    "awesome excellent looks sounds go ahead on carry continue proceed keep going please do it that got works approved " +
+    "next hi hello hey and to me for ja danke weiter sí si gracias vale oui merci sim obrigado да ок спасибо хорошо " +
+    "好 好的 继续 谢谢 はい ありがとう 続けて 네 감사합니다").split(" "),
+);
+
+/** A cue that counts for more goes with a higher number. */
+const CUES: [number, RegExp][] = [
+  // A ban, or something that holds every time.
+  [
+    3,
+    /\b(?:never|always|do ?n['’]?t(?! (?:know|see|think|understand|work))|do not|must(?:n['’]t)?|avoid|no more|from now|going forward|remember|off.limits|hands off|forbidden|not allowed|(?:leave|keep) .{1,60}(?:alone|as is|untouched|unchanged|out of|to me)|(?:before|after|until|unless|without) (?:you|i|we|asking|each|every|any)|(?:every|each) time|whenever|rules?|convention)\b|^\W*(?:no|stop|only) [a-z]/i,
+  ],
+  // A wish, a habit, or a correction.
+  [
+    2,
+    /\b(?:prefer|rather|instead|should(?:n['’]t)?|only|keep|stick|stay|use|make sure|ensure|wait|ask me|hold off|let['’]?s not|no need|i['’]d|i (?:want|like|hate|mean|meant)|would be|can we|we (?:\w+ )?(?:use|do|don|never|call|name|keep|put|write|tried)|our|by the way|btw|fyi|note that|actually|oops|wrong|you (?:can|may)|feel free|just this|scratch|forget|every|each|all)\b|, not /i,
+  ],
+  [
+    3,
+    /\b(?:nie|niemals|immer|nicht|keine?n?|bitte|nunca|siempre|sempre|jamais|toujours|ne \w+ pas|n[ãa]o|evit\w+|sin|sans|ohne)\b|(?:^| )(?:не|никогда|всегда|нельзя|только) |不要|别|禁止|必须|一律|每次|始终|ないで|必ず|常に|지 ?마|금지|항상|절대/i,
+  ],
+];
+
+const ONE_OFF =
+  /^\W*(?:(?:now|next|then|please|ok|and),? )*(?:add|fix|implement|create|run|commit|push|update|write|show|look|check|investigate|review|refactor|rename|remove|delete|why|what|how|where)\b/i;
+
+/** From this weight on, a sentence reads as a rule. */
+export const RULE_LIKE = 2;
+
+/** Whether a message says no more than yes, thanks or carry on. */
+export function isAcknowledgement(message: string): boolean {
+  return message.length < 60 &&
+    message.toLowerCase().split(/[\s.,!。！，👍🙏]+/u).every((word) => !word || SMALL_TALK.has(word));
+}
+
+/** From -1 for a plain task or question to 5 or more for a worded rule. */
+export function weightOf(sentence: string): number {
+  const text = sentence.slice(0, 600);
+  let weight = ONE_OFF.test(text) ? -1 : 0;
+  for (const [worth, cue] of CUES) if (cue.test(text)) weight += worth;
+  return weight;
+}

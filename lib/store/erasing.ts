@@ -1,0 +1,50 @@
+import type { Database } from "./database.ts";
+import { dropCarriedBlocks } from "./sessions.ts";
+
+/** Every column outside `learnings` that can hold the user's words. */
+const TEXTS = {
+  messages: ["text", "asked"],
+  verdicts: ["quote"],
+  compactions: ["summary", "block"],
+  notes: ["text"],
+  readings: ["reply"],
+  revisions: ["was"],
+};
+
+const PAGE = 200;
+
+/** Passes every stored text of every session through a function. An instruction whose words it changes is ended. */
+export function rewriteSessionTexts(db: Database, rewrite: (text: string) => string): void {
+  for (const [table, columns] of Object.entries(TEXTS)) {
+    for (const column of columns) {
+      const page = (after: number) =>
+        db.all<{ row: number; text: string }>(
+          `SELECT rowid AS row, ${column} AS text FROM ${table} WHERE rowid > ? AND ${column} != '' ORDER BY rowid LIMIT ${PAGE}`,
+          after,
+        );
+      for (let rows = page(0); rows.length > 0; rows = page(rows.at(-1)!.row)) {
+        for (const { row, text } of rows) {
+          const rewritten = rewrite(text);
+          if (rewritten !== text) db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, rewritten, row);
+        }
+      }
+    }
+  }
+  db.run("UPDATE verdicts SET ruling = 'dropped' WHERE instr(quote, '[erased]')");
+  db.run("UPDATE readings SET calls = '[]'");
+  dropCarriedBlocks(db);
+}
+
+/** Removes what a session holds besides its messages, whose hashes keep them from being read again. */
+export function clearSession(db: Database, id: string): void {
+  for (const table of ["verdicts", "notes", "compactions", "handoffs"]) {
+    db.run(`DELETE FROM ${table} WHERE session = ?`, id);
+  }
+  db.run("UPDATE readings SET reply = '', calls = '[]' WHERE session = ?", id);
+  dropCarriedBlocks(db);
+}
+
+/** The sessions that have a copy of a message, as a fork or a handoff does, each with the copy's id. */
+export function copiesOf(db: Database, message: { digest: string; at: number }): { session: string; id: number }[] {
+  return db.all("SELECT session, id FROM messages WHERE digest = :digest AND at = :at AND NOT gone", message);
+}

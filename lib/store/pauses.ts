@@ -1,0 +1,28 @@
+import type { Database } from "./database.ts";
+
+/** A time in which holdfast was off in a clone. `until` is 0 while it lasts. */
+export interface Pause {
+  since: number;
+  until: number;
+}
+
+/** Every pause of a clone. They are kept, so that what was said in one is never read from a transcript later. */
+export function pausesOf(db: Database, checkout: string): Pause[] {
+  return db.all("SELECT since, until FROM pauses WHERE checkout = ?", checkout);
+}
+
+/** Whether a time falls in one of the pauses. */
+export function isDuring(pauses: Pause[], at: number): boolean {
+  return pauses.some(({ since, until }) => at >= since && (!until || at <= until));
+}
+
+/** Whether holdfast is off in a clone. */
+export function isOff(db: Database, checkout: string): boolean {
+  return pausesOf(db, checkout).some(({ until }) => !until);
+}
+
+/** Turns holdfast off or on in a clone. */
+export function setOff(db: Database, checkout: string, off: boolean, now: number): void {
+  if (!off) db.run("UPDATE pauses SET until = ? WHERE checkout = ? AND NOT until", now, checkout);
+  else if (!isOff(db, checkout)) db.run("INSERT INTO pauses (checkout, since, until) VALUES (?, ?, 0)", checkout, now);
+}

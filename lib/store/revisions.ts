@@ -1,0 +1,30 @@
+// A journal of changes to learnings, by which a running session finds out that what it was given no longer holds.
+import type { Database } from "./database.ts";
+
+/** `was`: the text that was in force before; empty if the learning has just been pinned. */
+export interface Revision {
+  learning: string;
+  was: string;
+}
+
+/** Journals a change. */
+export function addRevision(db: Database, revision: Revision): void {
+  db.run("INSERT INTO revisions (learning, was, at) VALUES (:learning, :was, unixepoch() * 1000)", revision);
+}
+
+/** The number of the latest change; 0 if there is none. */
+export function lastRevision(db: Database): number {
+  return db.value<number>("SELECT max(n) FROM revisions") ?? 0;
+}
+
+/** The first change to each learning after change number `n`. */
+export function revisionsAfter(db: Database, n: number): Revision[] {
+  return db.all("SELECT learning, was, min(n) FROM revisions WHERE n > ? GROUP BY learning ORDER BY 3", n);
+}
+
+/** Removes a learning's earlier wordings, and returns them. */
+export function takeRevisions(db: Database, learning: string): string[] {
+  const earlier = db.all<Revision>("SELECT was FROM revisions WHERE learning = ? AND was != ''", learning);
+  db.run("DELETE FROM revisions WHERE learning = ?", learning);
+  return earlier.map(({ was }) => was);
+}
