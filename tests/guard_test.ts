@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { filesOfSteps } from "../lib/guard/files.ts";
 import { stepsOf } from "../lib/guard/shell.ts";
-import { readingsOf, readingsOfAssent } from "../lib/guard/words.ts";
+import { forbiddenBy, readingsOf, readingsOfAssent } from "../lib/guard/words.ts";
 import { matchesGlob } from "../lib/text/glob.ts";
 import { forAll } from "./support/arbitraries.ts";
 import { play } from "./support/guard_cases.ts";
@@ -30,6 +30,12 @@ Deno.test("calls that break a rule are stopped, and their look-alikes pass", () 
   const played = play(CASES);
   assert.ok(played.length > 300);
   assert.deepEqual(played.filter(({ expected, stopped }) => expected !== stopped), []);
+});
+
+Deno.test("the quick reading finds all that the full one forbids", () => {
+  for (const line of CASES.split("\n")) {
+    assert.deepEqual(forbiddenBy(line), readingsOf(line).filter(({ act }) => act === "forbid"), line);
+  }
 });
 
 Deno.test("a bare yes allows what the agent offered", () => {

@@ -3,14 +3,14 @@ import type { Database } from "../store/database.ts";
 import { type QuotedRule, saveLearningRules, unreadLearnings } from "../store/guards.ts";
 import { type Learning, learningById, predecessorsOf } from "../store/learnings.ts";
 import type { Scope } from "../store/scopes.ts";
-import { readingsOf } from "./words.ts";
+import { forbiddenBy } from "./words.ts";
 
 /** What a learning forbids, if it is the user's own word. */
 export function rulesOfLearning(db: Database, id: string): QuotedRule[] {
   const learning = learningById(db, id)!;
   // An imported item has its lead-in before it: "Never: Force-push".
   const text = learning.text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never ");
-  const rules = readingsOf(text).filter((reading) => reading.act === "forbid")
+  const rules = forbiddenBy(text)
     // Which files a command is run for can't be told.
     .filter(({ rule }) => learning.paths.length === 0 || rule.kind === "path");
   if (rules.length === 0 || !isUsers(db, learning)) return [];

@@ -51,13 +51,40 @@ const FOR_GOOD = /\b(?:from now on|always|any ?more|going forward|whenever|no lo
 const NOT_NOW =
   /\b(?:i(?:'ll| will| can| did| already)|let me|later|tomorrow|(?:when|once|after|if|until) (?:i|we)\b)/i;
 
-const FORMS: Form[] = [swap, first, ban, hands, kept, stated, waiver, lift, request];
+/** The forms that can forbid, each with words that it can't do without. Compiling a form costs a hook more than using it. */
+const FORBIDDING: [Form, RegExp][] = [
+  [swap, /\b(?:not|never|no|instead of|rather than|over|in place of|only|exclusively)\b/i],
+  [first, /\b(?:before|prior to|only)\b/i],
+  [ban, /n['’]?t |\b(?:don['’]?t|not|never|no|nothing|avoid|stop|quit|refrain|hold off|wait|before|prior to)\b/i],
+  [hands, /\b(?:hands off|stay|keep|leave|treat)\b/i],
+  [kept, /\b(?:i['’]ll|i will|let me|to me)\b/i],
+  [
+    stated,
+    /n['’]?t |\b(?:forbidden|banned|prohibited|not|never|limits|only|frozen|stays?|remains?|allowed|permitted|fair game|longer|fine|ok(?:ay)?)\b/i,
+  ],
+];
+const ALLOWING: Form[] = [waiver, lift, request];
 
 /** What the writer's own sentences in a text forbid and allow, in order. */
 export function readingsOf(text: string): Reading[] {
+  return read(text, ALLOWING);
+}
+
+/** Only what they forbid, which is much quicker to find. */
+export function forbiddenBy(text: string): Extract<Reading, { act: "forbid" }>[] {
+  return formsFor(text).length > 0 ? read(text, []).filter((reading) => reading.act === "forbid") : [];
+}
+
+function formsFor(text: string): Form[] {
+  return FORBIDDING.filter(([, cue]) => cue.test(text)).map(([form]) => form);
+}
+
+function read(text: string, allowing: Form[]): Reading[] {
   return ownSentences(text).filter((sentence) => sentence.length <= SENTENCE_CHARS).flatMap((sentence, i, all) => {
+    const forms = [...formsFor(sentence), ...allowing];
+    if (forms.length === 0) return [];
     const quote = clip(sentence.replace(/^[-*+•] /, ""), QUOTE_CHARS);
-    return clausesOf(spelledOut(tidied(sentence), all[i - 1] ?? "")).map((said): Reading =>
+    return clausesOf(spelledOut(tidied(sentence), all[i - 1] ?? ""), forms).map((said): Reading =>
       "act" in said ? said : { act: "forbid", rule: said, quote }
     );
   });
@@ -101,7 +128,7 @@ function spelledOut(sentence: string, previous: string): string {
   );
 }
 
-function clausesOf(sentence: string): Said[] {
+function clausesOf(sentence: string, forms: Form[]): Said[] {
   if (
     /^(?:(?:actually|ok|oh),? )?(?:scratch that|never ?mind(?: that)?|(?:forget|ignore) (?:that|what i (?:just )?said)(?: rule)?)\W*$/i
       .test(sentence)
@@ -123,7 +150,7 @@ function clausesOf(sentence: string): Said[] {
     if (start < reached) continue;
     const scanner = new Scanner(sentence, start);
     scanner.take(LEAD_IN);
-    for (const form of isHedged ? [request] : FORMS) {
+    for (const form of isHedged ? forms.filter((form) => form === request) : forms) {
       const said = scanner.attempt(() => form(scanner));
       if (!said) continue;
       found.push(...said);
