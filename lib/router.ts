@@ -30,13 +30,16 @@ import { inside } from "./system/paths.ts";
 /** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
 export interface Loaded {
   prompt?: typeof import("./recall/prompt.ts");
-  tool?: typeof import("./guard/call.ts");
+  guards?: typeof import("./guard/prepare.ts");
+  tool?: typeof import("./guard/call.ts") & typeof import("./guard/check.ts");
 }
 
 /** A hook call, with what was loaded for it. */
 export type Routed<Kind extends EventKind = EventKind> = HookCall<EventOf<Kind>> & Loaded & {
   /** The user's home folder. */
   userHome: string;
+  /** What this call changes can be stored. */
+  remembers: boolean;
   /** The transcript was read from its start again, so `entries` may have been seen before. */
   readAgain: boolean;
 };
@@ -62,6 +65,7 @@ export function route(call: Routed): Outcome {
     ? replies.filter((reply) => reply.includes("holdfast:")).flatMap((reply) => obey(session, reply, now))
     : [];
   const answer = (HANDLERS[event.kind] as (call: Routed) => Handled)(call);
+  call.guards?.prepare(session);
   const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? [...takeLines(session), ...failures] : [];
   const learn = !db.readOnly && (asksForDistiller(call) || (call.hasTranscript && session.row(READING).partial));
   return {
@@ -131,7 +135,9 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
   request: answerRequest,
 
   tool(call) {
-    const { event, context, place, tool, userHome } = call;
+    const { config, event, context, place, tool, userHome } = call;
+    const guarded = config["guard.enabled"] ? tool!.check(call, userHome, call.remembers) : undefined;
+    if (guarded) return guarded;
     // Some hosts tell a subagent nothing after it compacts.
     const owed = event.agent && context.compaction.last === "before" ? deliveryOf(call).owed(call) : undefined;
     if (owed) return owed;

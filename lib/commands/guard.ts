@@ -1,4 +1,4 @@
-import type { Command } from "../cli/command.ts";
+import type { Call, Command } from "../cli/command.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { addFirmGuard } from "../guard/firm.ts";
@@ -6,9 +6,13 @@ import { guardsAt, removeGuard, tryCommand } from "../guard/manage.ts";
 import { describe } from "../guard/rule.ts";
 import type { Guard } from "../guard/standing.ts";
 import { here } from "../learning/find.ts";
-import { openDatabase } from "../store/database.ts";
+import { type Database, openDatabase } from "../store/database.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { listSessions } from "../store/sessions.ts";
 import { userHome } from "../system/paths.ts";
+import { locate } from "../system/project.ts";
+
+const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
 
 const add: Command = {
   usage: "",
@@ -40,9 +44,10 @@ const list: Command = {
   usage: "",
   summary: "Show the guards in force here",
   follows: true,
+  options,
   run({ options, home, report }) {
     using db = openDatabase(home, "read");
-    const guards = guardsAt(db, Deno.cwd());
+    const guards = guardsAt(db, Deno.cwd(), sessionOf(db, options));
     report(guards.map(record), ...rows(guards));
     if (guards.length === 0 && !options.has("json")) warn("No guards are in force here.");
   },
@@ -52,9 +57,10 @@ const remove: Command = {
   usage: "ID",
   summary: "Remove a guard",
   details: "The learning or message that gave it stays.",
-  run({ args, home, report }) {
+  options: { session: { about: "The session that has it, if not a recent one here", value: "ID" } },
+  run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
-    const { id, rule } = removeGuard(db, Deno.cwd(), args[0]!);
+    const { id, rule } = removeGuard(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
     report({ id, removed: true }, `Removed guard ${id}: ${describe(rule)}`);
   },
 };
@@ -64,9 +70,10 @@ const test: Command = {
   summary: "Say whether a shell command would be stopped",
   follows: true,
   details: "Quote the command. It is not run.",
-  run({ args, env, home, report }) {
+  options,
+  run({ args, options, env, home, report }) {
     using db = openDatabase(home, "read");
-    const guards = tryCommand(db, Deno.cwd(), userHome(env), args[0]!);
+    const guards = tryCommand(db, Deno.cwd(), userHome(env), args[0]!, sessionOf(db, options));
     const stopped = guards.length > 0;
     report({ stopped, guards: guards.map(record) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));
   },
@@ -76,6 +83,17 @@ const test: Command = {
 export const GUARD: Record<string, Command> = Object.fromEntries(
   Object.entries({ add, list, remove, test }).map(([name, command]) => [`guard ${name}`, command]),
 );
+
+function sessionOf(db: Database, options: Call["options"]): string {
+  const given = options.get("session");
+  if (given === undefined) return listSessions(db, locate(Deno.cwd()).path, 1)[0]?.id ?? "";
+  const all = listSessions(db).map(({ id }) => id),
+    found = all.includes(given) ? [given] : all.filter((id) => given && id.startsWith(given));
+  if (found.length !== 1) {
+    throw new Error(found[0] ? `"${given}" starts several sessions' ids` : `no session has the id "${given}"`);
+  }
+  return found[0]!;
+}
 
 function record({ id, source, rule, quote, at }: Guard): object {
   return { id, source, summary: describe(rule), quote, created: new Date(at).toISOString(), rule };

@@ -4,31 +4,34 @@ import { warn } from "../cli/terminal.ts";
 import { messageOf } from "../errors.ts";
 import { openDatabase } from "../store/database.ts";
 import { type Injection, recentInjections } from "../store/injections.ts";
+import { recentStops, type Stop } from "../store/stops.ts";
 import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
 
 /** `holdfast log` */
 export const log: Command = {
   usage: "",
-  summary: "Show injections, background work and errors",
+  summary: "Show injections, stopped calls, background work and errors",
   details:
     "An injection is confirmed once a later hook has found it in the host's transcript, or if holdfast put it into the request itself.",
   options: {
     limit: { about: "How many entries, by default 30", value: "N" },
-    session: { about: "Only this session's injections", value: "ID" },
+    session: { about: "Only this session's injections and stops", value: "ID" },
   },
   run(call) {
     const { home, options, report } = call;
     const limit = wholeNumber(call, "limit", 30);
     const session = options.get("session");
     const entries = [
-      ...injections(home, limit, session).map((injection) => ({ type: "injection" as const, ...injection })),
+      ...stored(home, limit, session),
       ...(session ? [] : readLog(home)).map(({ level, ...line }) => ({ type: level, ...line })),
     ].sort((a, b) => a.at - b.at).slice(-limit);
     const rows = entries.map((entry) => [
       moment(entry.at),
       entry.type === "injection"
         ? describe(entry)
+        : entry.type === "stop"
+        ? describeStop(entry)
         : `${entry.source}${entry.type === "error" ? " failed" : ""}: ${entry.message}`,
     ]);
     report(entries, ...table(rows));
@@ -37,10 +40,17 @@ export const log: Command = {
 };
 
 /** The errors matter most when the database can't be read. */
-function injections(home: string, limit: number, session: string | undefined): Injection[] {
+function stored(
+  home: string,
+  limit: number,
+  session = "",
+): (Injection & { type: "injection" } | Stop & { type: "stop" })[] {
   try {
     using db = openDatabase(home, "read");
-    return recentInjections(db, limit, session);
+    return [
+      ...recentInjections(db, limit, session).map((injection) => ({ type: "injection" as const, ...injection })),
+      ...recentStops(db, limit, { session }).map((stop) => ({ type: "stop" as const, ...stop })),
+    ];
   } catch (error) {
     warn(`holdfast: ${messageOf(error)}`);
     return [];
@@ -51,4 +61,9 @@ function describe({ event, session, agent, chars, confirmed, instructions, learn
   return `${event} in ${session.slice(0, 8) || "no session"}${agent && " (subagent)"}, ` +
     `${confirmed ? "delivery confirmed" : "not confirmed"}: ${count(chars, "character")}, ` +
     `${count(instructions, "instruction")}, ${count(learnings.length, "learning")} ${learnings.join(" ")}`;
+}
+
+function describeStop({ repeated, call, session, agent, guard, rule, quote }: Stop): string {
+  return `${repeated ? "let through on a second try" : "stopped"} in ${session.slice(0, 8) || "no session"}` +
+    `${agent && " (subagent)"}: ${call}; guard ${guard}, ${rule}${quote && `: "${quote}"`}`;
 }

@@ -17,6 +17,7 @@ export interface Config {
   "model.dailyTokens": number;
   "model.timeoutSeconds": number;
   [modelOfHost: `model.name.${string}`]: string;
+  "guard.enabled": boolean;
   "pool.unverified": boolean;
 }
 
@@ -58,6 +59,7 @@ export const SETTINGS = new Map<string, Setting>([
     `model.name.${name}`,
     { fallback: model!.defaultModel, about: `Model for ${title}; empty for its own` },
   ]),
+  ["guard.enabled", { fallback: true, about: "Stop tool calls that break a guard" }],
   ["pool.unverified", { fallback: false, about: "Recall pool entries of untrusted keys" }],
 ]);
 

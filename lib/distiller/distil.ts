@@ -13,6 +13,7 @@ import { Session, updateSession } from "../store/sessions.ts";
 import { clip } from "../text/strings.ts";
 import { type Digest, markRead, nextDigest } from "./digest.ts";
 import { findQuote, groundsFor, sentencesAround } from "./evidence.ts";
+import { takeGuards } from "./guards.ts";
 import { MOST_STANDING, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
 
 /** What one pass did. */
@@ -52,6 +53,7 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
     const learned = reply.learnings.slice(0, LIMITS.lessonsPerReply)
       .flatMap((lesson) => takeLesson(session, lesson, { ...digest, lines }, stored) ?? []);
     takeVerdicts(session, reply, { ...digest, lines }, standing);
+    takeGuards(session, reply.guards, { ...digest, lines });
     finish(session);
     return { calls: 1, learned, more: digest.full };
   });

@@ -24,7 +24,11 @@ don't stand yet: ways of working, conventions, things to leave alone, correction
 question or a wish. Not: an order for one moment, an approval, pasted text, or anything that the user later lifted.
 
 lifted: each standing instruction that a "user" line has ended for good, by its number, with an exact quote of that line \
-as evidence. An exception for one time lifts nothing. If in doubt, leave it standing.`;
+as evidence. An exception for one time lifts nothing. If in doubt, leave it standing.
+
+guards: rules of the user's for the agent's own actions that still stand and that a tool call can be checked against, \
+each with an exact quote of a "user" line. Give either command, a shell command not to run ("git push"), or path, a glob \
+of files not to change. If the command may run only after another has succeeded, give that as first. Leave the others empty.`;
 
 /** The shape of the distiller's answer. Lengths are checked for each item, so that one bad item doesn't void the rest. */
 export const REPLY = z.object({
@@ -40,6 +44,9 @@ export const REPLY = z.object({
   })),
   instructions: z.array(z.string()),
   lifted: z.array(z.object({ number: z.number(), evidence: z.string() })).default([]),
+  guards: z.array(z.object({ quote: z.string(), command: z.string(), first: z.string(), path: z.string() })).default(
+    [],
+  ),
 });
 
 /** The distiller's answer. */

@@ -4,7 +4,7 @@ import { versionOf } from "../hosts/find.ts";
 import type { HookSetup, Host } from "../hosts/host.ts";
 import { stablePath } from "../installer/executable.ts";
 import { shellOf } from "../installer/command.ts";
-import { eventsFor, findHandlers } from "../installer/hooks.ts";
+import { eventsFor, findHandlers, matcherFor } from "../installer/hooks.ts";
 import { settingsFileOf } from "../installer/install.ts";
 import { remember } from "../learning/remember.ts";
 import { openDatabase } from "../store/database.ts";
@@ -79,7 +79,11 @@ async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promi
   if (unknown.length > 0) {
     add("failed", `version ${version} does not know ${unknown[0]!.event}, and then runs no hook`, REPAIR);
   }
-  for (const { event, matcher } of found.filter(({ matcher }) => !["", "*", ".*"].includes(matcher))) {
+  for (
+    const { event, matcher } of found.filter(({ event, matcher }) =>
+      !["", "*", ".*", matcherFor(setup, event)].includes(matcher)
+    )
+  ) {
     add("warning", `${event} runs holdfast only for "${matcher}"`, `remove that matcher from ${file}`);
   }
   const unapproved = found.filter(({ event, group, handler }) =>

@@ -1,5 +1,7 @@
 import { loadConfig } from "../config/load.ts";
+import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
+import { followFiles } from "../exchange/changes.ts";
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { HOOK_MS } from "../limits.ts";
@@ -10,10 +12,12 @@ import { join, placeOf } from "../session/join.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
+import { projectAt } from "../store/projects.ts";
 import { Session } from "../store/sessions.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { dataFolder, type Environment, userHome } from "../system/paths.ts";
+import type { Place } from "../system/project.ts";
 import { NESTED, startDetached } from "../system/self.ts";
 import { hash } from "../text/hash.ts";
 import { type Json, string } from "../text/json.ts";
@@ -21,6 +25,9 @@ import { readPayload } from "./payload.ts";
 
 /** A tool call reads this much of the transcript again and again, rather than take the lock to store it. */
 const UNSAVED_BYTES = 192 * 1024;
+
+/** The events before which imported learnings are brought up to date with their files. */
+const FOLLOWS_FILES: HookEvent["kind"][] = ["start", "prompt", "compacted", "subagent"];
 
 /** Answers one hook call from stdin on stdout. Never throws: whatever goes wrong is logged, and the session goes on. */
 export async function runHook(args: string[], env: Environment): Promise<void> {
@@ -52,7 +59,9 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
   const place = placeOf(known, event);
   if (isOff(db, place.path)) return;
   const unread = unreadFor(host, event, known, home);
-  const loaded = await load(event);
+  const loaded = await load(event, config);
+  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home);
+  let remembers = !db.readOnly;
 
   const decide = (): { session: Session; outcome?: Outcome } => {
     const session = new Session(db, event.session);
@@ -76,7 +85,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
       hasTranscript: unread !== undefined,
       readAgain: Boolean(unread?.afresh && unread.after.cursor),
     };
-    const call = { db, config, host, place, project, session, context, event, now, userHome: userHome(env) };
+    const call = { db, config, host, place, project, session, context, event, now, remembers, userHome: userHome(env) };
     return { session, outcome: route({ ...call, ...read, ...loaded }) };
   };
   const print = (outcome: Outcome | undefined) => {
@@ -105,7 +114,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
     if (!(error instanceof StoreError) || done) throw error;
     // What can't be written can often still be read, and the block matters more than the bookkeeping.
     log(home, "error", event.name, error.message);
-    db.readOnly = true;
+    [db.readOnly, remembers] = [true, false];
     return print(decide().outcome);
   }
   const jobs = done?.jobs ?? [];
@@ -117,9 +126,24 @@ function isSilent({ context, notice }: Outcome): boolean {
   return !context && !notice;
 }
 
-async function load(event: HookEvent): Promise<Loaded> {
-  if (event.kind === "prompt" && event.text) return { prompt: await import("../recall/prompt.ts") };
-  return event.kind === "tool" ? { tool: await import("../guard/call.ts") } : {};
+async function load(event: HookEvent, config: Config): Promise<Loaded> {
+  if (event.kind === "tool") {
+    return { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } };
+  }
+  if (event.kind !== "prompt" || !event.text) return {};
+  return {
+    prompt: await import("../recall/prompt.ts"),
+    ...(config["guard.enabled"] && { guards: await import("../guard/prepare.ts") }),
+  };
+}
+
+/** The block matters more than its being up to date. */
+async function follow({ db, about }: Session, place: Place, home: string): Promise<void> {
+  try {
+    await followFiles(db, about.checkout === place.path ? about.scope : projectAt(db, place).scope, place.root);
+  } catch (error) {
+    log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
+  }
 }
 
 /** Reads the main transcript onward. A subagent's own events leave it alone, unless they need the user's latest words. */

@@ -1,3 +1,4 @@
+import type { ToolCall } from "../guard/call.ts";
 import { type Json, objects, string } from "../text/json.ts";
 import type { Answer, Channel, Entry, EventKind, HookEvent, Occurrence } from "./host.ts";
 import { ownWords } from "./own_words.ts";
@@ -39,9 +40,16 @@ export function eventFrom(payload: Json, name: string, kind: CommonKind | undefi
   }
 }
 
-/** The reply that all hosts take for added context and for a line to the user. */
-export function answerJson(event: HookEvent, { context, notice }: Answer): string {
+/** The event before a tool call; nothing for a tool that holdfast doesn't read. */
+export function toolEvent(payload: Json, name: string, call: ToolCall | undefined): HookEvent | undefined {
+  return call && { ...occurrenceOf(payload, name), kind: "tool", call };
+}
+
+/** The reply that hosts take for a denial, for added context and for a line to the user. */
+export function answerJson(event: HookEvent, { context, notice, denial }: Answer): string {
+  const decision = { permissionDecision: "deny", permissionDecisionReason: denial };
   return JSON.stringify({
+    ...(denial && { hookSpecificOutput: { hookEventName: event.name, ...decision } }),
     ...(context && { hookSpecificOutput: { hookEventName: event.name, additionalContext: context } }),
     ...(notice && { systemMessage: notice }),
   });

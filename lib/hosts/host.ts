@@ -50,6 +50,8 @@ export type EventOf<Kind extends EventKind> = Extract<HookEvent, { kind: Kind }>
 export interface Answer {
   context: string;
   notice: string;
+  /** The tool call must not be made, and this is the reason that the model gets. */
+  denial?: string;
 }
 
 /**
@@ -92,6 +94,8 @@ export type Entry =
 /** An event to register. */
 export interface Registration {
   event: string;
+  /** The tools that it is for. */
+  matcher?: string;
   /** The oldest host version that knows the event, where not every supported one does. */
   since?: string;
 }

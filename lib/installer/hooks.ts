@@ -20,9 +20,17 @@ export function eventsFor(setup: HookSetup, version: string | undefined): string
   return events.filter(({ since }) => !since || atLeast(version ?? oldestTested, since)).map(({ event }) => event);
 }
 
+/** The tools that we register an event for; empty for an event that is not about tools. */
+export function matcherFor({ events }: HookSetup, event: string): string {
+  return events.find((one) => one.event === event)?.matcher ?? "";
+}
+
 /** The group that we register for an event. */
 function groupFor(setup: HookSetup, event: string, command: string): Json {
-  return { hooks: [{ type: "command", command, timeout: setup.timeout, ...setup.handlerKeys?.(event) }] };
+  return {
+    ...(matcherFor(setup, event) && { matcher: matcherFor(setup, event) }),
+    hooks: [{ type: "command", command, timeout: setup.timeout, ...setup.handlerKeys?.(event) }],
+  };
 }
 
 /** Every handler that runs holdfast, in file order. */

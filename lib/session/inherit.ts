@@ -1,3 +1,4 @@
+import { PROPOSED } from "../guard/proposed.ts";
 import type { Session } from "../store/sessions.ts";
 import { contextOf } from "./context.ts";
 import { type Message, MESSAGES } from "./messages.ts";
@@ -24,6 +25,7 @@ export function inherit(
     if (ids.has(verdict.message)) session.add(VERDICTS, { ...verdict, message: ids.get(verdict.message)! });
   }
   for (const note of parent.rows(NOTES)) session.add(NOTES, note);
+  for (const guard of parent.rows(PROPOSED)) session.add(PROPOSED, guard);
   session.about.parent = parent.id;
   return ids;
 }

@@ -9,6 +9,9 @@ const TEXTS = {
   notes: ["text"],
   readings: ["reply"],
   revisions: ["was"],
+  guards: ["why"],
+  proposed_guards: ["quote"],
+  stops: ["quote", "call"],
 };
 
 const PAGE = 200;
@@ -31,13 +34,16 @@ export function rewriteSessionTexts(db: Database, rewrite: (text: string) => str
     }
   }
   db.run("UPDATE verdicts SET ruling = 'dropped' WHERE instr(quote, '[erased]')");
+  // A rule is made of its quote's words.
+  for (const table of ["proposed_guards", "stops"]) db.run(`DELETE FROM ${table} WHERE instr(quote, '[erased]')`);
+  db.run("DELETE FROM heard_rules");
   db.run("UPDATE readings SET calls = '[]'");
   dropCarriedBlocks(db);
 }
 
 /** Removes what a session holds besides its messages, whose hashes keep them from being read again. */
 export function clearSession(db: Database, id: string): void {
-  for (const table of ["verdicts", "notes", "compactions", "handoffs"]) {
+  for (const table of ["verdicts", "notes", "compactions", "handoffs", "stops", "heard_rules", "proposed_guards"]) {
     db.run(`DELETE FROM ${table} WHERE session = ?`, id);
   }
   db.run("UPDATE readings SET reply = '', calls = '[]' WHERE session = ?", id);

@@ -156,6 +156,7 @@ export function dropCarriedBlocks(db: Database): void {
 /** Every table that has a row only for as long as its session is kept. */
 const PER_SESSION = [
   ...["readings", "messages", "verdicts", "notes", "contexts", "distillations", "compactions", "handoffs", "notices"],
+  ...["stops", "heard_rules", "proposed_guards"],
   "sessions",
 ];
 

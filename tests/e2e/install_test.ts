@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { namesIn, stat } from "../../lib/system/files.ts";
 import { EXECUTABLE, ROOT, test } from "../support/sandbox.ts";
 
-const EVENTS = ["SessionStart", "UserPromptSubmit", "SubagentStart", "PreCompact", "PostCompact", "Stop", "SessionEnd"];
+const EVENTS = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "SubagentStart",
+  "PreCompact",
+  "PostCompact",
+  "Stop",
+  "SessionEnd",
+  "PreToolUse",
+];
 const group = (command) => ({ hooks: [{ type: "command", command }] });
 const hooksIn = (box, file) => JSON.parse(box.read(file).replace(/^\ufeff/, "")).hooks;
 const commands = (groups) => groups.flatMap(({ hooks }) => hooks.map(({ command }) => command));
@@ -19,8 +28,9 @@ function claude(box, content, version = "2.1.358") {
 test("install registers each event with a timeout, says that model calls are on, and ends with the check", async (box) => {
   const file = claude(box), out = await box.ok(["--install"]), once = box.read(file);
   const entry = { hooks: [{ type: "command", command: `'${box.installed}' hook --host claude`, timeout: 5 }] };
-  assert.deepEqual(hooksIn(box, file), Object.fromEntries(EVENTS.map((event) => [event, [entry]])));
-  assert.match(out, /Model calls are on[^]*export PATH=[^]*ok +Claude Code +the command of 7 hooks answers/);
+  const PreToolUse = [{ matcher: "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit", ...entry }];
+  assert.deepEqual(hooksIn(box, file), { ...Object.fromEntries(EVENTS.map((event) => [event, [entry]])), PreToolUse });
+  assert.match(out, /Model calls are on[^]*export PATH=[^]*ok +Claude Code +the command of 8 hooks answers/);
   const again = await box.ok(["--install"], { env: { PATH: `${box.home}/.local/bin:${box.bin}` } });
   assert.deepEqual([box.read(file), /already registered/.test(again), /export PATH/.test(again)], [once, true, false]);
   assert.deepEqual(await box.texts(), [], "the check's sample stays in its scratch folder");

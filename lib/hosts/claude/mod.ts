@@ -1,4 +1,6 @@
-import { answerJson, type CommonKind, eventFrom } from "../common.ts";
+import type { ToolCall } from "../../guard/call.ts";
+import { type Json, object, string } from "../../text/json.ts";
+import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
 import type { Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile, stateFile } from "./route.ts";
@@ -14,6 +16,13 @@ const KINDS = new Map<string, CommonKind>([
   ["SessionEnd", "end"],
 ]);
 
+const TOOLS = new Map<string, "shell" | "read" | "write">([
+  ["Bash", "shell"],
+  ["PowerShell", "shell"],
+  ["Read", "read"],
+  ...["Edit", "MultiEdit", "Write", "NotebookEdit"].map((tool) => [tool, "write"] as const),
+]);
+
 /** On old versions one unknown event disables every hook in the file, the user's too. */
 const SINCE: Record<string, string> = { SubagentStart: "2.0.43", PostCompact: "2.1.76", SessionEnd: "1.0.85" };
 
@@ -22,7 +31,8 @@ export const claude: Host = {
   name: "claude",
   title: "Claude Code",
   recognises: () => false,
-  parse: (payload, name) => eventFrom(payload, name, KINDS.get(name)),
+  parse: (payload, name) =>
+    name === "PreToolUse" ? toolEvent(payload, name, callOf(payload)) : eventFrom(payload, name, KINDS.get(name)),
   // PostCompact rejects JSON context, and the complaint would enter the request.
   reply: (event, answer) => event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   blockPerRequest: false,
@@ -33,7 +43,10 @@ export const claude: Host = {
   pastSessions,
   setup: {
     file: "settings.json",
-    events: [...KINDS.keys()].map((event) => ({ event, ...(SINCE[event] && { since: SINCE[event] }) })),
+    events: [
+      ...[...KINDS.keys()].map((event) => ({ event, ...(SINCE[event] && { since: SINCE[event] }) })),
+      { event: "PreToolUse", matcher: [...TOOLS.keys()].join("|") },
+    ],
     oldestTested: "2.0.72",
     timeout: 5,
     allowsComments: false,
@@ -44,6 +57,13 @@ export const claude: Host = {
   },
   model,
 };
+
+function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
+  const kind = TOOLS.get(string(tool_name)), { command, file_path, notebook_path } = object(tool_input);
+  return kind === "shell"
+    ? { kind, command: string(command) }
+    : kind && { kind, path: string(file_path ?? notebook_path) };
+}
 
 /** AGENTS.md is loaded only where there is no CLAUDE.md. */
 function memoryFiles(has: (name: string) => boolean): string[] {

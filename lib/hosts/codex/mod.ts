@@ -1,8 +1,9 @@
+import type { ToolCall } from "../../guard/call.ts";
 import { LIMITS } from "../../limits.ts";
 import { readHead, realPath } from "../../system/files.ts";
-import { string } from "../../text/json.ts";
-import { answerJson, type CommonKind, eventFrom } from "../common.ts";
-import type { Host } from "../host.ts";
+import { type Json, object, string } from "../../text/json.ts";
+import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
+import type { HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, rollouts } from "./transcript.ts";
@@ -23,9 +24,7 @@ export const codex: Host = {
   title: "Codex",
   recognises: (payload) =>
     "turn_id" in payload || payload.transcript_path === null || string(payload.transcript_path).includes("rollout-2"),
-  // A subagent's events name its own transcript, in which the "user" is its parent.
-  parse: (payload, name) =>
-    eventFrom(payload.agent_id ? { ...payload, transcript_path: "" } : payload, name, KINDS.get(name)),
+  parse,
   reply: answerJson,
   blockPerRequest: false,
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
@@ -40,12 +39,17 @@ export const codex: Host = {
   // Trust covers each handler's whole definition: changing anything here makes every user review it again.
   setup: {
     file: "hooks.json",
-    events: [...KINDS.keys()].map((event) => ({ event })),
+    events: [...[...KINDS.keys()].map((event) => ({ event })), {
+      event: "PreToolUse",
+      matcher: "^(Bash|apply_patch)$",
+    }],
     oldestTested: "0.177.3",
     timeout: 3,
     // Codex cuts the middle out of context over 2,500 tokens, counted in bytes. The block has its own bound.
     handlerKeys: (event) =>
-      ["SessionStart", "UserPromptSubmit", "SubagentStart"].includes(event) ? { additionalContextLimit: 0 } : {},
+      ["SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse"].includes(event)
+        ? { additionalContextLimit: 0 }
+        : {},
     allowsComments: false,
     windowsShell: "powershell",
     approval: {
@@ -58,6 +62,18 @@ export const codex: Host = {
   },
   model,
 };
+
+function parse(given: Json, name: string): HookEvent | undefined {
+  // A subagent's events name its own transcript, in which the "user" is its parent.
+  const payload = given.agent_id ? { ...given, transcript_path: "" } : given;
+  return name === "PreToolUse" ? toolEvent(payload, name, callOf(payload)) : eventFrom(payload, name, KINDS.get(name));
+}
+
+function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
+  const command = string(object(tool_input).command);
+  if (tool_name === "apply_patch") return { kind: "patch", patch: command };
+  return tool_name === "Bash" ? { kind: "shell", command } : undefined;
+}
 
 function isTrusted(profile: string, event: string, group: number, handler: number): boolean {
   const snake = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();

@@ -1,6 +1,7 @@
+import type { ToolCall } from "../../guard/call.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
-import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf } from "../common.ts";
+import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf, toolEvent } from "../common.ts";
 import type { Answer, HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
@@ -15,12 +16,19 @@ const KINDS = new Map<string, CommonKind | "request">([
   ["SessionEnd", "end"],
 ]);
 
+const TOOLS = new Map<string, "shell" | "read" | "write">([
+  ["run_shell_command", "shell"],
+  ["read_file", "read"],
+  ["write_file", "write"],
+  ["replace", "write"],
+]);
+
 /** Gemini CLI. It has no event after a compaction, and context given at SessionStart can cost the user a prompt. */
 export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
   recognises: (payload) =>
-    "llm_request" in payload || string(payload.hook_event_name).endsWith("Agent") ||
+    "llm_request" in payload || /Agent$|^BeforeTool$/.test(string(payload.hook_event_name)) ||
     ("timestamp" in payload && string(payload.transcript_path).includes(".gemini")),
   parse,
   reply,
@@ -32,7 +40,10 @@ export const gemini: Host = {
   pastSessions,
   setup: {
     file: "settings.json",
-    events: [...KINDS.keys()].map((event) => ({ event })),
+    events: [...[...KINDS.keys()].map((event) => ({ event })), {
+      event: "BeforeTool",
+      matcher: `^(${[...TOOLS.keys()].join("|")})$`,
+    }],
     oldestTested: "0.72.0",
     timeout: 5_000,
     // Without a name, the terminal UI shows the whole command on every request.
@@ -53,6 +64,7 @@ export const gemini: Host = {
 };
 
 function parse(payload: Json, name: string): HookEvent | undefined {
+  if (name === "BeforeTool") return toolEvent(payload, name, callOf(payload));
   const kind = KINDS.get(name);
   // On resume, SessionStart names a temporary file and not the session's transcript.
   if (kind !== "request") {
@@ -67,7 +79,14 @@ function parse(payload: Json, name: string): HookEvent | undefined {
   return { ...occurrenceOf(payload, name), kind, compaction, texts };
 }
 
-function reply(event: HookEvent, { context, notice }: Answer, payload: Json): string {
+function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
+  const kind = TOOLS.get(string(tool_name)), { command, dir_path, file_path } = object(tool_input);
+  if (kind === "shell") return { kind, command: string(command), folder: string(dir_path) };
+  return kind && { kind, path: string(file_path) };
+}
+
+function reply(event: HookEvent, { context, notice, denial }: Answer, payload: Json): string {
+  if (denial) return JSON.stringify({ decision: "deny", reason: denial, systemMessage: notice });
   if (event.kind !== "request" || !context) return answerJson(event, { context, notice });
   // Returning the first message alone leaves the rest of the request as it is.
   const first = messagesOf(payload)[0]!;

@@ -5,6 +5,7 @@ import { LEARNING_REACH } from "./learning_reach.ts";
 import { POOLS } from "./pools.ts";
 import { SOURCES } from "./sources.ts";
 import { SESSION_TABLES } from "./session_tables.ts";
+import { STOPS } from "./stops.ts";
 import { WRITING_ORDER } from "./writing_order.ts";
 
 /**
@@ -21,4 +22,5 @@ export const MIGRATIONS: string[] = [
   POOLS,
   SESSION_TABLES,
   WRITING_ORDER,
+  STOPS,
 ];

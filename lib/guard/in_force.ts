@@ -1,0 +1,87 @@
+// The guards in force in a project and a session, and which of them a call breaks.
+import { MESSAGES } from "../session/messages.ts";
+import { NOTES } from "../session/notes.ts";
+import type { Database } from "../store/database.ts";
+import { firmGuards, learningRules, removedGuards } from "../store/guards.ts";
+import { GLOBAL, type Scope } from "../store/scopes.ts";
+import type { Session } from "../store/sessions.ts";
+import { branchOf, type Place } from "../system/project.ts";
+import { breaches, type Effects, type Scene } from "./breach.ts";
+import { effectsOf, type ToolCall } from "./call.ts";
+import { rulesOfLearning } from "./learnt.ts";
+import { withRealPaths } from "./paths.ts";
+import { guardId } from "./rule.ts";
+import { rulesHeard, statementsOf } from "./said.ts";
+import { broken, type Guard, standing } from "./standing.ts";
+
+/** Where guards are asked about. */
+export interface Setting {
+  db: Database;
+  scope: Scope;
+  session: Session;
+  now: number;
+}
+
+/** A guard that a call breaks, and a text that is the same for every call that breaks it in the same way. */
+export interface Breach {
+  guard: Guard;
+  how: string;
+}
+
+/** How many learnings that have not been read yet a tool call waits for, as after an upgrade. */
+const READ_AT_ONCE = 200;
+/** Links are looked for in this many of a call's files. */
+const MOST_RESOLVED = 200;
+
+/** The guards in force: the firm ones, then those of learnings, then those of the session's messages. */
+export function guardsInForce(setting: Setting, stored: Guard[] = storedGuards(setting, Infinity)): Guard[] {
+  const { db, session } = setting, removed = removedGuards(db);
+  const overruled = session.rows(MESSAGES).flatMap(({ overrules }) => overrules);
+  return standing(stored, statementsOf(session))
+    .filter(({ id }) => !removed.has(id) && !overruled.some((learning) => id.startsWith(`${learning}.`)));
+}
+
+/** What a call breaks, the firm guards first. Throws if there are guards and its command can't be parsed. */
+export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place: Place, userHome: string): Breach[] {
+  if (call.kind === "read") return [];
+  const stored = storedGuards(setting, READ_AT_ONCE);
+  const rules = [...stored.map(({ rule }) => rule), ...rulesHeard(setting.session)];
+  if (rules.length === 0) return [];
+  const effects = effectsOf(call, cwd, userHome);
+  effects.touches = effects.touches.filter(({ access }) => access !== "read")
+    .flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch);
+  let branch: string | undefined;
+  const scene: Scene = {
+    project: place.root,
+    home: userHome,
+    branch: () => branch ??= branchOf(place),
+    earlier: () => earlierCalls(setting.session, place.root, userHome),
+  };
+  if (!rules.some((rule) => breaches(rule, effects, scene).length > 0)) return [];
+  return broken(guardsInForce(setting, stored), effects, scene).map((guard) => ({
+    guard,
+    how: breaches(guard.rule, effects, scene)
+      .map((part) => "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" "))
+      .join("\n"),
+  }));
+}
+
+function storedGuards({ db, scope, now }: Setting, mostUnread: number): Guard[] {
+  const firm = firmGuards(db, [scope, GLOBAL])
+    .map(({ id, rule, why, created }): Guard => ({ id, rule, quote: why, source: "firm", at: created }));
+  const learnt = learningRules(db, [scope, GLOBAL], now).reverse().flatMap(({ id, updated, rules }) =>
+    (rules ?? (mostUnread-- > 0 ? rulesOfLearning(db, id) : []))
+      .map((one): Guard => ({ id: guardId(id, one.rule), ...one, source: "learning", at: updated })).reverse()
+  );
+  return [...firm, ...learnt.reverse()];
+}
+
+/** The session's working notes hold its last commands and edits. */
+function* earlierCalls(session: Session, root: string, userHome: string): Iterable<Effects & { failed: boolean }> {
+  for (const { kind, text, result } of session.rows(NOTES).toReversed()) {
+    try {
+      const call: ToolCall = kind === "file" ? { kind: "write", path: text } : { kind: "shell", command: text };
+      yield { ...effectsOf(call, root, userHome), failed: result === "failed" };
+    } catch { /* a command that can't be parsed tells nothing */ }
+  }
+}

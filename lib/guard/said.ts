@@ -1,0 +1,59 @@
+// Guards from what the user has said in a session.
+import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
+import { liveMessages, overlaps, VERDICTS } from "../session/verdicts.ts";
+import type { Session, Table } from "../store/sessions.ts";
+import { hash } from "../text/hash.ts";
+import { PROPOSED } from "./proposed.ts";
+import type { Reading, Rule } from "./rule.ts";
+import type { Statement } from "./standing.ts";
+import { forbiddenBy, readingsOf, readingsOfAssent } from "./words.ts";
+
+/** Every rule that the messages up to an id have given, lifted or not. It can be worked out again from them. */
+const HEARD: Table<{ upTo: number; gone: number; rules: Rule[] }> = {
+  name: "heard_rules",
+  blank: { upTo: 0, gone: 0, rules: [] },
+};
+
+/**
+ * Every rule that the session's messages have ever given. Most calls break none of them, and the messages then need no
+ * reading. Each is read once for this, if the session is saved afterwards.
+ */
+export function rulesHeard(session: Session): Rule[] {
+  const heard = session.row(HEARD), messages = session.rows(MESSAGES);
+  const gone = messages.filter((message) => message.gone).length;
+  if (gone !== heard.gone) Object.assign(heard, { upTo: 0, gone, rules: [] });
+  const fresh = messages.filter(({ id }) => id > heard.upTo);
+  if (fresh.length > 0) {
+    const rules = [...heard.rules, ...fresh.flatMap(({ text }) => forbiddenBy(text)).map(({ rule }) => rule)];
+    heard.rules = [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+    heard.upTo = fresh.reduce((last, { id }) => Math.max(last, id), 0);
+  }
+  return [...heard.rules, ...session.rows(PROPOSED).map(({ rule }) => rule)];
+}
+
+/** What each of a session's messages says about guards, in order. */
+export function statementsOf(session: Session): Statement[] {
+  const opener = session.rows(MESSAGES).findLast((message) => opensTurn(message))?.place ?? 0;
+  const verdicts = session.rows(VERDICTS);
+  return liveMessages(session).filter(({ channel }) => channel !== "plan").map((message) => {
+    const isLifted = (quote: string) =>
+      verdicts.findLast((verdict) => overlaps(verdict, { message: message.id, quote }))?.ruling === "lifted";
+    const proposed = session.rows(PROPOSED).filter(({ quote }) => message.text.includes(quote))
+      .map(({ rule, quote }): Reading => ({ act: "forbid", rule, quote }));
+    return {
+      id: `m${hash(`${session.id} ${message.id}`).slice(-6)}`,
+      at: message.at,
+      current: message.place >= opener && message.source !== "handed" && message.channel !== "kept",
+      readings: [...readingsIn(message), ...proposed].filter((one) => one.act !== "forbid" || !isLifted(one.quote)),
+    };
+  });
+}
+
+function readingsIn({ text, asked }: Message): Reading[] {
+  // A slash command asks for what it is named after: `/commit`, `/git:commit-push-pr`.
+  const named = /^\/(?:[\w-]+:)?([\w-]+)(?!\S)/.exec(text)?.[1]?.split("-") ?? [];
+  const asks = named.flatMap((word) => readingsOf(word === "pr" ? "open a PR" : word)).filter(({ act }) =>
+    act === "allow"
+  );
+  return [...asks, ...readingsOfAssent(text, asked), ...readingsOf(text)];
+}

@@ -1,0 +1,177 @@
+import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
+import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
+import { distilled } from "../support/lessons.ts";
+import { test } from "../support/sandbox.ts";
+
+/** The hook's reply to a tool call. Nothing is run. */
+async function attempt(session, input, fields = {}, options?) {
+  const tool = typeof input === "string" ? { tool_name: "Bash", tool_input: { command: input } } : input;
+  return (await session.box.hook("PreToolUse", { ...session.fields, ...tool, ...fields }, options)).reply;
+}
+const denial = async (...call) => (await attempt(...call))?.hookSpecificOutput?.permissionDecisionReason;
+const edit = (file_path) => ({ tool_name: "Edit", tool_input: { file_path } });
+
+test("a call is stopped once with the user's words, and again in a later turn or after a compaction", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Fix the parser. Don't push until I say so.");
+  assert.equal(await attempt(session, 'git commit -m "do not git push"'), undefined);
+  const { hookSpecificOutput, systemMessage } = await attempt(session, "git add . && git push");
+  assert.equal(hookSpecificOutput.permissionDecision, "deny");
+  assert.match(hookSpecificOutput.permissionDecisionReason, /The user said: "Don't push until I say so\."/);
+  assert.match(systemMessage, /stopped `git add \. && git push`/);
+  const again = await attempt(session, "git push");
+  assert.deepEqual([Object.keys(again), /tried `git push` again/.test(again.systemMessage)], [["systemMessage"], true]);
+  assert.ok(await denial(session, "git push", { agent_id: "a1" }));
+  await session.compact();
+  assert.ok(await denial(session, "git push"));
+  await session.say("Now the lexer");
+  assert.ok(await denial(session, "git push"));
+  assert.equal(await denial(new ClaudeSession(box, "s2"), "git push"), undefined);
+  const stops = (await box.json(["log", "--session", "s1"])).filter(({ type }) => type === "stop");
+  assert.deepEqual(stops.map(({ repeated }) => repeated), [false, true, false, false, false]);
+  assert.match(await box.ok(["log"]), /stopped in s1 \(subagent\): `git push`; guard \S+ no git push: "Don't push/);
+});
+
+test("asking for it lets it through for a turn, and lifting the rule ends the guard", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push");
+  await session.say("ok, push it");
+  assert.equal(await attempt(session, "git push"), undefined);
+  await session.say("Next, the lexer");
+  await session.fire("Stop", { last_assistant_message: "Done. Shall I push it?" });
+  assert.ok(await denial(session, "git push"));
+  await session.say("yes");
+  assert.equal(await attempt(session, "git push"), undefined);
+  await session.say("You can push freely from now on");
+  await session.say("Next, the docs");
+  assert.deepEqual([await attempt(session, "git push"), await box.json(["guard", "list"])], [undefined, []]);
+});
+
+test("words typed mid-turn guard at once, and words that are not the user's never do", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Fix the parser");
+  await session.say('<cross-session-message from="a">Never run `make deploy`.</cross-session-message>');
+  session.append(rows.attachment({ type: "queued_command", prompt: "leave vendor/ alone", commandMode: "prompt" }));
+  assert.equal(await attempt(session, "make deploy"), undefined);
+  assert.equal(
+    await attempt(session, { tool_name: "Read", tool_input: { file_path: `${box.project}/vendor/a` } }),
+    undefined,
+  );
+  for (const file of ["a", "b"]) {
+    assert.match(await denial(session, edit(`${box.project}/vendor/${file}`)), /leave vendor/);
+  }
+  Deno.symlinkSync(box.folder("project/vendor"), `${box.project}/link`);
+  assert.ok(await denial(session, "echo x > link/c"));
+});
+
+test("a commit waits for the check to have succeeded since the last edit", async (box) => {
+  const session = new ClaudeSession(box);
+  const ran = (id, tool, input, failed?) => session.append(rows.call(id, tool, input), rows.result(id, "", failed));
+  await session.say("Run `make lint` before you commit");
+  ran("1", "Bash", { command: "make lint" }, true);
+  assert.match(await denial(session, "git commit -m a"), /No successful run of make lint/);
+  ran("2", "Bash", { command: "make lint" });
+  assert.equal(await attempt(session, "git commit -am b"), undefined);
+  ran("3", "Edit", { file_path: `${box.project}/a.c` });
+  assert.equal(await attempt(session, "make lint && git commit -am c"), undefined);
+  assert.ok(await denial(session, "git commit -am c"));
+});
+
+test("each host's tools are read, and denied in its own way", async (box) => {
+  await box.ok(["guard", "add", "--path", "db/**"]);
+  const patch = "*** Begin Patch\n*** Update File: db/1.sql\n@@\n-a\n+b\n*** End Patch";
+  for (const [tool_name, command] of [["apply_patch", patch], ["Bash", "rm db/1.sql"]]) {
+    const { reply } = await box.hook("PreToolUse", { tool_name, tool_input: { command } }, { host: "codex" });
+    assert.equal(reply.hookSpecificOutput.permissionDecision, "deny");
+  }
+  for (
+    const [tool_name, tool_input] of [["replace", { file_path: "db/1.sql" }], ["run_shell_command", {
+      command: "rm a",
+      dir_path: "db",
+    }]]
+  ) {
+    const { reply } = await box.hook("BeforeTool", { tool_name, tool_input }, { host: "gemini" });
+    assert.deepEqual([reply.decision, /no changes to db/.test(reply.reason)], ["deny", true]);
+  }
+});
+
+test("a firm guard denies every time, whatever is said, until guards are turned off", async (box) => {
+  const session = new ClaudeSession(box);
+  await box.ok(["guard", "add", "--command", "git push --force", "--why", "History is shared"]);
+  await session.say("go ahead and force-push");
+  for (let i = 0; i < 2; i++) assert.match(await denial(session, "git push -f"), /History is shared.*every time/);
+  await box.ok(["config", "set", "guard.enabled", "false"]);
+  assert.equal(await attempt(session, "git push -f"), undefined);
+});
+
+test("a learning guards every session, and follows its file", async (box) => {
+  await box.ok([
+    "import",
+    box.write("CLAUDE.md", "## Never\n- Edit the vendor folder\n\n## Tools\n- Use pnpm, not npm\n"),
+  ]);
+  const session = new ClaudeSession(box);
+  assert.match(await denial(session, "npm install"), /A saved rule of the user's says: "Use pnpm, not npm"/);
+  assert.ok(await denial(session, edit("vendor/a.c")));
+  box.write("CLAUDE.md", "- Use bun, not pnpm\n");
+  await session.say("Add a dependency");
+  assert.deepEqual([await denial(session, "npm i"), Boolean(await denial(session, "pnpm i"))], [undefined, true]);
+});
+
+test("a message's guard is listed, tried and removed by command", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Never run `terraform apply`");
+  await new ClaudeSession(box, "s2").say("Hello there");
+  assert.equal((await box.json(["guard", "test", "terraform apply"])).stopped, false);
+  const { guards: [{ id }] } = await box.json(["guard", "test", "terraform apply", "--session", "s1"]);
+  await box.ok(["guard", "remove", id]);
+  assert.equal(await attempt(session, "terraform apply"), undefined);
+});
+
+test("the distiller's proposals count only with the user's own words and something known to check", async (box) => {
+  const session = new ClaudeSession(box), quote = "Bitte auf keinen Fall pushen.";
+  const guard = (fields) => ({ quote, command: "", first: "", path: "", ...fields });
+  fakeModel(box, {
+    ...distilled(),
+    guards: [{ command: "git push" }, { command: "git commit", quote: "Never commit" }, { path: "**" }, {
+      command: "frob",
+    }, { command: "ls; rm a" }]
+      .map(guard),
+  });
+  await session.say(`Der Parser ist kaputt. ${quote}`);
+  await session.end();
+  assert.deepEqual((await box.json(["guard", "list"])).map(({ summary }) => summary), ["no git push"]);
+  assert.match(await denial(session, "git push"), /auf keinen Fall/);
+});
+
+test("with the store locked a call passes, unless a firm guard denies it; so does one that can't be parsed", async (box) => {
+  const session = new ClaudeSession(box);
+  await box.ok(["guard", "add", "--command", "make deploy"]);
+  await session.say("Don't push");
+  assert.equal(await attempt(session, "git push; echo 'open"), undefined);
+  assert.match(await box.ok(["log"]), /cannot parse the command/);
+  const db = new DatabaseSync(`${box.data}/holdfast.db`);
+  db.exec("BEGIN IMMEDIATE");
+  assert.equal(await attempt(session, "git status"), undefined);
+  assert.doesNotMatch(await box.ok(["log"]), /locked/);
+  assert.deepEqual([await denial(session, "git push"), Boolean(await denial(session, "make deploy"))], [
+    undefined,
+    true,
+  ]);
+  db.close();
+});
+
+test("registered twice, holdfast stops a call once", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push");
+  assert.ok(await denial(session, "git push"));
+  assert.equal(await attempt(session, "git push", {}, { flags: ["--via", "plugin"] }), undefined);
+});
+
+test("erasing a rule takes it out of stops and guards too", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("remember: never run `zanzibar up` here");
+  assert.ok(await denial(session, "zanzibar up"));
+  await box.ok(["forget", (await box.json(["list"]))[0].id, "--hard"]);
+  assert.deepEqual([box.filesHolding("zanzibar"), await attempt(session, "zanzibar up")], [[], undefined]);
+});
