@@ -138,8 +138,10 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
     const { config, event, context, place, tool, userHome } = call;
     const guarded = config["guard.enabled"] ? tool!.check(call, userHome, call.remembers) : undefined;
     if (guarded) return guarded;
-    // Some hosts tell a subagent nothing after it compacts.
-    const owed = event.agent && context.compaction.last === "before" ? deliveryOf(call).owed(call) : undefined;
+    // Some hosts have no event after a compaction, or none after a subagent's.
+    const owed = (event.agent || call.host.compactsAside) && context.compaction.last === "before"
+      ? deliveryOf(call).owed(call)
+      : undefined;
     if (owed) return owed;
     const files = () =>
       tool!.effectsOf(event.call, event.cwd, userHome).touches.flatMap(({ path }) => inside(place.root, path) ?? []);

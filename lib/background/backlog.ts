@@ -33,16 +33,18 @@ export function backlogOf(context: JobContext, project: Project, withHistory: bo
 function pastSessions({ db, host, env }: JobContext, project: Project): Session[] {
   const profile = host.profile(env);
   const seen = new Set(listSessions(db).map(({ id }) => id));
-  return (isOff(db, project.path) ? [] : host.pastSessions(profile)).flatMap(({ session: id, cwd, transcript }) => {
-    const place = id && cwd && !seen.has(id) ? locate(cwd) : undefined;
-    const started = stat(transcript)?.mtime?.getTime();
-    if (place?.path !== project.path || !started) return [];
-    const session = new Session(db, id);
-    const where = { root: place.root, checkout: place.path, scope: project.scope };
-    Object.assign(session.about, { host: host.name, profile, ...where, started, updated: started });
-    session.row(READING).transcript = transcript;
-    return session;
-  });
+  return (isOff(db, project.path) ? [] : host.pastSessions?.(profile) ?? []).flatMap(
+    ({ session: id, cwd, transcript }) => {
+      const place = id && cwd && !seen.has(id) ? locate(cwd) : undefined;
+      const started = stat(transcript)?.mtime?.getTime();
+      if (place?.path !== project.path || !started) return [];
+      const session = new Session(db, id);
+      const where = { root: place.root, checkout: place.path, scope: project.scope };
+      Object.assign(session.about, { host: host.name, profile, ...where, started, updated: started });
+      session.row(READING).transcript = transcript;
+      return session;
+    },
+  );
 }
 
 function costOf({ host }: JobContext, session: Session): Backlog {

@@ -2,13 +2,12 @@ import type { Host } from "../hosts/host.ts";
 import { DISTILLATION } from "../session/distillation.ts";
 import { type Message, MESSAGES } from "../session/messages.ts";
 import { takeNote } from "../session/notes.ts";
-import { readRows } from "../session/transcript.ts";
+import { readRows, transcriptSize } from "../session/transcript.ts";
 import { READING } from "../session/unread.ts";
 import { CUT, liveMessages } from "../session/verdicts.ts";
 import { isAcknowledgement } from "../session/weight.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
 import { Session } from "../store/sessions.ts";
-import { stat } from "../system/files.ts";
 import { piecesOf } from "../text/prose.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
@@ -82,7 +81,7 @@ function linesOf(message: Message): Line[] {
 /** Adds each failure that a command like it then got past, with what was run in between. The rest is never sent. */
 function addFixes(digest: Digest, host: Host, session: Session): void {
   const { transcript } = session.row(READING);
-  if (!stat(transcript)?.isFile) return;
+  if (!transcriptSize(host, transcript)) return;
   const pauses = pausesOf(session.db, session.about.checkout);
   const scratch = new Session(session.db, "");
   let recent: Line[] = [];

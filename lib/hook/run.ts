@@ -38,7 +38,8 @@ export async function runHook(args: string[], env: Environment): Promise<void> {
     const payload = await readPayload() ?? (named ? {} : undefined);
     if (!payload || env.get(NESTED)) return;
     const host = hostName ? hostNamed(hostName) : HOSTS.find((host) => host.recognises(payload)) ?? HOSTS[0];
-    const event = host.parse(payload, string(payload.hook_event_name) || named || "SessionStart");
+    if (HOSTS.some((other) => other.runsHooksOf === host.name && other.recognises(payload))) return;
+    const event = host.parse(payload, string(payload.hook_event_name) || named || "SessionStart", env);
     if (!event) return;
     source = event.name;
     await handle(host, event, payload, option(args, "--via"), env);

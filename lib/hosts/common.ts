@@ -83,8 +83,8 @@ export function answered(answers: [question: string, answer: unknown][], key: st
 
 const PLAN = "Implement the following plan:";
 
-/** A plan is the agent's text, which the user only approved: its title is kept. */
-function typed(message: string, channel: Channel): { text: string; channel: Channel } {
+/** The user's words in a message. A plan is the agent's text, which the user only approved: its title is kept. */
+export function typed(message: string, channel: Channel): { text: string; channel: Channel } {
   const text = ownWords(message);
   if (!text.startsWith(PLAN)) return { text, channel };
   return { text: /^#+ +(.{1,200})/m.exec(text)?.[1] ?? "untitled", channel: "plan" };

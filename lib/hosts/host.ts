@@ -87,7 +87,8 @@ export type Entry =
   /** A compaction. `receipts`: this version of the host records hook context that it delivered. */
   | { type: "boundary"; receipts: boolean; key?: string }
   | { type: "summary"; text: string }
-  | { type: "delivered"; text: string }
+  /** Context of ours that arrived. `fleeting`: a resumed session won't have it. */
+  | { type: "delivered"; text: string; fleeting?: boolean }
   /** This row was copied from the session that this one was forked from. */
   | { type: "inherited"; session: string };
 
@@ -147,6 +148,20 @@ export interface PastSession {
   transcript: string;
 }
 
+/** One row of a transcript, with its place there. */
+export interface Line {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Transcripts that only grow, but are not files of lines. */
+export interface Transcripts {
+  /** Where the transcript ends; undefined if there is none. */
+  size(transcript: string): number | undefined;
+  lines(transcript: string, from: number): Iterable<Line>;
+}
+
 /** Everything that differs between agent programs. */
 export interface Host {
   /** For `--host`, and the name of its executable. */
@@ -154,21 +169,26 @@ export interface Host {
   title: string;
   /** Whether a payload that came with no `--host` is surely this host's. */
   recognises(payload: Json): boolean;
+  /** Another host whose hooks this one runs too, though it has its own. */
+  runsHooksOf?: string;
   /** Undefined for an event that holdfast has no use for. */
-  parse(payload: Json, name: string): HookEvent | undefined;
+  parse(payload: Json, name: string, env: Environment): HookEvent | undefined;
   /** The hook's stdout for an answer that isn't empty. */
   reply(event: HookEvent, answer: Answer, payload: Json): string;
   /** The host keeps no block for us, so it goes with each request and not with the start. */
   blockPerRequest: boolean;
-  /** How many characters of the user's latest prompts the host itself carries through a compaction. */
-  keptPromptChars: number;
+  /** No event follows a compaction, and it keeps what is added while it runs. So its block goes out at once. */
+  compactsAside?: boolean;
+  /** How much of the user's latest prompts the host itself carries through a compaction. */
+  keptPrompts?: { count: number; chars: number };
   /** The host's folder for this user. */
   profile(env: Environment): string;
   /** Instruction files that the host loads: in the profile, and in a folder of the project. */
   memoryFiles: { inProfile: string[]; inFolder(has: (name: string) => boolean): string[] };
   /** The facts in one transcript row. `memo` is the reader's own, kept from row to row and stored: no text goes in it. */
   entries(row: Json, memo: Json): Entry[];
-  pastSessions(profile: string): PastSession[];
+  transcripts?: Transcripts;
+  pastSessions?(profile: string): PastSession[];
   setup: Setup;
   /** For background calls through its own CLI. */
   model?: ModelCommand;

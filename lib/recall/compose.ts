@@ -82,7 +82,7 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const messages = occasion === "handoff"
     ? standing.messages.filter(({ source }) => source === "handed")
     // A subagent never saw the prompts that the host keeps.
-    : droppedBy(standing.messages, occasion === "compaction" && !forSubagent ? host.keptPromptChars : 0);
+    : droppedBy(standing.messages, forSubagent ? undefined : host.keptPrompts);
   const contents: Contents<Item & Ranked> = {
     learnings: candidates.filter(({ against }) => !against).map(itemOf),
     instructions,
@@ -97,10 +97,10 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
 }
 
 /** The messages that a host doesn't carry through a compaction itself, if it keeps so much of the latest prompts. */
-function droppedBy(messages: Message[], keptChars: number): Message[] {
+function droppedBy(messages: Message[], { count, chars } = { count: 0, chars: 0 }): Message[] {
   return messages.toReversed().filter((message) => {
     const isPrompt = (opensTurn(message) || message.channel === "aside") && message.source !== "handed";
-    return !isPrompt || (keptChars -= message.text.length) < 0;
+    return !isPrompt || --count < 0 || (chars -= message.text.length) < 0;
   }).reverse();
 }
 

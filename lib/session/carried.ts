@@ -43,9 +43,10 @@ function carry(call: HookCall, compaction: string): Answer {
   if (session.id && carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
   if (event.kind === "request") context.compaction.boundary = "";
   context.shown = [];
-  const answer = compactedSince
-    ? restore(call, onRecord)
-    : send(call, compaction ? { occasion: "compaction", withRecord: true } : startPurpose(call));
+  const answer = compactedSince ? restore(call, onRecord) : send(
+    call,
+    event.agent ? FOR_SUBAGENT : compaction ? { occasion: "compaction", withRecord: true } : startPurpose(call),
+  );
   context.carried = { compaction, text: answer.context };
   return answer;
 }

@@ -124,6 +124,7 @@ function takeWork(session: Session, entry: Dated): void {
     context.holdsBlock = false;
   } else if (entry.type === "delivered" && isBlock(entry.text)) {
     session.defer((db) => confirmInjection(db, session.id, entry.text));
+    if (entry.fleeting) return;
     const context = contextOf(session);
     context.compaction.boundary = "";
     context.holdsBlock = true;

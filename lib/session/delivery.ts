@@ -41,8 +41,11 @@ export const AT_EVENTS: Delivery = {
   start: (call, withRecord) => send(call, startPurpose(call, withRecord)),
   owed(call) {
     const { compaction } = call.context;
+    const aside = call.host.compactsAside;
     const onRecord = compaction.boundary !== "" || compaction.last === "after";
-    return settle(compaction, call.hasTranscript) ? restore(call, onRecord, " (late)") : undefined;
+    return settle(compaction, call.hasTranscript && !aside)
+      ? restore(call, onRecord, aside ? "" : " (late)")
+      : undefined;
   },
   touched: (call) => send(call, { ...pathPurpose(call), shown: call.context.shown }),
 };
@@ -85,7 +88,7 @@ export function startPurpose({ session, context, entries }: HookCall, withRecord
     withRecord: withRecord || handed,
     addition: context.holdsBlock,
     shown: context.shown,
-    texts: current.flatMap((entry) => entry.type === "delivered" ? entry.text : []),
+    texts: current.flatMap((entry) => entry.type === "delivered" && !entry.fleeting ? entry.text : []),
   };
 }
 

@@ -1,6 +1,7 @@
-import type { Entry, Host } from "../hosts/host.ts";
+import type { Entry, Host, Line } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
 import { unpack } from "../system/files.ts";
+import { stat } from "../system/files.ts";
 import { type Json, object, string, tryParse } from "../text/json.ts";
 
 /** The entries of one complete row, with its byte offsets and its time (0 if it has none). */
@@ -11,13 +12,6 @@ export interface Row {
   entries: Entry[];
 }
 
-/** One complete line. The text of one over the limit is empty. */
-export interface Line {
-  start: number;
-  end: number;
-  text: string;
-}
-
 const CHUNK_BYTES = 128 * 1024;
 const NEWLINE = 10;
 
@@ -26,9 +20,16 @@ export function isPacked(path: string): boolean {
   return path.endsWith(".zst");
 }
 
+/** Where a transcript ends; undefined if there is none. */
+export function transcriptSize(host: Host, path: string): number | undefined {
+  if (host.transcripts) return host.transcripts.size(path);
+  const info = path ? stat(path) : undefined;
+  return info?.isFile ? info.size : undefined;
+}
+
 /** The rows that start at or after `from`, streamed. `memo` is what the host's reader keeps from row to row. */
 export function* readRows(host: Host, path: string, from: number, memo: Json): Generator<Row> {
-  for (const line of readLines(path, from)) yield rowOf(host, line, memo);
+  for (const line of readLines(host, path, from)) yield rowOf(host, line, memo);
 }
 
 /** What a line says. One that is unknown or not JSON has no entries. */
@@ -37,8 +38,13 @@ export function rowOf(host: Host, { start, end, text }: Line, memo: Json): Row {
   return { start, end, at: Date.parse(string(row.timestamp)) || 0, entries: host.entries(row, memo) };
 }
 
-/** The lines that start at or after `from`. A last line with no newline yet is left for next time. */
-export function* readLines(path: string, from: number): Generator<Line> {
+/** The lines that start at or after `from`. */
+export function readLines(host: Host, path: string, from: number): Iterable<Line> {
+  return host.transcripts?.lines(path, from) ?? linesOfFile(path, from);
+}
+
+/** A last line with no newline yet is left for next time, and the text of one over the limit is empty. */
+function* linesOfFile(path: string, from: number): Generator<Line> {
   // Reading from one byte early shows whether `from` is the start of a line.
   let offset = Math.max(from - 1, 0);
   let start = from === 0 ? 0 : undefined;

@@ -1,9 +1,8 @@
 import type { Entry, Host } from "../hosts/host.ts";
-import { stat } from "../system/files.ts";
 import type { Session, Table } from "../store/sessions.ts";
 import { hash } from "../text/hash.ts";
 import type { Json } from "../text/json.ts";
-import { isPacked, readRows } from "./transcript.ts";
+import { isPacked, readRows, transcriptSize } from "./transcript.ts";
 
 /** How far a session's transcript has been read, and what the next rows need to be understood. */
 export interface Reading {
@@ -65,17 +64,17 @@ const REPLY_CHARS = 4_000;
  * stops then; with none it reads all that is left. It writes nothing, so it runs before a hook takes the lock.
  */
 export function readUnread(host: Host, path: string, session: Session, deadline?: number): Unread | undefined {
-  const info = path ? stat(path) : undefined;
-  if (!info?.isFile || (deadline && isPacked(path))) return undefined;
+  const size = transcriptSize(host, path);
+  if (size === undefined || (deadline && isPacked(path))) return undefined;
   const { transcript, cursor, seam, partial, memo: kept } = session.row(READING);
-  const goesOn = path === transcript && cursor > 0 && seam === seamAt(path, cursor) && !(partial && !deadline);
+  const goesOn = path === transcript && cursor > 0 && seam === seamAt(host, path, cursor) && !(partial && !deadline);
   const wanted = goesOn ? cursor : 0;
-  const from = deadline ? Math.max(wanted, info.size - TAIL_BYTES) : wanted;
+  const from = deadline ? Math.max(wanted, size - TAIL_BYTES) : wanted;
   const memo = goesOn && from === wanted ? JSON.parse(JSON.stringify(kept)) : {};
   const entries: Dated[] = [];
   let to = wanted;
   let late = false;
-  for (const row of from < info.size || isPacked(path) ? readRows(host, path, from, memo) : []) {
+  for (const row of from < size || isPacked(path) ? readRows(host, path, from, memo) : []) {
     for (const entry of row.entries) entries.push({ ...lightened(entry), at: row.at });
     to = row.end;
     if (deadline && (late = performance.now() > deadline)) break;
@@ -85,7 +84,7 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
     reached: {
       transcript: path,
       cursor: to,
-      seam: goesOn && to === cursor ? seam : seamAt(path, to),
+      seam: goesOn && to === cursor ? seam : seamAt(host, path, to),
       partial: late || from > wanted || (goesOn && partial),
       memo,
     },
@@ -103,8 +102,8 @@ function lightened(entry: Entry): Entry {
     : entry;
 }
 
-function seamAt(path: string, cursor: number): string {
-  if (isPacked(path)) return "";
+function seamAt(host: Host, path: string, cursor: number): string {
+  if (host.transcripts || isPacked(path)) return "";
   using file = Deno.openSync(path);
   const bytes = new Uint8Array(Math.min(cursor, SEAM_BYTES));
   file.seekSync(cursor - bytes.length, Deno.SeekMode.Start);

@@ -36,7 +36,6 @@ export const claude: Host = {
   // PostCompact rejects JSON context, and the complaint would enter the request.
   reply: (event, answer) => event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   blockPerRequest: false,
-  keptPromptChars: 0,
   profile,
   memoryFiles: { inProfile: ["CLAUDE.md"], inFolder: memoryFiles },
   entries,

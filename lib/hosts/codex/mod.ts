@@ -28,7 +28,7 @@ export const codex: Host = {
   reply: answerJson,
   blockPerRequest: false,
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
-  keptPromptChars: 24_000,
+  keptPrompts: { count: Infinity, chars: 24_000 },
   profile,
   memoryFiles: {
     inProfile: ["AGENTS.md"],

@@ -33,7 +33,6 @@ export const gemini: Host = {
   parse,
   reply,
   blockPerRequest: true,
-  keptPromptChars: 0,
   profile,
   memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"] },
   entries,

@@ -9,7 +9,7 @@ import { execFile } from "node:child_process";
 const EXECUTABLE = ${JSON.stringify(executable)};
 
 export const Holdfast = async ({ client, directory }) => {
-  const sessions = new Map(), pending = new Set();
+  const sessions = new Map(), created = new Set(), pending = new Set();
   let config = {};
 
   async function sessionOf(id) {
@@ -45,9 +45,9 @@ export const Holdfast = async ({ client, directory }) => {
       // ${"`opencode run`"} puts quotes around its argument.
       if (process.argv[2] === "run") for (const part of parts) part.metadata = { ...part.metadata, quoted: true };
       session.provider = { id: providerID, model: modelID, settings: config.provider?.[providerID] };
-      if (!session.started) await ask("start", id);
+      if (!session.started) await ask("start", id, { source: created.has(id) ? "startup" : "resume" });
       session.started = true;
-      const { context: text } = await ask("prompt", id, { message_id: message.id, parts });
+      const { context: text } = await ask("prompt", id, { parts });
       const place = { id: parts.at(-1)?.id + "h", sessionID: id, messageID: message.id };
       if (text) parts.push({ ...place, type: "text", synthetic: true, text });
     },
@@ -67,10 +67,11 @@ export const Holdfast = async ({ client, directory }) => {
       if (text) messages[0] = { ...first, parts: [...first.parts, { type: "text", synthetic: true, text }] };
     },
     async "tool.execute.before"({ sessionID, tool }, { args }) {
-      const { deny } = await ask("tool", sessionID, { tool_name: tool, tool_input: args });
-      if (deny) throw new Error(deny);
+      const { denial } = await ask("tool", sessionID, { tool_name: tool, tool_input: args });
+      if (denial) throw new Error(denial);
     },
     async event({ event: { type, properties } }) {
+      if (type === "session.created") created.add(properties.sessionID);
       if (type !== "session.idle") return;
       const call = ask("idle", properties.sessionID).then(() => pending.delete(call));
       pending.add(call);

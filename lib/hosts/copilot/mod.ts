@@ -1,0 +1,91 @@
+import type { ToolCall } from "../../guard/call.ts";
+import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
+import { type Json, object, string } from "../../text/json.ts";
+import { type CommonKind, eventFrom, occurrenceOf } from "../common.ts";
+import type { Answer, HookEvent, Host } from "../host.ts";
+import { entries } from "./transcript.ts";
+
+const KINDS = new Map<string, CommonKind | "tool">([
+  ["SessionStart", "start"],
+  ["UserPromptSubmit", "prompt"],
+  ["SubagentStart", "subagent"],
+  ["PreToolUse", "tool"],
+  ["PreCompact", "beforeCompaction"],
+  ["Stop", "turnEnd"],
+  ["SessionEnd", "end"],
+]);
+
+/** How the prompt hook gets a skill that the user invoked. The transcript has what they typed. */
+const SKILL = /^The user explicitly invoked the "/;
+
+/** GitHub Copilot CLI. It withholds its provider from hooks, so there is no background call. */
+export const copilot: Host = {
+  name: "copilot",
+  title: "Copilot CLI",
+  recognises: (payload) =>
+    "agentName" in payload ||
+    ("timestamp" in payload && string(payload.transcript_path ?? "session-state").includes("session-state")),
+  runsHooksOf: "claude",
+  parse,
+  reply,
+  blockPerRequest: false,
+  compactsAside: true,
+  // It keeps the last 16 and about 28,000 characters. Some of those may be its own messages.
+  keptPrompts: { count: 12, chars: 18_000 },
+  profile,
+  memoryFiles: {
+    inProfile: ["copilot-instructions.md"],
+    inFolder: () => [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
+  },
+  entries,
+  setup: {
+    file: "hooks/holdfast.json",
+    events: [...KINDS.keys()].map((event) => ({ event })),
+    oldestTested: "1.0.102",
+    timeout: 5,
+    allowsComments: false,
+    windowsShell: "powershell",
+    mustNotFail: true,
+    mcpFile: (env) => `${profile(env)}/mcp-config.json`,
+    sample: { hook_event_name: "SessionStart", source: "new" },
+  },
+};
+
+function profile(env: Environment): string {
+  return folderFrom(env, "COPILOT_HOME") ?? `${userHome(env)}/.copilot`;
+}
+
+function parse(given: Json, named: string, env: Environment): HookEvent | undefined {
+  // SubagentStart's payload names no event, and a subagent's other events have its own id as the session's.
+  const name = "agentName" in given ? "SubagentStart" : named;
+  const session = string(given.parent_agent_id ?? given.session_id);
+  const payload = {
+    ...given,
+    session_id: session,
+    transcript_path: /^[\w-]+$/.test(session) ? `${profile(env)}/session-state/${session}/events.jsonl` : "",
+    prompt: SKILL.test(string(given.prompt)) ? "" : given.prompt,
+  };
+  const kind = KINDS.get(name);
+  if (kind === "tool") return { ...occurrenceOf(payload, name), kind, call: callOf(given) };
+  if (kind === "prompt" && given.agent_id) return undefined;
+  return eventFrom(payload, name, kind);
+}
+
+/** Every call is an event, since any may have to carry the block. One that no guard concerns is an empty command. */
+function callOf({ tool_name: tool, tool_input: input }: Json): ToolCall {
+  const { command, path, input: patch } = object(input);
+  const text = typeof input === "string" ? input : string(patch);
+  if (text.includes("*** Begin Patch")) return { kind: "patch", patch: text };
+  if (tool === "Read") return { kind: "read", path: string(path) };
+  if (tool === "Write" || tool === "Edit") return { kind: "write", path: string(path) };
+  return { kind: "shell", command: tool === "Bash" ? string(command) : "" };
+}
+
+/** A line of progress is the one way to tell the user something. */
+function reply(_: HookEvent, { context, notice, denial }: Answer): string {
+  const answer = denial
+    ? { permissionDecision: "deny", permissionDecisionReason: denial }
+    : context && { additionalContext: context };
+  const lines = [notice && { type: "progress", message: notice }, answer];
+  return lines.filter(Boolean).map((line) => JSON.stringify(line)).join("\n");
+}

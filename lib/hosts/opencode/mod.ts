@@ -1,0 +1,65 @@
+import type { ToolCall } from "../../guard/call.ts";
+import type { Environment } from "../../system/paths.ts";
+import { type Json, object, objects, string } from "../../text/json.ts";
+import { occurrenceOf, typed } from "../common.ts";
+import type { HookEvent, Host } from "../host.ts";
+import { transcriptOf, transcripts } from "./database.ts";
+import { model } from "./model.ts";
+import { plugin } from "./plugin.ts";
+import { profile } from "./route.ts";
+import { entries, typedIn } from "./transcript.ts";
+
+/** OpenCode. Its payloads come from our own plugin, which also takes the replies as they are. */
+export const opencode: Host = {
+  name: "opencode",
+  title: "OpenCode",
+  recognises: () => false,
+  parse,
+  reply: (_, { context, notice, denial }) => JSON.stringify({ context, notice, denial }),
+  blockPerRequest: true,
+  profile,
+  memoryFiles: { inProfile: ["AGENTS.md"], inFolder: (has) => [has("AGENTS.md") ? "AGENTS.md" : "CLAUDE.md"] },
+  transcripts,
+  entries,
+  setup: {
+    file: "plugins/holdfast.js",
+    plugin,
+    mcpFile: (env) => `${profile(env)}/opencode.json`,
+    mcpShape: { key: "mcp", entry: (executable) => ({ type: "local", command: [executable, "mcp"] }) },
+    sample: { hook_event_name: "request" },
+  },
+  model,
+};
+
+function parse(payload: Json, name: string, env: Environment): HookEvent | undefined {
+  const base = { ...occurrenceOf(payload, name), transcript: transcriptOf(env, string(payload.session_id)) };
+  if (name === "request") {
+    const texts = [payload.texts].flat().map(string);
+    return { ...base, kind: name, compaction: string(payload.compaction), texts };
+  }
+  if (name === "tool") {
+    const call = callOf(string(payload.tool_name), object(payload.tool_input));
+    return call && { ...base, kind: name, call };
+  }
+  // A subagent's prompts are its parent's words, and its turns are a part of the parent's.
+  if (base.agent) return undefined;
+  switch (name) {
+    case "start":
+      return { ...base, kind: name, source: string(payload.source) };
+    case "prompt": {
+      const first = objects(payload.parts).map(typedIn).find(({ words }) => words);
+      return { ...base, kind: name, ...typed(first?.words ?? "", first?.channel ?? "prompt") };
+    }
+    case "idle":
+      return { ...base, kind: "turnEnd", reply: "" };
+    case "end":
+      return { ...base, kind: name };
+  }
+}
+
+function callOf(tool: string, { command, workdir, filePath, patchText }: Json): ToolCall | undefined {
+  if (tool === "bash") return { kind: "shell", command: string(command), folder: string(workdir) || "." };
+  if (tool === "apply_patch") return { kind: "patch", patch: string(patchText) };
+  if (tool === "read") return { kind: "read", path: string(filePath) };
+  if (tool === "write" || tool === "edit") return { kind: "write", path: string(filePath) };
+}

@@ -1,0 +1,70 @@
+import { type Json, object, objects, string } from "../../text/json.ts";
+import { answered, finished, said } from "../common.ts";
+import type { Channel, Entry } from "../host.ts";
+
+interface Memo {
+  /** The ids of the latest message of the user's, of the one whose text has been read, and of the latest summary. */
+  user?: string;
+  read?: string;
+  summary?: string;
+  /** The agent is at work, so a message is typed mid-turn. */
+  busy?: boolean;
+}
+
+const FEEDBACK = /^The user rejected permission .*? with the following feedback: ([^]+)/;
+
+/** The facts in one event. */
+export function entries(row: Json, memo: Memo): Entry[] {
+  const type = string(row.type);
+  if (type.startsWith("message.removed")) return [{ type: "rewound", key: string(row.messageID) }];
+  if (type.startsWith("message.updated")) return messageEntries(object(row.info), memo);
+  const part = object(row.part);
+  if (part.type === "tool") return toolEntries(part);
+  if (part.type !== "text") return [];
+  const text = string(part.text);
+  if (part.messageID === memo.summary) {
+    return object(part.time).end
+      ? [{ type: "boundary", receipts: false, key: string(part.messageID) }, { type: "summary", text }]
+      : [];
+  }
+  if (part.messageID !== memo.user) return object(part.time).end ? [{ type: "reply", text }] : [];
+  const { words, channel } = typedIn(part);
+  if (!words || memo.read === memo.user) return [];
+  memo.read = string(memo.user);
+  return said(words, memo.busy ? "aside" : channel, { key: memo.read });
+}
+
+/** What the user typed of a message's part. Our plugin notes there how it came about. */
+export function typedIn(part: Json): { words: string; channel: Channel } {
+  const { command, words, quoted } = object(part.metadata);
+  if (part.type !== "text" || part.synthetic) return { words: "", channel: "prompt" };
+  if (command) return { words: words ? `/${command} ${words}` : "", channel: "command" };
+  const text = string(part.text);
+  return { words: quoted ? text.replace(/^"([^]*)"$/, "$1").replaceAll('\\"', '"') : text, channel: "prompt" };
+}
+
+function messageEntries({ id, role, summary, time, finish, error }: Json, memo: Memo): Entry[] {
+  // An older message is written again when its summary of changes is. Ids sort by time.
+  if (role === "user" && string(id) > string(memo.user)) memo.user = string(id);
+  if (summary === true) memo.summary = string(id);
+  if (role !== "assistant" || summary === true) return [];
+  memo.busy = !error && (!object(time).completed || finish === "tool-calls");
+  return memo.busy ? [] : [{ type: "turnEnd", outcome: error ? "interrupted" : "answered" }];
+}
+
+function toolEntries({ tool, callID, state }: Json): Entry[] {
+  const { status, input, output, error, metadata, time } = object(state);
+  const { command, filePath, questions } = object(input);
+  const { exit, answers, files } = object(metadata);
+  const key = string(callID);
+  const feedback = FEEDBACK.exec(string(error))?.[1];
+  if (feedback) return said(feedback, "rejection", { key, asked: string(command ?? filePath) });
+  // A call that was denied never ran, and a pruned one is written again.
+  if (status !== "completed" || object(time).compacted) return [];
+  if (tool === "question" && Array.isArray(answers)) {
+    return answered(objects(questions).map(({ question }, i) => [string(question), answers[i]]), key);
+  }
+  if (tool === "bash") return finished({ command: string(command) }, exit !== 0, string(output));
+  const edited = tool === "write" || tool === "edit" ? [filePath] : objects(files).map((file) => file.filePath);
+  return edited.flatMap((file) => finished({ file: string(file) }, false, ""));
+}
