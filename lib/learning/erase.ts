@@ -58,21 +58,22 @@ export async function erase(db: Database, home: string, learning: Learning): Pro
   return { ...erased, deleted };
 }
 
-/** Takes some texts, and any long part of one, out of all that quotes them. `finishErasing` must follow. */
-export function eraseWords(db: Database, home: string, texts: string[]): void {
-  const without = eraserOf(texts);
+/** Takes some texts, and any long part of one, out of all that quotes them. `finishErasing` must follow.
+ * With `session`, they are all of that session's messages, and only whole ones and far longer parts are looked for. */
+export function eraseWords(db: Database, home: string, texts: string[], session?: string): void {
+  const without = eraserOf(texts, session ? 24 : undefined);
   writeState(db, "scrubOwed", true);
   damagedFilesIn(home).forEach(remove);
   for (const file of logFiles(home)) {
     const log = readHead(file, Infinity).replaceAll("\\n", "\n");
     if (without(log) !== log) remove(file);
   }
-  for (const text of texts) {
+  for (const text of session ? [] : texts) {
     for (const words of [text, ...ownSentences(text).filter(({ length }) => length > 20)]) {
       markErased(db, words, Date.now());
     }
   }
-  for (const one of listLearnings(db)) if (without(one.quote) !== one.quote) saveLearning(db, { ...one, quote: "" });
+  for (const one of listLearnings(db)) if (one.quote && (one.session === session || without(one.quote) !== one.quote)) saveLearning(db, { ...one, quote: "" });
   rewriteSessionTexts(db, without);
 }
 

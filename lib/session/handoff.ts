@@ -1,5 +1,5 @@
 import { DAY, LIMITS } from "../limits.ts";
-import { clearHandoff, pendingHandoff } from "../store/handoffs.ts";
+import { clearHandoff, offerHandoff, pendingHandoff } from "../store/handoffs.ts";
 import { listSessions, Session } from "../store/sessions.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "./inherit.ts";
@@ -10,6 +10,13 @@ import { standingOf } from "./verdicts.ts";
 export function shortId(id: string): string {
   // Some hosts' ids begin with the time, so the first eight characters repeat.
   return id.length > 20 ? id.slice(0, /^\w{8}-\w{4}-7/.test(id) || id.includes("_") ? 18 : 8) : id;
+}
+
+/** Offers a session to the next one in its project. Returns when the offer lapses. */
+export function handOff(session: Session, now: number): number {
+  if (!session.rows(MESSAGES).some(({ gone }) => !gone)) throw new Error(`session ${shortId(session.id)} has no messages to hand off`);
+  offerHandoff(session.db, session.about.checkout, session.id, now);
+  return now + LIMITS.handoffDays * DAY;
 }
 
 /** Starts a new session from the one on offer in its project, or points to the last one. Returns a line for the user. */

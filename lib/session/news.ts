@@ -27,10 +27,12 @@ export function takeNews(session: Session, context: Context): News {
   const news: News = { changes: [], instructions: [], learnings: [] };
   const commands = session.rows(VERDICTS).filter(({ id, judge }) => id > context.verdict && judge === "command");
   const standing = commands.length > 0 ? standingOf(session).instructions : [];
-  for (const verdict of commands) {
+  for (const verdict of commands.filter((one) => one === commands.findLast(({ quote }) => quote === one.quote))) {
     if (standing.includes(verdict)) news.instructions.push({ text: verdict.quote, later: [] });
     else if (verdict.ruling === "dropped" && !standing.some(({ quote }) => quote === verdict.quote)) {
       news.changes.push(`Withdrawn, so disregard it: ${quoted(clip(verdict.quote, 400))}`);
+    } else if (verdict.ruling === "lifted") {
+      news.changes.push(`History again, neither withdrawn nor a standing instruction: ${quoted(clip(verdict.quote, 400))}`);
     }
   }
   for (const { learning: id, was } of revisionsAfter(session.db, context.revision)) {

@@ -1,5 +1,4 @@
 // Outside a hook there is time for a whole transcript.
-import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
@@ -8,10 +7,10 @@ import { catchUp } from "./catch_up.ts";
 import { READING, readUnread, type Unread } from "./unread.ts";
 
 /** Stores what a session's transcript has that its record lacks. Needs no model. */
-export function readToEnd(db: Database, host: Host, id: string): void {
+export function readToEnd(db: Database, id: string): void {
   // A hook may get in between the reading and the lock.
   for (let tries = 0; tries < 3; tries++) {
-    const unread = unreadOf(host, new Session(db, id));
+    const unread = unreadOf(new Session(db, id));
     if (!unread || updateSession(db, id, (session) => catchUp(session, unread, Date.now()))) return;
   }
 }
@@ -22,10 +21,9 @@ export function caughtUp(db: Database, id: string): Session {
 }
 
 /** Takes the rest of a session's transcript into it, and stores nothing. */
-export function readInMemory(session: Session): Session {
+export function readInMemory(session: Session, deadline?: number): Session {
   const { db } = session;
-  const host = HOSTS.find(({ name }) => name === session.about.host);
-  const unread = host && unreadOf(host, session);
+  const unread = unreadOf(session, deadline);
   const { readOnly } = db;
   db.readOnly = true;
   try {
@@ -36,8 +34,8 @@ export function readInMemory(session: Session): Session {
   return session;
 }
 
-function unreadOf(host: Host, session: Session): Unread | undefined {
-  return isOff(session.db, session.about.checkout)
-    ? undefined
-    : readUnread(host, session.row(READING).transcript, session);
+function unreadOf(session: Session, deadline?: number): Unread | undefined {
+  const host = HOSTS.find(({ name }) => name === session.about.host);
+  if (!host || isOff(session.db, session.about.checkout)) return undefined;
+  return readUnread(host, session.row(READING).transcript, session, deadline);
 }

@@ -94,6 +94,12 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
   };
 }
 
+/** Passes over what a transcript has gained, unread. */
+export function skipToEnd(reading: Reading): void {
+  const size = stat(reading.transcript)?.size;
+  if (size) Object.assign(reading, { cursor: size, seam: seamAt(reading.transcript, size), reply: "", calls: [] });
+}
+
 /** Without the bulk that nothing here needs. */
 function lightened(entry: Entry): Entry {
   if (entry.type === "result") return { ...entry, output: "" };

@@ -1,0 +1,27 @@
+import type { Command } from "../cli/command.ts";
+import { sessionNamed } from "../session/find.ts";
+import { handOff, shortId } from "../session/handoff.ts";
+import { asMarkdown } from "../session/markdown.ts";
+import { caughtUp, readToEnd } from "../session/read_to_end.ts";
+import { timelineOf } from "../session/timeline.ts";
+import { openDatabase } from "../store/database.ts";
+import { Session } from "../store/sessions.ts";
+
+/** `holdfast handoff` */
+export const handoff: Command = {
+  usage: "[ID]",
+  summary: "Start the next session here, on any host, from this one",
+  details: "By default, the latest session. The next one gets its record, instructions, guards and notes, if it starts within a day.",
+  options: { print: { about: "Only print it as Markdown, for anywhere else" } },
+  run({ args, options, home, report }) {
+    using db = openDatabase(home, options.has("print") ? "read" : "write");
+    const session = sessionNamed(db, args[0]);
+    if (options.has("print")) {
+      const markdown = asMarkdown(timelineOf(caughtUp(db, session), Date.now()));
+      return report({ session, markdown }, markdown);
+    }
+    readToEnd(db, session);
+    const until = new Date(handOff(new Session(db, session), Date.now())).toISOString();
+    report({ session, until }, `The next session in this project starts from ${shortId(session)}, if it starts within a day.`);
+  },
+};

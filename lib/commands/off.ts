@@ -1,0 +1,22 @@
+import type { Call, Command } from "../cli/command.ts";
+import { checkoutHere } from "../session/find.ts";
+import { turn } from "../session/pause.ts";
+import { openDatabase } from "../store/database.ts";
+
+/** `holdfast off` */
+export const off: Command = {
+  usage: "",
+  summary: "Record, inject, stop and send nothing in this project",
+  details: "It holds for this clone and its worktrees. What is said meanwhile is not read later either.",
+  run: (call) => set(call, true),
+};
+
+/** `holdfast on` */
+export const on: Command = { usage: "", summary: "Undo `holdfast off`", run: (call) => set(call, false) };
+
+function set({ home, report }: Call, off: boolean): void {
+  using db = openDatabase(home, "write");
+  const project = checkoutHere();
+  turn(db, project, off, Date.now());
+  report({ project, off }, `holdfast is ${off ? "off" : "on"} in ${project}.`);
+}

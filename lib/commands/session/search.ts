@@ -1,0 +1,31 @@
+import { type Command, wholeNumber } from "../../cli/command.ts";
+import { moment } from "../../cli/layout.ts";
+import { warn } from "../../cli/terminal.ts";
+import { checkoutHere, sessionNamed } from "../../session/find.ts";
+import { shortId } from "../../session/handoff.ts";
+import { searchSessions } from "../../session/search.ts";
+import { openDatabase } from "../../store/database.ts";
+import { listSessions } from "../../store/sessions.ts";
+
+/** `holdfast session search` */
+export const search: Command = {
+  usage: "QUERY...",
+  summary: "Find what was said and done, before compactions too",
+  details: "It looks for all the words in your messages, the agent's replies, its commands and their errors.",
+  options: {
+    session: { about: "Only this session, and not all of this project's", value: "ID" },
+    limit: { about: "How many of the latest hits, by default 20", value: "N" },
+  },
+  run(call) {
+    const { args, options, home, report } = call;
+    using db = openDatabase(home, "read");
+    const ids = options.has("session") ? [sessionNamed(db, options.get("session"))] : listSessions(db, checkoutHere()).map(({ id }) => id);
+    const { hits, more } = searchSessions(db, ids, args.join(" "), wholeNumber(call, "limit", 20));
+    report(hits, ...hits.flatMap(({ session, who, at, text, command }) => [
+      [who, at && moment(at), ids.length > 1 && `session ${shortId(session)}`].filter(Boolean).join(", "),
+      ((command ? `$ ${command}\n` : "") + text).replace(/^/gm, "  "),
+    ]));
+    if (more) warn("There may be earlier hits: add words, or raise --limit.");
+    else if (hits.length === 0 && !options.has("json")) warn("Nothing was found.");
+  },
+};

@@ -1,0 +1,27 @@
+import type { Database } from "./database.ts";
+
+/** A session as a list shows it. */
+export interface SessionSummary {
+  id: string;
+  host: string;
+  project: string;
+  started: number;
+  updated: number;
+  messages: number;
+  compactions: number;
+  /** The start of its first message. */
+  title: string;
+}
+
+/** Sessions, the most recently active first: those of one clone, or all. */
+export function summariesOf(db: Database, checkout: string | undefined, limit: number): SessionSummary[] {
+  return db.all(
+    `SELECT session AS id, host, checkout AS project, started, updated,
+       (SELECT count(*) FROM messages m WHERE m.session = s.session AND NOT gone) AS messages,
+       (SELECT count(*) FROM compactions c WHERE c.session = s.session) AS compactions,
+       coalesce((SELECT substr(text, 1, 120) FROM messages m WHERE m.session = s.session AND NOT gone
+         ORDER BY source = 'handed', place LIMIT 1), '') AS title
+     FROM (SELECT * FROM sessions WHERE :checkout IN ('', checkout) ORDER BY updated DESC, rowid DESC LIMIT :limit) s`,
+    { checkout: checkout ?? "", limit },
+  );
+}
