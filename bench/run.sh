@@ -2,7 +2,7 @@
 # Builds holdfast and an empty program the same way, and runs the benchmarks. Exits 1 if a target is missed.
 #
 #   bench/run.sh                  the speed benchmarks: hooks, transcript and store
-#   bench/run.sh NAME [ARG...]    one benchmark: hooks [SIZE...], transcript, store, recall FOLDER, redaction FOLDER, instructions [FOLDER]
+#   bench/run.sh NAME [ARG...]    one benchmark: hooks [SIZE...], transcript, store, recall FOLDER, redaction FOLDER, sessions CLONE...
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 deno=$(sh "$root/scripts/deno.sh")

@@ -55,7 +55,7 @@ export async function learnWhatIsDue(context: JobContext): Promise<string> {
   const model = modelOf(host, db, config, env, home);
   const due = sessions.filter(({ id }) => new Session(db, id).row(DISTILLATION).due);
   for (const one of sessions) {
-    if (due.includes(one) || new Session(db, one.id).row(READING).partial) readToEnd(db, host, one.id);
+    if (due.includes(one) || new Session(db, one.id).row(READING).partial) readToEnd(db, one.id);
   }
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0;

@@ -7,6 +7,8 @@ export interface Option {
   about: string;
   value?: string;
   choices?: readonly string[];
+  /** It may be repeated, and its values are then one to a line. */
+  many?: boolean;
 }
 
 /** One run of a command. */
@@ -64,7 +66,8 @@ export function parseLine(command: Command, line: string[]): Pick<Call, "args" |
     if (token.kind === "positional") args.push(value!);
     else {
       const name = line[token.index] === "-h" ? "help" : token.name;
-      options.set(name, checked(line[token.index]!.split("=")[0]!, known.get(name), value));
+      const earlier = known.get(name)?.many && options.has(name) ? `${options.get(name)}\n` : "";
+      options.set(name, earlier + checked(line[token.index]!.split("=")[0]!, known.get(name), value));
     }
   }
   if (!options.has("help")) checkCount(command.usage, args);

@@ -7,7 +7,7 @@ import { allProjects, type Project } from "../store/projects.ts";
 import { GLOBAL, isOwn, type Scope, scopesOf } from "../store/scopes.ts";
 import { oneLine } from "../text/strings.ts";
 import type { Call, Option } from "./command.ts";
-import { table } from "./layout.ts";
+import { moment, table } from "./layout.ts";
 import { print, warn } from "./terminal.ts";
 
 /** The options by which `list` and `search` narrow what they show. */
@@ -49,6 +49,11 @@ export function reportLearnings(db: Database, call: Call, learnings: Learning[],
     const marks = [
       record.pinned && "pinned",
       record.state !== "active" && record.state,
+      record.paths.length > 0 && `for ${record.paths.join(", ")}`,
+      record.until &&
+      `${Date.parse(record.until) <= Date.now() ? "expired" : "until"} ${
+        moment(Date.parse(record.until)).slice(0, 10)
+      }`,
       record.origin === "pool" && (record.trusted ? "pool" : "pool, unverified"),
       record.overriddenBy.length > 0 && `overridden by ${record.overriddenBy.join(", ")}`,
       options.get("scope") === "all" && record.project,

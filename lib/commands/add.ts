@@ -1,51 +1,79 @@
 import type { Command } from "../cli/command.ts";
+import { REACH, reachOf } from "../cli/reach.ts";
 import { KEEP_SECRETS, redactionsIn } from "../cli/redactions.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
-import { brief, here } from "../learning/find.ts";
+import { nearMatches, settle } from "../learning/conflicts.ts";
+import { brief, here, named } from "../learning/find.ts";
 import { remember } from "../learning/remember.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { dropCarriedBlocks } from "../store/sessions.ts";
 
 /** `holdfast add` */
 export const add: Command = {
   usage: "TEXT...",
   summary: "Teach a learning",
-  details: "It belongs to the project of the working directory, and replaces any that it contradicts.",
+  details:
+    "It belongs to the project of the working directory, and replaces any that it plainly contradicts. Those that it may contradict are listed.",
   options: {
     global: { about: "For every project" },
     pin: { about: "Put it first in every block" },
     when: { about: "When it applies", value: "TEXT" },
     kind: { about: "What it is (the first by default)", choices: KINDS },
+    ...REACH,
+    replaces: { about: "It takes the place of this learning; may be repeated", value: "ID", many: true },
     ...KEEP_SECRETS,
   },
   run({ args, options, home, report }) {
     const text = args.join(" ");
     if (!text.trim()) throw new UsageError("the text is empty");
+    const reach = reachOf(options);
     using db = openDatabase(home, "write");
-    const result = remember(
-      db,
-      {
-        text,
-        when: options.get("when") ?? "",
-        kind: KINDS.find((kind) => kind === options.get("kind")) ?? "preference",
-        scope: options.has("global") ? GLOBAL : here(db).scope,
-        pinned: options.has("pin"),
-        confidence: 0.9,
-        origin: "user",
-      },
-      Date.now(),
-      options.has("no-redact"),
-    );
+    const { scope } = here(db);
+    const { learning, outcome, replaced } = db.transaction(() => {
+      const olds = options.get("replaces")?.split("\n").map((id) => named(db, id)) ?? [];
+      const result = remember(
+        db,
+        {
+          text,
+          when: options.get("when") ?? "",
+          kind: KINDS.find((kind) => kind === options.get("kind")) ?? "preference",
+          scope: options.has("global") ? GLOBAL : scope,
+          pinned: options.has("pin") || olds.some(({ pinned }) => pinned),
+          confidence: 0.9,
+          origin: "user",
+          ...reach,
+        },
+        Date.now(),
+        options.has("no-redact"),
+      );
+      if (result.outcome === "refused") throw new Error("the learning was refused");
+      const others = olds.filter(({ id }) => id !== result.learning.id);
+      for (const old of others) settle(db, result.learning, old);
+      if (result.learning.pinned) dropCarriedBlocks(db);
+      return {
+        ...result,
+        replaced: [...new Map([...result.replaced, ...others].map((old) => [old.id, old])).values()],
+      };
+    });
+    const near = nearMatches(db, learning, [scope, GLOBAL]);
     const { redacted, lines } = redactionsIn(options, text, options.get("when"));
-    if (result.outcome === "refused") throw new Error("the learning was refused");
-    const { learning, outcome, replaced } = result;
     report(
-      { ...recorder(db)(learning), outcome, redacted, replaced: replaced.map(({ id }) => id) },
+      {
+        ...recorder(db)(learning),
+        outcome,
+        redacted,
+        replaced: replaced.map(({ id }) => id),
+        near: near.map(({ id, text }) => ({ id, text })),
+      },
       `${outcome === "added" ? "Added" : "Already known as"} ${brief(learning)}`,
       ...lines,
+      ...(learning.until && learning.until <= Date.now() ? ["That date has passed, so it won't be recalled."] : []),
       ...replaced.map((old) => `It takes the place of ${brief(old)}`),
+      ...near.map((other) => `It may contradict ${brief(other)}`),
+      ...(near.length > 0 ? [`If so, add it again with \`--replaces ${near[0]!.id}\`.`] : []),
     );
   },
 };

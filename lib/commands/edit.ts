@@ -1,4 +1,5 @@
 import type { Call, Command } from "../cli/command.ts";
+import { REACH, reachOf } from "../cli/reach.ts";
 import { KEEP_SECRETS, redactionsIn } from "../cli/redactions.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
@@ -22,15 +23,17 @@ export const edit: Command = {
     keywords: { about: "Words that a prompt might use for it", value: "TEXT" },
     kind: { about: "What it is", choices: KINDS },
     scope: { about: "Move it to this project or to all", choices: ["project", "global"] },
+    ...REACH,
     ...KEEP_SECRETS,
   },
   run(call) {
     const { args, options, env, home, report } = call;
     using db = openDatabase(home, "write");
     const { id, text } = namedOwn(db, args[0]!);
-    const { json: _, "no-redact": _keep, scope, ...fields } = Object.fromEntries(options);
+    const { json: _, "no-redact": _keep, path: _path, until: _until, scope, ...fields } = Object.fromEntries(options);
     const changes: Partial<Learning> = {
       ...fields,
+      ...reachOf(options),
       ...(scope && { scope: scope === "global" ? GLOBAL : here(db).scope }),
     };
     const draft = Object.keys(changes).length === 0 ? openEditor(call, text) : undefined;

@@ -11,7 +11,8 @@ import { Session } from "../store/sessions.ts";
 export const handoff: Command = {
   usage: "[ID]",
   summary: "Start the next session here, on any host, from this one",
-  details: "By default, the latest session. The next one gets its record, instructions, guards and notes, if it starts within a day.",
+  details:
+    "By default, the latest session. The next one gets its record, instructions, guards and notes, if it starts within a day.",
   options: { print: { about: "Only print it as Markdown, for anywhere else" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, options.has("print") ? "read" : "write");
@@ -22,6 +23,9 @@ export const handoff: Command = {
     }
     readToEnd(db, session);
     const until = new Date(handOff(new Session(db, session), Date.now())).toISOString();
-    report({ session, until }, `The next session in this project starts from ${shortId(session)}, if it starts within a day.`);
+    report(
+      { session, until },
+      `The next session in this project starts from ${shortId(session)}, if it starts within a day.`,
+    );
   },
 };

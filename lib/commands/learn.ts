@@ -89,7 +89,7 @@ async function* passes(
     if (!session.about.host) Object.assign(session.about, about);
     session.row(READING).transcript ||= transcript;
   });
-  readToEnd(db, host, id);
+  readToEnd(db, id);
   for (let more = withModel; more;) {
     const pass = await distil(db, host, id, model);
     if (pass.calls > 0) yield pass.learned;

@@ -15,6 +15,7 @@ import { edit } from "./edit.ts";
 import { exportCommand } from "./export.ts";
 import { forget } from "./forget.ts";
 import { GUARD } from "./guard.ts";
+import { handoff } from "./handoff.ts";
 import { hook } from "./hook.ts";
 import { importCommand } from "./import.ts";
 import { install } from "./install.ts";
@@ -22,12 +23,15 @@ import { learn } from "./learn.ts";
 import { list } from "./list.ts";
 import { log } from "./log.ts";
 import { mcp } from "./mcp.ts";
+import { off, on } from "./off.ts";
 import { pin, unpin } from "./pin.ts";
 import { POOL } from "./pool/mod.ts";
 import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
 import { restore } from "./restore.ts";
 import { search } from "./search.ts";
+import { SESSION } from "./session/mod.ts";
+import { settle } from "./settle.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { uninstall } from "./uninstall.ts";
@@ -42,7 +46,21 @@ const version: Command = {
 export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
-  ...{ add, list, search, show, edit, pin, unpin, forget, restore, import: importCommand, export: exportCommand },
+  ...{
+    add,
+    list,
+    search,
+    show,
+    edit,
+    pin,
+    unpin,
+    forget,
+    restore,
+    settle,
+    import: importCommand,
+    export: exportCommand,
+  },
+  ...{ ...SESSION, handoff, off, on },
   ...{ recall, status, doctor, log, config, learn, curate, ...GUARD, ...PROJECT, ...POOL, mcp, hook },
   "completions": completions(() => COMMANDS),
   "--version": version,

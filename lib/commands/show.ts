@@ -32,6 +32,8 @@ export const show: Command = {
     const facts = Object.entries({
       "Id": record.id,
       "When": record.when,
+      "Files": record.paths.join(", "),
+      "Until": learning.until ? moment(learning.until) : "",
       "Keywords": record.keywords,
       "Kind": record.kind,
       "Scope": [record.scope, record.project].filter(Boolean).join(" "),

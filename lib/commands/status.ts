@@ -4,12 +4,14 @@ import { moment, table } from "../cli/layout.ts";
 import { loadConfig } from "../config/load.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
-import { here } from "../learning/find.ts";
+import { unsettledPairs } from "../learning/conflicts.ts";
+import { brief, here } from "../learning/find.ts";
 import { setbackOf, spendOn } from "../model/budget.ts";
 import { poolFor } from "../pool/membership.ts";
 import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
 import { scopeSizes } from "../store/learnings.ts";
+import { isOff } from "../store/pauses.ts";
 import { GLOBAL, isOwn } from "../store/scopes.ts";
 import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
@@ -44,13 +46,29 @@ export const status: Command = {
     const pool = poolFor(db, project.remotes)?.url ?? null;
     const errors = readLog(home).filter(({ level }) => level === "error").slice(-3);
 
+    const off = isOff(db, project.path);
+    const pairs = unsettledPairs(db, project.scope);
+    const unsettled = pairs.map(({ newer, older, proposed }) => ({
+      newer: { id: newer.id, text: newer.text },
+      older: { id: older.id, text: older.text },
+      proposed,
+    }));
+
     const rows = Object.entries({
       "Version": VERSION,
       "Data": home,
-      "Project": project.path,
+      "Project": project.path + (off ? "\nholdfast is off here; `holdfast on` turns it on" : ""),
       "Hooks": hosts.map(({ title }) => title).join(", ") ||
         "none in any host's settings; `holdfast --install` adds them",
       "Learnings": `${learnings.project} in this project, ${learnings.global} global, ${learnings.total} in all`,
+      "May conflict": [
+        ...pairs.slice(0, 10).map(({ newer, older, proposed }) =>
+          `${brief(newer)}\n  and ${brief(older)}${proposed ? `; the curator would keep ${proposed}` : ""}`
+        ),
+        ...(pairs.length > 0
+          ? [`${count(pairs.length, "pair")}; \`holdfast settle ID OTHER\` says that ID holds`]
+          : []),
+      ].join("\n"),
       "Pool": pool ? `${pool}, ${count(learnings.pool, "learning")}` : "",
       "Last block": lastBlock ? `${moment(lastBlock.at)}, ${lastBlock.event}` : "none yet",
       "Model calls": `${model.enabled ? "on" : "off"}; today ${spend.calls} of ${count(caps.dailyCalls, "call")}, ` +
@@ -63,7 +81,7 @@ export const status: Command = {
     });
     const places = { version: VERSION, home, project: project.path, hosts: hosts.map(({ name }) => name) };
     report(
-      { ...places, learnings, pool, lastBlock, model, maintenance, problems, errors },
+      { ...places, off, unsettled, learnings, pool, lastBlock, model, maintenance, problems, errors },
       ...table(rows.filter(([, value]) => value)),
     );
   },

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { notePair } from "../learning/conflicts.ts";
 import { authority, related, vetted } from "../learning/remember.ts";
 import { overlap } from "../learning/similarity.ts";
 import { supersedes } from "../learning/supersede.ts";
@@ -67,9 +68,12 @@ export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: 
   };
   for (const { ids } of reply.contradictions) {
     const [earlier, later, third] = members(ids);
-    if (earlier && later && !third && earlier.updated < later.updated && authority(later) >= authority(earlier)) {
-      steps.push({ action: "superseded", learning: earlier, successor: later.id });
+    if (!earlier || !later || third || earlier.updated === later.updated || authority(later) < authority(earlier)) {
+      continue;
     }
+    // What the user typed is for the user to settle.
+    if (earlier.origin === "user" || earlier.origin === "said") notePair(db, earlier.id, later.id, later.id);
+    else steps.push({ action: "superseded", learning: earlier, successor: later.id });
   }
   for (const { ids, text, when } of reply.merges) {
     const sources = members(ids);

@@ -1,11 +1,12 @@
 // Two learnings that may contradict each other are shown to the user, and never settled by a guess.
 import type { Database } from "../store/database.ts";
-import { type Learning, learningById, newestLearnings } from "../store/learnings.ts";
-import { allOverrides } from "../store/overrides.ts";
-import { GLOBAL, type Scope } from "../store/scopes.ts";
+import { type Learning, learningById, newestLearnings, saveLearning } from "../store/learnings.ts";
+import { addOverride, allOverrides } from "../store/overrides.ts";
+import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
+import { dropCarriedBlocks } from "../store/sessions.ts";
 import { readState, writeState } from "../store/state.ts";
 import { terms } from "../text/terms.ts";
-import { related, supersede } from "./remember.ts";
+import { related } from "./remember.ts";
 import { opposed, wording } from "./similarity.ts";
 import { stanceOf } from "./stance.ts";
 
@@ -21,10 +22,17 @@ export interface Pair {
 const LATEST = 60;
 
 /** The learnings of some scopes that a learning may contradict: much the same subject, and not the same words. */
-export function nearMatches(db: Database, learning: Learning, scopes: Scope[], overridden = allOverrides(db)): Learning[] {
-  const apart = (other: Learning) => other.paths.length > 0 && learning.paths.length > 0 && String(other.paths) !== String(learning.paths);
+export function nearMatches(
+  db: Database,
+  learning: Learning,
+  scopes: Scope[],
+  overridden = allOverrides(db),
+): Learning[] {
+  const apart = (other: Learning) =>
+    other.paths.length > 0 && learning.paths.length > 0 && String(other.paths) !== String(learning.paths);
   return related(db, learning.text, scopes, 6).filter((other) =>
-    other.id !== learning.id && !overridden.has(other.id) && !apart(other) && !(other.source && other.source === learning.source) &&
+    other.id !== learning.id && !overridden.has(other.id) && !(other.until && other.until <= Date.now()) &&
+    !apart(other) && !(other.source && other.source === learning.source) &&
     mayContradict(learning.text, other.text)
   );
 }
@@ -34,25 +42,40 @@ export function unsettledPairs(db: Database, scope: Scope): Pair[] {
   const scopes = [scope, GLOBAL];
   const overridden = allOverrides(db);
   const notes = pairNotes(db);
-  const seen = new Set<string>();
-  return newestLearnings(db, scopes, LATEST).flatMap((newer) => {
-    seen.add(newer.id);
-    return (overridden.has(newer.id) ? [] : nearMatches(db, newer, scopes, overridden))
-      .filter((older) => !seen.has(older.id) && notes[keyOf(newer.id, older.id)] !== "both")
-      .map((older) => ({ newer, older, ...(notes[keyOf(newer.id, older.id)] && { proposed: notes[keyOf(newer.id, older.id)]! }) }));
-  });
+  const pairs = new Map<string, Pair>();
+  for (const newer of newestLearnings(db, scopes, LATEST).filter(({ id }) => !overridden.has(id))) {
+    for (const older of nearMatches(db, newer, scopes, overridden)) {
+      if (!pairs.has(keyOf(newer.id, older.id))) pairs.set(keyOf(newer.id, older.id), { newer, older });
+    }
+  }
+  for (const [key, proposed] of Object.entries(notes)) {
+    const both = proposed === "both" ? [] : key.split(" ").flatMap((id) => learningById(db, id) ?? [])
+      .filter(({ id, state, scope }) => state === "active" && scopes.includes(scope) && !overridden.has(id));
+    if (both.length < 2) pairs.delete(key);
+    else {pairs.set(key, {
+        newer: both.find(({ id }) => id === proposed)!,
+        older: both.find(({ id }) => id !== proposed)!,
+        proposed,
+      });}
+  }
+  return [...pairs.values()];
 }
 
-/** Puts one learning in the place of another, as the user says. */
-export function replace(db: Database, old: Learning, next: Learning): void {
-  if (old.id === next.id) return;
-  // The user's word ends a pinned one too. A project's rule ends a global one only in that project.
-  if (old.scope === next.scope || next.scope === GLOBAL) supersede(db, { ...learningById(db, old.id)!, pinned: false }, { ...next, scope: old.scope });
-  else supersede(db, old, next);
+/** Settles a pair as the user says: the first takes the other's place, or both hold. */
+export function settle(db: Database, winner: Learning, other: Learning, both = false): void {
+  if (winner.state !== "active") throw new Error(`${winner.id} is ${winner.state}; \`holdfast restore\` it first`);
+  db.transaction(() => {
+    dropCarriedBlocks(db);
+    if (both) return notePair(db, winner.id, other.id, "both");
+    // A project's rule ends a global one only in that project. The user's word ends a pinned one too.
+    if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) addOverride(db, winner.id, other.id);
+    else saveLearning(db, { ...other, state: "superseded", successor: winner.id, pinned: false, updated: Date.now() });
+  });
 }
 
 /** Notes that both of a pair hold, or which one a model proposes to keep. */
 export function notePair(db: Database, a: string, b: string, note: "both" | string): void {
+  if (pairNotes(db)[keyOf(a, b)] === "both") return;
   writeState(db, "pairs", Object.fromEntries([...Object.entries(pairNotes(db)).slice(-2_000), [keyOf(a, b), note]]));
 }
 

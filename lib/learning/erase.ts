@@ -73,7 +73,11 @@ export function eraseWords(db: Database, home: string, texts: string[], session?
       markErased(db, words, Date.now());
     }
   }
-  for (const one of listLearnings(db)) if (one.quote && (one.session === session || without(one.quote) !== one.quote)) saveLearning(db, { ...one, quote: "" });
+  for (const one of listLearnings(db)) {
+    if (one.quote && (one.session === session || without(one.quote) !== one.quote)) {
+      saveLearning(db, { ...one, quote: "" });
+    }
+  }
   rewriteSessionTexts(db, without);
 }
 

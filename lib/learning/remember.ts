@@ -125,10 +125,16 @@ function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): L
     pinned: known.pinned || Boolean(draft.pinned),
     confidence: Math.max(known.confidence, draft.confidence ?? 0),
     updated: Math.max(at, known.updated),
+    ...(draft.origin === "user" && { until: draft.until ?? 0, paths: widened(known.paths, draft.paths) }),
     ...(draft.origin === "user" && draft.kind && { kind: draft.kind }),
   });
   if (!isAtOrAfter(known, at + 1)) clearOverrides(db, known.id);
   return confirm(db, learning, draft.session ?? "", at);
+}
+
+/** Taught again for other files, a rule holds for those too; taught for none in particular, it holds for all. */
+function widened(paths: string[], more: string[] = []): string[] {
+  return more.length > 0 ? [...new Set([...paths, ...more])] : [];
 }
 
 /** Settles what a stored learning contradicts, and returns the learnings that gave way to it. */
@@ -137,6 +143,7 @@ export function settleConflicts(db: Database, learning: Learning): Learning[] {
   const scopes = [...scopeSizes(db).keys()]
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);
   return related(db, learning.text, scopes, 8).filter((other) => {
+    if (String(other.paths) !== String(learning.paths) || other.until !== learning.until) return false;
     if (other.id === learning.id) return false;
     const wins = supersedes(learning.text, other.text);
     const loses = supersedes(other.text, learning.text);

@@ -9,11 +9,16 @@ import { remember } from "../learning/remember.ts";
 import { LIMITS } from "../limits.ts";
 import { rankForPrompt } from "../recall/prompt.ts";
 import { search } from "../recall/search.ts";
-import { type Database, openDatabase } from "../store/database.ts";
+import { checkoutHere } from "../session/find.ts";
+import { searchSessions } from "../session/search.ts";
+import { type Access, type Database, openDatabase } from "../store/database.ts";
 import { LearningIndex } from "../store/learning_index.ts";
 import { KINDS } from "../store/learnings.ts";
+import { addNotice, type Notice } from "../store/notices.ts";
 import { allOverrides } from "../store/overrides.ts";
+import { isOff } from "../store/pauses.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
+import { listSessions } from "../store/sessions.ts";
 import { VERSION } from "../version.ts";
 import { boundedLines } from "./lines.ts";
 
@@ -29,8 +34,9 @@ const LESSON = z.object({
 /** Serves the agent's tools on stdio until the client hangs up. */
 export async function serve(home: string): Promise<void> {
   // The store is opened for each call, since a server outlives upgrades and recoveries. The SDK reports what is thrown.
-  const tool = <Input>(work: (db: Database, input: Input) => string) => (input: Input) => {
-    using db = openDatabase(home, "write");
+  const tool = <Input>(work: (db: Database, input: Input) => string, access: Access = "write") => (input: Input) => {
+    using db = openDatabase(home, access);
+    if (isOff(db, checkoutHere())) throw new Error("The user has turned holdfast off in this project.");
     return { content: [{ type: "text" as const, text: work(db, input) }] };
   };
   const input = process.stdin.pipe(
@@ -51,7 +57,17 @@ export async function serve(home: string): Promise<void> {
       description: "Search the saved learnings that apply in this project.",
       inputSchema: z.object({ query: z.string() }),
       annotations: { readOnlyHint: true },
-    }, tool(find));
+    }, tool(find, "read"));
+    server.registerTool("session_search", {
+      description:
+        "Find what was said and done in this project's sessions, before compactions too: the user's messages, " +
+        "your replies, commands and their errors.",
+      inputSchema: z.object({
+        query: z.string().describe("Words that must all be there"),
+        session: z.string().optional().describe("Only the session with this id"),
+      }),
+      annotations: { readOnlyHint: true },
+    }, tool(findInSessions, "read"));
     server.registerTool("forget", {
       description: "Stop recalling a learning that is wrong or out of date. The user can restore it.",
       inputSchema: z.object({ id: z.string().describe("An id from search") }),
@@ -67,6 +83,7 @@ function rememberLesson(db: Database, { scope, ...lesson }: z.infer<typeof LESSO
   const draft = { ...lesson, scope: scope === "global" ? GLOBAL : here(db).scope, confidence: 0.6 };
   const { outcome, learning } = remember(db, { ...draft, origin: "agent" }, Date.now());
   if (!learning) throw new Error("Not saved: the user has forgotten or replaced this learning.");
+  if (outcome === "added") tell(db, "saved", learning.id);
   return `${outcome === "added" ? "Saved" : "Already known"} as ${learning.id}.`;
 }
 
@@ -86,5 +103,19 @@ function retire(db: Database, { id }: { id: string }): string {
   const learning = named(db, id, scopesOf(here(db), false));
   if (learning.pinned) throw new Error(`${learning.id} is pinned, so only the user can forget it.`);
   forget(db, learning);
+  tell(db, "forgot", learning.id);
   return `Forgot ${learning.id}.`;
+}
+
+function findInSessions(
+  db: Database,
+  { query, session = "" }: { query: string; session?: string | undefined },
+): string {
+  const ids = listSessions(db, checkoutHere()).map(({ id }) => id).filter((id) => id.startsWith(session));
+  if (session && ids.length === 0) throw new Error(`No session of this project has the id "${session}".`);
+  return JSON.stringify(searchSessions(db, ids, query, MOST_RESULTS).hits);
+}
+
+function tell(db: Database, verb: Notice["verb"], learning: string): void {
+  addNotice(db, { session: "", scope: here(db).scope, learning, verb, author: "agent", at: Date.now() });
 }

@@ -28,7 +28,11 @@ export async function eraseMessages(db: Database, home: string, id: string, ids?
     .flatMap(({ learning }) => learningById(db, learning) ?? []).filter(({ session }) => session === id);
   db.transaction(() => {
     for (const copy of messages.flatMap((message) => copiesOf(db, message))) {
-      updateSession(db, copy.session, (session) => empty(session, session.rows(MESSAGES).find((one) => one.id === copy.id)!));
+      updateSession(
+        db,
+        copy.session,
+        (session) => empty(session, session.rows(MESSAGES).find((one) => one.id === copy.id)!),
+      );
     }
     if (!ids) clearSession(db, id);
     eraseWords(db, home, messages.map(({ text }) => text).filter((text) => OWN_WORDS.test(text)), ids ? undefined : id);
@@ -39,5 +43,9 @@ export async function eraseMessages(db: Database, home: string, id: string, ids?
     if (learning) await erase(db, home, learning);
   }
   await finishErasing(db, home);
-  return { messages: messages.length, erased, remaining: learningsOfSession(db, id).filter(({ state }) => state === "active") };
+  return {
+    messages: messages.length,
+    erased,
+    remaining: learningsOfSession(db, id).filter(({ state }) => state === "active"),
+  };
 }

@@ -26,7 +26,9 @@ export function sessionNamed(db: Database, id: string | undefined, checkout = ch
   const named = exact.length > 0 ? exact : matching;
   const found = named.filter((one) => one.checkout === checkout || !inProject || !stat(one.checkout));
   if (found.length === 1) return found[0]!.id;
-  if (found.length > 1) throw new Error(`"${id}" starts several sessions' ids:\n  ${found.slice(0, 8).map((one) => one.id).join("\n  ")}`);
+  if (found.length > 1) {
+    throw new Error(`"${id}" starts several sessions' ids:\n  ${found.slice(0, 8).map((one) => one.id).join("\n  ")}`);
+  }
   if (named.length > 0) throw new Error(`session ${id} belongs to another project; run this in ${named[0]!.checkout}`);
   throw new Error(`no session has the id "${id}"; \`holdfast session list\` shows the ids`);
 }

@@ -14,7 +14,9 @@ export function shortId(id: string): string {
 
 /** Offers a session to the next one in its project. Returns when the offer lapses. */
 export function handOff(session: Session, now: number): number {
-  if (!session.rows(MESSAGES).some(({ gone }) => !gone)) throw new Error(`session ${shortId(session.id)} has no messages to hand off`);
+  if (!session.rows(MESSAGES).some(({ gone }) => !gone)) {
+    throw new Error(`session ${shortId(session.id)} has no messages to hand off`);
+  }
   offerHandoff(session.db, session.about.checkout, session.id, now);
   return now + LIMITS.handoffDays * DAY;
 }

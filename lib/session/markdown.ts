@@ -4,10 +4,14 @@ import type { Timeline } from "./timeline.ts";
 /** A session as Markdown that any agent or person can go on from. What was dropped is left out. */
 export function asMarkdown({ id, host, messages, instructions, notes }: Timeline): string {
   const item = (text: string) => `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
-  const said = messages.filter(({ dropped, text, channel }) => !dropped && channel !== "kept" && (channel === "answer" || !isAcknowledgement(text)))
+  const said = messages.filter(({ dropped, text, channel }) =>
+    !dropped && channel !== "kept" && (channel === "answer" || !isAcknowledgement(text))
+  )
     .map(({ state, channel, text, restored = text, asked }) =>
       item(
-        `**${state}${channel === "plan" ? ", approving the agent's plan" : ""}**${asked && `, in reply to the agent's "${asked}"`}:\n` +
+        `**${state}${channel === "plan" ? ", approving the agent's plan" : ""}**${
+          asked && `, in reply to the agent's "${asked}"`
+        }:\n` +
           restored.replace(/^/gm, "> "),
       )
     );
@@ -23,6 +27,8 @@ export function asMarkdown({ id, host, messages, instructions, notes }: Timeline
   ];
   return [
     `# Handoff from ${host} session ${id}`,
-    ...sections.filter(([, , lines]) => lines.length > 0).map(([title, introduction, lines]) => `## ${title}\n\n${introduction}${lines.join("\n")}`),
+    ...sections.filter(([, , lines]) => lines.length > 0).map(([title, introduction, lines]) =>
+      `## ${title}\n\n${introduction}${lines.join("\n")}`
+    ),
   ].join("\n\n");
 }

@@ -32,7 +32,9 @@ export function takeNews(session: Session, context: Context): News {
     else if (verdict.ruling === "dropped" && !standing.some(({ quote }) => quote === verdict.quote)) {
       news.changes.push(`Withdrawn, so disregard it: ${quoted(clip(verdict.quote, 400))}`);
     } else if (verdict.ruling === "lifted") {
-      news.changes.push(`History again, neither withdrawn nor a standing instruction: ${quoted(clip(verdict.quote, 400))}`);
+      news.changes.push(
+        `History again, neither withdrawn nor a standing instruction: ${quoted(clip(verdict.quote, 400))}`,
+      );
     }
   }
   for (const { learning: id, was } of revisionsAfter(session.db, context.revision)) {

@@ -56,7 +56,12 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
     const size = stat(transcript)?.size;
     if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) readInMemory(session, Infinity);
     const host = HOSTS.find(({ name }) => name === session.about.host);
-    const said = liveMessages(session).filter(({ text }) => holds(text)).map(({ at, text }): Hit => ({ session: id, who: "user", at, text }));
+    const said = liveMessages(session).filter(({ text }) => holds(text)).map(({ at, text }): Hit => ({
+      session: id,
+      who: "user",
+      at,
+      text,
+    }));
     const done = host && size ? inTranscript(session, host, new RegExp(literally(plain), "i"), holds, limit + 1) : [];
     const latest = [...said, ...done].sort((a, b) => (a.at || Infinity) - (b.at || Infinity) || 0).slice(-limit - 1);
     hits.unshift(...latest.flatMap((hit) => excerpted(hit, patterns) ?? []));
@@ -64,7 +69,13 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
   return { hits: hits.slice(-limit), more: hits.length > limit };
 }
 
-function inTranscript(session: Session, host: Host, likely: RegExp, holds: (text: string) => boolean, most: number): Hit[] {
+function inTranscript(
+  session: Session,
+  host: Host,
+  likely: RegExp,
+  holds: (text: string) => boolean,
+  most: number,
+): Hit[] {
   const pauses = pausesOf(session.db, session.about.checkout);
   const hits: Hit[] = [];
   const recent: Line[] = [];
@@ -74,12 +85,22 @@ function inTranscript(session: Session, host: Host, likely: RegExp, holds: (text
     const { entries, at } = rowOf(host, line, {});
     for (const entry of isDuring(pauses, at) ? [] : entries) {
       const [who, text] = searchable(entry) ?? [];
-      if (!who || !holds(text!) || hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) continue;
+      if (!who || !holds(text!) || hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) {
+        continue;
+      }
       const before = entry.type === "result" && entry.id ? recent.filter(({ text }) => text.includes(entry.id)) : [];
       const call = entry.type === "result" &&
         [...before.flatMap((one) => rowOf(host, one, {}).entries), ...entries.slice(0, entries.indexOf(entry))]
           .filter((one) => one.type === "call").findLast(({ id }) => id === entry.id);
-      if (hits.push({ session: session.id, who, at, text: text!, ...(call && call.command && { command: call.command }) }) > most) hits.shift();
+      if (
+        hits.push({
+          session: session.id,
+          who,
+          at,
+          text: text!,
+          ...(call && call.command && { command: call.command }),
+        }) > most
+      ) hits.shift();
     }
   }
   return hits;
@@ -100,8 +121,14 @@ function excerpted(hit: Hit, patterns: RegExp[]): Hit | undefined {
   const best = scores.indexOf(Math.max(...scores, 1));
   if (best < 0) return undefined;
   const shown = lines.slice(Math.max(best - LINES_AROUND, 0), best + LINES_AROUND + 1).map((line) => {
-    const from = line.length > LINE_CHARS ? Math.max(line.search(patterns.find((one) => one.test(line)) ?? /^/) - LINE_CHARS / 3, 0) : 0;
+    const from = line.length > LINE_CHARS
+      ? Math.max(line.search(patterns.find((one) => one.test(line)) ?? /^/) - LINE_CHARS / 3, 0)
+      : 0;
     return (from > 0 ? "…" : "") + clip(line.slice(from), LINE_CHARS);
   });
-  return { ...hit, text: shown.join("\n").toWellFormed(), ...(hit.command && { command: clip(redact(hit.command), LINE_CHARS) }) };
+  return {
+    ...hit,
+    text: shown.join("\n").toWellFormed(),
+    ...(hit.command && { command: clip(redact(hit.command), LINE_CHARS) }),
+  };
 }

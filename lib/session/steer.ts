@@ -19,10 +19,13 @@ export function keep(session: Session, typed: string, now: number): Words {
   const said = session.rows(MESSAGES).flatMap(({ id, text }): Words[] => {
     const match = pattern.exec(text);
     if (!match) return [];
-    const pieces = piecesOf(text).filter(({ start, end }) => end > match.index && start < match.index + match[0].length);
+    const pieces = piecesOf(text).filter(({ start, end }) =>
+      end > match.index && start < match.index + match[0].length
+    );
     const quote = withoutListMark(text.slice(pieces[0]!.start, pieces.at(-1)!.end));
     // "Use tabs" is a new rule, and no part of "don't use tabs".
-    const isNew = /^\p{Lu}/u.test(form.text) && (opposed(quote, form.text) || /\?$/.test(quote)) && plainForm(quote) !== plainForm(form.text);
+    const isNew = /^\p{Lu}/u.test(form.text) && (opposed(quote, form.text) || /\?$/.test(quote)) &&
+      plainForm(quote) !== plainForm(form.text);
     return isNew || quote.length > LIMITS.learningChars ? [] : [{ message: id, quote }];
   });
   const words = theOne(said, form.text).at(-1) ??
@@ -39,23 +42,39 @@ export function wordsHolding(session: Session, typed: string, droppedToo = false
   const originals = new Map(session.rows(MESSAGES).map(({ id, text }) => [id, text]));
   const found = holders.flatMap(({ id, text }): Words[] => {
     const held = droppedToo ? [] : instructions.filter(({ quote }) => pattern.test(quote) && text.includes(quote));
-    return held.length > 0 ? held.map(({ quote }) => ({ message: id, quote })) : [{ message: id, quote: originals.get(id)! }];
+    return held.length > 0
+      ? held.map(({ quote }) => ({ message: id, quote }))
+      : [{ message: id, quote: originals.get(id)! }];
   });
-  if (found.length === 0) throw new Error(`no message or instruction holds "${clip(typed, 60)}"; \`holdfast session show\` lists them`);
+  if (found.length === 0) {
+    throw new Error(`no message or instruction holds "${clip(typed, 60)}"; \`holdfast session show\` lists them`);
+  }
   return theOne(found, typed);
 }
 
 /** Gives the user's verdict on some words. Returns the ids of the learnings that the words had made. */
 export function rule(session: Session, words: Words, ruling: Verdict["ruling"], now: number): string[] {
-  const message = session.rows(MESSAGES).find(({ id, text }) => id === words.message && words.quote && text.includes(words.quote));
+  const message = session.rows(MESSAGES).find(({ id, text }) =>
+    id === words.message && words.quote && text.includes(words.quote)
+  );
   if (!message) throw new Error("the session has no such words");
   const earlier = session.rows(VERDICTS).filter((verdict) => overlaps(verdict, words));
   const learnings = [...new Set(earlier.map(({ learning }) => learning))].filter(Boolean);
   // A dropped rule must not come back to this session as a learning.
-  message.overrules = [...message.overrules.filter((id) => !learnings.includes(id)), ...(ruling === "dropped" ? learnings : [])];
+  message.overrules = [
+    ...message.overrules.filter((id) => !learnings.includes(id)),
+    ...(ruling === "dropped" ? learnings : []),
+  ];
   const learning = earlier.findLast(({ quote }) => quote === words.quote)?.learning ?? "";
   const current = standingOf(session).instructions.some((verdict) => verdict.learning === learning);
-  session.add(VERDICTS, { message: words.message, quote: words.quote, ruling, judge: "command", at: now, learning: current ? learning : "" });
+  session.add(VERDICTS, {
+    message: words.message,
+    quote: words.quote,
+    ruling,
+    judge: "command",
+    at: now,
+    learning: current ? learning : "",
+  });
   session.defer(dropCarriedBlocks);
   return learnings;
 }
@@ -74,5 +93,7 @@ function theOne(found: Words[], text: string): Words[] {
   const distinct = [...new Map(found.map(({ quote }) => [plainForm(quote), quote])).values()];
   if (exact.length > 0 || distinct.length < 2) return exact.length > 0 ? exact : found;
   const list = distinct.slice(0, 8).map((quote) => `\n  ${clip(oneLine(quote), 100)}`).join("");
-  throw new Error(`"${clip(text, 60)}" is ambiguous: it is in several messages. Give more of the one that you mean:${list}`);
+  throw new Error(
+    `"${clip(text, 60)}" is ambiguous: it is in several messages. Give more of the one that you mean:${list}`,
+  );
 }

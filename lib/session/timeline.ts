@@ -78,13 +78,27 @@ export function timelineOf(session: Session, now: number): Timeline {
       const { id, channel, at, text, asked, outcome, source } = message;
       const restored = live.get(id);
       const state = current.includes(message) ? "in progress" : outcome || "earlier";
-      return { id, channel, at, text, asked, state, handed: source === "handed", dropped: !restored, ...(restored && restored !== text && { restored }) };
+      return {
+        id,
+        channel,
+        at,
+        text,
+        asked,
+        state,
+        handed: source === "handed",
+        dropped: !restored,
+        ...(restored && restored !== text && { restored }),
+      };
     }),
     instructions: standing.instructions.map(shown),
     lifted: lifted.map(shown),
     compactions: compactionsOf(db, id).map(({ at, message, summary, block }) => {
-      const given = standing.instructions.filter((one) => summary && places.get(one.message)! <= (places.get(message) ?? -1));
-      const passages = given.length > 0 ? summary.split(/\n|(?<=[.!?])\s/).map((passage) => new Set(terms(passage))) : [];
+      const given = standing.instructions.filter((one) =>
+        summary && places.get(one.message)! <= (places.get(message) ?? -1)
+      );
+      const passages = given.length > 0
+        ? summary.split(/\n|(?<=[.!?])\s/).map((passage) => new Set(terms(passage)))
+        : [];
       const instructions = given.map(({ quote }) => ({ text: quote, inSummary: isIn(quote, summary, passages) }));
       return { at, after: message, summary, block, instructions };
     }),

@@ -201,7 +201,12 @@ export function learningsQuoting(db: Database, quote: string): Learning[] {
 
 /** The active learnings of some scopes that were written last, the latest first. */
 export function newestLearnings(db: Database, scopes: Scope[], limit: number): Learning[] {
-  return select(db, "+scope IN (SELECT value FROM json_each(?)) AND +state = 'active' ORDER BY written DESC LIMIT ?", JSON.stringify(scopes), limit);
+  return select(
+    db,
+    "+scope IN (SELECT value FROM json_each(?)) AND +state = 'active' ORDER BY written DESC LIMIT ?",
+    JSON.stringify(scopes),
+    limit,
+  );
 }
 
 /** The learnings that a session taught. */

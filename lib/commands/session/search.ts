@@ -19,12 +19,17 @@ export const search: Command = {
   run(call) {
     const { args, options, home, report } = call;
     using db = openDatabase(home, "read");
-    const ids = options.has("session") ? [sessionNamed(db, options.get("session"))] : listSessions(db, checkoutHere()).map(({ id }) => id);
+    const ids = options.has("session")
+      ? [sessionNamed(db, options.get("session"))]
+      : listSessions(db, checkoutHere()).map(({ id }) => id);
     const { hits, more } = searchSessions(db, ids, args.join(" "), wholeNumber(call, "limit", 20));
-    report(hits, ...hits.flatMap(({ session, who, at, text, command }) => [
-      [who, at && moment(at), ids.length > 1 && `session ${shortId(session)}`].filter(Boolean).join(", "),
-      ((command ? `$ ${command}\n` : "") + text).replace(/^/gm, "  "),
-    ]));
+    report(
+      hits,
+      ...hits.flatMap(({ session, who, at, text, command }) => [
+        [who, at && moment(at), ids.length > 1 && `session ${shortId(session)}`].filter(Boolean).join(", "),
+        ((command ? `$ ${command}\n` : "") + text).replace(/^/gm, "  "),
+      ]),
+    );
     if (more) warn("There may be earlier hits: add words, or raise --limit.");
     else if (hits.length === 0 && !options.has("json")) warn("Nothing was found.");
   },

@@ -23,34 +23,58 @@ function linesOf(timeline: Timeline, brief: boolean): string[] {
   const { id, host, project, started, parent, offered, messages, instructions, lifted, compactions, notes } = timeline;
   const ids = new Set(messages.map(({ id }) => id));
   // A compaction's message may have been erased since.
-  const follows = ({ after, at }: ShownCompaction) => ids.has(after) ? after : messages.findLast((one) => one.at <= at)?.id;
+  const follows = ({ after, at }: ShownCompaction) =>
+    ids.has(after) ? after : messages.findLast((one) => one.at <= at)?.id;
   const compactionsAfter = (message?: number) =>
     compactions.flatMap((one, i) => follows(one) === message ? compactionLines(one, i + 1, brief) : []);
-  const section = (title: string, items: string[]) => items.length > 0 ? ["", title, ...items.map((item) => `  - ${indented(item, 4).trimStart()}`)] : [];
+  const section = (title: string, items: string[]) =>
+    items.length > 0 ? ["", title, ...items.map((item) => `  - ${indented(item, 4).trimStart()}`)] : [];
   return [
     `Session ${id} in ${project} (${host}), started ${moment(started)}${parent && `, going on from ${parent}`}`,
     ...(offered ? ["The next session here starts from this one."] : []),
     ...compactionsAfter(undefined),
     ...messages.flatMap((message) => [...messageLines(message), ...compactionsAfter(message.id)]),
-    ...section("Instructions", instructions.map(({ text, judge, learning }) => `${text}\n(decided by ${JUDGES[judge]}${learning && `; learning ${learning}`})`)),
+    ...section(
+      "Instructions",
+      instructions.map(({ text, judge, learning }) =>
+        `${text}\n(decided by ${JUDGES[judge]}${learning && `; learning ${learning}`})`
+      ),
+    ),
     ...section("Lifted", lifted.map(({ text, judge }) => `${text}\n(lifted by ${JUDGES[judge]})`)),
     ...section("Working notes", notes),
   ];
 }
 
 function messageLines({ at, channel, state, handed, dropped, restored, text, asked }: ShownMessage): string[] {
-  const marks = [channel, channel !== "kept" && state, handed && "handed over", dropped && "not restored", restored && "restored in part"];
-  return ["", `${moment(at)}  ${marks.filter(Boolean).join(", ")}`, ...(asked ? [`  (the agent: ${asked})`] : []), indented(text, 2)];
+  const marks = [
+    channel,
+    channel !== "kept" && state,
+    handed && "handed over",
+    dropped && "not restored",
+    restored && "restored in part",
+  ];
+  return [
+    "",
+    `${moment(at)}  ${marks.filter(Boolean).join(", ")}`,
+    ...(asked ? [`  (the agent: ${asked})`] : []),
+    indented(text, 2),
+  ];
 }
 
 function compactionLines({ at, summary, block, instructions }: ShownCompaction, n: number, brief: boolean): string[] {
   const whole = (title: string, text: string, none: string) =>
-    !text ? [`  ${none}`] : brief ? [`  ${title}: ${count(text.length, "character")}`] : [`  ${title}:`, indented(text, 4)];
+    !text
+      ? [`  ${none}`]
+      : brief
+      ? [`  ${title}: ${count(text.length, "character")}`]
+      : [`  ${title}:`, indented(text, 4)];
   return [
     "",
     `${moment(at)}  compaction ${n}`,
     ...whole("The host's summary", summary, "The host's summary can't be read."),
-    ...instructions.map(({ text, inSummary }) => `  ${inSummary ? "In the summary" : "Not found in the summary"}: ${indented(text, 4).trimStart()}`),
+    ...instructions.map(({ text, inSummary }) =>
+      `  ${inSummary ? "In the summary" : "Not found in the summary"}: ${indented(text, 4).trimStart()}`
+    ),
     ...whole("The block that holdfast delivered", block, "holdfast delivered no block."),
   ];
 }

@@ -15,7 +15,8 @@ const WHICH: Record<string, Option> = { session: { about: "In this session, and 
 export const keep: Command = {
   usage: "TEXT...",
   summary: "Make a text an instruction of the session",
-  details: "If it is part of something that you said, that sentence is kept. A running session hears at its next prompt.",
+  details:
+    "If it is part of something that you said, that sentence is kept. A running session hears at its next prompt.",
   options: WHICH,
   run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
@@ -38,12 +39,18 @@ export const drop: Command = {
     if (options.has("hard")) {
       return reportErased(report, session, await eraseMessages(db, home, session, found.map(({ message }) => message)));
     }
-    const learnings = updateSession(db, session, (one) => found.flatMap((words) => rule(one, words, "dropped", Date.now())));
+    const learnings = updateSession(
+      db,
+      session,
+      (one) => found.flatMap((words) => rule(one, words, "dropped", Date.now())),
+    );
     const { quote } = found[0]!;
     report(
       { session, dropped: quote, learnings },
       `Dropped from session ${shortId(session)}: ${clip(oneLine(quote), 300)}`,
-      ...[...new Set(learnings)].map((id) => `Other sessions still get it as a learning; \`holdfast forget ${id}\` ends that.`),
+      ...[...new Set(learnings)].map((id) =>
+        `Other sessions still get it as a learning; \`holdfast forget ${id}\` ends that.`
+      ),
     );
   },
 };
@@ -69,7 +76,9 @@ function upToDate(db: Database, given: string | undefined): string {
 function reportErased(report: Call["report"], session: string, { messages, erased, remaining }: ErasedMessages): void {
   report(
     { session, messages, erased, remaining: remaining.map(({ id }) => id) },
-    `Erased ${count(messages, "message")} of session ${shortId(session)}${erased.length > 0 ? `, and what they taught: ${erased.join(", ")}` : ""}.`,
+    `Erased ${count(messages, "message")} of session ${shortId(session)}${
+      erased.length > 0 ? `, and what they taught: ${erased.join(", ")}` : ""
+    }.`,
     ...(remaining.length > 0 ? ["These learnings of that session remain; `holdfast forget --hard` erases one:"] : []),
     ...remaining.map((learning) => `  ${brief(learning)}`),
   );

@@ -1,0 +1,98 @@
+// Replays real Claude Code sessions with no model, and scores the block that each would get after a compaction.
+//
+//     bench/run.sh sessions [--part work|report] [--show FOLDER] CLONE...
+//
+// A clone keeps its transcripts on the branch entire/checkpoints/v1. Sessions whose id starts with 8 to f are the part
+// to work on, and the others the part to report. --show writes each session's block and record to a folder.
+import { parseArgs } from "node:util";
+import { Sandbox } from "../tests/support/sandbox.ts";
+import { judged, median, printTable } from "./measure.ts";
+
+/** A model-made label: a session, the start of a message's hash, and the offsets of a standing instruction in it. */
+type Label = [session: string, message: string, start: number, end: number];
+
+const { values, positionals: clones } = parseArgs({
+  args: Deno.args,
+  options: { part: { type: "string", default: "report" }, show: { type: "string" } },
+  allowPositionals: true,
+});
+if (clones.length === 0) throw new Error("give the paths of one or more clones");
+const LABELS: Label[] = Deno.readTextFileSync(new URL("data/session-labels.jsonl", import.meta.url)).split("\n")
+  .filter(Boolean).map((line) => JSON.parse(line));
+
+function git(clone: string, ...args: string[]): string {
+  return new TextDecoder().decode(
+    new Deno.Command("git", { args: ["-C", clone, ...args], stderr: "null" }).outputSync().stdout,
+  );
+}
+
+/** The longest transcript of each session in the chosen part. */
+function* transcripts(clone: string): Generator<[string, string]> {
+  const [branch] = git(clone, "for-each-ref", "--format=%(refname)", "refs/**/entire/checkpoints/v1").split("\n");
+  const longest = new Map<string, { blob: string; size: number }>();
+  for (const [, blob] of git(clone, "ls-tree", "-r", branch!).matchAll(/ (\w+)\t.*\/full\.jsonl$/gm)) {
+    const text = git(clone, "cat-file", "blob", blob!);
+    const id = text.slice(text.lastIndexOf('"sessionId"')).match(/^"sessionId": ?"([\w-]+)"/)?.[1];
+    const wanted = id && (id >= "8") === (values.part === "work");
+    if (wanted && text.length > (longest.get(id)?.size ?? 0)) longest.set(id, { blob: blob!, size: text.length });
+  }
+  for (const [id, { blob }] of longest) yield [id, git(clone, "cat-file", "blob", blob)];
+}
+
+const flat = (text: string): string => text.replace(/\s+/g, " ");
+const sizes: number[] = [];
+const total = { messages: 0, labelled: 0, restored: 0, listed: 0, listedRightly: 0, learnings: 0, lacking: 0 };
+for (const clone of clones) {
+  for (const [id, text] of transcripts(clone)) {
+    await using box = new Sandbox();
+    await box.ok(["config", "set", "model.enabled", "false"]);
+    // The session's own folder isn't on this machine.
+    const cwd = /"cwd": ?"([^"]+)"/.exec(text)?.[1];
+    const transcript_path = box.write(
+      `${box.root}/transcript.jsonl`,
+      `${cwd ? text.replaceAll(cwd, box.project) : text}\n`,
+    );
+    const fields = { session_id: id, transcript_path };
+    await box.hook("PreCompact", fields);
+    await box.settle();
+    const block = await box.context("SessionStart:compact", fields);
+    const shown = await box.json(["session", "show", id]);
+    const messages = new Map<string, string>(
+      box.sql("SELECT digest, text FROM messages").map((row) => [String(row.digest), String(row.text)]),
+    );
+    const standing = LABELS.filter(([session]) => id.startsWith(session))
+      .map(([, digest, start, end]) =>
+        flat(messages.get(digest)?.slice(start, end) ?? "a message that is not on record")
+      );
+    sizes.push(block.length);
+    total.messages += shown.messages.length;
+    total.labelled += standing.length;
+    total.restored += standing.filter((words) => flat(block).includes(words)).length;
+    total.listed += shown.instructions.length;
+    total.listedRightly += shown.instructions.filter(({ text }: { text: string }) =>
+      standing.some((words) =>
+        flat(text).includes(words) || words.includes(flat(text))
+      )
+    ).length;
+    total.learnings += (await box.texts(["list", "--scope", "all"])).length;
+    total.lacking += Number(block.includes("For room"));
+    if (!values.show) continue;
+    box.write(`${values.show}/${id}.txt`, block);
+    box.write(
+      `${values.show}/${id}.json`,
+      JSON.stringify(box.sql("SELECT digest, channel, text FROM messages ORDER BY place")),
+    );
+  }
+}
+
+if (total.restored < total.labelled * 0.95 || total.listedRightly < total.listed * 0.7) Deno.exitCode = 1;
+printTable([
+  [`Real sessions, the part to ${values.part}`, ""],
+  ["Sessions, and their messages", `${sizes.length}, ${total.messages}`],
+  ["Standing instructions in the block, word for word", `${total.restored} of ${total.labelled}`],
+  ["Lines under `<holdfast-instructions>` that are instructions", `${total.listedRightly} of ${total.listed}`],
+  ["Learnings made", `${total.learnings}`],
+  ["Median block, characters", judged(median(sizes), 4_000, 0)],
+  ["Largest block, characters", `${Math.max(...sizes)}`],
+  ["Blocks that shorten or leave out a message", `${total.lacking}`],
+]);
