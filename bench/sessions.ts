@@ -75,7 +75,7 @@ for (const clone of clones) {
       )
     ).length;
     total.learnings += (await box.texts(["list", "--scope", "all"])).length;
-    total.lacking += Number(block.includes("For room"));
+    total.lacking += Number(block.includes("Not all is here"));
     if (!values.show) continue;
     box.write(`${values.show}/${id}.txt`, block);
     box.write(

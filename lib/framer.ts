@@ -117,7 +117,7 @@ export function frame<Learning extends Item>(
     : "";
   const head = `${OPEN}\n${INTRODUCTIONS[occasion]}\n${saving}${search}`;
   const missingLine = (what: string) =>
-    `For room, ${what}; […] marks a cut. \`holdfast session show ${id}\` prints all.\n`;
+    `Not all is here: ${what}; […] marks a cut. \`holdfast session show ${id}\` prints all.\n`;
   const total = Math.min(maxChars, LIMITS.blockChars) - head.length - CLOSE.length;
   const wrap = (section: Section, lines: string[], note = "") =>
     `<holdfast-${section}>\n${headings[section]}${note}${

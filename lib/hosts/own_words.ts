@@ -11,6 +11,9 @@ const WRAPPER =
 const GENERATED =
   /^(?:\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<(?:channel|skill)[ >])/;
 
+/** Openings of a report from a task or another agent. What follows its element is the host's too. */
+const REPORT = /^(?:<[\w-]*(?:notification|(?:teammate|session|agent|peer)[-_]message)[ >]|\{"task_id":)/;
+
 /** Slash commands that are about the host, or about us, and never about the work. */
 const HOUSEKEEPING =
   /^\/(?:(?:compact|compress)$|(?:clear|new|exit|quit|model|effort|resume|rewind|rename|config|mcp|plugin|export|add-dir|holdfast(?::\S*)?)(?:\s|$))/;
@@ -23,7 +26,9 @@ export function ownWords(message: string): string {
   if (text.startsWith("# ") && /^# (?:Context from my IDE|Files mentioned by the user)/.test(text)) {
     text = text.split(IDE_REQUEST).slice(1).at(-1)?.trim() ?? "";
   }
-  if (text.includes("</")) text = unwrapped(ATTACHED.reduce(without, text).trim());
+  if (text.includes("</")) text = ATTACHED.reduce(without, text).trim();
+  if (REPORT.test(text)) return "";
+  if (text.includes("</")) text = unwrapped(text);
   return GENERATED.test(text) || (text[0] === "/" && HOUSEKEEPING.test(text)) ? "" : text;
 }
 

@@ -7,9 +7,12 @@ const SHORT_REPLY_CHARS = 140;
 const ASKED_CHARS = 220;
 const KEPT_CHARS = 2_000;
 
-/** Answers, choices, and words that point back at what the agent said. */
-const REPLY =
-  /^\W*(?:y(?:es|ep|eah)?|no(?:pe)?|ok(?:ay)?|sure|both|neither|all|go|ja|nein|s[ií]|oui|non|да|нет|[a-e]|\d{1,2})(?![\w'])|\b(?:that|those|option|the (?:first|second|third|last|latter|former))\b|\b(?:do|fix|try|use|apply|skip) (?:it|this|them|these)\b|^[好是不对行]|^(?:はい|いいえ)/i;
+/** A yes, a no or a choice. */
+const ANSWER =
+  /^\W*(?:y(?:es|ep|eah)?|no(?:pe)?|ok(?:ay)?|sure|both|neither|all|go|ja|nein|s[ií]|oui|non|да|нет|[a-e]|\d{1,2})(?![\w'])|^[好是不对行]|^(?:はい|いいえ)/i;
+/** Words that point back at what the agent said. */
+const POINTS_BACK =
+  /\b(?:that|those|option|the (?:first|second|third|last|latter|former))\b|\b(?:do|fix|try|use|apply|skip) (?:it|this|them|these)\b|^\W*no\b/i;
 
 /** The end of a reply of the agent's, fit to store until the user answers. */
 export function keptOf(reply: string): string {
@@ -19,27 +22,25 @@ export function keptOf(reply: string): string {
 /** What a message answers in the agent's last reply: its question, with the option chosen. Empty if it stands alone. */
 export function askedBy(message: string, reply: string): string {
   if (!reply || message.length > SHORT_REPLY_CHARS || message.startsWith("/")) return "";
-  const asks = /[?？]/.test(reply.slice(-400));
-  if (!REPLY.test(message) && !(asks && message.length < 30)) return "";
-  const sentences = piecesOf(keptOf(reply)).filter(({ kind }) => kind !== "pasted").map(({ text }) => oneLine(text));
-  const marks = message.match(/(?<![\w'.#-])(?:[A-E]|^[a-e](?=\W*$|,)|\d)(?![\w'])/g) ?? [];
-  const isChosen = (sentence: string) =>
-    marks.some((mark) => new RegExp(`^\\W*(?:option )?${mark}[.):*]`, "i").test(sentence));
-  const questions = sentences.slice(-8).filter((sentence) => /[?？]\W*$/.test(sentence)).slice(-2);
-  const wanted = new Set([
-    ...sentences.filter(isChosen).slice(-2),
-    ...(questions.length > 0 ? questions : sentences.slice(-1)),
-  ]);
-  // "Shall I go ahead?" says little without the sentence before it.
-  if ([...wanted].join().length < 60) wanted.add(sentences[sentences.findIndex((one) => wanted.has(one)) - 1] ?? "");
-  const parts = sentences.flatMap((sentence, i) =>
-    wanted.has(sentence)
-      ? clip(sentence, ASKED_CHARS / Math.min(wanted.size, 2))
-      : wanted.has(sentences[i - 1]!)
-      ? "…"
-      : []
+  const kept = keptOf(reply);
+  const sentences = piecesOf(kept).filter(({ kind }) => kind !== "pasted").map(({ text }) => oneLine(text));
+  const marks = message.match(/(?<![\w'.-])(?:[A-E]|^[a-e](?=\W*$|,)|\d{1,2})(?![\w'])/g) ?? [];
+  const chosen = marks.slice(0, 2).flatMap((mark) =>
+    [...kept.split("\n"), ...sentences].findLast((line) =>
+      new RegExp(`^\\W*(?:option )?${mark}(?:[.):*]| *\\|).{4}`, "i").test(line)
+    ) ?? []
   );
-  return parts.join(" ").replace(/ …$/, "");
+  const last = sentences.findLastIndex((sentence, i) => i >= sentences.length - 8 && /[?？]\W*$/.test(sentence));
+  const answers = last >= 0 && (ANSWER.test(message) || message.length < 30);
+  if (chosen.length === 0 && !answers && !POINTS_BACK.test(message)) return "";
+  const at = last >= 0 ? last : chosen.length > 0 ? -1 : sentences.length - 1;
+  // "Shall I go ahead?" says little without the sentence before it.
+  const asked = sentences.slice(
+    Math.max(chosen.length === 0 && (sentences[at]?.length ?? 0) < 60 ? at - 1 : at, 0),
+    at + 1,
+  );
+  const parts = [...new Set([...chosen.map(oneLine), ...asked])];
+  return parts.map((part) => clip(part, ASKED_CHARS / Math.min(parts.length, 2))).join(chosen.length > 0 ? " … " : " ");
 }
 
 /** A question or a call that the host itself names as what a message answers. */

@@ -153,6 +153,6 @@ function noticeOf({ messages, instructions, learnings, notes, missing }: Compose
     "working note": notes,
   })
     .filter(([, n]) => n > 0).map(([noun, n]) => count(n, noun));
-  const lacks = missing && `; for room, ${missing} (\`holdfast session show ${shortId(session)}\` prints all)`;
+  const lacks = missing && `; ${missing} (\`holdfast session show ${shortId(session)}\` prints all)`;
   return parts.length > 0 ? `holdfast restored ${parts.join(", ")}${lacks}` : "";
 }

@@ -88,7 +88,7 @@ export function noteLines(notes: Note[]): string[] {
   const runs = KINDS.flatMap(({ kind }) => notes.findLast((note) => note.kind === kind) ?? []);
   return [
     ...runs.map(({ kind, text, result, edited }) =>
-      `Last ${kind} command: \`${text}\` ${result === "unknown" ? "ran, with its exit status hidden" : result}` +
+      `Last ${kind} command: \`${text}\` ${result === "unknown" ? "ran; whether it passed is unknown" : result}` +
       (edited ? ". Files were edited after that." : ".")
     ),
     ...(files.length > 0 ? [`Files edited, the latest first: ${files.join(", ")}`] : []),

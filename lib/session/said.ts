@@ -136,7 +136,7 @@ function partsOf(of: Candidate, given: string[], isFirst: boolean, rulesOnly: bo
   let pasted = 0;
   let own = 0;
   let foreign: Part[] = [];
-  for (const piece of piecesOf(text).flatMap(trimmedPaste)) {
+  for (const piece of withLogsJoined(text).flatMap(trimmedPaste)) {
     const part: Part = { of, start: piece.start, end: piece.end, weight: -1.5, needs: [] };
     const listed = withoutListMark(piece.text) !== piece.text;
     if (piece.kind === "own") {
@@ -166,6 +166,23 @@ function partsOf(of: Candidate, given: string[], isFirst: boolean, rulesOnly: bo
     parts.push(part);
   }
   return parts;
+}
+
+/** A message's pieces, with the sentences in the midst of a log taken as part of it, unless they read as rules. */
+function withLogsJoined(text: string): Piece[] {
+  const pieces = piecesOf(text);
+  const isLog = ({ kind, text }: Piece) => kind === "pasted" && !text.startsWith("```");
+  const [first, last] = [pieces.findIndex(isLog), pieces.findLastIndex(isLog)];
+  const between = first < 0 ? [] : pieces.slice(first, last + 1);
+  const size = (some: Piece[]) => some.reduce((sum, piece) => sum + piece.text.length, 0);
+  if (size(between.filter(isLog)) * 3 <= size(between)) return pieces;
+  return pieces.reduce((joined: Piece[], piece, i) => {
+    const before = joined.at(-1);
+    if (i <= first || i > last || (piece.kind === "own" && weightOf(piece.text) >= RULE_LIKE)) joined.push(piece);
+    else if (before?.kind !== "pasted") joined.push({ ...piece, kind: "pasted" });
+    else Object.assign(before, { end: piece.end, text: text.slice(before.start, piece.end) });
+    return joined;
+  }, []);
 }
 
 /** A long paste as its first lines, which say what it is, and the rest. */
