@@ -12,7 +12,7 @@ const ANSWER =
   /^\W*(?:y(?:es|ep|eah)?|no(?:pe)?|ok(?:ay)?|sure|both|neither|all|go|ja|nein|s[ií]|oui|non|да|нет|[a-e]|\d{1,2})(?![\w'])|^[好是不对行]|^(?:はい|いいえ)/i;
 /** Words that point back at what the agent said. */
 const POINTS_BACK =
-  /\b(?:that|those|option|the (?:first|second|third|last|latter|former))\b|\b(?:do|fix|try|use|apply|skip) (?:it|this|them|these)\b|^\W*no\b/i;
+  /^\W*(?:\w+,? )?that\b|\b(?:that|those)(?: (?:one|way|again))?(?:[,.;!?]|$)|\b(?:option|the (?:first|second|third|last|latter|former))\b|\b(?:do|fix|try|use|apply|skip) (?:it|this|that|them|these|those)\b|^\W*no\b/i;
 
 /** The end of a reply of the agent's, fit to store until the user answers. */
 export function keptOf(reply: string): string {

@@ -2,6 +2,7 @@ import type { Database } from "../store/database.ts";
 import { isOff, setOff } from "../store/pauses.ts";
 import { listSessions, updateSession } from "../store/sessions.ts";
 import { DISTILLATION } from "./distillation.ts";
+import { hostOf } from "./read_to_end.ts";
 import { READING, skipToEnd } from "./unread.ts";
 
 /** Turns holdfast off or on in a clone. Its sessions then go on from where their transcripts end now. */
@@ -9,7 +10,8 @@ export function turn(db: Database, checkout: string, off: boolean, now: number):
   db.transaction(() => {
     for (const { id } of !off && isOff(db, checkout) ? listSessions(db, checkout) : []) {
       updateSession(db, id, (session) => {
-        skipToEnd(session.row(READING));
+        const host = hostOf(session);
+        if (host) skipToEnd(host, session.row(READING));
         session.row(DISTILLATION).cursor = session.row(READING).cursor;
       });
     }

@@ -1,4 +1,5 @@
 // Outside a hook there is time for a whole transcript.
+import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
@@ -34,8 +35,13 @@ export function readInMemory(session: Session, deadline?: number): Session {
   return session;
 }
 
+/** The host that a session ran in. */
+export function hostOf({ about }: Session): Host | undefined {
+  return HOSTS.find(({ name }) => name === about.host);
+}
+
 function unreadOf(session: Session, deadline?: number): Unread | undefined {
-  const host = HOSTS.find(({ name }) => name === session.about.host);
+  const host = hostOf(session);
   if (!host || isOff(session.db, session.about.checkout)) return undefined;
   return readUnread(host, session.row(READING).transcript, session, deadline);
 }

@@ -170,8 +170,18 @@ function partsOf(of: Candidate, given: string[], isFirst: boolean, rulesOnly: bo
 
 /** A message's pieces, with the sentences in the midst of a log taken as part of it, unless they read as rules. */
 function withLogsJoined(text: string): Piece[] {
-  const pieces = piecesOf(text);
+  const found = piecesOf(text);
   const isLog = ({ kind, text }: Piece) => kind === "pasted" && !text.startsWith("```");
+  if (!found.some(isLog)) return found;
+  // A program repeats itself but for paths and numbers, and a person doesn't.
+  const shapes = Map.groupBy(
+    found,
+    (piece) => piece.text.slice(0, 200).split(" ").filter((word) => word && !/[\d/]/.test(word)).join(),
+  );
+  const repeated = new Set(
+    [...shapes.values()].filter((alike) => alike.length > 2 && weightOf(alike[0]!.text) < RULE_LIKE).flat(),
+  );
+  const pieces = found.map((piece): Piece => repeated.has(piece) ? { ...piece, kind: "pasted" } : piece);
   const [first, last] = [pieces.findIndex(isLog), pieces.findLastIndex(isLog)];
   const between = first < 0 ? [] : pieces.slice(first, last + 1);
   const size = (some: Piece[]) => some.reduce((sum, piece) => sum + piece.text.length, 0);

@@ -1,16 +1,14 @@
 // The user's messages come from the record. The rest is read from the host's transcript, and never copied.
 import { UsageError } from "../errors.ts";
-import type { Entry, Host } from "../hosts/host.ts";
-import { HOSTS } from "../hosts/mod.ts";
+import type { Entry, Host, Line } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
 import { Session } from "../store/sessions.ts";
-import { stat } from "../system/files.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip, literally } from "../text/strings.ts";
-import { readInMemory } from "./read_to_end.ts";
-import { type Line, readLines, rowOf } from "./transcript.ts";
+import { hostOf, readInMemory } from "./read_to_end.ts";
+import { readLines, rowOf, transcriptSize } from "./transcript.ts";
 import { READING } from "./unread.ts";
 import { liveMessages } from "./verdicts.ts";
 
@@ -53,9 +51,9 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
     if (hits.length > limit || (i > 0 && performance.now() > deadline)) return { hits: hits.slice(-limit), more: true };
     const session = new Session(db, id);
     const { transcript, cursor } = session.row(READING);
-    const size = stat(transcript)?.size;
+    const host = hostOf(session);
+    const size = host && transcriptSize(host, transcript);
     if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) readInMemory(session, Infinity);
-    const host = HOSTS.find(({ name }) => name === session.about.host);
     const said = liveMessages(session).filter(({ text }) => holds(text)).map(({ at, text }): Hit => ({
       session: id,
       who: "user",
@@ -79,7 +77,7 @@ function inTranscript(
   const pauses = pausesOf(session.db, session.about.checkout);
   const hits: Hit[] = [];
   const recent: Line[] = [];
-  for (const line of readLines(session.row(READING).transcript, 0)) {
+  for (const line of readLines(host, session.row(READING).transcript, 0)) {
     if (line.text.length < 100_000 && recent.push(line) > 12) recent.shift();
     if (!likely.test(line.text)) continue;
     const { entries, at } = rowOf(host, line, {});

@@ -1,7 +1,6 @@
 import type { Entry, Host, Line } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { unpack } from "../system/files.ts";
-import { stat } from "../system/files.ts";
+import { stat, unpack } from "../system/files.ts";
 import { type Json, object, string, tryParse } from "../text/json.ts";
 
 /** The entries of one complete row, with its byte offsets and its time (0 if it has none). */

@@ -95,9 +95,11 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
 }
 
 /** Passes over what a transcript has gained, unread. */
-export function skipToEnd(reading: Reading): void {
-  const size = stat(reading.transcript)?.size;
-  if (size) Object.assign(reading, { cursor: size, seam: seamAt(reading.transcript, size), reply: "", calls: [] });
+export function skipToEnd(host: Host, reading: Reading): void {
+  const size = transcriptSize(host, reading.transcript);
+  if (size) {
+    Object.assign(reading, { cursor: size, seam: seamAt(host, reading.transcript, size), reply: "", calls: [] });
+  }
 }
 
 /** Without the bulk that nothing here needs. */

@@ -36,7 +36,8 @@ function entriesByType(row: Json, memo: Json): Entry[] {
     case "queue-operation":
       if (row.operation === "popAll") return [{ type: "foreign", text: textOf(row.content) }];
       // Old versions record a message typed mid-turn nowhere else.
-      return row.operation === "enqueue" && memo.started && !atLeast(string(memo.version), RECORDS_DELIVERY)
+      return row.operation === "enqueue" && !/^\/\S+$/.test(textOf(row.content)) && memo.started &&
+          !atLeast(string(memo.version), RECORDS_DELIVERY)
         ? said(textOf(row.content), "aside", { queued: true, key: row.timestamp ? `queue ${row.timestamp}` : "" })
         : [];
     case "system":
