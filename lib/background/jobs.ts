@@ -1,16 +1,20 @@
 import type { Config } from "../config/settings.ts";
 import type { Reviewer } from "../curator/curate.ts";
-import { distil } from "../distiller/distil.ts";
+import { distil, type Pass } from "../distiller/distil.ts";
 import type { Host } from "../hosts/host.ts";
+import { NoRoute } from "../hosts/model_command.ts";
 import { modelOf } from "../model/ask.ts";
 import { isBackingOff } from "../model/budget.ts";
+import { connect, type Destination, destinationOf, ELSEWHERE } from "../model/connect.ts";
+import { routeOf, ROUTES } from "../model/route.ts";
 import { DISTILLATION } from "../session/distillation.ts";
 import { readToEnd } from "../session/read_to_end.ts";
 import { READING } from "../session/unread.ts";
 import type { Database } from "../store/database.ts";
-import { GLOBAL } from "../store/scopes.ts";
 import { isOff } from "../store/pauses.ts";
-import { type Listed, listSessions, Session } from "../store/sessions.ts";
+import type { Project } from "../store/projects.ts";
+import { GLOBAL, type Scope } from "../store/scopes.ts";
+import { type Listed, listSessions, Session, updateSession } from "../store/sessions.ts";
 import { awaitLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { count } from "../text/strings.ts";
@@ -24,14 +28,14 @@ export interface JobContext {
   home: string;
 }
 
-const SESSIONS_PER_RUN = 3;
+const CALLS_PER_RUN = 3;
 
 /** The lock under which all model calls and maintenance run, one at a time. */
 export function lockWorker(home: string, waitMs: number): Disposable {
   return awaitLock(home, "worker", waitMs);
 }
 
-/** The sessions of this host under this login, where holdfast is on, the most recently active first. */
+/** The sessions of this host and profile, where holdfast is on, the most recently active first. */
 export function ownSessions({ db, host, env }: JobContext): Listed[] {
   const profile = host.profile(env);
   return listSessions(db).filter((one) =>
@@ -39,31 +43,59 @@ export function ownSessions({ db, host, env }: JobContext): Listed[] {
   );
 }
 
-/** The model for the curator, with the scopes that this host has been given anyway. */
-export function reviewerOf(context: JobContext): Reviewer {
-  const { db, config, host, env, home } = context;
-  return {
-    model: modelOf(host, db, config, env, home),
-    scopes: [GLOBAL, ...ownSessions(context).map(({ scope }) => scope)],
-  };
+/**
+ * The models for the curator, each with the projects whose latest session went to it. Global learnings go to every
+ * session, so the first gets those. `here`: a project that, with no session yet, is reviewed where one would go.
+ */
+export function reviewersOf(context: JobContext, here?: Project): Reviewer[] {
+  const { db, host, env } = context;
+  const ways = new Map<Scope, () => Destination>();
+  for (const { id, scope } of ownSessions(context)) {
+    if (!ways.has(scope)) ways.set(scope, () => destinationOf(host, env, new Session(db, id), here !== undefined));
+  }
+  if (here && !ways.has(here.scope) && !isOff(db, here.path)) {
+    ways.set(here.scope, () => connect(host, env, routeOf(host, env, Deno.cwd(), () => ""), ""));
+  }
+  const reviewers = new Map<string, Reviewer>();
+  for (const [scope, way] of ways) {
+    try {
+      const to = way();
+      const scopes = reviewers.get(to.id)?.scopes ?? (reviewers.size === 0 ? [GLOBAL] : []);
+      reviewers.set(to.id, { model: modelOf(context, () => to), scopes: [...scopes, scope] });
+    } catch (error) {
+      if (!(error instanceof NoRoute)) throw error;
+    }
+  }
+  return [...reviewers.values()];
+}
+
+/** One pass of the distiller, where the session went. If it can't go there, returns why, and keeps that for `status`. */
+export async function distilOnRoute(context: JobContext, id: string, byHand: boolean): Promise<Pass | string> {
+  const { db, host, env } = context;
+  const model = modelOf(context, () => destinationOf(host, env, new Session(db, id), byHand));
+  const pass = await distil(db, host, id, model).catch((error) => {
+    if (error instanceof NoRoute) return error.message;
+    throw error;
+  });
+  updateSession(db, id, (session) => session.row(ROUTES).skipped = typeof pass === "string" ? pass : "");
+  return pass;
 }
 
 /** One pass of the distiller over each of the last few sessions that asked for it. Returns a line for the log. */
 export async function learnWhatIsDue(context: JobContext): Promise<string> {
-  const { db, config, host, env, home } = context;
-  const sessions = ownSessions(context);
-  const model = modelOf(host, db, config, env, home);
-  const due = sessions.filter(({ id }) => new Session(db, id).row(DISTILLATION).due);
-  for (const one of sessions) {
-    if (due.includes(one) || new Session(db, one.id).row(READING).partial) readToEnd(db, one.id);
-  }
+  const { db, config, host } = context;
+  const sessions = ownSessions(context).map(({ id }) => new Session(db, id));
+  // Another worker's environment may be the right one. Any other reason holds until the session starts again.
+  const due = sessions.filter((one) => one.row(DISTILLATION).due && ["", ELSEWHERE].includes(one.row(ROUTES).skipped));
+  for (const one of sessions) if (due.includes(one) || one.row(READING).partial) readToEnd(db, one.id);
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0;
   let learned = 0;
-  for (const { id } of due.slice(0, SESSIONS_PER_RUN)) {
-    const pass = await distil(db, host, id, model);
-    calls += pass.calls;
+  for (const { id } of due) {
+    const pass = await distilOnRoute(context, id, false);
+    if (typeof pass === "string") continue;
     learned += pass.learned.length;
+    if ((calls += pass.calls) >= CALLS_PER_RUN) break;
   }
   return calls > 0 ? `${count(learned, "lesson")} from ${count(calls, "model call")}` : "";
 }

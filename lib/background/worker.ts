@@ -16,7 +16,7 @@ import { log } from "../system/log.ts";
 import type { Environment } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
 import { count } from "../text/strings.ts";
-import { type JobContext, learnWhatIsDue, lockWorker, reviewerOf } from "./jobs.ts";
+import { type JobContext, learnWhatIsDue, lockWorker, reviewersOf } from "./jobs.ts";
 
 /** Each job returns a line for the log, or nothing if there was nothing to do. */
 const JOBS = new Map<string, (context: JobContext) => string | Promise<string>>([
@@ -31,7 +31,7 @@ const JOBS = new Map<string, (context: JobContext) => string | Promise<string>>(
     const { db, config, host } = context;
     const now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
-    const { steps, unreviewed } = await curate(db, config, withModel ? reviewerOf(context) : undefined, false, now);
+    const { steps, unreviewed } = await curate(db, config, withModel ? reviewersOf(context) : [], false, now);
     return count(steps.length, "change") + (unreviewed ? `; no review by the model: ${unreviewed}` : "");
   }],
   ["sync", async ({ db, home }) => describeSync(await sync(db, home))],
@@ -43,9 +43,11 @@ const TRANSCRIPT_LAG_MS = 250;
 /** The body of the detached process that a hook starts. */
 export async function work(jobs: string[], host: Host, env: Environment, home: string): Promise<void> {
   const limitMs = LIMITS.workerMinutes * MINUTE;
-  // One waiting distiller for each login is enough: when its turn comes it sees every session that is due.
+  // One waiting distiller for each environment is enough: when its turn comes it sees every session that is due.
   const onlyLearning = jobs.join() === "learn";
-  const queue = onlyLearning ? takeLock(home, `waiting-${hash(host.profile(env))}`, 0) : undefined;
+  const queue = onlyLearning
+    ? takeLock(home, `waiting-${hash(host.name + JSON.stringify(Object.entries(env.all()).sort()))}`, 0)
+    : undefined;
   if (onlyLearning && !queue) return;
   using _worker = lockWorker(home, limitMs);
   queue?.[Symbol.dispose]();

@@ -1,9 +1,10 @@
-import { lockWorker, reviewerOf } from "../background/jobs.ts";
+import { lockWorker, reviewersOf } from "../background/jobs.ts";
 import { markStarted } from "../background/schedule.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { loadConfig } from "../config/load.ts";
+import type { Config } from "../config/settings.ts";
 import { curate as runCurator, type Reviewer } from "../curator/curate.ts";
 import { programOf } from "../hosts/find.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
@@ -29,7 +30,13 @@ export const curate: Command = {
     using db = openDatabase(home, dryRun ? "read" : "write");
     using _lock = dryRun ? undefined : lockWorker(home, 2 * MINUTE);
     const { config } = await loadConfig(home);
-    const { steps, ...rest } = await runCurator(db, config, await reviewerFor(db, call), dryRun, now);
+    const { steps, ...rest } = await runCurator(
+      db,
+      config,
+      config["model.enabled"] ? reviewersFor(db, config, call) : [],
+      dryRun,
+      now,
+    );
     if (!dryRun) markStarted(db, ["curate"], now);
     const changes = steps.map(({ action, learning: { id, text }, successor }) => ({ id, text, action, successor }));
     const rows = changes.map(({ id, text, action, successor }) => [
@@ -49,15 +56,12 @@ export const curate: Command = {
   },
 };
 
-/** The host that this project's learnings go to anyway. */
-async function reviewerFor(db: Database, call: Call): Promise<Reviewer | undefined> {
+/** The models of the host that this project's learnings go to anyway. */
+function reviewersFor(db: Database, config: Config, call: Call): Reviewer[] {
   const { env, home } = call;
-  const { config } = await loadConfig(home);
-  const { scope } = here(db);
+  const project = here(db);
   const sessions = listSessions(db);
-  const last = sessions.find((one) => one.scope === scope) ?? sessions[0];
+  const last = sessions.find((one) => one.scope === project.scope) ?? sessions[0];
   const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => programOf(host, env));
-  if (!host || !config["model.enabled"]) return undefined;
-  const { model, scopes } = reviewerOf({ db, config, host, env, home });
-  return { model, scopes: [...scopes, scope] };
+  return host ? reviewersOf({ db, config, host, env, home }, project) : [];
 }

@@ -4,6 +4,7 @@ import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { type Check, healthy } from "../doctor/check.ts";
 import { checkData, databaseFault } from "../doctor/data.ts";
 import { checkHost } from "../doctor/hooks.ts";
+import { checkLearning } from "../doctor/learning.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
@@ -37,7 +38,9 @@ export const doctor: Command = {
     const ofHosts = (await Promise.all(hosts.map((host) => checkHost(host, env)))).flat();
     // Someone who only has the plugin, or only wanted their data back, has nothing to mend.
     const missing: Check = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
-    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...await checkData(home, env)];
+    const ofData = await checkData(home, env);
+    const ofLearning = ofData[0]!.status === "ok" ? checkLearning(home, chosenHosts(call)) : [];
+    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...ofLearning, ...ofData];
     report({ ok: healthy(checks), checks, repairs }, ...repairs, ...checkLines(checks));
     return healthy(checks) ? 0 : 1;
   },

@@ -1,18 +1,18 @@
 import { type Backlog, backlogOf } from "../background/backlog.ts";
-import { type JobContext, lockWorker } from "../background/jobs.ts";
+import { distilOnRoute, type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { skippedLine } from "../cli/skipped.ts";
 import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
-import { distil } from "../distiller/distil.ts";
 import { messageOf } from "../errors.ts";
 import { brief, here } from "../learning/find.ts";
 import { MINUTE } from "../limits.ts";
-import { modelOf } from "../model/ask.ts";
 import { readToEnd } from "../session/read_to_end.ts";
 import { READING } from "../session/unread.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
+import type { Skipped } from "../store/routes.ts";
 import { updateSession } from "../store/sessions.ts";
 import { count } from "../text/strings.ts";
 
@@ -21,7 +21,7 @@ export const learn: Command = {
   usage: "",
   summary: "Distil this project's sessions now",
   details:
-    "Each session goes to its own host's model, within the daily cap. A run that stops goes on from there next time.",
+    "Each session goes only to the provider and account that it used, within the daily cap. A run that stops goes on from there next time.",
   options: {
     "history": { about: "Also the sessions from before holdfast was installed" },
     "dry-run": { about: "Only estimate the cost" },
@@ -48,6 +48,7 @@ export const learn: Command = {
 
     const learned = new Map<string, Learning>();
     const errors: string[] = [];
+    const skipped: Skipped[] = [];
     const failed = new Set<JobContext>();
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
@@ -55,6 +56,10 @@ export const learn: Command = {
       const { context } = backlog;
       try {
         for await (const lessons of passes(context, backlog, !failed.has(context))) {
+          if (typeof lessons === "string") {
+            skipped.push({ session: backlog.id, host: context.host.name, reason: lessons });
+            continue;
+          }
           for (const lesson of lessons) learned.set(lesson.id, lesson);
           calls++;
           if (history) progress(calls, estimate.calls);
@@ -67,8 +72,9 @@ export const learn: Command = {
     }
     const lessons = [...learned.values()];
     report(
-      { estimate, calls, learned: lessons.map(({ id, text }) => ({ id, text })), errors },
+      { estimate, calls, learned: lessons.map(({ id, text }) => ({ id, text })), skipped, errors },
       ...lessons.map((lesson) => `Learned ${brief(lesson)}`),
+      ...skipped.map((one) => `Skipped ${skippedLine(one)}`),
       estimate.calls > 0
         ? `${count(lessons.length, "lesson")} from ${count(calls, "model call")}.`
         : "Nothing new to learn from.",
@@ -77,21 +83,21 @@ export const learn: Command = {
   },
 };
 
-/** Reads a session to its end, yielding what each model call taught. What needs no model is done in any case. */
+/** Reads a session to its end, yielding what each model call taught, or why none can be made. */
 async function* passes(
   context: JobContext,
   { id, about, transcript }: Backlog,
   withModel: boolean,
-): AsyncGenerator<Learning[]> {
-  const { db, config, host, env, home } = context;
-  const model = modelOf(host, db, config, env, home);
+): AsyncGenerator<Learning[] | string> {
+  const { db, host } = context;
   updateSession(db, id, (session) => {
     if (!session.about.host) Object.assign(session.about, about);
     session.row(READING).transcript ||= transcript;
   });
   readToEnd(db, id);
   for (let more = withModel; more;) {
-    const pass = await distil(db, host, id, model);
+    const pass = await distilOnRoute(context, id, true);
+    if (typeof pass === "string") return yield pass;
     if (pass.calls > 0) yield pass.learned;
     more = pass.more;
   }

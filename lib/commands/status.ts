@@ -1,6 +1,7 @@
 import { lastStarted } from "../background/schedule.ts";
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
+import { skippedLine } from "../cli/skipped.ts";
 import { loadConfig } from "../config/load.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
@@ -12,6 +13,7 @@ import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
 import { scopeSizes } from "../store/learnings.ts";
 import { isOff } from "../store/pauses.ts";
+import { skippedSessions } from "../store/routes.ts";
 import { GLOBAL, isOwn } from "../store/scopes.ts";
 import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
@@ -38,8 +40,9 @@ export const status: Command = {
     const failing = HOSTS.flatMap(({ name }) =>
       [setbackOf(db, name) ?? []].flat().map((setback) => ({ host: name, ...setback }))
     );
+    const skipped = skippedSessions(db, 100);
     const caps = { dailyCalls: config["model.dailyCalls"], dailyTokens: config["model.dailyTokens"] };
-    const model = { enabled: config["model.enabled"], ...spend, ...caps, failing };
+    const model = { enabled: config["model.enabled"], ...spend, ...caps, failing, skipped };
     const hosts = HOSTS.filter((host) => isRegistered(host, env, home));
     const maintenance = lastStarted(db);
     const [lastBlock = null] = recentInjections(db, 1);
@@ -75,6 +78,10 @@ export const status: Command = {
         `${spend.tokens} of ${count(caps.dailyTokens, "token")}\n` +
         `in all ${count(spend.totalCalls, "call")}, ${count(spend.totalTokens, "token")}`,
       "Failing": failing.map(({ error, retryAt }) => `${error}; next try after ${moment(retryAt)}`).join("\n"),
+      "Skipped": [
+        ...skipped.slice(0, 5).map(skippedLine),
+        ...(skipped.length > 5 ? ["and more; --json lists them"] : []),
+      ].join("\n"),
       "Maintenance": Object.entries(maintenance).map(([job, at]) => `${job} ${moment(at)}`).join(", "),
       "Settings": problems.join("\n"),
       "Errors": errors.map(({ at, source, message }) => `${moment(at)} ${source}: ${message}`).join("\n"),

@@ -4,6 +4,7 @@ import { DAY } from "../limits.ts";
 import type { Model } from "../model/ask.ts";
 import type { Database } from "../store/database.ts";
 import { pruneInjections } from "../store/injections.ts";
+import { addNotice } from "../store/notices.ts";
 import { isStored, learningById, listLearnings, saveLearning } from "../store/learnings.ts";
 import type { Scope } from "../store/scopes.ts";
 import { pruneSessions } from "../store/sessions.ts";
@@ -21,7 +22,7 @@ export interface Curation {
   unreviewed?: string;
 }
 
-/** A model, and the scopes whose learnings its host gets anyway. */
+/** A model, and the scopes whose learnings it gets anyway. */
 export interface Reviewer {
   model: Model;
   scopes: Scope[];
@@ -31,7 +32,7 @@ export interface Reviewer {
 export async function curate(
   db: Database,
   config: Config,
-  reviewer: Reviewer | undefined,
+  reviewers: Reviewer[],
   dryRun: boolean,
   now: number,
 ): Promise<Curation> {
@@ -39,7 +40,7 @@ export async function curate(
   const curation: Curation = { steps: tidySteps(own, now), sessionsPruned: 0, groups: 0 };
   if (!dryRun) curation.steps = db.inBatches(curation.steps, (step) => take(db, step) ? [step] : []).flat();
 
-  if (reviewer) {
+  for (const reviewer of reviewers) {
     // Only the newest of what has changed since its scope's last review is looked at, so an idle store costs no call.
     const reviewed = readState<Record<Scope, number>>(db, "reviewed") ?? {};
     const gone = new Set(curation.steps.map(({ learning }) => learning));
@@ -48,7 +49,7 @@ export async function curate(
       learning.updated > (reviewed[learning.scope] ?? -1)
     );
     const groups = overlappingGroups(db, changed.sort((a, b) => b.updated - a.updated));
-    curation.groups = groups.length;
+    curation.groups += groups.length;
     try {
       if (groups.length > 0 && !dryRun) {
         const reply = await reviewer.model(RULES, promptFor(groups), REPLY);
@@ -65,11 +66,26 @@ export async function curate(
     }
   }
   if (dryRun) return curation;
+  announce(db, curation.steps, now);
   const old = now - config["session.keepDays"] * DAY;
   curation.sessionsPruned = pruneSessions(db, old);
   pruneInjections(db, old);
   compact(db);
   return curation;
+}
+
+/** Keeps a line for the user about each learning that a merge wrote, and each that is no longer active. */
+function announce(db: Database, steps: Step[], now: number): void {
+  const written = new Set<string>();
+  db.inBatches(steps, ({ learning: { id, scope }, successor }) => {
+    const notice = { session: "", scope, author: "curator", at: now } as const;
+    const merged = successor && !written.has(successor) ? learningById(db, successor) : undefined;
+    if (merged?.origin === "curator" && merged.created === now) {
+      addNotice(db, { ...notice, learning: successor, verb: "saved" });
+    }
+    written.add(successor);
+    addNotice(db, { ...notice, learning: id, verb: successor ? "replaced" : "forgot" });
+  });
 }
 
 /** Takes a step, unless the user or a hook has touched what it concerns since it was planned. */

@@ -57,7 +57,10 @@ export async function checkData(home: string, env: Environment): Promise<Check[]
       fix: "set HOLDFAST_HOME to a folder on a local disk",
     });
   }
-  if (last) {
+  // Logged once for a session, so it must not be hidden by a later error.
+  const unread = readLog(home).findLast(({ source, at }) => source === "transcript" && at > Date.now() - 7 * DAY);
+  if (unread) checks.push({ name: "Transcript", status: "warning", detail: unread.message, fix: "upgrade holdfast" });
+  if (last && last.source !== "transcript") {
     const detail = `${count(errors.length, "problem")} in the last day; the latest: ${last.source}: ${last.message}`;
     checks.push({ name: "Log", status: "warning", detail, fix: "see `holdfast log`" });
   }

@@ -5,6 +5,7 @@ import { followFiles } from "../exchange/changes.ts";
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { HOOK_MS } from "../limits.ts";
+import { noteRoute, routeAt } from "../model/route.ts";
 import { type Loaded, type Outcome, route } from "../router.ts";
 import { catchUp, isUnreadable } from "../session/catch_up.ts";
 import { type Context, contextOf } from "../session/context.ts";
@@ -62,6 +63,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
   const unread = unreadFor(host, event, known, home);
   const loaded = await load(event, config);
   if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home);
+  const way = config["model.enabled"] ? routeAt(event, known, host, env) : undefined;
   let remembers = !db.readOnly;
 
   const decide = (): { session: Session; outcome?: Outcome } => {
@@ -81,6 +83,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
     const context = contextOf(session, event.agent);
     if (isTwin(context, event, via)) return { session };
     session.about.updated = now;
+    if (way) noteRoute(session, way);
     const read = {
       entries,
       hasTranscript: unread !== undefined,

@@ -71,8 +71,8 @@ export interface ModelCommand {
   defaultModel: string;
   /** About how many characters the host adds to a request. */
   overheadChars: number;
-  /** Runs in a hook. */
-  launch(env: Environment, cwd: string, commandLine: string | undefined): Launch;
+  /** Runs in a hook. `commandLine` gives the host's, if it can be read. */
+  launch(env: Environment, cwd: string, commandLine: () => string | undefined): Launch;
   /** All that now decides the endpoint and the account. Runs in a hook too, and only its hash is kept. */
   identity(env: Environment, launch: Launch): unknown;
   connect(origin: Origin): Connection;

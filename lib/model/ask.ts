@@ -12,8 +12,7 @@ import { NESTED } from "../system/self.ts";
 import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
 import { charge, overBudget, recordOutcome } from "./budget.ts";
-import { connect, type Destination } from "./connect.ts";
-import { routeOf } from "./route.ts";
+import type { Destination } from "./connect.ts";
 import { furnish } from "./scratch.ts";
 
 /** Asks a model once and returns its validated answer, or throws. */
@@ -30,14 +29,10 @@ export function estimateTokens(host: Host, promptChars: number, shape: z.ZodType
   return Math.ceil(chars / CHARS_PER_TOKEN);
 }
 
-/** The model behind a host's own CLI and the user's login there. Use it under the worker's lock only. */
+/** The model at a destination, which is looked for only when there is a question. Use it under the worker's lock. */
 export function modelOf(
-  host: Host,
-  db: Database,
-  config: Config,
-  env: Environment,
-  home: string,
-  to?: Destination,
+  { host, db, config, env, home }: { host: Host; db: Database; config: Config; env: Environment; home: string },
+  destination: () => Destination,
 ): Model {
   return async (rules, input, shape) => {
     const chars = rules.length + input.length;
@@ -48,8 +43,7 @@ export function modelOf(
     if (refusal) throw new OverBudget(refusal);
     // Always the same folder, because hosts keep a record for each one that they run in.
     const scratch = `${home}/holdfast-scratch`;
-    const destination = to ?? connect(host, env, routeOf(host, env, Deno.cwd(), ""), "");
-    const call = destination.call({ rules, input, schema, model: config[`model.name.${host.name}`] ?? "", scratch });
+    const call = destination().call({ rules, input, schema, model: config[`model.name.${host.name}`] ?? "", scratch });
     const program = programOf(host, env);
     try {
       if (!program) throw new Error(`\`${host.name}\` is not on PATH`);

@@ -2,31 +2,49 @@ import { parse as parseToml } from "smol-toml";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { type Connection, NoRoute } from "../hosts/model_command.ts";
-import { LIMITS } from "../limits.ts";
-import { stat } from "../system/files.ts";
+import { readLines, transcriptSize } from "../session/transcript.ts";
+import { READING } from "../session/unread.ts";
+import type { Session } from "../store/sessions.ts";
 import type { Environment } from "../system/paths.ts";
 import { jsonOf, readSettings } from "../system/settings_file.ts";
 import { hash } from "../text/hash.ts";
 import { type Json, object, tryParse } from "../text/json.ts";
 import { parseDocument } from "../text/jsonc.ts";
-import type { Route } from "./route.ts";
+import { type Route, routeOf, ROUTES } from "./route.ts";
 
 /** A provider and account that a call can reach from here. Sessions that went to the same have the same `id`. */
 export interface Destination {
   id: string;
-  host: Host;
   call: Connection["call"];
 }
 
-/** Where a session went, if a call from this environment would go there too. Throws `NoRoute` otherwise. */
+/** The reason that holds only for this process: one that the session's own hook starts may do better. */
+export const ELSEWHERE = "it ran with another endpoint, key or login than is set here";
+
+/**
+ * Where a session went, if a call from this environment would go there too. Throws `NoRoute` otherwise. `byHand`: the
+ * user asked, so for a session that no hook saw, its transcript and today's settings decide.
+ */
+export function destinationOf(host: Host, env: Environment, session: Session, byHand: boolean): Destination {
+  const route = session.row(ROUTES).route ?? (byHand && routeOf(host, env, session.about.root, () => undefined));
+  if (!route) throw new NoRoute("no hook noted its provider; `holdfast learn` goes by its transcript");
+  return connect(host, env, route, session.row(READING).transcript);
+}
+
+/** Where a route leads, if a call from this environment would go there too. Throws `NoRoute` otherwise. */
 export function connect(host: Host, env: Environment, route: Route, transcript: string): Destination {
   if ("unknown" in route) throw new NoRoute(route.unknown);
   const { launch, seal } = route;
   if (!host.model || hash(JSON.stringify(host.model.identity(env, launch))) !== seal) {
-    throw new NoRoute("it ran with another endpoint, key or login than is set here");
+    throw new NoRoute(ELSEWHERE);
   }
-  const { choice, call } = host.model.connect({ env, launch, settings, rows: (...marks) => rowsOf(transcript, marks) });
-  return { id: hash(`${host.name} ${seal} ${choice}`), host, call };
+  const { choice, call } = host.model.connect({
+    env,
+    launch,
+    settings,
+    rows: (...marks) => rowsOf(host, transcript, marks),
+  });
+  return { id: hash(`${host.name} ${seal} ${choice}`), call };
 }
 
 function settings(file: string): Json {
@@ -39,17 +57,10 @@ function settings(file: string): Json {
   }
 }
 
-function rowsOf(transcript: string, marks: string[]): Json[] {
-  if (!stat(transcript)?.isFile) return [];
-  using file = Deno.openSync(transcript);
-  const rows: Json[] = [];
-  const buffer = new Uint8Array(2 ** 20);
-  const decoder = new TextDecoder();
-  let rest = "";
-  for (let size; (size = file.readSync(buffer));) {
-    const lines = (rest + decoder.decode(buffer.subarray(0, size), { stream: true })).split("\n");
-    rest = lines.pop()!.slice(0, LIMITS.transcriptRowBytes);
-    for (const line of lines) if (marks.some((mark) => line.includes(mark))) rows.push(object(tryParse(line)));
-  }
-  return rows;
+function rowsOf(host: Host, transcript: string, marks: string[]): Json[] {
+  if (!transcriptSize(host, transcript)) return [];
+  const lines = Iterator.from(readLines(host, transcript, 0)).filter(({ text }) =>
+    marks.some((mark) => text.includes(mark))
+  );
+  return Array.from(lines, ({ text }) => object(tryParse(text)));
 }

@@ -157,6 +157,7 @@ export function dropCarriedBlocks(db: Database): void {
 const PER_SESSION = [
   ...["readings", "messages", "verdicts", "notes", "contexts", "distillations", "compactions", "handoffs", "notices"],
   ...["stops", "heard_rules", "proposed_guards"],
+  "routes",
   "sessions",
 ];
 

@@ -60,6 +60,10 @@ function checkCredential({ env, launch, rows, settings }: Origin, chosen: Return
   if (route?.provider === "customEndpoint" && !inCloud && !has("ANTHROPIC_BASE_URL")) {
     throw new NoRoute("it used an endpoint that is not set here");
   }
+  const isElsewhere = !/^(?:https:\/\/api\.anthropic\.com\/?)?$/.test(chosen.env.ANTHROPIC_BASE_URL ?? "");
+  if (route && route.provider !== "customEndpoint" && !inCloud && isElsewhere) {
+    throw new NoRoute("it did not use the endpoint that is set here");
+  }
   if (route?.credential === "login") {
     if (has("ANTHROPIC_AUTH_TOKEN", "apiKeyHelper")) throw new NoRoute("it used a login, and another key is set here");
     if (!owner && !has("CLAUDE_CODE_OAUTH_TOKEN")) {

@@ -24,7 +24,8 @@ export function stateFile(env: Environment): string {
 }
 
 /** The session's folder, and which settings its command line chose. */
-export function launch(env: Environment, cwd: string, commandLine: string | undefined): Launch {
+export function launch(env: Environment, cwd: string, read: () => string | undefined): Launch {
+  const commandLine = read();
   const folder = folderFrom(env, "CLAUDE_PROJECT_DIR") ?? cwd;
   const started = { folder, options: commandLine === undefined ? null : optionsOf(commandLine, folder) };
   // A hook has the variables of the settings that were loaded, but for the tokens that are withheld from it.
@@ -81,5 +82,7 @@ export function identity(env: Environment, started: Launch): unknown {
   const chosen = access(env, started);
   const login = partsOf(stateFile(env), /"(?:accountUuid|organizationUuid|primaryApiKey)": ?"[^"]*"/g);
   const folder = HELPERS.some((key) => chosen.keys[key]) && started.folder;
+  // A hook is never given this one.
+  delete chosen.env.CLAUDE_CODE_OAUTH_TOKEN;
   return [profile(env), chosen, folder, [...new Set(login.map((part) => part.replace(": ", ":")))].sort()];
 }

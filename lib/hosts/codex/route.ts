@@ -20,7 +20,8 @@ export function profile(env: Environment): string {
 }
 
 /** The profile that the command line chose. The transcript names the provider, but not what defined it. */
-export function launch(_env: Environment, folder: string, commandLine: string | undefined): Launch {
+export function launch(_env: Environment, folder: string, read: () => string | undefined): Launch {
+  const commandLine = read();
   if (commandLine === undefined) return { folder, options: null };
   const override = new RegExp(`model_providers[.=]|--ignore-user-config|(?:${LOGIN_KEYS.join("|")}) ?=`);
   if (override.test(commandLine)) throw new NoRoute("its provider was defined on the command line");

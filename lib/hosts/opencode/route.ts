@@ -25,13 +25,13 @@ export function dataOf(env: Environment): string {
 /** The session's provider: its id, its resolved settings, and the model in use. */
 export function providerOf(env: Environment): { id: string; settings: Json; model: string } {
   const { id, settings, model, viaPlugin } = object(tryParse(env.get(PROVIDER) ?? ""));
-  if (!id) throw new NoRoute("only a running session of OpenCode tells its provider");
   if (viaPlugin) throw new NoRoute(`another plugin may handle its requests to "${id}", and a bare call loads none`);
   return { id: string(id), settings: object(settings), model: string(model) };
 }
 
 /** The plugin has said all that matters. */
-export function launch(_env: Environment, folder: string): Launch {
+export function launch(env: Environment, folder: string): Launch {
+  if (!providerOf(env).id) throw new NoRoute("only a running session of OpenCode tells its provider");
   return { folder, options: {} };
 }
 

@@ -3,6 +3,7 @@ import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
 import { POOLS } from "./pools.ts";
+import { ROUTES } from "./routes.ts";
 import { SOURCES } from "./sources.ts";
 import { SESSION_TABLES } from "./session_tables.ts";
 import { STOPS } from "./stops.ts";
@@ -23,4 +24,5 @@ export const MIGRATIONS: string[] = [
   SESSION_TABLES,
   WRITING_ORDER,
   STOPS,
+  ROUTES,
 ];
