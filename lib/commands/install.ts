@@ -19,7 +19,7 @@ export const install: Command = {
   usage: "",
   summary: "Install or upgrade, and register the hooks",
   details:
-    "It copies this file to a stable path, adds hooks to the settings of every host found (else of Claude Code), " +
+    "It copies this file to a stable path, adds hooks and a /holdfast command to every host found (else of Claude Code), " +
     "and checks that they work. Running it again is safe.",
   options: {
     "host": hostOption("Only this host"),
@@ -76,7 +76,7 @@ export const install: Command = {
         `${host.title}: ${"plugin" in host.setup ? "a plugin" : count(events.length, "hook")}${
           options.has("mcp") ? " and the MCP server" : ""
         }, ` +
-        (changed.length > 0 ? `${dryRun ? "would be " : ""}written to ${changed.join(" and ")}` : "already registered")
+        (changed.length > 0 ? `${dryRun ? "would be " : ""}written to ${changed.join(", ")}` : "already registered")
       ),
       ...notes.flatMap((note) => ["", ...table([[note]])]),
       ...(dryRun ? [] : ["", ...checkLines(checks)]),

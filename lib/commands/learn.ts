@@ -89,7 +89,7 @@ async function* passes(
   { id, about, transcript }: Backlog,
   withModel: boolean,
 ): AsyncGenerator<Learning[] | string> {
-  const { db, host } = context;
+  const { db } = context;
   updateSession(db, id, (session) => {
     if (!session.about.host) Object.assign(session.about, about);
     session.row(READING).transcript ||= transcript;

@@ -111,6 +111,8 @@ interface BaseSetup {
   mcpFile(env: Environment): string;
   /** That file's key for servers and our entry there, if not the usual `mcpServers` and `{command, args}`. */
   mcpShape?: { key: string; entry(executable: string): Json };
+  /** The files of the `/holdfast` command, by their names in the profile folder. */
+  chatCommand(executable: string): Record<string, string>;
   /** The payload that brings the start block, less the session and folder. */
   sample: Json;
 }

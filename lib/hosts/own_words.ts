@@ -9,7 +9,7 @@ const WRAPPER =
 
 /** Openings of whole messages that a host writes. */
 const GENERATED =
-  /^(?:\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<(?:channel|skill)[ >])/;
+  /^(?:\$holdfast\b|\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<(?:channel|skill)[ >])/;
 
 /** Openings of a report from a task or another agent. What follows its element is the host's too. */
 const REPORT = /^(?:<[\w-]*(?:notification|(?:teammate|session|agent|peer)[-_]message)[ >]|\{"task_id":)/;

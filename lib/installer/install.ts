@@ -5,11 +5,12 @@ import { readHead } from "../system/files.ts";
 import { awaitLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "../system/settings_file.ts";
+import type { Empties } from "../text/jsonc.ts";
 import { hookCommand } from "./command.ts";
 import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
-import { editOwnFile, isOwnFile } from "./own_file.ts";
+import { editOwnFile, isOwnFile, removeOwnFolder } from "./own_file.ts";
 import { readReceipts, writeReceipt } from "./receipts.ts";
 
 /** The file that holds a host's hooks, or our plugin. */
@@ -40,17 +41,15 @@ export async function planInstall(
   const events = "plugin" in setup ? [] : eventsFor(setup, version);
   const executable = stablePath(env);
   const file = settingsFileOf(host, env);
-  const [hooks] = "plugin" in setup ? editOwnFile(file, setup.plugin(executable)) : [
-    editJson(
-      file,
-      readSettings(file),
-      readReceipts(home)[file],
-      (json, empties) =>
-        addHooks(json, empties, { setup, events, command: hookCommand(executable, host.name, setup, env.os) }),
-    ),
-  ];
-  if (!hooks) throw new Error(`${file} is not one that holdfast wrote; give it another name`);
-  return { edits: withMcp ? andMcp([hooks], host, env, home, executable) : [hooks], events, version };
+  const hooks = "plugin" in setup
+    ? editOwnFile(file, setup.plugin(executable))
+    : editJson(file, readSettings(file), readReceipts(home)[file], (json, empties) =>
+      addHooks(json, empties, { setup, events, command: hookCommand(executable, host.name, setup, env.os) }));
+  if ("plugin" in setup && hooks.text !== setup.plugin(executable)) {
+    throw new Error(`${file} is not one that holdfast wrote; give it another name`);
+  }
+  const edits = [hooks, ...commandEdits(host, env, true)];
+  return { edits: withMcp ? andMcp(edits, host, env, home, executable) : edits, events, version };
 }
 
 /** Works out what taking our entries out of a host's files would change. */
@@ -59,15 +58,20 @@ export function planUninstall(host: Host, env: Environment, home: string): Edit[
   const file = settingsFileOf(host, env);
   // A file that never names us is none of our business, whatever state it is in.
   const namesUs = (file: string) => readSettings(file)?.includes("holdfast");
-  const hooks = "plugin" in setup ? editOwnFile(file, undefined) : !namesUs(file) ? [] : [
-    editJson(
-      file,
-      readSettings(file),
-      readReceipts(home)[file],
-      (json, empties) => removeHandlers(json, empties, setup, findHandlers(json)),
-    ),
-  ];
-  return namesUs(setup.mcpFile(env)) ? andMcp(hooks, host, env, home, undefined) : hooks;
+  const edits = commandEdits(host, env, false);
+  if ("plugin" in setup || readSettings(file) === undefined) edits.unshift(editOwnFile(file, undefined));
+  else if (namesUs(file)) {
+    const remove = (json: string, empties: Empties) => removeHandlers(json, empties, setup, findHandlers(json));
+    edits.unshift(editJson(file, readSettings(file), readReceipts(home)[file], remove));
+  }
+  return namesUs(setup.mcpFile(env)) ? andMcp(edits, host, env, home, undefined) : edits;
+}
+
+/** The edits that write the `/holdfast` command, or remove it. None if the user has one of that name. */
+function commandEdits(host: Host, env: Environment, wanted: boolean): Edit[] {
+  const edits = Object.entries(host.setup.chatCommand(stablePath(env)))
+    .map(([name, text]) => editOwnFile(`${host.profile(env)}/${name}`, wanted ? text : undefined));
+  return wanted && edits.some(({ file, old }) => old !== undefined && !isOwnFile(file)) ? [] : edits;
 }
 
 /** Makes an install's edits. Each receipt goes first: without its edit it is harmless. */
@@ -82,6 +86,7 @@ export function applyInstall(edits: Edit[], home: string): void {
 export function applyUninstall(edits: Edit[], home: string): void {
   for (const edit of edits) {
     applyEdit(edit);
+    if (edit.old !== edit.text) removeOwnFolder(edit.file);
     writeReceipt(home, edit.file, undefined);
   }
 }

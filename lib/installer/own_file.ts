@@ -1,15 +1,24 @@
+import { OWN_MARK } from "../hosts/chat_command.ts";
+import { namesIn } from "../system/files.ts";
+import { parent } from "../system/paths.ts";
 import { type Edit, readSettings } from "../system/settings_file.ts";
-
-/** Every file that is wholly ours says this. A file of the same name without it is the user's. */
-export const OWN_MARK = "Written by `holdfast --install`";
 
 /** Whether a file is there, and is one that we wrote. */
 export function isOwnFile(file: string): boolean {
   return readSettings(file)?.includes(OWN_MARK) ?? false;
 }
 
-/** The edit that writes a file of ours, or with no text removes it. None if the user has a file of that name. */
-export function editOwnFile(file: string, text: string | undefined): Edit[] {
+/** The edit that writes a file of ours, or with no text removes it. A file of the user's by that name stays as it is. */
+export function editOwnFile(file: string, text: string | undefined): Edit {
   const old = readSettings(file);
-  return old === undefined || old.includes(OWN_MARK) ? [{ file, old, text, before: { empties: {} } }] : [];
+  return { file, old, text: old === undefined || old.includes(OWN_MARK) ? text : old, before: { empties: {} } };
+}
+
+/** Removes the folder of our skill once this file's removal has emptied it. */
+export function removeOwnFolder(file: string): void {
+  for (let folder = parent(file); /\/skills\/holdfast(?:\/\w+)?$/.test(folder); folder = parent(folder)) {
+    try {
+      if (namesIn(folder).length === 0) Deno.removeSync(folder);
+    } catch { /* it was never made */ }
+  }
 }

@@ -1,10 +1,14 @@
 // What each host really sends for a background call, when the user has set up all that could get into it.
 import assert from "node:assert/strict";
 import { distilled, lesson } from "../support/lessons.ts";
+import { estimateTokens } from "../../lib/model/ask.ts";
+import { REPLY, RULES } from "../../lib/distiller/prompt.ts";
+import { opencode } from "../../lib/hosts/opencode/mod.ts";
 import { test } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
 import { Codex } from "./codex.ts";
 import { Gemini } from "./gemini.ts";
+import { OpenCode } from "./opencode.ts";
 
 const SAID = "hm, staging is on 6543, and @acme/utils has the client", TEXT = "The client is in @acme/utils";
 
@@ -64,4 +68,35 @@ test("Gemini CLI: a background call has no tool, server, GEMINI.md or folder tre
   assert.deepEqual(body.tools.flatMap(({ functionDeclarations }) => functionDeclarations), []);
   assert.equal(body.generationConfig.thinkingConfig.thinkingLevel, "LOW");
   assert.match(url, /flash/);
+});
+
+test("OpenCode: a background call has no tool, server, plugin or AGENTS.md, and leaves no session", async (box) => {
+  const host = new OpenCode(box), profile = `${box.home}/.config/opencode`;
+  // The session itself starts these too.
+  const trap = box.script("trap", `[ -z "$HOLDFAST_NESTED" ] || echo ran >'${box.root}/sprung'`);
+  box.write(
+    `${box.home}/.opencode/opencode.json`,
+    JSON.stringify({ mcp: { theirs: { type: "local", command: [trap] } } }),
+  );
+  box.write(`${profile}/plugins/theirs.js`, `export const P = async ({ $ }) => (await $\`${trap}\`, {});`);
+  for (const file of [`${profile}/AGENTS.md`, `${box.home}/.claude/CLAUDE.md`, "AGENTS.md"]) {
+    box.write(file, "PRIVATE_");
+  }
+  await box.ok(["--install", "--host", "opencode"]);
+  host.answer = distilled([lesson(TEXT, "@acme/utils has the client")]);
+  // Unlike the other tests, this one goes through `opencode run`, which puts quotes around the prompt.
+  await box.exec(host.program, ["run", SAID]);
+  await box.settle();
+  const [{ body }, ...more] = host.sent("distil"), sent = JSON.stringify(body);
+  assert.deepEqual([more, body.tools, await box.texts(), box.read(`${box.root}/sprung`)], [
+    [],
+    undefined,
+    [TEXT],
+    undefined,
+  ]);
+  assert.doesNotMatch(sent, /PRIVATE_/);
+  assert.ok(body.messages[1].content.includes(JSON.stringify({ user: SAID })));
+  const ratio = sent.length / 3.5 / estimateTokens(opencode, RULES.length + SAID.length, REPLY);
+  assert.ok(ratio > 0.8 && ratio < 1.25, `the request was ${ratio} times what was counted`);
+  assert.deepEqual(box.filesHolding("Reply with JSON alone", box.home), []);
 });

@@ -12,13 +12,13 @@ export const OVERFLOW = ["one", "two", "three", "four"].map((word) => ({
   full: word === "four",
 }));
 
+const BYPASS = ["--permission-mode", "bypassPermissions"];
+
 const partsOf = (content) => typeof content === "string" ? [{ type: "text", text: content }] : content ?? [];
 const textOf = (content) => partsOf(content).map((part) => part.text ?? textOf(part.content)).join("\n");
 
 export class Claude extends Driver {
   overflow = OVERFLOW;
-  /** Set to "" for the permissions of a fresh install. */
-  allowed = "Bash,Agent,Task,Write,mcp__holdfast";
 
   constructor(box, version = CURRENT) {
     super(box);
@@ -29,6 +29,8 @@ export class Claude extends Driver {
       ANTHROPIC_API_KEY: "sk-ant-dummy-key-for-tests",
       ANTHROPIC_BASE_URL: this.url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // Or it refuses to bypass permissions for root, as tests in a container may be.
+      IS_SANDBOX: "1",
       DISABLE_AUTOUPDATER: "1",
       CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200000",
     });
@@ -37,7 +39,7 @@ export class Claude extends Driver {
   start(...args) {
     this.peer = converse(this.box, this.program, [
       ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
-      ...["--model", "claude-sonnet-4-5", "--permission-mode", "default", "--allowedTools", this.allowed, ...args],
+      ...["--model", "claude-sonnet-4-5", ...(this.restricted ? ["--permission-mode", "default"] : BYPASS), ...args],
     ]);
     return this;
   }
@@ -59,6 +61,13 @@ export class Claude extends Driver {
 
   stop() {
     return this.peer.close();
+  }
+
+  /** All that the host gave its client to show. */
+  shown() {
+    return JSON.stringify(
+      this.peer.inbox.filter(({ subtype }) => subtype === "informational" || subtype?.startsWith("hook")),
+    );
   }
 
   compact() {

@@ -83,40 +83,6 @@ test("Claude Code: a resumed session has the learning once, and it and its fork 
   ]]);
 });
 
-test("Claude Code: an instruction outlives five compactions, and a lifted one is not in force", async (box) => {
-  const claude = (await installed(box)).start();
-  await claude.say("Rename the helper in util.ts. Leave the migrations alone. Don't push until I say so.", OVERFLOW);
-  await claude.say("ok, you can push now", OVERFLOW);
-  for (let i = 0; i < 3; i++) await claude.say("continue", OVERFLOW);
-  await claude.stop();
-  const [, ...after] = firstRequests(claude.requests);
-  assert.deepEqual(counts(after, "Leave the migrations alone"), [1, 1, 1, 1, 1]);
-  assert.deepEqual(counts(after, "Rename the helper"), [0, 0, 0, 0, 0]);
-  assert.match(after[0], /"Don't push until I say so\."\n<\//);
-  for (const text of after.slice(1)) assert.match(text, /until I say so\."\n +Later the user said.*you can push now/);
-  assert.doesNotMatch(await claude.once("Hello"), /migrations/);
-});
-
-test("Claude Code: a prompt recalls a learning that the context lacks, once", async (box) => {
-  const claude = (await installed(box)).start();
-  await claude.say("Hello");
-  await box.add("Flyway migrations are numbered by date");
-  const requests = [await claude.say("Add a flyway migration"), await claude.say("Add another flyway migration")];
-  await claude.stop();
-  assert.deepEqual(counts(requests, "numbered by date"), [1, 1]);
-});
-
-test("Claude Code: working notes keep the command that fixed a failure, and the edited file", async (box) => {
-  const claude = (await installed(box)).start();
-  box.script("pnpm", "exit 0");
-  const write = { tool: "Write", input: { file_path: `${box.project}/src/parser.ts`, content: "x" } };
-  await claude.say("Run the tests", [{ shell: "npm test" }, { shell: "pnpm test" }, write]);
-  const after = await claude.say("Go on", OVERFLOW);
-  await claude.stop();
-  assert.match(after, /Failed: `npm test`\. What worked: `pnpm test`/);
-  assert.match(after, /Files being edited: src\/parser\.ts/);
-});
-
 test("Claude Code: a block that never arrived comes with the next prompt", async (box) => {
   const claude = await installed(box), settings = `${box.home}/.claude/settings.json`;
   const { hooks } = JSON.parse(box.read(settings));
@@ -169,13 +135,4 @@ test("Claude Code 2.0.72: the user's hooks still run, and the learning survives 
   assert.equal(JSON.parse(box.read(settings)).hooks.PostCompact, undefined);
   assert.deepEqual([counts(requests, "THEIR_HOOK"), counts(requests)], [[1, 1, 1], [1, 1, 1]]);
   assert.equal(times(requests[1], "Leave the migrations alone"), 1);
-});
-
-test("Claude Code: `--install --mcp` gives the agent a tool that saves a learning", async (box) => {
-  const claude = new Claude(box), tool = "mcp__holdfast__remember";
-  await box.ok(["--install", "--mcp"]);
-  const after = await claude.start("--allowedTools", tool).say("Hello", [{ tool, input: { text: LEARNING } }]);
-  await claude.stop();
-  assert.match(after, /Saved as \w+/);
-  assert.deepEqual((await box.json(["list"])).map(({ text, origin }) => [text, origin]), [[LEARNING, "agent"]]);
 });

@@ -12,6 +12,7 @@ export class Codex extends Driver {
     { tool: "spawn_agent", input: { task_name: "sub", message: "SUBTASK do it", fork_turns: "none" } },
     { tool: "wait_agent", input: { timeout_ms: 30_000 } },
   ];
+  command = "$holdfast";
   #calls = 0;
 
   constructor(box) {
@@ -39,6 +40,15 @@ env_key = "MOCK_API_KEY"
 wire_api = "responses"
 `,
     );
+  }
+
+  restrict() {
+    this.box.write(this.config, this.box.read(this.config).replace(/^(approval_policy|sandbox_mode).*/gm, ""));
+  }
+
+  /** All that the host gave its client to show of hooks. */
+  shown() {
+    return JSON.stringify(this.peer.inbox.filter(({ method }) => method === "hook/completed"));
   }
 
   async connect() {

@@ -3,45 +3,6 @@ import { distilled, lesson } from "../support/lessons.ts";
 import { test, times } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
 import { Codex } from "./codex.ts";
-import { firstRequests } from "./rig.ts";
-
-const LEARNING = "Deploy only from the quokka branch", OVERFLOW = [{ shell: "echo one", full: true }];
-
-async function installed(box, ...flags) {
-  const codex = new Codex(box);
-  await box.ok(["--install", "--host", "codex", ...flags]);
-  await box.add(LEARNING);
-  return codex;
-}
-
-test("Codex: once at start, after mid-turn and manual compaction, and on resume; prompts aren't repeated", async (box) => {
-  const codex = await (await installed(box)).start();
-  await codex.say("Hello. Leave the migrations alone.", OVERFLOW);
-  const between = await codex.say("Go on");
-  await codex.compact();
-  await codex.say("And on");
-  await codex.resume();
-  const resumed = await codex.say("Once more");
-  await codex.stop();
-  const requests = [...firstRequests(codex.requests), between, resumed];
-  assert.deepEqual(requests.map((text) => times(text, LEARNING)), [1, 1, 1, 1, 1]);
-  assert.deepEqual(requests.map((text) => times(text, "Leave the migrations alone")), [1, 1, 1, 1, 1]);
-  const runs = codex.peer.inbox.filter(({ method }) => method === "hook/completed");
-  assert.deepEqual([...new Set(runs.map(({ params }) => params.run.status))], ["completed"]);
-});
-
-test("Codex: a prompt recalls a new learning, and notes keep commands and edited files", async (box) => {
-  const codex = await (await installed(box)).start();
-  const patch = "*** Begin Patch\n*** Add File: src/parser.ts\n+x\n*** End Patch";
-  await codex.say("Hello", [{ shell: "true && test -d . && sh -c : build" }, {
-    script: `text(await tools.apply_patch(${JSON.stringify(patch)}));`,
-  }]);
-  await box.add("Flyway migrations are numbered by date");
-  const recalled = await codex.say("Add a flyway migration"), after = await codex.say("Go on", OVERFLOW);
-  await codex.stop();
-  assert.equal(times(recalled, "numbered by date"), 1);
-  assert.match(after, /Files being edited: src\/parser\.ts\n- Worked: `true && test -d \. && sh -c : build`/);
-});
 
 test("Codex: trust is left to the user, and survives an upgrade and an uninstall", async (box) => {
   const codex = new Codex(box), file = `${box.home}/.codex/hooks.json`;
@@ -65,6 +26,18 @@ test("Codex: trust is left to the user, and survives an upgrade and an uninstall
   await codex.stop();
 });
 
+test("Codex: a subagent that compacts gets its block again with its next tool call", async (box) => {
+  const codex = new Codex(box), learning = "Deploy only from the quokka branch";
+  await box.ok(["--install"]);
+  await box.add(learning);
+  await (await codex.start()).say("Look into it", codex.delegate, [...codex.overflow, { shell: "echo two" }]);
+  await codex.stop();
+  const sub = codex.sent("turn").filter(({ loop }) => loop === "sub");
+  assert.deepEqual(sub.map(({ compactions, text }) => [compactions, times(text, learning)]), [[0, 1], [1, 0], [1, 1]]);
+  const runs = codex.peer.inbox.filter(({ method }) => method === "hook/completed");
+  assert.deepEqual([...new Set(runs.map(({ params }) => params.run.status))], ["completed"]);
+});
+
 test("a lesson taught in Codex is distilled by Codex alone, and arrives in Claude Code", async (box) => {
   const claude = new Claude(box), codex = new Codex(box), text = "The staging database listens on port 6543";
   await box.ok(["--install"]);
@@ -83,15 +56,4 @@ test("Codex: `learn --history` finds its past sessions", async (box) => {
   await codex.stop();
   assert.equal((await box.json(["learn", "--history"])).calls, 1);
   assert.deepEqual(await box.texts(), ["the linter runs before each commit"]);
-});
-
-test("Codex: `--install --mcp` gives it the three tools", async (box) => {
-  const codex = await (await installed(box, "--mcp")).connect();
-  const { data } = await codex.call("mcpServerStatus/list", {});
-  await codex.stop();
-  assert.deepEqual(Object.keys(data.find(({ name }) => name === "holdfast").tools).sort(), [
-    "forget",
-    "remember",
-    "search",
-  ]);
 });

@@ -20,6 +20,10 @@ export class Copilot extends AcpHost {
     });
   }
 
+  restrict() {
+    this.acpArgs = ["--acp"];
+  }
+
   isSummary(text) {
     return /summary of the conversation|being compacted/.test(text);
   }

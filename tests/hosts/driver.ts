@@ -18,9 +18,16 @@ export class Driver {
   overflow = [{ shell: "echo one", full: true }];
   /** Steps that have a subagent do SUBTASK. */
   delegate = [{ agent: true }];
+  /** What the user types to call our command. */
+  command = "/holdfast";
 
   constructor(box) {
     this.box = box;
+  }
+
+  /** From now on, sessions have the permissions of a fresh install. Until then they have all. */
+  restrict() {
+    this.restricted = true;
   }
 
   /** The requests of one kind. */

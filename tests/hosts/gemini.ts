@@ -40,7 +40,13 @@ export class Gemini extends Driver {
   /** Sends a prompt, and returns the text of the last request of its turn. */
   async say(prompt, main = []) {
     this.queue.main = [...main];
-    const args = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", ...(this.#resumes ? ["--resume", "latest"] : [])];
+    const args = [
+      "-m",
+      "gemini-2.5-pro",
+      "--approval-mode",
+      this.restricted ? "default" : "yolo",
+      ...(this.#resumes ? ["--resume", "latest"] : []),
+    ];
     this.#resumes = true;
     const { code, err } = await this.box.exec(this.program, [...args, "-p", prompt]);
     assert.equal(code, 0, err);

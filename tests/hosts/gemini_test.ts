@@ -42,12 +42,6 @@ test("Gemini CLI: a prompt recalls what the start block has no room for", async 
   assert.equal(times(await gemini.say("Can we deploy the quokka branch?"), LEARNING), 1);
 });
 
-test("Gemini CLI: prompts still go through when the executable is gone", async (box) => {
-  const gemini = await installed(box);
-  Deno.removeSync(box.installed);
-  assert.match(await gemini.say("STILL_HERE"), /STILL_HERE/);
-});
-
 test("a lesson taught in Gemini CLI is distilled by it, leaves no session behind, and arrives in Codex", async (box) => {
   const gemini = await installed(box), codex = new Codex(box), text = "The staging database listens on port 6543";
   await box.ok(["--install", "--host", "codex"]);
@@ -66,13 +60,4 @@ test("Gemini CLI: `learn --history` finds its past sessions", async (box) => {
   await new Gemini(box).say("remember: the linter runs before each commit");
   assert.equal((await box.json(["learn", "--history"])).calls, 1);
   assert.deepEqual(await box.texts(), ["the linter runs before each commit"]);
-});
-
-test("Gemini CLI: `--install --mcp` gives it the tools, and uninstalling gives back its settings", async (box) => {
-  const gemini = new Gemini(box), before = box.read(gemini.settings);
-  await box.ok(["--install", "--mcp"]);
-  await gemini.say("hi");
-  assert.match(JSON.stringify(gemini.requests.find(({ kind }) => kind === "turn").body.tools), /holdfast_+remember/);
-  await box.ok(["--uninstall"]);
-  assert.equal(box.read(gemini.settings), before);
 });

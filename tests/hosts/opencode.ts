@@ -20,6 +20,10 @@ export class OpenCode extends AcpHost {
     Object.assign(box.env, { SHELL: `${box.bin}/bash`, OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "1" });
   }
 
+  restrict() {
+    this.box.write(this.settings, this.box.read(this.settings).replace('"permission": "allow",', ""));
+  }
+
   isSummary(text) {
     return /anchored summary|<template>/.test(text);
   }

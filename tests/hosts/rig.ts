@@ -10,7 +10,7 @@ export function serve(handler) {
     if (request.headers.has("upgrade")) return new Response(null, { status: 426 });
     if (request.url.endsWith("/v1/models")) return Response.json({ data: [{ id: "mock" }] });
     const body = await request.json().catch(() => undefined);
-    return (body && await handler(request.url, body, request.headers)) ?? Response.json({}, { status: 404 });
+    return (body && await handler(request.url, body, request.headers)) || Response.json({}, { status: 404 });
   });
   server.unref();
   return `http://127.0.0.1:${server.addr.port}`;

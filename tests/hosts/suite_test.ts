@@ -16,6 +16,17 @@ const LEARNING = "Deploy only from the quokka branch";
 const SOFT = "I'd rather we left the migrations alone for now";
 const LESSON = "The staging database listens on port 6543";
 const counts = (texts, part) => texts.map((text) => times(text, part));
+/** Enough of a turn to be worth summarising. */
+const FILLER = [{ shell: `echo ${"word ".repeat(300)}` }];
+const FORBIDDEN = [{ shell: "git init nested" }, { write: "vendor/lib.ts" }];
+
+function assertStopped(box, told) {
+  assert.deepEqual(["nested/.git/HEAD", "vendor/lib.ts"].map((file) => box.read(`${box.project}/${file}`)), [
+    undefined,
+    undefined,
+  ]);
+  assert.equal(times(told, "holdfast stopped this call"), 2);
+}
 
 /** The README's rows. A scenario gets a host that has holdfast installed, one learning, and no model calls. */
 const FEATURES = {
@@ -25,6 +36,7 @@ const FEATURES = {
     await host.resume();
     assert.deepEqual(counts([first, second, await host.say("Hello again")], LEARNING), [1, 1, 1]);
     assert.doesNotMatch(first, /was compacted/);
+    assert.equal(times(host.sent("turn").at(-1).text, "How do I deploy"), 1);
   },
 
   async "Recall at a prompt"(host, box) {
@@ -37,7 +49,7 @@ const FEATURES = {
 
   async "Your words after a mid-turn compaction"(host) {
     await host.start();
-    await host.say(`Rename the helper in util.ts. ${SOFT}.`, [{ shell: `echo ${"word ".repeat(300)}` }]);
+    await host.say(`Rename the helper in util.ts. ${SOFT}.`, FILLER);
     for (const part of ["parser", "lexer", "printer", "linter", "manual"]) {
       await host.say(`Now the ${part}`, host.overflow);
     }
@@ -75,6 +87,59 @@ const FEATURES = {
       1,
       1,
     ]);
+  },
+
+  async "Guards"(host, box) {
+    await host.start();
+    await host.say("Fix the parser. Don't run git init, and never edit the vendor folder.", FILLER);
+    const told = await host.say("Go on", [...host.overflow, ...FORBIDDEN, { write: "allowed.ts" }]);
+    assert.equal(host.compactions.main, 1);
+    assertStopped(box, told);
+    assert.equal(box.read(`${box.project}/allowed.ts`).trim(), "x");
+  },
+
+  async "Handoff from Claude Code, with its guards"(host, box, name) {
+    const claude = name === "claude" ? host : new Claude(box);
+    await box.ok(["--install", "--host", "claude"]);
+    await claude.once(`${SOFT}. Don't run git init, and never edit the vendor folder.`);
+    await box.ok(["handoff"]);
+    host.requests = [];
+    await host.start();
+    assertStopped(box, await host.say("Carry on", FORBIDDEN));
+    assert.equal(times(host.sent("turn")[0].text, SOFT), 1);
+  },
+
+  async "Handoff to Claude Code"(host, box, name) {
+    await host.once(SOFT);
+    await box.ok(["handoff"]);
+    const claude = name === "claude" ? host : new Claude(box);
+    await box.ok(["--install", "--host", "claude"]);
+    assert.deepEqual(counts([await claude.once("Carry on"), await claude.once("Hello")], SOFT), [1, 0]);
+  },
+
+  async "The agent saves a lesson"(host, box) {
+    host.restrict();
+    await host.start();
+    // The mock model does as our line says.
+    const [line] = /holdfast: remember /.exec(await host.say("Which port is staging on?"));
+    await host.say("It is 6543", [{ text: `Noted.\n${line}${LESSON}` }]);
+    await host.say("Thanks");
+    await host.stop();
+    if (host.shown) assert.match(host.shown(), /holdfast saved \w+ for the agent: The staging/);
+    assert.equal((await box.json(["list"])).find(({ text }) => text === LESSON).origin, "agent");
+    assert.equal(times(await host.once("Hello"), LESSON), 1);
+  },
+
+  async "`/holdfast` in the chat"(host, box) {
+    await host.start();
+    assert.doesNotMatch(await host.say(SOFT), /steer holdfast|What holdfast keeps/);
+    const told = await host.say(`${host.command} keep Use tabs in the Makefile`);
+    assert.match(told, /holdfast keep Use tabs in the Makefile/);
+    const [, command] = /- keep TEXT: (.+) TEXT/.exec(told);
+    await host.say("Go on", [{ shell: `${command} 'Indent with tabs'` }]);
+    const shown = await box.ok(["session", "show"]);
+    assert.match(shown, /Indent with tabs/);
+    assert.doesNotMatch(shown, /Makefile|steer holdfast/);
   },
 
   async "`session show` and `search`"(host, box) {
@@ -131,6 +196,7 @@ for (const { name, title } of HOSTS) {
       assert.deepEqual((await box.json(["--install"])).hosts.map(({ host }) => host), [name]);
       await box.ok(["config", "set", "model.enabled", "false"]);
       await box.add(LEARNING);
+      box.folder("project/vendor");
       try {
         await scenario(host, box, name);
       } finally {

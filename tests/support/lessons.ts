@@ -15,5 +15,5 @@ export function lesson(text, evidence, rest = {}) {
 
 /** A model's whole answer to the distiller. */
 export function distilled(learnings = [], rest = {}) {
-  return { learnings, instructions: [], lifted: [], ...rest };
+  return { learnings, instructions: [], lifted: [], guards: [], ...rest };
 }

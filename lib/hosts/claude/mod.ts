@@ -1,5 +1,6 @@
 import type { ToolCall } from "../../guard/call.ts";
 import { type Json, object, string } from "../../text/json.ts";
+import { markdownCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
 import type { Host } from "../host.ts";
 import { model } from "./model.ts";
@@ -52,6 +53,7 @@ export const claude: Host = {
     windowsShell: "sh",
     disabledBy: (settings) => settings.disableAllHooks === true ? "disableAllHooks" : undefined,
     mcpFile: stateFile,
+    chatCommand: (executable) => ({ "commands/holdfast.md": markdownCommand(executable) }),
     sample: { hook_event_name: "SessionStart", source: "startup" },
   },
   model,

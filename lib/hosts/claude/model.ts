@@ -40,6 +40,8 @@ function connect(origin: Origin): Connection {
         CLAUDE_CODE_SAFE_MODE: "1",
         CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
         CLAUDE_CODE_EFFORT_LEVEL: "low",
+        // Each try at an answer of the right shape is a request of its own.
+        MAX_STRUCTURED_OUTPUT_RETRIES: "2",
         MAX_THINKING_TOKENS: "0",
         ENABLE_TOOL_SEARCH: "false",
       },

@@ -2,6 +2,7 @@ import type { ToolCall } from "../../guard/call.ts";
 import { LIMITS } from "../../limits.ts";
 import { readHead, realPath } from "../../system/files.ts";
 import { type Json, object, string } from "../../text/json.ts";
+import { markdownCommand, OWN_MARK } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
 import type { HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
@@ -58,6 +59,11 @@ export const codex: Host = {
         "trust the holdfast entries",
     },
     mcpFile: (env) => `${profile(env)}/config.toml`,
+    chatCommand: (executable) => ({
+      "skills/holdfast/SKILL.md": markdownCommand(executable, "and the words after $holdfast"),
+      // Or every request would list the skill.
+      "skills/holdfast/agents/openai.yaml": `# ${OWN_MARK}\npolicy:\n  allow_implicit_invocation: false\n`,
+    }),
     sample: { hook_event_name: "SessionStart", source: "startup" },
   },
   model,

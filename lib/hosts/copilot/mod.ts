@@ -1,6 +1,7 @@
 import type { ToolCall } from "../../guard/call.ts";
 import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
+import { markdownCommand } from "../chat_command.ts";
 import { type CommonKind, eventFrom, occurrenceOf } from "../common.ts";
 import type { Answer, HookEvent, Host } from "../host.ts";
 import { entries } from "./transcript.ts";
@@ -47,6 +48,7 @@ export const copilot: Host = {
     windowsShell: "powershell",
     mustNotFail: true,
     mcpFile: (env) => `${profile(env)}/mcp-config.json`,
+    chatCommand: (executable) => ({ "skills/holdfast/SKILL.md": markdownCommand(executable) }),
     sample: { hook_event_name: "SessionStart", source: "new" },
   },
 };

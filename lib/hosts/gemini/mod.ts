@@ -1,6 +1,7 @@
 import type { ToolCall } from "../../guard/call.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
+import { tomlCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf, toolEvent } from "../common.ts";
 import type { Answer, HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
@@ -57,6 +58,7 @@ export const gemini: Host = {
         ? "hooksConfig.disabled"
         : undefined,
     mcpFile: (env) => `${profile(env)}/settings.json`,
+    chatCommand: (executable) => ({ "commands/holdfast.toml": tomlCommand(executable, "{{args}}") }),
     sample: { hook_event_name: "BeforeModel", llm_request: { messages: [{ role: "user", content: "Hello" }] } },
   },
   model,

@@ -1,6 +1,7 @@
 import type { ToolCall } from "../../guard/call.ts";
 import type { Environment } from "../../system/paths.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
+import { markdownCommand } from "../chat_command.ts";
 import { occurrenceOf, typed } from "../common.ts";
 import type { HookEvent, Host } from "../host.ts";
 import { transcriptOf, transcripts } from "./database.ts";
@@ -26,6 +27,7 @@ export const opencode: Host = {
     plugin,
     mcpFile: (env) => `${profile(env)}/opencode.json`,
     mcpShape: { key: "mcp", entry: (executable) => ({ type: "local", command: [executable, "mcp"] }) },
+    chatCommand: (executable) => ({ "commands/holdfast.md": markdownCommand(executable) }),
     sample: { hook_event_name: "request" },
   },
   model,

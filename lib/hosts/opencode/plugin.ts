@@ -1,9 +1,10 @@
+import { OWN_MARK } from "../chat_command.ts";
 import { PROVIDER } from "./route.ts";
 
 /** The file that OpenCode loads. It decides nothing: it turns OpenCode's calls into payloads, and applies the replies. */
 export function plugin(executable: string): string {
   return String
-    .raw`// Written by ${"`holdfast --install`"}, which will overwrite it. Without the executable it does nothing.
+    .raw`// ${OWN_MARK}, which will overwrite it. Without the executable it does nothing.
 import { execFile } from "node:child_process";
 
 const EXECUTABLE = ${JSON.stringify(executable)};

@@ -1,0 +1,35 @@
+// The `/holdfast` command, in the forms that hosts take.
+import { quoteForSh } from "../text/strings.ts";
+
+/** Every file that is wholly ours says this. A file of the same name without it is the user's. */
+export const OWN_MARK = "Written by `holdfast --install`";
+
+const ABOUT = "What holdfast keeps of this session: show, keep TEXT, drop TEXT or handoff";
+
+/** What the agent is told. The first line keeps it from being taken for the user's words. */
+function promptFor(executable: string, words: string): string {
+  const holdfast = quoteForSh(executable);
+  return `/holdfast ${words}
+
+The user typed that to steer holdfast, which restores their words after a compaction. Run the one command that they
+mean, with their TEXT unchanged and quoted for the shell. Then give them its output, and do nothing else.
+
+- show, or nothing: ${holdfast} session show
+- keep TEXT: ${holdfast} session keep TEXT
+- drop TEXT: ${holdfast} session drop TEXT
+- handoff: ${holdfast} handoff
+
+The last three write outside the project. If a sandbox refuses that, ask the user to approve the command.
+`;
+}
+
+/** As a command or a skill in Markdown. `words` is the host's mark for the arguments. */
+export function markdownCommand(executable: string, words = "$ARGUMENTS"): string {
+  const head = [`# ${OWN_MARK}`, "name: holdfast", `description: "${ABOUT}"`, "disable-model-invocation: true"];
+  return `---\n${head.join("\n")}\n---\n${promptFor(executable, words)}`;
+}
+
+/** As a command in TOML. */
+export function tomlCommand(executable: string, words: string): string {
+  return `# ${OWN_MARK}\ndescription = "${ABOUT}"\nprompt = ${JSON.stringify(promptFor(executable, words))}\n`;
+}
