@@ -5,14 +5,21 @@ import { signerOf } from "../lib/pool/keys.ts";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { judged, learnings, printTable, timed } from "./measure.ts";
 
-const rows = [["Learnings", "Import, s", "Curation, s"]];
+const rows = [["Learnings", "Import, s", "Import of swaps, s", "Curation, s"]];
 for (const size of [1_000, 10_000, 100_000]) {
   await using box = new Sandbox();
   // One in ten is a near-duplicate for the curator to merge.
   const all = learnings(size).map((row, i, others) => i % 10 === 9 ? { text: `Always ${others[i - 1]!.text}` } : row);
   const importing = await timed(() => box.import(all));
   const curating = await timed(() => box.ok(["curate"]));
-  rows.push([size.toLocaleString("en"), judged(importing / 1_000, 20, 2), (curating / 1_000).toFixed(2)]);
+  await using other = new Sandbox();
+  const swapping = await timed(() => other.import(all.map((_, i) => ({ text: `Use tool${i}a, not tool${i}b` }))));
+  rows.push([
+    size.toLocaleString("en"),
+    judged(importing / 1_000, 20, 2),
+    judged(swapping / 1_000, 3 * importing / 1_000, 2),
+    (curating / 1_000).toFixed(2),
+  ]);
 }
 printTable(rows);
 

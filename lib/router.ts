@@ -81,7 +81,7 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
     const resumed = event.source === "resume" || event.source === "fork";
     // A host that keeps its id when it is cleared has still left all that was said behind.
     if (event.source === "clear") { for (const message of session.rows(MESSAGES)) empty(session, message); }
-    const notice = resumed ? "" : receiveHandoff(session, now);
+    const notice = resumed ? "" : receiveHandoff(session, now, call.guards?.guardedWords);
     // Some hosts bring an earlier block back with the conversation. Only what is new to it is sent then.
     const kept = resumed && context.holdsBlock;
     if (!kept) Object.assign(context, { shown: [], touched: [], holdsBlock: false });

@@ -14,6 +14,7 @@ import { checkoutFor, stampOf } from "./changes.ts";
 import { type Documents, readDocuments } from "./documents.ts";
 import { addRow } from "./import.ts";
 import type { Row } from "./jsonl.ts";
+import { settleImported } from "./rivals.ts";
 
 /** What following did. */
 export interface Followed {
@@ -45,6 +46,7 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
     state === "active" && source && (key in before || unread.includes(source)) && !rows.has(key) && !(key in unknown)
   ).map(([, learning]) => learning);
   const goneIds = new Set(gone.map(({ id }) => id));
+  const added: Learning[] = [];
   const result = { added: 0, changed: 0, removed: 0 };
   db.inBatches(gone, (learning) => saveLearning(db, { ...learning, state: "archived" }));
   const fresh = [...rows].filter(([key, row]) =>
@@ -57,8 +59,10 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
       saveLearning(db, { ...like, ...row, scope, updated: now });
       dropOverrides(db, like.id);
       result.changed++;
-    } else if (!same) result.added += +Boolean(addRow(db, row, scope, now));
-    else if (same.origin === "import" && same.state !== "forgotten") {
+    } else if (!same) {
+      const learning = addRow(db, row, scope, now);
+      if (learning) added.push(learning);
+    } else if (same.origin === "import" && same.state !== "forgotten") {
       const returns = same.state === "archived" || goneIds.has(same.successor) ||
         !(key in before) && same.source !== "";
       const next = { ...same, ...row, scope, ...(returns && { state: "active" as const, successor: "" }) };
@@ -76,8 +80,9 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
       saveSource(db, { ...source, watched, stamp }, lines ? Object.fromEntries(lines) : old!);
     }
   });
+  settleImported(db, added);
   readLearnings(db, [scope]);
-  return { ...result, removed: gone.length };
+  return { ...result, added: result.added + added.length, removed: gone.length };
 }
 
 /** Stops following a file or folder. Its learnings stay as they are. */

@@ -1,13 +1,13 @@
 import { messageOf } from "../errors.ts";
 import { addFirmGuard } from "../guard/firm.ts";
 import { readLearnings } from "../guard/learnt.ts";
-import { settleConflicts, vetted } from "../learning/remember.ts";
-import { isSwap } from "../learning/supersede.ts";
+import { vetted } from "../learning/remember.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { markRemoved } from "../store/guards.ts";
 import {
   insertLearning,
+  type Learning,
   learningById,
   learningsByText,
   newLearning,
@@ -21,6 +21,7 @@ import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
 import { normaliseRemote } from "../system/remotes.ts";
 import type { Parsed, Row } from "./jsonl.ts";
+import { settleImported } from "./rivals.ts";
 
 /** What an import did. */
 export interface Imported {
@@ -60,14 +61,17 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     }
   }
   const added = new Map<string, Row>();
+  const unsettled: Learning[] = [];
   const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
     const scope = scopeOf(row);
     // Rows with a state come from an export, where two with one text were two learnings.
     const known = row.state && learningsByText(db, row.text).find((old) => old.scope === scope && !added.has(old.id));
     if (known && row.id) ids.set(row.id, known.id);
-    const id = known ? undefined : addRow(db, row, scope, now);
-    if (!id) return void result.skipped++;
+    const learning = known ? undefined : addRow(db, row, scope, now);
+    if (!learning) return void result.skipped++;
+    const { id } = learning;
+    if (!row.state) unsettled.push(learning);
     added.set(id, row);
     if (row.id) ids.set(row.id, id);
     if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;
@@ -78,20 +82,20 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     if (successor && successor !== row.successor) saveLearning(db, { ...learningById(db, id)!, successor });
     for (const winner of row.overriddenBy ?? []) if (ids.has(winner)) addOverride(db, ids.get(winner)!, id);
   });
+  settleImported(db, unsettled);
   readLearnings(db, [...scopeSizes(db).keys()]);
   return { ...result, added: added.size };
 }
 
-/** Stores one vetted row and returns its id, unless it was erased or, without a state of its own, is there already. */
-export function addRow(db: Database, row: Row, scope: Scope, now: number): string | undefined {
+/** Stores one vetted row and returns it, unless it was erased or, without a state of its own, is there already. */
+export function addRow(db: Database, row: Row, scope: Scope, now: number): Learning | undefined {
   const { project: _, remote: __, overriddenBy: ___, removedGuards = [], ...fields } = row;
   const known = !row.state && learningsByText(db, row.text).some((old) => old.scope === scope || old.scope === GLOBAL);
   if (known || wasErased(db, row.text)) return undefined;
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
-  if (!row.state && isSwap(row.text)) settleConflicts(db, learning);
   for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);
-  return learning.id;
+  return learning;
 }
 
 function scoper(db: Database, { here, forced }: Destination): (row: Row) => Scope {

@@ -13,7 +13,7 @@ const PLAIN_WORDS =
   "and|or|nor|but|so|not|no|never|don't|instead|rather|over|to|in|on|at|of|for|from|with|without|against|by|as|if|when|" +
   "while|until|till|unless|before|prior|after|because|since|then|first|yet|now|again|ever|here|there|please|directly|" +
   "anymore|today|yourself|manually|automatically|either|under|except|commands?|pass|passes|succeeds?|must|should|needs?|" +
-  "only|too|just|during|locally|anywhere|once|whenever|always|though|can|will|does|doesn't|fails?|failed)";
+  "pls|plz|thanks|only|too|just|during|locally|anywhere|once|whenever|always|though|can|will|does|doesn't|fails?|failed)";
 const WORD =
   `(?!${PLAIN_WORDS}(?![\\w/-]|\\.\\w))[\\w@/*~+=-](?:[\\w@/*~+=-]|[.:]+(?=[\\w/]))*|\\.{1,2}/?[\\w./-]*(?<=[\\w/]|\\s\\.)`;
 /** Runs of some tests, which "the whole suite" leaves out. */

@@ -134,9 +134,9 @@ async function load(event: HookEvent, config: Config): Promise<Loaded> {
   if (event.kind === "tool") {
     return { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } };
   }
-  if (event.kind !== "prompt" || !event.text) return {};
+  if (event.kind !== "prompt" && event.kind !== "start") return {};
   return {
-    prompt: await import("../recall/prompt.ts"),
+    ...(event.kind === "prompt" && event.text && { prompt: await import("../recall/prompt.ts") }),
     ...(config["guard.enabled"] && { guards: await import("../guard/prepare.ts") }),
   };
 }

@@ -186,7 +186,14 @@ export interface Host {
   /** The host's folder for this user. */
   profile(env: Environment): string;
   /** Instruction files that the host loads: in the profile, and in a folder of the project. */
-  memoryFiles: { inProfile: string[]; inFolder(has: (name: string) => boolean): string[] };
+  memoryFiles: {
+    inProfile: string[];
+    inFolder(has: (name: string) => boolean): string[];
+    /** It also loads what they name with `@file`. */
+    includes?: boolean;
+    /** The paths of further files that it loads when they apply. */
+    onDemand?: RegExp;
+  };
   /** The facts in one transcript row. `memo` is the reader's own, kept from row to row and stored: no text goes in it. */
   entries(row: Json, memo: Json): Entry[];
   transcripts?: Transcripts;

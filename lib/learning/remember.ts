@@ -138,13 +138,13 @@ function widened(paths: string[], more: string[] = []): string[] {
 }
 
 /** Settles what a stored learning contradicts, and returns the learnings that gave way to it. */
-export function settleConflicts(db: Database, learning: Learning): Learning[] {
+export function settleConflicts(db: Database, learning: Learning, candidates?: Learning[]): Learning[] {
   // A global lesson can meet any project's; a project's meets its own, global ones and the pool's.
   const scopes = [...scopeSizes(db).keys()]
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);
-  return related(db, learning.text, scopes, 8).filter((other) => {
+  return (candidates ?? related(db, learning.text, scopes, 8)).filter((other) => {
+    if (other.id === learning.id || !scopes.includes(other.scope)) return false;
     if (String(other.paths) !== String(learning.paths) || other.until !== learning.until) return false;
-    if (other.id === learning.id) return false;
     const wins = supersedes(learning.text, other.text);
     const loses = supersedes(other.text, learning.text);
     if (!wins && !loses) return false;

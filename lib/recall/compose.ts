@@ -120,7 +120,7 @@ function candidatesFor(surroundings: Surroundings, purpose: Purpose, instruction
       return "already in the context";
     }
     if (instructions.some(({ learning }) => learning === card.id)) return QUOTED;
-    if (inMemory(card.text)) return "the host loads it from its own instruction file";
+    if (inMemory(card)) return "the host loads it from its own instruction file";
   };
   const gather = (limit: number) =>
     screen(

@@ -1,13 +1,31 @@
 import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { namesIn, readHead, stat } from "../system/files.ts";
+import { namesIn, readHead, realPath, stat } from "../system/files.ts";
 import { parent, resolve } from "../system/paths.ts";
 
-/** Returns a test for whether the host's own instruction files already say a thing. They are read on first use. */
-export function memoryOf(host: Host, profile: string, root: string): (text: string) => boolean {
-  let statements: string | undefined;
-  return (text) => {
-    statements ??= asStatements(readMemory(host, profile, root));
+const MOST_FILES = 20;
+
+/**
+ * Returns a test for whether the host loads a learning itself: it was imported from one of the host's own instruction
+ * files, or they say the same. They are read on first use.
+ */
+export function memoryOf(
+  host: Host,
+  profile: string,
+  root: string,
+): (card: { text: string; source: string }) => boolean {
+  let files: Map<string, string> | undefined, statements: string | undefined;
+  const sources = new Map([["", false]]);
+  return ({ text, source }) => {
+    files ??= readMemory(host, profile, root);
+    if (!sources.has(source)) {
+      const file = resolve(root, source);
+      const isOnDemand = host.memoryFiles.onDemand?.test(file) &&
+        [root, profile].some((top) => file.startsWith(`${top}/`));
+      sources.set(source, isOnDemand ? Boolean(stat(file)) : files.has(realPath(file)));
+    }
+    if (sources.get(source)) return true;
+    statements ??= asStatements([...files.values()].join("\n\n").trim());
     if (statements === "") return false;
     // Most learnings are ruled out by their first few letters, which is far quicker.
     const start = text.slice(0, 10).trimEnd().toLowerCase();
@@ -17,22 +35,24 @@ export function memoryOf(host: Host, profile: string, root: string): (text: stri
   };
 }
 
-function readMemory({ memoryFiles }: Host, profile: string, root: string): string {
+/** The text of each file that the host loads at the start, by its real path. */
+function readMemory({ memoryFiles }: Host, profile: string, root: string): Map<string, string> {
   const inProfile = namesIn(profile);
   const inRoot = namesIn(root);
   const has = (name: string) => inRoot.includes(name.split("/")[0]!) && stat(`${root}/${name}`) !== undefined;
-  const files = [
+  const files = new Map([
     ...memoryFiles.inProfile.filter((name) => inProfile.includes(name)).map((name) => `${profile}/${name}`),
     ...memoryFiles.inFolder(has).filter(has).map((name) => `${root}/${name}`),
-  ];
-  return files.map((file) => {
+  ].map((file) => [realPath(file), ""]));
+  for (const file of files.keys()) {
     const text = readHead(file, LIMITS.memoryFileBytes);
-    // A line such as `@AGENTS.md` makes the host load that file too.
-    const imports = text.includes("@") ? [...text.matchAll(/^@(\S+\.md)\s*$/gm)].slice(0, 5) : [];
-    return [text, ...imports.map(([, path]) => readHead(resolve(parent(file), path!), LIMITS.memoryFileBytes))].join(
-      "\n\n",
-    );
-  }).join("\n\n").trim();
+    files.set(file, text);
+    for (const [, name] of memoryFiles.includes && text.includes("@") ? text.matchAll(/(?<!\S)@(\S+\.md)\b/g) : []) {
+      const included = realPath(resolve(parent(file), name!));
+      if (files.size < MOST_FILES && !files.has(included)) files.set(included, "");
+    }
+  }
+  return files;
 }
 
 const STOP = /[.!;:](?: |$)/gm;

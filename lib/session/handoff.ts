@@ -22,11 +22,11 @@ export function handOff(session: Session, now: number): number {
 }
 
 /** Starts a new session from the one on offer in its project, or points to the last one. Returns a line for the user. */
-export function receiveHandoff(session: Session, now: number): string {
+export function receiveHandoff(session: Session, now: number, guardsOf?: (session: Session) => string[]): string {
   const { db, id, about } = session;
   if (!id || db.readOnly || session.rows(MESSAGES).length > 0) return "";
   const offered = pendingHandoff(db, about.checkout, now);
-  if (!offered || offered === id) return hint(session, now);
+  if (!offered || offered === id) return hint(session, now, guardsOf);
   const parent = new Session(db, offered);
   const messages = parent.rows(MESSAGES).filter(({ gone }) => !gone);
   inherit(session, parent, messages, { source: "handed", key: "" });
@@ -41,11 +41,15 @@ export function wasHanded(session: Session): boolean {
   return session.about.parent !== "" && session.rows(MESSAGES).some(({ source }) => source === "handed");
 }
 
-function hint({ db, id, about }: Session, now: number): string {
+function hint({ db, id, about }: Session, now: number, guardsOf?: (session: Session) => string[]): string {
   const last = listSessions(db, about.checkout, 2).find((other) => other.id !== id);
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
   // What became a learning comes along anyway.
-  const left = standingOf(new Session(db, last.id)).instructions.filter(({ learning }) => !learning).length;
+  const session = new Session(db, last.id), { instructions } = standingOf(session);
+  const guarded = new Set(
+    guardsOf?.(session).filter((words) => !instructions.some(({ quote }) => quote.includes(words))),
+  );
+  const left = instructions.filter(({ learning }) => !learning).length + guarded.size;
   return left === 0
     ? ""
     : `holdfast: the last session here had ${count(left, "standing instruction")} that this one doesn't. ` +

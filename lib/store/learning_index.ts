@@ -16,6 +16,8 @@ export interface Card {
   until: number;
   /** The globs of the files that it is for, one to a line. */
   paths: string;
+  /** The file that it was imported from. */
+  source: string;
   /** The id of a learning that contradicts this one here and wins. */
   overriddenBy: string | null;
 }
@@ -30,7 +32,7 @@ const POSTINGS = 1_000;
 /** Above this size, learnings that match by the very same terms count once, or near-copies would fill every place. */
 const CROWDED = 5_000;
 
-const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, (
+const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, l.source, (
   SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
   WHERE o.loser = l.id AND w.state = 'active' AND instr(?1, ' ' || w.scope || ' ')) AS overriddenBy`;
 

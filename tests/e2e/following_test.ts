@@ -126,3 +126,15 @@ Mock \x1b[31mnothing\x1b[0m in integration tests.
     assert.deepEqual(coming.map(({ text }) => text), expected);
   }
 });
+
+test("a hook follows a changed file, and gives no host what it loads itself", async (box) => {
+  box.write("CLAUDE.md", "## Releasing\n1. Bump the version\n2. Tag it\n\nSee @docs/style.md too.\n");
+  box.write("docs/style.md", "Layout:\n- Wrap at 100 columns\n");
+  box.write(".claude/rules/db.md", "- Name every index\n");
+  for (const path of ["CLAUDE.md", ".claude/rules"]) await box.ok(["import", path]);
+  box.write("docs/style.md", "Layout:\n- Wrap at 80 columns\n");
+  const rules = /Bump the version|Wrap at \d+|Name every index/g;
+  assert.doesNotMatch(await box.context("SessionStart"), rules);
+  const block = await box.context("SessionStart", { session_id: "s2" }, { host: "codex" });
+  assert.deepEqual(block.match(rules).sort(), ["Bump the version", "Name every index", "Wrap at 80"]);
+});

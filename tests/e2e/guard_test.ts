@@ -175,3 +175,13 @@ test("erasing a rule takes it out of stops and guards too", async (box) => {
   await box.ok(["forget", (await box.json(["list"]))[0].id, "--hard"]);
   assert.deepEqual([box.filesHolding("zanzibar"), await attempt(session, "zanzibar up")], [[], undefined]);
 });
+
+test("the next session is told of guards that it lacks, and a handoff brings them", async (box) => {
+  await new ClaudeSession(box).say("Don't push");
+  const next = new ClaudeSession(box, "s2");
+  assert.match((await box.hook("SessionStart:startup", next.fields)).reply.systemMessage, /1 standing instruction/);
+  await box.ok(["handoff", "s1"]);
+  const handed = new ClaudeSession(box, "s3");
+  await handed.fire("SessionStart:startup");
+  assert.deepEqual([await denial(next, "git push"), Boolean(await denial(handed, "git push"))], [undefined, true]);
+});

@@ -38,7 +38,12 @@ export const claude: Host = {
   reply: (event, answer) => event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   blockPerRequest: false,
   profile,
-  memoryFiles: { inProfile: ["CLAUDE.md"], inFolder: memoryFiles },
+  memoryFiles: {
+    inProfile: ["CLAUDE.md"],
+    inFolder: memoryFiles,
+    includes: true,
+    onDemand: /\/\.claude\/rules\/.+\.md$|\/CLAUDE\.md$/,
+  },
   entries,
   pastSessions,
   setup: {

@@ -35,7 +35,7 @@ export const gemini: Host = {
   reply,
   blockPerRequest: true,
   profile,
-  memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"] },
+  memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"], includes: true, onDemand: /\/GEMINI\.md$/ },
   entries,
   pastSessions,
   setup: {

@@ -1,0 +1,72 @@
+/**
+ * Replays real Claude Code sessions, and prints every tool call that a guard would stop.
+ *
+ *     deno run -A bench/guard_replay.ts FOLDER [RULES.md...]
+ *
+ * FOLDER holds the transcripts. Nothing in them is run. Any RULES.md is imported first.
+ * Exits 1 if more than one call in 500 is stopped.
+ */
+import { readText } from "../lib/exchange/documents.ts";
+import { importRows } from "../lib/exchange/import.ts";
+import { breachesOf } from "../lib/guard/in_force.ts";
+import { rulesHeard } from "../lib/guard/said.ts";
+import { claude } from "../lib/hosts/claude/mod.ts";
+import { catchUp } from "../lib/session/catch_up.ts";
+import { MESSAGES } from "../lib/session/messages.ts";
+import { readUnread } from "../lib/session/unread.ts";
+import { openDatabase } from "../lib/store/database.ts";
+import { Session } from "../lib/store/sessions.ts";
+import { namesIn } from "../lib/system/files.ts";
+import { locate } from "../lib/system/project.ts";
+import { object, objects, string, tryParse } from "../lib/text/json.ts";
+import { clip, oneLine } from "../lib/text/strings.ts";
+
+const [folder, ...files] = Deno.args;
+const home = Deno.makeTempDirSync({ prefix: "holdfast-bench-" }), transcript = `${home}/transcript.jsonl`;
+const total = { sessions: 0, rules: 0, calls: 0, stopped: 0, unparsed: 0 };
+{
+  using db = openDatabase(home, "write");
+  const rows = files.flatMap((file) => readText(Deno.readTextFileSync(file)).rows);
+  importRows(db, rows.map((row) => ({ line: 0, row })), { here: "p1" }, 0);
+}
+
+for (const name of namesIn(folder!).filter((name) => name.endsWith(".jsonl"))) {
+  // Never saved, so that no session's learnings reach the next.
+  using db = openDatabase(home, "read");
+  const session = new Session(db, name);
+  let unwritten = "";
+  Deno.writeTextFileSync(transcript, "");
+  total.sessions++;
+  for (const line of Deno.readTextFileSync(`${folder}/${name}`).split("\n")) {
+    const row = object(tryParse(line)), cwd = string(row.cwd);
+    session.about.root ||= cwd;
+    for (const { name: tool_name, input: tool_input } of objects(object(row.message).content)) {
+      const event = claude.parse({ tool_name, tool_input }, "PreToolUse");
+      if (event?.kind !== "tool") continue;
+      Deno.writeTextFileSync(transcript, unwritten, { append: true });
+      unwritten = "";
+      const now = Date.now(), place = { ...locate(home), root: session.about.root };
+      catchUp(session, readUnread(claude, transcript, session)!, now);
+      total.calls++;
+      try {
+        const [found] = breachesOf({ db, scope: "p1", session, now }, event.call, cwd, place, home);
+        if (!found) continue;
+        total.stopped++;
+        const [said, latest, call] = [found.guard.quote, session.rows(MESSAGES).at(-1)!.text, found.how];
+        console.log(
+          name,
+          Object.entries({ said, latest, call }).map(([key, text]) => `\n  ${key}: ${clip(oneLine(text), 200)}`).join(
+            "",
+          ),
+        );
+      } catch {
+        total.unparsed++;
+      }
+    }
+    unwritten += `${line}\n`;
+  }
+  total.rules += rulesHeard(session).length;
+}
+Deno.removeSync(home, { recursive: true });
+console.log(total);
+if (total.stopped * 500 > total.calls) Deno.exitCode = 1;
