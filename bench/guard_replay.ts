@@ -17,6 +17,7 @@ import { readUnread } from "../lib/session/unread.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { Session } from "../lib/store/sessions.ts";
 import { namesIn } from "../lib/system/files.ts";
+import { processEnvironment } from "../lib/system/paths.ts";
 import { locate } from "../lib/system/project.ts";
 import { object, objects, string, tryParse } from "../lib/text/json.ts";
 import { clip, oneLine } from "../lib/text/strings.ts";
@@ -41,7 +42,7 @@ for (const name of namesIn(folder!).filter((name) => name.endsWith(".jsonl"))) {
     const row = object(tryParse(line)), cwd = string(row.cwd);
     session.about.root ||= cwd;
     for (const { name: tool_name, input: tool_input } of objects(object(row.message).content)) {
-      const event = claude.parse({ tool_name, tool_input }, "PreToolUse");
+      const event = claude.parse({ tool_name, tool_input }, "PreToolUse", processEnvironment);
       if (event?.kind !== "tool") continue;
       Deno.writeTextFileSync(transcript, unwritten, { append: true });
       unwritten = "";

@@ -1,8 +1,8 @@
 // Which part of a tool call breaks a rule.
 import { inside } from "../system/paths.ts";
-import { branchAfter, isCommand } from "./commands.ts";
+import { branchAfter, isCommand, mayRun } from "./commands.ts";
 import { filesOfSteps, type Touch } from "./files.ts";
-import { isChange, type Roots } from "./paths.ts";
+import { changesAgainst, type Roots } from "./paths.ts";
 import type { CommandRule, Rule } from "./rule.ts";
 import type { Step } from "./shell.ts";
 
@@ -19,9 +19,12 @@ export interface Scene extends Roots {
   earlier(): Iterable<Effects & { failed: boolean }>;
 }
 
+/** The programs of a call, since most rules are about none of them. */
+const programs = new WeakMap<Step[], string[]>();
+
 /** The steps and the changes to files that a rule forbids. */
 export function breaches(rule: Rule, { steps, touches }: Effects, scene: Scene): (Step | Touch)[] {
-  if (rule.kind === "path") return touches.filter((touch) => isChange(rule, touch, scene));
+  if (rule.kind === "path") return changesAgainst(rule, touches, scene);
   if (rule.kind === "command") return stepsThatAre(rule, steps, scene);
   // One verdict is enough for a script that commits a thousand times.
   return stepsThatAre(rule.before, steps, scene).slice(0, 5).filter((step) =>
@@ -30,6 +33,8 @@ export function breaches(rule: Rule, { steps, touches }: Effects, scene: Scene):
 }
 
 function stepsThatAre(rule: CommandRule, steps: Step[], scene: Scene): Step[] {
+  if (!programs.has(steps)) programs.set(steps, [...new Set(steps.map(({ program }) => program))]);
+  if (!programs.get(steps)!.some((program) => mayRun(rule, program))) return [];
   let switched: string | undefined;
   return steps.filter((step) => {
     if (rule.branches) switched = branchAfter(step) ?? switched;

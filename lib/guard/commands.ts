@@ -1,6 +1,6 @@
 // Whether a program call is the command that a rule names.
 import { literally } from "../text/strings.ts";
-import { type Invocation, invocationOf, unversioned } from "./invocation.ts";
+import { type Invocation, invocationOf, programOf, unversioned } from "./invocation.ts";
 import { HARMLESS, TASK_RUNNERS, WRITERS } from "./programs.ts";
 import type { CommandRule, Pattern } from "./rule.ts";
 
@@ -29,9 +29,17 @@ export function branchAfter({ program, operands: [action, ...rest], options }: I
   return made.find(Boolean) ?? (rest.length === 1 && !/\.[a-z]*$/.test(rest[0]!) ? rest[0] : undefined);
 }
 
+/** A quick test that spares reading the patterns for other programs. */
+export function mayRun(rule: CommandRule, program: string): boolean {
+  return rule.commands.some((pattern) => mayFit(pattern, program));
+}
+
+function mayFit([first]: Pattern, program: string): boolean {
+  return /[*|]/.test(first!) || program.startsWith(first!) || programOf(first!) === program;
+}
+
 function fits(pattern: Pattern, run: Run, exactly = false): boolean {
-  // Most patterns are for other programs, and this spares reading them.
-  if (/^(git|npm|make|rm)$/.test(pattern[0]!) && !run.program.includes(pattern[0]!)) return false;
+  if (!mayFit(pattern, run.program)) return false;
   return spelledOut(pattern).some((wanted) =>
     (isWord(wanted.program, run.program) || !exactly && wanted.program === unversioned(run.program)) &&
     hasOperands(wanted, run) && hasOptions(wanted, run) && !isHarmless(run, wanted)

@@ -1,4 +1,5 @@
 // The guards in force in a project and a session, and which of them a call breaks.
+import { LIMITS } from "../limits.ts";
 import { MESSAGES } from "../session/messages.ts";
 import { NOTES } from "../session/notes.ts";
 import type { Database } from "../store/database.ts";
@@ -30,6 +31,8 @@ export interface Breach {
 
 /** How many learnings that have not been read yet a tool call waits for, as after an upgrade. */
 const READ_AT_ONCE = 200;
+/** A stop takes two checks, one of them under the lock, and both must fit in the hook's deadline. */
+const CHECK_MS = LIMITS.hookMs * 0.4;
 /** Links are looked for in this many of a call's files. */
 const MOST_RESOLVED = 200;
 
@@ -47,7 +50,7 @@ export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place:
   const stored = storedGuards(setting, READ_AT_ONCE);
   const rules = [...stored.map(({ rule }) => rule), ...rulesHeard(setting.session)];
   if (rules.length === 0) return [];
-  const effects = effectsOf(call, cwd, userHome);
+  const deadline = performance.now() + CHECK_MS, effects = effectsOf(call, cwd, userHome);
   effects.touches = effects.touches.filter(({ access }) => access !== "read")
     .flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch);
   let branch: string | undefined;
@@ -57,8 +60,15 @@ export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place:
     branch: () => branch ??= branchOf(place),
     earlier: () => earlierCalls(setting.session, place.root, userHome),
   };
-  if (!rules.some((rule) => breaches(rule, effects, scene).length > 0)) return [];
-  return broken(guardsInForce(setting, stored), effects, scene).map((guard) => ({
+  const hit = new Set(
+    rules.filter((rule) => {
+      if (performance.now() > deadline) throw new Error("the command is too long to check in time");
+      return breaches(rule, effects, scene).length > 0;
+    }).map((rule) => JSON.stringify(rule)),
+  );
+  if (hit.size === 0) return [];
+  const guards = guardsInForce(setting, stored).filter(({ rule }) => hit.has(JSON.stringify(rule)));
+  return broken(guards, effects, scene).map((guard) => ({
     guard,
     how: breaches(guard.rule, effects, scene)
       .map((part) => "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" "))

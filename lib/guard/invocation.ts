@@ -14,8 +14,7 @@ export interface Invocation {
 
 /** Reads a command line, so that `/usr/bin/git -C app push -f` is `git push --force`. */
 export function invocationOf(words: string[]): Invocation {
-  const name = programName(words[0] ?? "");
-  const program = name.replace(/-compose$/, ""), operands = program === name ? [] : ["compose"];
+  const program = programOf(words[0] ?? ""), operands = /-compose(?:\.exe)?$/.test(words[0] ?? "") ? ["compose"] : [];
   const options = new Map<string, string[]>(), doubtful = new Set<number>();
   let ended = false;
   for (let i = 1; i < words.length; i++) {
@@ -42,8 +41,11 @@ export function invocationOf(words: string[]): Invocation {
 }
 
 /** A program's usual name, from the word that starts a command. */
-function programName(word: string): string {
-  return usual("*", word.slice(word.lastIndexOf("/") + 1).replace(/(?<=.)(@.*|\.exe|\.cmd)$/, ""));
+export function programOf(word: string): string {
+  return usual("*", word.slice(word.lastIndexOf("/") + 1).replace(/(?<=.)(@.*|\.exe|\.cmd)$/, "")).replace(
+    /-compose$/,
+    "",
+  );
 }
 
 /** What a table has for a command's subcommand, else for its program. */

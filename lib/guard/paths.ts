@@ -1,7 +1,7 @@
 // Whether a change to a file is one that a rule forbids.
 import { realPath, stat } from "../system/files.ts";
 import { inside, parent } from "../system/paths.ts";
-import { matchesGlob } from "../text/glob.ts";
+import { matchesGlob, plainPart } from "../text/glob.ts";
 import type { Touch } from "./files.ts";
 import type { PathRule } from "./rule.ts";
 
@@ -21,8 +21,19 @@ export function withRealPaths(touch: Touch): Touch[] {
   return path === touch.path || folder === "/" ? [touch] : [touch, { ...touch, path }];
 }
 
+/** The changes to files that a rule forbids. */
+export function changesAgainst(rule: PathRule, touches: Touch[], roots: Roots): Touch[] {
+  if (touches.length === 0) return [];
+  // Nearly every file is ruled out by its name alone, which is far quicker.
+  const name = plainPart(rule.glob.replace(/^~/, "")), whole = `/${rule.glob.replace(/^[.~]?\//, "")}`;
+  const mayBe = ({ path, access }: Touch) =>
+    path.includes(name) || path.includes("*") ||
+    access === "remove" && (roots.project.startsWith(path) || whole.includes(path.slice(path.lastIndexOf("/"))));
+  return touches.filter((touch) => mayBe(touch) && isChange(rule, touch, roots));
+}
+
 /** Whether a rule covers this use of a file. Reading is never covered. */
-export function isChange(rule: PathRule, { path, access }: Touch, roots: Roots): boolean {
+function isChange(rule: PathRule, { path, access }: Touch, roots: Roots): boolean {
   if (access === "read" || (rule.only === "remove" && access !== "remove")) return false;
   const base = rule.glob.startsWith("~/") ? roots.home : roots.project;
   const glob = rule.glob.replace(/^~/, "").replace(`${roots.project}/`, "/");
