@@ -22,6 +22,8 @@ export const LIMITS = {
   lessonsPerReply: 8,
   workerMinutes: 15,
   importBytes: 256 * MB,
+  commandChars: 1_500_000,
+  commandSteps: 10_000,
   importFiles: 1_000,
   settingsBytes: 64 * MB,
   mcpMessageBytes: 8 * MB,

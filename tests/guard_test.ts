@@ -102,3 +102,9 @@ Deno.test("property: a guard quotes the message, and pasted text gives none", ()
     assert.deepEqual(readingsOf(`Look:\n\`\`\`\n${text.replaceAll("`", "")}\n\`\`\``), []);
   });
 });
+
+Deno.test("both ends of a huge script are read, and one past the limits is refused", () => {
+  assert.ok(pushes(`${"echo a; ".repeat(20_000)}git push`));
+  assert.throws(() => pushes(`${"echo a && ".repeat(10_001)}git push`), /over 10000 steps/);
+  assert.throws(() => pushes("a".repeat(2_000_000)), /over 1500000 characters/);
+});

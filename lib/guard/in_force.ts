@@ -32,7 +32,7 @@ export interface Breach {
 /** How many learnings that have not been read yet a tool call waits for, as after an upgrade. */
 const READ_AT_ONCE = 200;
 /** A stop takes two checks, one of them under the lock, and both must fit in the hook's deadline. */
-const CHECK_MS = LIMITS.hookMs * 0.4;
+const CHECK_MS = LIMITS.hookMs * 0.25;
 /** Links are looked for in this many of a call's files. */
 const MOST_RESOLVED = 200;
 
@@ -50,9 +50,10 @@ export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place:
   const stored = storedGuards(setting, READ_AT_ONCE);
   const rules = [...stored.map(({ rule }) => rule), ...rulesHeard(setting.session)];
   if (rules.length === 0) return [];
-  const deadline = performance.now() + CHECK_MS, effects = effectsOf(call, cwd, userHome);
-  effects.touches = effects.touches.filter(({ access }) => access !== "read")
+  const { steps, touches } = effectsOf(call, cwd, userHome);
+  const changes = touches.filter(({ access }) => access !== "read")
     .flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch);
+  const effects = { steps, touches: changes };
   let branch: string | undefined;
   const scene: Scene = {
     project: place.root,
@@ -60,6 +61,7 @@ export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place:
     branch: () => branch ??= branchOf(place),
     earlier: () => earlierCalls(setting.session, place.root, userHome),
   };
+  const deadline = performance.now() + CHECK_MS;
   const hit = new Set(
     rules.filter((rule) => {
       if (performance.now() > deadline) throw new Error("the command is too long to check in time");

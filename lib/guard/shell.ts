@@ -1,4 +1,5 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { LIMITS } from "../limits.ts";
 import { normalise, resolve } from "../system/paths.ts";
 import { entryFor, type Invocation, invocationOf, unversioned } from "./invocation.ts";
 import { SCRIPT_RUNNERS, SHELLS, TOOLS, VALUED, WRAPPERS } from "./programs.ts";
@@ -38,11 +39,17 @@ type Streams = Pick<Step, "inputs" | "outputs" | "stdin">;
 const DEPTH = 4;
 const VALUE_CHARS = 4_096;
 
-/** The programs that a command would run, in order. Quoted text is data. Throws if the command can't be parsed. */
+/** The programs that a command would run, in order. Quoted text is data. Of a very long script, only the two ends are read.
+ * Throws if the command can't be parsed. */
 export function stepsOf(command: string, cwd: string, home: string): Step[] {
   const steps: Step[] = [], variables = new Map([["HOME", home]]);
   const fresh = { via: [], needs: undefined, feeder: undefined, strict: false, depth: 0, functions: new Map() };
-  visit(parse(command), { ...fresh, cwd, variables, steps });
+  if (command.length > LIMITS.commandChars) {
+    throw new Error(`cannot parse the command: it is over ${LIMITS.commandChars} characters`);
+  }
+  const script = parse(command), half = LIMITS.commandSteps / 4;
+  const commands = script.commands.toSpliced(half, Math.max(script.commands.length - 2 * half, 0));
+  visit({ ...script, commands }, { ...fresh, cwd, variables, steps });
   return steps;
 }
 
@@ -110,7 +117,9 @@ function run(words: string[], streams: Streams, shell: Shell): void {
   const { program, operands, options } = step;
   const at = (folder: string) => normalise(resolve(shell.cwd, folder));
   if (program === "git" && words[1] === "-C") step.cwd = at(words[2] ?? ".");
-  shell.steps.push(step);
+  if (shell.steps.push(step) > LIMITS.commandSteps) {
+    throw new Error(`cannot parse the command: it has over ${LIMITS.commandSteps} steps`);
+  }
   if (program === "cd" || program === "pushd") shell.cwd = at(operands[0] ?? shell.variables.get("HOME")!);
   if (program === "set" && options.has("-e")) shell.strict = true;
   if (shell.depth >= DEPTH + shell.via.length || shell.via.length > 2 * DEPTH) return;
