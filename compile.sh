@@ -13,8 +13,8 @@ entry=$root/main.ts output=$root/dist/holdfast offline='' archive='' all=''
 targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-apple-darwin aarch64-apple-darwin
   x86_64-pc-windows-msvc)
 
-# No network permission. A hook ends before V8's helper threads would pay for their start.
-flags=(--no-config --no-lock --no-npm --no-prompt --allow-read --allow-write --allow-env --allow-run
+# The network permission is for `holdfast ui`, on loopback alone. A hook ends before V8's helper threads would pay for their start.
+flags=(--no-config --no-lock --no-npm --no-prompt --allow-read --allow-write --allow-env --allow-run --allow-net=127.0.0.1
   "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc,--min-semi-space-size=4")
 
 fail() { echo "compile.sh: $1" >&2; exit "${2:-1}"; }

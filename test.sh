@@ -3,6 +3,7 @@
 #
 #   ./test.sh [OPTION...]          the unit and end-to-end tests; options go to `deno test`
 #   ./test.sh hosts [OPTION...]    the tests in the real Claude Code, Codex and Gemini CLI, against loopback mocks
+#   ./test.sh browser [OPTION...]  the page's tests, in the Chromium on PATH
 #   ./test.sh stress [OPTION...]   crowds, kills, full disks and a jumping clock
 #   ./test.sh fuzz [OPTION...]     the property tests for much longer, from FUZZ_SEED or a new seed
 #
@@ -21,6 +22,7 @@ export HOLDFAST_BIN
 
 case ${1:-} in
   hosts) sh scripts/hosts.sh && selection=(tests/hosts) || exit ;;
+  browser) selection=(tests/browser) ;;
   stress) selection=(tests/stress tests/e2e/faults_test.ts) ;;
   fuzz)
     export FUZZ_SEED=${FUZZ_SEED:-$RANDOM} FUZZ_RUNS=${FUZZ_RUNS:-20000}

@@ -25,6 +25,16 @@ function rewrite(change: (text: string) => string): void {
   for (const file of files()) Deno.writeTextFileSync(file, change(Deno.readTextFileSync(file)));
 }
 
+/** The page's files, as one module of texts that `holdfast ui` imports. */
+async function bundlePage(): Promise<void> {
+  await bundle("lib/ui/page/app.tsx", "page.js", ["--platform=browser", "--minify"]);
+  const others = ["index.html", "style.css", "icon.svg"].map((
+    name,
+  ) => [name, Deno.readTextFileSync(`lib/ui/page/${name}`)]);
+  const texts = { "main.js": Deno.readTextFileSync(`${folder}/page.js`), ...Object.fromEntries(others) };
+  Deno.writeTextFileSync(`${folder}/page.js`, `export default ${JSON.stringify(texts)};\n`);
+}
+
 const externals = Object.keys(APART).map((path) => `--external=*/${path}`);
 await bundle(entry, "main.js", split ? [...externals, "--code-splitting"] : externals);
 for (const [path, name] of Object.entries(APART)) {
@@ -33,6 +43,7 @@ for (const [path, name] of Object.entries(APART)) {
   rewrite((text) => text.replace(call, `import("./${name}")`));
   await bundle(`lib/${path}`, name, path.startsWith("commands") ? ["--external=*/mcp/server.ts"] : []);
 }
+if (files().includes(`${folder}/commands.js`)) await bundlePage();
 // Deno reads a dynamic import's file at start-up if it can see the name.
 rewrite((text) => text.replace(/import\(("\.\/[^"]+")\)/g, "import(String($1))"));
 // One character outside ASCII would make V8 decode a whole file to twice its size.

@@ -6,11 +6,11 @@ import { guardsAt, removeGuard, tryCommand } from "../guard/manage.ts";
 import { describe } from "../guard/rule.ts";
 import type { Guard } from "../guard/standing.ts";
 import { here } from "../learning/find.ts";
+import { checkoutHere, sessionNamed } from "../session/find.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { listSessions } from "../store/sessions.ts";
 import { userHome } from "../system/paths.ts";
-import { locate } from "../system/project.ts";
 
 const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
 
@@ -86,13 +86,7 @@ export const GUARD: Record<string, Command> = Object.fromEntries(
 
 function sessionOf(db: Database, options: Call["options"]): string {
   const given = options.get("session");
-  if (given === undefined) return listSessions(db, locate(Deno.cwd()).path, 1)[0]?.id ?? "";
-  const all = listSessions(db).map(({ id }) => id),
-    found = all.includes(given) ? [given] : all.filter((id) => given && id.startsWith(given));
-  if (found.length !== 1) {
-    throw new Error(found[0] ? `"${given}" starts several sessions' ids` : `no session has the id "${given}"`);
-  }
-  return found[0]!;
+  return given === undefined ? listSessions(db, checkoutHere(), 1)[0]?.id ?? "" : sessionNamed(db, given);
 }
 
 function record({ id, source, rule, quote, at }: Guard): object {

@@ -34,6 +34,7 @@ import { SESSION } from "./session/mod.ts";
 import { settle } from "./settle.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
+import { ui } from "./ui.ts";
 import { uninstall } from "./uninstall.ts";
 
 const version: Command = {
@@ -60,7 +61,7 @@ export const COMMANDS: [string, Command][] = Object.entries({
     import: importCommand,
     export: exportCommand,
   },
-  ...{ ...SESSION, handoff, off, on },
+  ...{ ...SESSION, handoff, off, on, ui },
   ...{ recall, status, doctor, log, config, learn, curate, ...GUARD, ...PROJECT, ...POOL, mcp, hook },
   "completions": completions(() => COMMANDS),
   "--version": version,

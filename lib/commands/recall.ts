@@ -1,13 +1,10 @@
-import type { Call, Command } from "../cli/command.ts";
+import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { compose, type Purpose, type Surroundings } from "../recall/compose.ts";
-import { rankForPrompt } from "../recall/prompt.ts";
-import { contextOf } from "../session/context.ts";
-import { join, placeOf } from "../session/join.ts";
+import { preview } from "../recall/preview.ts";
 import { caughtUp } from "../session/read_to_end.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { listSessions, Session } from "../store/sessions.ts";
@@ -31,22 +28,11 @@ export const recall: Command = {
     const prompt = options.get("prompt");
     const explain = options.has("explain");
     using db = openDatabase(home, "read");
-    const surroundings = await surroundingsOf(db, call);
-    const purpose: Purpose = prompt !== undefined
-      ? {
-        occasion: "prompt",
-        rank: (index) => rankForPrompt(index, prompt),
-        shown: contextOf(surroundings.session).shown,
-      }
-      : { occasion: options.has("compact") ? "compaction" : "start", withRecord: options.has("compact") };
-    const block = compose(surroundings, purpose);
-    const chosen = new Set(block.learnings.map(({ card }) => card.id));
-    const learnings = block.candidates.filter(({ card }) => explain || chosen.has(card.id))
-      .map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
-        chosen.has(id)
-          ? { id, text, when, chosen: true, why }
-          : { id, text, when, chosen: false, why: `${against}; ${why}` }
-      );
+    const session = sessionOf(db, options.get("session"));
+    const host = chosenHosts(call, session.id ? [hostNamed(session.about.host)] : HOSTS)[0]!;
+    const where = { session, host, env: call.env, config: (await loadConfig(home)).config, cwd: "" };
+    const { block, learnings: candidates } = preview(where, { prompt, compact: options.has("compact") });
+    const learnings = candidates.filter(({ chosen }) => explain || chosen);
     const reasons = learnings.map((
       { id, text, chosen, why },
     ) => [chosen ? "in" : "out", id, `${clip(oneLine(text), 60)}\n${why}`]);
@@ -61,15 +47,9 @@ export const recall: Command = {
 };
 
 /** The session as a hook would find it now. The store is read-only, so what catching up learns is not kept. */
-async function surroundingsOf(db: Database, call: Call): Promise<Surroundings> {
-  const id = call.options.get("session");
-  const now = Date.now();
+function sessionOf(db: Database, id: string | undefined): Session {
   const matching = id ? listSessions(db).filter((one) => one.id.startsWith(id)) : [];
   const known = matching.find((one) => one.id === id) ?? matching[0];
   if (id && !known) warn(`No session "${id}" is on record, so this is what a new one would get.`);
-  const session = known ? caughtUp(db, known.id) : new Session(db, "");
-  const host = chosenHosts(call, known ? [hostNamed(known.host)] : HOSTS)[0]!;
-  const place = placeOf(session, { kind: "start", cwd: "" });
-  const project = join(session, host, call.env, place, now);
-  return { db, config: (await loadConfig(call.home)).config, host, place, project, session, now };
+  return known ? caughtUp(db, known.id) : new Session(db, "");
 }

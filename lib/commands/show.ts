@@ -1,21 +1,11 @@
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { recorder } from "../exchange/record.ts";
-import { named } from "../learning/find.ts";
+import { named, SOURCES } from "../learning/find.ts";
 import { openDatabase } from "../store/database.ts";
-import { type Learning, predecessorsOf } from "../store/learnings.ts";
+import { predecessorsOf } from "../store/learnings.ts";
 import { filesBacking } from "../store/pool.ts";
 import { count } from "../text/strings.ts";
-
-const SOURCES: Record<Learning["origin"], string> = {
-  user: "added by you",
-  said: "said by you in a session",
-  import: "imported",
-  distiller: "distilled from a session by a model",
-  agent: "written by an agent",
-  curator: "merged by the curator",
-  pool: "shared in the pool",
-};
 
 /** `holdfast show` */
 export const show: Command = {

@@ -7,6 +7,17 @@ import { isOwn, type Scope } from "../store/scopes.ts";
 import { locate } from "../system/project.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
+/** Where a learning came from, in words. */
+export const SOURCES: Record<Learning["origin"], string> = {
+  user: "added by you",
+  said: "said by you in a session",
+  import: "imported",
+  distiller: "distilled from a session by a model",
+  agent: "written by an agent",
+  curator: "merged by the curator",
+  pool: "shared in the pool",
+};
+
 /** The project of the working directory. */
 export function here(db: Database): Project {
   return projectAt(db, locate(Deno.cwd()));

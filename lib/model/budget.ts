@@ -20,6 +20,7 @@ export interface Setback {
   error: string;
 }
 
+const DAYS_KEPT = 30;
 const FIRST_WAIT = 5 * MINUTE;
 const LONGEST_WAIT = 6 * HOUR;
 
@@ -28,6 +29,17 @@ export function spendOn(db: Database, now: number): Spend {
   const day = Math.floor(now / DAY);
   const spend = readState<Spend>(db, "spend");
   return spend?.day === day ? spend : { totalCalls: 0, totalTokens: 0, ...spend, day, calls: 0, tokens: 0 };
+}
+
+/** The spend of each of the last few days, today last. `at` is when the day began. */
+export function spendByDay(db: Database, now: number): { at: number; calls: number; tokens: number }[] {
+  const latest = readState<Spend>(db, "spend");
+  const kept = readState<ReturnType<typeof spendByDay>>(db, "spendByDay") ?? [];
+  return Array.from({ length: DAYS_KEPT }, (_, i) => {
+    const day = Math.floor(now / DAY) - DAYS_KEPT + 1 + i;
+    const { calls = 0, tokens = 0 } = latest?.day === day ? latest : kept.find(({ at }) => at === day * DAY) ?? {};
+    return { at: day * DAY, calls, tokens };
+  });
 }
 
 /** Adds to today's spend. */
@@ -41,6 +53,7 @@ export function charge(db: Database, calls: number, tokens: number, now: number)
       totalCalls: spend.totalCalls + calls,
       totalTokens: spend.totalTokens + tokens,
     });
+    writeState(db, "spendByDay", spendByDay(db, now).filter(({ calls }) => calls > 0));
   });
 }
 

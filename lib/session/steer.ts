@@ -7,7 +7,7 @@ import { plainForm } from "../text/hash.ts";
 import { piecesOf, withoutListMark } from "../text/prose.ts";
 import { clip, literally, oneLine } from "../text/strings.ts";
 import { append, MESSAGES, storedForm } from "./messages.ts";
-import { overlaps, standingOf, type Verdict, VERDICTS } from "./verdicts.ts";
+import { outdatedIn, overlaps, standingOf, type Verdict, VERDICTS } from "./verdicts.ts";
 
 /** Some words of a message. */
 export type Words = Pick<Verdict, "message" | "quote">;
@@ -65,16 +65,10 @@ export function rule(session: Session, words: Words, ruling: Verdict["ruling"], 
     ...message.overrules.filter((id) => !learnings.includes(id)),
     ...(ruling === "dropped" ? learnings : []),
   ];
-  const learning = earlier.findLast(({ quote }) => quote === words.quote)?.learning ?? "";
-  const current = standingOf(session).instructions.some((verdict) => verdict.learning === learning);
-  session.add(VERDICTS, {
-    message: words.message,
-    quote: words.quote,
-    ruling,
-    judge: "command",
-    at: now,
-    learning: current ? learning : "",
-  });
+  // Words whose learning has been forgotten or edited are the user's to keep all the same.
+  const link = earlier.findLast(({ quote }) => quote === words.quote);
+  const learning = link && !outdatedIn(session)(link) ? link.learning : "";
+  session.add(VERDICTS, { message: words.message, quote: words.quote, ruling, judge: "command", at: now, learning });
   session.defer(dropCarriedBlocks);
   return learnings;
 }

@@ -1,7 +1,10 @@
 // A session as `session show` and the page give it. Programs rely on these keys, so only add to them.
+import { guardsInForce } from "../guard/in_force.ts";
+import { describe } from "../guard/rule.ts";
 import { compactionsOf } from "../store/compactions.ts";
 import { pendingHandoff } from "../store/handoffs.ts";
 import type { Session } from "../store/sessions.ts";
+import { recentStops, type Stop } from "../store/stops.ts";
 import { plainForm } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
 import { inProgress, type Message, MESSAGES } from "./messages.ts";
@@ -30,7 +33,7 @@ export interface ShownCompaction {
   after: number;
   summary: string;
   block: string;
-  /** The instructions given by then, each with whether the summary has its words. None if there is no summary. */
+  /** The instructions and guarded rules given by then, each with whether the summary has its words. None if there is no summary. */
   instructions: { text: string; inSummary: boolean }[];
 }
 
@@ -49,7 +52,12 @@ export interface Timeline {
   /** Instructions that later words ended. */
   lifted: ShownInstruction[];
   compactions: ShownCompaction[];
+  /** The guards that its messages give, and the calls that any guard stopped. */
+  guards: { id: string; rule: string; quote: string }[];
+  stops: Stop[];
   notes: string[];
+  /** The messages, compactions and stops in the order that they happened, each by its place in its own list. */
+  events: { type: "message" | "compaction" | "stop"; index: number }[];
 }
 
 /** Who decided, in words. */
@@ -71,7 +79,8 @@ export function timelineOf(session: Session, now: number): Timeline {
   const lifted = session.rows(VERDICTS).filter(({ ruling, judge, quote }) =>
     ruling === "lifted" && judge !== "command" && !standing.instructions.some((one) => one.quote === quote)
   );
-  return {
+  const guards = guardsInForce({ db, session, scope: session.about.scope, now }, []);
+  const timeline: Omit<Timeline, "events"> = {
     ...{ id, host, project: checkout, started, updated, parent },
     offered: pendingHandoff(db, checkout, now) === id,
     messages: all.filter(({ gone }) => !gone).map((message) => {
@@ -93,17 +102,44 @@ export function timelineOf(session: Session, now: number): Timeline {
     instructions: standing.instructions.map(shown),
     lifted: lifted.map(shown),
     compactions: compactionsOf(db, id).map(({ at, message, summary, block }) => {
-      const given = standing.instructions.filter((one) =>
-        summary && places.get(one.message)! <= (places.get(message) ?? -1)
+      const before = (said: number) => places.get(said)! <= (places.get(message) ?? -1);
+      const given = new Set(
+        summary
+          ? [
+            ...standing.instructions.filter((one) => before(one.message)),
+            ...guards.filter(({ quote }) =>
+              standing.messages.some(({ id, text }) => before(id) && text.includes(quote))
+            ),
+          ].map(({ quote }) => quote)
+          : [],
       );
-      const passages = given.length > 0
-        ? summary.split(/\n|(?<=[.!?])\s/).map((passage) => new Set(terms(passage)))
-        : [];
-      const instructions = given.map(({ quote }) => ({ text: quote, inSummary: isIn(quote, summary, passages) }));
+      const passages = given.size > 0 ? summary.split(/\n|(?<=[.!?])\s/).map((passage) => new Set(terms(passage))) : [];
+      const instructions = [...given].map((quote) => ({ text: quote, inSummary: isIn(quote, summary, passages) }));
       return { at, after: message, summary, block, instructions };
     }),
+    guards: guards.map(({ id, rule, quote }) => ({ id, rule: describe(rule), quote })),
+    stops: recentStops(db, -1, { session: id }).filter((stop) => stop.session === id),
     notes: noteLines(session.rows(NOTES)),
   };
+  return { ...timeline, events: eventsOf(timeline) };
+}
+
+/** The record gives the order of messages. The rest follows its own message, or else the last one before its time. */
+function eventsOf({ messages, compactions, stops }: Omit<Timeline, "events">): Timeline["events"] {
+  const follows = (at: number, id?: number) => {
+    const named = messages.findIndex((message) => message.id === id);
+    return named >= 0 ? named : messages.findLastIndex((message) => message.at <= at);
+  };
+  return [
+    ...messages.map((_, index) => ({ type: "message" as const, index, place: index, at: 0 })),
+    ...compactions.map(({ at, after }, index) => ({
+      type: "compaction" as const,
+      index,
+      place: follows(at, after),
+      at,
+    })),
+    ...stops.map(({ at }, index) => ({ type: "stop" as const, index, place: follows(at), at })),
+  ].sort((a, b) => a.place - b.place || a.at - b.at).map(({ type, index }) => ({ type, index }));
 }
 
 const CUE_TERMS = "from now on going forward for the rest of this session remember always never please";

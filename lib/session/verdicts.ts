@@ -73,7 +73,7 @@ export function liveMessages(session: Session): Message[] {
 }
 
 /** Returns a test for words whose learning has since been forgotten, edited or replaced, here or anywhere. */
-function outdatedIn(session: Session): (verdict: Verdict) => boolean {
+export function outdatedIn(session: Session): (verdict: Verdict) => boolean {
   const ids = session.rows(VERDICTS).map(({ learning }) => learning).filter(Boolean);
   const fates = ids.length > 0 ? fatesOf(session.db, ids, [session.about.scope, GLOBAL]) : [];
   const current = new Map(fates.filter(({ retired }) => !retired).map(({ id, text }) => [id, plainForm(text)]));

@@ -49,6 +49,11 @@ export function markRemoved(db: Database, id: string): void {
   db.run("INSERT OR IGNORE INTO removed_guards VALUES (?)", id);
 }
 
+/** Undoes `markRemoved`. */
+export function unmarkRemoved(db: Database, id: string): void {
+  db.run("DELETE FROM removed_guards WHERE id = ?", id);
+}
+
 /** The ids that `markRemoved` has recorded. */
 export function removedGuards(db: Database): Set<string> {
   return new Set(db.all<{ id: string }>("SELECT id FROM removed_guards").map(({ id }) => id));

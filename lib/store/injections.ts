@@ -55,6 +55,14 @@ export function recallCounts(db: Database, before = Number.MAX_SAFE_INTEGER): Ma
   return new Map(rows.map(({ id, times }) => [id, times]));
 }
 
+/** The injections on record that gave a learning, the latest first. */
+export function recallsOf(db: Database, id: string): Pick<Injection, "at" | "session" | "event">[] {
+  return db.all(
+    "SELECT at, session, event FROM injections WHERE instr(learnings, ?) ORDER BY n DESC",
+    JSON.stringify(id),
+  );
+}
+
 /** Removes old injections, moving their counts to the learnings. */
 export function pruneInjections(db: Database, before: number): void {
   db.transaction(() => {

@@ -209,6 +209,26 @@ export function newestLearnings(db: Database, scopes: Scope[], limit: number): L
   );
 }
 
+/** The last written of the learnings that pass some filters and hold every word of a query. An empty filter passes all. */
+export function browseLearnings(
+  db: Database,
+  filter: { scopes: Scope[]; state: string; kind: string; query: string; limit: number },
+): Learning[] {
+  const words = filter.query.split(/\s+/).filter(Boolean).slice(0, 20);
+  // The terms find what SQLite's `lower` can't: another case outside ASCII, or another ending.
+  const holds = words.map((_, i) =>
+    `AND (instr(lower(id || ' ' || text || ' ' || applies), lower(?${2 * i + 5})) OR instr(terms, ?${2 * i + 6}))`
+  );
+  return select(
+    db,
+    `+scope IN (SELECT value FROM json_each(?1)) AND +state = ?2 AND ?3 IN ('', kind) ${
+      holds.join(" ")
+    } ORDER BY written DESC LIMIT ?4`,
+    ...[JSON.stringify(filter.scopes), filter.state, filter.kind, filter.limit],
+    ...words.flatMap((word) => [word, terms(word).join(" ") || word]),
+  );
+}
+
 /** The learnings that a session taught. */
 export function learningsOfSession(db: Database, session: string): Learning[] {
   return select(db, "session = ? AND session != ''", session);

@@ -17,7 +17,7 @@ export const rows = {
 export class ClaudeSession {
   constructor(box, id = "s1") {
     this.box = box;
-    this.transcript = box.write(`${box.home}/.claude/projects/p/${id}.jsonl`, "");
+    this.transcript = box.write(`${box.home}/.claude/projects/p/${encodeURIComponent(id)}.jsonl`, "");
     this.fields = { session_id: id, transcript_path: this.transcript };
   }
 
@@ -39,11 +39,18 @@ export class ClaudeSession {
     return context;
   }
 
+  /** A prompt and its answer. Returns the line that the user is shown at its end. */
+  async turn(prompt, answer = "Done.") {
+    await this.say(prompt);
+    this.append(rows.reply(answer));
+    return (await this.box.hook("Stop", { ...this.fields, last_assistant_message: answer })).reply?.systemMessage ?? "";
+  }
+
   /** A whole compaction. Returns the block. The host writes the boundary only after the hooks have run. */
-  async compact() {
+  async compact(afterwards = {}) {
     await this.fire("PreCompact");
     const block = await this.box.context("SessionStart:compact", this.fields);
-    await this.fire("PostCompact");
+    await this.fire("PostCompact", afterwards);
     this.append(rows.boundary(), ...(block ? [rows.delivered(block)] : []));
     return block;
   }

@@ -173,7 +173,11 @@ export class Sandbox {
     });
     assert.deepEqual({ code, err }, { code: 0, err: "" });
     const reply = out.startsWith("{") ? JSON.parse(out) : undefined, given = reply?.hookSpecificOutput;
-    return { out, reply, context: given?.additionalContext ?? given?.llm_request?.messages[0].content ?? out };
+    return {
+      out,
+      reply,
+      context: given?.additionalContext ?? given?.llm_request?.messages[0].content ?? (reply ? "" : out),
+    };
   }
 
   async context(event: string, fields?: object, options?: HookOptions) {

@@ -4,6 +4,7 @@ import { sessionNamed } from "../../session/find.ts";
 import { caughtUp } from "../../session/read_to_end.ts";
 import { JUDGES, type ShownCompaction, type ShownMessage, type Timeline, timelineOf } from "../../session/timeline.ts";
 import { openDatabase } from "../../store/database.ts";
+import type { Stop } from "../../store/stops.ts";
 import { count } from "../../text/strings.ts";
 
 /** `holdfast session show` */
@@ -21,19 +22,17 @@ export const show: Command = {
 
 function linesOf(timeline: Timeline, brief: boolean): string[] {
   const { id, host, project, started, parent, offered, messages, instructions, lifted, compactions, notes } = timeline;
-  const ids = new Set(messages.map(({ id }) => id));
-  // A compaction's message may have been erased since.
-  const follows = ({ after, at }: ShownCompaction) =>
-    ids.has(after) ? after : messages.findLast((one) => one.at <= at)?.id;
-  const compactionsAfter = (message?: number) =>
-    compactions.flatMap((one, i) => follows(one) === message ? compactionLines(one, i + 1, brief) : []);
+  const linesFor = {
+    message: (index: number) => messageLines(messages[index]!),
+    compaction: (index: number) => compactionLines(compactions[index]!, index + 1, brief),
+    stop: (index: number) => stopLines(timeline.stops[index]!),
+  };
   const section = (title: string, items: string[]) =>
     items.length > 0 ? ["", title, ...items.map((item) => `  - ${indented(item, 4).trimStart()}`)] : [];
   return [
     `Session ${id} in ${project} (${host}), started ${moment(started)}${parent && `, going on from ${parent}`}`,
     ...(offered ? ["The next session here starts from this one."] : []),
-    ...compactionsAfter(undefined),
-    ...messages.flatMap((message) => [...messageLines(message), ...compactionsAfter(message.id)]),
+    ...timeline.events.flatMap(({ type, index }) => linesFor[type](index)),
     ...section(
       "Instructions",
       instructions.map(({ text, judge, learning }) =>
@@ -41,6 +40,7 @@ function linesOf(timeline: Timeline, brief: boolean): string[] {
       ),
     ),
     ...section("Lifted", lifted.map(({ text, judge }) => `${text}\n(lifted by ${JUDGES[judge]})`)),
+    ...section("Guards", timeline.guards.map(({ id, rule, quote }) => `${rule}: "${quote}" (${id})`)),
     ...section("Working notes", notes),
   ];
 }
@@ -76,6 +76,14 @@ function compactionLines({ at, summary, block, instructions }: ShownCompaction, 
       `  ${inSummary ? "In the summary" : "Not found in the summary"}: ${indented(text, 4).trimStart()}`
     ),
     ...whole("The block that holdfast delivered", block, "holdfast delivered no block."),
+  ];
+}
+
+function stopLines({ at, repeated, call, rule }: Stop): string[] {
+  return [
+    "",
+    `${moment(at)}  ${repeated ? "tried again, and left to the host" : "stopped by a guard"} (${rule})`,
+    indented(call, 2),
   ];
 }
 

@@ -1,0 +1,126 @@
+// What the page changes, by the functions that the commands call.
+import * as z from "zod";
+import { checkData } from "../doctor/data.ts";
+import { checkHost } from "../doctor/hooks.ts";
+import { addFirmGuard } from "../guard/firm.ts";
+import { removeGuard } from "../guard/manage.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { isRegistered } from "../installer/install.ts";
+import { settle } from "../learning/conflicts.ts";
+import { named, namedOwn } from "../learning/find.ts";
+import { forget, restore } from "../learning/forget.ts";
+import { setPinned } from "../learning/pin.ts";
+import { remember, revise } from "../learning/remember.ts";
+import { sessionNamed } from "../session/find.ts";
+import { handOff } from "../session/handoff.ts";
+import { turn } from "../session/pause.ts";
+import { readToEnd } from "../session/read_to_end.ts";
+import { keep, rule } from "../session/steer.ts";
+import type { Database } from "../store/database.ts";
+import { firmGuards, unmarkRemoved } from "../store/guards.ts";
+import { clearHandoff } from "../store/handoffs.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { type Session, updateSession } from "../store/sessions.ts";
+import { endpoint } from "./endpoint.ts";
+
+const text = z.string();
+
+function inSession<Result>(db: Database, id: string, checkout: string, change: (session: Session) => Result): Result {
+  const session = sessionNamed(db, id, checkout);
+  readToEnd(db, session);
+  return updateSession(db, session, change);
+}
+
+/** By name, under `api/`. */
+export const ACTIONS = {
+  rule: endpoint(
+    {
+      session: text,
+      verdicts: z.array(
+        z.object({ message: z.number(), quote: text, ruling: z.enum(["stands", "lifted", "dropped"]) }),
+      ),
+    },
+    ({ db, project }, { session, verdicts }) =>
+      inSession(
+        db,
+        session,
+        project.path,
+        (one) => verdicts.flatMap((verdict) => rule(one, verdict, verdict.ruling, Date.now())),
+      ),
+  ),
+
+  keep: endpoint(
+    { session: text, text },
+    ({ db, project }, { session, text }) => inSession(db, session, project.path, (one) => keep(one, text, Date.now())),
+  ),
+
+  handoff: endpoint(
+    { session: text, offered: z.boolean() },
+    ({ db, project }, { session, offered }) =>
+      inSession(
+        db,
+        session,
+        project.path,
+        (one) => offered ? handOff(one, Date.now()) : clearHandoff(db, one.about.checkout),
+      ),
+  ),
+
+  turn: endpoint({ off: z.boolean() }, ({ db, project }, { off }) => turn(db, project.path, off, Date.now())),
+
+  add: endpoint(
+    { text, global: z.boolean() },
+    ({ db, project }, { text, global }) =>
+      remember(db, {
+        text,
+        scope: global ? GLOBAL : project.scope,
+        kind: "preference",
+        confidence: 0.9,
+        origin: "user",
+      }, Date.now()),
+  ),
+
+  edit: endpoint(
+    { id: text, text, when: text },
+    ({ db }, { id, text, when }) => db.transaction(() => revise(db, namedOwn(db, id), { text, when }, Date.now())),
+  ),
+
+  mark: endpoint(
+    { ids: z.array(text), as: z.enum(["pin", "unpin", "forget", "restore"]) },
+    ({ db }, { ids, as }) =>
+      db.transaction(() => {
+        if (as === "pin" || as === "unpin") setPinned(db, ids, as === "pin");
+        else for (const id of ids) (as === "forget" ? forget : restore)(db, named(db, id));
+      }),
+  ),
+
+  settle: endpoint(
+    { winner: text, other: text, both: z.boolean() },
+    ({ db }, { winner, other, both }) => settle(db, named(db, winner), named(db, other), both),
+  ),
+
+  addGuard: endpoint(
+    { command: text, path: text, why: text, global: z.boolean() },
+    ({ db, project }, { global, ...draft }) =>
+      addFirmGuard(db, {
+        command: draft.command,
+        path: draft.path,
+        why: draft.why,
+        scope: global ? GLOBAL : project.scope,
+      }, Date.now()).guard,
+  ),
+
+  /** Returns what `addGuard` needs to bring a firm one back. */
+  removeGuard: endpoint({ id: text }, ({ db, project }, { id }) => {
+    const firm = firmGuards(db).find((guard) => guard.id === id);
+    removeGuard(db, project.path, id);
+    return { firm: firm && { command: firm.command, path: firm.path, why: firm.why, global: firm.scope === GLOBAL } };
+  }),
+
+  restoreGuard: endpoint({ id: text }, ({ db }, { id }) => unmarkRemoved(db, id)),
+
+  /** An action, because it runs each registered command. */
+  doctor: endpoint({}, async ({ home, env }) => {
+    const hosts = HOSTS.filter((host) => isRegistered(host, env, home));
+    return [...(await Promise.all(hosts.map((host) => checkHost(host, env)))).flat(), ...await checkData(home, env)];
+  }),
+};

@@ -1,0 +1,88 @@
+// The page's server: loopback only, behind a token, and for as long as the command runs.
+import { messageOf } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { openDatabase } from "../store/database.ts";
+import type { Environment } from "../system/paths.ts";
+import { ACTIONS } from "./actions.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { VIEWS } from "./views.ts";
+
+const HOSTNAME = "127.0.0.1";
+
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; " +
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "cache-control": "no-store",
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+  "cross-origin-resource-policy": "same-origin",
+};
+
+const TYPES: Record<string, string> = {
+  html: "text/html",
+  js: "text/javascript",
+  css: "text/css",
+  svg: "image/svg+xml",
+};
+
+/** Starts serving the page, and returns its address. Port 0 is any free one. */
+export async function servePage(
+  home: string,
+  env: Environment,
+  port: number,
+): Promise<{ address: string; finished: Promise<void> }> {
+  // scripts/bundle.ts makes this file of lib/ui/page.
+  const files: Map<string, string> = new Map(
+    Object.entries((await import(new URL("page.js", import.meta.url).href)).default),
+  );
+  const token = crypto.randomUUID().replaceAll("-", "");
+
+  const answer = async (request: Request): Promise<Response> => {
+    const { pathname, searchParams } = new URL(request.url);
+    const host = request.headers.get("host");
+    const local = [HOSTNAME, "localhost"].some((name) => host === `${name}:${server.addr.port}`);
+    const [, given, name] = /^\/([^/]*)\/(.*)$/.exec(pathname) ?? [];
+    if (!local || ![null, `http://${host}`].includes(request.headers.get("origin")) || given !== token) {
+      return respond(403, "Open the address that `holdfast ui` printed.", "text/plain");
+    }
+    const file = name || "index.html";
+    if (request.method === "GET" && files.has(file)) return respond(200, files.get(file)!, TYPES[file.split(".")[1]!]);
+    const table = { GET: VIEWS, POST: ACTIONS }[request.method] ?? {};
+    const endpoint = new Map<string, Endpoint>(Object.entries(table)).get(file.replace(/^api\//, ""));
+    if (!endpoint) return respond(404, JSON.stringify({ error: `there is no ${request.method} ${file}` }));
+    try {
+      if (Number(request.headers.get("content-length")) > LIMITS.payloadBytes) {
+        throw new Error("the request is too large");
+      }
+      const input = endpoint.input.safeParse(
+        request.method === "GET" ? JSON.parse(searchParams.get("input") ?? "{}") : await request.json(),
+      );
+      if (!input.success) {
+        throw new Error(input.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
+      }
+      // Opened for each request, since a server outlives upgrades and recoveries.
+      using db = openDatabase(home, request.method === "GET" ? "read" : "write");
+      return respond(200, JSON.stringify(await endpoint.run({ db, home, env }, input.data) ?? {}));
+    } catch (error) {
+      return respond(400, JSON.stringify({ error: messageOf(error) }));
+    }
+  };
+  const server = listen(port, answer);
+  return { address: `http://${HOSTNAME}:${server.addr.port}/${token}/`, finished: server.finished };
+}
+
+function listen(port: number, answer: (request: Request) => Promise<Response>): Deno.HttpServer<Deno.NetAddr> {
+  try {
+    return Deno.serve({ hostname: HOSTNAME, port, onListen() {}, onError: () => respond(400, "{}") }, answer);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.AddrInUse)) {
+      throw new Error(`cannot listen on port ${port}: ${messageOf(error)}`);
+    }
+    throw new Error(`port ${port} is in use; give another with --port, or none for any free one`);
+  }
+}
+
+function respond(status: number, body: string, type = "application/json"): Response {
+  return new Response(body, { status, headers: { ...HEADERS, "content-type": `${type}; charset=utf-8` } });
+}
