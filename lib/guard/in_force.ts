@@ -40,8 +40,9 @@ const MOST_RESOLVED = 200;
 export function guardsInForce(setting: Setting, stored: Guard[] = storedGuards(setting, Infinity)): Guard[] {
   const { db, session } = setting, removed = removedGuards(db);
   const overruled = session.rows(MESSAGES).flatMap(({ overrules }) => overrules);
-  return standing(stored, statementsOf(session))
-    .filter(({ id }) => !removed.has(id) && !overruled.some((learning) => id.startsWith(`${learning}.`)));
+  const named = stored.filter(({ id }) => !overruled.includes(id))
+    .map((guard) => guard.source === "firm" ? guard : { ...guard, id: guardId(guard.id, guard.rule) });
+  return standing(named, statementsOf(session)).filter(({ id }) => !removed.has(id));
 }
 
 /** What a call breaks, the firm guards first. Throws if there are guards and its command can't be parsed. */
@@ -78,14 +79,18 @@ export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place:
   }));
 }
 
+/** A learning's guards have only its id so far: most calls break none, and need no more. */
 function storedGuards({ db, scope, now }: Setting, mostUnread: number): Guard[] {
-  const firm = firmGuards(db, [scope, GLOBAL])
+  const guards = firmGuards(db, [scope, GLOBAL])
     .map(({ id, rule, why, created }): Guard => ({ id, rule, quote: why, source: "firm", at: created }));
-  const learnt = learningRules(db, [scope, GLOBAL], now).reverse().flatMap(({ id, updated, rules }) =>
-    (rules ?? (mostUnread-- > 0 ? rulesOfLearning(db, id) : []))
-      .map((one): Guard => ({ id: guardId(id, one.rule), ...one, source: "learning", at: updated })).reverse()
-  );
-  return [...firm, ...learnt.reverse()];
+  const learnings = learningRules(db, [scope, GLOBAL], now);
+  let unread = learnings.filter(({ rules }) => !rules).length;
+  for (const { id, updated, rules } of learnings) {
+    for (const { rule, quote } of rules ?? (unread-- <= mostUnread ? rulesOfLearning(db, id) : [])) {
+      guards.push({ id, rule, quote, source: "learning", at: updated });
+    }
+  }
+  return guards;
 }
 
 /** The session's working notes hold its last commands and edits. */

@@ -6,22 +6,24 @@ import type { Scope } from "../store/scopes.ts";
 import { forbiddenBy } from "./words.ts";
 
 /** What a learning forbids, if it is the user's own word. */
-export function rulesOfLearning(db: Database, id: string): QuotedRule[] {
-  const learning = learningById(db, id)!;
+export function rulesOfLearning(
+  db: Database,
+  id: string,
+  text: string = learningById(db, id)?.text ?? "",
+): QuotedRule[] {
   // An imported item has its lead-in before it: "Never: Force-push".
-  const text = learning.text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never ");
-  const rules = forbiddenBy(text)
-    // Which files a command is run for can't be told.
-    .filter(({ rule }) => learning.paths.length === 0 || rule.kind === "path");
-  if (rules.length === 0 || !isUsers(db, learning)) return [];
-  return rules.map(({ rule, quote }) => ({ rule, quote: learning.origin === "distiller" ? learning.quote : quote }));
+  const found = forbiddenBy(text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never "));
+  const learning = found.length > 0 && learningById(db, id);
+  if (!learning || !isUsers(db, learning)) return [];
+  // Which files a command is run for can't be told.
+  return found.filter(({ rule }) => learning.paths.length === 0 || rule.kind === "path")
+    .map(({ rule, quote }) => ({ rule, quote: learning.origin === "distiller" ? learning.quote : quote }));
 }
 
 /** Reads and keeps the rules of learnings that are new or have changed: all of them, or the newest few. */
 export function readLearnings(db: Database, scopes: Scope[], limit = -1): void {
-  db.inBatches(unreadLearnings(db, scopes, limit), (id) => {
-    if (learningById(db, id)) saveLearningRules(db, id, rulesOfLearning(db, id));
-  });
+  const read = unreadLearnings(db, scopes, limit).map((one) => [one, rulesOfLearning(db, one.id, one.text)] as const);
+  db.inBatches(read, ([learning, rules]) => saveLearningRules(db, learning, rules));
 }
 
 function isUsers(db: Database, { id, origin, kind, quote }: Learning): boolean {

@@ -33,6 +33,7 @@ export function entryFor(
   home: string,
   env: Environment,
   learning: Learning,
+  remote: string | undefined = allProjects(db).get(learning.scope)?.remote,
 ): { path: string; content: string } {
   const { id, text, when, keywords, kind, scope, state } = learning;
   const all = `${text}\n${when}\n${keywords}`;
@@ -51,7 +52,6 @@ export function entryFor(
   const [theirs] = filesBacking(db, id);
   if (theirs) return writeEntry(JSON.parse(theirs.entry), ownSigner(home));
   if (scope === GLOBAL) return sign("");
-  const remote = allProjects(db).get(scope)?.remote;
   if (!remote) {
     throw new Error(`${id} belongs to a project with no git remote, so no teammate's clone could be matched to it`);
   }
@@ -72,7 +72,9 @@ export function sharingAdvice(db: Database, home: string, env: Environment, id: 
   const learning = learningById(db, id), path = pool.shared[id];
   try {
     if (learning?.state === "active") {
-      const isSame = entryFor(db, home, env, learning).path === path;
+      // It may have been shared under another name of its project.
+      const remotes = allProjects(db).get(learning.scope)?.remotes ?? [""];
+      const isSame = remotes.some((remote) => entryFor(db, home, env, learning, remote).path === path);
       return isSame ? [] : [`The pool has the old words of ${id}; \`holdfast pool share ${id}\` replaces them.`];
     }
   } catch { /* it can no longer be shared */ }

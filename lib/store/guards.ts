@@ -33,10 +33,15 @@ export function insertFirmGuard(db: Database, guard: FirmGuard): void {
 
 /** The firm guards of some scopes, or of all, the oldest first. */
 export function firmGuards(db: Database, scopes?: Scope[]): FirmGuard[] {
-  return db.all<Omit<FirmGuard, "rule"> & { rule: string }>(
-    `SELECT * FROM guards WHERE ${scopes ? IN_SCOPES : "true"} ORDER BY rowid`,
-    { scopes: JSON.stringify(scopes) },
-  ).map((row) => ({ ...row, rule: JSON.parse(row.rule) }));
+  // One JSON value reaches JavaScript several times faster than the rows.
+  return JSON.parse(
+    db.value<string>(
+      `SELECT json_group_array(json_object(
+       'id', id, 'scope', scope, 'command', command, 'path', path, 'why', why, 'rule', json(rule), 'created', created
+     )) FROM (SELECT * FROM guards WHERE ${scopes ? IN_SCOPES : "true"} ORDER BY rowid)`,
+      { scopes: JSON.stringify(scopes) },
+    )!,
+  );
 }
 
 /** Deletes a firm guard. */
@@ -59,18 +64,19 @@ export function removedGuards(db: Database): Set<string> {
   return new Set(db.all<{ id: string }>("SELECT id FROM removed_guards").map(({ id }) => id));
 }
 
-/** The ids of active learnings whose rules have not been read since they were saved, the newest first. */
-export function unreadLearnings(db: Database, scopes: Scope[], limit: number): string[] {
-  return db.all<{ id: string }>(
-    `SELECT id FROM learnings INDEXED BY learnings_with_rules WHERE ${IN_SCOPES} AND ${WITH_RULES} AND rules IS NULL
+/** The active learnings whose rules have not been read since they were saved, the newest first. */
+export function unreadLearnings(db: Database, scopes: Scope[], limit: number): { id: string; text: string }[] {
+  return db.all(
+    `SELECT id, text FROM learnings INDEXED BY learnings_with_rules WHERE ${IN_SCOPES} AND ${WITH_RULES} AND rules IS NULL
      ORDER BY n DESC LIMIT :limit`,
     { scopes: JSON.stringify(scopes), limit },
-  ).map(({ id }) => id);
+  );
 }
 
-/** Keeps what was read from a learning, until it is next saved. */
-export function saveLearningRules(db: Database, id: string, rules: QuotedRule[]): void {
-  db.run("UPDATE learnings SET rules = ? WHERE id = ?", rules.length > 0 ? JSON.stringify(rules) : "", id);
+/** Keeps what was read from a learning's text, until it is next saved. */
+export function saveLearningRules(db: Database, learning: { id: string; text: string }, rules: QuotedRule[]): void {
+  const json = rules.length > 0 ? JSON.stringify(rules) : "";
+  db.run("UPDATE learnings SET rules = ? WHERE id = ? AND text = ?", json, learning.id, learning.text);
 }
 
 /** The learnings in force that forbid something, the oldest first. Without `rules`, one has not been read yet. */

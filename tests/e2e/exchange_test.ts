@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ClaudeSession } from "../support/claude_session.ts";
-import { test } from "../support/sandbox.ts";
+import { ROOT, test } from "../support/sandbox.ts";
 
 test("export then import loses nothing, and a second import adds nothing", async (box) => {
   const other = await box.repository("other", "git@example.com:team/other.git");
@@ -150,4 +150,10 @@ test("Markdown keeps what a rule depends on: its prohibition, its heading, a com
 test("of two imported rules the later choice supersedes", async (box) => {
   await box.import([{ text: "Use npm for installs" }, { text: "Use pnpm, not npm" }]);
   assert.deepEqual(await box.texts(), ["Use pnpm, not npm"]);
+});
+
+test("an export of the first release imports whole", async (box) => {
+  const file = `${ROOT}/tests/fixtures/stores/1.jsonl`, rowsOf = (text) => text.trim().split("\n").map(JSON.parse);
+  await box.ok(["import", file]);
+  assert.partialDeepStrictEqual(rowsOf(await box.ok(["export"])), rowsOf(box.read(file)));
 });

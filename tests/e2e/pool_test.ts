@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { sha256 } from "../../lib/pool/keys.ts";
 import { namesIn } from "../../lib/system/files.ts";
 import { ClaudeSession } from "../support/claude_session.ts";
-import { Sandbox, test } from "../support/sandbox.ts";
+import { ROOT, Sandbox, test } from "../support/sandbox.ts";
 
 const LEARNING = "Flyway migrations are numbered by date";
 
@@ -287,4 +287,20 @@ poolTest("a project's own pool gets its learnings, and gives to no other project
   await b.ok(["pool", "leave"]);
   assert.deepEqual([await b.texts(), (await b.json(["pool", "status"])).url], [["Sign every tag"], url]);
   await b.fails(["pool", "join", own, "--project"], 1, /no git remote/, { cwd: b.folder("elsewhere") });
+});
+
+test("a pool that the first release wrote syncs whole, under another spelling of its remote", async (box) => {
+  const url = await box.repository("pool"),
+    cwd = await box.repository("app", "https://dev.azure.com/org/shop/_git/web");
+  await box.exec(`${box.bin}/cp`, ["-R", `${ROOT}/tests/fixtures/pool/.`, url]);
+  await box.git(url, "add", ".");
+  await box.git(url, "commit", "-m", "Share");
+  await box.ok(["pool", "join", url]);
+  await box.ok(["pool", "trust", (await box.json(["pool", "status"])).signers[0].key]);
+  assert.deepEqual((await box.texts(["list"], { cwd })).sort(), [
+    "Never force-push",
+    "Run make seed before make itest",
+    "Sign every tag",
+  ]);
+  assert.deepEqual(await box.json(["guard", "list"], { cwd }), []);
 });
