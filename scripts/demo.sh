@@ -11,12 +11,18 @@ cd "$scratch/app"
 
 holdfast() { env -i HOME="$scratch" TMPDIR="$scratch" "$executable" "$@"; }
 
+show() { printf '%b\n' "${1//\\\"/\"}" | fold -s -w 96 | sed 's/ *$//; s/^/  /'; }
+
 # hook EVENT SESSION FIELDS: calls the hook as Claude Code would, and shows what the model and the user get.
 hook() {
   local reply context='"additionalContext":"(.*</holdfast>)"' notice='"systemMessage":"([^"]*)"'
+  local denial='"permissionDecisionReason":"(.*)"\},'
   reply=$(echo "{\"hook_event_name\":\"$1\",\"session_id\":\"$2\",$3}" | holdfast hook)
-  if [[ $reply =~ $context ]]; then printf '%b\n' "${BASH_REMATCH[1]//\\\"/\"}" | fold -s -w 96 | sed 's/ *$//; s/^/  /'; fi
-  if [[ $reply =~ $notice ]]; then echo "# The user sees: ${BASH_REMATCH[1]}"; fi
+  if [[ $reply =~ $context ]]; then show "${BASH_REMATCH[1]}"; fi
+  if [[ $reply =~ $denial ]]; then show "${BASH_REMATCH[1]}"; return; fi
+  if [[ $reply =~ $notice ]]; then
+    echo "The user sees: ${BASH_REMATCH[1]}" | sed -E 's/saved [a-z0-9]{7}:/saved ID:/' | fold -s -w 96 | sed 's/ *$//; s/^/# /'
+  fi
 }
 say() {
   echo "> $1"
@@ -32,5 +38,7 @@ say "Rename the billing module. Leave the migrations alone."
 say "remember: invoices round half to even"
 printf '\n# The conversation is compacted. The next model request gets:\n'
 hook SessionStart monday '"source":"compact"'
+printf '\n# The agent tries `rm migrations/001.sql` all the same. It is not run, and the agent reads:\n'
+hook PreToolUse monday '"tool_name":"Bash","tool_input":{"command":"rm migrations/001.sql"}'
 printf '\n# The next session gets what was meant for good, and only that:\n'
 hook SessionStart tuesday '"source":"startup"'

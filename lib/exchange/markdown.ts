@@ -35,7 +35,7 @@ export function parseMarkdown(document: string): Document {
   }
   const hasOneTitle = all.filter(({ type, level }) => type === "heading" && level === 1).length === 1;
   const rows = sections.flatMap(({ headings, blocks }) => {
-    const labels = headings.map(({ text }) => unmarked(text).replace(/^\d+(?:\.\d+)*[.)]? /, ""));
+    const labels = headings.map(({ text }) => unmarked(text).replace(/^(?:\d+(?:\.\d+)*[.)]?|\/\/) /, ""));
     const label = labels.at(-1) ?? "";
     const forbidding = labels.findLast((one) => FORBIDS.test(one) && !/\bdo(?:'?s)?\b.+\bdon/i.test(one));
     const topics = labels.filter((one, i) =>
@@ -49,9 +49,10 @@ export function parseMarkdown(document: string): Document {
   return { rows, includes: all.flatMap(includesOf) };
 }
 
-/** A few words on a line of their own, which plain text has in place of a heading: bold, capitalised or before a list. */
+/** A few words on a line of their own, which plain text has in place of a heading: bold, capitalised, a comment or before a list. */
 function isTitle({ type, text }: Block, next: Block | undefined): boolean {
   const words = unmarked(text).split(" ");
+  if (type === "paragraph" && /^\/\/ .{1,50}$/.test(text) && !FORBIDS.test(text) && next) return true;
   if (type !== "paragraph" || words.length > 5 || /[\n`@]|[.!?:：。]\W*$|: /.test(text)) return false;
   if (/^(?:always|never|do not|don['’]t|no|use|prefer|avoid) /i.test(words.join(" "))) return false;
   return /^\*\*[^*]+\*\*$/.test(text) || Boolean(next?.type.endsWith("_list")) ||

@@ -14,7 +14,7 @@ export const FORBIDS =
   /❌|🚫|^(?:bad|wrong|incorrect)\b\W*\w*$|\b(?:never|don['’]?ts?|do not|not to|avoid|forbidden|prohibited|anti-?patterns?)(?: (?:do|use|any|of|these|this|the|following|things|patterns|practices|actions))*\W*$/i;
 const INTRODUCES = /[:：](?:\*\*)?$|^\*\*[^*]+\*\*$/;
 /** What explains the statement before it. */
-const EXPLAINS = /^\W{0,4}(?:why|how to apply|reason|rationale|examples?)\W{0,2}:/i;
+const EXPLAINS = /^\W{0,4}(?:why|how to apply|reason|rationale|cause|solution|fix|examples?)\W{0,2}:/i;
 const LEAD_CHARS = 200;
 
 /** `lead` goes before each statement, and `title` before code or steps that nothing else introduces. */
@@ -120,10 +120,10 @@ function itemText(text: string): string {
   return oneLine(text).replace(/^\[[ xX]\] /, "");
 }
 
-/** A bare link or tag says nothing, and nor does `@file`, which makes a host load another file. */
+/** A bare link or tag says nothing, nor a stray line of code, nor `@file`, which makes a host load another file. */
 function saysSomething({ text }: Statement): boolean {
   return /[\p{L}\p{N}]/u.test(text.replace(/!?\[(?:!\[[^[\]]*\]\([^()]*\)|[^[\]]*)\]\([^()]*\)/g, "")) &&
-    !/^(?:@\S+|<\/?[\w-]+>)$/.test(text);
+    !/^(?:@\S+|<\/?[\w-]+>|[\w .]+ = \W{1,2})$/.test(text);
 }
 
 /** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */

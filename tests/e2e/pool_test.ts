@@ -20,6 +20,8 @@ function poolTest(name, body) {
     await a.git(url, "init", "--bare");
     for (const [i, box] of [a, b, c].entries()) {
       box.project = await box.repository("app", remotes[i]);
+      // So that a block holds learnings or is empty.
+      await box.ok(["config", "set", "learn.fromAgent", "false"]);
       box.key = (await box.json(["pool", i === 0 ? "init" : "join", url])).publicKey;
     }
     await body({ a, b, c, url });
