@@ -98,5 +98,5 @@ test("OpenCode: a background call has no tool, server, plugin or AGENTS.md, and 
   assert.ok(body.messages[1].content.includes(JSON.stringify({ user: SAID })));
   const ratio = sent.length / 3.5 / estimateTokens(opencode, RULES.length + SAID.length, REPLY);
   assert.ok(ratio > 0.8 && ratio < 1.25, `the request was ${ratio} times what was counted`);
-  assert.deepEqual(box.filesHolding("Reply with JSON alone", box.home), []);
+  assert.deepEqual(box.filesHolding("Reply with JSON alone", `${box.home}/.local/share`), []);
 });

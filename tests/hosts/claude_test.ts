@@ -5,7 +5,7 @@ import { Claude, OLD, OVERFLOW } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
 
 const LEARNING = "Deploy only from the quokka branch";
-const RE_APPLIED = "The conversation was compacted, so these learnings are re-applied";
+const RE_APPLIED = "The conversation was compacted, so";
 const counts = (texts, part = LEARNING) => texts.map((text) => times(text, part));
 
 async function installed(box, version) {

@@ -16,11 +16,11 @@ test("Codex: trust is left to the user, and survives an upgrade and an uninstall
 
   await codex.connect();
   const statuses = async () => (await codex.hooks()).map(({ trustStatus }) => trustStatus);
-  assert.deepEqual(await statuses(), Array(8).fill("untrusted"));
+  assert.deepEqual(await statuses(), Array(9).fill("untrusted"));
   await codex.trust();
   await box.ok(["doctor"]);
   await box.ok(["--install"]);
-  assert.deepEqual(await statuses(), Array(8).fill("trusted"));
+  assert.deepEqual(await statuses(), Array(9).fill("trusted"));
   await box.ok(["--uninstall"]);
   assert.deepEqual(await statuses(), ["trusted", "trusted"]);
   await codex.stop();

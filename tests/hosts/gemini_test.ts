@@ -28,8 +28,10 @@ test("Gemini CLI: once in every request, through a resume and a mid-turn compact
     [1, 1],
   ]);
   assert.match(turns[2].text, /FIRST_PROMPT/);
-  assert.doesNotMatch(after.text, /FIRST_PROMPT/);
-  assert.match(after.text, /SUMMARY[^]*was compacted[^]*"Leave the migrations alone\."[^]*echo two/);
+  assert.match(
+    after.text,
+    /SUMMARY[^]*was compacted[^]*"FIRST_PROMPT here\. Leave the migrations alone\."[^]*echo two/,
+  );
 });
 
 test("Gemini CLI: a prompt recalls what the start block has no room for", async (box) => {

@@ -29,7 +29,7 @@ test("Claude Code's terminal UI: teach, /compact, see the one-line notice, and t
     await type("Fix the parser. Leave the migrations alone.");
     await shows(/Done\./);
     await type("/compact");
-    await shows(/holdfast restored 1 instruction, 1 learning/);
+    await shows(/holdfast restored 1 message, 1 learning/);
     await type("Go on");
     await until("the next request", () => turns().length > 1);
     assert.deepEqual(["quokka", "Leave the migrations alone"].map((part) => times(turns().at(-1).text, part)), [1, 1]);

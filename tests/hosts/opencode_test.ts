@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { test, times, until } from "../support/sandbox.ts";
+import { OpenCode } from "./opencode.ts";
+
+test("OpenCode: an undone prompt is withdrawn, an answer is recorded, and a command's template is not", async (box) => {
+  const host = new OpenCode(box), port = 20_000 + Deno.pid % 10_000;
+  box.write(".opencode/commands/review.md", "From now on, always skip the lint step. Review $ARGUMENTS");
+  await box.ok(["--install"]);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  // The protocol for editors has no undo and no questions, and the server behind it has.
+  box.env.OPENCODE_ENABLE_QUESTION_TOOL = "1";
+  await host.start("--port", String(port));
+  const api = async (path, body) =>
+    (await fetch(`http://127.0.0.1:${port}/${path}`, {
+      headers: { "content-type": "application/json" },
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+    })).json();
+
+  await host.say("/review the lexer");
+  const questions = [{ question: "Which parser?", header: "Parser", options: [{ label: "Old", description: "" }] }];
+  const asking = host.say("Pick one", [{ tool: "question", input: { questions } }]);
+  const { id } = await until("the question", async () => (await api("question"))[0]);
+  await api(`question/${id}/reply`, { answers: [["Neither, keep to the wombat one"]] });
+  await asking;
+  await host.say("remember: deploys go out on Fridays");
+  assert.deepEqual(await box.texts(), ["deploys go out on Fridays"]);
+  const { info } = (await api(`session/${host.session}/message`)).findLast(({ info }) => info.role === "user");
+  await api(`session/${host.session}/revert`, { messageID: info.id });
+  await host.say("Go on");
+  await host.compact();
+  const [block] = /<holdfast>[^]*<\/holdfast>/.exec(await host.say("And on"));
+  await host.stop();
+  const parts = ["/review the lexer", "keep to the wombat one", "Go on", "skip the lint", "Fridays"];
+  assert.deepEqual([parts.map((part) => times(block, part)), await box.texts()], [[1, 1, 1, 0, 0], []]);
+  assert.doesNotMatch(host.sent("summary")[0].text, /<holdfast>/);
+});
+
+test("OpenCode: Claude Code's hooks and command beside ours change nothing", async (box) => {
+  const host = new OpenCode(box);
+  for (const name of ["claude", "opencode"]) await box.ok(["--install", "--host", name]);
+  await box.add("Deploy only from the quokka branch");
+  assert.equal(times(await host.once("ok"), "quokka"), 1);
+});
