@@ -123,7 +123,11 @@ function compactionPurpose({ event }: HookCall): Purpose {
 
 function keepBlock({ event, session, now }: HookCall, onRecord: boolean, block: string): void {
   if (event.agent || !session.id) return;
-  const moment = { at: now, message: session.rows(MESSAGES).at(-1)?.id ?? 0 };
+  // A prompt that brings the block came after the compaction.
+  const moment = {
+    at: now,
+    message: session.rows(MESSAGES).at(event.kind === "prompt" && event.text ? -2 : -1)?.id ?? 0,
+  };
   session.defer((db) =>
     setBlock(db, (onRecord && latestCompaction(db, session.id)) || addCompaction(db, session.id, moment), block)
   );

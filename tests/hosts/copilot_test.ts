@@ -23,7 +23,7 @@ test("Copilot CLI: with our hooks for Claude Code in the project, and our plugin
   }]);
 });
 
-test("Copilot CLI: a resume after either kind of compaction has the block once, and the log confirms each", async (box) => {
+test("Copilot CLI: a resume after either kind of compaction has the block once, and the log confirms it", async (box) => {
   const host = await (await installed(box)).start(), resumed = [];
   for (const compact of [() => host.compact(), () => host.say("Now the lexer", host.overflow)]) {
     await host.say("Fix the parser");
@@ -34,9 +34,13 @@ test("Copilot CLI: a resume after either kind of compaction has the block once, 
   }
   await host.stop();
   assert.deepEqual(resumed.map((text) => times(text, LEARNING)), [1, 1]);
-  const blocks = (await box.json(["log"])).filter(({ event }) => event);
+  // The transcript doesn't show what goes with a tool call.
+  const blocks = (await box.json(["log"])).filter(({ event }) => event && event !== "PreToolUse");
   assert.deepEqual([...new Set(blocks.map(({ confirmed }) => confirmed))], [true]);
-  assert.equal((await box.json(["session", "show"])).compactions.length, 2);
+  assert.match(
+    await box.ok(["session", "show"]),
+    /Fix the parser\s+.*compaction 1[^]*lexer\s+.*compaction 2(?![^]*compaction 3)/,
+  );
 });
 
 test("Copilot CLI: a subagent's task is not the user's, its calls are guarded, and no model is called", async (box) => {

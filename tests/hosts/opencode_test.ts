@@ -26,11 +26,11 @@ test("OpenCode: an undone prompt is withdrawn, an answer is recorded, and a comm
   assert.deepEqual(await box.texts(), ["deploys go out on Fridays"]);
   const { info } = (await api(`session/${host.session}/message`)).findLast(({ info }) => info.role === "user");
   await api(`session/${host.session}/revert`, { messageID: info.id });
-  await host.say("Go on");
+  await host.say("Now the printer");
   await host.compact();
   const [block] = /<holdfast>[^]*<\/holdfast>/.exec(await host.say("And on"));
   await host.stop();
-  const parts = ["/review the lexer", "keep to the wombat one", "Go on", "skip the lint", "Fridays"];
+  const parts = ["/review the lexer", "keep to the wombat one", "Now the printer", "skip the lint", "Fridays"];
   assert.deepEqual([parts.map((part) => times(block, part)), await box.texts()], [[1, 1, 1, 0, 0], []]);
   assert.doesNotMatch(host.sent("summary")[0].text, /<holdfast>/);
 });
