@@ -1,0 +1,213 @@
+// Every sentence of the privacy page, with the test that shows it.
+import assert from "node:assert/strict";
+import { DAY } from "../../lib/limits.ts";
+import { namesIn } from "../../lib/system/files.ts";
+import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
+import { distilled } from "../support/lessons.ts";
+import { EXECUTABLE, ROOT, test } from "../support/sandbox.ts";
+
+/** The openings of the sentences that a test in this file shows. */
+const shown = [];
+const claim = (openings, body) => (shown.push(...openings), test(`privacy: ${openings[0]}…`, body));
+
+/** The others, each with a part of its test's name. */
+const ELSEWHERE = {
+  "Everything is in the": ["e2e/hook", "data is private to the user"],
+  "`holdfast --uninstall --purge`": ["e2e/install", "--purge removes ours"],
+  "They carry no tool": ["hosts/bare_call", "a background call has no tool"],
+  "A call is made with": ["hosts/routes", "is distilled by that profile's provider"],
+  "`status` lists": ["hosts/routes", "one defined there gets none"],
+  "The curator sends": ["hosts/routes", "the curator keep a project's text at its gateway"],
+  "`add` and `edit` say": ["e2e/secrets", "say what they redacted"],
+  "Stored text is data": ["e2e/hook", "can't close the frame"],
+  "Commands print": ["e2e/commands", "sends no escape code"],
+  "**The pool** gets": ["e2e/pool", "POOLTEST"],
+  "The executable's only": ["e2e/ui", "UITEST"],
+};
+
+const PAGE = Deno.readTextFileSync(`${ROOT}/docs/privacy-and-limits.md`);
+const held = (box, ...texts) => texts.filter((text) => box.filesHolding(text).length > 0);
+const bash = (id, command, output, failed) => [rows.call(id, "Bash", { command }), rows.result(id, output, failed)];
+
+/** Makes maintenance due, and lets a new session's start run it. */
+async function nextDay(box) {
+  box.sql("DELETE FROM state WHERE key = 'maintenance'");
+  await box.hook("SessionStart:startup", { session_id: crypto.randomUUID() });
+  await box.settle();
+}
+
+claim([
+  "A session's record holds",
+  "It also holds",
+  "The contents of files",
+  "Of a session's endpoint",
+  "Nothing is written into",
+  "**Background calls** go",
+  "They hold your messages",
+], async (box) => {
+  const calls = fakeModel(box), session = new ClaudeSession(box);
+  Object.assign(box.env, { ANTHROPIC_BASE_URL: "http://gateway.invalid", ANTHROPIC_API_KEY: "plainkey" });
+  await box.ok(["--install"]);
+  await box.add("The numbat parser is generated");
+  await session.fire("SessionStart:startup");
+  await session.turn("Mend the numbat parser, and don't push", "Shall I use the wallaby grammar?");
+  await session.say("no, the other");
+  session.append(
+    rows.reply("An aside about bilbies."),
+    ...[
+      rows.call("w", "Write", { file_path: `${box.project}/lexer.ts`, content: "FILE_TEXT" }),
+      rows.result("w", "ok"),
+    ],
+    ...bash("a", "cat notes", "TOOL_OUTPUT"),
+    ...bash("b", "npm test", "npm: no lockfile", true),
+    ...bash("c", "pnpm test", "ok"),
+    rows.reply("The grammar is mended."),
+  );
+  await box.hook("PreToolUse", { ...session.fields, tool_name: "Bash", tool_input: { command: "git push quoll" } });
+  await session.compact({ compact_summary: "HOST_SUMMARY" });
+  await session.end();
+
+  const kept = ["Mend the numbat parser", "no, the other", "HOST_SUMMARY", "<holdfast-said>", "The grammar is mended"]
+    .concat("wallaby grammar", "pnpm test", "lexer.ts", "git push quoll");
+  assert.deepEqual(held(box, ...kept, "FILE_TEXT", "TOOL_OUTPUT", "bilbies", "gateway.invalid", "plainkey"), kept);
+  const sent = ["Mend the numbat", "wallaby grammar", "no lockfile", "pnpm test", "parser is generated"];
+  const others = ["FILE_TEXT", "TOOL_OUTPUT", "bilbies", "HOST_SUMMARY", "grammar is mended"];
+  assert.deepEqual([...sent, ...others].filter((text) => calls().join().includes(text)), sent);
+  const listed = namesIn(box.data).filter((name) => !PAGE.includes(`| \`${name.replace(/-(wal|shm)$/, "")}`));
+  assert.deepEqual([listed.filter((name) => name !== "installed.json"), namesIn(box.project)], [[], []]);
+});
+
+claim(["The self-unpacking build keeps"], async (box) => {
+  await box.ok(["--version"], { env: { XDG_CACHE_HOME: undefined } });
+  using file = Deno.openSync(EXECUTABLE);
+  const head = new Uint8Array(2);
+  file.readSync(head);
+  assert.equal(namesIn(`${box.home}/.cache/holdfast`).length > 0, new TextDecoder().decode(head) === "#!");
+});
+
+claim(["A session's record is deleted", "Backups have it", "Learnings stay until"], async (box) => {
+  const session = new ClaudeSession(box), words = "don't push the numbat branch";
+  await box.ok(["forget", await box.add("Tags are signed")]);
+  await session.turn(words);
+  await box.hook("PreToolUse", { ...session.fields, tool_name: "Bash", tool_input: { command: "git push" } });
+  const idleFor = (days) => box.sql("UPDATE sessions SET updated = ? WHERE session = 's1'", Date.now() - days * DAY);
+  idleFor(59);
+  await nextDay(box);
+  assert.equal(box.sql("SELECT * FROM messages").length, 1);
+  idleFor(61);
+  const files = [];
+  for (let day = 0; day < 3; day++) {
+    await nextDay(box);
+    files.push(box.filesHolding(words).length);
+  }
+  assert.deepEqual([files, await box.texts(["list", "--all"])], [[1, 1, 0], ["Tags are signed"]]);
+});
+
+claim(
+  ["Text leaves the machine", "**Blocks** go", "One project's messages", "A session gets another's"],
+  async (box) => {
+    const start = (session_id, cwd = box.project) => box.context("SessionStart:startup", { session_id, cwd });
+    await new ClaudeSession(box).turn("Mend the numbat parser.\nremember: tags are signed");
+    assert.doesNotMatch(await start("next"), /numbat/);
+    await box.ok(["handoff", "s1"]);
+    assert.doesNotMatch(await start("elsewhere", box.folder("other")), /numbat|signed/);
+    assert.match(await start("handed"), /numbat/);
+    assert.match(Deno.readTextFileSync(`${ROOT}/compile.sh`), /--allow-net=127\.0\.0\.1\s/);
+  },
+);
+
+claim(["`model.enabled` turns", "After `holdfast off`"], async (box) => {
+  const calls = fakeModel(box),
+    talk = async (id, prompt) => {
+      const session = new ClaudeSession(box, id);
+      await session.turn(prompt);
+      await session.end();
+      await box.run(["learn", "--history"]);
+    };
+  await box.ok(["off"]);
+  await talk("a", "the numbat api lives in services");
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await box.ok(["on"]);
+  await talk("b", "the quoll api lives in web");
+  assert.deepEqual([calls(), held(box, "numbat", "quoll")], [[], ["quoll"]]);
+});
+
+claim(["If a session is resumed"], async (box) => {
+  const calls = fakeModel(box), session = new ClaudeSession(box);
+  await session.fire("SessionStart:startup");
+  await session.turn("the numbat api lives in services");
+  Object.assign(box.env, { ANTHROPIC_BASE_URL: "http://gateway.invalid", ANTHROPIC_API_KEY: "plainkey" });
+  await session.fire("SessionStart:resume");
+  await session.turn("the quoll api lives in web");
+  await session.end();
+  assert.deepEqual(["numbat", "quoll"].map((word) => calls().join().includes(word)), [false, true]);
+});
+
+claim(["For a session that no hook saw", "No transcript records"], async (box) => {
+  const calls = fakeModel(box, distilled());
+  for (const [id, provider] of [["numbat", "customEndpoint"], ["quoll", "firstParty"]]) {
+    const said = rows.user(`the ${id} api lives in services`, { cwd: box.project, sessionId: id });
+    new ClaudeSession(box, id).append(said, { type: "api-request-route", provider, credential: "key" });
+  }
+  const sent = () => calls().map((call) => /numbat|quoll/.exec(call)[0]);
+  box.env.ANTHROPIC_API_KEY = "plainkey";
+  const atGateway = await box.json(["learn", "--history"], { env: { ANTHROPIC_BASE_URL: "http://gateway.invalid" } });
+  assert.deepEqual([sent(), atGateway.skipped.map(({ session }) => session)], [["numbat"], ["quoll"]]);
+  await box.ok(["learn"]);
+  assert.deepEqual(sent(), ["numbat", "quoll"]);
+});
+
+claim(["Secrets are replaced", "That covers", "A secret that looks", "Text between"], async (box) => {
+  const calls = fakeModel(box), session = new ClaudeSession(box), token = `ghp_${"a1B2c3".repeat(6)}`;
+  const secrets = [token, "MIIEvQIBADANBg", "urlpass77", "clipass88", "Sunflower42", "namedvalue99", "my diagnosis"];
+  await session.turn(`Use ${token} with postgres://app:urlpass77@db/main, or run mysql -u root -pclipass88.
+The test login is qa@example.com / Sunflower42, and API_KEY=namedvalue99. <private>my diagnosis</private>
+-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBg\n-----END PRIVATE KEY-----
+The door opens to marmalade.`);
+  const block = await session.compact();
+  await session.end();
+  for (
+    const found of [
+      held(box, ...secrets, "marmalade"),
+      ...[block, calls().join()].map((text) => [...secrets, "marmalade"].filter((one) => text.includes(one))),
+    ]
+  ) {
+    assert.deepEqual(found, ["marmalade"]);
+  }
+});
+
+claim(
+  ["`holdfast forget ID --hard`", "`holdfast session drop", "Only hashes remain", "Your host's own"],
+  async (box) => {
+    const session = new ClaudeSession(box), words = ["numbats sign the tags", "the quoll is in web", "mend the bilby"];
+    for (const prompt of [`remember: ${words[0]}`, words[1], words[2]]) await session.turn(prompt);
+    await session.compact();
+    await nextDay(box);
+    const transcript = box.read(session.transcript), [{ id }] = await box.json(["list"]), left = [];
+    for (
+      const args of [["forget", id, "--hard"], ["session", "drop", "quoll", "--hard", "--session", "s1"], [
+        "session",
+        "erase",
+        "s1",
+      ]]
+    ) {
+      await box.ok(args);
+      left.push(held(box, ...words));
+    }
+    assert.deepEqual([left, box.read(session.transcript)], [[words.slice(1), words.slice(2), []], transcript]);
+    // Under another name, the transcript is read from its start again.
+    await session.fire("Stop", { transcript_path: box.write(`${box.home}/moved.jsonl`, transcript) });
+    assert.deepEqual(held(box, ...words), []);
+  },
+);
+
+Deno.test("every sentence of the privacy page has a test", () => {
+  const prose = PAGE.split("## What is stored")[1].split("## Limits")[0].replace(/^[|#].*|^- /gm, "");
+  const sentences = prose.replace(/\s+/g, " ").trim().split(/(?<=\.) (?=[A-Z`*])/);
+  const openings = [...shown, ...Object.keys(ELSEWHERE)];
+  assert.deepEqual(sentences.filter((sentence) => !openings.some((opening) => sentence.startsWith(opening))), []);
+  assert.deepEqual(openings.filter((opening) => !sentences.some((sentence) => sentence.startsWith(opening))), []);
+  for (const [file, name] of Object.values(ELSEWHERE)) {
+    assert.ok(Deno.readTextFileSync(`${ROOT}/tests/${file}_test.ts`).includes(name), `${file} has no test "${name}"`);
+  }
+});
