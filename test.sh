@@ -2,7 +2,7 @@
 # Runs the tests, fetching what they need through npm.
 #
 #   ./test.sh [OPTION...]          the unit and end-to-end tests; options go to `deno test`
-#   ./test.sh hosts [OPTION...]    the tests in the real Claude Code, Codex and Gemini CLI, against loopback mocks
+#   ./test.sh hosts [OPTION...]    the tests in the real hosts, against loopback mocks
 #   ./test.sh browser [OPTION...]  the page's tests, in the Chromium on PATH
 #   ./test.sh stress [OPTION...]   crowds, kills, full disks and a jumping clock
 #   ./test.sh fuzz [OPTION...]     the property tests for much longer, from FUZZ_SEED or a new seed

@@ -37,7 +37,7 @@ function install(host, text, before) {
   const wanted = {
     setup: host.setup,
     events: eventsFor(host.setup, "9.0.0"),
-    command: `'${EXECUTABLE}' hook --host ${host.name}`,
+    runs: { command: `'${EXECUTABLE}' hook --host ${host.name}` },
   };
   return editJson("settings", text, before, (json, empties) => addHooks(json, empties, wanted));
 }

@@ -1,9 +1,9 @@
 import { markStarted } from "../background/schedule.ts";
 import { messageOf } from "../errors.ts";
 import { versionOf } from "../hosts/find.ts";
-import type { HookSetup, Host } from "../hosts/host.ts";
+import type { HookSetup, Host, PluginSetup } from "../hosts/host.ts";
 import { stablePath } from "../installer/executable.ts";
-import { shellOf } from "../installer/command.ts";
+import { lineOf, shellOf } from "../installer/command.ts";
 import { eventsFor, findHandlers, matcherFor } from "../installer/hooks.ts";
 import { settingsFileOf } from "../installer/install.ts";
 import { remember } from "../learning/remember.ts";
@@ -32,10 +32,15 @@ interface Entrance {
 
 /** Checks a host's settings or plugin, and runs each command registered there. */
 export async function checkHost(host: Host, env: Environment): Promise<Check[]> {
-  if (!("plugin" in host.setup)) return checkHooks(host, host.setup, env);
+  const obstacle = host.setup.obstacle?.(env);
+  const checks = "plugin" in host.setup ? checkPlugin(host, host.setup, env) : checkHooks(host, host.setup, env);
+  return [...(obstacle ? [{ name: host.title, status: "action", ...obstacle } as const] : []), ...await checks];
+}
+
+async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Promise<Check[]> {
   const file = settingsFileOf(host, env);
   const words: Entrance["words"] = [stablePath(env), "hook", "--host", host.name];
-  if (readSettings(file) !== host.setup.plugin(words[0])) {
+  if (readSettings(file) !== setup.plugin(words[0])) {
     return [{ name: host.title, status: "failed", detail: `${file} is missing, changed or out of date`, fix: REPAIR }];
   }
   return [
@@ -94,10 +99,11 @@ async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promi
   }
 
   const [shell, flag] = shellOf(setup, env.os) === "sh" ? [posixShell(env), "-c"] : ["powershell", "-Command"];
-  for (const [command, handlers] of Map.groupBy(found, ({ command }) => command)) {
+  for (const [command, handlers] of Map.groupBy(found, lineOf)) {
     const what = `the command of ${count(handlers.length, "hook")}`;
-    const isOurs = handlers[0]!.owner === "ours";
-    checks.push(await checkCommand(host, env, { what, command, words: [shell, flag, command], isOurs }));
+    const { owner, command: program, args } = handlers[0]!;
+    const words: Entrance["words"] = args ? [program, ...args] : [shell, flag, command];
+    checks.push(await checkCommand(host, env, { what, command, words, isOurs: owner === "ours" }));
   }
   return checks;
 }

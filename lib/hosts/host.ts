@@ -111,6 +111,8 @@ interface BaseSetup {
   mcpFile(env: Environment): string;
   /** That file's key for servers and our entry there, if not the usual `mcpServers` and `{command, args}`. */
   mcpShape?: { key: string; entry(executable: string): Json };
+  /** What else in the user's setup keeps holdfast from working there, and the remedy. */
+  obstacle?(env: Environment): { detail: string; fix: string } | undefined;
   /** The files of the `/holdfast` command, by their names in the profile folder. */
   chatCommand(executable: string): Record<string, string>;
   /** The payload that brings the start block, less the session and folder. */
@@ -135,6 +137,8 @@ export interface HookSetup extends BaseSetup {
   allowsComments: boolean;
   /** The shell that runs commands on Windows. */
   windowsShell: "sh" | "powershell";
+  /** The version from which a handler can name a program and its arguments, and so needs no shell on Windows. */
+  execFormSince?: string;
   /** A failing command blocks a prompt or a tool call, so ours must succeed even when the executable is gone. */
   mustNotFail?: boolean;
   /** For a host whose user approves each hook by its place in the file. Nothing there may be moved. */

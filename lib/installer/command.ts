@@ -1,6 +1,7 @@
 import type { HookSetup } from "../hosts/host.ts";
 import type { Environment } from "../system/paths.ts";
 import { quoteForSh } from "../text/strings.ts";
+import { atLeast } from "../text/version.ts";
 
 /** The shell that a host runs commands in. */
 export function shellOf(setup: HookSetup, os: Environment["os"]): "sh" | "powershell" {
@@ -17,6 +18,30 @@ export function hookCommand(executable: string, host: string, setup: HookSetup, 
   // PowerShell takes curly single quotes for straight ones.
   const run = `& '${executable.replace(/['‘’‚‛]/g, "$&$&")}' ${call}`;
   return mustNotFail ? `try { ${run} } catch {}; exit 0` : run;
+}
+
+/** What a handler runs: a line for a shell, or with `args` a program. */
+export interface Handler {
+  command: string;
+  args?: string[];
+}
+
+/** The handler to register with this version of a host. */
+export function hookHandler(
+  executable: string,
+  host: string,
+  setup: HookSetup,
+  os: Environment["os"],
+  version = setup.oldestTested,
+): Handler {
+  return os === "windows" && setup.execFormSince && atLeast(version, setup.execFormSince)
+    ? { command: executable, args: ["hook", "--host", host] }
+    : { command: hookCommand(executable, host, setup, os) };
+}
+
+/** A handler as a line for sh. */
+export function lineOf({ command, args }: Handler): string {
+  return args ? [quoteForSh(command), ...args].join(" ") : command;
 }
 
 const OURS =

@@ -2,15 +2,14 @@ import type { HookSetup } from "../hosts/host.ts";
 import { type Json, object, string } from "../text/json.ts";
 import { type Empties, parseDocument, removeValue, setValue } from "../text/jsonc.ts";
 import { atLeast } from "../text/version.ts";
-import { ownerOf } from "./command.ts";
+import { type Handler, lineOf, ownerOf } from "./command.ts";
 
 /** A handler in a settings file that runs holdfast. */
-export interface Found {
+export interface Found extends Handler {
   event: string;
   group: number;
   handler: number;
   matcher: string;
-  command: string;
   owner: "ours" | "wrapped";
 }
 
@@ -26,10 +25,10 @@ export function matcherFor({ events }: HookSetup, event: string): string {
 }
 
 /** The group that we register for an event. */
-function groupFor(setup: HookSetup, event: string, command: string): Json {
+function groupFor(setup: HookSetup, event: string, handler: Handler): Json {
   return {
     ...(matcherFor(setup, event) && { matcher: matcherFor(setup, event) }),
-    hooks: [{ type: "command", command, timeout: setup.timeout, ...setup.handlerKeys?.(event) }],
+    hooks: [{ type: "command", ...handler, timeout: setup.timeout, ...setup.handlerKeys?.(event) }],
   };
 }
 
@@ -39,11 +38,11 @@ export function findHandlers(json: string): Found[] {
   return Object.entries(object(parseDocument(json).value.hooks)).flatMap(([event, groups]) =>
     list(groups).flatMap((entry, group) =>
       list(object(entry).hooks).flatMap((candidate, handler): Found[] => {
-        const { command: given, args } = object(candidate);
-        const command = [given, ...list(args)].map(string).join(" ");
-        const owner = ownerOf(command);
+        const { command, args } = object(candidate);
+        const runs = { command: string(command), ...(Array.isArray(args) && { args: args.map(string) }) };
+        const owner = ownerOf(lineOf(runs));
         return owner !== "other"
-          ? [{ event, group, handler, matcher: string(object(entry).matcher), command, owner }]
+          ? [{ event, group, handler, matcher: string(object(entry).matcher), ...runs, owner }]
           : [];
       })
     )
@@ -54,7 +53,7 @@ export function findHandlers(json: string): Found[] {
 export function addHooks(
   json: string,
   empties: Empties,
-  { setup, events, command }: { setup: HookSetup; events: string[]; command: string },
+  { setup, events, runs }: { setup: HookSetup; events: string[]; runs: Handler },
 ): string {
   const found = findHandlers(json);
   const keeper = (event: string) => {
@@ -63,9 +62,14 @@ export function addHooks(
   };
   for (const event of events) {
     const kept = keeper(event);
-    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(setup, event, command), empties);
-    else if (kept.owner === "ours" && kept.command !== command) {
-      json = setValue(json, ["hooks", event, kept.group, "hooks", kept.handler, "command"], command, empties);
+    if (!kept) json = setValue(json, ["hooks", event, -1], groupFor(setup, event, runs), empties);
+    else if (
+      kept.owner === "ours" && JSON.stringify([kept.command, kept.args]) !== JSON.stringify([runs.command, runs.args])
+    ) {
+      const path = ["hooks", event, kept.group, "hooks", kept.handler];
+      json = setValue(json, [...path, "command"], runs.command, empties);
+      if (runs.args) json = setValue(json, [...path, "args"], runs.args, empties);
+      else if (kept.args) json = removeValue(json, [...path, "args"], empties);
     }
   }
   const surplus = found.filter((handler) => !events.includes(handler.event) || handler !== keeper(handler.event));

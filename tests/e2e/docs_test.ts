@@ -13,7 +13,7 @@ function tableOf(name, heading) {
 }
 
 Deno.test("the manual states every limit, setting and command as it is", () => {
-  const amount = (text) => parseInt(text.replace(",", "")) * ({ KB: 2 ** 10, MB: 2 ** 20 }[text.slice(-2)] ?? 1);
+  const amount = (text) => parseInt(text.replaceAll(",", "")) * ({ KB: 2 ** 10, MB: 2 ** 20 }[text.slice(-2)] ?? 1);
   const limits = Object.entries(tableOf("docs/privacy-and-limits", "Limits")).map((
     [key, value],
   ) => [key, amount(value)]);

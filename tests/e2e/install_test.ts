@@ -202,6 +202,40 @@ test("Gemini CLI's command succeeds when the executable is gone, and its timeout
   assert.deepEqual([timeout, await box.exec("/bin/sh", ["-c", command])], [5_000, { code: 0, out: "", err: "" }]);
 });
 
+test("doctor names Gemini CLI's sandbox, Copilot CLI's switch, and an OpenCode plugin that is out of date", async (box) => {
+  for (const host of ["gemini", "copilot", "opencode"]) await box.ok(["--install", "--host", host]);
+  await box.ok(["doctor"], { env: { GEMINI_SANDBOX: "false" } });
+  await box.fails(["doctor"], 1, /sandbox is on/, { env: { GEMINI_SANDBOX: "docker" } });
+  const settings = `${box.home}/.gemini/settings.json`, plugin = `${box.home}/.config/opencode/plugins/holdfast.js`;
+  box.write(settings, box.read(settings).replace("{", '{ "tools": { "sandbox": true },'));
+  box.write(`${box.home}/.copilot/settings.json`, '{ "disableAllHooks": true }');
+  box.write(plugin, box.read(plugin).replace("5000", "500"));
+  await box.fails(["doctor"], 1, /sandbox is on[^]*out\s+of\s+date[^]*disableAllHooks/);
+  await box.ok(["doctor", "--fix", "--host", "opencode"]);
+});
+
+test("every host's files are as they were after two installs and an uninstall, and the user's own are never ours", async (box) => {
+  const theirs = {
+    ".config/opencode/opencode.json": '{\r\n\t// mine\r\n\t"mcp": {},\r\n}',
+    ".copilot/mcp-config.json": '\ufeff{"mcpServers":{"other":{"command":"x"}}}',
+    ".claude/commands/holdfast.md": "My own command for holdfast",
+    ".codex/config.toml": "",
+    ".gemini/GEMINI.md": "",
+  };
+  for (const [name, text] of Object.entries(theirs)) box.write(`${box.home}/${name}`, text);
+  box.env.XDG_CACHE_HOME = box.folder("cache");
+  const changes = async () => (await box.json(["--install", "--mcp"])).hosts.map(({ changed }) => changed.length);
+  assert.deepEqual([await changes(), await changes()], [[2, 4, 2, 3, 3], [0, 0, 0, 0, 0]]);
+  await box.ok(["--uninstall", "--purge"]);
+  const left = box.filesHolding("", box.home).map((file) => [file.slice(box.home.length + 1), box.read(file)]);
+  assert.deepEqual([Object.fromEntries(left), namesIn(`${box.home}/.codex/skills`)], [theirs, []]);
+
+  const plugin = box.write(`${box.home}/.config/opencode/plugins/holdfast.js`, "export const Mine = () => ({});");
+  await box.fails(["--install", "--host", "opencode"], 1, /is not one that holdfast wrote/);
+  await box.ok(["--uninstall"]);
+  assert.match(box.read(plugin), /Mine/);
+});
+
 test("--mcp registers the server with each host, and uninstall gives back each file", async (box) => {
   claude(box);
   const files = {

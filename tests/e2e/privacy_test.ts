@@ -21,8 +21,6 @@ const ELSEWHERE = {
   "`add` and `edit` say": ["e2e/secrets", "say what they redacted"],
   "Stored text is data": ["e2e/hook", "can't close the frame"],
   "Commands print": ["e2e/commands", "sends no escape code"],
-  "**The pool** gets": ["e2e/pool", "POOLTEST"],
-  "The executable's only": ["e2e/ui", "UITEST"],
 };
 
 const PAGE = Deno.readTextFileSync(`${ROOT}/docs/privacy-and-limits.md`);
@@ -31,7 +29,7 @@ const bash = (id, command, output, failed) => [rows.call(id, "Bash", { command }
 
 /** Makes maintenance due, and lets a new session's start run it. */
 async function nextDay(box) {
-  box.sql("DELETE FROM state WHERE key = 'maintenance'");
+  box.sql("DELETE FROM state WHERE name = 'maintenance'");
   await box.hook("SessionStart:startup", { session_id: crypto.randomUUID() });
   await box.settle();
 }
@@ -100,7 +98,7 @@ claim(["A session's record is deleted", "Backups have it", "Learnings stay until
     await nextDay(box);
     files.push(box.filesHolding(words).length);
   }
-  assert.deepEqual([files, await box.texts(["list", "--all"])], [[1, 1, 0], ["Tags are signed"]]);
+  assert.deepEqual([files, box.sql("SELECT text FROM learnings")], [[1, 1, 0], [{ text: "Tags are signed" }]]);
 });
 
 claim(
@@ -112,9 +110,33 @@ claim(
     await box.ok(["handoff", "s1"]);
     assert.doesNotMatch(await start("elsewhere", box.folder("other")), /numbat|signed/);
     assert.match(await start("handed"), /numbat/);
-    assert.match(Deno.readTextFileSync(`${ROOT}/compile.sh`), /--allow-net=127\.0\.0\.1\s/);
   },
 );
+
+claim(["The executable's only"], async (box) => {
+  assert.deepEqual(Deno.readTextFileSync(`${ROOT}/compile.sh`).match(/--allow-net\S*/g), ["--allow-net=127.0.0.1"]);
+  const server = box.spawn(EXECUTABLE, ["ui", "--no-open"]);
+  try {
+    const address = new URL(new TextDecoder().decode((await server.stdout.getReader().read()).value).split("\n")[0]);
+    const statuses = [(await fetch(address)).status, (await fetch(`${address.origin}/guess/`)).status];
+    assert.deepEqual([address.hostname, statuses], ["127.0.0.1", [200, 403]]);
+  } finally {
+    server.kill();
+    await server.status;
+  }
+});
+
+claim(["**The pool** gets"], async (box) => {
+  const remote = box.folder("pool.git");
+  await box.git(remote, "init", "--bare");
+  await new ClaudeSession(box).turn("Mend the numbat parser.\nremember: quolls review each change");
+  await box.ok(["pool", "init", remote]);
+  await box.ok(["pool", "share", await box.add("Tags are signed", "--global"), "--yes"]);
+  await box.ok(["pool", "sync"]);
+  assert.deepEqual((await box.git(remote, "log", "-p", "--all")).match(/numbat|quolls|Tags are signed/g), [
+    "Tags are signed",
+  ]);
+});
 
 claim(["`model.enabled` turns", "After `holdfast off`"], async (box) => {
   const calls = fakeModel(box),

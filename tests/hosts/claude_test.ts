@@ -1,8 +1,14 @@
 import assert from "node:assert/strict";
+import { claude as host } from "../../lib/hosts/claude/mod.ts";
+import { hookHandler } from "../../lib/installer/command.ts";
+import { addHooks, eventsFor } from "../../lib/installer/hooks.ts";
 import { distilled, lesson } from "../support/lessons.ts";
 import { test, times } from "../support/sandbox.ts";
 import { Claude, OLD, OVERFLOW } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
+import { suite } from "./suite.ts";
+
+suite("claude", Claude);
 
 const LEARNING = "Deploy only from the quokka branch";
 const RE_APPLIED = "The conversation was compacted, so";
@@ -136,3 +142,18 @@ test("Claude Code 2.0.72: the user's hooks still run, and the learning survives 
   assert.deepEqual([counts(requests, "THEIR_HOOK"), counts(requests)], [[1, 1, 1], [1, 1, 1]]);
   assert.equal(times(requests[1], "Leave the migrations alone"), 1);
 });
+
+test("Claude Code: the entries for Windows, which need no shell, run and are known as ours", async (box) => {
+  const claude = await installed(box), file = `${box.home}/.claude/settings.json`, { setup } = host;
+  const forShell = box.read(file), runs = hookHandler(box.installed, "claude", setup, "windows", "2.1.358");
+  const write = () => box.write(file, addHooks(forShell, {}, { setup, events: eventsFor(setup, "2.1.358"), runs }));
+  assert.deepEqual(JSON.parse(box.read(write())).hooks.Stop[0].hooks[0].args, ["hook", "--host", "claude"]);
+  assert.equal(hookHandler(box.installed, "claude", setup, "windows", "2.1.138").args, undefined);
+  assert.equal(times(await claude.once("ok"), LEARNING), 1);
+  await box.ok(["doctor"]);
+  await box.ok(["--install"]);
+  assert.equal(box.read(file), forShell);
+  write();
+  await box.ok(["--uninstall"]);
+  assert.equal(box.read(file), undefined);
+}, { home: "O'Neil (work)" });

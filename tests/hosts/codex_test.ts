@@ -3,6 +3,9 @@ import { distilled, lesson } from "../support/lessons.ts";
 import { test, times } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
 import { Codex } from "./codex.ts";
+import { suite } from "./suite.ts";
+
+suite("codex", Codex);
 
 test("Codex: trust is left to the user, and survives an upgrade and an uninstall", async (box) => {
   const codex = new Codex(box), file = `${box.home}/.codex/hooks.json`;

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { ROOT, test, times } from "../support/sandbox.ts";
 import { Copilot } from "./copilot.ts";
+import { suite } from "./suite.ts";
+
+suite("copilot", Copilot);
 
 const LEARNING = "Deploy only from the quokka branch";
 

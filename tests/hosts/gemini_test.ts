@@ -3,6 +3,9 @@ import { distilled, lesson } from "../support/lessons.ts";
 import { test, times } from "../support/sandbox.ts";
 import { Codex } from "./codex.ts";
 import { Gemini } from "./gemini.ts";
+import { suite } from "./suite.ts";
+
+suite("gemini", Gemini);
 
 const LEARNING = "Deploy only from the quokka branch";
 

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test, times, until } from "../support/sandbox.ts";
 import { OpenCode } from "./opencode.ts";
+import { suite } from "./suite.ts";
+
+suite("opencode", OpenCode);
 
 test("OpenCode: an undone prompt is withdrawn, an answer is recorded, and a command's template is not", async (box) => {
   const host = new OpenCode(box), port = 20_000 + Deno.pid % 10_000;

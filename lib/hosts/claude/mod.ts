@@ -55,7 +55,9 @@ export const claude: Host = {
     oldestTested: "2.0.72",
     timeout: 5,
     allowsComments: false,
+    // Without Git Bash it is PowerShell, where a quoted path with words after it doesn't parse.
     windowsShell: "sh",
+    execFormSince: "2.1.139",
     disabledBy: (settings) => settings.disableAllHooks === true ? "disableAllHooks" : undefined,
     mcpFile: stateFile,
     chatCommand: (executable) => ({ "commands/holdfast.md": markdownCommand(executable) }),

@@ -4,6 +4,7 @@ import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
 import { type CommonKind, eventFrom, occurrenceOf } from "../common.ts";
 import type { Answer, HookEvent, Host } from "../host.ts";
+import { partsOf } from "../model_command.ts";
 import { entries } from "./transcript.ts";
 
 const KINDS = new Map<string, CommonKind | "tool">([
@@ -47,6 +48,10 @@ export const copilot: Host = {
     allowsComments: false,
     windowsShell: "powershell",
     mustNotFail: true,
+    obstacle: (env) =>
+      partsOf(`${profile(env)}/settings.json`, /^(?!\s*\/\/).*"disableAllHooks"\s*:\s*true/gm).length > 0
+        ? { detail: `disableAllHooks in ${profile(env)}/settings.json turns the hooks off`, fix: "remove that setting" }
+        : undefined,
     mcpFile: (env) => `${profile(env)}/mcp-config.json`,
     chatCommand: (executable) => ({ "skills/holdfast/SKILL.md": markdownCommand(executable) }),
     sample: { hook_event_name: "SessionStart", source: "new" },

@@ -4,6 +4,7 @@ import { type Json, object, objects, string } from "../../text/json.ts";
 import { tomlCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf, toolEvent } from "../common.ts";
 import type { Answer, HookEvent, Host } from "../host.ts";
+import { partsOf } from "../model_command.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, pastSessions, SUMMARY } from "./transcript.ts";
@@ -56,6 +57,17 @@ export const gemini: Host = {
         ? "hooksConfig.enabled"
         : [object(hooksConfig).disabled].flat().includes("holdfast")
         ? "hooksConfig.disabled"
+        : undefined,
+    obstacle: (env) =>
+      /^(?!0$|false$)./.test(env.get("GEMINI_SANDBOX") ?? "") ||
+        partsOf(
+            `${profile(env)}/settings.json`,
+            /^(?!\s*\/\/).*"sandbox"\s*:\s*(?:true|"[^"]|\{[^}]*"enabled"\s*:\s*true)/gm,
+          ).length > 0
+        ? {
+          detail: "its sandbox is on: hooks run inside it, out of reach of holdfast's data",
+          fix: "unset tools.sandbox and GEMINI_SANDBOX where you want holdfast",
+        }
         : undefined,
     mcpFile: (env) => `${profile(env)}/settings.json`,
     chatCommand: (executable) => ({ "commands/holdfast.toml": tomlCommand(executable, "{{args}}") }),

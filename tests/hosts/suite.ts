@@ -1,16 +1,10 @@
 // Each scenario is written once, and runs in every host whose driver doesn't say that it `lacks` the feature.
 import assert from "node:assert/strict";
-import { HOSTS } from "../../lib/hosts/mod.ts";
+import { hostNamed, HOSTS } from "../../lib/hosts/mod.ts";
 import { distilled, lesson } from "../support/lessons.ts";
 import { ROOT, test, times } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
-import { Codex } from "./codex.ts";
-import { Copilot } from "./copilot.ts";
-import { Gemini } from "./gemini.ts";
-import { OpenCode } from "./opencode.ts";
 import { firstRequests } from "./rig.ts";
-
-const DRIVERS = { claude: Claude, codex: Codex, gemini: Gemini, opencode: OpenCode, copilot: Copilot };
 
 const LEARNING = "Deploy only from the quokka branch";
 const SOFT = "I'd rather we left the migrations alone for now";
@@ -189,10 +183,12 @@ const FEATURES = {
   },
 };
 
-for (const { name, title } of HOSTS) {
-  for (const [feature, scenario] of Object.entries(FEATURES).filter(([feature]) => !DRIVERS[name].lacks[feature])) {
+/** Declares the suite's tests for one host. Each host's own test file calls it, so that hosts run side by side. */
+export function suite(name, Driver) {
+  const { title } = hostNamed(name);
+  for (const [feature, scenario] of Object.entries(FEATURES).filter(([feature]) => !Driver.lacks[feature])) {
     test(`${title}: ${feature}`, async (box) => {
-      const host = new DRIVERS[name](box);
+      const host = new Driver(box);
       assert.deepEqual((await box.json(["--install"])).hosts.map(({ host }) => host), [name]);
       await box.ok(["config", "set", "model.enabled", "false"]);
       await box.add(LEARNING);
@@ -205,13 +201,14 @@ for (const { name, title } of HOSTS) {
       assert.deepEqual((await box.json(["status"])).errors, []);
     });
   }
-}
 
-Deno.test("the README's table of hosts says what this suite runs", () => {
-  const rows = Deno.readTextFileSync(`${ROOT}/README.md`).match(/^\| Feature [^]*?\n\n/m)[0].trim().split("\n");
-  const [head, , ...body] = rows.map((row) => row.split("|").slice(1, -1).map((cell) => cell.trim()));
-  assert.deepEqual([head, ...body], [
-    ["Feature", ...HOSTS.map(({ title }) => title)],
-    ...Object.keys(FEATURES).map((row) => [row, ...HOSTS.map(({ name }) => DRIVERS[name].lacks[row] ?? "yes")]),
-  ]);
-});
+  Deno.test(`${title}: the README's table says what the suite runs`, () => {
+    const table = Deno.readTextFileSync(`${ROOT}/README.md`).match(/^\| Feature [^]*?\n\n/m)[0].trim();
+    const [head, , ...rows] = table.split("\n").map((row) => row.split("|").slice(1, -1).map((cell) => cell.trim()));
+    assert.deepEqual(head.slice(1), HOSTS.map(({ title }) => title));
+    assert.deepEqual(
+      rows.map((row) => [row[0], row[head.indexOf(title)]]),
+      Object.keys(FEATURES).map((feature) => [feature, Driver.lacks[feature] ?? "yes"]),
+    );
+  });
+}
