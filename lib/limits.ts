@@ -24,6 +24,7 @@ export const LIMITS = {
   importBytes: 256 * MB,
   commandChars: 1_500_000,
   commandSteps: 10_000,
+  followBytes: 512 * KB,
   importFiles: 1_000,
   settingsBytes: 64 * MB,
   mcpMessageBytes: 8 * MB,

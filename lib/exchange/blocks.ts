@@ -19,7 +19,7 @@ export function blocksOf(document: string): Block[] {
   const source = document.replace(
     /^ *```[^]*?^ *```|`[^`\n]+`|<!--(?:(?!<!--)[^])*?-->/gm,
     (found) => found.startsWith("<") ? found.replace(/[^\n]/g, "") : found,
-  ).replace(/^([ \t]*)[•◦▪‣–][ \t\u00a0]+/gm, "$1- ");
+  ).replace(/^([ \t]*)[•◦▪‣–][ \t]+/gm, "$1- ");
   const root: Block = { type: "", level: 0, number: "", line: 0, text: "", children: [] };
   const open = [root];
   for (const token of new MarkdownIt().disable(["inline", "code", "reference"]).parse(source, {})) {

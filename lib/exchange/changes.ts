@@ -26,9 +26,18 @@ export function changedScopes(db: Database, scope: Scope, root: string): Scope[]
   return [...new Set(changed.map((source) => source.scope))];
 }
 
-/** Brings the learnings that apply in a checkout up to date with the files that they were imported from. */
-export async function followFiles(db: Database, scope: Scope, root: string): Promise<void> {
+/**
+ * Brings the learnings that apply in a checkout up to date with the files that they were imported from. Throws if
+ * they have changed and are over `mostBytes` together.
+ */
+export async function followFiles(db: Database, scope: Scope, root: string, mostBytes = Infinity): Promise<void> {
   for (const changed of db.readOnly ? [] : changedScopes(db, scope, root)) {
+    const files = sourcesOf(db, [changed]).flatMap((source) =>
+      source.watched.map((name) => stat(resolve(checkoutFor(source, root), name)))
+    );
+    if (files.reduce((sum, info) => sum + (info?.isFile ? info.size : 0), 0) > mostBytes) {
+      throw new Error("the imported files are too large for a hook to read; `holdfast list` reads them");
+    }
     (await import("../exchange/follow.ts")).follow(db, changed, root, Date.now());
   }
 }

@@ -10,8 +10,8 @@ export interface FrontMatter {
 
 /** Reads the `globs`, `paths` or `applyTo` at the head of a document. */
 export function frontMatterOf(document: string): FrontMatter {
-  const head = /^\s*---[ \t]*\n(?=[\w-]+:|#.*\n[\w-]+:)[^]*?\n---[ \t]*$/m.exec(document);
-  if (head?.index !== 0) return { paths: [], body: document };
+  const head = /^\n*---\n(?=[\w-]+:|#.*\n[\w-]+:)[^]*?\n---(?=\n|$)/.exec(document);
+  if (!head) return { paths: [], body: document };
   const valueOf = (keys: string) =>
     new RegExp(`^(?:${keys}):(.*(?:\\n(?:[ \\t\\]]|- ).*)*)`, "m").exec(head[0])?.[1] ?? "";
   const listed = valueOf("globs|paths|applyTo").replace(/(?<=\s)#.*/g, "").trim().replace(/^\[([^]*)\]$/, "$1");

@@ -24,7 +24,8 @@ const RULE = /^(?:\w+: )?(?:always|never|do not|don['’]t) \S+ \S/i;
  * follows it, and an ordered list is one. Its headings say when it applies.
  */
 export function parseMarkdown(document: string): Document {
-  const { paths, body } = frontMatterOf(stripVTControlCharacters(document).replace(/\r\n?/g, "\n"));
+  const lines = stripVTControlCharacters(document).replaceAll("\u00a0", " ").split(/\r\n?|\n/);
+  const { paths, body } = frontMatterOf(lines.map((line) => line.trimEnd()).join("\n"));
   const all = blocksOf(body);
   const sections: { headings: Block[]; blocks: Block[] }[] = [{ headings: [], blocks: [] }];
   for (const [i, given] of all.entries()) {

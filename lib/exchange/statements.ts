@@ -100,9 +100,7 @@ function written(block: Block): string {
 
 /** Whether many of the lines are single words or code, as in a list of folders. Such lines mean nothing apart. */
 function isListing(lines: string[]): boolean {
-  const parts = lines.filter((line) =>
-    /^\s*(?:- )?[!-?A-~][!-~]*$|^\s*\/\/|[{[(;]$|^\s*[\w. ]+ = /.test(line.trimEnd())
-  );
+  const parts = lines.filter((line) => /^\s*(?:[-*+] )?[!-?A-~][!-~]*$|^\s*\/\/|[{[(;]$|^\s*[\w. ]+ = /.test(line));
   return parts.length > 1 && parts.length * 3 >= lines.length;
 }
 

@@ -4,7 +4,7 @@ import { messageOf } from "../errors.ts";
 import { followFiles } from "../exchange/changes.ts";
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { HOOK_MS } from "../limits.ts";
+import { HOOK_MS, LIMITS } from "../limits.ts";
 import { noteRoute, routeAt } from "../model/route.ts";
 import { type Loaded, type Outcome, route } from "../router.ts";
 import { catchUp, isUnreadable } from "../session/catch_up.ts";
@@ -144,7 +144,12 @@ async function load(event: HookEvent, config: Config): Promise<Loaded> {
 /** The block matters more than its being up to date. */
 async function follow({ db, about }: Session, place: Place, home: string): Promise<void> {
   try {
-    await followFiles(db, about.checkout === place.path ? about.scope : projectAt(db, place).scope, place.root);
+    await followFiles(
+      db,
+      about.checkout === place.path ? about.scope : projectAt(db, place).scope,
+      place.root,
+      LIMITS.followBytes,
+    );
   } catch (error) {
     log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
   }

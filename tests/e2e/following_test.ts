@@ -138,3 +138,11 @@ test("a hook follows a changed file, and gives no host what it loads itself", as
   const block = await box.context("SessionStart", { session_id: "s2" }, { host: "codex" });
   assert.deepEqual(block.match(rules).sort(), ["Bump the version", "Name every index", "Wrap at 80"]);
 });
+
+test("a file that has grown too large for a hook is left to a command", async (box) => {
+  await box.ok(["import", box.write("rules.md", "- Keep commits small\n")]);
+  box.write("rules.md", `- Sign every tag${"\n".repeat(600_000)}`);
+  assert.match(await box.context("SessionStart"), /Keep commits small/);
+  assert.match(await box.ok(["log"]), /too large for a hook/);
+  assert.deepEqual(await box.texts(), ["Sign every tag"]);
+});

@@ -185,3 +185,13 @@ test("the next session is told of guards that it lacks, and a handoff brings the
   await handed.fire("SessionStart:startup");
   assert.deepEqual([await denial(next, "git push"), Boolean(await denial(handed, "git push"))], [undefined, true]);
 });
+
+test("doctor names the hook that an earlier install lacks, and installing again adds it", async (box) => {
+  const file = `${box.home}/.claude/settings.json`;
+  await box.ok(["--install"]);
+  const { hooks: { PreToolUse, ...hooks } } = JSON.parse(box.read(file));
+  box.write(file, JSON.stringify({ hooks }));
+  await box.fails(["doctor"], 1, /no hook for PreToolUse/);
+  await box.ok(["--install"]);
+  assert.deepEqual(JSON.parse(box.read(file)).hooks, { ...hooks, PreToolUse });
+});
