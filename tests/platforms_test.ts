@@ -42,7 +42,7 @@ Deno.test("Windows paths get forward slashes, and a drive is its own parent", ()
   assert.equal(stablePath(windows), WINDOWS_EXECUTABLE);
   assert.deepEqual(
     HOSTS.map((host) => host.profile(windows)),
-    ["claude", "codex", "gemini"].map((name) => `C:/Users/My O'Home/.${name}`),
+    ["claude", "codex", "gemini", "config/opencode", "copilot"].map((name) => `C:/Users/My O'Home/.${name}`),
   );
   assert.deepEqual([slashed("\\\\?\\C:\\a\\b", "windows"), slashed("a\\b", "linux"), parent("C:/a"), parent("C:")], [
     "C:/a/b",

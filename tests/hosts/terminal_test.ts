@@ -17,7 +17,10 @@ const TERMINALS = {
     return "--model claude-sonnet-4-5";
   }],
   "OpenCode": [OpenCode, /Ask anything/, () => ""],
-  "Copilot CLI": [Copilot, /commands/, () => "--trust-folder"],
+  "Copilot CLI": [Copilot, /commands/, (box) => {
+    box.write(`${box.home}/.copilot/config.json`, JSON.stringify({ trustedFolders: [box.project] }));
+    return "";
+  }],
 };
 
 for (const [title, [Driver, ready, prepare]] of Object.entries(TERMINALS)) {
@@ -37,16 +40,16 @@ for (const [title, [Driver, ready, prepare]] of Object.entries(TERMINALS)) {
     await box.ok(["--install"]);
     await box.ok(["config", "set", "model.enabled", "false"]);
     await box.add("Deploy only from the quokka branch");
-    await tmux("new-session", "-d", "-x", "120", "-y", "50", `${host.program} ${args}`);
+    await tmux("new-session", "-d", "-x", "120", "-y", "50", `${host.program} ${args}; sleep 60`);
     try {
       await shows(ready);
       host.queue.main = [{ text: "All mended." }];
       await type("Fix the parser. Leave the migrations alone.");
       await shows(/All mended/);
       await type("/compact");
-      await shows(/Compacted|SUMMARY_main_1/);
+      await shows(/Compacted|Compaction completed|SUMMARY_main_1/);
       await type("Now the lexer");
-      await shows(/holdfast restored (1 message, )?1 learning/);
+      await shows(/holdfast restored .*1 learning/);
       await until("the next request", () => host.sent("turn").length > 1);
       const count = (part) => host.sent("turn").map(({ text }) => times(text, part));
       assert.deepEqual([count("quokka"), count("Leave the migrations alone")], [[1, 1], [1, 1]]);
