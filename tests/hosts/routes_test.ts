@@ -94,6 +94,21 @@ for (
   });
 }
 
+test("Claude Code: settings given on the command line get the call, and an edit mid-session moves nothing", async (box) => {
+  const { gateway, usual } = twoEndpoints(box, { apiKeyHelper: "echo key-of-work" });
+  Deno.renameSync(`${box.project}/.claude/settings.local.json`, `${box.root}/work.json`);
+  await box.ok(["--install"]);
+  await gateway.once(SAID, "--settings", `${box.root}/work.json`);
+  await assertOnly(box, gateway, "key-of-work", usual);
+
+  await gateway.start("--settings", `${box.root}/work.json`).say(SAID);
+  json(box, `${box.root}/work.json`, {});
+  await gateway.stop();
+  await box.settle();
+  assert.deepEqual([gateway.sent("distil").length, usual.requests], [1, []]);
+  assert.match(await skipped(box), /another endpoint/);
+});
+
 test("Claude Code: `learn --history` and the curator keep a project's text at its gateway", async (box) => {
   const { gateway, usual } = twoEndpoints(box, { apiKeyHelper: "echo key-of-work" });
   await gateway.once(SAID);
