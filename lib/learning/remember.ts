@@ -126,6 +126,8 @@ function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): L
     confidence: Math.max(known.confidence, draft.confidence ?? 0),
     updated: Math.max(at, known.updated),
     ...(draft.origin === "user" && { until: draft.until ?? 0, paths: widened(known.paths, draft.paths) }),
+    // Said by the user, an agent's lesson is the user's own word, and may give a guard.
+    ...(known.origin === "agent" && (draft.origin === "user" || draft.origin === "said") && { origin: draft.origin }),
     ...(draft.origin === "user" && draft.kind && { kind: draft.kind }),
   });
   if (!isAtOrAfter(known, at + 1)) clearOverrides(db, known.id);

@@ -38,6 +38,8 @@ test("the user's learnings give guards while they are in force, and an agent's g
   assert.deepEqual([await stops(box, "npm ci"), await stops(box, "yarn add x")], [false, true]);
   await box.ok(["forget", id]);
   assert.deepEqual(await summaries(box), ["no changes to vendor/"]);
+  await box.add("Never run `make deploy`");
+  assert.ok(await stops(box, "make deploy"), "the user has now said it too");
 });
 
 test("export and import carry firm guards, and the removal of a learning's guard", async (box) => {
