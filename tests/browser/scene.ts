@@ -14,6 +14,7 @@ Next: retry failed jobs, then update the API reference.`;
 
 /** Fills a sandbox with sessions, learnings, guards and model spend. */
 export async function setScene(box) {
+  await box.ok(["config", "set", "model.dailyCalls", "0"]);
   await box.add("Use pnpm for every install and script", "--pin");
   await box.add("The staging database listens on port 5432");
   await box.add("The staging database listens on port 6543");
@@ -36,6 +37,7 @@ export async function setScene(box) {
   await session.say("Now retry failed jobs, three times at most.");
   await session.compact({ compact_summary: SUMMARY });
   await session.fire("PreToolUse", { tool_name: "Bash", tool_input: { command: "git push origin export-queue" } });
+  await box.ok(["config", "set", "model.dailyCalls", "30"]);
   const today = Math.floor(Date.now() / DAY);
   const days = Array.from(
     { length: 20 },

@@ -43,7 +43,7 @@ function App(): VNode {
               onChange={(event) => location.assign(`?project=${encodeURIComponent(event.currentTarget.value)}#${tab}`)}
             >
               {overview.projects.map((path) => (
-                <option key={path} value={path}>{path.split("/").slice(-2).join("/")}</option>
+                <option key={path} value={path}>{nameOf(path, overview.projects)}</option>
               ))}
             </select>
             <button type="button" onClick={() => turn(!overview.off)}>{overview.off ? "Turn on" : "Turn off"}</button>
@@ -59,6 +59,12 @@ function App(): VNode {
       <Foot />
     </>
   );
+}
+
+/** A project's folder name, or its whole path if another has that name. */
+function nameOf(path: string, all: string[]): string {
+  const name = path.split("/").at(-1)!;
+  return all.filter((other) => other.endsWith(`/${name}`)).length === 1 ? name : path;
 }
 
 /** Says what was just done. Ctrl-Z outside a field undoes it too. */

@@ -109,7 +109,7 @@ export function StopCard(
         {linked && <a href={sessionLink(session)}>Open its session</a>}
       </div>
       <p class="words">
-        <code>{call}</code> <span class="muted">{quote ? `against “${quote}”` : rule}</span>
+        <code>{call.replace(/^`(.*)`$/s, "$1")}</code> <span class="muted">{quote ? `against “${quote}”` : rule}</span>
       </p>
     </>
   );

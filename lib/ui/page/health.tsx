@@ -53,7 +53,7 @@ export function Health(): VNode {
                         {failing && `. Model calls fail: ${failing}`}
                       </p>
                     </div>
-                    <Tag tone={failing ? "bad" : installed ? "good" : ""}>
+                    <Tag tone={installed ? "good" : ""}>
                       {installed ? "Installed" : "Not in its settings"}
                     </Tag>
                   </li>

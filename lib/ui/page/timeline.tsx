@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { ShownCompaction, ShownMessage, Timeline } from "../../session/timeline.ts";
 import type { Verdict } from "../../session/verdicts.ts";
 import { clip, count } from "../../text/strings.ts";
@@ -51,7 +52,7 @@ function Shown({ timeline }: { timeline: Timeline }): VNode {
         <div>
           <h1>
             {clip(
-              (messages.find(({ handed }) => !handed) ?? messages[0])?.text.split("\n")[0] ?? "No messages yet",
+              (messages.find(({ handed }) => !handed) ?? messages[0])?.text.split(/\n|(?<=[.?!]) /)[0] ?? "No messages yet",
               80,
             )}
           </h1>
@@ -201,9 +202,21 @@ function CompactionCard(
         </section>
         <section aria-label="What holdfast restored">
           <h3>What holdfast restored</h3>
-          {block ? <pre tabIndex={0}>{block}</pre> : <p class="muted">No block is on record for this one.</p>}
+          {block ? <Block text={block} /> : <p class="muted">No block is on record for this one.</p>}
         </section>
       </div>
     </details>
+  );
+}
+
+/** A block, with its opening lines folded: they are the same every time. */
+function Block({ text }: { text: string }): VNode {
+  const [whole, setWhole] = useState(false);
+  const from = whole ? 0 : text.indexOf("\n<holdfast-") + 1;
+  return (
+    <pre tabIndex={0}>
+      {from > 0 && <button type="button" class="link" onClick={() => setWhole(true)}>Show its opening lines</button>}
+      {text.slice(from)}
+    </pre>
   );
 }
