@@ -23,8 +23,9 @@ import { empty } from "./session/derive.ts";
 import { DISTILLATION } from "./session/distillation.ts";
 import { receiveHandoff } from "./session/handoff.ts";
 import { addPrompt, endTurn, MESSAGES } from "./session/messages.ts";
-import { markCurrent, takeNews } from "./session/news.ts";
+import { takeNews } from "./session/news.ts";
 import { READING } from "./session/unread.ts";
+import { someHoldsBlock } from "./store/sessions.ts";
 import { inside } from "./system/paths.ts";
 
 /** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
@@ -87,11 +88,9 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
     if (!kept) Object.assign(context, { shown: [], touched: [], holdsBlock: false });
     settle(context.compaction, true);
     // A fork has its parent's blocks, and its transcript, which shows them, is not written yet.
-    if (event.source === "fork" && !call.hasTranscript) {
-      markCurrent(session, context);
-      context.holdsBlock = true;
-      return SILENCE;
-    }
+    context.forked = event.source === "fork" && !call.hasTranscript &&
+      someHoldsBlock(session.db, session.about.checkout);
+    if (context.forked) return SILENCE;
     return { ...deliveryOf(call).start(call, resumed && !kept), notice };
   },
 
@@ -115,9 +114,10 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
     }
     const owed = deliveryOf(call).owed(call);
     if (owed) return owed;
-    // Until a fork's transcript is there, what it has of its parent's is unknown.
-    if (context.holdsBlock && session.row(READING).cursor === 0 && event.transcript && !call.hasTranscript) {
-      return SILENCE;
+    if (context.forked) {
+      if (!call.hasTranscript) return SILENCE;
+      context.forked = false;
+      if (!context.holdsBlock) return deliveryOf(call).start(call, true);
     }
     const { learnings, ...news } = takeNews(session, context);
     return send(call, {

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { frame } from "../lib/framer.ts";
+import { MESSAGES } from "../lib/session/messages.ts";
+import { fitRecord } from "../lib/session/said.ts";
+import { piecesOf } from "../lib/text/prose.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const contents = fc.record({
@@ -11,8 +14,18 @@ const contents = fc.record({
   instructions: fc.array(
     fc.record({ text: awkwardText, later: fc.array(awkwardText, { maxLength: 1 }), state: fc.constant("heard") }),
   ),
-  notes: fc.record({ worked: fc.array(awkwardText), files: fc.array(awkwardText), fixes: fc.constant([]) }),
-});
+  notes: fc.array(awkwardText),
+  messages: fc.array(
+    fc.record({
+      text: awkwardText.map((text) => `x${text}x`),
+      asked: awkwardText,
+      outcome: fc.constantFrom("", "answered"),
+    }),
+  ),
+}).map(({ messages, ...rest }) => ({ ...rest, session: "s1", record: (room) => fit(messages, room) }));
+
+const fit = (messages, room) =>
+  fitRecord(messages.map((one) => ({ ...MESSAGES.blank, ...one })), room, { quotes: [], listed: [] });
 
 Deno.test("property: a block is bounded, well-formed and repeatable, and only our own tags read as tags", () =>
   forAll(contents, fc.integer({ min: 500, max: 20_000 }), (given, maxChars) => {
@@ -33,3 +46,22 @@ Deno.test("property: plain text goes in whole and in order, or not at all", () =
     }, 600);
     assert.deepEqual(block.text.match(/(?<=^- ).*/gm) ?? [], block.learnings.map(({ text }) => text));
   }));
+
+Deno.test("property: a record fits its room, in order and in whole sentences, and counts what it lacks", () => {
+  const sentence = fc.tuple(
+    fc.constantFrom("Never touch", "Add", "We prefer", "Why is"),
+    fc.stringMatching(/^( [a-z]{3,9}){2,12}$/),
+  );
+  return forAll(fc.array(fc.array(sentence, { minLength: 1 }), { size: "medium" }), fc.nat(4_000), (drafts, room) => {
+    const texts = drafts.map((sentences, i) =>
+      sentences.map(([verb, rest], j) => `${verb}${rest} m${i}s${j}.`).join(" ")
+    );
+    const { lines, omitted } = fit(texts.map((text) => ({ text, outcome: "answered" })), room);
+    assert.ok(lines.reduce((sum, line) => sum + line.length + 3, 0) <= room);
+    assert.equal(lines.length + omitted, texts.length);
+    const all = texts.flatMap((text) => piecesOf(text).map((piece) => piece.text));
+    const places = lines.flatMap((line) => line.slice('answered: "'.length, -1).replaceAll("[…]", "").split(/(?<=\.)/))
+      .map((words) => words.trim()).filter(Boolean).map((words) => all.indexOf(words));
+    assert.ok(places.every((place, i) => place > (places[i - 1] ?? -1)), `${places}`);
+  });
+});

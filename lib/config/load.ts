@@ -21,17 +21,23 @@ export async function loadConfig(home: string): Promise<{ config: Config; proble
     spendNothing ||= mayConcernModel;
   };
   let spendNothing = false;
+  const given = new Set<string>();
   try {
     for (const [path, value] of flatten(await readConfigFile(home))) {
       const key = path.join(".");
       try {
         config[key] = parseSetting(key, value);
+        given.add(key);
       } catch (error) {
         complain(error, key.toLowerCase().includes("model"));
       }
     }
   } catch (error) {
     complain(error, true);
+  }
+  // Whoever sizes the block means it for learnings too.
+  if (given.has("block.maxChars") && !given.has("block.fillChars")) {
+    config["block.fillChars"] = config["block.maxChars"];
   }
   if (spendNothing) config["model.enabled"] = false;
   return { config: config as unknown as Config, problems };

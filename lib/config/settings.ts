@@ -5,7 +5,7 @@ import { LIMITS } from "../limits.ts";
 /** Every setting, by its dotted key. */
 export interface Config {
   "block.maxChars": number;
-  "block.learningChars": number;
+  "block.fillChars": number;
   "compact.postCompact": "fallback" | "always" | "off";
   "compact.notice": boolean;
   "recall.perPrompt": number;
@@ -36,10 +36,10 @@ export const SETTINGS = new Map<string, Setting>([
     range: [500, LIMITS.blockChars],
     about: "Size of the block, in characters",
   }],
-  ["block.learningChars", {
-    fallback: 5_500,
+  ["block.fillChars", {
+    fallback: 6_000,
     range: [0, LIMITS.blockChars],
-    about: "The most of it that learnings take",
+    about: "Size up to which learnings fill a block",
   }],
   ["compact.postCompact", {
     fallback: "fallback",

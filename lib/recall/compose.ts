@@ -68,17 +68,17 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const { occasion, forSubagent = false } = purpose;
   const full = config["block.maxChars"];
   const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
-  const learningChars = Math.min(config["block.learningChars"], maxChars);
+  const fillChars = Math.min(config["block.fillChars"], maxChars);
   const standing = purpose.withRecord ? standingOf(session) : { messages: [], instructions: [] };
   const candidates = candidatesFor(
     surroundings,
     purpose,
     standing.instructions,
-    Math.ceil(learningChars / SHORT_ITEM_CHARS),
+    Math.ceil(fillChars / SHORT_ITEM_CHARS),
   );
 
   const instructions = withLaterWords(standing.instructions, standing.messages);
-  const given = instructions.map(({ text }) => text);
+  const quotes = instructions.map(({ text }) => text);
   const messages = occasion === "handoff"
     ? standing.messages.filter(({ source }) => source === "handed")
     // A subagent never saw the prompts that the host keeps.
@@ -88,12 +88,13 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
     instructions,
     ...purpose.news,
     ...(standing.messages.length > 0 && { session: session.id }),
-    ...(messages.length > 0 && { record: (room) => fitRecord(messages, room, given, forSubagent) }),
+    ...(messages.length > 0 &&
+      { record: (room, listed) => fitRecord(messages, room, { quotes, listed }, forSubagent) }),
     notes: purpose.withRecord && !forSubagent ? noteLines(session.rows(NOTES)) : [],
     unconfirmed: forSubagent,
     saving: config["learn.fromAgent"] && !forSubagent && !purpose.rank && !purpose.addition,
   };
-  return { ...frame(occasion, contents, maxChars, learningChars), candidates };
+  return { ...frame(occasion, contents, maxChars, fillChars), candidates };
 }
 
 /** The messages that a host doesn't carry through a compaction itself, if it keeps so much of the latest prompts. */
@@ -146,13 +147,14 @@ function itemOf(ranked: Ranked): Item & Ranked {
     text,
     when: [when, paths && `working on ${paths.replaceAll("\n", ", ")}`].filter(Boolean).join("; "),
     source: tier === TIER.unverified ? "unverified" : tier === TIER.pool ? "pool" : "own",
+    terms: ranked.card.indexed.split(" "),
     precedence: precedenceOf(ranked.card),
   };
 }
 
-/** Pinned before the rest, a project's before global ones, preferences before the rest, and then the last written first. */
+/** Pinned before the rest, a project's before global ones, and then the last written first. */
 function precedenceOf({ tier, scope, written }: Card): number {
-  return (20 * Number(tier === TIER.pinned) + 10 * Number(scope !== GLOBAL) + tier) * 2 ** 40 + written;
+  return (2 * Number(tier === TIER.pinned) + Number(scope !== GLOBAL)) * 2 ** 40 + written;
 }
 
 /** Each learning once, at its best place, with any objection to it. */

@@ -9,6 +9,8 @@ export interface Context {
   shown: string[];
   /** The transcript shows a block of ours since the last compaction. */
   holdsBlock: boolean;
+  /** It is a fork whose transcript has yet to show what it has of its parent's. */
+  forked: boolean;
   compaction: Compaction;
   /** The last call, to know its twin when holdfast is registered twice. */
   lastCall: { digest: string; via: string } | null;
@@ -28,6 +30,7 @@ const CONTEXTS: Table<Context> = {
     agent: "",
     shown: [],
     holdsBlock: false,
+    forked: false,
     compaction: { last: "", served: false, boundary: "" },
     lastCall: null,
     revision: 0,

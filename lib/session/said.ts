@@ -13,6 +13,12 @@ export interface Fitted {
   shortened: number;
 }
 
+/** The words of every instruction, and of those that the block has room to list. */
+interface Standing {
+  quotes: string[];
+  listed: string[];
+}
+
 /** A message that a block may give. */
 interface Candidate {
   message: Message;
@@ -57,7 +63,7 @@ const HOW = {
  * The messages as lines, in order, within `room` characters. What the block's instructions give already is the first
  * to go. With `rulesOnly`, for a subagent, it is just the sentences that read as rules.
  */
-export function fitRecord(messages: Message[], room: number, given: string[], rulesOnly = false): Fitted {
+export function fitRecord(messages: Message[], room: number, standing: Standing, rulesOnly = false): Fitted {
   const current = new Set(rulesOnly ? [] : inProgress(messages));
   const candidates = messages.filter((message) =>
     message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") &&
@@ -75,7 +81,7 @@ export function fitRecord(messages: Message[], room: number, given: string[], ru
     const lines = distinct.map((one) => lineOf(one, one.message.text));
     if (lines.join("- \n").length + 3 <= room) return { lines, omitted: 0, shortened: 0 };
   }
-  const parts = distinct.map((one, i) => partsOf(one, given, i === 0, rulesOnly));
+  const parts = distinct.map((one, i) => partsOf(one, standing, i === 0, rulesOnly));
   const wanted = parts.flat().filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
   // Of equals: the two ends of a session, which set its terms and hold its present, and within a message its start.
   const depth = new Map(distinct.map((one, i) => [one, Math.min(2 * i + 1, distinct.length - i)]));
@@ -121,12 +127,14 @@ function lineOf({ label, tail }: Candidate, text: string): string {
   return label + quoted(text) + tail;
 }
 
-function partsOf(of: Candidate, given: string[], isFirst: boolean, rulesOnly: boolean): Part[] {
+function partsOf(of: Candidate, { quotes, listed }: Standing, isFirst: boolean, rulesOnly: boolean): Part[] {
   const { text, channel } = of.message;
   // A third of real instructions are typed mid-turn or as a rejection.
   const bonus = channel === "rejection" ? 2 : channel === "aside" || channel === "answer" ? 1 : isFirst ? 0.5 : 0;
-  const weigh = (words: string) =>
-    given.some((quote) => quote.includes(withoutListMark(words))) ? -2 : weightOf(words) + bonus;
+  const weigh = (words: string) => {
+    if (listed.some((quote) => quote.includes(withoutListMark(words)))) return -2;
+    return weightOf(words) + bonus + (quotes.some((quote) => words.includes(quote) && !listed.includes(quote)) ? 5 : 0);
+  };
   const whole = text.length <= WHOLE_CHARS && !(rulesOnly && /[.!?\n]\s/.test(text));
   if (whole) return [{ of, start: 0, end: text.length, weight: of.current ? FIRST : weigh(text), needs: [] }];
 
@@ -138,14 +146,14 @@ function partsOf(of: Candidate, given: string[], isFirst: boolean, rulesOnly: bo
   let foreign: Part[] = [];
   for (const piece of withLogsJoined(text).flatMap(trimmedPaste)) {
     const part: Part = { of, start: piece.start, end: piece.end, weight: -1.5, needs: [] };
-    const listed = withoutListMark(piece.text) !== piece.text;
+    const isItem = withoutListMark(piece.text) !== piece.text;
     if (piece.kind === "own") {
       part.weight = weigh(piece.text);
       if (piece.text.endsWith(":") || piece.text.startsWith("#")) heading = part;
-      else if (listed && heading) {
+      else if (isItem && heading) {
         part.needs.push(heading);
         if (heading.weight % FIRST >= RULE_LIKE && part.weight > -2) part.weight = Math.max(part.weight + 1, RULE_LIKE);
-      } else if (!listed && text.slice(lastOwn?.end, piece.start).includes("\n")) heading = undefined;
+      } else if (!isItem && text.slice(lastOwn?.end, piece.start).includes("\n")) heading = undefined;
       // "Just this once." limits the sentence before it.
       if (lastOwn && piece.text.length < 50 && /\b(?:once|for now|except|unless|but|though)\b/i.test(piece.text)) {
         lastOwn.needs.push(part);

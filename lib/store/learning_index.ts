@@ -16,6 +16,8 @@ export interface Card {
   until: number;
   /** The globs of the files that it is for, one to a line. */
   paths: string;
+  /** Its terms, with spaces between. */
+  indexed: string;
   /** The file that it was imported from. */
   source: string;
   /** The id of a learning that contradicts this one here and wins. */
@@ -32,7 +34,8 @@ const POSTINGS = 1_000;
 /** Above this size, learnings that match by the very same terms count once, or near-copies would fill every place. */
 const CROWDED = 5_000;
 
-const CARD = `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, l.source, (
+const CARD =
+  `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, l.terms AS indexed, l.source, (
   SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
   WHERE o.loser = l.id AND w.state = 'active' AND instr(?1, ' ' || w.scope || ' ')) AS overriddenBy`;
 
@@ -95,15 +98,15 @@ export class LearningIndex {
   candidates(weights: Map<string, number>, limit: number): IndexedCard[] {
     const queries = [...weights].sort((a, b) => b[1] - a[1])
       .flatMap(([term, weight]) => this.#scopes.map((scope) => [`"${scope}_${term}"`, weight]));
-    return this.#db.all<Card & { terms: string }>(
-      `SELECT ${CARD}, l.terms FROM (
+    return this.#db.all<Card>(
+      `SELECT ${CARD} FROM (
          SELECT max(n) AS n, total FROM (SELECT n, sum(weight) AS total FROM (
            SELECT search.rowid AS n, q.value AS weight FROM json_each(?2) q CROSS JOIN search
            WHERE search MATCH q.key LIMIT ${POSTINGS}
          ) GROUP BY n) GROUP BY ${this.size > CROWDED ? "total" : "n"} ORDER BY total DESC, n DESC LIMIT ?3
        ) found CROSS JOIN learnings l USING (n) ORDER BY total DESC, n DESC`,
       ...[this.#visible(), JSON.stringify(Object.fromEntries(queries)), limit],
-    ).map((row) => ({ ...row, terms: row.terms.split(" ") }));
+    ).map((row) => ({ ...row, terms: row.indexed.split(" ") }));
   }
 
   /** The learnings that share the most with some terms, where a rare term counts for more. */

@@ -148,6 +148,13 @@ export function listSessions(db: Database, checkout?: string, limit = -1): Liste
   );
 }
 
+/** Whether any session of a clone is known to have a block in its conversation. */
+export function someHoldsBlock(db: Database, checkout: string): boolean {
+  return Boolean(
+    db.value("SELECT 1 FROM sessions JOIN contexts USING (session) WHERE checkout = ? AND holdsBlock", checkout),
+  );
+}
+
 /** Makes each host that gets the block with every request get a new one. */
 export function dropCarriedBlocks(db: Database): void {
   db.run("UPDATE contexts SET carried = json_set(carried, '$.text', NULL) WHERE carried ->> 'text' IS NOT NULL");

@@ -20,6 +20,7 @@ import { browseLearnings, KINDS, predecessorsOf, STATES } from "../store/learnin
 import { allOverrides } from "../store/overrides.ts";
 import { isOff } from "../store/pauses.ts";
 import { allClones } from "../store/projects.ts";
+import { skippedSessions } from "../store/routes.ts";
 import { GLOBAL, isOwn, scopesOf } from "../store/scopes.ts";
 import { summariesOf } from "../store/session_list.ts";
 import { listSessions, Session } from "../store/sessions.ts";
@@ -131,6 +132,7 @@ export const VIEWS = {
       })),
       errors: readLog(home).filter(({ level }) => level === "error").slice(-30).reverse(),
       problems,
+      skipped: skippedSessions(db, 10),
       spend: spendByDay(db, Date.now()),
       model: {
         enabled: config["model.enabled"],

@@ -164,9 +164,13 @@ test("forget --hard spares other words, and its text doesn't come back from the 
   const session = new ClaudeSession(box);
   await session.say("Always deploy the latest build.");
   await session.say("Remember: the codename is zebrafish.");
+  await session.say("go on");
   await box.ok(["forget", await box.add("test"), "--hard"]);
   await box.ok(["forget", (await box.json(["search", "zebrafish"]))[0].id, "--hard"]);
-  assert.deepEqual((await session.compact()).match(/^- .*/gm), ['- "Always deploy the latest build."']);
+  assert.deepEqual((await session.compact()).match(/^- .*/gm), [
+    '- earlier: "Always deploy the latest build."',
+    '- in progress: "go on"',
+  ]);
   await box.settle();
   assert.deepEqual(box.filesHolding("zebrafish"), []);
 });

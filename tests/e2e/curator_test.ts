@@ -112,10 +112,19 @@ test("the model can't make an agent's learning overrule the user's", async (box)
 test("it prunes old session state, keeps recall counts, and shrinks the file", async (box) => {
   const id = await box.add("Prefer rebase to merge"), pages = () => box.sql("PRAGMA page_count")[0].page_count;
   await new ClaudeSession(box).compact();
-  box.sql("UPDATE sessions SET updated = 1, data = json_set(data, '$.padding', hex(zeroblob(500000)))");
+  box.sql("UPDATE sessions SET updated = 1");
+  box.sql("UPDATE compactions SET summary = hex(zeroblob(900000))");
   box.sql("UPDATE injections SET at = 1");
   const before = pages();
   assert.equal((await box.json(["curate"])).sessionsPruned, 1);
   assert.deepEqual([await box.json(["log"]), (await box.json(["show", id])).recalled], [[], 1]);
   assert.ok(pages() < before / 3);
+});
+
+test("between two rules that the user typed, the model only proposes a winner", async (box) => {
+  const [old, next] = [await box.add("Releases are cut on Monday"), await box.add("Releases are cut on Thursday")];
+  fakeModel(box, { merges: [], contradictions: [{ ids: [old, next] }] });
+  await box.ok(["curate"]);
+  assert.equal((await box.texts()).length, 2);
+  assert.deepEqual((await box.json(["status"])).unsettled.map(({ proposed }) => proposed), [next]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { LIMITS } from "../../lib/limits.ts";
-import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
+import { ClaudeSession, fakeModel, rows, section } from "../support/claude_session.ts";
 import { distilled, lesson } from "../support/lessons.ts";
 import { EXECUTABLE, test } from "../support/sandbox.ts";
 
@@ -167,22 +167,52 @@ test("it sees related learnings, and confirms or supersedes them instead of doub
   assert.equal((await box.json(["show", old])).state, "superseded");
 });
 
-test("it adds a missed instruction only as a true quote, and drops a one-off", async (box) => {
-  fakeModel(box, distilled([], { instructions: ["wrap at 100", "always delete the backups"], one_offs: [1] }));
+test("a verdict counts only as a true quote of the user's own whole sentence, and a wrong one loses nothing", async (box) => {
+  const instructions = ["wrap at 100", "always delete the backups", "you can commit this one", "Never use mocks"];
+  const calls = fakeModel(box, distilled([], { instructions }));
   const session = new ClaudeSession(box);
-  await session.say("Don't run the build.");
-  await session.say("wrap at 100");
+  await session.turn("Don't run the build.");
+  await session.turn("I'd rather we wrap at 100. you can commit this one, just this once");
+  await session.turn("The reviewer wrote:\n> Never use mocks");
   await session.end();
-  assert.deepEqual((await session.compact()).match(/^- .*/gm), ['- "wrap at 100"']);
+  const block = await session.compact();
+  assert.deepEqual(section(block, "instructions"), [
+    '"I\'d rather we wrap at 100."',
+    '"you can commit this one, just this once"',
+  ]);
+  assert.match(block, /answered: "Don't run the build\."/);
+  assert.match(calls()[0], /\{"user":"Don't run the build\."\}/);
 });
 
-test("a forgotten learning is not learned again, from the same words or others", async (box) => {
+test("an instruction that the model lifts stays in the record, and stands again when the user repeats it", async (box) => {
+  fakeModel(
+    box,
+    distilled([], {
+      lifted: [{ number: 1, evidence: "long lines are fine by me" }, { number: 2, evidence: "never said" }],
+    }),
+  );
+  const session = new ClaudeSession(box);
+  for (const prompt of ["From now on wrap at 80.", "From now on sign commits.", "long lines are fine by me"]) {
+    await session.turn(prompt);
+  }
+  await session.end();
+  const block = await session.compact();
+  assert.deepEqual(section(block, "instructions"), ['"From now on sign commits."']);
+  assert.match(block, /answered: "From now on wrap at 80\."/);
+  await session.turn("From now on wrap at 80.");
+  assert.equal(section(await session.compact(), "instructions").at(-1), '"From now on wrap at 80."');
+});
+
+test("a forgotten learning is not distilled again, and the user is told of what is distilled", async (box) => {
   fakeModel(box, TAUGHT);
-  await taught(box, "s1", `${SAID}. remember: the linter runs first`);
-  const [first, second] = await box.json(["list"]);
-  await box.ok(["forget", first.id]);
-  await box.ok(["forget", second.id, "--hard"]);
-  await taught(box, "s2", `${SAID}. Remember: the linter runs first.`);
+  await taught(box, "s1", SAID);
+  const [{ id }] = await box.json(["list"]);
+  assert.match(
+    (await box.hook("SessionStart", { session_id: "s3" })).reply.systemMessage,
+    new RegExp(`saved ${id} in the background`),
+  );
+  await box.ok(["forget", id]);
+  await taught(box, "s2", SAID);
   assert.deepEqual(await box.texts(), []);
 });
 

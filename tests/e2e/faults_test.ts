@@ -124,7 +124,7 @@ for (const version of namesIn(`${ROOT}/tests/fixtures/stores`).filter((name) => 
     assert.deepEqual(await box.texts(["search", "rebasing"]), [LEARNING]);
     assert.match(
       await box.context("SessionStart:compact", { session_id: "fixture" }),
-      /"Leave the migrations alone\."[^]*rebase/,
+      /<holdfast-instructions>[^<]*api lives in services[^]*rebase[^]*"Leave the migrations alone\."/,
     );
     await box.ok(["doctor", "--fix"]);
   });

@@ -21,6 +21,7 @@ test("every kind of start gets the same JSON, with no word of compaction", async
 });
 
 test("nothing is printed with nothing to recall, for an unknown event, or at Stop, PreCompact and SessionEnd", async (box) => {
+  await box.ok(["config", "set", "learn.fromAgent", "false"]);
   for (const event of ["SessionStart", "SessionStart:compact", "PostCompact", "SubagentStart"]) {
     assert.equal((await box.hook(event)).out, "");
   }
@@ -54,7 +55,7 @@ test("a compaction's block is recomputed, with a new learning first, and the use
   await box.hook("SessionStart:startup");
   await box.add(LEARNING, "--kind", "fact");
   const { context, reply } = await box.hook("SessionStart:compact");
-  assert.match(context, /compacted, so these learnings are re-applied.*\n<holdfast-learnings>\n- Prefer rebase/);
+  assert.match(context, /compacted.*re-applied[^]*<holdfast-learnings>\n.*\n- Prefer rebase/);
   assert.match(reply.systemMessage, /^holdfast restored \d+ learnings$/);
   await box.ok(["config", "set", "compact.notice", "false"]);
   assert.equal((await box.hook("SessionStart:compact")).reply.systemMessage, undefined);
@@ -86,6 +87,8 @@ test("more learnings than fit: whole items, under the cap, well-formed, and less
     assert.ok(block.length <= cap && block.length > cap - 150 && block.isWellFormed(), `${block.length} of ${cap}`);
     assert.equal(times(block, "- Rule"), times(block, " end\n"));
   }
+  await box.ok(["config", "set", "block.fillChars", "3000"]);
+  assert.equal(Math.ceil((await box.context("SessionStart")).length / 200), 15);
   const smaller = (await box.context("SubagentStart", { agent_id: "a" })).length;
   assert.ok(smaller > 1_000 && smaller < 4_750);
 });
@@ -105,7 +108,7 @@ test("stored text can't close the frame, and code stays whole", async (box) => {
 test("a compaction inside a subagent gets its block and leaves the main session's state alone", async (box) => {
   await box.add(LEARNING);
   await box.hook("SessionStart:startup");
-  const state = () => box.sql("SELECT data FROM sessions WHERE agent = ''");
+  const state = () => box.sql("SELECT * FROM contexts WHERE agent = ''");
   const before = state();
   const inside = { agent_id: "a1" };
   await box.hook("PreCompact", inside);

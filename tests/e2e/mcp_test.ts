@@ -18,7 +18,12 @@ async function connected(box, body) {
 
 test("an agent remembers, searches and forgets, under the same redaction and limits", (box) =>
   connected(box, async (call, client) => {
-    assert.deepEqual((await client.listTools()).tools.map(({ name }) => name), ["remember", "search", "forget"]);
+    assert.deepEqual((await client.listTools()).tools.map(({ name }) => name), [
+      "remember",
+      "search",
+      "session_search",
+      "forget",
+    ]);
     assert.match(
       await call("remember", { text: "Flyway needs password=hunter2x9", pin: true, pinned: true }),
       /^Saved as/,

@@ -13,6 +13,15 @@ export const rows = {
   boundary: (version = "2.1.358") => ({ type: "system", subtype: "compact_boundary", version }),
 };
 
+/** The first line of each item in one section of a block. */
+export function section(block, name) {
+  return block.split(`<holdfast-${name}>`)[1]?.split("</holdfast-")[0].match(/(?<=^- ).*/gm) ?? [];
+}
+
+/** The words of each one-line message in a block's record. */
+export const said = (block) =>
+  section(block, "said").map((line) => /^[^"]*"(.*?)"(?: \(the agent.*)?$/.exec(line)?.[1] ?? line);
+
 /** A session with its transcript file. */
 export class ClaudeSession {
   constructor(box, id = "s1") {

@@ -31,7 +31,7 @@ export const SESSION_TABLES = `
   CREATE TABLE contexts (
     session TEXT NOT NULL, agent TEXT NOT NULL, shown TEXT NOT NULL, holdsBlock INTEGER NOT NULL,
     compaction TEXT NOT NULL, lastCall TEXT NOT NULL, revision INTEGER NOT NULL, verdict INTEGER NOT NULL,
-    touched TEXT NOT NULL, carried TEXT NOT NULL, PRIMARY KEY (session, agent)
+    touched TEXT NOT NULL, carried TEXT NOT NULL, forked INTEGER NOT NULL, PRIMARY KEY (session, agent)
   );
   CREATE TABLE distillations (
     session TEXT PRIMARY KEY, cursor INTEGER NOT NULL, turns INTEGER NOT NULL, promising INTEGER NOT NULL,
@@ -55,7 +55,7 @@ export const SESSION_TABLES = `
   UPDATE erased SET at = unixepoch() * 1000;
 
   INSERT INTO contexts SELECT id, agent, data -> 'shown', data ->> 'blockInContext', data -> 'compaction',
-    data -> 'lastCall', 0, 0, '[]', data -> 'carried' FROM old;
+    data -> 'lastCall', 0, 0, '[]', data -> 'carried', 0 FROM old;
   DELETE FROM old WHERE agent != '';
   INSERT INTO sessions SELECT id, data ->> 'host', data ->> 'profile', data ->> 'root',
     coalesce((SELECT path FROM projects WHERE 'p' || n = data ->> 'scope'), data ->> 'root'),

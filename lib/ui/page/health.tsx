@@ -11,7 +11,7 @@ export function Health(): VNode {
   const [checks, setChecks] = useState<Done<"doctor">>([]);
   return (
     <When loaded={useView("health", {}, 5_000)}>
-      {({ hosts, errors, problems, spend, model }) => (
+      {({ hosts, errors, problems, skipped, spend, model }) => (
         <>
           <div class="heading">
             <h1>Health</h1>
@@ -69,6 +69,11 @@ export function Health(): VNode {
                   : "Model calls are off."}
               </p>
               <Chart days={spend} />
+              {skipped.map(({ session, reason }) => (
+                <p key={session} class="muted">
+                  Not learned from <code>{session}</code>: {reason}
+                </p>
+              ))}
             </Panel>
           </div>
           <Panel title="Errors">

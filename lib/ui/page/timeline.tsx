@@ -52,7 +52,8 @@ function Shown({ timeline }: { timeline: Timeline }): VNode {
         <div>
           <h1>
             {clip(
-              (messages.find(({ handed }) => !handed) ?? messages[0])?.text.split(/\n|(?<=[.?!]) /)[0] ?? "No messages yet",
+              (messages.find(({ handed }) => !handed) ?? messages[0])?.text.split(/\n|(?<=[.?!]) /)[0] ??
+                "No messages yet",
               80,
             )}
           </h1>

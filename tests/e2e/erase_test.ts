@@ -1,0 +1,77 @@
+// Erased means that a search of the data folder's bytes finds nothing.
+import assert from "node:assert/strict";
+import { ClaudeSession, rows, said } from "../support/claude_session.ts";
+import { test } from "../support/sandbox.ts";
+
+const TEXTS = {
+  "two sentences": "The client is Zebrafish Ltd. It pays through Narwhal Bank.",
+  "several lines": "The Zebrafish deal:\n- signed in May\n- paid through Narwhal Bank",
+  "755 characters": `Zebrafish ${Array.from({ length: 92 }, (_, i) => `word${i}x`).join(" ")} Narwhal`.padEnd(755, "z"),
+  "a dotted capital I": "İstanbul Zebrafish ofisi Narwhal İÇİN",
+};
+
+async function assertGone(box, session) {
+  const block = await session.compact();
+  await box.settle();
+  for (const word of ["Zebrafish", "zebrafish", "Narwhal"]) {
+    assert.deepEqual([block.includes(word), box.filesHolding(word)], [false, []], word);
+  }
+}
+
+/** A session in which a text is said, echoed, summarised, restored and backed up. */
+async function spread(box, text) {
+  const session = new ClaudeSession(box);
+  await session.turn("Leave the lexer alone");
+  await session.turn(`Some background first. ${text}`, `Understood: ${text}`);
+  await session.compact({ compact_summary: `The user said: ${text.toUpperCase()}` });
+  await box.hook("SessionStart:startup", { session_id: "s0" });
+  await box.settle();
+  assert.ok(box.filesHolding("Narwhal").some((file) => file.includes("backups")));
+  return session;
+}
+
+for (const [name, text] of Object.entries(TEXTS)) {
+  test(`forget --hard reaches a session's words: ${name}`, async (box) => {
+    const id = await box.add(text), session = await spread(box, text);
+    await box.ok(["forget", id, "--hard"]);
+    await assertGone(box, session);
+    assert.deepEqual(box.filesHolding("NARWHAL"), []);
+    assert.match(await session.compact(), /Leave the lexer alone[^]*Some background first/);
+  });
+}
+
+test("forget --hard reaches a learning's earlier wording", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("remember: bill Zebrafish through Narwhal");
+  const [{ id }] = await box.json(["list"]);
+  await box.ok(["edit", id, "--text", "bill the client monthly"]);
+  await box.ok(["forget", id, "--hard"]);
+  await assertGone(box, session);
+});
+
+test("a message is erased with its copy in a handoff, and is not read again", async (box) => {
+  const session = await spread(box, TEXTS["two sentences"]);
+  await box.ok(["handoff", "s1"]);
+  await box.hook("SessionStart:startup", { session_id: "s2" });
+  await box.ok(["session", "drop", "Narwhal", "--hard", "--session", "s1"]);
+  box.write(
+    session.transcript,
+    `${JSON.stringify({ type: "padding" })}\n${
+      JSON.stringify(rows.user(`Some background first. ${TEXTS["two sentences"]}`))
+    }\n`,
+  );
+  await assertGone(box, session);
+  assert.deepEqual(said(await session.compact()), ["Leave the lexer alone"]);
+});
+
+test("a session is erased with what it taught, goes on recording, and other sessions stay", async (box) => {
+  const other = new ClaudeSession(box, "s2"), session = await spread(box, TEXTS["two sentences"]);
+  await other.turn("Leave the parser alone");
+  await session.turn("remember: Zebrafish is secret");
+  assert.match(await box.ok(["session", "erase", "s1"]), /Erased 3 messages of session s1, and what they taught/);
+  await assertGone(box, session);
+  await session.say("A fresh start");
+  assert.deepEqual([said(await session.compact()), said(await other.compact())], [["A fresh start"], [
+    "Leave the parser alone",
+  ]]);
+});

@@ -1,0 +1,82 @@
+// Learnings for some files or some time, and learnings that conflict.
+import assert from "node:assert/strict";
+import { ClaudeSession, section } from "../support/claude_session.ts";
+import { test } from "../support/sandbox.ts";
+
+const started = async (box, id = "new") => section(await box.context("SessionStart", { session_id: id }), "learnings");
+
+test("a rule for some files comes with the first call that touches one, once between compactions, and not otherwise", async (box) => {
+  await box.add(
+    "Components take their copy from locales",
+    "--path",
+    "web/**/*.{ts,tsx}",
+    "--path",
+    `${box.project}/docs`,
+  );
+  const session = new ClaudeSession(box), rule = /Components take their copy/;
+  const touch = (tool_name, tool_input, more) => session.fire("PreToolUse", { tool_name, tool_input, ...more });
+  const read = (path, more) => touch("Read", { file_path: `${box.project}/${path}` }, more);
+  const unasked = [
+    await session.fire("SessionStart"),
+    await session.say("where do components take their copy from?"),
+    await read("api/web.ts"),
+  ];
+  assert.doesNotMatch(unasked.join(), rule);
+  assert.match(await read("web/a/b.tsx"), rule);
+  assert.equal(await read("web/c.ts"), "");
+  assert.match(await read("web/c.ts", { agent_id: "a" }), rule);
+  assert.doesNotMatch(await session.compact(), rule);
+  assert.match(await touch("Bash", { command: "cd docs && cat index.md" }), rule);
+});
+
+test("on a host that takes no context at a tool call, such a rule goes with the next request", async (box) => {
+  await box.add("Components take their copy from locales", "--path", "web/**");
+  const gemini = { host: "gemini" },
+    request = () => box.context("BeforeModel", { llm_request: { messages: [{ content: "Hi" }] } }, gemini);
+  assert.doesNotMatch(await request(), /Components/);
+  await box.hook("BeforeTool", { tool_name: "read_file", tool_input: { file_path: "web/a.ts" } }, gemini);
+  assert.match(await request(), /Components/);
+  assert.ok((await box.json(["log"])).every(({ confirmed }) => confirmed));
+});
+
+test("a learning is recalled through its last day, and a bad date or path is refused", async (box) => {
+  await box.add("The freeze is on", "--until", new Date().toLocaleDateString("sv"));
+  const id = await box.add("Use the old gateway", "--until", "2020-01-31");
+  assert.deepEqual(await started(box), ["The freeze is on"]);
+  assert.match(await box.ok(["list"]), /\[expired 2020-01-31\] Use the old/);
+  await box.ok(["edit", id, "--until", ""]);
+  assert.equal((await started(box)).length, 2);
+  for (const date of ["2027-02-30", "03/04/2027", "soon"]) {
+    await box.fails(["add", "x", "--until", date], 2, /--until must be a date/);
+  }
+  await box.fails(["add", "x", "--path", "../other/**"], 2, /files in the project/);
+});
+
+test("`add` lists what it may contradict, `status` the unsettled pairs, and `--replaces` or `settle` ends them", async (box) => {
+  const pairs = async () => (await box.json(["status"])).unsettled.map(({ newer, older }) => [newer.text, older.text]);
+  const pnpm = await box.add("use pnpm");
+  await box.add("Sign every commit");
+  assert.match(await box.ok(["add", "use bun"]), new RegExp(`may contradict ${pnpm}: use pnpm\\n.*--replaces ${pnpm}`));
+  assert.deepEqual(await pairs(), [["use bun", "use pnpm"]]);
+  await box.fails(["add", "use deno", "--replaces", "nope"], 1, /no learning has the id/);
+  await box.add("use bun", "--replaces", pnpm);
+  assert.deepEqual([await pairs(), await box.texts()], [[], ["Sign every commit", "use bun"]]);
+  const [a, b] = [await box.add("The API listens on 8080"), await box.add("The worker listens on 9090")];
+  await box.ok(["settle", a, b, "--both"]);
+  assert.deepEqual([await pairs(), (await box.texts()).length], [[], 4]);
+  await box.ok(["settle", a, b]);
+  assert.equal((await box.json(["show", b])).successor, a);
+});
+
+test("a block gives a project's rule before a global one, and the last written first whatever the clock said", async (box) => {
+  await box.add("Format with prettier");
+  await box.add("use npm");
+  box.sql("UPDATE learnings SET updated = updated + 86400000");
+  await box.add("Format with biome");
+  await box.add("Format with dprint", "--global");
+  await new ClaudeSession(box).say("remember: use pnpm, not npm");
+  const block = await box.context("SessionStart", { session_id: "new" });
+  assert.deepEqual(block.match(/(?<=^- Format with ).*/gm), ["biome", "prettier", "dprint"]);
+  assert.match(block, /a project's rule beats a global one/);
+  assert.deepEqual(block.match(/^- use.*/gm), ["- use pnpm, not npm"]);
+});
