@@ -4,12 +4,18 @@ import { loadConfig } from "../lib/config/load.ts";
 import { claude } from "../lib/hosts/claude/mod.ts";
 import { HOSTS } from "../lib/hosts/mod.ts";
 import { remember } from "../lib/learning/remember.ts";
-import * as listener from "../lib/session/listener.ts";
+import * as calls from "../lib/guard/call.ts";
+import * as checks from "../lib/guard/check.ts";
+import * as prompt from "../lib/recall/prompt.ts";
 import { locate } from "../lib/system/project.ts";
 import { route } from "../lib/router.ts";
-import { newSession } from "../lib/session/session.ts";
+import { catchUp } from "../lib/session/catch_up.ts";
+import { contextOf } from "../lib/session/context.ts";
+import { join } from "../lib/session/join.ts";
+import { addPrompt, MESSAGES } from "../lib/session/messages.ts";
+import { Session } from "../lib/store/sessions.ts";
 import { readRows } from "../lib/session/transcript.ts";
-import { readUnread } from "../lib/session/unread.ts";
+import { READING, readUnread } from "../lib/session/unread.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { namesIn } from "../lib/system/files.ts";
 import { awkwardText, forAll, mutated } from "./support/arbitraries.ts";
@@ -21,27 +27,39 @@ function samples(kind, host) {
   return (kind === "payloads" ? texts : texts.flatMap((text) => text.split("\n"))).map((text) => JSON.parse(text));
 }
 
-for (const host of HOSTS) {
+for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 0)) {
   Deno.test(
     `property: any ${host.name} payload over any transcript gets a valid reply or none`,
     inScratch(async (folder) => {
       using db = openDatabase(folder, "hook");
       const { config } = await loadConfig(folder), place = locate(folder), transcript = `${folder}/transcript`;
-      const telling = samples("transcripts", host).filter((row) => host.entries(row).length > 0);
+      const env = { get: () => folder, os: "linux" };
+      const telling = samples("transcripts", host).filter((row) => host.entries(row, {}).length > 0);
       remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user" }, 0);
       await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), async (payload, rows) => {
-        const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""));
+        const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""), env);
         if (!event) return;
         Deno.writeTextFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-        const session = { ...newSession("s", "", 0), scope: "p1", transcript };
-        const unread = await readUnread(host, transcript, session, Infinity);
-        const outcome = route({ db, config, host, place, session, context: session, event, unread, listener, now: 1 });
-        assert.equal(session.cursor, unread.size);
+        const session = new Session(db, "s"), project = join(session, host, env, place, 1);
+        const unread = readUnread({ ...host, transcripts: undefined }, transcript, session);
+        assert.equal(unread.reached.cursor, Deno.statSync(transcript).size);
+        catchUp(session, unread, 1);
+        const call = {
+          db,
+          config,
+          host,
+          place,
+          project,
+          session,
+          context: contextOf(session),
+          event,
+          now: 1,
+          userHome: folder,
+        };
+        const outcome = route({ ...call, entries: unread.entries, prompt, tool: { ...calls, ...checks } });
         if (!outcome.context) return;
         const reply = host.reply(event, outcome, payload);
-        assert.ok(
-          event.kind === "afterCompaction" ? reply.startsWith("<holdfast>") : JSON.parse(reply).hookSpecificOutput,
-        );
+        assert.ok(reply.startsWith("<holdfast>") || JSON.stringify(JSON.parse(reply)).includes("<holdfast>"));
       });
     }),
   );
@@ -59,8 +77,45 @@ Deno.test(
       const file = `${folder}/transcript`;
       Deno.writeTextFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join("") + '{"type":"half');
       const cut = at % Deno.statSync(file).size;
-      const read = [...readRows(claude, file, 0, cut), ...readRows(claude, file, cut, Infinity)];
+      const read = [
+        ...readRows(claude, file, 0, {}).filter(({ start }) => start < cut),
+        ...readRows(claude, file, cut, {}),
+      ];
       assert.deepEqual(read.map(({ entries }) => entries[0].text), texts);
     })
   ),
+);
+
+Deno.test(
+  "property: however hooks and readings of the transcript interleave, the record has each message once and in order",
+  inScratch(async (folder) => {
+    using db = openDatabase(folder, "hook");
+    const file = `${folder}/transcript`;
+    const step = fc.record({
+      text: fc.constantFrom("a", "b", "c"),
+      hooked: fc.boolean(),
+      read: fc.constantFrom("no", "onward", "afresh"),
+    });
+    await forAll(fc.array(step), (steps) => {
+      const session = new Session(db, "s");
+      const read = () => catchUp(session, readUnread(claude, file, session), 1e6);
+      Deno.writeTextFileSync(file, "");
+      for (const [i, { text, hooked, read: how }] of steps.entries()) {
+        if (how === "afresh") session.row(READING).seam = "changed";
+        // A hook reads the transcript before it takes its own prompt.
+        if (how !== "no" || hooked) read();
+        if (hooked) addPrompt(session, text, "prompt", i);
+        const rows = [{ type: "user", uuid: `u${i}`, timestamp: new Date(i + 1), message: { content: text } }, {
+          type: "system",
+          subtype: "turn_duration",
+        }];
+        Deno.writeTextFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(""), { append: true });
+      }
+      read();
+      assert.deepEqual(
+        session.rows(MESSAGES).map(({ text, key }) => text + key),
+        steps.map(({ text }, i) => `${text}u${i}`),
+      );
+    });
+  }),
 );

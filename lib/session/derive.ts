@@ -69,9 +69,9 @@ function contradict(session: Session, message: Message): void {
   );
   if (!hasVerdicts) return;
   const earlier = new Set(session.rows(MESSAGES).filter(({ place }) => place < message.place).map(({ id }) => id));
-  for (const { message: id, quote } of standingOf(session).instructions) {
+  for (const { message: id, quote, learning } of standingOf(session).instructions) {
     if (earlier.has(id) && sentences.some((sentence) => supersedes(sentence, quote))) {
-      session.add(VERDICTS, { message: id, quote, ruling: "lifted", at: message.at });
+      session.add(VERDICTS, { message: id, quote, learning, ruling: "lifted", at: message.at });
     }
   }
 }

@@ -19,7 +19,7 @@ const ROOT = "root";
 /** Follows the chain of rows. For a prompt that takes the place of an earlier one, returns the entry that says so. */
 export function follow(row: Json, isPrompt: boolean, chain: Chain): Entry[] {
   const key = string(row.uuid);
-  if (!key) return [];
+  if (!key || row.parentUuid === undefined) return [];
   const id = key.slice(-12);
   const parent = row.parentUuid === null ? ROOT : string(row.parentUuid).slice(-12);
   const trail = chain.trail ?? [];
