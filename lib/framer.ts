@@ -54,7 +54,8 @@ const OPEN = "<holdfast>";
 const CLOSE = "</holdfast>";
 
 const INTRODUCTIONS: Record<Occasion, string> = {
-  start: "The user's memory across sessions. Apply its learnings where they fit; what the user says now comes first.",
+  start:
+    "This is the user's memory across sessions. Apply any learnings in it where they fit; what the user says now comes first.",
   handoff: "The user handed an earlier session over to this one. What the user says now comes first.",
   compaction: "The conversation was compacted, so what the user has said and taught is re-applied here.",
   subagent: "What the user has taught and asked for. Apply it where it fits your task.",

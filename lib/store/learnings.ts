@@ -2,7 +2,7 @@ import { textKey } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
 import type { Database } from "./database.ts";
 import { dropOverrides } from "./overrides.ts";
-import { addRevision } from "./revisions.ts";
+import { addRevision, takeRevisions } from "./revisions.ts";
 import { isUnverified, type Scope } from "./scopes.ts";
 
 /** What sort of lesson a learning is. */
@@ -134,6 +134,7 @@ export function deleteLearning(db: Database, id: string): void {
     unindex(db, id);
     db.run("DELETE FROM learnings WHERE id = ?", id);
     dropOverrides(db, id);
+    takeRevisions(db, id);
   });
 }
 

@@ -220,7 +220,11 @@ test("a Codex session's text goes to no other vendor's model", async (box) => {
   const calls = fakeModel(box, TAUGHT), item = { type: "UserMessage", content: [{ text: SAID }] };
   const transcript_path = box.write(
     `${box.root}/rollout.jsonl`,
-    JSON.stringify({ type: "event_msg", payload: { type: "item_completed", item } }) + "\n",
+    [{ type: "session_meta", payload: { model_provider: "openai" } }, {
+      type: "event_msg",
+      payload: { type: "item_completed", item },
+    }]
+      .map((row) => `${JSON.stringify(row)}\n`).join(""),
   );
   await box.hook("SessionEnd", { session_id: "c1", transcript_path }, { host: "codex" });
   await box.settle();

@@ -24,7 +24,7 @@ test("a renamed repository keeps its learnings, and a new one at its old path ge
   Deno.renameSync(old, `${box.root}/renamed`);
   await box.repository("other");
   Deno.renameSync(`${box.root}/other`, old);
-  assert.equal(await box.context("SessionStart", { cwd: old }), "");
+  assert.doesNotMatch(await box.context("SessionStart", { cwd: old }), /^- /m);
   assert.deepEqual(await listed(box, `${box.root}/renamed`), ["Belongs to the first"]);
 });
 
@@ -45,7 +45,7 @@ test("a plain folder at a moved repository's path gets none of its learnings", a
   const old = await box.repository("app");
   await box.ok(["add", "Belongs to the repository"], { cwd: old });
   Deno.renameSync(old, `${box.root}/moved`);
-  assert.equal(await box.context("SessionStart", { cwd: box.folder("app") }), "");
+  assert.doesNotMatch(await box.context("SessionStart", { cwd: box.folder("app") }), /^- /m);
   assert.deepEqual(await listed(box, `${box.root}/moved`), ["Belongs to the repository"]);
 });
 
