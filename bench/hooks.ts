@@ -1,9 +1,11 @@
 // Each hook's time as a multiple of an empty program's, through whole sessions, at each size of store.
+// Each session has 300 messages already, and one learning in ten is for some files only.
 import { EXECUTABLE, Sandbox } from "../tests/support/sandbox.ts";
 import { EMPTY, judged, learnings, median, peakMemory, printTable, prompt, timed } from "./measure.ts";
 
-const SIZES = Deno.args.length > 0 ? Deno.args.map(Number) : [100, 1_000, 10_000, 100_000];
-const ROUNDS = 51;
+const SIZES = Deno.args.length > 0 ? Deno.args.map(Number) : [100, 10_000, 100_000];
+const ROUNDS = 31;
+const MESSAGES = 300;
 const MOST_MB = 70;
 
 /** One session's hook calls in order: a label, the host, the payload, and the rows that the transcript gains first. */
@@ -17,6 +19,11 @@ function session(round: number): [string, string, object, object[]?][] {
     },
     { type: "user", message: { content: [{ type: "tool_result", tool_use_id: id, content: "passed\n".repeat(500) }] } },
   ];
+  const earlier = Array.from({ length: MESSAGES }, (_, i) => [
+    { type: "user", uuid: `u${i}`, message: { content: prompt(round + i + 1) } },
+    { type: "assistant", message: { content: [{ type: "text", text: "Done." }], stop_reason: "end_turn" } },
+  ]).flat();
+  const read = (file: string) => ({ tool_name: "Read", tool_input: { file_path: file } });
   const turn = [{ type: "user", message: { content: typed } }, ...["a", "b", "c", "d", "e"].flatMap(step)];
   const event = (hook_event_name: string, rest = {}) => ({ hook_event_name, ...rest });
   const request = {
@@ -26,7 +33,10 @@ function session(round: number): [string, string, object, object[]?][] {
   };
   return [
     ["SessionStart", "claude", event("SessionStart", { source: "startup" })],
+    ["", "claude", event("Stop"), earlier],
     ["UserPromptSubmit", "claude", event("UserPromptSubmit", { prompt: typed })],
+    ["PreToolUse, a file with no rule", "claude", event("PreToolUse", read("src/main.ts"))],
+    ["PreToolUse, a file with a rule", "claude", event("PreToolUse", read("packages/p10/index.ts"))],
     ["Stop", "claude", event("Stop"), turn],
     ["SubagentStart", "claude", event("SubagentStart", { agent_id: "a" })],
     ["PreCompact, starting the worker", "claude", event("PreCompact")],
@@ -44,9 +54,9 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
   await box.repository("project");
   box.write("CLAUDE.md", learnings(30).map(({ text }) => `- Always ${text}.\n`).join(""));
   box.folder("home/.claude");
-  await box.import(learnings(size));
+  await box.import(learnings(size).map((row, i) => i % 10 === 0 ? { ...row, paths: [`packages/p${i}/**/*.ts`] } : row));
   await box.ok(["config", "set", "model.dailyCalls", "1000"]);
-  box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[],"one_offs":[]}}'`);
+  box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[]}}'`);
   const empty: number[] = [];
   const ratios = new Map<string, number[]>();
   const hooks = new Map();
@@ -57,7 +67,8 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
       Deno.writeTextFileSync(transcript_path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""), { append: true });
       const args = ["hook", "--host", host];
       const input = JSON.stringify({ session_id: `s${round}`, cwd: box.project, transcript_path, ...payload });
-      if (round === ROUNDS) {
+      if (!label) await box.run(args, { input });
+      else if (round === ROUNDS) {
         hooks.set(label, {
           ratio: median(ratios.get(label)!.slice(2)),
           mb: await peakMemory(box, EXECUTABLE, args, input),
@@ -78,7 +89,7 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
 
 const results: Awaited<ReturnType<typeof measure>>[] = [];
 for (const size of SIZES) results.push(await measure(size));
-const target = (size: number) => size > 10_000 ? 2 : size === 10_000 ? 1.3 : 1.5;
+const target = (size: number) => size > 10_000 ? 2 : 1.5;
 printTable([
   ["Hook, by learnings in the store", ...SIZES.map((size) => size.toLocaleString("en")), "Peak MB"],
   ["Empty program, ms", ...results.map(({ empty }) => empty.toFixed(1)), ""],

@@ -3,13 +3,13 @@
 //     bench/run.sh sessions [--part work|report] [--show FOLDER] CLONE...
 //
 // A clone keeps its transcripts on the branch entire/checkpoints/v1. Sessions whose id starts with 8 to f are the part
-// to work on, and the others the part to report. --show writes each session's block and record to a folder.
+// to work on, and the others the part to report. --show writes each session's block to a folder.
 import { parseArgs } from "node:util";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { judged, median, printTable } from "./measure.ts";
 
-/** A model-made label: a session, the start of a message's hash, and the offsets of a standing instruction in it. */
-type Label = [session: string, message: string, start: number, end: number];
+/** A standing instruction, model-labelled in the raw transcript: the start of the session's id, an offset and a length. */
+type Label = [session: string, offset: number, length: number];
 
 const { values, positionals: clones } = parseArgs({
   args: Deno.args,
@@ -57,13 +57,8 @@ for (const clone of clones) {
     await box.settle();
     const block = await box.context("SessionStart:compact", fields);
     const shown = await box.json(["session", "show", id]);
-    const messages = new Map<string, string>(
-      box.sql("SELECT digest, text FROM messages").map((row) => [String(row.digest), String(row.text)]),
-    );
     const standing = LABELS.filter(([session]) => id.startsWith(session))
-      .map(([, digest, start, end]) =>
-        flat(messages.get(digest)?.slice(start, end) ?? "a message that is not on record")
-      );
+      .map(([, offset, length]) => flat(JSON.parse(`"${text.slice(offset, offset + length)}"`)));
     sizes.push(block.length);
     total.messages += shown.messages.length;
     total.labelled += standing.length;
@@ -76,12 +71,7 @@ for (const clone of clones) {
     ).length;
     total.learnings += (await box.texts(["list", "--scope", "all"])).length;
     total.lacking += Number(block.includes("Not all is here"));
-    if (!values.show) continue;
-    box.write(`${values.show}/${id}.txt`, block);
-    box.write(
-      `${values.show}/${id}.json`,
-      JSON.stringify(box.sql("SELECT digest, channel, text FROM messages ORDER BY place")),
-    );
+    if (values.show) box.write(`${values.show}/${id}.txt`, block);
   }
 }
 

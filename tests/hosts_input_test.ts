@@ -36,7 +36,7 @@ for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 
       const env = { get: () => folder, os: "linux" };
       const telling = samples("transcripts", host).filter((row) => host.entries(row, {}).length > 0);
       remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user" }, 0);
-      await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), async (payload, rows) => {
+      await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), (payload, rows) => {
         const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""), env);
         if (!event) return;
         Deno.writeTextFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));

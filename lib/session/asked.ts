@@ -40,7 +40,8 @@ export function askedBy(message: string, reply: string): string {
     at + 1,
   );
   const parts = [...new Set([...chosen.map(oneLine), ...asked])];
-  return parts.map((part) => clip(part, ASKED_CHARS / Math.min(parts.length, 2))).join(chosen.length > 0 ? " … " : " ");
+  return parts.map((part) => clip(part, ASKED_CHARS / Math.min(parts.length, 2))).join(chosen.length > 0 ? " … " : " ")
+    .replaceAll("… …", "…");
 }
 
 /** A question or a call that the host itself names as what a message answers. */

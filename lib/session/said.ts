@@ -113,7 +113,13 @@ export function quoted(text: string): string {
 
 function candidateOf(message: Message, current: boolean, rulesOnly: boolean): Candidate {
   const { channel, asked, outcome } = message;
-  const state = rulesOnly ? "unconfirmed" : current ? "in progress" : outcome || "earlier";
+  const state = rulesOnly
+    ? "unconfirmed"
+    : current
+    ? "in progress"
+    : channel === "answer"
+    ? "answered"
+    : outcome || "earlier";
   const what = channel === "rejection" ? "the agent's call was" : "the agent had said";
   return {
     message,

@@ -31,8 +31,8 @@ function Shown({ timeline }: { timeline: Timeline }): VNode {
   const { id: session, host, started, offered, messages, instructions, guards, notes, events } = timeline;
   const rule = (verdicts: Ruling[]) => post("rule", { session, verdicts });
   const offer = (offered: boolean) => post("handoff", { session, offered });
-  const keep = async ({ text = "" }: Record<string, string>) =>
-    await perform(
+  const keep = ({ text = "" }: Record<string, string>) =>
+    perform(
       post("keep", { session, text }),
       "Kept. The agent hears at your next prompt.",
       (words) => rule([{ ...words, ruling: "lifted" }]),
