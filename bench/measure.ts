@@ -35,7 +35,9 @@ export function median(values: number[]): number {
 /** A run's peak resident memory in MB, by GNU time; NaN where there is none. */
 export async function peakMemory(box: Sandbox, program: string, args: string[], input: string): Promise<number> {
   const time = onPath("time");
-  return time ? Number((await box.exec(time, ["-f", "%M", program, ...args], { input })).err) / 1024 : NaN;
+  return time
+    ? Number((await box.exec(time, ["-f", "%M", program, ...args], { input })).err.trim().split("\n").at(-1)) / 1024
+    : NaN;
 }
 
 /** A figure with a mark if it is over its target, in which case the benchmark exits 1. */

@@ -28,6 +28,9 @@ say() {
   echo "> $1"
   hook UserPromptSubmit monday "\"prompt\":\"$1\""
 }
+answer() {
+  hook Stop monday "\"last_assistant_message\":\"$1\""
+}
 
 holdfast config set model.enabled false >/dev/null
 echo '$ holdfast add "Run the tests with pnpm test"'
@@ -35,10 +38,11 @@ holdfast add "Run the tests with pnpm test" >/dev/null
 printf '\n# A session starts, and the user types:\n'
 hook SessionStart monday '"source":"startup"' >/dev/null
 say "Rename the billing module. Leave the migrations alone."
+answer "Done."
 say "remember: invoices round half to even"
+answer "Noted."
+say "Now clean up the old tables."
 printf '\n# The conversation is compacted. The next model request gets:\n'
 hook SessionStart monday '"source":"compact"'
 printf '\n# The agent tries `rm migrations/001.sql` all the same. It is not run, and the agent reads:\n'
 hook PreToolUse monday '"tool_name":"Bash","tool_input":{"command":"rm migrations/001.sql"}'
-printf '\n# The next session gets what was meant for good, and only that:\n'
-hook SessionStart tuesday '"source":"startup"'
