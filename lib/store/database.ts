@@ -216,6 +216,7 @@ function openFrozen(file: string, cause: StoreError): Database {
     if (aside) copyDatabase(file, `${aside}/copy`);
     const db = new Database(aside ? `${aside}/copy` : file);
     db.exec("PRAGMA locking_mode = EXCLUSIVE");
+    if (aside) migrate(db);
     if (db.value("PRAGMA user_version") !== MIGRATIONS.length) throw cause;
     return readOnly(db);
   } finally {
