@@ -40,7 +40,7 @@ export class Database implements Disposable {
   /** While set, a write is an error, and a transaction takes no lock. */
   readOnly = false;
   #sqlite: DatabaseSync;
-  #statements = new Map<string, StatementSync>();
+  #statements = new Map<string, { statement: StatementSync; names: string[] }>();
   #inTransaction = false;
 
   constructor(readonly file: string, options: { readOnly?: boolean } = {}) {
@@ -49,7 +49,7 @@ export class Database implements Disposable {
 
   /** Every row of a query. */
   all<Row>(sql: string, ...values: Bound[]): Row[] {
-    return this.#explained(() => this.#prepare(sql).all(...bound(sql, values)) as Row[]);
+    return this.#explained(() => this.#call(sql, values, "all") as Row[]);
   }
 
   /** The first column of the first row. */
@@ -60,7 +60,7 @@ export class Database implements Disposable {
   /** Runs one change, and returns the number of the row that it inserted, if any. */
   run(sql: string, ...values: Bound[]): number {
     if (this.readOnly) throw new StoreError("read-only", this.file);
-    return this.#explained(() => Number(this.#prepare(sql).run(...bound(sql, values)).lastInsertRowid));
+    return this.#explained(() => Number(this.#call(sql, values, "run").lastInsertRowid));
   }
 
   /** Sets how long a write waits for another process's lock. */
@@ -123,10 +123,17 @@ export class Database implements Disposable {
     this.#sqlite.close();
   }
 
-  #prepare(sql: string): StatementSync {
-    let statement = this.#statements.get(sql);
-    if (!statement) this.#statements.set(sql, statement = this.#sqlite.prepare(sql));
-    return statement;
+  /** Names become places once for each statement: Deno binds by name much more slowly. */
+  #call<Method extends "all" | "run">(sql: string, values: Bound[], method: Method): ReturnType<StatementSync[Method]> {
+    let prepared = this.#statements.get(sql);
+    if (!prepared) {
+      const names: string[] = [], [first] = values;
+      const placed = typeof first === "object" && first
+        ? sql.replace(/:(\w+)/g, (_, name) => (names.push(name), "?"))
+        : sql;
+      this.#statements.set(sql, prepared = { statement: this.#sqlite.prepare(placed), names });
+    }
+    return prepared.statement[method](...bound(prepared.names, values)) as ReturnType<StatementSync[Method]>;
   }
 
   #explained<Result>(action: () => Result): Result {
@@ -139,15 +146,10 @@ export class Database implements Disposable {
   }
 }
 
-function bound(sql: string, values: Bound[]): SQLInputValue[] {
+function bound(names: string[], values: Bound[]): SQLInputValue[] {
   const [given] = values;
   if (typeof given !== "object" || given === null) return values as SQLInputValue[];
-  const named: Record<string, unknown> = {};
-  for (const parameter of sql.match(/:\w+/g) ?? []) {
-    const value = given[parameter.slice(1) as keyof object];
-    named[parameter] = typeof value === "boolean" ? +value : value;
-  }
-  return [named as never];
+  return names.map((name) => given[name as keyof object]).map((value) => typeof value === "boolean" ? +value : value);
 }
 
 /** The database's file in a data folder. */

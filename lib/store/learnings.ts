@@ -103,8 +103,9 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     }
     const untaught = old?.text === l.text && old.confirmed === l.confirmed && wasActive;
     const written = untaught ? old.written : (db.value<number>("SELECT max(written) FROM learnings") ?? 0) + 1;
+    // A statement that SQLite might have to undo makes the search index write out all that it holds.
     const n = db.run(
-      `REPLACE INTO learnings (
+      `${old ? "REPLACE" : "INSERT OR FAIL"} INTO learnings (
          n, id, scope, state, pinned, tier, confidence, updated, text, applies, keywords, terms, key, kind, origin,
          session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written
        ) VALUES (
@@ -123,7 +124,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     );
     if (l.state !== "active") return;
     db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", n, scoped(l.scope, indexed));
-    db.run("INSERT INTO scopes VALUES (?, 1) ON CONFLICT DO UPDATE SET size = size + 1", l.scope);
+    db.run("INSERT OR FAIL INTO scopes VALUES (?, 1) ON CONFLICT DO UPDATE SET size = size + 1", l.scope);
   });
   return learning;
 }
