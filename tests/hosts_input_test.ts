@@ -59,7 +59,11 @@ for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 
         const outcome = route({ ...call, entries: unread.entries, prompt, tool: { ...calls, ...checks } });
         if (!outcome.context) return;
         const reply = host.reply(event, outcome, payload);
-        assert.ok(reply.startsWith("<holdfast>") || JSON.stringify(JSON.parse(reply)).includes("<holdfast>"));
+        assert.ok(
+          reply.startsWith("<holdfast>") || JSON.stringify(
+            reply.split("\n").map((line) => JSON.parse(line)),
+          ).includes("<holdfast>"),
+        );
       });
     }),
   );

@@ -1,4 +1,5 @@
 // The few explicit ways of saying that something should last. All else is left to the record and the distiller.
+import { LIMITS } from "../limits.ts";
 import { type Piece, surePieces, withoutListMark } from "../text/prose.ts";
 
 /** Words that the user marked as standing. */
@@ -13,12 +14,12 @@ export interface Form {
 /** Each kind of cue in English, German, Spanish, French, Portuguese, Russian, Chinese, Japanese and Korean. */
 const CUES = {
   remember:
-    "remember|merke? dir|recuerda|retiens|souviens-toi|lembre(?:-se)?|запомни|请?记住|記住|覚えて(?:おいて)?(?:ください)?|기억해(?: ?줘)?",
+    "remember|merke? dir|recuerda|recuérdalo|retiens|souviens-toi|lembre(?:-se)?|запомни|请?记住|記住|覚えて(?:おいて)?(?:ください)?|기억해(?: ?줘)?",
   fromNow:
     "from now on|from here on(?: out)?|henceforth|^going forward|going forward(?=[,.!]|$)|ab jetzt|ab sofort|von nun an|" +
     "a partir de ahora|de ahora en adelante|désormais|dorénavant|à partir de maintenant|a partir de agora|" +
     "daqui (?:pra|para) frente|de agora em diante|впредь|отныне|с этого момента|从现在(?:开始|起)|從現在(?:開始|起)|^以[后後]|今后|" +
-    "今後は|これからは|앞으로|이제부터",
+    "今後(?:は|、|どの)|これからは|앞으로|이제부터",
   session:
     "(?:for|during) the (?:rest|remainder) of (?:this|the|our) (?:session|conversation|chat)|^(?:for|in) this session|" +
     "für den rest (?:dieser|der) (?:sitzung|session)|(?:el|o|pelo) resto d(?:e esta|e la|esta|a) (?:sesión|sessão)|" +
@@ -27,7 +28,7 @@ const CUES = {
     "(?:in|for) this (?:repo(?:sitory)?|project|codebase)|(?:in|for) (?:all )?(?:future|later) sessions|permanently|" +
     "in diesem (?:projekt|repo)|künftigen? sitzungen|en este (?:proyecto|repo)|(?:futuras|próximas) sesiones|" +
     "dans ce (?:projet|dépôt)|(?:prochaines|futures) sessions|neste (?:projeto|repo)|próximas sessões|sessões futuras|" +
-    "в этом (?:проекте|репозитории)|будущих сессиях|这个项目|所有会话|このプロジェクト|今後のセッション|이 프로젝트|다음 세션",
+    "в этом (?:проекте|репозитории)|будущих сессиях|这个项目|所有会话|このプロジェクト|(?:今後の|どの)セッション|이 프로젝트|다음 세션",
   everywhere: "(?:in|for|across) (?:all (?:of )?(?:my |our )?|every |any )(?:project|repo)s?|globally|" +
     "(?:alle|allen)(?: meinen?)? projekten?|todos mis proyectos|tous [mn][eo]s projets|todos os meus projetos|" +
     "всех (?:моих )?проект|所有项目|所有專案|(?:すべて|全て)のプロジェクト|모든 프로젝트",
@@ -42,8 +43,9 @@ const ANY = cue(
   `${CUES.remember}|${CUES.fromNow}|${CUES.session}|${CUES.everywhere}|future sessions`.replaceAll("^", ""),
 );
 const REMEMBER = cue(
-  `${OPENING}\\**(?:${CUES.remember})(?:(?: [^:：,.?]{1,30})? ?[:：]\\**\\s*|,? that (?!for |next |in future|one ))`,
+  `${OPENING}\\**(?:${CUES.remember})(?:(?: [^:：,.?]{1,40})? ?[:：]\\**\\s*|,? that (?!for |next |in future|one ))`,
 );
+const OPENERS = cue(OPENING);
 const STANDING = cue(`${CUES.fromNow}|${CUES.session}`);
 const LASTING = cue(`${CUES.project}|${CUES.everywhere}`);
 const RULE_FOR_GOOD = cue(
@@ -60,7 +62,7 @@ export function formsIn(message: string): Form[] {
   if (!ANY.test(message)) return [];
   const pieces = surePieces(message);
   const forms: Form[] = [];
-  for (let i = 0; i < pieces.length; i++) {
+  for (let i = 0; i < pieces.length && forms.length < LIMITS.instructionsPerMessage; i++) {
     const sentence = withoutListMark(pieces[i]!.text);
     const bare = sentence.replace(
       /`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|(?<!\w)'[^']{4,}'(?!\w)/g,
@@ -68,7 +70,7 @@ export function formsIn(message: string): Form[] {
     );
     if (pieces[i]!.kind !== "own" || (/[?？]$/.test(bare) && !/\b(?:can|could|would) you\b/i.test(bare))) continue;
     const opening = REMEMBER.exec(bare)?.[0];
-    const plain = bare.replace(cue(OPENING), "");
+    const plain = bare.replace(OPENERS, "");
     if (opening === undefined && !STANDING.test(plain) && !RULE_FOR_GOOD.test(plain)) continue;
 
     const lasts = (opening !== undefined || LASTING.test(bare)) && !FOR_NOW.test(bare);
@@ -84,7 +86,7 @@ export function formsIn(message: string): Form[] {
     }
     i = last;
   }
-  return forms;
+  return forms.slice(0, LIMITS.instructionsPerMessage);
 }
 
 /** The last piece of the rule that starts at piece `i`: a sentence may go on in a code block, or be qualified. */

@@ -12,7 +12,8 @@ import { contextOf } from "./context.ts";
 import { derive, withdraw } from "./derive.ts";
 import { DISTILLATION } from "./distillation.ts";
 import { inheritAsFork } from "./inherit.ts";
-import { endTurn, merge, type Message, MESSAGES, opensTurn, readSoFar, type Said, storedForm } from "./messages.ts";
+import { merge, readSoFar, type Said } from "./merge.ts";
+import { endTurn, type Message, MESSAGES, opensTurn, storedForm } from "./messages.ts";
 import { NOTES, takeNote } from "./notes.ts";
 import { type Dated, READING, type Unread } from "./unread.ts";
 import { isAcknowledgement } from "./weight.ts";
@@ -68,23 +69,23 @@ function takeConversation(session: Session, entries: Dated[], afresh: boolean, n
   /** The last message that the rows so far have shown. */
   let last = afresh ? undefined : messages[readSoFar(messages) - 1];
   const merged = merge(session, said, afresh, now);
-  const soFar = () => last ? messages.slice(0, messages.indexOf(last) + 1) : [];
+  const soFar = () => last ? messages.lastIndexOf(last, last.place) + 1 : 0;
   let reply = afresh ? "" : reading.reply;
   let compaction: number | undefined;
   for (const entry of entries) {
     if (entry.type === "reply") reply = entry.text;
-    else if (entry.type === "turnEnd") endTurn(soFar(), entry.outcome);
+    else if (entry.type === "turnEnd") endTurn(messages, entry.outcome, soFar());
     else if (entry.type === "said") {
       const message = merged.of.get(entry)!;
       if (entry.copy || (last && message.place <= last.place)) continue;
-      if (reply && opensTurn(message)) endTurn(soFar(), "answered");
-      if (!message.gone && !message.asked && (!afresh || merged.added.includes(message))) {
+      if (reply && opensTurn(message)) endTurn(messages, "answered", soFar());
+      if (!message.gone && !message.asked && (!afresh || merged.added.has(message))) {
         const named = entry.call ? callAsked(session, entries, entry.call) : entry.asked;
         message.asked = named ? shortened(named) : entry.queued ? "" : askedBy(message.text, reply);
       }
       [last, reply] = [message, ""];
     } else if (entry.type === "rewound" || entry.type === "foreign") {
-      for (const message of undone(entry, soFar(), messages)) withdraw(session, message);
+      for (const message of undone(entry, messages.slice(0, soFar()), messages)) withdraw(session, message);
     } else if (entry.type === "boundary") {
       const moment = { at: Math.min(entry.at || now, now), message: last?.id ?? 0 };
       const key = entry.key || String(entry.at || `${reading.cursor}.${entries.indexOf(entry)}`);

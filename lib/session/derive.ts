@@ -17,7 +17,10 @@ import type { Session } from "../store/sessions.ts";
 import { ownSentences } from "../text/prose.ts";
 import { contextOf } from "./context.ts";
 import { type Message, MESSAGES } from "./messages.ts";
-import { CUT, overlaps, standingOf, type Verdict, VERDICTS } from "./verdicts.ts";
+import { CUT, overlaps, type Verdict, VERDICTS } from "./verdicts.ts";
+
+/** How many of the latest verdicts a new message is compared with, so that a long session doesn't slow its hooks. */
+const MOST_COMPARED = 100;
 
 /** Takes the explicit forms of a new message as verdicts and learnings, and notes what it plainly contradicts. */
 export function derive(session: Session, message: Message): void {
@@ -29,7 +32,7 @@ export function derive(session: Session, message: Message): void {
     if (wasErased(db, sentence, message.at)) message.text = message.text.replace(sentence, CUT);
   }
   contradict(session, message);
-  for (const { quote, lesson, everywhere } of formsIn(message.text).slice(0, LIMITS.instructionsPerMessage)) {
+  for (const { quote, lesson, everywhere } of formsIn(message.text)) {
     const words = { message: message.id, quote };
     if ([quote, lesson].some((text) => text && wasErased(db, text, message.at))) {
       message.text = message.text.replace(quote, CUT);
@@ -68,10 +71,12 @@ function contradict(session: Session, message: Message): void {
       .filter(({ text, updated }) => updated <= message.at && supersedes(swap, text)).map(({ id }) => id)
   );
   if (!hasVerdicts) return;
-  const earlier = new Set(session.rows(MESSAGES).filter(({ place }) => place < message.place).map(({ id }) => id));
-  for (const { message: id, quote, learning } of standingOf(session).instructions) {
-    if (earlier.has(id) && sentences.some((sentence) => supersedes(sentence, quote))) {
-      session.add(VERDICTS, { message: id, quote, learning, ruling: "lifted", at: message.at });
+  const verdicts = session.rows(VERDICTS);
+  const isEarlier = (id: number) => session.rows(MESSAGES).some((one) => one.id === id && one.place < message.place);
+  for (const verdict of verdicts.slice(-MOST_COMPARED)) {
+    if (verdict.ruling !== "stands" || !sentences.some((sentence) => supersedes(sentence, verdict.quote))) continue;
+    if (isEarlier(verdict.message) && verdicts.findLast((later) => overlaps(verdict, later)) === verdict) {
+      session.add(VERDICTS, { ...verdict, ruling: "lifted", judge: "form", at: message.at });
     }
   }
 }
@@ -79,6 +84,7 @@ function contradict(session: Session, message: Message): void {
 /** The whole message takes the place of the sentences that format 1 kept of it. */
 function absorbFragments(session: Session, message: Message): void {
   const messages = session.rows(MESSAGES);
+  if (messages[0]!.source !== "fragment") return;
   for (
     const part of messages.filter(({ source, text }) => source === "fragment" && text && message.text.includes(text))
   ) {

@@ -4,8 +4,7 @@ import { LIMITS } from "../limits.ts";
 import type { Scope } from "../store/scopes.ts";
 import type { Session, Table } from "../store/sessions.ts";
 import { hash } from "../text/hash.ts";
-import { redact } from "../text/redact.ts";
-import type { Dated } from "./unread.ts";
+import { redact, withoutPrivate } from "../text/redact.ts";
 
 /** Something that the user typed. */
 export interface Message {
@@ -62,16 +61,15 @@ export const MESSAGES: Table<Message> = {
   },
 };
 
-/** A transcript's entry for a message. */
-export type Said = Extract<Dated, { type: "said" }>;
-
 /** A message's text as it is stored, and the hash by which it is known again. */
 export function storedForm(typed: string): Pick<Message, "text" | "digest"> {
   // Redacted before it is cut, so that no cut leaves half of a secret.
   const half = LIMITS.messageChars / 2;
   const safe = (text: string) => redact(text).replace(/\r\n?/g, "\n").replaceAll("\0", "").trim();
-  const whole = safe(typed.length > half * 10 ? `${typed.slice(0, half * 5)}\n${typed.slice(-half * 5)}` : typed);
-  const text = whole.length <= half * 2 ? whole : [
+  const read = half * 1.2;
+  const open = typed.length > read * 2 ? withoutPrivate(typed) : typed;
+  const whole = safe(open.length > read * 2 ? `${open.slice(0, read)}\n${open.slice(-read)}` : open);
+  const text = open.length <= read * 2 && whole.length <= half * 2 ? whole : [
     whole.slice(0, half).replace(/\n.{0,2000}$/, ""),
     "[… the middle is over the limit of a message, and was not kept …]",
     whole.slice(-half).replace(/^.{0,2000}\n/, ""),
@@ -95,83 +93,24 @@ export function addPrompt(session: Session, typed: string, channel: Channel, at:
   known.source = known.source === "queue" ? "hook" : "both";
 }
 
-/** How many messages lie at or before the last one that the transcript has shown. */
-export function readSoFar(messages: Message[]): number {
-  return messages.findLastIndex(({ source }) => source !== "hook" && source !== "queue") + 1;
-}
-
-/**
- * Puts a transcript's messages into the record, and returns the message of each entry and those that are new. An
- * unknown one goes before the next that is known, so that words read late still take their own place.
- */
-export function merge(session: Session, entries: Said[], afresh: boolean, now: number): Merged {
-  const messages = session.rows(MESSAGES);
-  const merged: Merged = { of: new Map(), added: [] };
-  const byKey = new Map(messages.map((message) => [message.key, message]));
-  let next = afresh ? 0 : readSoFar(messages);
-  /** How many unknown messages wait at the end of the list. */
-  let waiting = 0;
-  for (const entry of entries) {
-    const at = Math.min(entry.at, now);
-    const keyed = entry.key ? byKey.get(entry.key) : undefined;
-    const form = keyed ?? storedForm(entry.text);
-    const alike = (message: Message) => message.digest === form.digest && message.source !== "handed";
-    const isIt = (message: Message, i: number) =>
-      alike(message) && i >= next && i < messages.length - waiting &&
-      (message.source === "hook" || (afresh && (!at || at === message.at || entry.queued)));
-    const queued = () =>
-      entry.queued ? undefined : messages.find((one) => one.source === "queue" && !one.gone && alike(one));
-    let message = keyed ?? (entry.copy ? messages.findLast(alike) : messages.find(isIt) ?? queued());
-
-    if (!message) {
-      const { text, digest } = form;
-      message = append(session, { text, digest, at: at || now, source: entry.queued ? "queue" : "transcript" });
-      message.channel = entry.channel;
-      merged.added.push(message);
-      waiting++;
-    } else if (message.source === "queue" && !entry.queued) {
-      // It counts as said when it was delivered.
-      const index = messages.indexOf(message);
-      if (index < messages.length - waiting) waiting++;
-      if (index < next) next--;
-      messages.push(...messages.splice(index, 1));
-      Object.assign(message, { source: "transcript", channel: entry.channel, at: at || message.at, outcome: "" });
-    } else if (!entry.copy && !entry.queued) {
-      const index = messages.indexOf(message);
-      if (index >= next && index < messages.length - waiting) {
-        messages.splice(index, 0, ...messages.splice(messages.length - waiting));
-        [next, waiting] = [index + waiting + 1, 0];
-      }
-      if (message.source === "hook") {
-        Object.assign(message, { source: "both", channel: entry.channel, at: at || message.at });
-      }
-    }
-    if (entry.key) byKey.set(message.key = entry.key, message);
-    merged.of.set(entry, message);
-  }
-  messages.forEach((message, place) => message.place = place);
-  return merged;
-}
-
-/** What `merge` found. */
-export interface Merged {
-  of: Map<Said, Message>;
-  added: Message[];
-}
-
 /** Whether a message of this channel starts a turn. The others come while the agent works. */
 export function opensTurn({ channel }: Pick<Message, "channel">): boolean {
   return channel === "prompt" || channel === "command" || channel === "plan";
 }
 
-/** The messages of the turn that is in progress; none between turns. */
-export function inProgress<One extends Message>(messages: One[]): One[] {
-  const open = messages.slice(messages.findLastIndex(({ outcome, channel }) => outcome && channel !== "kept") + 1)
-    .filter(({ source, channel }) => source !== "handed" && source !== "fragment" && channel !== "kept");
-  return open.slice(Math.max(open.findLastIndex(opensTurn), 0));
+/** The messages of the turn that is in progress, among the first `count`; none between turns. */
+export function inProgress(messages: Message[], count = messages.length): Message[] {
+  const open: Message[] = [];
+  for (let i = count - 1; i >= 0 && !(open[0] && opensTurn(open[0])); i--) {
+    const message = messages[i]!;
+    if (message.channel === "kept") continue;
+    if (message.outcome || message.source === "handed" || message.source === "fragment") break;
+    open.unshift(message);
+  }
+  return open;
 }
 
-/** Notes how the turn ended that the last of these messages belongs to. */
-export function endTurn(messages: Message[], outcome: Message["outcome"]): void {
-  for (const message of inProgress(messages)) message.outcome = outcome;
+/** Notes how the turn ended that the last of the first `count` messages belongs to. */
+export function endTurn(messages: Message[], outcome: Message["outcome"], count = messages.length): void {
+  for (const message of inProgress(messages, count)) message.outcome = outcome;
 }

@@ -82,6 +82,11 @@ export function fitRecord(messages: Message[], room: number, standing: Standing,
     if (lines.join("- \n").length + 3 <= room) return { lines, omitted: 0, shortened: 0 };
   }
   const parts = distinct.map((one, i) => partsOf(one, standing, i === 0, rulesOnly));
+  // Routine tasks begin alike, and a rule in unusual words doesn't.
+  const opening = ({ of, start }: Part) => of.message.text.slice(start, start + 8);
+  for (const alike of Map.groupBy(parts.flat().filter(({ weight }) => weight < RULE_LIKE), opening).values()) {
+    if (alike.length > 4) { for (const part of alike) part.weight -= 0.5; }
+  }
   const wanted = parts.flat().filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
   // Of equals: the two ends of a session, which set its terms and hold its present, and within a message its start.
   const depth = new Map(distinct.map((one, i) => [one, Math.min(2 * i + 1, distinct.length - i)]));

@@ -56,6 +56,7 @@ export interface Unread {
 
 /** What a hook reads at most. The worker reads the rest. */
 const TAIL_BYTES = 12 * 1024 * 1024;
+const MOST_MESSAGES = 1_000;
 const SEAM_BYTES = 96;
 const REPLY_CHARS = 4_000;
 
@@ -79,13 +80,15 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
     to = row.end;
     if (deadline && (late = performance.now() > deadline)) break;
   }
+  const first = deadline ? entries.filter(({ type }) => type === "said").at(-MOST_MESSAGES - 1) : undefined;
+  if (first) entries.splice(0, entries.indexOf(first) + 1);
   return {
     after: { transcript, cursor },
     reached: {
       transcript: path,
       cursor: to,
       seam: goesOn && to === cursor ? seam : seamAt(host, path, to),
-      partial: late || from > wanted || (goesOn && partial),
+      partial: late || first !== undefined || from > wanted || (goesOn && partial),
       memo,
     },
     afresh: !goesOn,

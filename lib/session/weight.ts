@@ -18,7 +18,7 @@ const CUES: [number, RegExp][] = [
   // A wish, a habit, or a correction.
   [
     2,
-    /\b(?:prefer|rather|instead|should(?:n['’]t)?|only|keep|stick|stay|use|make sure|ensure|wait|ask me|hold off|let['’]?s not|no need|i['’]d|i (?:want|like|hate|mean|meant)|would be|can we|we (?:\w+ )?(?:use|do|don|never|call|name|keep|put|write|tried)|our|by the way|btw|fyi|note that|actually|oops|wrong|you (?:can|may)|feel free|just this|scratch|forget|every|each|all)\b|, not /i,
+    /\b(?:prefer|rather|instead|should(?:n['’]t)?|only|keep|stick|stay|use|make sure|ensure|wait|ask me|hold off|let['’]?s not|no need|i['’]d|i (?:want|like|hate|mean|meant)|would be|can we|we (?:\w+ )?(?:use|do|don|never|call|name|keep|put|write|tried)|our|by the way|btw|fyi|note that|actually|oops|wrong|you (?:can|may)|feel free|just this|scratch|forget|ignore|skip|leave|hold|quit|ha(?:s|ve) to|so no|until|every|each|all)\b|, not /i,
   ],
   [
     3,

@@ -40,6 +40,7 @@ type Fields = Record<string, unknown>;
  */
 export class Session {
   #tables = new Map<Table<Fields>, { rows: Fields[]; stored: string }>();
+  #lastIds = new Map<string, number>();
   #deferred: ((db: Database) => void)[] = [];
 
   constructor(readonly db: Database, readonly id: string) {}
@@ -69,7 +70,9 @@ export class Session {
   /** Adds a row at the end. An `id` column gets the next number. */
   add<Row>(table: Table<Row>, fields: Partial<Row>): Row {
     const rows = this.rows(table);
-    const id = table.key === "id" && rows.reduce((most, row) => Math.max(most, (row as { id: number }).id), 0) + 1;
+    const most = () => rows.reduce((most, row) => Math.max(most, (row as { id: number }).id), 0);
+    const id = table.key === "id" && (this.#lastIds.get(table.name) ?? most()) + 1;
+    if (id) this.#lastIds.set(table.name, id);
     rows.push({ ...JSON.parse(JSON.stringify(table.blank)), ...fields, ...(id && { id }) });
     return rows.at(-1)!;
   }

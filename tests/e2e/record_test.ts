@@ -1,7 +1,7 @@
 // The record: each message once and in order, and the block that gives it back.
 import assert from "node:assert/strict";
 import { ClaudeSession, rows, said, section } from "../support/claude_session.ts";
-import { test, times } from "../support/sandbox.ts";
+import { ROOT, test, times } from "../support/sandbox.ts";
 
 const keyed = (text, uuid, rest) => rows.user(text, { uuid, ...rest });
 
@@ -276,4 +276,25 @@ test("a record is kept for `session.keepDays` after its last activity", async (b
   await box.ok(["config", "set", "session.keepDays", "2"]);
   assert.equal((await box.json(["curate"])).sessionsPruned, 1);
   assert.deepEqual(box.sql("SELECT * FROM messages"), []);
+});
+
+test("a session in progress in format 1 goes on, with each instruction once and its verdicts kept", async (box) => {
+  const session = new ClaudeSession(box, "fixture");
+  const typed = [
+    "Rename it. Leave the migrations alone.",
+    "remember: the api lives in services/",
+    "wrap at 100, and add a button",
+  ];
+  session.append(...typed.flatMap((text) => [rows.user(text), rows.reply("Done.")]));
+  box.write(`${box.data}/holdfast.db`, Deno.readFileSync(`${ROOT}/tests/fixtures/stores/1.db`));
+  const confirmed = { text: "wrap at 100", kind: "standing", position: 9, spoken: 0, state: "confirmed", later: [] };
+  box.sql(
+    "UPDATE sessions SET data = json_set(data, '$.transcript', ?, '$.cursor', ?, '$.instructions[#]', json(?))",
+    ...[session.transcript, Deno.statSync(session.transcript).size, JSON.stringify(confirmed)],
+  );
+  await session.say("Now the tests");
+  const block = await session.compact();
+  assert.deepEqual(said(block), [...typed, "Now the tests"]);
+  assert.deepEqual(section(block, "instructions"), ['"remember: the api lives in services/"', '"wrap at 100"']);
+  assert.equal(box.sql("SELECT * FROM learnings WHERE text LIKE '%api lives%'").length, 1);
 });
