@@ -36,8 +36,11 @@ export function statementsOf(session: Session): Statement[] {
   const opener = session.rows(MESSAGES).findLast((message) => opensTurn(message))?.place ?? 0;
   const verdicts = session.rows(VERDICTS);
   return liveMessages(session).filter(({ channel }) => channel !== "plan").map((message) => {
-    const isLifted = (quote: string) =>
-      verdicts.findLast((verdict) => overlaps(verdict, { message: message.id, quote }))?.ruling === "lifted";
+    const isLifted = (quote: string) => {
+      const last = verdicts.findLast((verdict) => overlaps(verdict, { message: message.id, quote }));
+      // By command, this only undoes a keep or a drop.
+      return last?.ruling === "lifted" && last.judge !== "command";
+    };
     const proposed = session.rows(PROPOSED).filter(({ quote }) => message.text.includes(quote))
       .map(({ rule, quote }): Reading => ({ act: "forbid", rule, quote }));
     return {
