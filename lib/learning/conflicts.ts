@@ -28,9 +28,12 @@ export function nearMatches(
   scopes: Scope[],
   overridden = allOverrides(db),
 ): Learning[] {
+  const rivals = RIVALS.filter((group) =>
+    learning.text.toLowerCase().split(/\W/).some((word) => group.split(" ").includes(word))
+  ).join(" ");
   const apart = (other: Learning) =>
     other.paths.length > 0 && learning.paths.length > 0 && String(other.paths) !== String(learning.paths);
-  return related(db, learning.text, scopes, 6).filter((other) =>
+  return related(db, `${learning.text} ${rivals}`, scopes, 6).filter((other) =>
     other.id !== learning.id && !overridden.has(other.id) && !(other.until && other.until <= Date.now()) &&
     !apart(other) && !(other.source && other.source === learning.source) &&
     mayContradict(learning.text, other.text)
@@ -87,17 +90,41 @@ function keyOf(a: string, b: string): string {
   return [a, b].sort().join(" ");
 }
 
+/** Tools and habits of which a project takes one. They share no word, so nothing else shows that they compete. */
+const RIVALS = [
+  "npm pnpm yarn bun",
+  "pip uv poetry pipenv conda",
+  "maven gradle",
+  "tabs spaces",
+  "jest vitest mocha",
+  "pytest unittest",
+  "prettier biome dprint",
+  "black ruff",
+  "rebase merge squash",
+];
+
+/** Words of a rule that say nothing of its subject. */
+const EMPTY = "use prefer keep always never please only";
+
 /** The same but for a choice, a value or a negation; or one asks for what the other rules out. */
 function mayContradict(a: string, b: string): boolean {
   if (wording(a) === wording(b)) return false;
-  const [left, right] = [new Set(terms(a)), new Set(terms(b))];
-  const shared = left.intersection(right).size;
+  const [left, right] = [subjectOf(a), subjectOf(b)];
   const [first, second] = [stanceOf(a), stanceOf(b)];
-  const [small, large] = [Math.min(left.size, right.size), Math.max(left.size, right.size)];
   const refuses = (one = first, other = second) => one?.refused.length === 1 && other?.wanted.includes(one.refused[0]!);
   if (refuses() || refuses(second, first)) return true;
+  const shared = left.intersection(right).size;
+  const [small, large] = [Math.min(left.size, right.size), Math.max(left.size, right.size)];
   // With nothing swapped, the longer one only says more.
   if (shared === small) return opposed(a, b) && shared * 2 >= large;
-  // In a rule of two or three words, sharing only "use" says little, but that is how tools are chosen.
-  return shared * 2 >= small && shared * 3 >= large;
+  const groups = RIVALS.map((group) => new Set(terms(group)));
+  const choice = (own: Set<string>, other: Set<string>) =>
+    groups.find((group) => !group.isDisjointFrom(own.difference(other)));
+  if (choice(left, right) && choice(left, right) === choice(right, left)) return small <= 4;
+  // "Use X" and "use Y", of which nothing is known.
+  return large === 1 ? !choice(left, right) && !choice(right, left) : shared * 2 >= small && shared * 3 >= large;
+}
+
+function subjectOf(text: string): Set<string> {
+  return new Set(terms(text)).difference(new Set(terms(EMPTY)));
 }

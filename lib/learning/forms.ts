@@ -16,7 +16,7 @@ const CUES = {
   remember:
     "remember|merke? dir|recuerda|recuérdalo|retiens|souviens-toi|lembre(?:-se)?|запомни|请?记住|記住|覚えて(?:おいて)?(?:ください)?|기억해(?: ?줘)?",
   fromNow:
-    "from now on|from here on(?: out)?|henceforth|^going forward|going forward(?=[,.!]|$)|ab jetzt|ab sofort|von nun an|" +
+    "from now on|from here on(?: out)?|henceforth|^going forward(?! with)|going forward(?=[,.!]|$)|ab jetzt|ab sofort|von nun an|" +
     "a partir de ahora|de ahora en adelante|désormais|dorénavant|à partir de maintenant|a partir de agora|" +
     "daqui (?:pra|para) frente|de agora em diante|впредь|отныне|с этого момента|从现在(?:开始|起)|從現在(?:開始|起)|^以[后後]|今后|" +
     "今後(?:は|、|どの)|これからは|앞으로|이제부터",
@@ -42,8 +42,16 @@ const OPENING = "^(?:(?:and|also|oh|ok|okay|please|btw|so|but|no|yes|bitte|por f
 const ANY = cue(
   `${CUES.remember}|${CUES.fromNow}|${CUES.session}|${CUES.everywhere}|future sessions`.replaceAll("^", ""),
 );
+/** What may stand between "remember" and its colon without being part of the lesson. */
+const FILLER =
+  `(?:,? (?:this|that|these|it|please|too|rules?|for (?:good|later|next time|the future)|${CUES.project}|${CUES.everywhere}))*`;
+/** A clause, as in "remember that we squash", and not a thing, as in "remember that bug we had". */
+const CLAUSE =
+  "(?=(?:the|we|i|you|our|my|all|this|it|there|an?|every|when|if|in|on|no|never|always|_+)\\b(?! (?:asked|told|said))|" +
+  "\\S+ \\w+[^s\\W]s |(?:(?!(?:we|i|you|with|from) )\\S+ ){1,3}(?:is|are|has|have|must|should|can|do|does|need|go|use)(?:n.t|not)? )";
 const REMEMBER = cue(
-  `${OPENING}\\**(?:${CUES.remember})(?:(?: [^:：,.?]{1,40})? ?[:：]\\**\\s*|,? that (?!for |next |in future|one ))`,
+  `${OPENING}\\**(?:remember(?:${FILLER} ?[:：]\\**\\s*|,? that (?!in future)${CLAUSE}| to (?=always |never )| (?=(?:the|my|our) [^:,.?]{1,40}: ))|` +
+    `(?!remember)(?:${CUES.remember})(?: [^:：,.?]{1,40})? ?[:：]\\**\\s*)`,
 );
 const OPENERS = cue(OPENING);
 const STANDING = cue(`${CUES.fromNow}|${CUES.session}`);

@@ -32,7 +32,7 @@ export function askedBy(message: string, reply: string): string {
   );
   const last = sentences.findLastIndex((sentence, i) => i >= sentences.length - 8 && /[?？]\W*$/.test(sentence));
   const answers = last >= 0 && (ANSWER.test(message) || message.length < 30);
-  if (chosen.length === 0 && !answers && !POINTS_BACK.test(message)) return "";
+  if (chosen.length === 0 && !answers && !(POINTS_BACK.test(message) && kept.length > 20)) return "";
   const at = last >= 0 ? last : chosen.length > 0 ? -1 : sentences.length - 1;
   // "Shall I go ahead?" says little without the sentence before it.
   const asked = sentences.slice(
