@@ -23,7 +23,7 @@ import { empty } from "./session/derive.ts";
 import { DISTILLATION } from "./session/distillation.ts";
 import { receiveHandoff } from "./session/handoff.ts";
 import { addPrompt, endTurn, MESSAGES } from "./session/messages.ts";
-import { takeNews } from "./session/news.ts";
+import { markCurrent, takeNews } from "./session/news.ts";
 import { READING } from "./session/unread.ts";
 import { someHoldsBlock } from "./store/sessions.ts";
 import { inside } from "./system/paths.ts";
@@ -119,6 +119,8 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
       context.forked = false;
       if (!context.holdsBlock) return deliveryOf(call).start(call, true);
     }
+    // A session that we meet only now has been told nothing that could have changed.
+    if (session.about.started === now) markCurrent(session, context);
     const { learnings, ...news } = takeNews(session, context);
     return send(call, {
       occasion: "prompt",
