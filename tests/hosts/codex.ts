@@ -78,6 +78,11 @@ wire_api = "responses"
     await this.connect();
     await this.trust();
     this.threadId = (await this.call("thread/start", { cwd: this.box.project })).thread.id;
+    // Codex doesn't hold a turn back for a server that is still starting.
+    const isReady = ({ params }) => params?.name === "holdfast" && params.status === "ready";
+    if (this.box.read(this.config).includes("mcp_servers.holdfast")) {
+      await until("the server", () => this.peer.inbox.some(isReady));
+    }
     return this;
   }
 

@@ -60,3 +60,16 @@ test("Codex: `learn --history` finds its past sessions", async (box) => {
   assert.equal((await box.json(["learn", "--history"])).calls, 1);
   assert.deepEqual(await box.texts(), ["the linter runs before each commit"]);
 });
+
+test("Codex: in its default sandbox the agent can search the session, and is told why it can't keep a rule", async (box) => {
+  const codex = new Codex(box);
+  codex.restrict();
+  await box.ok(["--install"]);
+  await (await codex.start()).say("Look into it", [{ text: "The bilby cache is stale." }]);
+  await codex.compact();
+  const steps = ["search bilby", "keep Tabs"].map((words) => ({ shell: `${box.installed} session ${words}` }));
+  const told = await codex.say("Go on", steps);
+  await codex.stop();
+  console.log(told.slice(-1200));
+  assert.match(told, /The bilby cache is stale[^]*read-?only/i);
+});

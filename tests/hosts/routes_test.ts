@@ -183,3 +183,22 @@ test("OpenCode: a project's own address for a provider gets the call", async (bo
   await work.once(SAID);
   await assertOnly(box, work, "key-of-work", usual);
 });
+
+test("OpenCode: a stored key and the small model are used, and a provider that a plugin handles gets no call", async (box) => {
+  const host = new OpenCode(box), settings = JSON.parse(box.read(host.settings));
+  delete settings.provider.mock.options.apiKey;
+  settings.provider.mock.models.tiny = {};
+  json(box, host.settings, { ...settings, small_model: "mock/tiny" });
+  json(box, `${box.home}/.local/share/opencode/auth.json`, { mock: { type: "api", key: "stored-key" } });
+  await box.ok(["--install"]);
+  await host.once(SAID);
+  await assertOnly(box, host, "stored-key", { requests: [] });
+  assert.equal(host.sent("distil")[0].body.model, "tiny");
+
+  const auth = `{ provider: "mock", methods: [], loader: async () => ({ fetch: (...args) => fetch(...args) }) }`;
+  box.write(".opencode/plugins/gateway.js", `export const Gateway = async () => ({ auth: ${auth} });`);
+  await host.once(SAID);
+  await box.settle();
+  assert.equal(host.sent("distil").length, 1);
+  assert.match(await skipped(box), /another plugin may handle/);
+});

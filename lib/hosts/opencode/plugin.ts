@@ -45,7 +45,7 @@ export const Holdfast = async ({ client, directory }) => {
       const session = await sessionOf(id), { providerID, modelID } = message.model;
       // ${"`opencode run`"} puts quotes around its argument.
       if (process.argv[2] === "run") for (const part of parts) part.metadata = { ...part.metadata, quoted: true };
-      session.provider = { id: providerID, model: modelID, settings: config.provider?.[providerID] };
+      session.provider = { id: providerID, model: modelID, small: config.small_model, settings: config.provider?.[providerID] };
       if (!session.started) await ask("start", id, { source: created.has(id) ? "startup" : "resume" });
       session.started = true;
       const { context: text } = await ask("prompt", id, { parts });

@@ -22,11 +22,16 @@ export function dataOf(env: Environment): string {
   return `${folderFrom(env, "XDG_DATA_HOME") ?? `${userHome(env)}/.local/share`}/opencode`;
 }
 
-/** The session's provider: its id, its resolved settings, and the model in use. */
+/** The session's provider: its id, its resolved settings, and its small model or else the one in use. */
 export function providerOf(env: Environment): { id: string; settings: Json; model: string } {
-  const { id, settings, model, viaPlugin } = object(tryParse(env.get(PROVIDER) ?? ""));
+  const { id, settings, model, small, viaPlugin } = object(tryParse(env.get(PROVIDER) ?? ""));
   if (viaPlugin) throw new NoRoute(`another plugin may handle its requests to "${id}", and a bare call loads none`);
-  return { id: string(id), settings: object(settings), model: string(model) };
+  const isHere = string(small).startsWith(`${id}/`);
+  return {
+    id: string(id),
+    settings: object(settings),
+    model: isHere ? string(small).replace(`${id}/`, "") : string(model),
+  };
 }
 
 /** The plugin has said all that matters. */
