@@ -121,6 +121,7 @@ export class Database implements Disposable {
 
   [Symbol.dispose](): void {
     this.#sqlite.close();
+    if (this.file.endsWith(databaseFile(""))) keepSideFiles(this.file);
   }
 
   /** Names become places once for each statement: Deno binds by name much more slowly. */
@@ -144,6 +145,18 @@ export class Database implements Disposable {
       throw trouble ? new StoreError(trouble, this.file) : error;
     }
   }
+}
+
+/** The last connection removes the two side files. In a sandbox where nothing can be written, reading needs them. */
+function keepSideFiles(file: string): void {
+  try {
+    const { uid, gid } = Deno.statSync(file);
+    for (const side of [`${file}-wal`, `${file}-shm`].filter((side) => !stat(side))) {
+      Deno.writeTextFileSync(side, "", { createNew: true, mode: 0o600 });
+      // Under sudo they must stay the user's.
+      if (uid !== null) Deno.chownSync(side, uid, gid);
+    }
+  } catch { /* another process has made them, or nothing can be written here */ }
 }
 
 function bound(names: string[], values: Bound[]): SQLInputValue[] {

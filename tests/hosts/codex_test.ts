@@ -67,9 +67,10 @@ test("Codex: in its default sandbox the agent can search the session, and is tol
   await box.ok(["--install"]);
   await (await codex.start()).say("Look into it", [{ text: "The bilby cache is stale." }]);
   await codex.compact();
+  await box.settle();
+  await box.ok(["status"]);
   const steps = ["search bilby", "keep Tabs"].map((words) => ({ shell: `${box.installed} session ${words}` }));
   const told = await codex.say("Go on", steps);
   await codex.stop();
-  console.log(told.slice(-1200));
-  assert.match(told, /The bilby cache is stale[^]*read-?only/i);
+  assert.match(told.slice(-2_000), /The bilby cache is stale[^]*cannot be written/);
 });
