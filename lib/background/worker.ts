@@ -9,7 +9,7 @@ import { isBackingOff } from "../model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
 import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";
-import { pruneSessions } from "../store/sessions.ts";
+import { expireSessions } from "../store/upkeep.ts";
 import { stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
 import { log } from "../system/log.ts";
@@ -23,7 +23,7 @@ const JOBS = new Map<string, (context: JobContext) => string | Promise<string>>(
   ["learn", learnWhatIsDue],
   ["backup", async ({ db, config, home }) => {
     // Daily, and before the copy is made, so that a record outlives its time only in the older backups.
-    pruneSessions(db, Date.now() - config["session.keepDays"] * DAY);
+    expireSessions(db, Date.now() - config["session.keepDays"] * DAY);
     await backUp(db, home);
     return "the database was copied";
   }],

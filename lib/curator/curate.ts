@@ -7,9 +7,8 @@ import { pruneInjections } from "../store/injections.ts";
 import { addNotice } from "../store/notices.ts";
 import { isStored, learningById, listLearnings, saveLearning } from "../store/learnings.ts";
 import type { Scope } from "../store/scopes.ts";
-import { pruneSessions } from "../store/sessions.ts";
 import { readState, writeState } from "../store/state.ts";
-import { compact } from "../store/upkeep.ts";
+import { compact, expireSessions } from "../store/upkeep.ts";
 import { overlappingGroups, promptFor, REPLY, reviewSteps, RULES } from "./review.ts";
 import { type Step, tidySteps } from "./tidy.ts";
 
@@ -68,7 +67,7 @@ export async function curate(
   if (dryRun) return curation;
   announce(db, curation.steps, now);
   const old = now - config["session.keepDays"] * DAY;
-  curation.sessionsPruned = pruneSessions(db, old);
+  curation.sessionsPruned = expireSessions(db, old);
   pruneInjections(db, old);
   compact(db);
   return curation;

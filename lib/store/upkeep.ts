@@ -1,5 +1,6 @@
 import { DatabaseSync } from "node:sqlite";
 import { type Database, StoreError } from "./database.ts";
+import { pruneSessions } from "./sessions.ts";
 import { writeState } from "./state.ts";
 
 /** Throws unless every page reads back and agrees with the indexes. */
@@ -37,6 +38,18 @@ export function scrub(db: Database): void {
     db.all("PRAGMA incremental_vacuum");
   });
   if (db.value("PRAGMA wal_checkpoint(TRUNCATE)") !== 0) throw new StoreError("locked", db.file);
+}
+
+/** Deletes the sessions that have been idle since a time, leaving nothing for later backups to copy. Returns how many. */
+export function expireSessions(db: Database, before: number): number {
+  const pruned = pruneSessions(db, before);
+  try {
+    if (pruned > 0) scrub(db);
+  } catch (error) {
+    // A reader kept the write-ahead log from being emptied. It is no part of a backup, and is soon written over.
+    if (!(error instanceof StoreError && error.trouble === "locked")) throw error;
+  }
+  return pruned;
 }
 
 /** The version of the SQLite in this build. */
