@@ -34,6 +34,8 @@ function session(round: number): [string, string, object, object[]?][] {
   return [
     ["SessionStart", "claude", event("SessionStart", { source: "startup" })],
     ["", "claude", event("Stop"), earlier],
+    // In a real session each of those came through this hook.
+    ["", "claude", event("UserPromptSubmit", { prompt: "Carry on" })],
     ["UserPromptSubmit", "claude", event("UserPromptSubmit", { prompt: typed })],
     ["PreToolUse, a file with no rule", "claude", event("PreToolUse", read("src/main.ts"))],
     ["PreToolUse, a file with a rule", "claude", event("PreToolUse", read("packages/p10/index.ts"))],

@@ -23,7 +23,7 @@ export const LIMITS = {
   workerMinutes: 15,
   importBytes: 256 * MB,
   commandChars: 1_500_000,
-  commandSteps: 10_000,
+  commandSteps: 4_000,
   followBytes: 512 * KB,
   importFiles: 1_000,
   settingsBytes: 64 * MB,

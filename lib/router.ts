@@ -26,7 +26,7 @@ import { addPrompt, endTurn, MESSAGES } from "./session/messages.ts";
 import { markCurrent, takeNews } from "./session/news.ts";
 import { READING } from "./session/unread.ts";
 import { someHoldsBlock } from "./store/sessions.ts";
-import { inside } from "./system/paths.ts";
+import { inside, normalise, resolve, slashed } from "./system/paths.ts";
 
 /** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
 export interface Loaded {
@@ -138,18 +138,19 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
 
   tool(call) {
     const { config, event, context, place, tool, userHome } = call;
-    const guarded = config["guard.enabled"] ? tool!.check(call, userHome, call.remembers) : undefined;
+    const guarded = config["guard.enabled"] ? tool?.check(call, userHome, call.remembers) : undefined;
     if (guarded) return guarded;
     // Some hosts have no event after a compaction, or none after a subagent's.
     const owed = (event.agent || call.host.compactsAside) && context.compaction.last === "before"
       ? deliveryOf(call).owed(call)
       : undefined;
     if (owed) return owed;
-    const files = () =>
-      tool!.effectsOf(event.call, event.cwd, userHome).touches.flatMap(({ path }) => inside(place.root, path) ?? []);
-    const fresh = rulesTouched(indexOf(call), event.call, event.cwd, files).filter((id) =>
-      !context.touched.includes(id)
-    );
+    const paths = () =>
+      event.call.kind === "read"
+        ? [normalise(resolve(event.cwd, slashed(event.call.path)))]
+        : tool!.effectsOf(event.call, event.cwd, userHome).touches.map(({ path }) => path);
+    const files = () => paths().flatMap((path) => inside(place.root, path) ?? []);
+    const fresh = rulesTouched(indexOf(call), files).filter((id) => !context.touched.includes(id));
     context.touched.push(...fresh);
     return fresh.length > 0 ? { ...deliveryOf(call).touched(call), changed: true } : SILENCE;
   },

@@ -105,6 +105,11 @@ Deno.test("property: a guard quotes the message, and pasted text gives none", ()
 
 Deno.test("both ends of a huge script are read, and one past the limits is refused", () => {
   assert.ok(pushes(`${"echo a; ".repeat(20_000)}git push`));
-  assert.throws(() => pushes(`${"echo a && ".repeat(10_001)}git push`), /over 10000 steps/);
+  assert.throws(() => pushes(`${"echo a && ".repeat(4_001)}git push`), /over 4000 steps/);
   assert.throws(() => pushes("a".repeat(2_000_000)), /over 1500000 characters/);
+});
+
+Deno.test("a rule is found in the middle of a long message", () => {
+  const filler = "The parser reads one row at a time. ".repeat(200);
+  assert.deepEqual(forbiddenBy(`${filler}Don't push. ${filler}`).map(({ quote }) => quote), ["Don't push."]);
 });

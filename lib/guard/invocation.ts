@@ -78,3 +78,8 @@ function splitOption(word: string, valued: string[]): { names: string[]; value?:
   // `-auto-approve` and `-delete` are one option each.
   return { names: letters.length > 5 || name.includes("-", 1) ? [name] : [...letters, name], value };
 }
+
+/** A path that stands for what a `find` lists. */
+export function foundBy({ operands, options }: Pick<Invocation, "operands" | "options">): string {
+  return `${operands[0] ?? "."}/${options.get("-name")?.[0] ?? "*"}`;
+}

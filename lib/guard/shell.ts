@@ -1,7 +1,7 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { LIMITS } from "../limits.ts";
 import { normalise, resolve } from "../system/paths.ts";
-import { entryFor, type Invocation, invocationOf, unversioned } from "./invocation.ts";
+import { entryFor, foundBy, type Invocation, invocationOf, unversioned } from "./invocation.ts";
 import { SCRIPT_RUNNERS, SHELLS, TOOLS, VALUED, WRAPPERS } from "./programs.ts";
 
 /** One program that a shell command would run. `sudo git push` is two steps. */
@@ -172,11 +172,6 @@ function wrappedBy({ program, operands, options }: Step, words: string[], { feed
     : feeder.operands.slice(+/^(.?grep|rg|git)$/.test(feeder.program));
   const mark = options.get("-I")?.[0] || "{}", rest = words.slice(i);
   return rest.includes(mark) ? rest.flatMap((word) => word === mark ? fed : word) : [...rest, ...fed];
-}
-
-/** A path that stands for what a `find` lists. */
-export function foundBy({ operands, options }: Pick<Invocation, "operands" | "options">): string {
-  return `${operands[0] ?? "."}/${options.get("-name")?.[0] ?? "*"}`;
 }
 
 function commandWords({ name, args }: Command, shell: Shell): string[] {

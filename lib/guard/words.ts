@@ -12,6 +12,8 @@ type Form = (scanner: Scanner) => Said[] | undefined | false;
 type Said = Rule | Exclude<Reading, { act: "forbid" }>;
 
 const SENTENCE_CHARS = 600;
+/** Of a long message, so many likely sentences at each end are read. The rest is left to the distiller. */
+const END_SENTENCES = 30;
 const QUOTE_CHARS = 300;
 
 /** Where a clause may start. A subject before the verb rules it out: "the button shouldn't push". */
@@ -52,18 +54,25 @@ const NOT_NOW =
   /\b(?:i(?:'ll| will| can| did| already)|let me|later|tomorrow|(?:when|once|after|if|until) (?:i|we)\b)/i;
 
 /** The forms that can forbid, each with words that it can't do without. Compiling a form costs a hook more than using it. */
-const FORBIDDING: [Form, RegExp][] = [
-  [swap, /\b(?:not|never|no|instead of|rather than|over|in place of|only|exclusively)\b/i],
-  [first, /\b(?:before|prior to|only)\b/i],
-  [ban, /n['’]?t |\b(?:don['’]?t|not|never|no|nothing|avoid|stop|quit|refrain|hold off|wait|before|prior to)\b/i],
-  [hands, /\b(?:hands off|stay|keep|leave|treat)\b/i],
+const FORBIDDING: [Form, { test(text: string): boolean }][] = [
+  [swap, { test: (text) => CONTRAST.test(text) && namesProgram(text) }],
+  [first, /\b(?:before|prior to)\b|\bonly\b[^]{0,200}\b(?:after|once|if|when)\b/i],
+  [
+    ban,
+    /\b(?:don['’]?t|(?:must|should)n['’]?t|didn['’]t|not|never|no|nothing|avoid|stop|quit|refrain|hold off|wait|before|prior to)\b/i,
+  ],
+  [
+    hands,
+    /\b(?:hands off|(?:stay|keep) (?:out of|away from)|alone|untouched|unchanged|intact|as[- ](?:it |they )?(?:is|are)|read[- ]only|leave .{1,200} be)\b/i,
+  ],
   [kept, /\b(?:i['’]ll|i will|let me|to me)\b/i],
   [
     stated,
-    /n['’]?t |\b(?:forbidden|banned|prohibited|not|never|limits|only|frozen|stays?|remains?|allowed|permitted|fair game|longer|fine|ok(?:ay)?)\b/i,
+    /\b(?:forbidden|banned|prohibited|allowed|permitted|off[- ]limits|read[- ]only|frozen|be (?:edited|changed|modified|touched)|untouched|unchanged|as (?:it )?is)\b/i,
   ],
 ];
-const ALLOWING: Form[] = [waiver, lift, request];
+const CONTRAST = /\b(?:not|never|no|instead of|rather than|over|in place of|only|exclusively)\b/i;
+const ALLOWING: Form[] = [stated, waiver, lift, request];
 
 /** What the writer's own sentences in a text forbid and allow, in order. */
 export function readingsOf(text: string): Reading[] {
@@ -72,7 +81,14 @@ export function readingsOf(text: string): Reading[] {
 
 /** Only what they forbid, which is much quicker to find. */
 export function forbiddenBy(text: string): Extract<Reading, { act: "forbid" }>[] {
-  return formsFor(text).length > 0 ? read(text, []).filter((reading) => reading.act === "forbid") : [];
+  return text.length > SENTENCE_CHARS || formsFor(text).length > 0
+    ? read(text, []).filter((reading) => reading.act === "forbid")
+    : [];
+}
+
+function namesProgram(text: string): boolean {
+  return /[`"“]|(?<!\w)['‘]| --?\w|\.\/|\.sh\b/.test(text) ||
+    text.toLowerCase().split(/[^\w-]+/).some((word) => TOOLS.has(word) || WORDLIKE.has(word));
 }
 
 function formsFor(text: string): Form[] {
@@ -80,8 +96,12 @@ function formsFor(text: string): Form[] {
 }
 
 function read(text: string, allowing: Form[]): Reading[] {
-  return ownSentences(text).filter((sentence) => sentence.length <= SENTENCE_CHARS).flatMap((sentence, i, all) => {
-    const forms = [...formsFor(sentence), ...allowing];
+  const all = ownSentences(text).filter((sentence) => sentence.length <= SENTENCE_CHARS),
+    forbidding = all.map(formsFor);
+  const cued = [...all.keys()].filter((i) => forbidding[i]!.length > 0);
+  for (const i of cued.slice(END_SENTENCES, -END_SENTENCES)) forbidding[i] = [];
+  return all.flatMap((sentence, i) => {
+    const forms = [...forbidding[i]!, ...i < END_SENTENCES || i >= all.length - END_SENTENCES ? allowing : []];
     if (forms.length === 0) return [];
     const quote = clip(sentence.replace(/^[-*+•] /, ""), QUOTE_CHARS);
     return clausesOf(spelledOut(tidied(sentence), all[i - 1] ?? ""), forms).map((said): Reading =>

@@ -131,7 +131,7 @@ function isSilent({ context, notice }: Outcome): boolean {
 }
 
 async function load(event: HookEvent, config: Config): Promise<Loaded> {
-  if (event.kind === "tool") {
+  if (event.kind === "tool" && event.call.kind !== "read") {
     return { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } };
   }
   if (event.kind !== "prompt" && event.kind !== "start") return {};

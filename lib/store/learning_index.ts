@@ -34,6 +34,9 @@ const POSTINGS = 1_000;
 /** Above this size, learnings that match by the very same terms count once, or near-copies would fill every place. */
 const CROWDED = 5_000;
 
+const FOR_PATHS = `FROM learnings INDEXED BY learnings_for_paths
+  WHERE scope IN (SELECT value FROM json_each(?1)) AND state = 'active' AND paths != ''`;
+
 const CARD =
   `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, l.terms AS indexed, l.source, (
   SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
@@ -63,14 +66,17 @@ export class LearningIndex {
     return this.#top("learnings_by_age", ["updated", "n"], limit);
   }
 
-  /** The id and the globs of each rule that is for some files only. */
-  forPaths(): [id: string, globs: string][] {
-    return JSON.parse(
-      this.#db.value<string>(
-        `SELECT json_group_array(json_array(id, paths)) FROM learnings INDEXED BY learnings_for_paths
-       WHERE scope IN (SELECT value FROM json_each(?)) AND state = 'active' AND paths != ''`,
-        JSON.stringify(this.#scopes),
-      )!,
+  /** Whether any rule is for some files only. */
+  hasPathRules(): boolean {
+    return this.size > 0 && Boolean(this.#db.value(`SELECT 1 ${FOR_PATHS} LIMIT 1`, JSON.stringify(this.#scopes)));
+  }
+
+  /** The rules for some files that may be for one of these: a glob's literal parts are all there, in order. */
+  forPaths(files: string[]): { id: string; paths: string }[] {
+    return this.#db.all(
+      `SELECT id, paths ${FOR_PATHS} AND (
+         paths GLOB '*[[{\\' || char(10) || ']*' OR ?2 GLOB '*' || replace(ltrim(paths, './'), '/', '*') || '*')`,
+      ...[JSON.stringify(this.#scopes), files.join("\n")],
     );
   }
 

@@ -8,7 +8,7 @@ const TOKEN = /\\.|(?:\*\*\/)+|\*{2,}|\[[^\]/]+\]|[^]/g;
  * matches at any depth, and a folder covers all that is in it. Knows `*`, `**`, `?`, `[a-z]` and `{a,b}`.
  */
 export function matchesGlob(glob: string, path: string): boolean {
-  if (!path.includes(plainPart(glob))) return false;
+  if (!plainParts(glob).every((part) => path.includes(part))) return false;
   const bare = glob.replace(/\/(\*\*)?$/, "");
   const start = glob.slice(0, -1).includes("/") ? "^" : "(?:^|/)";
   return new RegExp(`${start}${source(bare.replace(/^\.?\//, ""))}(?:/|$)`).test(path);
@@ -16,8 +16,11 @@ export function matchesGlob(glob: string, path: string): boolean {
 
 /** The longest name, or part of one, that every path covered by the glob must hold. */
 export function plainPart(glob: string): string {
-  const parts = glob.replace(/^\.\//, "").split(/\{.*\}|\[.*\]|\\.|[*?/]/);
-  return parts.reduce((longest, part) => part.length > longest.length ? part : longest);
+  return plainParts(glob).reduce((longest, part) => part.length > longest.length ? part : longest);
+}
+
+function plainParts(glob: string): string[] {
+  return glob.replace(/^\.\//, "").split(/\{.*\}|\[.*\]|\\.|[*?/]/);
 }
 
 function source(glob: string): string {

@@ -31,14 +31,19 @@ const REPORTS =
 const DISOWNS =
   /\b(?:disagree|do(?: not|n['’]?t) (?:agree|follow (?:it|this|that|any))|ignore (?:it|that|all)|not (?:my|our) (?:rule|words|view|opinion)|(?:mail|message|note) (?:above|below|from)|(?:draft|write) a (?:reply|response)|(?:he|she|they) (?:wrote|sent|said))/i;
 
+/** Several modules read a new message, one after another. */
+let latest: { text: string; pieces: Piece[] } = { text: "", pieces: [] };
+
 /** A message's pieces in order. Only white space lies between them. */
 export function piecesOf(text: string): Piece[] {
+  if (text === latest.text) return [...latest.pieces];
   const pieces: Piece[] = [];
   for (const run of text.includes("\n") ? runsOf(text) : [loneLine(text)]) {
     if (run.kind === "pasted") pieces.push(run);
     else addSentences(pieces, run);
   }
-  return pieces;
+  latest = { text, pieces };
+  return [...pieces];
 }
 
 /** The pieces with only those left as `own` that surely are, so that something may be made of them with no model. */
