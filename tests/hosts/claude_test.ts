@@ -81,8 +81,11 @@ test("Claude Code: a resumed session has the learning once, and it and its fork 
   const resumed = await claude.start("--resume", claude.session).say("Hello again");
   const compacted = await claude.say("Go on", OVERFLOW);
   await claude.stop();
-  const forked = await claude.start("--resume", claude.session, "--fork-session").say("And on", OVERFLOW);
+  const fork = claude.start("--resume", claude.session, "--fork-session");
+  const inherited = [await fork.say("Which branch do we deploy from?"), await fork.say("The quokka branch?")];
+  const forked = await fork.say("And on", OVERFLOW);
   await claude.stop();
+  assert.deepEqual([counts(inherited), counts(inherited, instruction)], [[1, 1], [1, 1]]);
   assert.deepEqual([counts([resumed, compacted, forked]), counts([compacted, forked], instruction)], [[1, 1, 1], [
     1,
     1,

@@ -74,3 +74,17 @@ test("Codex: in its default sandbox the agent can search the session, and is tol
   await codex.stop();
   assert.match(told.slice(-2_000), /The bilby cache is stale[^]*cannot be written/);
 });
+
+test("Codex: a turn that is rolled back is withdrawn, with its learning", async (box) => {
+  const codex = new Codex(box);
+  await box.ok(["--install"]);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await (await codex.start()).say("Fix the parser");
+  await codex.say("remember: deploys go out on Fridays");
+  assert.equal((await box.texts()).length, 1);
+  await codex.call("thread/rollback", { threadId: codex.threadId, numTurns: 1 });
+  await codex.say("Now the lexer");
+  await codex.stop();
+  assert.deepEqual(await box.texts(), []);
+  assert.match(await box.ok(["session", "show"]), /Fix the parser(?![^]*Fridays)[^]*Now the lexer/);
+});

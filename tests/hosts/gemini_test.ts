@@ -30,6 +30,8 @@ test("Gemini CLI: once in every request, through a resume and a mid-turn compact
     [1, 1],
     [1, 1],
   ]);
+  const blocks = (await box.json(["log"])).filter(({ event }) => event);
+  assert.deepEqual([...new Set(blocks.map(({ confirmed }) => confirmed))], [true]);
   assert.match(turns[2].text, /FIRST_PROMPT/);
   assert.match(
     after.text,

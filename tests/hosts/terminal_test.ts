@@ -23,38 +23,86 @@ const TERMINALS = {
   }],
 };
 
-for (const [title, [Driver, ready, prepare]] of Object.entries(TERMINALS)) {
-  test(`${title}'s terminal UI: teach, /compact, see the one-line notice, and the model has it all`, async (box) => {
-    const host = new Driver(box), args = prepare(box);
-    const tmux = async (...args) =>
-      (await box.exec(onPath("tmux"), ["-u", "-f", "/dev/null", "-S", `${box.root}/tmux`, ...args])).out;
-    const screen = () => tmux("capture-pane", "-p");
-    const shows = (pattern) =>
-      until(pattern, async () => pattern.test(await screen()), 40_000)
-        .catch(async (error) => assert.fail(`${error.message}\n${await screen()}`));
-    const type = async (text) => {
-      await tmux("send-keys", "-l", text);
-      await shows(new RegExp(text));
-      await tmux("send-keys", "Enter");
-    };
-    await box.ok(["--install"]);
-    await box.ok(["config", "set", "model.enabled", "false"]);
-    await box.add("Deploy only from the quokka branch");
-    await tmux("new-session", "-d", "-x", "120", "-y", "50", `${host.program} ${args}; sleep 60`);
-    try {
-      await shows(ready);
-      host.queue.main = [{ text: "All mended." }];
-      await type("Fix the parser. Leave the migrations alone.");
-      await shows(/All mended/);
-      await type("/compact");
-      await shows(/Compacted|Compaction completed|SUMMARY_main_1/);
-      await type("Now the lexer");
-      await shows(/holdfast restored .*1 learning/);
-      await until("the next request", () => host.sent("turn").length > 1);
-      const count = (part) => host.sent("turn").map(({ text }) => times(text, part));
-      assert.deepEqual([count("quokka"), count("Leave the migrations alone")], [[1, 1], [1, 1]]);
-    } finally {
-      await tmux("kill-server");
-    }
-  }, { ignore: !onPath("tmux") });
+/** Starts a host in a terminal, with holdfast installed and one learning. */
+async function open(box, title) {
+  const [Driver, ready, prepare] = TERMINALS[title], host = new Driver(box), args = prepare(box);
+  const tmux = async (...args) =>
+    (await box.exec(onPath("tmux"), ["-u", "-f", "/dev/null", "-S", `${box.root}/tmux`, ...args])).out;
+  const screen = () => tmux("capture-pane", "-p");
+  const shows = (pattern) =>
+    until(pattern, async () => pattern.test(await screen()), 15000)
+      .catch(async (error) => assert.fail(`${error.message}\n${await screen()}`));
+  const press = (key) => tmux("send-keys", key);
+  const type = async (text, ...steps) => {
+    host.queue.main.push(...steps);
+    await tmux("send-keys", "-l", text);
+    await shows(new RegExp(text));
+    await press("Enter");
+  };
+  /** A dialog ignores Enter for a moment after it opens. */
+  const confirmUntil = (pattern) =>
+    until(pattern, async () => {
+      await new Promise((resolve) => setTimeout(resolve, 700));
+      return pattern.test(await screen()) || void await press("Enter");
+    });
+  await box.ok(["--install"]);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await box.add("Deploy only from the quokka branch");
+  await tmux("new-session", "-d", "-x", "120", "-y", "50", `${host.program} ${args}`);
+  return { host, ready, shows, press, type, confirmUntil, [Symbol.asyncDispose]: () => tmux("kill-server") };
 }
+
+const options = { ignore: !onPath("tmux") };
+
+for (const title of Object.keys(TERMINALS)) {
+  test(`${title}'s terminal UI: teach, /compact, see the one-line notice, and the model has it all`, async (box) => {
+    await using terminal = await open(box, title);
+    const { host, ready, shows, type } = terminal;
+    await shows(ready);
+    await type("Fix the parser. Leave the migrations alone.", { text: "All mended." });
+    await shows(/All mended/);
+    await type("/compact");
+    await shows(/Compacted|Compaction completed|SUMMARY_main_1/);
+    await type("Now the lexer");
+    await shows(/holdfast restored .*1 learning/);
+    await until("the next request", () => host.sent("turn").length > 1);
+    const count = (part) => host.sent("turn").map(({ text }) => times(text, part));
+    assert.deepEqual([count("quokka"), count("Leave the migrations alone")], [[1, 1], [1, 1]]);
+  }, options);
+}
+
+test("Claude Code's terminal UI: a typed answer is the user's, and /rewind withdraws a message", async (box) => {
+  await using terminal = await open(box, "Claude Code");
+  const { host, ready, shows, press, type, confirmUntil } = terminal;
+  const choices = ["Old", "New"].map((label) => ({ label, description: label }));
+  const questions = [{ question: "Which parser?", header: "Parser", options: choices, multiSelect: false }];
+  await shows(ready);
+  await type("Pick a parser", { tool: "AskUserQuestion", input: { questions } }, { text: "Picked." });
+  await shows(/Type something/);
+  await press("3");
+  await shows(/❯ 3\./);
+  await type("Neither, keep to the wombat one");
+  await confirmUntil(/Picked\./);
+  await type("remember: deploys go out on Fridays", { text: "Noted." });
+  await shows(/Noted\./);
+  assert.equal((await box.texts()).length, 2);
+
+  await type("/rewind");
+  await shows(/\(current\)/);
+  await press("Up");
+  await shows(/❯ remember: deploys[^]*\(current\)/);
+  await press("Enter");
+  await shows(/Restore conversation/);
+  await press("Enter");
+  await shows(/─\n❯.remember: deploys/);
+  await press("C-u");
+  await type("Now the lexer", { text: "Lexed." });
+  await shows(/Lexed\./);
+  await type("/compact");
+  await shows(/Compacted/);
+  await type("And the printer", { text: "Printed." });
+  await shows(/Printed\./);
+  const [block] = /<holdfast>[^]*<\/holdfast>/.exec(host.sent("turn").at(-1).text);
+  assert.match(block, /Which parser.*keep to the wombat one|keep to the wombat one.*Which parser/);
+  assert.deepEqual([times(block, "Fridays"), times(block, "Now the lexer"), (await box.texts()).length], [0, 1, 1]);
+}, options);
