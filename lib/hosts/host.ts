@@ -80,6 +80,8 @@ export type Entry =
   | { type: "foreign"; text: string }
   /** The user went back to before the message with this key. */
   | { type: "rewound"; key: string }
+  /** The transcript goes on from a point in an earlier one. `isAfter` tells, by key, the messages that it left there. */
+  | { type: "branched"; isAfter(key: string): boolean }
   | { type: "reply"; text: string }
   | { type: "turnEnd"; outcome: "answered" | "interrupted" }
   | { type: "call"; id: string; command: string; file: string }

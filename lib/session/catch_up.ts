@@ -86,6 +86,10 @@ function takeConversation(session: Session, entries: Dated[], afresh: boolean, n
       [last, reply] = [message, ""];
     } else if (entry.type === "rewound" || entry.type === "foreign") {
       for (const message of undone(entry, messages.slice(0, soFar()), messages)) withdraw(session, message);
+    } else if (entry.type === "branched") {
+      const earlier = messages.filter(({ at, channel }) => at < entry.at && channel !== "kept");
+      const first = earlier.findIndex(({ key }) => entry.isAfter(key));
+      for (const message of first < 0 ? [] : earlier.slice(first)) if (!message.gone) withdraw(session, message);
     } else if (entry.type === "boundary") {
       const moment = { at: Math.min(entry.at || now, now), message: last?.id ?? 0 };
       const key = entry.key || String(entry.at || `${reading.cursor}.${entries.indexOf(entry)}`);

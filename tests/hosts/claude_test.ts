@@ -3,7 +3,7 @@ import { claude as host } from "../../lib/hosts/claude/mod.ts";
 import { hookHandler } from "../../lib/installer/command.ts";
 import { addHooks, eventsFor } from "../../lib/installer/hooks.ts";
 import { distilled, lesson } from "../support/lessons.ts";
-import { test, times } from "../support/sandbox.ts";
+import { test, times, until } from "../support/sandbox.ts";
 import { Claude, OLD, OVERFLOW } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
 import { suite } from "./suite.ts";
@@ -160,3 +160,25 @@ test("Claude Code: the entries for Windows, which need no shell, run and are kno
   await box.ok(["--uninstall"]);
   assert.equal(box.read(file), undefined);
 }, { home: "O'Neil (work)" });
+
+test("Claude Code: an answer to its question comes back with that question", async (box) => {
+  const claude = await installed(box), options = ["Old", "New"].map((label) => ({ label, description: label }));
+  const questions = [{ question: "Which parser?", header: "Parser", options, multiSelect: false }];
+  claude.restrict();
+  claude.start("--permission-prompt-tool", "stdio");
+  const turn = claude.say("Pick a parser", [{ tool: "AskUserQuestion", input: { questions } }]);
+  const { request_id } = await until(
+    "the question",
+    () => claude.peer.inbox.find(({ type }) => type === "control_request"),
+  );
+  const response = {
+    behavior: "allow",
+    updatedInput: { questions, answers: { "Which parser?": "Keep to the wombat one" } },
+  };
+  await claude.peer.send({ type: "control_response", response: { subtype: "success", request_id, response } });
+  await turn;
+  await claude.compact();
+  const [said] = /<holdfast-said>[^]*<\/holdfast-said>/.exec(await claude.say("Go on"));
+  await claude.stop();
+  assert.deepEqual([times(said, "Which parser?"), times(said, "Keep to the wombat one")], [1, 1]);
+});

@@ -75,16 +75,19 @@ test("Codex: in its default sandbox the agent can search the session, and is tol
   assert.match(told.slice(-2_000), /The bilby cache is stale[^]*cannot be written/);
 });
 
-test("Codex: a turn that is rolled back is withdrawn, with its learning", async (box) => {
+test("Codex: a turn that is reverted is withdrawn with its learning, and a fork keeps the rest", async (box) => {
   const codex = new Codex(box);
   await box.ok(["--install"]);
   await box.ok(["config", "set", "model.enabled", "false"]);
   await (await codex.start()).say("Fix the parser");
   await codex.say("remember: deploys go out on Fridays");
   assert.equal((await box.texts()).length, 1);
-  await codex.call("thread/rollback", { threadId: codex.threadId, numTurns: 1 });
+  const { id } = codex.peer.inbox.findLast(({ method }) => method === "turn/completed").params.turn;
+  await codex.call("thread/revert", { threadId: codex.threadId, beforeTurnId: id });
   await codex.say("Now the lexer");
+  codex.threadId = (await codex.call("thread/fork", { threadId: codex.threadId })).thread.id;
+  await codex.say("And the printer");
   await codex.stop();
   assert.deepEqual(await box.texts(), []);
-  assert.match(await box.ok(["session", "show"]), /Fix the parser(?![^]*Fridays)[^]*Now the lexer/);
+  assert.match(await box.ok(["session", "show", codex.threadId]), /Fix the parser(?![^]*Fridays)[^]*lexer[^]*printer/);
 });

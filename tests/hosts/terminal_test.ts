@@ -30,7 +30,7 @@ async function open(box, title) {
     (await box.exec(onPath("tmux"), ["-u", "-f", "/dev/null", "-S", `${box.root}/tmux`, ...args])).out;
   const screen = () => tmux("capture-pane", "-p");
   const shows = (pattern) =>
-    until(pattern, async () => pattern.test(await screen()), 15000)
+    until(pattern, async () => pattern.test(await screen()))
       .catch(async (error) => assert.fail(`${error.message}\n${await screen()}`));
   const press = (key) => tmux("send-keys", key);
   const type = async (text, ...steps) => {
@@ -39,17 +39,11 @@ async function open(box, title) {
     await shows(new RegExp(text));
     await press("Enter");
   };
-  /** A dialog ignores Enter for a moment after it opens. */
-  const confirmUntil = (pattern) =>
-    until(pattern, async () => {
-      await new Promise((resolve) => setTimeout(resolve, 700));
-      return pattern.test(await screen()) || void await press("Enter");
-    });
   await box.ok(["--install"]);
   await box.ok(["config", "set", "model.enabled", "false"]);
   await box.add("Deploy only from the quokka branch");
   await tmux("new-session", "-d", "-x", "120", "-y", "50", `${host.program} ${args}`);
-  return { host, ready, shows, press, type, confirmUntil, [Symbol.asyncDispose]: () => tmux("kill-server") };
+  return { host, ready, shows, press, type, [Symbol.asyncDispose]: () => tmux("kill-server") };
 }
 
 const options = { ignore: !onPath("tmux") };
@@ -71,18 +65,12 @@ for (const title of Object.keys(TERMINALS)) {
   }, options);
 }
 
-test("Claude Code's terminal UI: a typed answer is the user's, and /rewind withdraws a message", async (box) => {
+test("Claude Code's terminal UI: /rewind withdraws a message, with its learning", async (box) => {
   await using terminal = await open(box, "Claude Code");
-  const { host, ready, shows, press, type, confirmUntil } = terminal;
-  const choices = ["Old", "New"].map((label) => ({ label, description: label }));
-  const questions = [{ question: "Which parser?", header: "Parser", options: choices, multiSelect: false }];
+  const { host, ready, shows, press, type } = terminal;
   await shows(ready);
-  await type("Pick a parser", { tool: "AskUserQuestion", input: { questions } }, { text: "Picked." });
-  await shows(/Type something/);
-  await press("3");
-  await shows(/❯ 3\./);
-  await type("Neither, keep to the wombat one");
-  await confirmUntil(/Picked\./);
+  await type("Pick a parser", { text: "Picked." });
+  await shows(/Picked\./);
   await type("remember: deploys go out on Fridays", { text: "Noted." });
   await shows(/Noted\./);
   assert.equal((await box.texts()).length, 2);
@@ -103,6 +91,5 @@ test("Claude Code's terminal UI: a typed answer is the user's, and /rewind withd
   await type("And the printer", { text: "Printed." });
   await shows(/Printed\./);
   const [block] = /<holdfast>[^]*<\/holdfast>/.exec(host.sent("turn").at(-1).text);
-  assert.match(block, /Which parser.*keep to the wombat one|keep to the wombat one.*Which parser/);
   assert.deepEqual([times(block, "Fridays"), times(block, "Now the lexer"), (await box.texts()).length], [0, 1, 1]);
 }, options);

@@ -22,9 +22,7 @@ export function entries(row: Json, memo: Memo): Entry[] {
   if (row.type === "compacted") {
     return [{ type: "boundary", receipts: true }, { type: "summary", text: string(payload.message) }];
   }
-  if (row.type === "session_meta" && payload.forked_from_id) {
-    return [{ type: "inherited", session: string(payload.forked_from_id) }];
-  }
+  if (row.type === "session_meta") return originEntries(payload);
   if (row.type === "response_item") return responseEntries(row, payload, memo);
   if (row.type !== "event_msg") return [];
   switch (payload.type) {
@@ -49,6 +47,13 @@ export function entries(row: Json, memo: Memo): Entry[] {
     default:
       return [];
   }
+}
+
+/** A fork, or a revert, starts a new file that names the row of the old one at which it branches. */
+function originEntries({ forked_from_id: parent, history_base: base }: Json): Entry[] {
+  const end = Number(object(base).end_ordinal_exclusive);
+  const entries: Entry[] = parent ? [{ type: "inherited", session: string(parent) }] : [];
+  return end >= 0 ? [...entries, { type: "branched", isAfter: (key) => Number(key.split(" #")[1]) >= end }] : entries;
 }
 
 function responseEntries(row: Json, payload: Json, memo: Memo): Entry[] {
@@ -102,7 +107,7 @@ function message(row: Json, text: string, kind: string, memo: Memo): Entry[] {
     memo.last.push(kind);
     return [];
   }
-  const key = `${digest} ${row.timestamp ?? memo.turns?.length ?? 0}`;
+  const key = `${digest} ${row.timestamp ?? memo.turns?.length ?? 0}${row.ordinal ? ` #${row.ordinal}` : ""}`;
   const midTurn = memo.turn === "running";
   memo.last = [digest, kind];
   memo.turn &&= "running";
