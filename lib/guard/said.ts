@@ -19,6 +19,13 @@ const HEARD: Table<{ upTo: number; gone: number; rules: Rule[] }> = {
  * reading. Each is read once for this, if the session is saved afterwards.
  */
 export function rulesHeard(session: Session): Rule[] {
+  const heard = session.row(HEARD);
+  if (heard.upTo !== session.lastId(MESSAGES)) hearNew(session);
+  return [...heard.rules, ...session.rows(PROPOSED).map(({ rule }) => rule)];
+}
+
+/** Reads the messages that `rulesHeard` has yet to, and all of them again if one has been withdrawn. */
+export function hearNew(session: Session): void {
   const heard = session.row(HEARD), messages = session.rows(MESSAGES);
   const gone = messages.filter((message) => message.gone).length;
   if (gone !== heard.gone) Object.assign(heard, { upTo: 0, gone, rules: [] });
@@ -28,7 +35,6 @@ export function rulesHeard(session: Session): Rule[] {
     heard.rules = [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
     heard.upTo = fresh.reduce((last, { id }) => Math.max(last, id), 0);
   }
-  return [...heard.rules, ...session.rows(PROPOSED).map(({ rule }) => rule)];
 }
 
 /** What each of a session's messages says about guards, in order. */

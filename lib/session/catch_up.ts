@@ -28,8 +28,12 @@ export function catchUp(session: Session, unread: Unread, now: number): boolean 
   const pauses = pausesOf(session.db, session.about.checkout);
   const entries = unread.entries.filter(({ at }) => !isDuring(pauses, at));
   if (unread.afresh && entries.some(({ type }) => type === "call")) session.rows(NOTES).length = 0;
-  if (entries.some(({ type }) => type !== "call" && type !== "result" && type !== "delivered")) {
+  // In the midst of a turn, the record needn't be read.
+  if (entries.some(({ type }) => !["call", "result", "delivered", "reply"].includes(type))) {
     takeConversation(session, entries, unread.afresh, now);
+  } else {
+    const reply = entries.findLast((entry) => entry.type === "reply");
+    if (reply) reading.reply = keptOf(reply.text);
   }
   for (const entry of entries) takeWork(session, entry);
   return true;

@@ -209,7 +209,7 @@ function withLogsJoined(text: string): Piece[] {
     const before = joined.at(-1);
     if (i <= first || i > last || (piece.kind === "own" && weightOf(piece.text) >= RULE_LIKE)) joined.push(piece);
     else if (before?.kind !== "pasted") joined.push({ ...piece, kind: "pasted" });
-    else Object.assign(before, { end: piece.end, text: text.slice(before.start, piece.end) });
+    else joined[joined.length - 1] = { ...before, end: piece.end, text: text.slice(before.start, piece.end) };
     return joined;
   }, []);
 }

@@ -13,21 +13,21 @@ const CUES: [number, RegExp][] = [
   // A ban, or something that holds every time.
   [
     3,
-    /\b(?:never|always|do ?n['’]?t(?! (?:know|see|think|understand|work))|do not|must(?:n['’]t)?|avoid|no more|from now|going forward|remember|off.limits|hands off|forbidden|not allowed|(?:leave|keep) .{1,60}(?:alone|as is|untouched|unchanged|out of|to me)|(?:before|after|until|unless|without) (?:you|i|we|asking|each|every|any)|(?:every|each) time|whenever|rules?|convention)\b|^\W*(?:no|stop|only) [a-z]/i,
+    /\b(?:never|always|do ?n['’]?t(?! (?:know|see|think|understand|work))|do not|must(?:n['’]t)?|avoid|no more|from now|going forward|remember|off.limits|hands off|forbidden|not allowed|(?:leave|keep) .{1,60}(?:alone|as is|untouched|unchanged|out of|to me)|(?:before|after|until|unless|without) (?:you|i|we|asking|each|every|any)|(?:every|each) time|whenever|rules?|convention)\b|^\W*(?:no|stop|only) [a-z]/,
   ],
   // A wish, a habit, or a correction.
   [
     2,
-    /\b(?:prefer|rather|instead|should(?:n['’]t)?|only|keep|stick|stay|use|make sure|ensure|wait|ask me|hold off|let['’]?s not|no need|i['’]d|i (?:want|like|hate|mean|meant)|would be|can we|we (?:\w+ )?(?:use|do|don|never|call|name|keep|put|write|tried)|our|by the way|btw|fyi|note that|actually|oops|wrong|you (?:can|may)|feel free|just this|scratch|forget|ignore|skip|leave|hold|quit|ha(?:s|ve) to|so no|until|every|each|all)\b|, not /i,
+    /\b(?:prefer|rather|instead|should(?:n['’]t)?|only|keep|stick|stay|use|make sure|ensure|wait|ask me|hold off|let['’]?s not|no need|i['’]d|i (?:want|like|hate|mean|meant)|would be|can we|we (?:\w+ )?(?:use|do|don|never|call|name|keep|put|write|tried)|our|by the way|btw|fyi|note that|actually|oops|wrong|you (?:can|may)|feel free|just this|scratch|forget|ignore|skip|leave|hold|quit|ha(?:s|ve) to|so no|until|every|each|all)\b|, not /,
   ],
   [
     3,
-    /\b(?:nie|niemals|immer|nicht|keine?n?|bitte|nunca|siempre|sempre|jamais|toujours|ne \w+ pas|n[ãa]o|evit\w+|sin|sans|ohne)\b|(?:^| )(?:не|никогда|всегда|нельзя|только) |不要|别|禁止|必须|一律|每次|始终|ないで|必ず|常に|지 ?마|금지|항상|절대/i,
+    /\b(?:nie|niemals|immer|nicht|keine?n?|bitte|nunca|siempre|sempre|jamais|toujours|ne \w+ pas|n[ãa]o|evit\w+|sin|sans|ohne)\b|(?:^| )(?:не|никогда|всегда|нельзя|только) |不要|别|禁止|必须|一律|每次|始终|ないで|必ず|常に|지 ?마|금지|항상|절대/,
   ],
 ];
 
 const ONE_OFF =
-  /^\W*(?:(?:now|next|then|please|ok|and),? )*(?:add|fix|implement|create|run|commit|push|update|write|show|look|check|investigate|review|refactor|rename|remove|delete|why|what|how|where)\b/i;
+  /^\W*(?:(?:now|next|then|please|ok|and),? )*(?:add|fix|implement|create|run|commit|push|update|write|show|look|check|investigate|review|refactor|rename|remove|delete|why|what|how|where)\b/;
 
 /** From this weight on, a sentence reads as a rule. */
 export const RULE_LIKE = 2;
@@ -40,7 +40,7 @@ export function isAcknowledgement(message: string): boolean {
 
 /** From -1 for a plain task or question to 5 or more for a worded rule. */
 export function weightOf(sentence: string): number {
-  const text = sentence.slice(0, 600);
+  const text = sentence.slice(0, 600).toLowerCase();
   let weight = ONE_OFF.test(text) ? -1 : 0;
   for (const [worth, cue] of CUES) if (cue.test(text)) weight += worth;
   return weight;

@@ -39,7 +39,7 @@ type Fields = Record<string, unknown>;
  * pays only for what it looks at, and can still answer when the database can't be written.
  */
 export class Session {
-  #tables = new Map<Table<Fields>, { rows: Fields[]; stored: string }>();
+  #tables = new Map<Table<Fields>, { rows: Fields[]; stored: Map<unknown, string> }>();
   #lastIds = new Map<string, number>();
   #deferred: ((db: Database) => void)[] = [];
 
@@ -55,8 +55,10 @@ export class Session {
     const untyped = table as Table<Fields>;
     let held = this.#tables.get(untyped);
     if (!held) {
-      const stored = this.db.value<string>(selection(untyped), this.id)!;
-      this.#tables.set(untyped, held = { rows: JSON.parse(stored), stored });
+      const lines = this.db.value<string>(selection(untyped), this.id)?.split("\n") ?? [];
+      const rows: Fields[] = JSON.parse(`[${lines}]`);
+      held = { rows, stored: new Map(rows.map((row, i) => [row[table.key ?? ""], lines[i]!])) };
+      this.#tables.set(untyped, held);
     }
     return held.rows as Row[];
   }
@@ -67,11 +69,17 @@ export class Session {
     return found ?? this.add(table, table.key ? { [table.key]: key } as Partial<Row> : {});
   }
 
+  /** The highest `id` in a table, without reading its rows; 0 if it has none. */
+  lastId<Row extends { id: number }>(table: Table<Row>): number {
+    const held = this.#tables.get(table as Table<Fields>)?.rows as Row[] | undefined;
+    if (!held) return this.db.value<number>(`SELECT max(id) FROM ${table.name} WHERE session = ?`, this.id) ?? 0;
+    return this.#lastIds.get(table.name) ?? held.reduce((most, { id }) => Math.max(most, id), 0);
+  }
+
   /** Adds a row at the end. An `id` column gets the next number. */
   add<Row>(table: Table<Row>, fields: Partial<Row>): Row {
     const rows = this.rows(table);
-    const most = () => rows.reduce((most, row) => Math.max(most, (row as { id: number }).id), 0);
-    const id = table.key === "id" && (this.#lastIds.get(table.name) ?? most()) + 1;
+    const id = table.key === "id" && this.lastId(table as Table<Row & { id: number }>) + 1;
     if (id) this.#lastIds.set(table.name, id);
     rows.push({ ...JSON.parse(JSON.stringify(table.blank)), ...fields, ...(id && { id }) });
     return rows.at(-1)!;
@@ -84,32 +92,27 @@ export class Session {
 
   /** Writes every change. Call it in the transaction in which the rows were read. */
   save(): void {
-    for (const [table, held] of this.#tables) {
-      const now = JSON.stringify(held.rows);
-      if (now !== held.stored && this.id) this.#write(table, JSON.parse(held.stored), held.rows);
-      held.stored = now;
+    for (const [table, held] of this.id ? this.#tables : []) {
+      const { name, key = "" } = table;
+      const before = held.stored;
+      held.stored = new Map(held.rows.map((row) => [row[key], JSON.stringify(row)]));
+      for (const row of held.rows) if (before.get(row[key]) !== held.stored.get(row[key])) this.#write(table, row);
+      for (const gone of before.keys()) {
+        if (!held.stored.has(gone)) {
+          this.db.run(`DELETE FROM ${name} WHERE session = ? AND ${key} = ?`, this.id, `${gone}`);
+        }
+      }
     }
     for (const write of this.#deferred.splice(0)) write(this.db);
   }
 
-  #write({ name, blank, key = "" }: Table<Fields>, before: Fields[], rows: Fields[]): void {
+  #write({ name, blank }: Table<Fields>, row: Fields): void {
     const columns = Object.keys(blank);
-    const old = new Map(before.map((row) => [row[key], JSON.stringify(row)]));
-    for (const row of rows) {
-      const same = old.get(row[key]) === JSON.stringify(row);
-      old.delete(row[key]);
-      if (same) continue;
-      const values = columns.map((
-        column,
-      ) => [column, isJson(blank[column]) ? JSON.stringify(row[column]) : row[column]]);
-      this.db.run(
-        `REPLACE INTO ${name} (session, ${columns}) VALUES (:session, :${columns.join(", :")})`,
-        { ...Object.fromEntries(values), session: this.id },
-      );
-    }
-    for (const gone of old.keys()) {
-      this.db.run(`DELETE FROM ${name} WHERE session = ? AND ${key} = ?`, this.id, gone as string);
-    }
+    const values = columns.map((column) => [column, isJson(blank[column]) ? JSON.stringify(row[column]) : row[column]]);
+    this.db.run(
+      `REPLACE INTO ${name} (session, ${columns}) VALUES (:session, :${columns.join(", :")})`,
+      { ...Object.fromEntries(values), session: this.id },
+    );
   }
 }
 
@@ -117,13 +120,13 @@ function isJson(blank: unknown): boolean {
   return typeof blank === "object";
 }
 
-/** All rows as one JSON value, which reaches JavaScript several times faster than the rows themselves. */
+/** All rows as lines of JSON in one value, which reaches JavaScript several times faster than the rows themselves. */
 function selection({ name, blank, key, order = key }: Table<Fields>): string {
   const fields = Object.entries(blank).map(([column, value]) => {
     const typed = typeof value === "boolean" ? `json(iif(${column}, 'true', 'false'))` : column;
     return `'${column}', ${isJson(value) ? `json(${column})` : typed}`;
   });
-  return `SELECT json_group_array(json_object(${fields}))
+  return `SELECT group_concat(json_object(${fields}), char(10))
     FROM (SELECT * FROM ${name} WHERE session = ? ${order ? `ORDER BY ${order}` : ""})`;
 }
 
