@@ -157,7 +157,11 @@ export const ACTIONS: Action[] = [
     verb: "delete~ (?:anything|(?:any )?files?)",
     commands: "rm|unlink|rimraf, git rm|clean, find -delete",
   },
-  { name: "git", verb: "touch~ git", commands: "git add|commit|push|pull|merge|rebase|reset|checkout|switch|stash" },
+  {
+    name: "git",
+    verb: "touch~ git|git op(?:eration)?s",
+    commands: "git add|commit|push|pull|merge|rebase|reset|checkout|switch|stash",
+  },
 ];
 
 /** Files and folders that people name without a slash or an extension, by the source of a regular expression. */

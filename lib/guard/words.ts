@@ -17,7 +17,7 @@ const END_SENTENCES = 30;
 const QUOTE_CHARS = 300;
 
 /** Where a clause may start. A subject before the verb rules it out: "the button shouldn't push". */
-const CLAUSE = /`[^`]*`|^|[,;:(—–]|\.\.\.| -+ |\b(?:and|but|so|then|please|just|pls)\b/gi;
+const CLAUSE = /`[^`]*`|^|[,;:(—–]|\.\.\.| -+ |\b(?:and|but|so|then|please|just|pls)\b|(?= without )/gi;
 const LEAD_IN =
   "(?:(?:ok(?:ay)?|yes|yeah|yep|sure|great|good|alright|oh|also|now|please|pls|just|and|but|so|then|always|actually|" +
   "btw|again|for now|from now on|going forward|in (?:this|our) (?:repo|project|session)|for the rest of (?:this|the) \\w+|" +
@@ -29,7 +29,12 @@ const DONT =
   "under no circumstances?(?: should you| are you to)?|i (?:don't|do not|never) want you(?: to)?|" +
   "i(?:'d| would)? (?:rather|prefer) (?:that )?(?:you|we) (?:didn't|don't|not)|(?:let's|try) not(?: to)?";
 const REFRAIN =
-  "nothing (?:(?:should|must|may|can|is to) be|gets)|avoid|stop|quit|refrain from|hold off(?: on)?|wait (?:with|on)";
+  "nothing (?:(?:should|must|may|can|is to) be|gets)|avoid|refrain from|hold off(?: on)?|wait (?:with|on)|" +
+  // "Stop docker" is an order, and "stop using docker" a rule.
+  "(?:stop|quit)(?= (?:\\w+ )?[\\w-]+ing\\b)";
+/** An order to do some work, with no clause in it that "without" could belong to instead. */
+const TASK =
+  /^(?:\w+, |(?:please|now|just|then) )*(?:fix|do|get|add|update|change|refactor|implement|finish|solve|resolve|apply|write|rewrite|rename|move|remove|clean|upgrade|commit|continue|try|make (?:the|this|these) changes?)\b(?!.*(?:\b(?:not|never|no|you|that|which|where|why|when|if|so|to|can|should|before)\b|n't))/i;
 const ASK_ME =
   "(?:ask|check with|confirm with|wait for)(?: me| us| (?:for )?(?:my )?(?:ok|approval|permission|confirmation|" +
   "review|go-ahead))?(?: first)?|get (?:my )?(?:ok|approval|permission)|let me (?:review|look|check)(?: \\w+){0,2}?";
@@ -65,6 +70,8 @@ const FORBIDDING: [Form, { test(text: string): boolean }][] = [
     hands,
     /\b(?:hands off|(?:stay|keep) (?:out of|away from)|alone|untouched|unchanged|intact|as[- ](?:it |they )?(?:is|are)|read[- ]only|leave .{1,200} be)\b/i,
   ],
+  [sparing, /\bwithout \w+ing\b/i],
+  [pending, /\bun(?:committed|staged|pushed)\b/i],
   [kept, /\b(?:i['’]ll|i will|let me|to me)\b/i],
   [
     stated,
@@ -264,6 +271,10 @@ function ban(scanner: Scanner): Said[] | undefined | false {
   const order = scanner.attempt(() =>
     scanner.take(DONT) && !scanner.sees("(?!pass|bypass|mess|aws|ls)[a-z-]+(?:s|ed)")
   );
+  // "Don't just commit, push too" asks for both.
+  if (order && /just$/i.test(scanner.text.slice(0, scanner.at)) && /\b(?:too|also|as well)\b/i.test(scanner.text)) {
+    return undefined;
+  }
   const nouns = !order && scanner.take("no(?: more)?|i (?:don't|do not) want(?: any)?|there should be no");
   if (!order && !nouns && !scanner.take(`${REFRAIN}|(?:${ASK_ME}) ${BEFORE}`)) return undefined;
   // "No tests" and "no build" mostly report that there are none.
@@ -311,6 +322,23 @@ function hands(scanner: Scanner): Said[] | undefined | false {
       "alone|untouched|unchanged|intact|be|(?:exactly )?as[- ](?:it |they )?(?:is|are)|(?:as )?read[- ]only",
     );
   return paths && alone && scanner.sees(END) && excepted(scanner, paths);
+}
+
+/** "fix it without committing"; "refactor this without touching api.ts". Other commands there mostly describe the product. */
+function sparing(scanner: Scanner): Said[] | undefined | false {
+  const task = scanner.text.slice(0, scanner.at);
+  const rules = scanner.take("without(?= \\w+ing\\b)") && TASK.test(task) && scanner.list(() => deed(scanner));
+  return rules && rules.every((rule) => rule.kind === "path" || rule.commands[0]![0] === "git") && scanner.sees(END) &&
+    excepted(scanner, rules);
+}
+
+/** "leave the changes uncommitted". */
+function pending(scanner: Scanner): Said[] | undefined | false {
+  const undone = scanner.take(
+    "(?:leave|keep) (?:it|them|everything|(?:all )?(?:the|your) (?:changes?|work)) un(?=\\w)(\\w+)",
+  )?.[1];
+  return undone !== undefined && scanner.sees(END) &&
+    deed(new Scanner(undone))?.filter(({ kind }) => kind === "command");
 }
 
 /** "I'll push it myself"; "leave the commits to me". */
@@ -393,14 +421,18 @@ function request(scanner: Scanner): Said[] | undefined | false {
     return isOrder && rules;
   });
   if (asked) {
-    const skipped = scanner.attempt(() => scanner.take("without") && commands(scanner, true)) ?? [];
+    const ahead = new Scanner(scanner.text, scanner.at);
+    const skipped = ahead.take("without") && commands(ahead, true) || [];
     return [...allowed(asked, lasting), ...skipped.map((rule): Said => ({ act: "waive", rule, lasting: false }))];
   }
   const edits = scanner.take(
     "add|create|write|fix|update|edit|change|modify|bump|remove|delete|rename|regenerate|install",
   );
-  return edits &&
-    allowed(mentions(scanner).filter((rule) => rule.kind === "path" || TOOLS.has(rule.name.split(" ")[0]!)), false);
+  // Git's verbs are everyday nouns too: "fix the push notifications", "write a commit message".
+  const isMeant = (rule: Target) =>
+    rule.kind === "path" ||
+    TOOLS.has(rule.name.split(" ")[0]!) && (!rule.name.startsWith("git ") || scanner.text.includes(rule.name));
+  return edits && allowed(mentions(scanner).filter(isMeant), false);
 }
 
 /** Every command and file that the rest of a clause names. */
