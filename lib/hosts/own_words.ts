@@ -3,13 +3,23 @@
 /** Elements that are attached anywhere in a message. */
 const ATTACHED = ["system-reminder", "hook_context", "session_context", "ide_selection", "ide_opened_file", "holdfast"];
 
-/** A wrapper's name has several words, one of which says that it describes the session or comes from a program. */
-const WRAPPER =
-  /^(?=.*[-_])(?:.*[-_])?(?:context|reminder|instructions?|environment|env|notification|ide|editor|system|hook|command|bash|shell|metadata|workspace|snapshot|aborted|session|teammate|(?:sub)?agent|peer|channel|additional|attached|current|app|info|task|event|output)(?:[-_]|$)/;
+/**
+ * A wrapper's name has several words, and says that it describes the session or comes from a program. People write
+ * tags too, such as `<output_format>` and `<task-list>`, so a word that either might use is not enough.
+ */
+const WRAPPER = new RegExp(
+  [
+    "[-_](?:context|reminder|notification|metadata|snapshot|info|aborted)$|(?:session|agent)[-_]message$",
+    "^(?:ide|editor|environment|env|workspace|session|hook|bash|(?:local-)?command|user_shell|subagent|teammate|peer)[-_]",
+    "^(?:system|developer)[-_](?:instructions?|notes?|message|prompt)$",
+    "^(?:user|app|agent|skills?)[-_]instructions$",
+    "^(?:additional|attached|current)[-_](?:data|files?|folders?|date|time|datetime)$",
+  ].join("|"),
+);
 
 /** Openings of whole messages that a host writes. */
 const GENERATED =
-  /^(?:\$holdfast\b|\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<(?:channel|skill)[ >])/;
+  /^(?:\$holdfast\b|\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback:|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<(?:channel|skill)[ >])/;
 
 /** Openings of a report from a task or another agent. What follows its element is the host's too. */
 const REPORT = /^(?:<[\w-]*(?:notification|(?:teammate|session|agent|peer)[-_]message)[ >]|\{"task_id":)/;
@@ -42,7 +52,10 @@ function unwrapped(message: string): string {
     const open = text.lastIndexOf(`\n<${last}`);
     if (first && close > 0 && /^user[-_](?:query|request|message|prompt|input)$/.test(first[1]!)) {
       return text.slice(first[0].length, close).trim();
-    } else if (first && close > 0 && WRAPPER.test(first[1]!)) text = text.slice(close + first[1]!.length + 3).trim();
+    }
+    const rest = first && close > 0 && WRAPPER.test(first[1]!) ? text.slice(close + first[1]!.length + 3) : undefined;
+    // A sentence that goes on from the element is about it.
+    if (rest !== undefined && !/^ \p{Ll}/u.test(rest)) text = rest.trim();
     // After a colon, the user is showing it.
     else if (open > 0 && WRAPPER.test(last) && !text.slice(0, open).trimEnd().endsWith(":")) {
       text = text.slice(0, open).trim();

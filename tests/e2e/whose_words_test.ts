@@ -48,6 +48,21 @@ test("what a host, an app or another agent sends through the prompt hook is not 
   assert.match(await session.compact(), /approving the agent's plan titled "Faster builds"/);
 });
 
+test("tags that the user typed stay, with the rules in them", async (box) => {
+  const session = new ClaudeSession(box);
+  const prompts = [
+    `<task-list>${RULE}</task-list>\nDo those.`,
+    "<output_format>JSON only</output_format>\nList the routes.",
+    "<system-requirements>Node 18</system-requirements>\nBuild the client.",
+    "<additional_instructions>Keep the CSS.</additional_instructions>",
+    "<editor-pane></editor-pane> renders twice",
+    'Why does this fail\n<event-card title="x"></event-card>',
+    "Stop hook feedback is too noisy",
+  ];
+  for (const prompt of prompts) await session.say(prompt);
+  await assertOnly(box, prompts);
+});
+
 test("a prompt whose row turns out to be another agent's is withdrawn with what it taught and lifted", async (box) => {
   const session = new ClaudeSession(box);
   await session.turn("Don't push.");
