@@ -63,6 +63,8 @@ const LEADING_CUES = cue(`^(?:(?:${CUES.fromNow}|${CUES.project}|${CUES.everywhe
 const EVERYWHERE = cue(CUES.everywhere);
 /** Says that something is for a while only. */
 export const FOR_NOW = cue(`${CUES.forNow}|${CUES.session}`);
+/** The cue is in words that are only reported: "a banner saying from now on tickets are free". */
+const REPORTED = cue(`(?<!\\b(?:i|i've|we) )\\b(?:says|said|saying|wrote|claims)\\b[^,;]*(?:${CUES.fromNow})`);
 const GOES_ON = /^(?:it|its|it's|this|that|they|otherwise|except|unless|but|because|only)\b/i;
 
 /** The explicit forms in a message's own sentences. Pasted and quoted text has none. */
@@ -80,6 +82,7 @@ export function formsIn(message: string): Form[] {
     const opening = REMEMBER.exec(bare)?.[0];
     const plain = bare.replace(OPENERS, "");
     if (opening === undefined && !STANDING.test(plain) && !RULE_FOR_GOOD.test(plain)) continue;
+    if (opening === undefined && REPORTED.test(plain) && !/^(?:stop|don.t|never|avoid)\b/i.test(plain)) continue;
 
     const lasts = (opening !== undefined || LASTING.test(bare)) && !FOR_NOW.test(bare);
     const skip = opening?.length ?? bare.length - plain.replace(LEADING_CUES, "").length;
