@@ -1,4 +1,5 @@
 import { erase, eraseWords, finishErasing } from "../learning/erase.ts";
+import { eraseSummaries } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { clearSession, copiesOf } from "../store/erasing.ts";
 import { type Learning, learningById, learningsOfSession } from "../store/learnings.ts";
@@ -28,6 +29,7 @@ export async function eraseMessages(db: Database, home: string, id: string, ids?
     .flatMap(({ learning }) => learningById(db, learning) ?? []).filter(({ session }) => session === id);
   db.transaction(() => {
     for (const copy of messages.flatMap((message) => copiesOf(db, message))) {
+      eraseSummaries(db, copy.session);
       updateSession(
         db,
         copy.session,

@@ -1,5 +1,6 @@
 // The hooks and the transcript each tell of a compaction, in either order. These put the two into one row.
 import { MINUTE } from "../limits.ts";
+import { hash } from "../text/hash.ts";
 import type { Database } from "./database.ts";
 
 /** One compaction of a session's main conversation. */
@@ -40,11 +41,22 @@ export function latestCompaction(db: Database, session: string): number | undefi
   return db.value("SELECT n FROM compactions WHERE session = ? ORDER BY at DESC, n DESC", session);
 }
 
-/** Gives a compaction its summary, unless it has one. `summary` is called only if it is needed. */
+/** Gives a compaction its summary, unless it has one or may have none. `summary` is called only if it is needed. */
 export function setSummary(db: Database, n: number, summary: () => string): void {
-  if (db.value("SELECT summary = '' FROM compactions WHERE n = ?", n)) {
+  const session = db.value<string>("SELECT session FROM compactions WHERE n = ? AND summary = ''", n);
+  if (session !== undefined && !db.value("SELECT 1 FROM erased WHERE key = ?", summariesKey(session))) {
     db.run("UPDATE compactions SET summary = ? WHERE n = ?", summary(), n);
   }
+}
+
+/** Removes a session's summaries, and refuses later ones. The host still has erased words, and retells them in its own. */
+export function eraseSummaries(db: Database, session: string): void {
+  db.run("UPDATE compactions SET summary = '' WHERE session = ?", session);
+  db.run("REPLACE INTO erased (key, at) VALUES (?, 0)", summariesKey(session));
+}
+
+function summariesKey(session: string): string {
+  return `summaries ${hash(session)}`;
 }
 
 /** Gives a compaction the block that was delivered after it. */

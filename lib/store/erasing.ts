@@ -1,3 +1,4 @@
+import { eraseSummaries } from "./compactions.ts";
 import type { Database } from "./database.ts";
 import { dropCarriedBlocks } from "./sessions.ts";
 
@@ -28,7 +29,11 @@ export function rewriteSessionTexts(db: Database, rewrite: (text: string) => str
       for (let rows = page(0); rows.length > 0; rows = page(rows.at(-1)!.row)) {
         for (const { row, text } of rows) {
           const rewritten = rewrite(text);
-          if (rewritten !== text) db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, rewritten, row);
+          if (rewritten === text) continue;
+          db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, rewritten, row);
+          if (table === "messages" || table === "compactions") {
+            eraseSummaries(db, db.value<string>(`SELECT session FROM ${table} WHERE rowid = ?`, row)!);
+          }
         }
       }
     }

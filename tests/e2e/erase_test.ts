@@ -75,3 +75,26 @@ test("a session is erased with what it taught, goes on recording, and other sess
     "Leave the parser alone",
   ]]);
 });
+
+for (const way of ["learning", "message", "session"]) {
+  test(`summaries that retell an erased ${way} go too, and later ones are not kept`, async (box) => {
+    const session = new ClaudeSession(box), other = new ClaudeSession(box, "s2");
+    const retold = { compact_summary: "Client: Zebrafish." };
+    await other.turn("Leave the parser alone");
+    await session.turn("remember: the client is called Zebrafish");
+    await session.compact(retold);
+    const [{ id }] = await box.json(["list"]);
+    await box.ok(
+      {
+        learning: ["forget", id, "--hard"],
+        message: ["session", "drop", "Zebrafish", "--hard", "--session", "s1"],
+        session: ["session", "erase", "s1"],
+      }[way],
+    );
+    await session.turn("Go on with the invoice");
+    await session.compact(retold);
+    await assertGone(box, session);
+    await other.compact({ compact_summary: "Parser work." });
+    assert.match(await box.ok(["session", "show", "s2"]), /Parser work/);
+  });
+}

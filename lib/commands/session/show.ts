@@ -71,7 +71,7 @@ function compactionLines({ at, summary, block, instructions }: ShownCompaction, 
   return [
     "",
     `${moment(at)}  compaction ${n}`,
-    ...whole("The host's summary", summary, "The host's summary can't be read."),
+    ...whole("The host's summary", summary, "The host's summary is not on record."),
     ...instructions.map(({ text, inSummary }) =>
       `  ${inSummary ? "In the summary" : "Not found in the summary"}: ${indented(text, 4).trimStart()}`
     ),

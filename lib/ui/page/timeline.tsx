@@ -199,7 +199,7 @@ function CompactionCard(
       <div class="beside">
         <section aria-label="The host's summary">
           <h3>The host's summary</h3>
-          {summary ? <pre tabIndex={0}>{summary}</pre> : <p class="muted">The host left none that can be read.</p>}
+          {summary ? <pre tabIndex={0}>{summary}</pre> : <p class="muted">None is on record.</p>}
         </section>
         <section aria-label="What holdfast restored">
           <h3>What holdfast restored</h3>
