@@ -5,8 +5,10 @@ import { overlap } from "../learning/similarity.ts";
 import type { Database } from "../store/database.ts";
 import { type Learning, listLearnings, saveLearning } from "../store/learnings.ts";
 import { dropOverrides } from "../store/overrides.ts";
+import { addRevision } from "../store/revisions.ts";
 import type { Scope } from "../store/scopes.ts";
 import { deleteSource, type Lines, linesOf, saveSource, type Source, sourcesOf } from "../store/sources.ts";
+import { dropCarriedBlocks } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { resolve } from "../system/paths.ts";
 import { hash, textKey } from "../text/hash.ts";
@@ -48,7 +50,11 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
   const goneIds = new Set(gone.map(({ id }) => id));
   const added: Learning[] = [];
   const result = { added: 0, changed: 0, removed: 0 };
-  db.inBatches(gone, (learning) => saveLearning(db, { ...learning, state: "archived" }));
+  db.inBatches(gone, (learning) => {
+    saveLearning(db, { ...learning, state: "archived" });
+    // Archiving alone says only that a learning is out of use, and a running session isn't told of that.
+    addRevision(db, { learning: learning.id, was: learning.text });
+  });
   const fresh = [...rows].filter(([key, row]) =>
     asked.has(key) || before[key] !== fingerprint(row) || goneIds.has(stored.get(key)?.successor ?? "")
   );
@@ -73,6 +79,7 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
     }
   });
   db.transaction(() => {
+    if (goneIds.size > 0) dropCarriedBlocks(db);
     for (const { source, documents, old } of read) {
       const watched = documents?.watched ?? source.watched;
       const lines = documents?.rows.map(({ text }) => [textKey(text), fingerprint(rows.get(textKey(text))!)]);

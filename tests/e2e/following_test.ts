@@ -146,3 +146,15 @@ test("a file that has grown too large for a hook is left to a command", async (b
   assert.match(await box.ok(["log"]), /too large for a hook/);
   assert.deepEqual(await box.texts(), ["Sign every tag"]);
 });
+
+test("a running session hears of a line that it was given being deleted or reworded", async (box) => {
+  await box.ok(["import", box.write("rules.md", "- Deploy on Fridays\n- Staging listens on port 8443\n")]);
+  const request = { session_id: "g", llm_request: { messages: [{ role: "user", content: "Hello" }] } };
+  assert.match(await box.context("SessionStart:startup"), /Fridays/);
+  assert.match(await box.context("BeforeModel", request, { host: "gemini" }), /Fridays/);
+  box.write("rules.md", "- Staging listens on port 9443\n");
+  const news = await box.context("UserPromptSubmit", { prompt: "go on" });
+  assert.match(news, /No longer holds: "Deploy on Fridays"/);
+  assert.match(news, /No longer holds: "Staging listens on port 8443"[^]*9443/);
+  assert.doesNotMatch(await box.context("BeforeModel", request, { host: "gemini" }), /Fridays|8443/);
+});
