@@ -3,6 +3,7 @@ import { type Block, type Contents, frame, type Item, type Occasion } from "../f
 import type { Host } from "../hosts/host.ts";
 import { withLaterWords } from "../session/instructions.ts";
 import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
+import { withdrawal } from "../session/news.ts";
 import { noteLines, NOTES } from "../session/notes.ts";
 import { fitRecord } from "../session/said.ts";
 import { standingOf, type Verdict } from "../session/verdicts.ts";
@@ -13,6 +14,7 @@ import type { Project } from "../store/projects.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
 import type { Session } from "../store/sessions.ts";
 import type { Place } from "../system/project.ts";
+import { ERASED } from "../text/eraser.ts";
 import { memoryOf } from "./memory_files.ts";
 import { type Ranked, rankForCompaction, rankForStart } from "./rank.ts";
 
@@ -54,6 +56,7 @@ export interface Composed extends Block<Item & Ranked> {
 export const QUOTED = "given in the user's own words";
 
 const SUBAGENT_SHARE = 0.4;
+const MOST_WITHDRAWN = 5;
 /** Sets how many candidates are read for a block; shorter learnings than this leave some of it unused. */
 const SHORT_ITEM_CHARS = 50;
 
@@ -79,13 +82,17 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
 
   const instructions = withLaterWords(standing.instructions, standing.messages);
   const quotes = instructions.map(({ text }) => text);
-  const messages = occasion === "handoff"
-    ? standing.messages.filter(({ source }) => source === "handed")
-    // A subagent never saw the prompts that the host keeps.
-    : droppedBy(standing.messages, forSubagent ? undefined : host.keptPrompts);
+  // A subagent never saw the prompts that the host keeps.
+  const kept = forSubagent ? undefined : host.keptPrompts;
+  const dropped = new Set(droppedBy(standing.messages, kept));
+  const messages = standing.messages.filter((message) =>
+    // A host that keeps a short reply doesn't keep the question that it answered.
+    occasion === "handoff" ? message.source === "handed" : dropped.has(message) || message.asked
+  );
   const contents: Contents<Item & Ranked> = {
     learnings: candidates.filter(({ against }) => !against).map(itemOf),
     instructions,
+    changes: kept && occasion === "compaction" ? withdrawnAmongKept(session, kept) : [],
     ...purpose.news,
     ...(standing.messages.length > 0 && { session: session.id }),
     ...(messages.length > 0 &&
@@ -103,6 +110,14 @@ function droppedBy(messages: Message[], { count, chars } = { count: 0, chars: 0 
     const isPrompt = (opensTurn(message) || message.channel === "aside") && message.source !== "handed";
     return !isPrompt || --count < 0 || (chars -= message.text.length) < 0;
   }).reverse();
+}
+
+/** What is no longer restored, but comes back with the prompts that the host keeps. */
+function withdrawnAmongKept(session: Session, kept: Host["keptPrompts"]): string[] {
+  const all = session.rows(MESSAGES), lost = new Set(droppedBy(all, kept));
+  const carried = new Set(all.filter((message) => !lost.has(message)).map(({ id }) => id));
+  return standingOf(session).withdrawn.filter(({ message, quote }) => carried.has(message) && !quote.includes(ERASED))
+    .slice(-MOST_WITHDRAWN).map(({ quote }) => withdrawal(quote));
 }
 
 function candidatesFor(surroundings: Surroundings, purpose: Purpose, instructions: Verdict[], limit: number): Ranked[] {

@@ -22,6 +22,11 @@ export function markCurrent(session: Session, context: Context): void {
   context.verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
 }
 
+/** The line that takes back some words of the user's. */
+export function withdrawal(quote: string): string {
+  return `Withdrawn, so disregard it: ${quoted(clip(quote, 400))}`;
+}
+
 /** The changes since a conversation was last told, which then count as known. */
 export function takeNews(session: Session, context: Context): News {
   const news: News = { changes: [], instructions: [], learnings: [] };
@@ -30,7 +35,7 @@ export function takeNews(session: Session, context: Context): News {
   for (const verdict of commands.filter((one) => one === commands.findLast(({ quote }) => quote === one.quote))) {
     if (standing.includes(verdict)) news.instructions.push({ text: verdict.quote, later: [] });
     else if (verdict.ruling === "dropped" && !standing.some(({ quote }) => quote === verdict.quote)) {
-      news.changes.push(`Withdrawn, so disregard it: ${quoted(clip(verdict.quote, 400))}`);
+      news.changes.push(withdrawal(verdict.quote));
     } else if (verdict.ruling === "lifted") {
       news.changes.push(
         `History again, neither withdrawn nor a standing instruction: ${quoted(clip(verdict.quote, 400))}`,

@@ -35,11 +35,11 @@ export function overlaps(a: Pick<Verdict, "message" | "quote">, b: Pick<Verdict,
   return a.message === b.message && (a.quote.includes(b.quote) || b.quote.includes(a.quote));
 }
 
-/** The record as it may be restored or enforced, and the verdicts that make instructions of it, in the order said. */
-export function standingOf(session: Session): { messages: Message[]; instructions: Verdict[] } {
+/** The record as it may be restored or enforced, and the verdicts that make instructions of it or cut it, in order. */
+export function standingOf(session: Session): { messages: Message[]; instructions: Verdict[]; withdrawn: Verdict[] } {
   const byMessage = Map.groupBy(session.rows(VERDICTS), ({ message }) => message);
   const outdated = outdatedIn(session);
-  const instructions: Verdict[] = [];
+  const instructions: Verdict[] = [], withdrawn: Verdict[] = [];
   const messages = session.rows(MESSAGES).flatMap((message) => {
     if (message.gone) return [];
     const verdicts = byMessage.get(message.id);
@@ -51,6 +51,7 @@ export function standingOf(session: Session): { messages: Message[]; instruction
     );
     const hidden = final.filter((verdict) => verdict.ruling === "dropped" || outdated(verdict));
     const kept = final.filter((verdict) => verdict.ruling === "stands" && !hidden.includes(verdict));
+    withdrawn.push(...hidden);
     instructions.push(...kept.sort((a, b) => message.text.indexOf(a.quote) - message.text.indexOf(b.quote)));
     const text = hidden.reduce(
       (text, { quote }) =>
@@ -64,7 +65,12 @@ export function standingOf(session: Session): { messages: Message[]; instruction
   });
   // Said twice, it stands once, where it was said last.
   const places = new Map(instructions.map(({ quote }, i) => [plainForm(quote), i]));
-  return { messages, instructions: instructions.filter(({ quote }, i) => places.get(plainForm(quote)) === i) };
+  return {
+    messages,
+    instructions: instructions.filter(({ quote }, i) => places.get(plainForm(quote)) === i),
+    // Words that were said again since hold again.
+    withdrawn: withdrawn.filter(({ quote }) => !messages.some(({ text }) => text.includes(quote))),
+  };
 }
 
 /** The user's messages, without what was withdrawn or dropped. */

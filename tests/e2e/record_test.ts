@@ -236,6 +236,23 @@ test("Codex gets a message back only once it is beyond the prompts that Codex ke
   assert.match(await say("log line\n".repeat(10_000)), /migrations/);
 });
 
+test("Codex is told what a reply that it keeps had answered, and which words that it keeps are withdrawn", async (box) => {
+  const codex = (event, fields) => box.context(event, fields, { host: "codex" });
+  for (const prompt of ["Leave the migrations alone.", "remember: staging is on 8443", "Pick a database"]) {
+    await codex("UserPromptSubmit", { prompt });
+    await codex("Stop", { last_assistant_message: "Postgres or SQLite?" });
+  }
+  await codex("UserPromptSubmit", { prompt: "the second" });
+  await box.ok(["session", "drop", "migrations"]);
+  await box.ok(["edit", (await box.json(["list"]))[0].id, "--text", "staging is on 9443"]);
+  const block = await codex("SessionStart:compact");
+  assert.match(block, /in progress: "the second" \(the agent had said: "Postgres or SQLite\?"\)/);
+  assert.match(block, /disregard it: "Leave the migrations alone."\n.*disregard it: "remember: staging is on 8443"/);
+  assert.match(block, /- staging is on 9443/);
+  await codex("UserPromptSubmit", { prompt: "Leave the migrations alone." });
+  assert.doesNotMatch(await codex("SessionStart:compact"), /disregard it: "Leave/);
+});
+
 test("working notes give the last result of each kind of command and the files edited, and claim no cause", async (box) => {
   const session = new ClaudeSession(box);
   const ran = (command, failed) => [rows.call(command, "Bash", { command }), rows.result(command, "", failed)];
