@@ -279,6 +279,7 @@ function ban(scanner: Scanner): Said[] | undefined | false {
   if (!order && !nouns && !scanner.take(`${REFRAIN}|(?:${ASK_ME}) ${BEFORE}`)) return undefined;
   // "No tests" and "no build" mostly report that there are none.
   if (nouns && scanner.sees("(?:unit )?tests?|builds?|lint\\w*|servers?|migrations?|formatters?")) return undefined;
+  let kind: Target["kind"] | undefined;
   const rules = scanner.list<Target>(() => {
     const { at } = scanner, found = deed(scanner) ?? thing(scanner, false);
     // "Don't use npm, use pnpm": what follows a comma is in the list only if the list goes on.
@@ -287,7 +288,11 @@ function ban(scanner: Scanner): Said[] | undefined | false {
         !/,.*,$/.test(scanner.text.slice(0, at)));
     const isOffer = /\b(?:and|,)$/.test(scanner.text.slice(0, at)) &&
       (scanner.sees("instead") || /^ ?use /i.test(scanner.text.slice(at)));
-    return isNewClause || isOffer ? undefined : found;
+    // "Don't push and run the tests" asks for the tests, and "don't touch dist/ and commit" for the commit.
+    kind ??= found?.[0]?.kind;
+    const isOrder = /\band$/i.test(scanner.text.slice(0, at)) &&
+      (/^ ?run /i.test(scanner.text.slice(at)) || found?.[0]?.kind !== kind);
+    return isNewClause || isOffer || isOrder ? undefined : found;
   });
   if (!rules) return undefined;
   const deeds = rules.filter((rule) => rule.kind === "command");
