@@ -253,6 +253,16 @@ test("Codex is told what a reply that it keeps had answered, and which words tha
   assert.doesNotMatch(await codex("SessionStart:compact"), /disregard it: "Leave/);
 });
 
+test("a prompt that ended in an API error is not called answered", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Migrate the users table");
+  session.append({ ...rows.reply("You've hit your limit"), isApiErrorMessage: true });
+  await session.fire("Stop");
+  session.append({ type: "system", subtype: "turn_duration" });
+  await session.say("continue");
+  assert.match(await session.compact(), /- interrupted: "Migrate the users table"\n- in progress: "continue"/);
+});
+
 test("working notes give the last result of each kind of command and the files edited, and claim no cause", async (box) => {
   const session = new ClaudeSession(box);
   const ran = (command, failed) => [rows.call(command, "Bash", { command }), rows.result(command, "", failed)];

@@ -27,7 +27,9 @@ function entriesByType(row: Json, memo: Json): Entry[] {
       return userEntries(row, key);
     case "assistant": {
       const { content, stop_reason: stop } = object(row.message);
-      if (row.isApiErrorMessage || object(row.message).model === "<synthetic>") return [];
+      // Written when the host gives up on a request. Stop fires then as it does after an answer.
+      if (row.isApiErrorMessage) return [{ type: "turnEnd", outcome: "interrupted" }];
+      if (object(row.message).model === "<synthetic>") return [];
       const found = objects(content).flatMap(assistantEntries);
       return stop === "end_turn" ? [...found, { type: "turnEnd", outcome: "answered" }] : found;
     }
