@@ -2,6 +2,7 @@ import { forgetPooled, lockPool } from "../pool/membership.ts";
 import { damagedFilesIn } from "../store/backup.ts";
 import type { Database } from "../store/database.ts";
 import { deleteLearning, listLearnings } from "../store/learnings.ts";
+import { closePast } from "../store/pauses.ts";
 import { allClones, deleteProject, type Project } from "../store/projects.ts";
 import { writeState } from "../store/state.ts";
 import { readHead, remove } from "../system/files.ts";
@@ -25,6 +26,8 @@ export async function eraseProject(
       deleteLearning(db, learning.id);
       forgetPooled(db, home, learning);
     }
+    // Or the next hook of a session that is still open would read it all in again.
+    for (const folder of folders) closePast(db, folder, Date.now());
     return deleteProject(db, scope);
   });
   await finishErasing(db, home);

@@ -1,9 +1,10 @@
 import { erase, eraseWords, finishErasing } from "../learning/erase.ts";
 import { eraseSummaries } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
-import { clearSession, copiesOf } from "../store/erasing.ts";
+import { clearSession, copiesOf, rewriteCopies } from "../store/erasing.ts";
 import { type Learning, learningById, learningsOfSession } from "../store/learnings.ts";
 import { Session, updateSession } from "../store/sessions.ts";
+import { eraserOf } from "../text/eraser.ts";
 import { empty } from "./derive.ts";
 import { MESSAGES } from "./messages.ts";
 import { VERDICTS } from "./verdicts.ts";
@@ -15,7 +16,7 @@ export interface ErasedMessages {
   remaining: Learning[];
 }
 
-/** A message with fewer words is too common to be taken out wherever else it stands. */
+/** A message with fewer words is too common to be taken out of other messages, or of other sessions. */
 const OWN_WORDS = /(?:\S+\s+){3}\S|[\u3040-\u9fff]{6}|\S{12}/;
 
 /**
@@ -28,8 +29,13 @@ export async function eraseMessages(db: Database, home: string, id: string, ids?
   const taught = before.rows(VERDICTS).filter(({ message }) => messages.some((one) => one.id === message))
     .flatMap(({ learning }) => learningById(db, learning) ?? []).filter(({ session }) => session === id);
   db.transaction(() => {
-    for (const copy of messages.flatMap((message) => copiesOf(db, message))) {
-      eraseSummaries(db, copy.session);
+    const copies = messages.flatMap((message) => copiesOf(db, message));
+    const withoutShort = eraserOf(messages.map(({ text }) => text).filter((text) => !OWN_WORDS.test(text)));
+    for (const session of new Set(copies.map(({ session }) => session))) {
+      eraseSummaries(db, session);
+      rewriteCopies(db, session, withoutShort);
+    }
+    for (const copy of copies) {
       updateSession(
         db,
         copy.session,

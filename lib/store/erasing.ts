@@ -15,16 +15,31 @@ const TEXTS = {
   stops: ["quote", "call"],
 };
 
+/** Those of them that only repeat a message. */
+const COPIES = { compactions: ["block"], messages: ["asked"], readings: ["reply"], stops: ["quote", "call"] };
+
 const PAGE = 200;
 
-/** Passes every stored text of every session through a function. An instruction whose words it changes is ended. */
-export function rewriteSessionTexts(db: Database, rewrite: (text: string) => string): void {
-  for (const [table, columns] of Object.entries(TEXTS)) {
+/** Passes one session's copies of its messages through a function, and leaves the messages themselves. */
+export function rewriteCopies(db: Database, session: string, rewrite: (text: string) => string): void {
+  rewriteColumns(db, COPIES, rewrite, session);
+}
+
+function rewriteColumns(
+  db: Database,
+  tables: Record<string, string[]>,
+  rewrite: (text: string) => string,
+  session?: string,
+): void {
+  for (const [table, columns] of Object.entries(tables)) {
     for (const column of columns) {
       const page = (after: number) =>
         db.all<{ row: number; text: string }>(
-          `SELECT rowid AS row, ${column} AS text FROM ${table} WHERE rowid > ? AND ${column} != '' ORDER BY rowid LIMIT ${PAGE}`,
-          after,
+          `SELECT rowid AS row, ${column} AS text FROM ${table}
+           WHERE rowid > :after AND ${column} != '' ${
+            session ? "AND session = :session" : ""
+          } ORDER BY rowid LIMIT ${PAGE}`,
+          { after, ...(session && { session }) },
         );
       for (let rows = page(0); rows.length > 0; rows = page(rows.at(-1)!.row)) {
         for (const { row, text } of rows) {
@@ -38,6 +53,11 @@ export function rewriteSessionTexts(db: Database, rewrite: (text: string) => str
       }
     }
   }
+}
+
+/** Passes every stored text of every session through a function. An instruction whose words it changes is ended. */
+export function rewriteSessionTexts(db: Database, rewrite: (text: string) => string): void {
+  rewriteColumns(db, TEXTS, rewrite);
   db.run("UPDATE verdicts SET ruling = 'dropped' WHERE instr(quote, '[erased]')");
   // A rule is made of its quote's words.
   for (const table of ["proposed_guards", "stops"]) db.run(`DELETE FROM ${table} WHERE instr(quote, '[erased]')`);

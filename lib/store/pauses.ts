@@ -1,3 +1,4 @@
+import { hash } from "../text/hash.ts";
 import type { Database } from "./database.ts";
 
 /** A time in which holdfast was off in a clone. `until` is 0 while it lasts. */
@@ -8,7 +9,12 @@ export interface Pause {
 
 /** Every pause of a clone. They are kept, so that what was said in one is never read from a transcript later. */
 export function pausesOf(db: Database, checkout: string): Pause[] {
-  return db.all("SELECT since, until FROM pauses WHERE checkout = ?", checkout);
+  return db.all("SELECT since, until FROM pauses WHERE checkout IN (?, ?)", checkout, hash(checkout));
+}
+
+/** Counts all of a clone's past as a pause, under a hash of its path. Rows without a time, which is 0, are not in it. */
+export function closePast(db: Database, checkout: string, now: number): void {
+  db.run("INSERT INTO pauses (checkout, since, until) VALUES (?, 1, ?)", hash(checkout), now);
 }
 
 /** Whether a time falls in one of the pauses. */

@@ -98,3 +98,27 @@ for (const way of ["learning", "message", "session"]) {
     assert.match(await box.ok(["session", "show", "s2"]), /Parser work/);
   });
 }
+
+test("a message of a word or two is erased from its session's blocks and replies, and no other message is touched", async (box) => {
+  const session = new ClaudeSession(box), other = new ClaudeSession(box, "s2");
+  await other.turn("Ask Heron about it");
+  await session.turn("Heron");
+  await session.turn("Zebrafish", "Zebrafish it is.");
+  await session.compact();
+  for (const word of ["Zebrafish", "Heron"]) await box.ok(["session", "drop", word, "--hard", "--session", "s1"]);
+  await assertGone(box, session);
+  assert.deepEqual(said(await other.compact()), ["Ask Heron about it"]);
+});
+
+test("an erased project is not read in again by a session that is still open", async (box) => {
+  const session = new ClaudeSession(box);
+  const say = async (prompt) => {
+    await session.fire("UserPromptSubmit", { prompt });
+    session.append(rows.user(prompt, { timestamp: new Date().toISOString() }));
+  };
+  await say("remember: the client is called Zebrafish");
+  await box.ok(["forget", "--project", "--hard"]);
+  await say("A fresh start");
+  await assertGone(box, session);
+  assert.deepEqual(said(await session.compact()), ["A fresh start"]);
+});
