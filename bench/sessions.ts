@@ -41,6 +41,7 @@ function* transcripts(clone: string): Generator<[string, string]> {
 
 const flat = (text: string): string => text.replace(/\s+/g, " ");
 const sizes: number[] = [];
+const all = { rows: [] as object[], standing: [] as string[] };
 const total = { messages: 0, labelled: 0, restored: 0, listed: 0, listedRightly: 0, learnings: 0, lacking: 0 };
 for (const clone of clones) {
   for (const [id, text] of transcripts(clone)) {
@@ -59,6 +60,8 @@ for (const clone of clones) {
     const shown = await box.json(["session", "show", id]);
     const standing = LABELS.filter(([session]) => id.startsWith(session))
       .map(([, offset, length]) => flat(JSON.parse(`"${text.slice(offset, offset + length)}"`)));
+    all.standing.push(...standing);
+    for (const { text } of shown.messages) all.rows.push({ type: "user", message: { content: text } });
     sizes.push(block.length);
     total.messages += shown.messages.length;
     total.labelled += standing.length;
@@ -75,6 +78,11 @@ for (const clone of clones) {
   }
 }
 
+// No real session fills a block, so all of them together stand in for a very long one.
+await using box = new Sandbox();
+const transcript_path = box.write(`${box.root}/all.jsonl`, all.rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+const crowded = flat(await box.context("SessionStart:compact", { transcript_path }));
+
 if (total.restored < total.labelled * 0.95 || total.listedRightly < total.listed * 0.7) Deno.exitCode = 1;
 printTable([
   [`Real sessions, the part to ${values.part}`, ""],
@@ -85,4 +93,8 @@ printTable([
   ["Median block, characters", judged(median(sizes), 4_000, 0)],
   ["Largest block, characters", `${Math.max(...sizes)}`],
   ["Blocks that shorten or leave out a message", `${total.lacking}`],
+  [
+    "Standing instructions in the block, with all messages in one session",
+    `${all.standing.filter((words) => crowded.includes(words)).length} of ${all.standing.length}`,
+  ],
 ]);

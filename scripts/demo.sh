@@ -44,5 +44,5 @@ answer "Noted."
 say "Now clean up the old tables."
 printf '\n# The conversation is compacted. The next model request gets:\n'
 hook SessionStart monday '"source":"compact"'
-printf '\n# The agent tries `rm migrations/001.sql` all the same. It is not run, and the agent reads:\n'
+printf '\n# The agent tries "rm migrations/001.sql" all the same. It is not run, and the agent reads:\n'
 hook PreToolUse monday '"tool_name":"Bash","tool_input":{"command":"rm migrations/001.sql"}'
