@@ -49,6 +49,8 @@ export function takeNews(session: Session, context: Context): News {
     if (outdated) {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       context.shown = context.shown.filter((other) => other !== id);
+      // A rule for some files comes in its new words with the next call that touches one.
+      context.touched = context.touched.filter((other) => other !== id);
     }
     if (learning && (outdated || (active && learning.pinned))) news.learnings.push(learning.successor || id);
   }

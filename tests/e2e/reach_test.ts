@@ -80,3 +80,13 @@ test("a block gives a project's rule before a global one, and the last written f
   assert.match(block, /a project's rule beats a global one/);
   assert.deepEqual(block.match(/^- use.*/gm), ["- use pnpm, not npm"]);
 });
+
+test("a rule for some files that is edited mid-session comes again in its new words", async (box) => {
+  const id = await box.add("Handlers return Result", "--path", "api/**"), session = new ClaudeSession(box);
+  const read = () => session.fire("PreToolUse", { tool_name: "Read", tool_input: { file_path: "api/a.rs" } });
+  await session.say("go");
+  assert.match(await read(), /Result/);
+  await box.ok(["edit", id, "--text", "Handlers return Option"]);
+  assert.match(await session.say("go on"), /No longer holds: "Handlers return Result"/);
+  assert.match(await read(), /Handlers return Option/);
+});
