@@ -121,7 +121,7 @@ function itemText(text: string): string {
 /** A bare link or tag says nothing, nor a stray line of code, nor `@file`, which makes a host load another file. */
 function saysSomething({ text }: Statement): boolean {
   return /[\p{L}\p{N}]/u.test(text.replace(/!?\[(?:!\[[^[\]]*\]\([^()]*\)|[^[\]]*)\]\([^()]*\)/g, "")) &&
-    !/^(?:@\S+|<\/?[\w-]+>|[\w .]+ = \W{1,2})$/.test(text);
+    !/^(?:@\S+|[\w ]{1,40}:(?: @\S+\.mdc?)+|<\/?[\w-]+>|[\w .]+ = \W{1,2})$/.test(text);
 }
 
 /** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */

@@ -82,7 +82,7 @@ test("folders of rules are read with each tool's front matter, and new files in 
 });
 
 test("an included file is followed inside the project, and named as skipped otherwise", async (box) => {
-  box.write("docs/style.md", "- Use tabs\n\n@../CLAUDE.md\n");
+  box.write("docs/style.md", "- Use tabs\n\nSee also:\n@../CLAUDE.md\n");
   box.write(`${box.root}/private.md`, "- Not the project's\n");
   const { code, err } = await box.run(["import", box.write("CLAUDE.md", "@docs/style.md\n@../private.md\n@gone.md\n")]);
   assert.deepEqual([code, await box.texts()], [0, ["Use tabs"]]);
