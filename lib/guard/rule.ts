@@ -63,3 +63,8 @@ export function commandRule(words: Pattern): CommandRule {
 export function guardId(source: string, rule: Rule): string {
   return `${source}.${hash(describe(rule)).slice(-3)}`;
 }
+
+/** How the ids of a message's guards start. */
+export function messageSource(session: string, message: number): string {
+  return `m${hash(`${session} ${message}`).slice(-6)}`;
+}

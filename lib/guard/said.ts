@@ -2,9 +2,8 @@
 import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
 import { liveMessages, overlaps, VERDICTS } from "../session/verdicts.ts";
 import type { Session, Table } from "../store/sessions.ts";
-import { hash } from "../text/hash.ts";
 import { PROPOSED } from "./proposed.ts";
-import type { Reading, Rule } from "./rule.ts";
+import { messageSource, type Reading, type Rule } from "./rule.ts";
 import type { Statement } from "./standing.ts";
 import { forbiddenBy, readingsOf, readingsOfAssent } from "./words.ts";
 
@@ -50,7 +49,7 @@ export function statementsOf(session: Session): Statement[] {
     const proposed = session.rows(PROPOSED).filter(({ quote }) => message.text.includes(quote))
       .map(({ rule, quote }): Reading => ({ act: "forbid", rule, quote }));
     return {
-      id: `m${hash(`${session.id} ${message.id}`).slice(-6)}`,
+      id: messageSource(session.id, message.id),
       at: message.at,
       current: message.place >= opener && message.source !== "handed" && message.channel !== "kept",
       readings: [...readingsIn(message), ...proposed].filter((one) => one.act !== "forbid" || !isLifted(one.quote)),

@@ -1,4 +1,6 @@
 import { PROPOSED } from "../guard/proposed.ts";
+import { messageSource } from "../guard/rule.ts";
+import { markRemoved, removedGuards } from "../store/guards.ts";
 import type { Session } from "../store/sessions.ts";
 import { contextOf } from "./context.ts";
 import { type Message, MESSAGES } from "./messages.ts";
@@ -26,6 +28,15 @@ export function inherit(
   }
   for (const note of parent.rows(NOTES)) session.add(NOTES, note);
   for (const guard of parent.rows(PROPOSED)) session.add(PROPOSED, guard);
+  // A guard that the user removed there stays removed under its id here.
+  session.defer((db) => {
+    const sources = new Map(
+      [...ids].map(([old, id]) => [messageSource(parent.id, old), messageSource(session.id, id)]),
+    );
+    for (const [source, rule] of [...removedGuards(db)].map((id) => id.split("."))) {
+      if (sources.has(source!)) markRemoved(db, `${sources.get(source!)}.${rule}`);
+    }
+  });
   session.about.parent = parent.id;
   return ids;
 }
@@ -37,7 +48,9 @@ export function inheritAsFork(session: Session, parent: Session, keys: string[])
   const theirs = parent.rows(MESSAGES);
   // The parent may have gone on since.
   const shared = theirs.findLastIndex(({ key }) => key && keys.includes(key));
-  const before = theirs.filter(({ at }, i) => shared < 0 ? at <= session.about.started : i <= shared);
+  // What was kept by command is in no transcript, and belongs with the message before it.
+  const next = theirs.findIndex(({ channel }, i) => i > shared && channel !== "kept");
+  const before = theirs.filter(({ at }, i) => shared < 0 ? at <= session.about.started : next < 0 || i < next);
   inherit(session, parent, before.filter(({ key }) => !known.has(key)), {});
   const [own, inherited] = [contextOf(session), contextOf(parent)];
   Object.assign(own, { shown: [...new Set([...own.shown, ...inherited.shown])], revision: inherited.revision });

@@ -51,7 +51,8 @@ const KINDS = ([
 ] as const).map(([kind, tools, tasks]) => ({
   kind,
   pattern: new RegExp(
-    `^(?:${tools})(?: |$)|^(?:${RUNNERS}) (?!.*\\b(?:install|add|remove)\\b)(?:\\S+ ){0,4}?(?:${tasks})(?:[: -]|$)`,
+    "^(?!.* --(?:help|version)\\b)" +
+      `(?:(?:${tools})(?: |$)|(?:${RUNNERS}) (?!.*\\b(?:install|add|remove)\\b)(?:\\S+ ){0,4}?(?:${tasks})(?:[: -]|$))`,
   ),
 }));
 

@@ -169,6 +169,29 @@ test("a fork has its parent's words up to the fork, in order, and no learning tw
   assert.deepEqual(await box.texts(), ["Prefer rebase to merge", "deploy on Fridays"]);
 });
 
+test("a fork and a handoff keep what was kept by command, and not a guard that was removed", async (box) => {
+  const [parent, fork] = [new ClaudeSession(box), new ClaudeSession(box, "s2")];
+  parent.append(keyed("Don't push. Don't rebase.", "a"));
+  await parent.fire("Stop");
+  await box.ok(["session", "keep", "Be brief"]);
+  await box.ok(["guard", "remove", (await box.json(["guard", "list"]))[0].id]);
+  fork.append({ ...keyed("Don't push. Don't rebase.", "a"), sessionId: "s2", forkedFrom: { sessionId: "s1" } });
+  assert.match(await fork.compact(), /Be brief/);
+  await box.ok(["handoff", "s1"]);
+  assert.match(await box.context("SessionStart:startup", { session_id: "s3" }), /Be brief/);
+  for (const id of ["s2", "s3"]) {
+    assert.deepEqual((await box.ok(["guard", "list", "--session", id])).match(/no git \w+/g), ["no git rebase"]);
+  }
+});
+
+test("asking a test runner for its help is no test run", async (box) => {
+  const session = new ClaudeSession(box);
+  for (const [command, failed] of [["pytest", true], ["pytest --help", false], ["pytest --version", false]]) {
+    session.append(rows.call(command, "Bash", { command }), rows.result(command, "", failed));
+  }
+  assert.match(await session.compact(), /Last test command: `pytest` failed/);
+});
+
 test("an image is skipped, and a half-written last row is read next time", async (box) => {
   const session = new ClaudeSession(box), last = JSON.stringify(rows.user("Never edit the lockfile."));
   const image = { type: "image", source: { data: "A".repeat(2 * 2 ** 20) } };
