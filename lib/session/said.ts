@@ -47,6 +47,8 @@ const WHOLE_CHARS = 240;
 const PASTE_CHARS = 320;
 /** How much of the message in progress comes before everything else. */
 const CURRENT_CHARS = 1_200;
+/** Line numbers, gutters and underlines. */
+const LOG_MARK = /\d:\d|^[|^\d]|\^\^/;
 const FIRST = 100;
 
 const HOW = {
@@ -90,7 +92,9 @@ export function fitRecord(messages: Message[], room: number, standing: Standing,
   const wanted = parts.flat().filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
   // Of equals: the two ends of a session, which set its terms and hold its present, and within a message its start.
   const depth = new Map(distinct.map((one, i) => [one, Math.min(2 * i + 1, distinct.length - i)]));
-  wanted.sort((a, b) => b.weight - a.weight || depth.get(a.of)! - depth.get(b.of)! || a.start - b.start);
+  // Two short parts are worth more than one long one.
+  const worth = ({ weight, start, end }: Part) => weight - Math.min(Math.floor((end - start) / 120), 3) / 4;
+  wanted.sort((a, b) => worth(b) - worth(a) || depth.get(a.of)! - depth.get(b.of)! || a.start - b.start);
   // Costs are estimates, as marks and escapes depend on the neighbours. A second try is rarely needed.
   for (let budget = room;;) {
     choose(wanted, parts.flat(), budget);
@@ -207,7 +211,10 @@ function withLogsJoined(text: string): Piece[] {
   if (size(between.filter(isLog)) * 3 <= size(between)) return pieces;
   return pieces.reduce((joined: Piece[], piece, i) => {
     const before = joined.at(-1);
-    if (i <= first || i > last || (piece.kind === "own" && weightOf(piece.text) >= RULE_LIKE)) joined.push(piece);
+    if (
+      i <= first || i > last ||
+      (piece.kind === "own" && !LOG_MARK.test(withoutListMark(piece.text)) && weightOf(piece.text) >= RULE_LIKE)
+    ) joined.push(piece);
     else if (before?.kind !== "pasted") joined.push({ ...piece, kind: "pasted" });
     else joined[joined.length - 1] = { ...before, end: piece.end, text: text.slice(before.start, piece.end) };
     return joined;

@@ -29,6 +29,9 @@ const CUES: [number, RegExp][] = [
 const ONE_OFF =
   /^\W*(?:(?:now|next|then|please|ok|and),? )*(?:add|fix|implement|create|run|commit|push|update|write|show|look|check|investigate|review|refactor|rename|remove|delete|why|what|how|where)\b/;
 
+const REQUEST = /\b(?:can|could|would|will|shall) (?:you|we)\b|\b(?:you|we) could\b|\b(?:mind|please|ok|okay|right)\b/;
+const PERSONAL = /\b(?:you|we|our|me|my|please|i(?! think| want to))\b/;
+
 /** From this weight on, a sentence reads as a rule. */
 export const RULE_LIKE = 2;
 
@@ -38,10 +41,14 @@ export function isAcknowledgement(message: string): boolean {
     message.toLowerCase().split(/[\s.,!。！，👍🙏]+/u).every((word) => !word || SMALL_TALK.has(word));
 }
 
-/** From -1 for a plain task or question to 5 or more for a worded rule. */
-export function weightOf(sentence: string): number {
-  const text = sentence.slice(0, 600).toLowerCase();
-  let weight = ONE_OFF.test(text) ? -1 : 0;
-  for (const [worth, cue] of CUES) if (cue.test(text)) weight += worth;
-  return weight;
+/** That of a text's weightiest sentence: from -1 for a plain task or question to 5 or more for a worded rule. */
+export function weightOf(words: string): number {
+  return Math.max(
+    ...words.slice(0, 600).toLowerCase().split(/(?<=[.?!])\s+/).map((sentence) => {
+      const cued = CUES.reduce((sum, [worth, cue]) => cue.test(sentence) ? sum + worth : sum, 0);
+      // A question is a rule only as a request, and a rule about the work has us in it, where one about the product doesn't.
+      const asks = sentence.endsWith("?") && !REQUEST.test(sentence);
+      return (asks ? cued / 3 : cued + Number(cued > 0 && PERSONAL.test(sentence))) - Number(ONE_OFF.test(sentence));
+    }),
+  );
 }
