@@ -53,9 +53,10 @@ export interface Block<Learning extends Item> {
 const OPEN = "<holdfast>";
 const CLOSE = "</holdfast>";
 
+const MEMORY = "This is the user's memory across sessions.";
+
 const INTRODUCTIONS: Record<Occasion, string> = {
-  start:
-    "This is the user's memory across sessions. Apply any learnings in it where they fit; what the user says now comes first.",
+  start: `${MEMORY} Apply any learnings in it where they fit; what the user says now comes first.`,
   handoff: "The user handed an earlier session over to this one. What the user says now comes first.",
   compaction: "The conversation was compacted, so what the user has said and taught is re-applied here.",
   subagent: "What the user has taught and asked for. Apply it where it fits your task.",
@@ -145,7 +146,9 @@ export function frame<Learning extends Item>(
       const { text, when, source } = item;
       const full = source === "unverified" && (sections.get(source)?.length ?? 0) >= LIMITS.unverifiedPerBlock;
       if (full || text.length > room - reserve || learnings.has(item)) continue;
-      const line = asData(when ? `${text} (when: ${when})` : text);
+      const data = asData(when ? `${text} (when: ${when})` : text);
+      // A list inside it must not read as further items. Code stays as it is.
+      const line = data.includes("```") ? data : data.replaceAll("\n- ", "\n  - ");
       if (add(source === "own" ? "learnings" : source, line, reserve)) learnings.set(item, line);
     }
   };
@@ -183,7 +186,7 @@ export function frame<Learning extends Item>(
   if (note && !sections.has("said") && room >= wrap("said", []).length) sections.set("said", []);
   const body = (Object.keys(HEADINGS) as Section[]).filter((name) => sections.has(name))
     .map((name) => wrap(name, sections.get(name)!, name === "said" ? note : "")).join("");
-  const text = body || saving ? head + body + CLOSE : "";
+  const text = body ? head + body + CLOSE : saving && head.replace(INTRODUCTIONS[occasion], MEMORY) + CLOSE;
   return { text, learnings: given, instructions, notes, messages: said?.lines.length ?? 0, missing };
 }
 

@@ -135,7 +135,9 @@ function opening(line: string): { closer: string; kind: Piece["kind"] } | undefi
   if (!'`~"“<'.includes(first)) return undefined;
   const fence = FENCE.exec(line)?.[1];
   if (fence) return { closer: fence, kind: fence === '"""' ? "quoted" : "pasted" };
-  const element = /^<([a-z][\w-]*)(?: [^>]*)?>\s*$/.exec(line)?.[1];
+  // A whole line in an element with a name like `app_state` may well be a program's.
+  const element = (/^<([a-z][\w-]*)(?: [^>]*)?>\s*$/.exec(line) ?? /^<([a-z]+[-_][\w-]+)\b.*<\/\1>\s*$/.exec(line))
+    ?.[1];
   if (element) return { closer: `</${element}>`, kind: "quoted" };
   const closer = first === "“" ? "”" : first;
   return '"“'.includes(first) && !line.trimStart().slice(1).includes(closer) ? { closer, kind: "quoted" } : undefined;

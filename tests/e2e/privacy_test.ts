@@ -19,6 +19,7 @@ const ELSEWHERE = {
   "`status` lists": ["hosts/routes", "one defined there gets none"],
   "The curator sends": ["hosts/routes", "the curator keep a project's text at its gateway"],
   "`add` and `edit` say": ["e2e/secrets", "say what they redacted"],
+  "A summary may retell": ["e2e/erase", "summaries that retell an erased"],
   "Stored text is data": ["e2e/hook", "can't close the frame"],
   "Commands print": ["e2e/commands", "sends no escape code"],
 };
