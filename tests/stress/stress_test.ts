@@ -62,7 +62,7 @@ test("50 kills during writes", async (box) => {
   const acknowledged = [];
   await killing(
     box,
-    (round) => ["import", box.write("batch.md", batch(round).map((text) => `- ${text}\n`).join(""))],
+    (round) => ["import", "--once", box.write("batch.md", batch(round).map((text) => `- ${text}\n`).join(""))],
     (round, finished) => {
       if (finished) acknowledged.push(...batch(round));
       return assertWhole(box, acknowledged);
@@ -125,7 +125,7 @@ test("a clock that jumps ten years either way loses nothing and stalls no mainte
     // faketime waits for the worker too. Only the wall clock jumps.
     const at = (input) =>
       box.exec(onPath("faketime"), ["--exclude-monotonic", "-f", jump, EXECUTABLE], { input: JSON.stringify(input) });
-    assert.match((await at({ source: "compact", session_id: "s1" })).out, /migrations[^]*rebase/);
+    assert.match((await at({ source: "compact", session_id: "s1" })).out, /rebase[^]*migrations/);
     assert.match((await at({ source: "startup" })).out, /rebase/);
     await box.settle();
   }
