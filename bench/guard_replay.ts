@@ -23,6 +23,7 @@ import { object, objects, string, tryParse } from "../lib/text/json.ts";
 import { clip, oneLine } from "../lib/text/strings.ts";
 
 const [folder, ...files] = Deno.args;
+if (!folder || namesIn(folder).length === 0) throw new Error("give a folder of transcripts");
 const home = Deno.makeTempDirSync({ prefix: "holdfast-bench-" }), transcript = `${home}/transcript.jsonl`;
 const total = { sessions: 0, rules: 0, calls: 0, stopped: 0, unparsed: 0 };
 {
@@ -31,7 +32,7 @@ const total = { sessions: 0, rules: 0, calls: 0, stopped: 0, unparsed: 0 };
   importRows(db, rows.map((row) => ({ line: 0, row })), { here: "p1" }, 0);
 }
 
-for (const name of namesIn(folder!).filter((name) => name.endsWith(".jsonl"))) {
+for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
   // Never saved, so that no session's learnings reach the next.
   using db = openDatabase(home, "read");
   const session = new Session(db, name);
