@@ -7,7 +7,7 @@ import { normaliseRemote } from "../lib/system/remotes.ts";
 import { dataFolder, parent, slashed } from "../lib/system/paths.ts";
 import { endTree } from "../lib/system/process.ts";
 import { withoutWindow } from "../lib/system/self.ts";
-import { quoteForSh } from "../lib/text/strings.ts";
+import { quoteForSh } from "../lib/installer/command.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 import { test } from "./support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 // The `/holdfast` command, in the forms that hosts take.
-import { quoteForSh } from "../text/strings.ts";
+import { quote } from "shlex";
 
 /** Every file that is wholly ours says this. A file of the same name without it is the user's. */
 export const OWN_MARK = "Written by `holdfast --install`";
@@ -8,7 +8,7 @@ const ABOUT = "What holdfast keeps of this session: show, keep TEXT, drop TEXT o
 
 /** What the agent is told. The first line keeps it from being taken for the user's words. */
 function promptFor(executable: string, words: string): string {
-  const holdfast = quoteForSh(executable);
+  const holdfast = quote(executable);
   return `/holdfast ${words}
 
 The user typed that to steer holdfast, which restores their words after a compaction. Run the one command that they

@@ -1,11 +1,16 @@
+import { join } from "shlex";
 import type { HookSetup } from "../hosts/host.ts";
 import type { Environment } from "../system/paths.ts";
-import { quoteForSh } from "../text/strings.ts";
 import { atLeast } from "../text/version.ts";
 
 /** The shell that a host runs commands in. */
 export function shellOf(setup: HookSetup, os: Environment["os"]): "sh" | "powershell" {
   return os === "windows" ? setup.windowsShell : "sh";
+}
+
+/** A registered path is always in quotes, which shlex would leave off where it can. */
+export function quoteForSh(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** The command to register. Users' settings hold it and Codex's trust covers it, so its form must not change. */
@@ -41,7 +46,7 @@ export function hookHandler(
 
 /** A handler as a line for sh. */
 export function lineOf({ command, args }: Handler): string {
-  return args ? [quoteForSh(command), ...args].join(" ") : command;
+  return args ? `${quoteForSh(command)} ${join(args)}` : command;
 }
 
 const OURS =

@@ -30,8 +30,3 @@ export function decodeText(bytes: Uint8Array): string {
   const line = text.slice(0, Math.max(text.indexOf("\ufffd"), text.indexOf("\0"))).split("\n").length;
   throw new Error(`line ${line} is not UTF-8 text; save the file as UTF-8`);
 }
-
-/** One word for a POSIX shell. */
-export function quoteForSh(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
-}

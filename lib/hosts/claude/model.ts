@@ -1,4 +1,4 @@
-import { quoteForSh } from "../../text/strings.ts";
+import { quote } from "shlex";
 import { object, string, tryParse } from "../../text/json.ts";
 import { type Connection, type ModelCommand, NoRoute, type Origin, type Reply, variables } from "../model_command.ts";
 import { access, HELPERS, identity, launch, network, stateFile } from "./route.ts";
@@ -15,7 +15,7 @@ function connect(origin: Origin): Connection {
   const chosen = access(env, started);
   const usesLogin = checkCredential(origin, chosen);
   // A helper's command may be relative to the project.
-  const enter = env.os === "windows" ? `cd /d "${started.folder}"` : `cd ${quoteForSh(started.folder)} 2>/dev/null;`;
+  const enter = env.os === "windows" ? `cd /d "${started.folder}"` : `cd ${quote(started.folder)} 2>/dev/null;`;
   const helpers = HELPERS.filter((key) => chosen.keys[key])
     .map((key) => [key, `${enter}${env.os === "windows" ? " &&" : ""} ${chosen.keys[key]}`]);
   const settings = { ...chosen.keys, ...Object.fromEntries(helpers), disableAllHooks: true };
