@@ -1,5 +1,5 @@
 import { FOR_NOW } from "../learning/forms.ts";
-import { piecesOf, withoutListMark } from "../text/prose.ts";
+import { widened } from "../text/prose.ts";
 import { literally, oneLine } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import type { Digest, Line } from "./digest.ts";
@@ -21,11 +21,8 @@ export function findQuote(digest: Digest, who: Line["who"], quote: string): { li
 /** The whole sentences of a message that a quote falls in, so that no "just this once" is cut off. None in a paste. */
 export function sentencesAround(message: string, quote: string): string | undefined {
   const from = message.indexOf(quote);
-  const pieces = from < 0
-    ? []
-    : piecesOf(message).filter(({ start, end }) => end > from && start < from + quote.length);
-  if (pieces[0]?.kind !== "own") return undefined;
-  return withoutListMark(message.slice(pieces[0].start, pieces.at(-1)!.end));
+  const around = from < 0 ? undefined : widened(message, from, quote.length);
+  return around?.kind === "own" ? around.text : undefined;
 }
 
 /** What a proposed lesson rests on, if it rests on anything. A model can be talked into a lesson by what it reads. */

@@ -17,7 +17,6 @@ const AUTHORS: Record<Notice["author"], string> = {
 
 const VERBS: Record<Notice["verb"], (id: string, how: string, text: string) => string> = {
   saved: (id, how, text) => `saved ${id}${how}: ${text}`,
-  changed: (id, how, text) => `changed ${id}${how} to: ${text}`,
   replaced: (id, how, text) => `replaced ${id}${how}, which said: ${text}`,
   forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
   withdrew: (id, _, text) => `archived ${id}, as its message was withdrawn: ${text}`,

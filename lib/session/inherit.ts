@@ -7,16 +7,8 @@ import { type Message, MESSAGES } from "./messages.ts";
 import { NOTES } from "./notes.ts";
 import { VERDICTS } from "./verdicts.ts";
 
-/**
- * Puts some messages of another session before this one's own, with their verdicts and that session's notes.
- * Returns each copy's id by the id of its original.
- */
-export function inherit(
-  session: Session,
-  parent: Session,
-  messages: Message[],
-  changes: Partial<Message>,
-): Map<number, number> {
+/** Puts some messages of another session before this one's own, with their verdicts and that session's notes. */
+export function inherit(session: Session, parent: Session, messages: Message[], changes: Partial<Message>): void {
   const all = session.rows(MESSAGES);
   const own = all.length;
   // The parent's distiller reads them, at the parent's own endpoint.
@@ -38,7 +30,6 @@ export function inherit(
     }
   });
   session.about.parent = parent.id;
-  return ids;
 }
 
 /** A fork's transcript begins at the last compaction, so what was said before that is only in its parent's record. */

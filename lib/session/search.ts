@@ -1,7 +1,6 @@
 // The user's messages come from the record. The rest is read from the host's transcript, and never copied.
-import { UsageError } from "../errors.ts";
 import type { Entry, Host, Line } from "../hosts/host.ts";
-import { LIMITS } from "../limits.ts";
+import { checkQuery } from "../recall/search.ts";
 import type { Database } from "../store/database.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
 import { Session } from "../store/sessions.ts";
@@ -37,11 +36,8 @@ const UNREAD_BYTES = 8 * 1024 * 1024;
 
 /** What was said and done in some sessions, given latest first, that holds all words of a query in any case. */
 export function searchSessions(db: Database, ids: string[], query: string, limit: number, deadline = Infinity): Found {
-  if (query.length > LIMITS.queryChars) {
-    throw new UsageError(`the query has ${query.length} characters, and the limit is ${LIMITS.queryChars}`);
-  }
+  checkQuery(query);
   const words = query.split(/\s+/).filter(Boolean).sort((a, b) => b.length - a.length);
-  if (words.length === 0) throw new UsageError("the query is empty");
   const patterns = words.map((word) => new RegExp(literally(word), "i"));
   const holds = (text: string) => patterns.every((pattern) => pattern.test(text));
   // A row is parsed only if its bytes have the longest run of the query that JSON can't have escaped.

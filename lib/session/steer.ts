@@ -4,7 +4,7 @@ import { opposed } from "../learning/similarity.ts";
 import { LIMITS } from "../limits.ts";
 import { dropCarriedBlocks, type Session } from "../store/sessions.ts";
 import { plainForm } from "../text/hash.ts";
-import { piecesOf, withoutListMark } from "../text/prose.ts";
+import { widened } from "../text/prose.ts";
 import { clip, literally, oneLine } from "../text/strings.ts";
 import { append, MESSAGES, storedForm } from "./messages.ts";
 import { outdatedIn, overlaps, standingOf, type Verdict, VERDICTS } from "./verdicts.ts";
@@ -19,10 +19,7 @@ export function keep(session: Session, typed: string, now: number): Words {
   const said = session.rows(MESSAGES).flatMap(({ id, text }): Words[] => {
     const match = pattern.exec(text);
     if (!match) return [];
-    const pieces = piecesOf(text).filter(({ start, end }) =>
-      end > match.index && start < match.index + match[0].length
-    );
-    const quote = withoutListMark(text.slice(pieces[0]!.start, pieces.at(-1)!.end));
+    const quote = widened(text, match.index, match[0].length)!.text;
     // "Use tabs" is a new rule, and no part of "don't use tabs".
     const isNew = /^\p{Lu}/u.test(form.text) && (opposed(quote, form.text) || /\?$/.test(quote)) &&
       plainForm(quote) !== plainForm(form.text);

@@ -7,7 +7,7 @@ export interface Notice {
   /** The project in which it happened. */
   scope: Scope;
   learning: string;
-  verb: "saved" | "changed" | "replaced" | "forgot" | "withdrew" | "refused";
+  verb: "saved" | "replaced" | "forgot" | "withdrew" | "refused";
   author: "said" | "agent" | "distiller" | "curator";
   at: number;
 }

@@ -58,6 +58,12 @@ export function ownSentences(text: string): string[] {
   return surePieces(text).filter(({ kind }) => kind === "own").map((piece) => piece.text);
 }
 
+/** The whole sentences that a stretch of a text falls in, and the kind of the first. Nothing if it is white space. */
+export function widened(text: string, from: number, length: number): Pick<Piece, "text" | "kind"> | undefined {
+  const pieces = piecesOf(text).filter(({ start, end }) => end > from && start < from + length);
+  return pieces[0] && { text: withoutListMark(text.slice(pieces[0].start, pieces.at(-1)!.end)), kind: pieces[0].kind };
+}
+
 /** A sentence without the mark of a list item or a heading. */
 export function withoutListMark(sentence: string): string {
   return sentence.replace(LIST_MARK, "");
