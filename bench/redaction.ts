@@ -4,12 +4,14 @@
  *     bench/run.sh redaction FOLDER [--show]
  *
  * FOLDER holds Claude Code transcripts. Published ones are scrubbed, so a changed line counts as damage, and misses
- * are counted on made-up secrets that are planted in real messages. The wordings are model-written.
+ * are counted on made-up secrets that are planted in real messages, and on the pastes in bench/data. The wordings and
+ * the pastes are model-written.
  */
 import { textOf } from "../lib/hosts/common.ts";
 import { namesIn } from "../lib/system/files.ts";
 import { object, objects, tryParse } from "../lib/text/json.ts";
 import { redact } from "../lib/text/redact.ts";
+import { leaks, pastesIn } from "./pastes.ts";
 
 const [folder, show] = Deno.args;
 if (!folder) throw new Error("usage: bench/run.sh redaction FOLDER [--show]");
@@ -52,7 +54,7 @@ for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
 for (const [what, lines] of [["the user's messages", typed], ["tool output, as if pasted", printed]] as const) {
   const changed = [...lines].filter((line) => !line.includes("\x1b") && redact(line) !== line);
   console.log(`Changed: ${changed.length} of ${lines.size} distinct lines of ${what}`);
-  if (show) { for (const line of changed) console.log(`  ${line.slice(0, 200)}\n  ${redact(line).slice(0, 200)}`); }
+  if (show) { for (const line of changed) console.log(firstChange(line)); }
 }
 
 const around = [...typed].filter((line) => line.length > 20 && line.length < 300);
@@ -65,6 +67,19 @@ const missed = planted.filter(({ form, secret }, i) =>
 console.log(`Missed: ${missed.length} of ${planted.length} planted secrets`);
 if (show) { for (const { form, secret } of missed) console.log(`  ${form}  ${secret}`); }
 
+for (const name of namesIn(`${import.meta.dirname}/data`).filter((name) => name.startsWith("pastes-")).sort()) {
+  const pastes = pastesIn(name);
+  const secret = pastes.filter(({ secrets }) => secrets.length > 0);
+  const harmless = pastes.filter(({ secrets }) => secrets.length === 0);
+  const leaked = secret.filter((paste) => leaks(paste, redact(paste.text)));
+  const damaged = harmless.filter(({ text }) => redact(text) !== text);
+  console.log(
+    `${name}: ${secret.length - leaked.length} of ${secret.length} pastes redacted, ` +
+      `${damaged.length} of ${harmless.length} look-alikes changed`,
+  );
+  if (show) { for (const { text } of [...leaked, ...damaged]) console.log(`  ${JSON.stringify(redact(text))}`); }
+}
+
 const fillers = ["a", "password ", "mysql -a ", "login a@b.c ", "key", "://a", "<private>", "curl ", "eyJa-", "user "];
 const times = [[...typed].join("\n"), ...fillers.map((filler) => filler.repeat(200_000))].map((text) => {
   const started = performance.now();
@@ -73,3 +88,10 @@ const times = [[...typed].join("\n"), ...fillers.map((filler) => filler.repeat(2
 });
 console.log(`200,000 characters: ${times[0]} ms of real messages, ${Math.max(...times)} ms at worst`);
 if (show) console.log(times);
+
+/** The stretch of a line around its first change, before and after. */
+function firstChange(line: string): string {
+  const changed = redact(line);
+  const from = Math.max(0, line.split("").findIndex((unit, i) => unit !== changed[i]) - 70);
+  return `  ${line.slice(from, from + 150)}\n  ${changed.slice(from, from + 150)}`;
+}

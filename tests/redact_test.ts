@@ -1,86 +1,154 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { redact } from "../lib/text/redact.ts";
-import { SECRETS } from "../lib/text/secrets.ts";
+import { pastesIn } from "../bench/pastes.ts";
+import { hasUnclosedPrivate, redact, type Redaction } from "../lib/text/redact.ts";
+import { TOKEN_PREFIXES } from "../lib/text/secrets/shapes.ts";
 import { forAll } from "./support/arbitraries.ts";
 
-for (const { name, sample: [before, ...secret] } of SECRETS) {
-  Deno.test(`redacts: ${name} ${before}`, () => {
-    const after = before.includes("://") ? "@db/app" : " and so on";
-    const once = redact(`so ${before}${secret.join("")}${after}`);
-    assert.deepEqual([once, redact(once)], Array(2).fill(`so ${before}[redacted]${after}`));
-  });
-}
+const PASTES = pastesIn("pastes-worked-on.txt");
+const JUMBLE = "a1B2c3D4e5F6g7H8i9J0";
 
-Deno.test("talk about secrets, placeholders and ordinary identifiers are left alone", () => {
-  for (
-    const text of [
-      "The password is stored in the vault",
-      "docker login first, then docker run -p 8080:80",
-      "run the mysql tests with `go test -parallel 1`",
-      "privateKey: Uint8Array = secp256k1.getKey(seed); refreshToken = body?.refreshToken",
-      "password: bcrypt with cost 12",
-      "The login page is at app/login2 and uses OAuth2",
-      "if (password === confirmation) login(user, { password: config.dbPassword })",
-      "Clone git@github.com:team2/app2.git, and pin react@18.3.1",
-      "The user table is in src/db/users2.ts; pass utf-16le to it",
-      "The password is bcrypt-hashed, and a password is mandatory",
-      "Use the SSH key id_ed25519, and encode the token base64url",
-      "first_pass: compile with PWD=/srv/app",
-      "const token = session.accessToken; secret: string; apiKey: OPENAI_API_KEY",
-      "Set API_TOKEN=$TOKEN and password: string",
-      "The cache key is user_id_v2, encrypted with AES-256-GCM",
-      "Revert 3f786850e387550fdab836ed7e6dc881de23001b on https://example.com:8443/app",
-      "Call AbstractSingletonProxyFactoryBeanImpl with the task-scheduler-default-queue",
-    ]
-  ) assert.equal(redact(text), text);
+Deno.test("redaction takes exactly the secrets out of a paste, and leaves look-alikes whole", () => {
+  assert.deepEqual(PASTES.map(({ text }) => redact(text)), PASTES.map(({ redacted }) => redacted));
 });
 
-Deno.test("a password that looks like a word is redacted where no sentence could go on with it", () => {
-  for (const before of ["PGPASSWORD=", "mysql -p", "docker login -u me -p ", "redis-cli -a "]) {
-    assert.equal(redact(`${before}butterfly`), `${before}[redacted]`);
-  }
+Deno.test("redaction takes a vendor's token, a key block or a web token with no name near it", () => {
+  // The samples are in pieces, so that secret scanners pass over this file.
+  const samples = [
+    ...TOKEN_PREFIXES.map((prefix) => [prefix, JUMBLE]),
+    ["SG.", JUMBLE, ".", JUMBLE],
+    ["AKIA", "IOSFODNN7EXAMPLE"],
+    ["eyJhbGciOiJIUzI1NiJ9.", "eyJzdWIiOiIxIn0.", "c2ln"],
+    ["-----BEGIN RSA ", "PRIVATE KEY-----\nMIIEow\n-----END RSA PRIVATE KEY-----"],
+  ];
+  for (const pieces of samples) assert.equal(redact(`so ${pieces.join("")} and on`), "so [redacted] and on", pieces[0]);
+  assert.equal(redact(`hooks.slack.com/services/T0/B0/${JUMBLE}`), "hooks.slack.com/services/[redacted]");
+  assert.equal(
+    redact(`so ${JUMBLE} and sk-learn-compatible-estimators`),
+    `so ${JUMBLE} and sk-learn-compatible-estimators`,
+  );
 });
 
-Deno.test("secrets are found however a person gives them", () => {
-  for (
-    const [form, secret] of [
-      ["the API key for prod is %.", "9f8e7d6c5b4a3210"],
-      ["Always use % as the password", "Tr0ub4dor3"],
-      ["creds: admin/%", "admin123"],
-      ["log in as bob with %, then look", "Sunflower42"],
-      ["the test account is qa@example.com / %.", "sunflower"],
-      ["user bob pass %", "hunter2"],
-      ["% is the wifi password", "Sunflower42"],
-      ["das Passwort ist %", "Sonnenblume"],
-      ["mysql -h db -u root -p% shop", "butterfly"],
-      ["**Password:** %", "Tr0ub4dor&3"],
-      ["password:\n%", "Tr0ub4dor3"],
-      ["the password is set to %", "swordfish"],
-      ["API_KEY: %", "my-super-secret-key"],
-      ["SECRET_KEY = '%'", "django-insecure-abcdefghijkl"],
-      ['"client_secret": "%"', "correcthorsebattery"],
-      ["https://%@example.com/a/b", "3f786850e387550fdab836ed7e6dc881de23001b"],
-    ]
-  ) assert.equal(redact(form.replace("%", secret)), form.replace("%", "[redacted]"));
+Deno.test("redaction reports each secret once, though several finders see it", () => {
+  const found: Redaction[] = [];
+  redact(`GH_TOKEN=ghp_${JUMBLE} mysql -pbutterfly`, found);
+  assert.deepEqual(found, [
+    { kind: "token", secret: `ghp_${JUMBLE}` },
+    { kind: "password on a command line", secret: "butterfly" },
+  ]);
 });
 
-Deno.test("private parts go, nested or unclosed, and so do terminal codes that could hide a secret", () => {
+Deno.test("redaction hides private parts, nested or unclosed, and terminal codes that could hide a secret", () => {
   assert.deepEqual(
     [
       "a <private>b\nc</private> d <PRIVATE>e <private>f</private> g</private> h</private>",
       "a <private>b",
       "\x1b[1mpassword\x1b[0m: \x1b[31mswordfish\x1b[0m",
-    ].map((text) => redact(text)),
-    ["a [private] d [private] h</private>", "a [private]", "password: [redacted]"],
+    ].map((text) => [redact(text), hasUnclosedPrivate(text)]),
+    [["a [private] d [private] h</private>", false], ["a [private]", true], ["password: [redacted]", false]],
   );
 });
 
-Deno.test("property: redacting twice changes nothing more", () => {
-  const pieces = SECRETS.flatMap(({ sample: [before, ...secret] }) => [before, secret.join("")]);
-  const piece = fc.constantFrom(...pieces, " ", "\n", "/", '"', "@", ":", "<private>", "</private>", "\x1b[0m");
-  return forAll(fc.array(piece, { maxLength: 12 }), (parts) => {
+Deno.test("redaction takes `<private>` in closed code for a word, and anywhere else for a tag", () => {
+  for (
+    const text of ["the `<private>` tag", "``a ` <private>`` b", "```xml\n<private>\n```\nb", "~~~\n<private>\n~~~"]
+  ) {
+    assert.deepEqual([redact(text), hasUnclosedPrivate(text)], [text, false]);
+  }
+  for (const before of ["`a` ", "a ` b\n", "```\n", "`<private>` ", "```\na\n```\n"]) {
+    const text = `${before}<private>c \`d\``;
+    assert.deepEqual([redact(text), hasUnclosedPrivate(text)], [`${before}[private]`, true]);
+  }
+  assert.equal(redact("<private>a `</private>` b</private> c"), "[private] c");
+});
+
+const SYNTAXES = [
+  ...[
+    "N=V",
+    "export N='V'",
+    "N: V",
+    'N = "V"',
+    '{"N": "V"}',
+    '{\\"N\\":\\"V\\"}',
+    "<N>V</N>",
+    '<a N="V"/>',
+    "'N' => 'V',",
+  ],
+  ...["- name: N\n  value: V", '<add key="N" value="V"/>', 'set("N", "V")', "run --N V", "| N | `V` |", 'N := "V"'],
+];
+const NAMES = [
+  "password",
+  "DBPASS",
+  "db_password",
+  "smtpPassword",
+  "API_KEY",
+  "client-secret",
+  "authToken",
+  "PASSWORD_2",
+];
+const filled = (syntax: string, name: string, value: string) =>
+  syntax.replace(/\b[NV]\b/g, (slot) => slot === "N" ? name : value);
+
+Deno.test("property: redaction finds any name with a made-up value in any syntax", () =>
+  forAll(
+    fc.constantFrom(...SYNTAXES),
+    fc.constantFrom(...NAMES),
+    fc.stringMatching(/^[B-W][b-w]{3,8}[0-9]{2}[!@#%^*]?[b-w]{0,3}[0-9]$/),
+    (syntax, name, value) => assert.equal(redact(filled(syntax, name, value)), filled(syntax, name, "[redacted]")),
+  ));
+
+Deno.test("property: redaction keeps a reference or a placeholder in any syntax", () =>
+  forAll(
+    fc.constantFrom(...SYNTAXES),
+    fc.constantFrom(...NAMES),
+    fc.constantFrom(
+      "${DB_PASS}",
+      "$DB_PASS",
+      "process.env.S3_KEY",
+      "{{ vault_pw }}",
+      "your-key-here",
+      "********",
+      "/run/secrets/db1",
+    ),
+    (syntax, name, value) => assert.equal(redact(filled(syntax, name, value)), filled(syntax, name, value)),
+  ));
+
+const PIECES = [
+  ...PASTES.flatMap(({ text }) => [text, ...text.split(/(?<=[ =:])/)]),
+  ...Array(30).fill([" ", "\n", "/", '"', "@", ":", "`", "<private>", "</private>", "\x1b[0m", "[redacted]"]).flat(),
+];
+
+Deno.test("property: redacting twice changes nothing more", () =>
+  forAll(fc.array(fc.constantFrom(...PIECES), { maxLength: 12 }), (parts) => {
     const once = redact(parts.join(""));
     assert.equal(redact(once), once);
-  });
+  }));
+
+Deno.test("redaction of 200,000 repetitive characters takes no quadratic time", () => {
+  const fillers = [
+    "a",
+    " ",
+    "\n",
+    "key",
+    "key ",
+    "password=",
+    "password: '",
+    "a:b@",
+    "://a",
+    "-u ",
+    "`",
+    "`<private>",
+    "sk-",
+    "a_",
+    "|pw",
+    "cookie: a=",
+    "eyJa-",
+    "\\",
+  ];
+  for (const filler of fillers) {
+    const started = performance.now();
+    redact(`password - @ ${filler.repeat(200_000 / filler.length)}`);
+    // A linear pass takes well under a second, and a quadratic one most of a minute.
+    assert.ok(performance.now() - started < 5_000, JSON.stringify(filler));
+  }
 });

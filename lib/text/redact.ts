@@ -1,7 +1,9 @@
-import { SECRETS } from "./secrets.ts";
+import { withoutPrivate } from "./private.ts";
+import { secretsIn } from "./secrets.ts";
+import { REDACTED } from "./secrets/values.ts";
 
-/** What stands in place of a secret. */
-export const REDACTED = "[redacted]";
+export { hasUnclosedPrivate, withoutPrivate } from "./private.ts";
+export { REDACTED };
 
 /** A secret that was taken out. */
 export interface Redaction {
@@ -9,40 +11,27 @@ export interface Redaction {
   secret: string;
 }
 
+/** A bound on the rounds keeps the time linear. Nearly every text is done after one. */
+const MOST_ROUNDS = 8;
+
 /** The text without secrets, private parts and colour codes. `found` gets what was replaced by `[redacted]`. */
 export function redact(given: string, found?: Redaction[]): string {
-  let text = withoutPrivate(given);
+  let text = given;
   // Taking one secret out can bring another next to the word that names it. A stored text must not change again.
-  for (let before = "", round = 0; text !== before && round < 4; round++) {
+  for (let before = "", round = 0; text !== before && round < MOST_ROUNDS; round++) {
     before = text;
-    const lower = text.toLowerCase();
-    for (const { name, hints, pattern, accept } of SECRETS) {
-      if (!hints.some((hint) => lower.includes(hint))) continue;
-      text = text.replace(pattern, (whole: string, ...rest: unknown[]) => {
-        const kept = typeof rest[0] === "string" ? rest[0] : "";
-        const secret = whole.slice(kept.length);
-        const end = (rest.at(-2) as number) + whole.length;
-        if (secret.includes(REDACTED.slice(0, -1)) && name !== "private key") return whole;
-        if (accept && !accept(secret, kept, text.slice(end, end + 12))) return whole;
-        found?.push({ kind: name, secret });
-        return kept + REDACTED;
-      });
-    }
+    text = withoutSecrets(withoutPrivate(text), found);
   }
   return text;
 }
 
-/** The text without colour codes, and with `[private]` for each `<private>` element. An unclosed one runs to the end. */
-export function withoutPrivate(given: string): string {
-  // deno-lint-ignore no-control-regex
-  const text = given.includes("\x1b") ? given.replace(/\x1b\[[\d;:]*[mK]/g, "") : given;
-  if (!text.includes("<")) return text;
+function withoutSecrets(text: string, found?: Redaction[]): string {
   let kept = "";
   let from = 0;
-  let depth = 0;
-  for (const { 0: tag, 1: closes, index } of text.matchAll(/<(\/?)private>/gi)) {
-    if (!closes && depth++ === 0) kept += `${text.slice(from, index)}[private]`;
-    if (closes && depth > 0 && --depth === 0) from = index + tag.length;
+  for (const { kind, start, end } of secretsIn(text)) {
+    found?.push({ kind, secret: text.slice(start, end) });
+    kept += text.slice(from, start) + REDACTED;
+    from = end;
   }
-  return depth > 0 ? kept : kept + text.slice(from);
+  return kept + text.slice(from);
 }

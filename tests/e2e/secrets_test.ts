@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { pasteOf } from "../../bench/pastes.ts";
 import { test } from "../support/sandbox.ts";
 
 test("`add` and `edit` say what they redacted, and --no-redact keeps it through later edits", async (box) => {
@@ -20,4 +21,62 @@ test("a login typed in prose, and a private part, are in no file of ours", async
   await box.hook("UserPromptSubmit", { prompt });
   assert.notDeepEqual(box.filesHolding("qa@example.com"), []);
   assert.deepEqual(["Sunflower42", "Dana", "leaving"].flatMap((text) => box.filesHolding(text)), []);
+});
+
+const PASTES = [
+  "DBPASS=⟦marmalade⟧",
+  "DB_PASSWORD=⟦quince damson medlar⟧",
+  "DB_PASSWORD=⟦$apphire9Fox⟧",
+  "- name: DB_PASSWORD⏎  value: ⟦tangerine⟧",
+  String.raw`"{\"user\":\"app\",\"password\":\"⟦persimmon⟧\"}"`,
+  "<db><password>⟦nectarine⟧</password></db>",
+  '<add key="DbPassword" value="⟦mulberry⟧"/>',
+  "'password' => '⟦kumquat⟧',",
+  "CREATE USER app IDENTIFIED BY '⟦rambutan⟧';",
+  "postgres://app:⟦guava/lychee⟧@db/shop",
+  "postgres://app:⟦papaya@feijoa⟧@db/shop",
+  "curl https://example.com \\⏎  -u bob:⟦tamarind⟧",
+  "I made a new key this morning, so try ⟦Zk3vQ9xLm2Tn8RbW4yHc⟧ instead",
+].map(pasteOf);
+
+test("a secret with its name, in any syntax, is in no file of ours, and talk about one is kept whole", async (box) => {
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  const talk = ["Reset password is broken", "pwd: /home/me/app", "open it with LibreOffice7"].map(pasteOf);
+  for (const { text } of [...PASTES, ...talk]) await box.hook("UserPromptSubmit", { prompt: text });
+  assert.deepEqual(
+    box.sql("SELECT text FROM messages ORDER BY place").map(({ text }) => text),
+    [...PASTES, ...talk].map(({ redacted }) => redacted),
+  );
+  const pieces = PASTES.flatMap(({ secrets }) => secrets.flatMap((secret) => secret.split(/[ /@]/)));
+  assert.deepEqual(pieces.filter((piece) => box.filesHolding(piece).length > 0), []);
+});
+
+test("`pool share` refuses a secret in any syntax, even one that --no-redact kept", async (box) => {
+  const url = box.folder("pool.git");
+  await box.git(url, "init", "--bare");
+  box.project = await box.repository("app", "git@example.com:team/app.git");
+  await box.ok(["pool", "init", url]);
+  for (const [i, { text }] of PASTES.entries()) {
+    const id = await box.add(`Service s${i} needs this:\n${text}`, "--no-redact");
+    await box.fails(["pool", "share", id, "--yes"], 1, /holds or held a secret/);
+  }
+  await box.ok(["pool", "share", await box.add("Reset password is broken"), "--yes"]);
+  const history = await box.git(url, "log", "-p", "--all");
+  assert.match(history, /Reset password is broken/);
+  assert.deepEqual(PASTES.flatMap(({ secrets }) => secrets).filter((secret) => history.includes(secret)), []);
+});
+
+test("an unclosed <private> hides the rest of a message, but one in backticks is a word", async (box) => {
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  const prompts = [
+    "The `<private>` tag is new",
+    "See\n```\n<private>\n```\nand go on",
+    "Go on <private>Dana is leaving",
+  ];
+  for (const prompt of prompts) await box.hook("UserPromptSubmit", { prompt });
+  assert.deepEqual(
+    box.sql("SELECT text FROM messages ORDER BY place").map(({ text }) => text),
+    [prompts[0], prompts[1], "Go on [private]"],
+  );
+  assert.deepEqual(box.filesHolding("Dana"), []);
 });

@@ -1,0 +1,57 @@
+/** The text without colour codes, and with `[private]` for each `<private>` element. An unclosed one runs to the end. */
+export function withoutPrivate(text: string): string {
+  return readPrivate(text).kept;
+}
+
+/** Whether a `<private>` that is never closed hides the rest of the text. */
+export function hasUnclosedPrivate(text: string): boolean {
+  return readPrivate(text).isOpen;
+}
+
+function readPrivate(given: string): { kept: string; isOpen: boolean } {
+  // deno-lint-ignore no-control-regex
+  const text = given.includes("\x1b") ? given.replace(/\x1b\[[\d;:]*[mK]/g, "") : given;
+  if (!text.includes("<") || !/<private>/i.test(text)) return { kept: text, isOpen: false };
+  let kept = "";
+  let from = 0;
+  let depth = 0;
+  for (const { text: tag, index } of tagsOutsideCode(text)) {
+    const closes = tag[1] === "/";
+    if (!closes && depth++ === 0) kept += `${text.slice(from, index)}[private]`;
+    if (closes && depth > 0 && --depth === 0) from = index + tag.length;
+  }
+  return { kept: depth > 0 ? kept : kept + text.slice(from), isOpen: depth > 0 };
+}
+
+/** A tag, or what may open or close code. */
+interface Mark {
+  text: string;
+  index: number;
+  line: number;
+  /** The place in the list of the next mark with the same text. */
+  twin?: number;
+}
+
+/** Code must be closed to count, and inline code on its own line, so that a stray backtick can't expose a private part. */
+function tagsOutsideCode(text: string): Mark[] {
+  const marks: Mark[] = [];
+  const latest = new Map<string, Mark>();
+  let line = 0;
+  for (const { 0: found, index } of text.matchAll(/<\/?private>|`+|^~{3,}|\n/gim)) {
+    if (found === "\n") {
+      line++;
+      continue;
+    }
+    const mark = { text: found, index, line }, earlier = latest.get(found);
+    if (earlier) earlier.twin = marks.length;
+    latest.set(found, mark);
+    marks.push(mark);
+  }
+  const tags: Mark[] = [];
+  for (let i = 0; i < marks.length; i++) {
+    const mark = marks[i]!;
+    if (mark.text[0] === "<") tags.push(mark);
+    else if (mark.twin && (mark.text.length >= 3 || marks[mark.twin]!.line === mark.line)) i = mark.twin;
+  }
+  return tags;
+}
