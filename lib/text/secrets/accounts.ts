@@ -1,24 +1,11 @@
 /** Finds the passwords that have no name, and are known by standing next to an account. */
 import { isMadeUpInProse } from "./sentences.ts";
-import {
-  isDescription,
-  isFunctionWord,
-  isIdentifier,
-  isStandIn,
-  Look,
-  type Secret,
-  secretIf,
-  type Value,
-  valueAt,
-} from "./values.ts";
+import { isIdentifier, isStandIn, Look, type Secret, secretIf, type Value, valueAt, valueOf } from "./values.ts";
+import { isDescription } from "./words.ts";
 
 /** The passwords that follow an account in an address, a record, a call or a sentence. */
 export function secretsOfAccounts(text: string): Secret[] {
   return [...inAddresses(text), ...inRecords(text), ...inCalls(text), ...inSentences(text)];
-}
-
-function valueOf(text: string, start: number): Value {
-  return { text, start, end: start + text.length, isQuoted: false };
 }
 
 /** `scheme://name:password@host`. People leave `/` and `@` in a password unescaped, so it ends at the last `@`. */
@@ -54,54 +41,58 @@ function inRecords(text: string): Secret[] {
   );
 }
 
+/** Accounts so usual that the string after one in a call is its password. */
+const USUAL_ACCOUNT = /^(?:root|admin|sa|postgres|[\w.+-]+@[\w.-]+)$/;
+
 /** The string after the account's in a call that logs in: `login("bob", "…")`, `auth=("bob", "…")`. */
 function inCalls(text: string): Secret[] {
-  const calls = /(?:auth|log_?in|sign_?in|credential|connect|mysqli|PDO|hmac|jwt\.)\w{0,30}["']?(?: ?[=:] ?)?[([]/gi;
+  const calls =
+    /(?:auth|log_?in|sign_?in|credential|connect|mysqli|PDO|hmac|jwt\.|wifi\.)\w{0,30}["']?(?: ?[=:] ?)?\(/gi;
   return [...text.matchAll(calls)].flatMap(({ 0: call, index }) => {
-    const from = index + call.length, list = text.slice(from, from + 300).split(/[)\]]+(?:[;\s.,]|$)/, 1)[0]!;
-    const isPair = /^\s*["'][\w.@-]+["'],\s*["'][^"']+["']\s*$/.test(list) &&
-      /^(?:auth|login|credential)(?:s?\W)/i.test(call) && !call.endsWith("[");
-    return [...list.matchAll(/,\s*(?=["'])/g)].flatMap(({ 0: comma, index: at }) => {
-      const value = valueAt(text, from + at + comma.length);
-      if (
-        !value || isIdentifier(value.text) || /\s/.test(value.text) ||
-        /^[a-z\d]+(?:[-_.:/][a-z\d]{1,11})+$/.test(value.text)
-      ) return [];
-      return secretIf(value, isPair ? Look.literal : Look.madeUp, "password");
-    });
+    const from = index + call.length, list = text.slice(from, from + 300).split(/\)+(?:[;\s.,]|$)/, 1)[0]!;
+    const endsWithPassword = /^(?:(?:auth|login|credentials?)\W|Connection\(|wifi)/i.test(call);
+    return [...list.matchAll(/(?:["']([\w.@+-]{1,60})["'])?,\s*(?=["'])/g)].flatMap(
+      ({ 0: link, 1: account, index: at }) => {
+        const value = valueAt(text, from + at + link.length);
+        if (!value) return [];
+        const isLast = value.end + 1 >= from + list.trimEnd().length;
+        if (account && (USUAL_ACCOUNT.test(account) || (endsWithPassword && isLast))) {
+          return secretIf(value, Look.literal, "password");
+        }
+        const isName = isIdentifier(value.text) || /^[a-z\d]+(?:[-_.:/][a-z\d]{1,11})+$/.test(value.text);
+        return isName ? [] : secretIf(value, Look.madeUp, "password");
+      },
+    );
   });
 }
 
-/** What says that an account comes next, or a password with no account. */
-const CUES =
-  /\b(?:(?:log|sign)(?:ged|ed)?[ -]?(?:in|on)s?|cred(?:ential)?s|accounts?|user(?:name)?|auth|(admin|root)(?= ?[/:])|(get in|unlocks?|opens|decrypts?)(?: it)? with)\b|\w(@)[a-z][\w-]{0,60}\.[\w.-]{1,60}\w/gi;
+/** What leads up to a password in a sentence: a cue, and then the ways to get from it to the password. */
+const LEADS: [RegExp, ...RegExp[]][] = [
+  [
+    /(?<![\w/.@-])(?:(?:log|sign)(?:ged|ging|ed|ing)?[ -]?(?:in|on)s?|cred(?:ential)?s|accounts?|user(?:name)?|auth)\b/gi,
+    /^ with /,
+    /^[^\n/.]{0,40}?(?<! (?:at|in|under|from|see))[\s:=`"'(][\w.+@-]{2,60}[`"']?(?: [/|] |[/:]| (?:and|with) )/,
+  ],
+  [/(?<![\w/.@-])(?:admin|root)(?= ?[/:])/g, /^(?: \/ |[/:])/],
+  [/\w@[a-z][\w-]{0,60}\.[\w.-]{1,60}\w/gi, /^[`"']?(?: [/|:] |[/:]|,? (?:and )?|\n)/],
+  [/\b(?:get in|unlocks?|opens|decrypts?)(?: it)? with\b/gi, /^ /],
+];
 
 /** "log in as bob with …", "creds: admin/…", "qa@example.com / …". */
 function inSentences(text: string): Secret[] {
-  return [...text.matchAll(CUES)].flatMap(({ 0: cue, 1: account, 2: opens, 3: address, index }) => {
-    const from = index + cue.length, ahead = text.slice(from, from + 100);
-    if (/[/.@-]/.test(text[index - 1] ?? "") && !address) return [];
-    const links = opens
-      ? [/^ /]
-      : account
-      ? [/^(?: \/ |[/:])/]
-      : address
-      ? [/^[`"']?(?: [/|:] |[/:]|,? (?:and |with )?|\n)/]
-      : [
-        /^ with /,
-        /^[^\n/.]{0,40}?[\s:=`"'(][\w.+@-]{2,60}[`"']?(?: [/|] |[/:]| (?:and|with) )/,
-        /^(?::| is| as| are)? \w{2,30} (?=\S+\s*$)/,
-      ];
-    return links.flatMap((pattern) => {
-      const link = pattern.exec(ahead)?.[0], value = link === undefined ? undefined : valueAt(text, from + link.length);
-      if (!value || / (?:at|in|under|from|see) \S+[/:]$/.test(link!) || !isMadeUpInProse(value.text)) return [];
-      if (pattern === links[2] && isFunctionWord(link!.trim().split(" ").at(-1)!)) return [];
-      // After a slash between spaces, nothing but a password follows an address.
-      const isSure = /^[a-z]{6,}$/i.test(value.text) && !isDescription(value.text) &&
-        (address
-          ? link === " / "
-          : !account && /^(?:log|sign|cred)/i.test(cue) && /\b(?:admin|root) ?[/:] ?$/.test(link!));
-      return secretIf(value, isSure ? Look.literal : Look.madeUp, "password");
-    });
-  });
+  return LEADS.flatMap(([cues, ...links]) =>
+    [...text.matchAll(cues)].flatMap(({ 0: cue, index }) =>
+      links.flatMap((pattern) => {
+        const from = index + cue.length, link = pattern.exec(text.slice(from, from + 100))?.[0];
+        return link ? afterLead(cue + link, valueAt(text, from + link.length)) : [];
+      })
+    )
+  );
+}
+
+function afterLead(lead: string, value: Value | undefined): Secret[] {
+  // Nothing but a password follows a slash between spaces there, so a plain word will do.
+  const isSure = /@[\w.-]+ \/ $|^(?:log|sign|cred).*(?:\w \/ |\b(?:admin|root)[/:])$/i.test(lead);
+  if (!value || !isMadeUpInProse(value.text, isSure) || isDescription(value.text)) return [];
+  return secretIf(value, isSure && /^[a-z]{6,}$/.test(value.text) ? Look.literal : Look.madeUp, "password");
 }

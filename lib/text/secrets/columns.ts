@@ -1,6 +1,7 @@
 /** Finds the secrets in tables, where a name heads a column or a row: Markdown, CSV, and SQL's `INSERT`. */
-import { isAmbiguous, isCodeName, labelOf, type Name } from "./names.ts";
-import { isDescription, isIdentifier, Look, type Secret, secretIf, type Value } from "./values.ts";
+import { isAmbiguous, labelOf, type Name } from "./names.ts";
+import { isIdentifier, Look, type Secret, secretIf, type Value } from "./values.ts";
+import { isDescription } from "./words.ts";
 
 /** A longer line is no row of a table that someone pasted. */
 const LONGEST_ROW = 2_000;
@@ -52,7 +53,7 @@ function namesOf(cells: Value[], names: Name[]): (Name | undefined)[] {
 /** A table as often describes a setting as gives its value, so a plain word counts only in a column of passwords. */
 function secretIn(cell: Value | undefined, name: Name | undefined, takesWords: boolean): Secret[] {
   if (!cell || !name || /\s/.test(cell.text) || (isIdentifier(cell.text) && !takesWords)) return [];
-  const isWordEnough = takesWords && name.kind === "password" && !isAmbiguous(name) && !isCodeName(name) &&
+  const isWordEnough = takesWords && name.kind === "password" && !isAmbiguous(name) &&
     !isDescription(cell.text);
   return secretIf(cell, name.kind === "key" ? Look.random : isWordEnough ? Look.literal : Look.madeUp, labelOf(name));
 }

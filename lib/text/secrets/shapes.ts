@@ -13,6 +13,11 @@ export const TOKEN_PREFIXES: string[] =
 const SURE_PREFIX =
   /^(?:gh[pousr]_|github_pat_|glpat-|[sr]k_(?:live|test)_|whsec_|xox|AIza|sk-(?:ant|proj)-|sk-\w{20})/;
 
+/** A random value of an environment variable is a credential, unless its name or its form says that it is an id. */
+const NAMES_AN_ID =
+  /ID|SHA|HASH|SUM|DIGEST|COMMIT|REV|REF|TAG|VERSION|PUB|ADDR|NAME|DIR|PATH|HOME|PWD|FILE|SOCK|BUCKET/;
+const ID = /^(?:[\da-f]{40}$|\/|0x)|[\da-f]{8}-[\da-f]{4}-/i;
+
 /** The secrets that need no name. */
 export function secretsByShape(text: string): Secret[] {
   const found: Secret[] = [];
@@ -26,6 +31,10 @@ export function secretsByShape(text: string): Secret[] {
     for (const { 1: host, 2: path, index } of text.matchAll(hooks)) add("webhook", index + host!.length, path!.length);
   }
   for (const { 0: word, index } of text.matchAll(/[\w.+/=-]{16,}/g)) {
+    const [, variable, value] = /^([A-Z][A-Z\d_]+=)([\w+/-]{24,}=*)$/.exec(word) ?? [];
+    if (variable && !NAMES_AN_ID.test(variable) && !ID.test(value!) && isRandom(value!)) {
+      add("long random string", index + variable.length, value!.length);
+    }
     const token = tokenIn(word);
     if (token) add("token", index + token.index, token.length);
     if (word.length < 32 || /^sha\d+-/.test(word)) continue;

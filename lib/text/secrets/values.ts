@@ -1,4 +1,5 @@
 /** Reads a value out of a text, and says how much it looks like a secret. */
+import { isCommonWord, isTechnical } from "./words.ts";
 
 /** What stands in place of a secret. */
 export const REDACTED = "[redacted]";
@@ -36,6 +37,12 @@ export function secretIf(value: Value | undefined, needed: Look, kind: string): 
   return value && lookOf(value.text) >= needed ? [{ kind, start: value.start, end: value.end }] : [];
 }
 
+/** A bare value that starts at `start`. */
+export function valueOf(text: string, start: number): Value {
+  return { text, start, end: start + text.length, isQuoted: false };
+}
+
+/** A longer value is cut here, and its shape has to give the rest away. */
 const LONGEST = 1_000;
 
 /** The string or the bare word at `at`. Quotes may be escaped any number of times, as in JSON inside JSON. */
@@ -70,7 +77,7 @@ function closingQuote(text: string, from: number, quote: string): number {
 /** How much a value looks like a secret, wherever it stands. */
 export function lookOf(whole: string): Look {
   const value = whole.slice(0, 200);
-  if (isStandIn(whole) || TECHNICAL.test(value) || isLocation(value)) return Look.harmless;
+  if (isStandIn(whole) || isTechnical(value) || isLocation(value)) return Look.harmless;
   if (/\s/.test(value)) return isSentence(value) || !/[\p{L}\d]/u.test(value) ? Look.harmless : Look.literal;
   if (isRandom(value)) return Look.random;
   if (!/[a-z\d]/i.test(value)) return /[^\0-\u2bff]|[\u0370-\u1fff]/.test(value) ? Look.literal : Look.harmless;
@@ -91,7 +98,7 @@ export function isRandom(value: string): boolean {
   const runs = value.match(/[A-Za-z\d]+/g) ?? [];
   let jumbled = 0;
   for (const run of runs) {
-    if (run.length < 4 || /^\d+$/.test(run) || TECHNICAL.test(run)) continue;
+    if (run.length < 4 || /^\d+$/.test(run) || isTechnical(run)) continue;
     const numbers = run.match(/\d+/g)?.length ?? 0;
     const words = (run.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g) ?? []).filter(isPronounceable).join("");
     if (numbers >= 3 || words.length < run.length * (numbers > 0 ? 0.55 : run.length >= 12 ? 0.45 : 0)) {
@@ -119,7 +126,7 @@ function isReference(value: string): boolean {
   return variable.test(value) || template.test(value);
 }
 
-/** A call, an index, a generic type, a member of a well-known object, a nested structure or a flag. */
+/** A call, an index, a generic type, a nested structure, a pattern, a colour, a flag or a member of a well-known object. */
 function isExpression(value: string): boolean {
   const [, name, inside] = /^[&*!(]*([A-Za-z_][\w.?:]*(?:->\w+)*)!?[([<](.*)/.exec(value) ?? [];
   if (name && !isRandom(name) && (/[._:]|^[a-z]+$/.test(name) || !/\d/.test(name))) {
@@ -127,9 +134,10 @@ function isExpression(value: string): boolean {
       return true;
     }
   }
-  return /^[[{(]["'{[\s]|^\([A-Za-z.]+$|^#[\da-fA-F]{6}$|\(\?:|\[(?:0-9|a-z|A-Z|\^)|^--?[a-z-]+$|^\w+::\w+/.test(
-    value,
-  ) ||
+  return /^[[{(]["'{[\s]|^\([A-Za-z.]+$|^#[\da-fA-F]{6}$|\(\?:|\[(?:0-9|a-z|A-Z|\^)|^--?[a-z-]+$|^\w+::\w+|^[a-z]+\|[a-z]+[|:]/
+    .test(
+      value,
+    ) ||
     /^(?:process|import|os|env|ENV|this|self|req|var|local|secrets|config|settings|data|props|args)\??\.[A-Za-z_]/.test(
       value,
     );
@@ -163,7 +171,7 @@ function isSentence(value: string): boolean {
       .test(value)
   ) return true;
   const isPlain = !words.some((word) => /[a-z]\d|\d[a-z]|^\d{2,}!?$/i.test(word));
-  return isPlain && /^\p{Lu}/u.test(value) && (namesSecret(value) || words.some(isFunctionWord));
+  return isPlain && /^\p{Lu}/u.test(value) && (namesSecret(value) || words.some(isCommonWord));
 }
 
 /** Whether a value has a word for a secret in it, as the name of a variable that holds one does. */
@@ -177,40 +185,3 @@ export function isIdentifier(value: string): boolean {
     (/^[a-z_$]\w*(?:[?!]?\.[a-z_]\w*[a-z]\d?)+!?$|^_*[a-z]+\d?(?:_+[a-z]+\d?)+$/i.test(value) ||
       /^_?[A-Za-z][a-z]*\d?(?:[A-Z]+[a-z]+\d?)+[A-Z]*$/.test(value));
 }
-
-const FUNCTION_WORDS = wordSet(`a an the in on at to for from of by with and or but is are was be been it its not no if
-  as so this that these your their our we you can will should has have when where which what than then`);
-
-/** What sentences and programs say about a secret. Words with a telling ending are left to `isDescription`. */
-const COMMON_WORDS = wordSet(`never always only also still now too very just same set kept sent shown given written
-  wrong right correct incorrect invalid valid empty blank null none true false string text optional weak strong long
-  short secure flag option field hash must minimum each every number length input prompt reset secret password passwd
-  pass token undefined unset unknown missing plain plaintext different fine okay good there here random unique default
-  required hidden visible read taken part under over less more somewhere elsewhere boolean bool bytes object value
-  varchar char await async function yield lambda typeof return self this email username user name type data
-  include omit same-origin bearer basic enabled disabled auto inherit write below above stale simple unsafe insecure
-  public private safe gone lost slow down ready done flaky buggy tricky unclear garbage nonsense overkill enough
-  current-password new-password absent present inside outside whatever everywhere already again integer`);
-
-function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/));
-}
-
-/** Whether a word is one that holds a sentence together. */
-export function isFunctionWord(word: string): boolean {
-  return FUNCTION_WORDS.has(word.toLowerCase());
-}
-
-function isCommonWord(word: string): boolean {
-  return isFunctionWord(word) || COMMON_WORDS.has(word.toLowerCase());
-}
-
-/** Whether a word has the ending of an adjective, a participle or an abstract noun: "broken", "case-sensitive". */
-export function isDescription(word: string): boolean {
-  return /^[A-Za-z][a-z-]*(?:ed|[ktsdzv]en|ing|[^f]ly|[oa]ry|[ai]ble|ive|ous|ful|less|[ea]nt|[nmtiu]al|[tfr]ic|ete|tion|ity|-only)$/
-    .test(word) || /^[a-z]+-(?:[a-z]+-)?[a-z]+$/.test(word) && word.split("-").some(isCommonWord);
-}
-
-/** Names of algorithms, formats and tools, which have digits as passwords do. */
-const TECHNICAL =
-  /^(?:[bs]crypt|argon2\w*|(?:pb|h)kdf\S*|sha-?\d+\w*|md5|hmac\S*|aes-?\d\S*|rsa-?\d\S*|(?:id_)?(?:ed|x|curve)25519|secp\d+\w*|x\.?509|pkcs\S*|base(?:32|58|64)\w*|utf-?\d+\w*|oauth2?|auth0|web3\w*|[hre]s\d{3}|varchar\S*|1password|bitwarden|keychain|vault|(?:u?int|float|bytes)\d+(?:array)?|ipv[46]|(?:python|node|sqlite|http|es|fido|wpa|tls)\d[\d.]*|[v^~]?\d+\.\d+\.\d+\S*|\d+-?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|min\w*))$/i;
