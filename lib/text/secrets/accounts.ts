@@ -25,7 +25,7 @@ function inAddresses(text: string): Secret[] {
     }
     const password = credentials.slice(name.length);
     // A port and a path with an `@` in it have the same form, and so have a package's version and an image's digest.
-    if (/^\d{2,5}[/?]/.test(password) || (!scheme && /^(?:npm|jsr|mailto|jdbc):|@sha256/.test(address))) return [];
+    if (/^\d{2,5}[/?;]/.test(password) || (!scheme && /^(?:npm|jsr|mailto|jdbc):|@sha256/.test(address))) return [];
     return isStandIn(password)
       ? []
       : [{ kind: "password in a URL", start: from + name.length, end: from + credentials.length }];
@@ -59,6 +59,7 @@ function inCalls(text: string): Secret[] {
         if (account && (USUAL_ACCOUNT.test(account) || (endsWithPassword && isLast))) {
           return secretIf(value, Look.literal, "password");
         }
+        if (call.startsWith("jwt.")) return secretIf(value, Look.literal, "token or key");
         const isName = isIdentifier(value.text) || /^[a-z\d]+(?:[-_.:/][a-z\d]{1,11})+$/.test(value.text);
         return isName ? [] : secretIf(value, Look.madeUp, "password");
       },
@@ -73,6 +74,7 @@ const LEADS: [RegExp, ...RegExp[]][] = [
     /^ with /,
     /^[^\n/.]{0,40}?(?<! (?:at|in|under|from|see))[\s:=`"'(][\w.+@-]{2,60}[`"']?(?: [/|] |[/:]| (?:and|with) )/,
   ],
+  [/\blogin(?= [\w.-]{20})/g, /^ /],
   [/(?<![\w/.@-])(?:admin|root)(?= ?[/:])/g, /^(?: \/ |[/:])/],
   [/\w@[a-z][\w-]{0,60}\.[\w.-]{1,60}\w/gi, /^[`"']?(?: [/|:] |[/:]|,? (?:and )?|\n)/],
   [/\b(?:get in|unlocks?|opens|decrypts?)(?: it)? with\b/gi, /^ /],

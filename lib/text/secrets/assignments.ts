@@ -81,6 +81,8 @@ function isCode(pair: Pair, value: Value): boolean {
   if (/^_?[A-Z]+(?:_[A-Z\d]+)+$/.test(word)) return true;
   const isInShellOrQuery = isUpperCase(name) || name.text[0] === "-" || /[;?&]$| --?[a-zA-Z]/.test(before);
   if (link === "=" && isInShellOrQuery) return false;
+  // Code would have quoted the name in `{name: DB_PASSWORD, value: …}`.
+  if (/^,? *value: $/.test(link)) return false;
 
   const isDeclared = /\b(?:const|let|var|val|final|this\.|self\.) ?$/.test(before);
   if ((isDeclared || /^,(?:\r?\n|$)/.test(next)) && /^[a-z_][\w.]*$/.test(word)) return true;

@@ -25,7 +25,8 @@ export function secretsInColumns(text: string, names: Name[]): Secret[] {
     if (!own) continue;
     const cells = cellsOf(line, index, own), named = namesOf(cells, names.slice(first, next));
     if (own === "|" && !/^\n[-+|: ]{5}/.test(text.slice(index + line.length, index + line.length + 6))) {
-      found.push(...named.flatMap((name, column) => secretIn(cells[column + 1], name, false)));
+      // A row of only a name and a value has four cells, with the empty ones outside its bars.
+      found.push(...named.flatMap((name, column) => secretIn(cells[column + 1], name, cells.length <= 4)));
     } else if (own === "|" || cells.every(({ text }) => /^[\w -]{1,40}$/.test(text))) {
       if (!isRow && named.some(Boolean)) [heads, separator] = [named, own];
     }
@@ -50,7 +51,7 @@ function namesOf(cells: Value[], names: Name[]): (Name | undefined)[] {
   return cells.map(({ text, end }) => /^[\w -]{1,40}$/.test(text) ? byEnd.get(end) : undefined);
 }
 
-/** A table as often describes a setting as gives its value, so a plain word counts only in a column of passwords. */
+/** A table as often describes a setting as gives its value, so a plain word counts only as a password. */
 function secretIn(cell: Value | undefined, name: Name | undefined, takesWords: boolean): Secret[] {
   if (!cell || !name || /\s/.test(cell.text) || (isIdentifier(cell.text) && !takesWords)) return [];
   const isWordEnough = takesWords && name.kind === "password" && !isAmbiguous(name) &&

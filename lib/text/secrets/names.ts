@@ -17,7 +17,7 @@ export interface Name {
 
 /** Only a word with one of these in it is looked at. */
 const STEMS =
-  /pass|pw|psk|pin|otp|2fa|mfa|secret|token|key|cred|auth|bearer|cookie|sess|sid|salt|pepper|sig|pat|mnemonic|phrase|identified|kennwort|senha|contrase|wachtwoord/gi;
+  /pass|pw|psk|pin|otp|2fa|mfa|secret|token|key|cred|auth|bearer|cookie|sess|sid|salt|pepper|sig|pat|appid|mnemonic|phrase|identified|kennwort|senha|contrase|wachtwoord/gi;
 const OTHER_SCRIPTS = /парол[ья]|密码|密碼|口令|パスワード|비밀번호|(токен|ключ|密钥|令牌|トークン)/gi;
 
 const PASSWORD =
@@ -25,7 +25,7 @@ const PASSWORD =
 const CODE = /^(?:pin|otp|totp|2fa|mfa)$/;
 const SECRET =
   /(?:secret|token|(?:api|access|secret|private|auth|app|master)key)$|^(?:credentials?|creds|authorization|bearer|pepper)$/;
-const KEY = /(?:key|keys|tokens|secrets|auth|cookies?|session|sess(?:ion)?id)$|^(?:sig|signature|sid|salt|pat)$/;
+const KEY = /(?:key|keys|tokens|secrets|auth|cookies?|session|sess(?:ion)?id)$|^(?:sig|signature|sid|salt|pat|appid)$/;
 
 /** Words before "key" or "auth" that make it a credential. */
 const GUARDED =
@@ -78,7 +78,8 @@ function kindOf(name: string, before: string): NameKind | undefined {
   if (last === "phrase" && /^(?:pass|seed|recovery|secret)$/.test(previous)) return "password";
   if (CODE.test(last)) return "code";
   if (/^pub(?:lic)?key$/.test(last) || (/^(?:key|token)$/.test(last) && OPEN.test(previous))) return undefined;
-  if (SECRET.test(last)) return "secret";
+  if (previous === "existing") return undefined;
+  if (SECRET.test(last) || name.endsWith("_AUTH")) return "secret";
   if (KEY.test(last)) return GUARDED.test(previous) ? "secret" : "key";
   if (ABOUT.test(last)) return undefined;
   // An unknown last word may say which secret it is, as in `PASSWORD_REPORTING`, so the value has to decide.

@@ -15,7 +15,7 @@ const OPERATOR = /[ \t]{0,40}(?::=|=>|[?|]{0,2}=(?![=>~])|<-|:(?!:)|：)(?:\*\*|
 /** The attributes of a tag that come after the name. */
 const ATTRIBUTES = /(?:["']?(?: (?!value)[\w:-]{1,30}="[^"\n]{0,60}"){1,3})?/;
 /** What separates two fields of an object, and the fields that may come between a name and a value. */
-const GAP = /(?:[^\w=:]|\\[nrt]|<\/\w+>){1,80}/;
+const GAP = /(?:[^\w=:]|\\[nrt]|<\/\w+>){1,80}(?:(?<=#)[^\n]{1,80}\n\s{0,40})?/;
 const OTHER_FIELDS = /(?:(?:type|sensitive|description)["']? {0,20}[:=][^\n,]{1,80}[\n,][\s"]{0,40}){0,3}/;
 const VALUE_FIELD =
   /(?:(?<=--)(?:value|body|secret-string)[ =]|(?:\w{0,9}-?[vV]alue|default)\\*["']? {0,20}[:=] {0,3}|(?<=<)(?:[\w-]{0,9}value|string)>)/;

@@ -101,7 +101,7 @@ function isToken(name: Name, word: string, before: string, isLinked: boolean): b
   if (UUID.test(word)) return isLinked && name.kind !== "key";
   if (isLinked) return true;
   const mayBeCommit = /^[\da-f]{40}$/.test(word) &&
-    /\b(?:in|at|by|since|of|to|from|after|before|on|see) \W?$/.test(before);
+    (!isSubject(before) || /\b(?:in|at|by|since|of|to|from|after|before|on|see) \W?$/.test(before));
   return word.length >= 16 && !mayBeCommit && !/[\da-f]{8}-[\da-f]{4}-/.test(word);
 }
 
@@ -133,7 +133,7 @@ function isGivenAsPassword({ text, name, value, between }: Mention): boolean {
   if (value.isQuoted) return isString || !(isIdentifier(value.text) || isDescription(value.text));
   const next = text.slice(value.end, value.end + 8);
   const endsClause = /^(?:[.,;)。，]|\s*$|\s*\n| (?:and|but|so|for|if|now)\b| [-–—(])/.test(next);
-  return endsClause && /^[\p{L}\d-]{6,}$|^\d+$/u.test(value.text) && !isDescription(value.text);
+  return endsClause && /^[\p{L}\d-]{6,}!?$|^\d+$/u.test(value.text) && !isDescription(value.text);
 }
 
 /** A value that comes first: "use hunter2 as the password". */
@@ -141,11 +141,13 @@ function givenBefore(text: string, name: Name): Secret[] {
   const link = IS_BEFORE.exec(text.slice(Math.max(0, name.start - 60), name.start))?.[0];
   if (!link || isAmbiguous(name) || name.kind === "code") return [];
   const end = name.start - link.length, from = Math.max(0, end - 200), head = text.slice(from, end);
-  const start = from + Math.max(head.lastIndexOf(" "), head.lastIndexOf("\n")) + 1;
+  const start = from + (/(?<!\S)(?:"[^"\n]+"|'[^'\n]+'|\S+)$/.exec(head)?.index ?? head.length);
   const value = valueAt(text, start);
   if (!value || value.end > end) return [];
-  if (name.kind === "password" && /^ (?:as|is) /.test(link) && isMadeUpInProse(value.text)) {
-    return isSubject(text.slice(name.end, name.end + 12)) ? secretIf(value, Look.madeUp, labelOf(name)) : [];
+  const isString = /["']/.test(text[start]!) && link.startsWith(" as ");
+  if (name.kind === "password" && /^ (?:as|is) /.test(link) && (isString || isMadeUpInProse(value.text))) {
+    if (!isSubject(text.slice(name.end, name.end + 12))) return [];
+    return secretIf(value, isString ? Look.literal : Look.madeUp, labelOf(name));
   }
   const before = text.slice(Math.max(0, start - 20), start);
   const isCredential = !/^[\da-f]{40}$/.test(value.text) && isToken(name, value.text, before, false);

@@ -81,6 +81,7 @@ export function lookOf(whole: string): Look {
   if (/\s/.test(value)) return isSentence(value) || !/[\p{L}\d]/u.test(value) ? Look.harmless : Look.literal;
   if (isRandom(value)) return Look.random;
   if (!/[a-z\d]/i.test(value)) return /[^\0-\u2bff]|[\u0370-\u1fff]/.test(value) ? Look.literal : Look.harmless;
+  if (/^[a-z]+[!?]+$/.test(value)) return Look.literal;
   const isMixed = /[a-z]/i.test(value) && /\d|\w[!@#$%^&*?+~]+\w|\w[!#$%]$/.test(value);
   return isMixed && value.length >= 6 ? Look.madeUp : Look.literal;
 }
@@ -117,10 +118,11 @@ function isPronounceable(word: string): boolean {
 
 /** A variable or a template. A leading `$` alone is not enough, since passwords have one too. */
 function isReference(value: string): boolean {
-  const variable = /^\\?\$(?:[{(]|\d$|env:|[A-Z_]+\d?(?:_[A-Z\d]+)*(?![\w!@#%^&*])|[a-z]+(?:[_A-Z.[]|->)\D*$)/;
+  const variable =
+    /^\\?\$(?:[{(]|\d$|env:|[A-Z_]+\d?(?:_[A-Z\d]+)*(?![\w!@#%^&*])|[a-z]+(?:[_A-Z.[]|->)[^\d!@#%^&*]*$)/;
   const template =
     /\$\{|\{\{|#\{|^<%|^\{[A-Za-z_.[\]"']*(?:![rs])?(?:\}|$)|^%[A-Za-z_(]+[%)]s?$|^\[[A-Za-z_]+\]?$|^![A-Za-z]+$/;
-  if (/^[$@:&*]\w+$/.test(value) && !/\d/.test(value) && (namesSecret(value) || isCommonWord(value.slice(1)))) {
+  if (/^[$@:&*][\w.]+$/.test(value) && !/\d/.test(value) && (namesSecret(value) || isCommonWord(value.slice(1)))) {
     return true;
   }
   return variable.test(value) || template.test(value);
@@ -144,7 +146,7 @@ function isExpression(value: string): boolean {
 }
 
 function isPlaceholder(value: string): boolean {
-  return /^<[^>]*(?:>|$)|\*{3}|•{3}|\.{3}|…|x{4}|X{4}|^(.)\1*$|^(?:your|insert|enter|replace|mock|fake|dummy)(?:[-_ ]|[A-Z])/
+  return /^<[^>]*(?:>|$)|\*{3}|•{3}|\.{3}|…|x{4}|X{4}|^(.)\1*$|^(?:your|insert|enter|replace|mock|fake|dummy)(?:[-_ ]|[A-Z][A-Za-z]*$)/
     .test(value) ||
     /^(?:your|replace|insert)[-_ ]|[-_ ]here$|^change[-_ ]?(?:me|this)$|placeholder|^(?:todo|tbd|example)$/i.test(
       value,
@@ -167,7 +169,7 @@ function isLocation(value: string): boolean {
 function isSentence(value: string): boolean {
   const words = value.split(/\s+/);
   if (
-    /\b(?:must|should|cannot|not found|required|invalid|incorrect|missing|expired)\b|^\s| --?[a-z]|^(?:Bearer|Basic) /i
+    /\b(?:must|should|cannot|can't|not found|required|invalid|incorrect|missing|expired)\b|^\s| --?[a-z]|^(?:Bearer|Basic) /i
       .test(value)
   ) return true;
   const isPlain = !words.some((word) => /[a-z]\d|\d[a-z]|^\d{2,}!?$/i.test(word));
