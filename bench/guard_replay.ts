@@ -29,7 +29,7 @@ const total = { sessions: 0, rules: 0, calls: 0, stopped: 0, unparsed: 0 };
 {
   using db = openDatabase(home, "write");
   const rows = files.flatMap((file) => readText(Deno.readTextFileSync(file)).rows);
-  importRows(db, rows.map((row) => ({ line: 0, row })), { here: "p1" }, 0);
+  importRows(db, rows.map((row) => ({ line: 0, row })), { here: "p1", checkout: "" }, 0);
 }
 
 for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {

@@ -1,6 +1,5 @@
 import { claimDue, type Maintenance } from "./background/schedule.ts";
 import type { Answer, EventKind, EventOf } from "./hosts/host.ts";
-import { obey } from "./learning/from_agent.ts";
 import { takeLines } from "./learning/notices.ts";
 import { isBackingOff, overBudget } from "./model/budget.ts";
 import { indexOf } from "./recall/compose.ts";
@@ -22,15 +21,19 @@ import {
 import { empty } from "./session/derive.ts";
 import { DISTILLATION } from "./session/distillation.ts";
 import { receiveHandoff } from "./session/handoff.ts";
-import { addPrompt, endTurn, MESSAGES } from "./session/messages.ts";
+import { addPrompt, endTurn, MESSAGES, opensTurn } from "./session/messages.ts";
 import { markCurrent, takeNews } from "./session/news.ts";
+import { withoutErased } from "./session/own_rows.ts";
 import { READING } from "./session/unread.ts";
+import { noteAsking } from "./store/asking.ts";
 import { someHoldsBlock } from "./store/sessions.ts";
 import { inside, normalise, resolve, slashed } from "./system/paths.ts";
+import { hasUnclosedPrivate } from "./text/redact.ts";
 
 /** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
 export interface Loaded {
   prompt?: typeof import("./recall/prompt.ts");
+  agent?: typeof import("./learning/from_agent.ts");
   guards?: typeof import("./guard/prepare.ts");
   tool?: typeof import("./guard/call.ts") & typeof import("./guard/check.ts");
 }
@@ -43,6 +46,8 @@ export type Routed<Kind extends EventKind = EventKind> = HookCall<EventOf<Kind>>
   remembers: boolean;
   /** The transcript was read from its start again, so `entries` may have been seen before. */
   readAgain: boolean;
+  /** Lines for the user about the call itself, such as a mistake in their settings. */
+  remarks: string[];
 };
 
 /** An answer. `changed`: it is silent, and yet something must be stored, which a tool call otherwise doesn't do. */
@@ -56,24 +61,46 @@ export interface Outcome extends Handled {
 /** The events whose answer can carry a line for the user. */
 const SHOWS_NOTICES: EventKind[] = ["start", "prompt", "compacted", "turnEnd"];
 
+const UNCLOSED = "holdfast: your message has a <private> with no </private>, so all that follows it is hidden from " +
+  "holdfast, and won't be restored. In backticks, the tag is just a word.";
+
 /** Decides what an event gets, and changes the call's session for the caller to store. */
 export function route(call: Routed): Outcome {
-  const { db, config, event, session, now } = call;
-  const replies = call.entries.filter(({ at }) => !call.readAgain && (!at || at >= session.about.started))
-    .flatMap((entry) => entry.type === "reply" ? entry.text : []);
-  if (event.kind === "turnEnd" && !event.agent) replies.push(event.reply);
-  const failures = config["learn.fromAgent"] && !db.readOnly
-    ? replies.filter((reply) => reply.includes("holdfast:")).flatMap((reply) => obey(session, reply, now))
-    : [];
+  const { db, event, session, now } = call;
+  const failures = obeyAgent(call);
   const answer = (HANDLERS[event.kind] as (call: Routed) => Handled)(call);
   call.guards?.prepare(session);
-  const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? [...takeLines(session), ...failures] : [];
+  const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? takeLines(session) : [];
+  const remarks = [...call.remarks, ...failures, ...(typedNow(call).some(hasUnclosedPrivate) ? [UNCLOSED] : [])];
+  const asks = event.kind === "tool" && event.call.kind === "shell" && /holdfast\S*['"]? +\w/.test(event.call.command);
+  if (asks) session.defer((db) => noteAsking(db, call.host.name, session.id));
   const learn = !db.readOnly && (asksForDistiller(call) || (call.hasTranscript && session.row(READING).partial));
   return {
     ...answer,
-    notice: [answer.notice, ...lines].filter(Boolean).join("\n"),
+    ...(asks && { changed: true }),
+    notice: [answer.notice, ...lines, ...remarks].filter(Boolean).join("\n"),
     jobs: [...(learn ? ["learn" as const] : []), ...(event.kind === "start" ? claimDue(db, now) : [])],
   };
+}
+
+/** Carries out the agent's lines in the replies that are new. Returns a line for the user about each that failed. */
+function obeyAgent({ agent, db, host, event, session, entries, readAgain, now }: Routed): string[] {
+  if (!agent || db.readOnly) return [];
+  const replies = entries.flatMap((entry) =>
+    entry.type === "reply" && !readAgain && (!entry.at || entry.at >= session.about.started) ? [entry] : []
+  );
+  const last = event.kind === "turnEnd" && !event.agent
+    ? [{ text: withoutErased(session)(event.reply), start: Infinity }]
+    : [];
+  return [...replies, ...last].flatMap((reply) => agent.obey(session, host, reply, now));
+}
+
+/** What the user has typed since the last hook: a prompt, or words in the midst of a turn that no hook brings. */
+function typedNow({ event, entries, readAgain }: Routed): string[] {
+  const midTurn = entries.flatMap((entry) =>
+    entry.type === "said" && !opensTurn(entry) && !readAgain ? entry.text : []
+  );
+  return event.kind === "prompt" && !event.agent ? [...midTurn, event.text] : midTurn;
 }
 
 const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
@@ -158,7 +185,7 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
   turnEnd({ event, session }) {
     if (event.agent) return SILENCE;
     endTurn(session.rows(MESSAGES), "answered");
-    if (event.reply) session.row(READING).reply = keptOf(event.reply);
+    if (event.reply) session.row(READING).reply = keptOf(withoutErased(session)(event.reply));
     session.row(DISTILLATION).turns++;
     return SILENCE;
   },

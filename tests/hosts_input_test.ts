@@ -35,7 +35,7 @@ for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 
       const { config } = await loadConfig(folder), place = locate(folder), transcript = `${folder}/transcript`;
       const env = { get: () => folder, os: "linux" };
       const telling = samples("transcripts", host).filter((row) => host.entries(row, {}).length > 0);
-      remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user" }, 0);
+      remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user", checkout: "" }, 0);
       await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), (payload, rows) => {
         const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""), env);
         if (!event) return;
@@ -55,6 +55,7 @@ for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 
           event,
           now: 1,
           userHome: folder,
+          remarks: [],
         };
         const outcome = route({ ...call, entries: unread.entries, prompt, tool: { ...calls, ...checks } });
         if (!outcome.context) return;

@@ -44,7 +44,7 @@ Deno.test(
       awkwardText.map((text) => JSON.stringify({ text })),
       fc.constant("{"),
     );
-    const take = (text) => importRows(db, parseJsonLines(text), { here: "g" }, 0);
+    const take = (text) => importRows(db, parseJsonLines(text), { here: "g", checkout: "" }, 0);
     const drain = () =>
       listLearnings(db).map((learning) => (deleteLearning(db, learning.id), JSON.stringify(recorder(db)(learning))))
         .join("\n");

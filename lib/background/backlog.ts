@@ -1,14 +1,16 @@
 import { markRead, nextDigest, render } from "../distiller/digest.ts";
 import { REPLY, RULES } from "../distiller/prompt.ts";
+import { NoRoute } from "../hosts/model_command.ts";
 import { estimateTokens } from "../model/ask.ts";
+import { type ByHand, destinationOf } from "../model/connect.ts";
 import { DISTILLATION } from "../session/distillation.ts";
 import { readInMemory } from "../session/read_to_end.ts";
 import { READING } from "../session/unread.ts";
 import { isOff } from "../store/pauses.ts";
+import { placeAt } from "../store/places.ts";
 import type { Project } from "../store/projects.ts";
 import { type About, listSessions, Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
-import { locate } from "../system/project.ts";
 import { type JobContext, ownSessions } from "./jobs.ts";
 
 /** A session with words that the distiller hasn't read, and what reading them would cost. */
@@ -18,15 +20,27 @@ export interface Backlog {
   transcript: string;
   calls: number;
   tokens: number;
+  /** The name of the place that its text would go to, or why it can't be sent. */
+  to: string | NoRoute;
 }
 
 /** A host's unread sessions in a project, oldest first so that later words win. Stores nothing. */
-export function backlogOf(context: JobContext, project: Project, withHistory: boolean): Backlog[] {
+export function backlogOf(context: JobContext, project: Project, withHistory: boolean, byHand: ByHand): Backlog[] {
   const known = ownSessions(context).map(({ id }) => new Session(context.db, id))
     .filter((session) => session.about.scope === project.scope || session.row(DISTILLATION).due);
   return [...known, ...(withHistory ? pastSessions(context, project) : [])]
     .sort((a, b) => a.about.started - b.about.started)
-    .map((session) => costOf(context, readInMemory(session))).filter(({ calls }) => calls > 0);
+    .map((session) => costOf(context, readInMemory(session)))
+    .flatMap(({ session, ...cost }) => cost.calls > 0 ? { ...cost, to: whereTo(context, session, byHand) } : []);
+}
+
+function whereTo({ host, env }: JobContext, session: Session, byHand: ByHand): Backlog["to"] {
+  try {
+    return destinationOf(host, env, session, byHand).name;
+  } catch (error) {
+    if (error instanceof NoRoute) return error;
+    throw error;
+  }
 }
 
 /** The project's sessions that no hook ever saw. */
@@ -35,7 +49,7 @@ function pastSessions({ db, host, env }: JobContext, project: Project): Session[
   const seen = new Set(listSessions(db).map(({ id }) => id));
   return (isOff(db, project.path) ? [] : host.pastSessions?.(profile) ?? []).flatMap(
     ({ session: id, cwd, transcript }) => {
-      const place = id && cwd && !seen.has(id) ? locate(cwd) : undefined;
+      const place = id && cwd && !seen.has(id) ? placeAt(db, cwd) : undefined;
       const started = stat(transcript)?.mtime?.getTime();
       if (place?.path !== project.path || !started) return [];
       const session = new Session(db, id);
@@ -47,8 +61,9 @@ function pastSessions({ db, host, env }: JobContext, project: Project): Session[
   );
 }
 
-function costOf({ host }: JobContext, session: Session): Backlog {
+function costOf({ host }: JobContext, session: Session): Omit<Backlog, "to"> & { session: Session } {
   const backlog = {
+    session,
     id: session.id,
     about: session.about,
     transcript: session.row(READING).transcript,

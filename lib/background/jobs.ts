@@ -5,8 +5,8 @@ import type { Host } from "../hosts/host.ts";
 import { NoRoute } from "../hosts/model_command.ts";
 import { modelOf } from "../model/ask.ts";
 import { isBackingOff } from "../model/budget.ts";
-import { connect, type Destination, destinationOf, ELSEWHERE } from "../model/connect.ts";
-import { routeOf, ROUTES } from "../model/route.ts";
+import { type ByHand, type Destination, destinationIn, destinationOf, ELSEWHERE } from "../model/connect.ts";
+import { ROUTES } from "../model/route.ts";
 import { DISTILLATION } from "../session/distillation.ts";
 import { readToEnd } from "../session/read_to_end.ts";
 import { READING } from "../session/unread.ts";
@@ -51,10 +51,10 @@ export function reviewersOf(context: JobContext, here?: Project): Reviewer[] {
   const { db, host, env } = context;
   const ways = new Map<Scope, () => Destination>();
   for (const { id, scope } of ownSessions(context)) {
-    if (!ways.has(scope)) ways.set(scope, () => destinationOf(host, env, new Session(db, id), here !== undefined));
+    if (!ways.has(scope)) ways.set(scope, () => destinationOf(host, env, new Session(db, id), here && { to: "" }));
   }
   if (here && !ways.has(here.scope) && !isOff(db, here.path)) {
-    ways.set(here.scope, () => connect(host, env, routeOf(host, env, Deno.cwd(), () => ""), ""));
+    ways.set(here.scope, () => destinationIn(host, env, Deno.cwd()));
   }
   const reviewers = new Map<string, Reviewer>();
   for (const [scope, way] of ways) {
@@ -70,7 +70,7 @@ export function reviewersOf(context: JobContext, here?: Project): Reviewer[] {
 }
 
 /** One pass of the distiller, where the session went. If it can't go there, returns why, and keeps that for `status`. */
-export async function distilOnRoute(context: JobContext, id: string, byHand: boolean): Promise<Pass | string> {
+export async function distilOnRoute(context: JobContext, id: string, byHand?: ByHand): Promise<Pass | string> {
   const { db, host, env } = context;
   const model = modelOf(context, () => destinationOf(host, env, new Session(db, id), byHand));
   const pass = await distil(db, host, id, model).catch((error) => {
@@ -92,7 +92,7 @@ export async function learnWhatIsDue(context: JobContext): Promise<string> {
   let calls = 0;
   let learned = 0;
   for (const { id } of due) {
-    const pass = await distilOnRoute(context, id, false);
+    const pass = await distilOnRoute(context, id);
     if (typeof pass === "string") continue;
     learned += pass.learned.length;
     if ((calls += pass.calls) >= CALLS_PER_RUN) break;

@@ -1,9 +1,9 @@
-import { loadConfig } from "../config/load.ts";
+import { keepSince, loadConfig, type Settings } from "../config/load.ts";
 import { curate } from "../curator/curate.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { finishErasing } from "../learning/erase.ts";
-import { DAY, LIMITS, MINUTE } from "../limits.ts";
+import { LIMITS, MINUTE } from "../limits.ts";
 import { OverBudget } from "../model/ask.ts";
 import { isBackingOff } from "../model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
@@ -19,19 +19,20 @@ import { count } from "../text/strings.ts";
 import { type JobContext, learnWhatIsDue, lockWorker, reviewersOf } from "./jobs.ts";
 
 /** Each job returns a line for the log, or nothing if there was nothing to do. */
-const JOBS = new Map<string, (context: JobContext) => string | Promise<string>>([
+const JOBS = new Map<string, (context: JobContext, settings: Settings) => string | Promise<string>>([
   ["learn", learnWhatIsDue],
-  ["backup", async ({ db, config, home }) => {
+  ["backup", async ({ db, home }, settings) => {
     // Daily, and before the copy is made, so that a record outlives its time only in the older backups.
-    expireSessions(db, Date.now() - config["session.keepDays"] * DAY);
-    await backUp(db, home);
+    expireSessions(db, keepSince(settings, Date.now()));
+    await backUp(db, home, settings.mayDelete ? LIMITS.backups : Infinity);
     return "the database was copied";
   }],
-  ["curate", async (context) => {
+  ["curate", async (context, settings) => {
     const { db, config, host } = context;
     const now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
-    const { steps, unreviewed } = await curate(db, config, withModel ? reviewersOf(context) : [], false, now);
+    const reviewers = withModel ? reviewersOf(context) : [];
+    const { steps, unreviewed } = await curate(db, keepSince(settings, now), reviewers, false, now);
     return count(steps.length, "change") + (unreviewed ? `; no review by the model: ${unreviewed}` : "");
   }],
   ["sync", async ({ db, home }) => describeSync(await sync(db, home))],
@@ -60,10 +61,10 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
 
   using db = openDatabase(home, "write");
   await finishErasing(db, home);
-  const { config } = await loadConfig(home);
+  const settings = await loadConfig(home);
   for (const job of jobs) {
     try {
-      const done = await JOBS.get(job)?.({ db, config, host, env, home });
+      const done = await JOBS.get(job)?.({ db, config: settings.config, host, env, home }, settings);
       if (done) log(home, "info", job, done);
     } catch (error) {
       log(home, error instanceof OverBudget ? "info" : "error", job, messageOf(error));

@@ -1,18 +1,19 @@
 import { changedScopes, followFiles } from "../exchange/changes.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
+import { placeHere } from "../store/places.ts";
 import { isOutdated, projectAt } from "../store/projects.ts";
-import { locate } from "../system/project.ts";
 import { warn } from "./terminal.ts";
 
 /** Brings the learnings of the working directory up to date with their files and its remote. Writes only if one has changed. */
 export async function followHere(home: string): Promise<void> {
-  const place = locate(Deno.cwd());
   {
     using db = openDatabase(home, "read");
+    const place = placeHere(db);
     if (!isOutdated(db, place) && changedScopes(db, projectAt(db, place).scope, place.root).length === 0) return;
   }
   try {
     using db = openDatabase(home, "write");
+    const place = placeHere(db);
     await followFiles(db, projectAt(db, place).scope, place.root);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;

@@ -1,7 +1,6 @@
 import { UsageError } from "../errors.ts";
 import type { Learning } from "../store/learnings.ts";
 import { inside, slashed } from "../system/paths.ts";
-import { locate } from "../system/project.ts";
 import type { Call, Option } from "./command.ts";
 
 /** The options that limit a learning to some files or to a time. */
@@ -10,17 +9,18 @@ export const REACH: Record<string, Option> = {
   until: { about: "Its last day, as YYYY-MM-DD", value: "DATE" },
 };
 
-/** What those options say. An empty value lifts the limit. */
-export function reachOf(options: Call["options"]): Partial<Pick<Learning, "paths" | "until">> {
+/** What those options say, in the project at `root`. An empty value lifts the limit. */
+export function reachOf(options: Call["options"], root: string): Partial<Pick<Learning, "paths" | "until">> {
   const [path, until] = [options.get("path"), options.get("until")];
+  const globs = path?.split("\n").map((glob) => glob.trim()).filter(Boolean);
   return {
-    ...(path !== undefined && { paths: path.split("\n").map((glob) => glob.trim()).filter(Boolean).map(inProject) }),
+    ...(globs && { paths: globs.map((glob) => inProject(glob, root)) }),
     ...(until !== undefined && { until: until ? endOf(until) : 0 }),
   };
 }
 
-function inProject(glob: string): string {
-  const relative = inside(locate(Deno.cwd()).root, slashed(glob)) ?? slashed(glob);
+function inProject(glob: string, root: string): string {
+  const relative = inside(root, slashed(glob)) ?? slashed(glob);
   if (!relative || relative.startsWith("../")) {
     throw new UsageError(`--path must name files in the project, not "${glob}"`);
   }

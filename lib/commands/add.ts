@@ -8,6 +8,7 @@ import { brief, here, named } from "../learning/find.ts";
 import { remember } from "../learning/remember.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS } from "../store/learnings.ts";
+import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
 
@@ -29,9 +30,9 @@ export const add: Command = {
   run({ args, options, home, report }) {
     const text = args.join(" ");
     if (!text.trim()) throw new UsageError("the text is empty");
-    const reach = reachOf(options);
     using db = openDatabase(home, "write");
-    const { scope } = here(db);
+    const reach = reachOf(options, placeHere(db).root);
+    const { scope, path } = here(db);
     const { learning, outcome, replaced } = db.transaction(() => {
       const olds = options.get("replaces")?.split("\n").map((id) => named(db, id)) ?? [];
       const result = remember(
@@ -44,6 +45,7 @@ export const add: Command = {
           pinned: options.has("pin") || olds.some(({ pinned }) => pinned),
           confidence: 0.9,
           origin: "user",
+          checkout: path,
           ...reach,
         },
         Date.now(),

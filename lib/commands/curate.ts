@@ -3,7 +3,8 @@ import { markStarted } from "../background/schedule.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
-import { loadConfig } from "../config/load.ts";
+import { warn } from "../cli/terminal.ts";
+import { keepSince, loadConfig } from "../config/load.ts";
 import type { Config } from "../config/settings.ts";
 import { curate as runCurator, type Reviewer } from "../curator/curate.ts";
 import { programOf } from "../hosts/find.ts";
@@ -18,7 +19,7 @@ import { clip, count, oneLine } from "../text/strings.ts";
 export const curate: Command = {
   usage: "",
   summary: "Merge duplicates and archive what is stale",
-  details: "This also runs by itself once a week. It deletes nothing, and `holdfast restore` undoes any step.",
+  details: "This also runs by itself once a week. It deletes no learning, and `holdfast restore` undoes any step.",
   options: {
     "dry-run": { about: "Say what would change; change nothing and call no model" },
     "host": hostOption("Whose model reviews overlaps, by default the one last used here"),
@@ -29,10 +30,11 @@ export const curate: Command = {
     const now = Date.now();
     using db = openDatabase(home, dryRun ? "read" : "write");
     using _lock = dryRun ? undefined : lockWorker(home, 2 * MINUTE);
-    const { config } = await loadConfig(home);
+    const settings = await loadConfig(home), { config } = settings;
+    for (const problem of settings.problems) warn(`holdfast: ${problem}`);
     const { steps, ...rest } = await runCurator(
       db,
-      config,
+      keepSince(settings, now),
       config["model.enabled"] ? reviewersFor(db, config, call) : [],
       dryRun,
       now,

@@ -6,8 +6,10 @@ import { recorder } from "../exchange/record.ts";
 import { brief, here, namedOwn } from "../learning/find.ts";
 import { revise } from "../learning/remember.ts";
 import { sharingAdvice } from "../pool/share.ts";
+import { noteClone } from "../store/clones.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
+import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { remove } from "../system/files.ts";
 import { decodeText } from "../text/strings.ts";
@@ -33,16 +35,17 @@ export const edit: Command = {
     const { json: _, "no-redact": _keep, path: _path, until: _until, scope, ...fields } = Object.fromEntries(options);
     const changes: Partial<Learning> = {
       ...fields,
-      ...reachOf(options),
+      ...reachOf(options, placeHere(db).root),
       ...(scope && { scope: scope === "global" ? GLOBAL : here(db).scope }),
     };
     const draft = Object.keys(changes).length === 0 ? openEditor(call, text) : undefined;
     try {
       if (draft) changes.text = decodeText(Deno.readFileSync(draft));
       // Read again: a hook may have changed it while the editor was open.
-      const learning = db.transaction(() =>
-        revise(db, namedOwn(db, id), changes, Date.now(), options.has("no-redact"))
-      );
+      const learning = db.transaction(() => {
+        if (scope === "project") noteClone(db, id, placeHere(db).path);
+        return revise(db, namedOwn(db, id), changes, Date.now(), options.has("no-redact"));
+      });
       if (draft) remove(draft);
       const { redacted, lines } = redactionsIn(options, changes.text, changes.when, changes.keywords);
       report(

@@ -18,7 +18,7 @@ export const forget: Command = {
   summary: "Stop recalling learnings",
   details: "They are not learned again. `holdfast restore` undoes this, unless it was --hard.",
   options: {
-    hard: { about: "Erase the text from every file of holdfast's, backups included" },
+    hard: { about: "Erase the text from its project, in every file of holdfast's" },
     project: { about: "All of this project's, or give a folder, which may be gone, in place of the ids" },
   },
   async run({ args, options, env, home, report }) {

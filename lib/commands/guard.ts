@@ -6,10 +6,10 @@ import { guardsAt, removeGuard, tryCommand } from "../guard/manage.ts";
 import { describe } from "../guard/rule.ts";
 import type { Guard } from "../guard/standing.ts";
 import { here } from "../learning/find.ts";
-import { checkoutHere, sessionNamed } from "../session/find.ts";
+import { sessionIfAny, sessionNamed } from "../session/find.ts";
 import { type Database, openDatabase } from "../store/database.ts";
+import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { listSessions } from "../store/sessions.ts";
 import { userHome } from "../system/paths.ts";
 
 const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
@@ -30,7 +30,7 @@ const add: Command = {
     const scope = options.has("global") ? GLOBAL : here(db).scope;
     const { guard: { id, rule, why: quote, created }, added } = addFirmGuard(
       db,
-      { scope, command, path, why },
+      { scope, command, path, why, checkout: placeHere(db).path },
       Date.now(),
     );
     report(
@@ -86,7 +86,7 @@ export const GUARD: Record<string, Command> = Object.fromEntries(
 
 function sessionOf(db: Database, options: Call["options"]): string {
   const given = options.get("session");
-  return given === undefined ? listSessions(db, checkoutHere(), 1)[0]?.id ?? "" : sessionNamed(db, given);
+  return given === undefined ? sessionIfAny(db, given) : sessionNamed(db, given);
 }
 
 function record({ id, source, rule, quote, at }: Guard): object {

@@ -5,6 +5,7 @@ import { asMarkdown } from "../session/markdown.ts";
 import { caughtUp, readToEnd } from "../session/read_to_end.ts";
 import { timelineOf } from "../session/timeline.ts";
 import { openDatabase } from "../store/database.ts";
+import { placeHere } from "../store/places.ts";
 import { Session } from "../store/sessions.ts";
 
 /** `holdfast handoff` */
@@ -12,7 +13,7 @@ export const handoff: Command = {
   usage: "[ID]",
   summary: "Start the next session here, on any host, from this one",
   details:
-    "By default, the latest session. The next one gets its record, instructions, guards and notes, if it starts within a day.",
+    "By default, this worktree's latest session. The next one gets its record, instructions, guards and notes, if it starts within a day.",
   options: { print: { about: "Only print it as Markdown, for anywhere else" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, options.has("print") ? "read" : "write");
@@ -22,10 +23,13 @@ export const handoff: Command = {
       return report({ session, markdown }, markdown);
     }
     readToEnd(db, session);
-    const until = new Date(handOff(new Session(db, session), Date.now())).toISOString();
+    const offered = new Session(db, session), { path, root } = placeHere(db);
+    // A session that is named is wanted here, and any other goes on where it was.
+    const worktree = args[0] && path === offered.about.checkout ? root : offered.about.root;
+    const until = new Date(handOff(offered, worktree, Date.now())).toISOString();
     report(
       { session, until },
-      `The next session in this project starts from ${shortId(session)}, if it starts within a day.`,
+      `The next session in ${worktree} starts from ${shortId(session)}, if it starts within a day.`,
     );
   },
 };

@@ -10,10 +10,10 @@ import { here } from "../learning/find.ts";
 import { LIMITS } from "../limits.ts";
 import { type Database, openDatabase, openScratchCopy } from "../store/database.ts";
 import { listLearnings } from "../store/learnings.ts";
+import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { realPath, stat } from "../system/files.ts";
 import { inside, normalise, parent, resolve, slashed } from "../system/paths.ts";
-import { locate } from "../system/project.ts";
 import { collect } from "../system/streams.ts";
 import { count, decodeText } from "../text/strings.ts";
 
@@ -68,15 +68,16 @@ export const importCommand: Command = {
 };
 
 /** Reads the input, and returns the function that stores it. */
-async function reader(file: string, { options }: Call): Promise<(db: Database) => Result> {
+async function reader(file: string, { options, home }: Call): Promise<(db: Database) => Result> {
   const isStdin = file === "-" || file === "/dev/stdin", info = isStdin ? undefined : stat(file);
   if (info && info.size > LIMITS.importBytes) throw new Error(`it is over the limit of ${LIMITS.importBytes} bytes`);
   const text = info?.isDirectory
     ? ""
     : decodeText(await collect((isStdin ? Deno.stdin : await Deno.open(file)).readable, LIMITS.importBytes));
   const copy = (db: Database, parsed: Parsed[]) => {
-    const { scope } = here(db), forced = options.has("global") ? GLOBAL : options.has("here") ? scope : undefined;
-    return importRows(db, parsed, { here: scope, forced }, Date.now());
+    const { scope, path } = here(db);
+    const forced = options.has("global") ? GLOBAL : options.has("here") ? scope : undefined;
+    return importRows(db, parsed, { here: scope, checkout: path, forced }, Date.now());
   };
   if (!info?.isDirectory && (options.get("format") ?? formatOf(file, text)) === "jsonl") {
     const parsed = parseJsonLines(text);
@@ -88,7 +89,8 @@ async function reader(file: string, { options }: Call): Promise<(db: Database) =
     const documents = readText(text);
     return (db) => ({ ...copy(db, documents.rows.map((row) => ({ line: 0, row }))), ...remarks(documents) });
   }
-  const folder = locate(Deno.cwd()).root, given = normalise(resolve(realPath("."), slashed(file)));
+  using known = openDatabase(home, "read");
+  const folder = placeHere(known).root, given = normalise(resolve(realPath("."), slashed(file)));
   // The file itself may be a link out of the project, and is then still the project's.
   const absolute = given === folder ? given : realPath(parent(given)) + given.slice(parent(given).length);
   const path = !options.has("global") && inside(folder, absolute) || absolute, documents = readDocuments(path, folder);

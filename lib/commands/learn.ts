@@ -5,9 +5,11 @@ import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { skippedLine } from "../cli/skipped.ts";
 import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
-import { messageOf } from "../errors.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { hostNamed } from "../hosts/mod.ts";
 import { brief, here } from "../learning/find.ts";
 import { MINUTE } from "../limits.ts";
+import { type ByHand, Unshown } from "../model/connect.ts";
 import { readToEnd } from "../session/read_to_end.ts";
 import { READING } from "../session/unread.ts";
 import { openDatabase } from "../store/database.ts";
@@ -24,7 +26,8 @@ export const learn: Command = {
     "Each session goes only to the provider and account that it used, within the daily cap. A run that stops goes on from there next time.",
   options: {
     "history": { about: "Also the sessions from before holdfast was installed" },
-    "dry-run": { about: "Only estimate the cost" },
+    "to": { about: "Send past sessions here even if they aren't shown to have gone here", value: "DESTINATION" },
+    "dry-run": { about: "Only say where text would go, and estimate the cost" },
     "yes": { about: "Don't ask before reading the history" },
     "host": hostOption("Only this host's sessions"),
   },
@@ -35,14 +38,22 @@ export const learn: Command = {
     using _lock = lockWorker(home, 2 * MINUTE);
     const { config } = await loadConfig(home);
     const project = here(db);
+    const byHand = { to: options.get("to") ?? "" };
     const work = chosenHosts(call).map((host): JobContext => ({ db, config, host, env, home }))
-      .flatMap((context) => backlogOf(context, project, history).map((backlog) => ({ context, ...backlog })));
-    const sum = (key: "calls" | "tokens") => work.reduce((total, backlog) => total + backlog[key], 0);
-    const estimate = { sessions: work.length, calls: sum("calls"), tokens: sum("tokens") };
+      .flatMap((context) => backlogOf(context, project, history, byHand).map((backlog) => ({ context, ...backlog })));
+    const sent = work.filter(({ to }) => typeof to === "string");
+    const { destinations, lines, offers } = whereTextGoes(work, byHand);
+    const sum = (key: "calls" | "tokens") => sent.reduce((total, backlog) => total + backlog[key], 0);
+    const estimate = { sessions: sent.length, calls: sum("calls"), tokens: sum("tokens") };
     const cost = `Estimate: ${count(estimate.calls, "model call")} and about ${count(estimate.tokens, "token")} for ` +
-      `${count(work.length, "session")}. The daily cap is ${count(config["model.dailyCalls"], "call")}.`;
-    if (options.has("dry-run")) return report({ estimate }, cost);
-    if (history) warn(cost);
+      `${count(sent.length, "session")}. The daily cap is ${count(config["model.dailyCalls"], "call")}.`;
+    if (options.has("dry-run")) {
+      const skipped = work.flatMap(({ id, context, to }) =>
+        typeof to === "string" ? [] : { session: id, host: context.host.name, reason: to.message }
+      );
+      return report({ estimate, destinations, skipped }, ...lines, ...skipLines(skipped), ...offers, cost);
+    }
+    for (const line of [...lines, ...(history ? [cost] : [])]) warn(line);
     const asks = history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal();
     if (asks && !await confirm("Go on?")) return 1;
 
@@ -55,7 +66,7 @@ export const learn: Command = {
     for (const backlog of work) {
       const { context } = backlog;
       try {
-        for await (const lessons of passes(context, backlog, !failed.has(context))) {
+        for await (const lessons of passes(context, backlog, byHand, !failed.has(context))) {
           if (typeof lessons === "string") {
             skipped.push({ session: backlog.id, host: context.host.name, reason: lessons });
             continue;
@@ -72,10 +83,11 @@ export const learn: Command = {
     }
     const lessons = [...learned.values()];
     report(
-      { estimate, calls, learned: lessons.map(({ id, text }) => ({ id, text })), skipped, errors },
+      { estimate, destinations, calls, learned: lessons.map(({ id, text }) => ({ id, text })), skipped, errors },
       ...lessons.map((lesson) => `Learned ${brief(lesson)}`),
-      ...skipped.map((one) => `Skipped ${skippedLine(one)}`),
-      estimate.calls > 0
+      ...skipLines(skipped),
+      ...offers,
+      work.length > 0
         ? `${count(lessons.length, "lesson")} from ${count(calls, "model call")}.`
         : "Nothing new to learn from.",
     );
@@ -83,10 +95,40 @@ export const learn: Command = {
   },
 };
 
+/** Says where each host's sessions go, and how to send those that are skipped. Refuses a `--to` that no call can reach. */
+function whereTextGoes(
+  work: (Backlog & { context: JobContext })[],
+  { to: named }: ByHand,
+): { destinations: { host: string; to: string; sessions: number }[]; lines: string[]; offers: string[] } {
+  const groups = Map.groupBy(work.filter(({ to }) => typeof to === "string"), (one) => one.context.host.name + one.to);
+  const destinations = [...groups.values()]
+    .map((all) => ({ host: all[0]!.context.host.name, to: String(all[0]!.to), sessions: all.length }));
+  const unshown = Map.groupBy(work.flatMap(({ to }) => to instanceof Unshown ? to : []), ({ today }) => today);
+  if (named && unshown.size > 0 && !destinations.some(({ to }) => to === named)) {
+    throw new UsageError(
+      `no call from here goes to "${named}"; the settings lead to ${[...unshown.keys()].join(", ")}`,
+    );
+  }
+  return {
+    destinations,
+    lines: destinations.map(({ host, to, sessions }) =>
+      `The text of ${count(sessions, "session")} goes to ${to}, through ${hostNamed(host).title}.`
+    ),
+    offers: [...unshown].map(([today, { length }]) =>
+      `To send ${count(length, "skipped session")} to ${today} all the same, add \`--to ${today}\`.`
+    ),
+  };
+}
+
+function skipLines(skipped: Skipped[]): string[] {
+  return skipped.map((one) => `Skipped ${skippedLine(one)}`);
+}
+
 /** Reads a session to its end, yielding what each model call taught, or why none can be made. */
 async function* passes(
   context: JobContext,
-  { id, about, transcript }: Backlog,
+  { id, about, transcript, to }: Backlog,
+  byHand: ByHand,
   withModel: boolean,
 ): AsyncGenerator<Learning[] | string> {
   const { db } = context;
@@ -95,8 +137,8 @@ async function* passes(
     session.row(READING).transcript ||= transcript;
   });
   readToEnd(db, id);
-  for (let more = withModel; more;) {
-    const pass = await distilOnRoute(context, id, true);
+  for (let more = withModel || typeof to !== "string"; more;) {
+    const pass = await distilOnRoute(context, id, byHand);
     if (typeof pass === "string") return yield pass;
     if (pass.calls > 0) yield pass.learned;
     more = pass.more;

@@ -1,8 +1,8 @@
 import { type Command, wholeNumber } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
-import { messageOf } from "../errors.ts";
-import { openDatabase } from "../store/database.ts";
+import { sessionIfAny } from "../session/find.ts";
+import { openDatabase, StoreError } from "../store/database.ts";
 import { type Injection, recentInjections } from "../store/injections.ts";
 import { recentStops, type Stop } from "../store/stops.ts";
 import { readLog } from "../system/log.ts";
@@ -43,16 +43,19 @@ export const log: Command = {
 function stored(
   home: string,
   limit: number,
-  session = "",
+  given: string | undefined,
 ): (Injection & { type: "injection" } | Stop & { type: "stop" })[] {
   try {
     using db = openDatabase(home, "read");
+    // The log outlasts a session's record.
+    const session = given ? sessionIfAny(db, given) || given : "";
     return [
       ...recentInjections(db, limit, session).map((injection) => ({ type: "injection" as const, ...injection })),
       ...recentStops(db, limit, { session }).map((stop) => ({ type: "stop" as const, ...stop })),
     ];
   } catch (error) {
-    warn(`holdfast: ${messageOf(error)}`);
+    if (!(error instanceof StoreError)) throw error;
+    warn(`holdfast: ${error.message}`);
     return [];
   }
 }

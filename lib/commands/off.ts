@@ -7,7 +7,8 @@ import { openDatabase } from "../store/database.ts";
 export const off: Command = {
   usage: "",
   summary: "Record, inject, stop and send nothing in this project",
-  details: "It holds for this clone and its worktrees. What is said meanwhile is not read later either.",
+  details:
+    "It holds for this clone, its worktrees and its sessions, wherever their agents go. What is said meanwhile is not read later either.",
   run: (call) => set(call, true),
 };
 
@@ -16,7 +17,7 @@ export const on: Command = { usage: "", summary: "Undo `holdfast off`", run: (ca
 
 function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
-  const project = checkoutHere();
+  const project = checkoutHere(db);
   turn(db, project, off, Date.now());
   report({ project, off }, `holdfast is ${off ? "off" : "on"} in ${project}.`);
 }

@@ -5,9 +5,10 @@ import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { preview } from "../recall/preview.ts";
+import { sessionIfAny } from "../session/find.ts";
 import { caughtUp } from "../session/read_to_end.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { listSessions, Session } from "../store/sessions.ts";
+import { Session } from "../store/sessions.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
 /** `holdfast recall` */
@@ -48,8 +49,7 @@ export const recall: Command = {
 
 /** The session as a hook would find it now. The store is read-only, so what catching up learns is not kept. */
 function sessionOf(db: Database, id: string | undefined): Session {
-  const matching = id ? listSessions(db).filter((one) => one.id.startsWith(id)) : [];
-  const known = matching.find((one) => one.id === id) ?? matching[0];
+  const known = id === undefined ? "" : sessionIfAny(db, id);
   if (id && !known) warn(`No session "${id}" is on record, so this is what a new one would get.`);
-  return known ? caughtUp(db, known.id) : new Session(db, "");
+  return known ? caughtUp(db, known) : new Session(db, "");
 }

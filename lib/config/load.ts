@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { DAY, LIMITS } from "../limits.ts";
 import { namesIn, readWhole } from "../system/files.ts";
 import { isObject, type Json, tryParse } from "../text/json.ts";
 import { decodeText } from "../text/strings.ts";
@@ -10,17 +10,27 @@ export function configFile(home: string): string {
   return `${home}/config.json`;
 }
 
-/** The settings, with a default for each that is missing or wrong, and what was wrong. */
-export async function loadConfig(home: string): Promise<{ config: Config; problems: string[] }> {
+/** The settings, with a default for each that is missing or wrong. */
+export interface Settings {
+  config: Config;
+  /** What was wrong, and what is left undone because of it. */
+  problems: string[];
+  /** How long the user wants things kept is known, so maintenance may delete. */
+  mayDelete: boolean;
+}
+
+/** Reads the settings. What can't be understood may have been meant to stop model calls or deleting, so it does. */
+export async function loadConfig(home: string): Promise<Settings> {
   const config: Json = {};
   const problems: string[] = [];
   for (const [key, { fallback }] of SETTINGS) config[key] = fallback;
-  // What can't be understood may have been meant to stop model calls, so it does.
-  const complain = (error: unknown, mayConcernModel: boolean) => {
-    problems.push(`${configFile(home)}: ${messageOf(error)}${mayConcernModel ? " (model calls are off)" : ""}`);
-    spendNothing ||= mayConcernModel;
+  let [mayCall, mayDelete] = [true, true];
+  const complain = (error: unknown, stopsCalls: boolean, stopsDeleting: boolean) => {
+    const stopped = [stopsCalls && "model calls are off", stopsDeleting && "nothing old is deleted"].filter(Boolean);
+    problems.push(`${configFile(home)}: ${messageOf(error)}${stopped[0] ? ` (${stopped.join(", and ")})` : ""}`);
+    mayCall &&= !stopsCalls;
+    mayDelete &&= !stopsDeleting;
   };
-  let spendNothing = false;
   const given = new Set<string>();
   try {
     for (const [path, value] of flatten(await readConfigFile(home))) {
@@ -29,25 +39,32 @@ export async function loadConfig(home: string): Promise<{ config: Config; proble
         config[key] = parseSetting(key, value);
         given.add(key);
       } catch (error) {
-        complain(error, key.toLowerCase().includes("model"));
+        // An unknown key may be this one, misspelt.
+        complain(error, key.toLowerCase().includes("model"), key === "session.keepDays" || !SETTINGS.has(key));
       }
     }
   } catch (error) {
-    complain(error, true);
+    complain(error, true, true);
   }
   // Whoever sizes the block means it for learnings too.
   if (given.has("block.maxChars") && !given.has("block.fillChars")) {
     config["block.fillChars"] = config["block.maxChars"];
   }
-  if (spendNothing) config["model.enabled"] = false;
-  return { config: config as unknown as Config, problems };
+  if (!mayCall) config["model.enabled"] = false;
+  return { config: config as unknown as Config, problems, mayDelete };
+}
+
+/** The time before which an idle session is deleted. It is 0, which nothing is older than, if that isn't known. */
+export function keepSince({ config, mayDelete }: Settings, now: number): number {
+  return mayDelete ? now - config["session.keepDays"] * DAY : 0;
 }
 
 async function readConfigFile(home: string): Promise<Json> {
   // Most users have no such file, and a process's first failed lookup costs half a millisecond.
   if (!namesIn(home).includes("config.json")) return {};
   const bytes = readWhole(configFile(home), LIMITS.settingsBytes);
-  const text = bytes && decodeText(bytes).trimEnd();
+  if (!bytes) throw new Error("it is a link to a file that isn't there");
+  const text = decodeText(bytes).trimEnd();
   if (!text) return {};
   const plain = tryParse(text);
   // Only a file with comments or mistakes pays for loading the tolerant parser.

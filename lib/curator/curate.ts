@@ -1,6 +1,4 @@
-import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
-import { DAY } from "../limits.ts";
 import type { Model } from "../model/ask.ts";
 import type { Database } from "../store/database.ts";
 import { pruneInjections } from "../store/injections.ts";
@@ -27,10 +25,13 @@ export interface Reviewer {
   scopes: Scope[];
 }
 
-/** Keeps the store healthy. Deletes no learning, and with `dryRun` changes nothing and calls no model. */
+/**
+ * Keeps the store healthy. Deletes the sessions last active before `keepSince`, but no learning. With `dryRun` it changes
+ * nothing and calls no model.
+ */
 export async function curate(
   db: Database,
-  config: Config,
+  keepSince: number,
   reviewers: Reviewer[],
   dryRun: boolean,
   now: number,
@@ -66,9 +67,8 @@ export async function curate(
   }
   if (dryRun) return curation;
   announce(db, curation.steps, now);
-  const old = now - config["session.keepDays"] * DAY;
-  curation.sessionsPruned = expireSessions(db, old);
-  pruneInjections(db, old);
+  curation.sessionsPruned = expireSessions(db, keepSince);
+  pruneInjections(db, keepSince);
   compact(db);
   return curation;
 }

@@ -80,7 +80,7 @@ export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: 
     const latest = sources.at(-1)!;
     // A merge would pass an agent's words off as the user's.
     if (new Set(sources.map(authority)).size > 1) continue;
-    if (sources.length < 2 || !isFaithful(text, sources) || wasErased(db, text)) continue;
+    if (sources.length < 2 || !isFaithful(text, sources) || wasErased(db, text, sources[0]!.scope)) continue;
     const merged = insertLearning(
       db,
       newLearning(

@@ -2,11 +2,11 @@ import type { Host } from "../hosts/host.ts";
 import { DISTILLATION } from "../session/distillation.ts";
 import { type Message, MESSAGES } from "../session/messages.ts";
 import { takeNote } from "../session/notes.ts";
+import { masked, ownRows, withoutErased } from "../session/own_rows.ts";
 import { readRows, transcriptSize } from "../session/transcript.ts";
 import { READING } from "../session/unread.ts";
 import { CUT, liveMessages } from "../session/verdicts.ts";
 import { isAcknowledgement } from "../session/weight.ts";
-import { isDuring, pausesOf } from "../store/pauses.ts";
 import { Session } from "../store/sessions.ts";
 import { piecesOf } from "../text/prose.ts";
 import { redact } from "../text/redact.ts";
@@ -82,12 +82,12 @@ function linesOf(message: Message): Line[] {
 function addFixes(digest: Digest, host: Host, session: Session): void {
   const { transcript } = session.row(READING);
   if (!transcriptSize(host, transcript)) return;
-  const pauses = pausesOf(session.db, session.about.checkout);
+  const isOwn = ownRows(session), mask = withoutErased(session);
   const scratch = new Session(session.db, "");
   let recent: Line[] = [];
   let room = COMMANDS_CHARS;
-  for (const { entries, end, at } of readRows(host, transcript, digest.end, {})) {
-    for (const entry of isDuring(pauses, at) ? [] : entries) {
+  for (const row of readRows(host, transcript, digest.end, {})) {
+    for (const entry of isOwn(row) ? row.entries.map((entry) => masked(entry, mask)) : []) {
       if (entry.type !== "call" && entry.type !== "result") continue;
       const command = entry.type === "result" &&
         scratch.row(READING).calls.findLast(({ id }) => id === entry.id)?.command;
@@ -104,7 +104,7 @@ function addFixes(digest: Digest, host: Host, session: Session): void {
       digest.lines.push(...recent.splice(0));
       digest.promising = true;
     }
-    digest.end = end;
+    digest.end = row.end;
     if (room < 0) return void (digest.full = true);
   }
 }

@@ -6,6 +6,7 @@ import type { Model } from "../model/ask.ts";
 import { DISTILLATION } from "../session/distillation.ts";
 import { MESSAGES } from "../session/messages.ts";
 import { liveMessages, overlaps, standingOf, type Verdict, VERDICTS } from "../session/verdicts.ts";
+import { noteClone } from "../store/clones.ts";
 import { type Database, StoreError } from "../store/database.ts";
 import { type Learning, learningById } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -73,6 +74,7 @@ function takeLesson(
   // Read again: the user may have changed it during the call.
   const current = stored.some(({ id }) => id === lesson.id) ? learningById(db, lesson.id) : undefined;
   const old = current?.state === "active" ? current : undefined;
+  if (old && lesson.action === "confirm") noteClone(db, old.id, session.about.checkout);
   if (lesson.action === "confirm") return old && confirm(db, old, session.id, at);
   const refines = lesson.action === "refine" && old !== undefined;
   // Only the user's words outweigh the user's words, and only later ones.
@@ -94,6 +96,7 @@ function takeLesson(
       origin: "distiller",
       session: session.id,
       quote: grounds.text,
+      checkout: session.about.checkout,
     }, refines ? Math.max(at, old.updated) : at);
     if (result.outcome === "refused") return undefined;
     const { learning, replaced } = result;

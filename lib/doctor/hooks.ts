@@ -120,7 +120,7 @@ async function checkCommand(host: Host, env: Environment, { what, command, words
   try {
     {
       using db = openDatabase(scratch, "write");
-      remember(db, { text: SAMPLE_LEARNING, scope: GLOBAL, origin: "user" }, Date.now());
+      remember(db, { text: SAMPLE_LEARNING, scope: GLOBAL, origin: "user", checkout: "" }, Date.now());
       markStarted(db, ["backup", "curate"], Date.now());
     }
     const ran = await run(words[0], words.slice(1), {

@@ -2,6 +2,7 @@
 // so a learning that the user has edited, forgotten or restored stays so.
 import { readLearnings } from "../guard/learnt.ts";
 import { overlap } from "../learning/similarity.ts";
+import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { type Learning, listLearnings, saveLearning } from "../store/learnings.ts";
 import { dropOverrides } from "../store/overrides.ts";
@@ -11,6 +12,7 @@ import { deleteSource, type Lines, linesOf, saveSource, type Source, sourcesOf }
 import { dropCarriedBlocks } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { resolve } from "../system/paths.ts";
+import { locate } from "../system/project.ts";
 import { hash, textKey } from "../text/hash.ts";
 import { checkoutFor, stampOf } from "./changes.ts";
 import { type Documents, readDocuments } from "./documents.ts";
@@ -80,6 +82,8 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
   });
   db.transaction(() => {
     if (goneIds.size > 0) dropCarriedBlocks(db);
+    const { path } = locate(root);
+    for (const { id } of [...added, ...[...asked].flatMap((key) => stored.get(key) ?? [])]) noteClone(db, id, path);
     for (const { source, documents, old } of read) {
       const watched = documents?.watched ?? source.watched;
       const lines = documents?.rows.map(({ text }) => [textKey(text), fingerprint(rows.get(textKey(text))!)]);

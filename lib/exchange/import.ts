@@ -2,6 +2,7 @@ import { messageOf } from "../errors.ts";
 import { addFirmGuard } from "../guard/firm.ts";
 import { readLearnings } from "../guard/learnt.ts";
 import { vetted } from "../learning/remember.ts";
+import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { markRemoved } from "../store/guards.ts";
@@ -38,6 +39,8 @@ export interface Imported {
 /** Where rows go: `here` unless they say otherwise, and with `forced` there whatever they say. */
 export interface Destination {
   here: Scope;
+  /** The path of the clone that `here` is. */
+  checkout: string;
   forced?: Scope | undefined;
 }
 
@@ -46,13 +49,15 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
   const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] };
   const rows: Row[] = [];
   const scopeOf = scoper(db, destination);
+  const cloneOf = (row: Row) => scopeOf(row) === destination.here ? destination.checkout : row.project ?? "";
   for (const one of parsed) {
     try {
       if ("problem" in one) result.refused.push(one);
       else if (!one.row.guard) rows.push(vetted(one.row));
       else {
         const { guard, id, created = now } = one.row;
-        const { added } = addFirmGuard(db, { ...guard, ...(id && { id }), scope: scopeOf(one.row) }, created);
+        const where = { scope: scopeOf(one.row), checkout: cloneOf(one.row) };
+        const { added } = addFirmGuard(db, { ...guard, ...(id && { id }), ...where }, created);
         if (added) result.guards = (result.guards ?? 0) + 1;
         else result.skipped++;
       }
@@ -71,6 +76,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     const learning = known ? undefined : addRow(db, row, scope, now);
     if (!learning) return void result.skipped++;
     const { id } = learning;
+    noteClone(db, id, cloneOf(row));
     if (!row.state) unsettled.push(learning);
     added.set(id, row);
     if (row.id) ids.set(row.id, id);
@@ -91,7 +97,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
 export function addRow(db: Database, row: Row, scope: Scope, now: number): Learning | undefined {
   const { project: _, remote: __, overriddenBy: ___, removedGuards = [], ...fields } = row;
   const known = !row.state && learningsByText(db, row.text).some((old) => old.scope === scope || old.scope === GLOBAL);
-  if (known || wasErased(db, row.text)) return undefined;
+  if (known || wasErased(db, row.text, scope)) return undefined;
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
   for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);

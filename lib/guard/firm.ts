@@ -1,6 +1,7 @@
 // Guards that the user adds by command. They deny every time.
 import { UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { type FirmGuard, firmGuards, insertFirmGuard } from "../store/guards.ts";
 import { newId } from "../store/learnings.ts";
@@ -9,11 +10,15 @@ import { oneLine } from "../text/strings.ts";
 import { commandRule, type Rule } from "./rule.ts";
 import { wordsOf } from "./shell.ts";
 
-/** What a new firm guard needs: its scope, and a command or a path. */
-export type FirmDraft = Pick<FirmGuard, "scope"> & Partial<Omit<FirmGuard, "rule">>;
+/** What a new firm guard needs: its scope, the path of the clone that it is added in, and a command or a path. */
+export type FirmDraft = Pick<FirmGuard, "scope"> & Partial<Omit<FirmGuard, "rule">> & { checkout: string };
 
 /** Stores a firm guard, unless its scope has the same one. Throws a `UsageError` if it can't be checked. */
-export function addFirmGuard(db: Database, draft: FirmDraft, now: number): { guard: FirmGuard; added: boolean } {
+export function addFirmGuard(
+  db: Database,
+  { checkout, ...draft }: FirmDraft,
+  now: number,
+): { guard: FirmGuard; added: boolean } {
   const [command, path, why] = (["command", "path", "why"] as const).map((field) => {
     const text = (draft[field] ?? "").trim().toWellFormed();
     if (text.length <= LIMITS.quoteChars) return text;
@@ -23,9 +28,10 @@ export function addFirmGuard(db: Database, draft: FirmDraft, now: number): { gua
   return db.transaction(() => {
     const all = firmGuards(db);
     const same = all.find((old) => old.scope === draft.scope && JSON.stringify(old.rule) === JSON.stringify(rule));
-    if (same) return { guard: same, added: false };
     let id = draft.id ?? newId();
     while (all.some((old) => old.id === id)) id = newId();
+    noteClone(db, same?.id ?? id, checkout);
+    if (same) return { guard: same, added: false };
     const guard = { created: now, ...draft, id, command, path, why: oneLine(redact(why)), rule };
     insertFirmGuard(db, guard);
     return { guard, added: true };

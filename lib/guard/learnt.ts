@@ -3,6 +3,8 @@ import type { Database } from "../store/database.ts";
 import { type QuotedRule, saveLearningRules, unreadLearnings } from "../store/guards.ts";
 import { type Learning, learningById, predecessorsOf } from "../store/learnings.ts";
 import type { Scope } from "../store/scopes.ts";
+import { Session } from "../store/sessions.ts";
+import { PROPOSED } from "./proposed.ts";
 import { forbiddenBy } from "./words.ts";
 
 /** What a learning forbids, if it is the user's own word. */
@@ -18,6 +20,12 @@ export function rulesOfLearning(
   // Which files a command is run for can't be told.
   return found.filter(({ rule }) => learning.paths.length === 0 || rule.kind === "path")
     .map(({ rule, quote }) => ({ rule, quote: learning.origin === "distiller" ? learning.quote : quote }));
+}
+
+/** Whether a learning is a rule of the user's that gives a guard: by its words, or as the model read them. */
+export function givesGuard(db: Database, { id, session, quote }: Learning): boolean {
+  const isIts = (guard: { quote: string }) => quote && (quote.includes(guard.quote) || guard.quote.includes(quote));
+  return rulesOfLearning(db, id).length > 0 || new Session(db, session).rows(PROPOSED).some(isIts);
 }
 
 /** Reads and keeps the rules of learnings that are new or have changed: all of them, or the newest few. */

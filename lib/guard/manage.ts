@@ -1,9 +1,9 @@
 // Listing, trying and removing guards, for the commands and the page.
 import type { Database } from "../store/database.ts";
 import { deleteFirmGuard, firmGuards, markRemoved } from "../store/guards.ts";
+import { placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
 import { listSessions, Session } from "../store/sessions.ts";
-import { locate } from "../system/project.ts";
 import { breachesOf, guardsInForce, type Setting } from "./in_force.ts";
 import type { Guard } from "./standing.ts";
 
@@ -17,7 +17,7 @@ export function guardsAt(db: Database, cwd: string, session = ""): Guard[] {
 
 /** The guards that would stop a shell command in a folder. Nothing is run. Throws if it can't be parsed. */
 export function tryCommand(db: Database, cwd: string, userHome: string, command: string, session = ""): Guard[] {
-  return breachesOf(settingAt(db, cwd, session), { kind: "shell", command }, cwd, locate(cwd), userHome)
+  return breachesOf(settingAt(db, cwd, session), { kind: "shell", command }, cwd, placeAt(db, cwd), userHome)
     .map(({ guard }) => guard);
 }
 
@@ -29,7 +29,7 @@ export function removeGuard(
   session = "",
 ): Pick<Guard, "id" | "rule" | "source"> {
   const firm = firmGuards(db).map((guard) => ({ ...guard, source: "firm" as const }));
-  const sessions = session ? [session] : ["", ...listSessions(db, locate(cwd).path, SEARCHED).map(({ id }) => id)];
+  const sessions = session ? [session] : ["", ...listSessions(db, placeAt(db, cwd).path, SEARCHED).map(({ id }) => id)];
   const all = new Map(
     [...firm, ...sessions.flatMap((one) => guardsAt(db, cwd, one))].map((guard) => [guard.id, guard]),
   );
@@ -47,5 +47,5 @@ export function removeGuard(
 
 function settingAt(db: Database, cwd: string, id: string): Setting {
   const session = new Session(db, id);
-  return { db, session, scope: session.about.scope || projectAt(db, locate(cwd)).scope, now: Date.now() };
+  return { db, session, scope: session.about.scope || projectAt(db, placeAt(db, cwd)).scope, now: Date.now() };
 }

@@ -9,10 +9,10 @@ import { noteRoute, routeAt } from "../model/route.ts";
 import { type Loaded, type Outcome, route } from "../router.ts";
 import { catchUp, isUnreadable } from "../session/catch_up.ts";
 import { type Context, contextOf } from "../session/context.ts";
-import { join, placeOf } from "../session/join.ts";
+import { enter } from "../session/enter.ts";
+import { join } from "../session/join.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
-import { isOff } from "../store/pauses.ts";
 import { projectAt } from "../store/projects.ts";
 import { Session } from "../store/sessions.ts";
 import { writeAll } from "../system/files.ts";
@@ -30,6 +30,9 @@ const UNSAVED_BYTES = 192 * 1024;
 /** The events before which imported learnings are brought up to date with their files. */
 const FOLLOWS_FILES: HookEvent["kind"][] = ["start", "prompt", "compacted", "subagent"];
 
+/** A payload that names no event is a start only if it has nothing but these, as one written by hand does. */
+const BARE_KEYS = ["session_id", "cwd", "source", "transcript_path"];
+
 /** Answers one hook call from stdin on stdout. Never throws: whatever goes wrong is logged, and the session goes on. */
 export async function runHook(args: string[], env: Environment): Promise<void> {
   let source = "hook";
@@ -40,7 +43,9 @@ export async function runHook(args: string[], env: Environment): Promise<void> {
     if (!payload || env.get(NESTED)) return;
     const host = hostName ? hostNamed(hostName) : HOSTS.find((host) => host.recognises(payload)) ?? HOSTS[0];
     if (HOSTS.some((other) => other.runsHooksOf === host.name && other.recognises(payload))) return;
-    const event = host.parse(payload, string(payload.hook_event_name) || named || "SessionStart", env);
+    if (host.disowns?.(payload)) return;
+    const isBare = Object.keys(payload).every((key) => BARE_KEYS.includes(key));
+    const event = host.parse(payload, string(payload.hook_event_name) || named || (isBare ? "SessionStart" : ""), env);
     if (!event) return;
     source = event.name;
     await handle(host, event, payload, option(args, "--via"), env);
@@ -51,26 +56,28 @@ export async function runHook(args: string[], env: Environment): Promise<void> {
   }
 }
 
-async function handle(host: Host, event: HookEvent, payload: Json, via: string, env: Environment): Promise<void> {
+async function handle(host: Host, given: HookEvent, payload: Json, via: string, env: Environment): Promise<void> {
   const home = dataFolder(env);
   const now = Date.now();
   const { config, problems } = await loadConfig(home);
-  if (event.kind === "start") { for (const problem of problems) log(home, "error", "config", problem); }
+  const mistakes = given.kind === "start" ? problems : [];
+  for (const problem of mistakes) log(home, "error", "config", problem);
   const db = openDatabase(home, "hook");
+  const entered = enter({ db, host, env, event: given, now });
+  if (!entered) return;
+  const { place, visited } = entered, event = { ...given, session: entered.id };
+  const remarks = [...mistakes.map((problem) => `holdfast: ${problem}`), entered.notice];
   const known = new Session(db, event.session);
-  const place = placeOf(known, event);
-  if (isOff(db, place.path)) return;
   const unread = unreadFor(host, event, known, home);
-  const loaded = await load(event, config);
+  const loaded = await load(event, config, unread);
   if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home);
-  const way = config["model.enabled"] ? routeAt(event, known, host, env) : undefined;
+  const way = config["model.enabled"] ? routeAt({ host, env, event, payload }, known) : undefined;
   let remembers = !db.readOnly;
 
   const decide = (): { session: Session; outcome?: Outcome } => {
     const session = new Session(db, event.session);
-    // What was said before a move belongs to the project that it was said in.
-    const joined = session.about.scope ? undefined : join(session, host, env, place, now);
-    const entries = unread && catchUp(session, unread, now) ? unread.entries : [];
+    const project = join(session, host, env, place, now);
+    const entries = (unread && catchUp(session, unread, now)) ?? [];
     if (unread && !db.readOnly && isUnreadable(session, unread)) {
       log(
         home,
@@ -79,7 +86,6 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
         `found no message of the user's in ${event.transcript}, which has turns; ${host.title} may have changed its format`,
       );
     }
-    const project = joined ?? join(session, host, env, place, now);
     const context = contextOf(session, event.agent);
     if (isTwin(context, event, via)) return { session };
     session.about.updated = now;
@@ -90,7 +96,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
       readAgain: Boolean(unread?.afresh && unread.after.cursor),
     };
     const call = { db, config, host, place, project, session, context, event, now, remembers, userHome: userHome(env) };
-    return { session, outcome: route({ ...call, ...read, ...loaded }) };
+    return { session, outcome: route({ ...call, ...read, ...loaded, remarks, visited }) };
   };
   const print = (outcome: Outcome | undefined) => {
     if (outcome && !isSilent(outcome)) writeAll(Deno.stdout, host.reply(event, outcome, payload) + "\n");
@@ -101,7 +107,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
   if (event.kind === "tool") {
     db.readOnly = true;
     const { outcome } = decide();
-    const idle = !outcome || (isSilent(outcome) && !outcome.changed);
+    const idle = !outcome || (isSilent(outcome) && !outcome.changed && !entered.leftDue);
     if (idle && (unread?.bytes ?? 0) < UNSAVED_BYTES) return;
     if (idle) db.waitForLock(0);
     db.readOnly = unwritable;
@@ -121,7 +127,7 @@ async function handle(host: Host, event: HookEvent, payload: Json, via: string, 
     [db.readOnly, remembers] = [true, false];
     return print(decide().outcome);
   }
-  const jobs = done?.jobs ?? [];
+  const jobs = [...new Set([...(entered.leftDue ? ["learn"] : []), ...done?.jobs ?? []])];
   if (jobs.length > 0) startDetached(home, ["background", "--host", host.name, ...jobs]);
   db.leave();
 }
@@ -130,14 +136,17 @@ function isSilent({ context, notice }: Outcome): boolean {
   return !context && !notice;
 }
 
-async function load(event: HookEvent, config: Config): Promise<Loaded> {
-  if (event.kind === "tool" && event.call.kind !== "read") {
-    return { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } };
-  }
-  if (event.kind !== "prompt" && event.kind !== "start") return {};
+async function load(event: HookEvent, config: Config, unread: Unread | undefined): Promise<Loaded> {
+  const replies = (unread?.entries ?? []).flatMap((entry) => entry.type === "reply" ? entry.text : []);
+  if (event.kind === "turnEnd") replies.push(event.reply);
+  const isAddressed = config["learn.fromAgent"] && replies.some((reply) => reply.includes("holdfast:"));
+  const isChecked = event.kind === "tool" && event.call.kind !== "read";
+  const prepares = config["guard.enabled"] && (event.kind === "prompt" || event.kind === "start");
   return {
+    ...(isAddressed && { agent: await import("../learning/from_agent.ts") }),
+    ...(isChecked && { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } }),
     ...(event.kind === "prompt" && event.text && { prompt: await import("../recall/prompt.ts") }),
-    ...(config["guard.enabled"] && { guards: await import("../guard/prepare.ts") }),
+    ...(prepares && { guards: await import("../guard/prepare.ts") }),
   };
 }
 

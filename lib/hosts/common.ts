@@ -15,6 +15,7 @@ export function occurrenceOf(payload: Json, name: string): Occurrence {
     session: string(payload.session_id).slice(0, 200),
     agent: string(payload.agent_id).slice(0, 200),
     cwd: string(payload.cwd),
+    startedIn: "",
     transcript: string(payload.transcript_path),
   };
 }

@@ -12,6 +12,8 @@ export interface Occurrence {
   /** The subagent that it concerns. */
   agent: string;
   cwd: string;
+  /** The folder that the host was started in, if it tells. */
+  startedIn: string;
   transcript: string;
 }
 
@@ -177,6 +179,8 @@ export interface Host {
   title: string;
   /** Whether a payload that came with no `--host` is surely this host's. */
   recognises(payload: Json): boolean;
+  /** Whether a payload shows that another program is running this host's hooks. */
+  disowns?(payload: Json): boolean;
   /** Another host whose hooks this one runs too, though it has its own. */
   runsHooksOf?: string;
   /** Undefined for an event that holdfast has no use for. */
@@ -202,7 +206,11 @@ export interface Host {
   };
   /** The facts in one transcript row. `memo` is the reader's own, kept from row to row and stored: no text goes in it. */
   entries(row: Json, memo: Json): Entry[];
+  /** The part of a row that came from a tool, a file or another program, in any shape. */
+  toolOutput(row: Json): unknown;
   transcripts?: Transcripts;
+  /** How a command knows that this host's agent runs it: by a variable with the session's id, or one that is just set. */
+  shell: { session?: string; mark?: string };
   pastSessions?(profile: string): PastSession[];
   setup: Setup;
   /** For background calls through its own CLI. */

@@ -1,8 +1,8 @@
 // How a host's own CLI is used for a background call. A session's text may go only where the session itself went.
 import { LIMITS } from "../limits.ts";
-import { readHead, stat } from "../system/files.ts";
-import type { Environment } from "../system/paths.ts";
-import type { Json } from "../text/json.ts";
+import { readHead, realPath, stat } from "../system/files.ts";
+import { type Environment, inside, normalise, slashed } from "../system/paths.ts";
+import { type Json, string } from "../text/json.ts";
 
 /** Why no call can be made with a session's own provider and account. */
 export class NoRoute extends Error {}
@@ -62,6 +62,10 @@ export interface ModelCall {
 export interface Connection {
   /** What the identity leaves open, such as which of the configured providers the session chose. */
   choice: string;
+  /** Where text goes, as the user would name it. It holds no credential. */
+  name: string;
+  /** For a session that no hook saw: why its transcript doesn't show that it went here. Empty if it does. */
+  doubt: string;
   call(question: Question): ModelCall;
 }
 
@@ -71,11 +75,24 @@ export interface ModelCommand {
   defaultModel: string;
   /** About how many characters the host adds to a request. */
   overheadChars: number;
+  /** Whether a hook's payload shows that this very host sent it. Other programs run hosts' hooks too. */
+  isCaller(payload: Json, env: Environment): boolean;
   /** Runs in a hook. `commandLine` gives the host's, if it can be read. */
   launch(env: Environment, cwd: string, commandLine: () => string | undefined): Launch;
   /** All that now decides the endpoint and the account. Runs in a hook too, and only its hash is kept. */
   identity(env: Environment, launch: Launch): unknown;
   connect(origin: Origin): Connection;
+}
+
+/** Whether a payload's transcript lies in a folder. */
+export function hasTranscriptIn(folder: string, payload: Json): boolean {
+  const transcript = slashed(string(payload.transcript_path));
+  return [folder, realPath(folder)].some((one) => inside(normalise(one), normalise(transcript)));
+}
+
+/** The host and port of an address, without the credentials that the rest may hold. */
+export function hostIn(address: string): string {
+  return URL.parse(address)?.host || "an unreadable address";
 }
 
 /** The variables whose names match, in order of name. */

@@ -1,28 +1,30 @@
-// Hosts, apps and other agents all write in the user's role. Where a row doesn't say whose it is, its shape has to.
+// Hosts, apps and other agents all write in the user's role. Where a row doesn't say whose it is, only a wrapper that
+// one of them is known to add is taken out. People write tags too, so nothing is guessed from how a tag is named.
 
 /** Elements that are attached anywhere in a message. */
 const ATTACHED = ["system-reminder", "hook_context", "session_context", "ide_selection", "ide_opened_file", "holdfast"];
 
-/**
- * A wrapper's name has several words, and says that it describes the session or comes from a program. People write
- * tags too, such as `<output_format>` and `<task-list>`, so a word that either might use is not enough.
- */
-const WRAPPER = new RegExp(
-  [
-    "[-_](?:context|reminder|notification|metadata|snapshot|info|aborted)$|(?:session|agent)[-_]message$",
-    "^(?:ide|editor|environment|env|workspace|session|hook|bash|(?:local-)?command|user_shell|subagent|teammate|peer)[-_]",
-    "^(?:system|developer)[-_](?:instructions?|notes?|message|prompt)$",
-    "^(?:user|app|agent|skills?)[-_]instructions$",
-    "^(?:additional|attached|current)[-_](?:data|files?|folders?|date|time|datetime)$",
-  ].join("|"),
-);
+/** Elements that come before or after the user's words, or in place of them. */
+const WRAPPERS = new Set([
+  // Claude Code
+  ...["command-name", "command-message", "command-args", "local-command-stdout", "local-command-stderr"],
+  ...["local-command-caveat", "bash-input", "bash-stdout", "bash-stderr", "ide_diagnostics", "user-prompt-submit-hook"],
+  // Codex
+  ...["environment_context", "user_instructions", "user_shell_command", "turn_aborted", "skills_instructions"],
+  ...["recommended_plugins", "context_window_reminder"],
+  // Gemini CLI, Copilot CLI and Conductor
+  ...["state_snapshot", "current_datetime", "system_notification", "system_instruction"],
+]);
 
 /** Openings of whole messages that a host writes. */
 const GENERATED =
-  /^(?:\$holdfast\b|\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback:|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<(?:channel|skill)[ >])/;
+  /^(?:\$holdfast\b|\[Request interrupted|This session is being continued from|Caveat: The messages below|\w+ hook (?:feedback:|blocking error)|System: Please continue|Tool loaded\.$|Continue from where you left off\.$|# AGENTS\.md instructions|Another \w+ session sent a message|Base directory for this skill|<channel source="|<skill>\s*<name>|<scheduled-task name="|\{"task_id":)/;
 
-/** Openings of a report from a task or another agent. What follows its element is the host's too. */
-const REPORT = /^(?:<[\w-]*(?:notification|(?:teammate|session|agent|peer)[-_]message)[ >]|\{"task_id":)/;
+/** Elements that open a message from a task, a timer or another agent. What follows them is the host's too. */
+const REPORTS = new Set([
+  ...["task-notification", "scheduled-task", "cross-session-message", "teammate-message", "agent-message"],
+  "subagent_notification",
+]);
 
 /** Slash commands that are about the host, or about us, and never about the work. */
 const HOUSEKEEPING =
@@ -33,12 +35,10 @@ const IDE_REQUEST = /^## My request(?: for \w+)?:/m;
 /** What the user typed of a message in their role; empty if nothing. */
 export function ownWords(message: string): string {
   let text = message.trim();
-  if (text.startsWith("# ") && /^# (?:Context from my IDE|Files mentioned by the user)/.test(text)) {
+  if (/^# (?:Context from my IDE setup|Files mentioned by the user):/.test(text)) {
     text = text.split(IDE_REQUEST).slice(1).at(-1)?.trim() ?? "";
   }
-  if (text.includes("</")) text = ATTACHED.reduce(without, text).trim();
-  if (REPORT.test(text)) return "";
-  if (text.includes("</")) text = unwrapped(text);
+  if (text.includes("</")) text = unwrapped(ATTACHED.reduce(without, text).trim());
   return GENERATED.test(text) || (text[0] === "/" && HOUSEKEEPING.test(text)) ? "" : text;
 }
 
@@ -46,31 +46,37 @@ export function ownWords(message: string): string {
 function unwrapped(message: string): string {
   let text = message;
   for (let round = 0; round < 20; round++) {
-    const first = /^<([\w-]{1,60})(?: [^>]{0,500})?>/.exec(text);
-    const close = first ? text.indexOf(`</${first[1]}>`) : -1;
+    const first = /^<([\w-]{1,60})(?: [^>]{0,500})?>/.exec(text)?.[1] ?? "";
+    const close = first ? text.indexOf(`</${first}>`) : -1;
+    const rest = text.slice(close + first.length + 3);
     const last = /<\/([\w-]{1,60})>$/.exec(text.slice(-70))?.[1] ?? "";
     const open = text.lastIndexOf(`\n<${last}`);
-    if (first && close > 0 && /^user[-_](?:query|request|message|prompt|input)$/.test(first[1]!)) {
-      return text.slice(first[0].length, close).trim();
-    }
-    const rest = first && close > 0 && WRAPPER.test(first[1]!) ? text.slice(close + first[1]!.length + 3) : undefined;
     // A sentence that goes on from the element is about it.
-    if (rest !== undefined && !/^ \p{Ll}/u.test(rest)) text = rest.trim();
+    const opens = close > 0 && !/^ \p{Ll}/u.test(rest);
+    if (opens && REPORTS.has(first)) return "";
+    if (opens && WRAPPERS.has(first)) text = rest.trim();
     // After a colon, the user is showing it.
-    else if (open > 0 && WRAPPER.test(last) && !text.slice(0, open).trimEnd().endsWith(":")) {
+    else if (open > 0 && WRAPPERS.has(last) && !text.slice(0, open).trimEnd().endsWith(":")) {
       text = text.slice(0, open).trim();
     } else break;
   }
   return text;
 }
 
+/** Without the elements of a name. One that the user shows in backticks stays. */
 function without(text: string, tag: string): string {
+  const lastTick = text.lastIndexOf("`");
   let kept = "";
-  for (let from = 0;;) {
+  for (let from = 0, ticks = 0;;) {
     const start = text.indexOf(`<${tag}>`, from);
-    const end = start < 0 ? -1 : text.indexOf(`</${tag}>`, start);
+    if (start < 0) return kept + text.slice(from);
+    const before = text.slice(from, start);
+    ticks += before.split("`").length - 1;
+    // A host puts its element on a line of its own, and the user's stray backtick may come before that.
+    const isShown = ticks % 2 === 1 && lastTick > start && (text[start - 1] !== "\n" || before.includes("```"));
+    const end = isShown ? start : text.indexOf(`</${tag}>`, start);
     if (end < 0) return kept + text.slice(from);
-    kept += text.slice(from, start);
-    from = end + tag.length + 3;
+    kept += isShown ? `${before}<` : before;
+    from = isShown ? start + 1 : end + tag.length + 3;
   }
 }

@@ -2,9 +2,9 @@
 import { UsageError } from "../errors.ts";
 import type { Database } from "../store/database.ts";
 import { type Learning, learningById, learningsByPrefix } from "../store/learnings.ts";
+import { placeHere } from "../store/places.ts";
 import { type Project, projectAt } from "../store/projects.ts";
 import { isOwn, type Scope } from "../store/scopes.ts";
-import { locate } from "../system/project.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
 /** Where a learning came from, in words. */
@@ -20,7 +20,7 @@ export const SOURCES: Record<Learning["origin"], string> = {
 
 /** The project of the working directory. */
 export function here(db: Database): Project {
-  return projectAt(db, locate(Deno.cwd()));
+  return projectAt(db, placeHere(db));
 }
 
 /** The learning that an id, or a unique start of one, names; only in some scopes if they are given. */

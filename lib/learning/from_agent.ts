@@ -1,30 +1,41 @@
 // The agent saves, corrects and forgets with a line in its reply, which no sandbox or permission stands in the way of.
+import { givesGuard } from "../guard/learnt.ts";
+import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
+import { linesInOutput } from "../session/tool_output.ts";
 import { READING } from "../session/unread.ts";
 import { type Learning, learningById, learningsByText, learningsWithTerms } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import type { Session } from "../store/sessions.ts";
+import { ERASED } from "../text/eraser.ts";
 import { hash, plainForm } from "../text/hash.ts";
+import { redact } from "../text/redact.ts";
 import { terms } from "../text/terms.ts";
+import { closingLines } from "./closing_lines.ts";
 import { forget } from "./forget.ts";
 import { announce, announceLesson } from "./notices.ts";
 import { remember, supersede } from "./remember.ts";
 
-const LINE = /^(?:[-*] )?(`?)\**holdfast:\** (remember|replace|forget):? +(.+)\1\s*$/gm;
 const MOST_PER_REPLY = 8;
 
+/** A reply of the agent's, and where in the transcript its row starts. */
+export interface Reply {
+  text: string;
+  start: number;
+}
+
 /** Carries out the lines of a reply that are addressed to us. Returns a line for the user about each that failed. */
-export function obey(session: Session, reply: string, now: number): string[] {
+export function obey(session: Session, host: Host, reply: Reply, now: number): string[] {
   const reading = session.row(READING);
-  // A code block with other things in it shows such a line, and doesn't say it.
-  const prose = reply.replace(/^```.*\n([^]*?)^```/gm, (_, code: string) => code.replace(LINE, "").trim() ? "" : code);
-  return [...prose.matchAll(LINE)].slice(0, MOST_PER_REPLY).flatMap(([, , verb, rest]) => {
-    const digest = hash(`${verb} ${rest!.trim()}`);
-    if (reading.obeyed.includes(digest) || /^<[^>]*>(?: =>.*)?$/.test(rest!) || rest!.length > LIMITS.learningChars) {
-      return [];
-    }
-    reading.obeyed = [...reading.obeyed.slice(-30), digest];
-    return carryOut(session, verb!, rest!.trim(), now) ?? [];
+  const lines = closingLines(reply.text).slice(0, MOST_PER_REPLY).filter(({ verb, rest }) =>
+    !reading.obeyed.includes(hash(`${verb} ${rest}`)) && !/^<[^>]*>(?: =>.*)?$/.test(rest) &&
+    rest.length <= LIMITS.learningChars && !rest.includes(ERASED)
+  );
+  if (lines.length === 0) return [];
+  const wasInOutput = linesInOutput(host, reading.transcript, reply.start);
+  return lines.filter(({ verb, rest }) => !wasInOutput(`holdfast: ${verb} ${rest}`)).flatMap(({ verb, rest }) => {
+    reading.obeyed = [...reading.obeyed.slice(-30), hash(`${verb} ${rest}`)];
+    return carryOut(session, verb, rest, now) ?? [];
   });
 }
 
@@ -34,6 +45,9 @@ function carryOut(session: Session, verb: string, rest: string, now: number): st
   const found = verb === "remember" ? [] : meantBy(session, words.replace(/^["“<]|["”>]$/g, ""));
   const old = found.length === 1 ? found[0] : undefined;
   if (old?.pinned) return void announce(session, "refused", old, "agent");
+  if (old && (verb === "forget" || text) && givesGuard(session.db, old)) {
+    return void announce(session, "proposed", old, "agent", redact(text));
+  }
   if (verb === "forget" && old) {
     forget(session.db, old);
     return void announce(session, "forgot", old, "agent");
@@ -49,7 +63,8 @@ function carryOut(session: Session, verb: string, rest: string, now: number): st
 function save(session: Session, text: string, old: Learning | undefined, now: number): void {
   const { db, id, about } = session;
   const kept = old ? { scope: old.scope, kind: old.kind, paths: old.paths, when: old.when } : { scope: about.scope };
-  const result = remember(db, { text, kind: "preference", ...kept, origin: "agent", session: id }, now);
+  const where = { session: id, checkout: about.checkout };
+  const result = remember(db, { text, kind: "preference", ...kept, origin: "agent", ...where }, now);
   if (result.outcome === "refused") return result.because && announce(session, "refused", result.because, "agent");
   announceLesson(session, result, "agent");
   if (!old || old.id === result.learning.id || result.replaced.some((one) => one.id === old.id)) return;

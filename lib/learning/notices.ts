@@ -15,16 +15,27 @@ const AUTHORS: Record<Notice["author"], string> = {
   curator: " in the background",
 };
 
-const VERBS: Record<Notice["verb"], (id: string, how: string, text: string) => string> = {
+const VERBS: Record<Notice["verb"], (id: string, how: string, text: string, proposal: string) => string> = {
   saved: (id, how, text) => `saved ${id}${how}: ${text}`,
   replaced: (id, how, text) => `replaced ${id}${how}, which said: ${text}`,
   forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
   withdrew: (id, _, text) => `archived ${id}, as its message was withdrawn: ${text}`,
   refused: (id, how, text) => `left ${id} as it is${how}; only you can change it: ${text}`,
+  proposed: (id, _, text, proposal) =>
+    `kept ${id}, a rule of yours that stops calls: ${text}\n` +
+    (proposal
+      ? `The agent proposes "${proposal}" in its place; \`holdfast edit ${id}\` changes it.`
+      : `The agent proposes to forget it; \`holdfast forget ${id}\` does that.`),
 };
 
 /** Keeps a line about a learning for the next hook in this project that can show one. */
-export function announce(session: Session, verb: Notice["verb"], { id }: Learning, author: Notice["author"]): void {
+export function announce(
+  session: Session,
+  verb: Notice["verb"],
+  { id }: Learning,
+  author: Notice["author"],
+  proposal = "",
+): void {
   addNotice(session.db, {
     session: session.id,
     scope: session.about.scope,
@@ -32,6 +43,7 @@ export function announce(session: Session, verb: Notice["verb"], { id }: Learnin
     verb,
     author,
     at: Date.now(),
+    proposal,
   });
 }
 
@@ -45,8 +57,8 @@ export function announceLesson(session: Session, result: Remembered, author: Not
 /** The lines that the user has yet to see in this session's project, which then count as seen. */
 export function takeLines({ db, about }: Session): string[] {
   const notices = db.readOnly ? [] : takeNotices(db, [about.scope, GLOBAL]);
-  const lines = notices.slice(0, MOST_LINES).map(({ learning, verb, author, text }) =>
-    `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100))}`
+  const lines = notices.slice(0, MOST_LINES).map(({ learning, verb, author, text, proposal = "" }) =>
+    `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100), clip(proposal, 300))}`
   );
   const rest = notices.slice(MOST_LINES).map(({ verb, learning }) => `${verb} ${learning}`);
   return rest.length > 0

@@ -1,4 +1,5 @@
 import { LIMITS } from "../limits.ts";
+import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { LearningIndex } from "../store/learning_index.ts";
@@ -45,8 +46,11 @@ export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" |
   };
 }
 
+/** A lesson, with the path of the clone that it is taught in. */
+export type Taught = Draft & { checkout: string };
+
 /** The way in for a new lesson, taught at time `at`: stores or confirms it, and retires what it contradicts. */
-export function remember(db: Database, given: Draft, at: number, keepSecrets = false): Remembered {
+export function remember(db: Database, { checkout, ...given }: Taught, at: number, keepSecrets = false): Remembered {
   const draft = vetted(given, keepSecrets);
   const byHand = draft.origin === "user";
   return db.transaction(() => {
@@ -56,7 +60,9 @@ export function remember(db: Database, given: Draft, at: number, keepSecrets = f
     const known = same.find(({ scope }) => scope === draft.scope) ??
       same.find(({ scope, state }) => !byHand && scope === GLOBAL && state === "active");
     if (!byHand) {
-      if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, since))) return { outcome: "refused" };
+      if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, draft.scope, since))) {
+        return { outcome: "refused" };
+      }
       const because = draft.origin === "said" ? known : forgottenLike(db, draft);
       if (because?.state === "forgotten" && isAtOrAfter(because, since)) return { outcome: "refused", because };
       // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.
@@ -65,6 +71,7 @@ export function remember(db: Database, given: Draft, at: number, keepSecrets = f
       }
     }
     const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
+    noteClone(db, learning.id, checkout);
     return { outcome: known ? "known" : "added", learning, replaced: settleConflicts(db, learning) };
   });
 }

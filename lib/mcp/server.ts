@@ -3,13 +3,14 @@ import process from "node:process";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
+import { givesGuard } from "../guard/learnt.ts";
 import { here, named } from "../learning/find.ts";
 import { forget } from "../learning/forget.ts";
 import { remember } from "../learning/remember.ts";
 import { LIMITS } from "../limits.ts";
 import { rankForPrompt } from "../recall/prompt.ts";
 import { search } from "../recall/search.ts";
-import { checkoutHere } from "../session/find.ts";
+import { checkoutHere, sessionNamed } from "../session/find.ts";
 import { searchSessions } from "../session/search.ts";
 import { type Access, type Database, openDatabase } from "../store/database.ts";
 import { LearningIndex } from "../store/learning_index.ts";
@@ -36,7 +37,7 @@ export async function serve(home: string): Promise<void> {
   // The store is opened for each call, since a server outlives upgrades and recoveries. The SDK reports what is thrown.
   const tool = <Input>(work: (db: Database, input: Input) => string, access: Access = "write") => (input: Input) => {
     using db = openDatabase(home, access);
-    if (isOff(db, checkoutHere())) throw new Error("The user has turned holdfast off in this project.");
+    if (isOff(db, checkoutHere(db))) throw new Error("The user has turned holdfast off in this project.");
     return { content: [{ type: "text" as const, text: work(db, input) }] };
   };
   const input = process.stdin.pipe(
@@ -80,8 +81,9 @@ export async function serve(home: string): Promise<void> {
 }
 
 function rememberLesson(db: Database, { scope, ...lesson }: z.infer<typeof LESSON>): string {
-  const draft = { ...lesson, scope: scope === "global" ? GLOBAL : here(db).scope, confidence: 0.6 };
-  const { outcome, learning } = remember(db, { ...draft, origin: "agent" }, Date.now());
+  const project = here(db);
+  const draft = { ...lesson, scope: scope === "global" ? GLOBAL : project.scope, confidence: 0.6 };
+  const { outcome, learning } = remember(db, { ...draft, origin: "agent", checkout: project.path }, Date.now());
   if (!learning) throw new Error("Not saved: the user has forgotten or replaced this learning.");
   if (outcome === "added") tell(db, "saved", learning.id);
   return `${outcome === "added" ? "Saved" : "Already known"} as ${learning.id}.`;
@@ -102,6 +104,12 @@ function find(db: Database, { query }: { query: string }): string {
 function retire(db: Database, { id }: { id: string }): string {
   const learning = named(db, id, scopesOf(here(db), false));
   if (learning.pinned) throw new Error(`${learning.id} is pinned, so only the user can forget it.`);
+  if (givesGuard(db, learning)) {
+    tell(db, "proposed", learning.id);
+    throw new Error(
+      `${learning.id} is a rule of the user's that stops calls, so it stays. They will see your proposal.`,
+    );
+  }
   forget(db, learning);
   tell(db, "forgot", learning.id);
   return `Forgot ${learning.id}.`;
@@ -109,10 +117,9 @@ function retire(db: Database, { id }: { id: string }): string {
 
 function findInSessions(
   db: Database,
-  { query, session = "" }: { query: string; session?: string | undefined },
+  { query, session }: { query: string; session?: string | undefined },
 ): string {
-  const ids = listSessions(db, checkoutHere()).map(({ id }) => id).filter((id) => id.startsWith(session));
-  if (session && ids.length === 0) throw new Error(`No session of this project has the id "${session}".`);
+  const ids = session ? [sessionNamed(db, session)] : listSessions(db, checkoutHere(db)).map(({ id }) => id);
   return JSON.stringify(searchSessions(db, ids, query, MOST_RESULTS).hits);
 }
 

@@ -13,38 +13,66 @@ import { parseDocument } from "../text/jsonc.ts";
 import { type Route, routeOf, ROUTES } from "./route.ts";
 
 /** A provider and account that a call can reach from here. Sessions that went to the same have the same `id`. */
-export interface Destination {
+export interface Destination extends Omit<Connection, "choice"> {
   id: string;
-  call: Connection["call"];
 }
 
 /** The reason that holds only for this process: one that the session's own hook starts may do better. */
 export const ELSEWHERE = "it ran with another endpoint, key or login than is set here";
 
+/** What the user has asked for by a command. `to`: the destination that they named for sessions that no hook saw. */
+export interface ByHand {
+  to: string;
+}
+
+/** A session that no hook saw, and whose transcript doesn't show that it went where a call would go. */
+export class Unshown extends NoRoute {
+  constructor(message: string, readonly today: string) {
+    super(message);
+  }
+}
+
 /**
- * Where a session went, if a call from this environment would go there too. Throws `NoRoute` otherwise. `byHand`: the
- * user asked, so for a session that no hook saw, its transcript and today's settings decide.
+ * Where a session went, if a call from this environment would go there too. Throws `NoRoute` otherwise. One that no
+ * hook saw is sent only by hand: where its transcript shows that it went, or where the user says.
  */
-export function destinationOf(host: Host, env: Environment, session: Session, byHand: boolean): Destination {
-  const route = session.row(ROUTES).route ?? (byHand && routeOf(host, env, session.about.root, () => undefined));
-  if (!route) throw new NoRoute("no hook noted its provider; `holdfast learn` goes by its transcript");
-  return connect(host, env, route, session.row(READING).transcript);
+export function destinationOf(host: Host, env: Environment, session: Session, byHand?: ByHand): Destination {
+  const { route } = session.row(ROUTES), { transcript } = session.row(READING), { root } = session.about;
+  if (route) return connect(host, env, route, transcript);
+  if (!byHand) throw new NoRoute("no hook noted its provider; `holdfast learn` goes by its transcript");
+  let doubt: string;
+  try {
+    const own = connect(host, env, routeOf(host, env, root, () => undefined), transcript);
+    if (!own.doubt || own.name === byHand.to) return own;
+    doubt = own.doubt;
+  } catch (error) {
+    if (!(error instanceof NoRoute)) throw error;
+    doubt = error.message;
+  }
+  const today = destinationIn(host, env, root);
+  if (today.name === byHand.to) return today;
+  throw new Unshown(doubt, today.name);
+}
+
+/** Where a session that began in a folder now would go. Throws `NoRoute` if that can't be known. */
+export function destinationIn(host: Host, env: Environment, folder: string): Destination {
+  return connect(host, env, routeOf(host, env, folder, () => ""), "");
 }
 
 /** Where a route leads, if a call from this environment would go there too. Throws `NoRoute` otherwise. */
-export function connect(host: Host, env: Environment, route: Route, transcript: string): Destination {
+function connect(host: Host, env: Environment, route: Route, transcript: string): Destination {
   if ("unknown" in route) throw new NoRoute(route.unknown);
   const { launch, seal } = route;
   if (!host.model || hash(JSON.stringify(host.model.identity(env, launch))) !== seal) {
     throw new NoRoute(ELSEWHERE);
   }
-  const { choice, call } = host.model.connect({
+  const { choice, ...connection } = host.model.connect({
     env,
     launch,
     settings,
     rows: (...marks) => rowsOf(host, transcript, marks),
   });
-  return { id: hash(`${host.name} ${seal} ${choice}`), call };
+  return { id: hash(`${host.name} ${seal} ${choice}`), ...connection };
 }
 
 function settings(file: string): Json {

@@ -8,6 +8,7 @@ import type { Session, Table } from "../store/sessions.ts";
 import { commandLineOf } from "../system/ancestors.ts";
 import type { Environment } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
+import type { Json } from "../text/json.ts";
 
 /** How a session was started, with a hash of its endpoint and account; or why they can't be known. */
 export type Route = { launch: Launch; seal: string } | { unknown: string };
@@ -30,14 +31,21 @@ export function routeOf(host: Host, env: Environment, cwd: string, commandLine: 
   }
 }
 
+/** The events at which a session whose start we missed gets its route. */
+const LATE_EVENTS: HookEvent["kind"][] = ["prompt", "turnEnd", "beforeCompaction", "end"];
+
 /**
  * The route to note at this event, if any. A host reads its settings when it starts, so that is when we do: a later
- * edit of them must not move the session. One whose start we missed gets its route before it is first distilled.
+ * edit of them must not move the session.
  */
-export function routeAt(event: HookEvent, session: Session, host: Host, env: Environment): Route | undefined {
-  const mayDistil = event.kind === "turnEnd" || event.kind === "beforeCompaction" || event.kind === "end";
-  const wanted = event.kind === "start" || (mayDistil && !event.agent && !session.row(ROUTES).route);
-  return wanted && session.id ? routeOf(host, env, event.cwd, () => commandLineOf(host.name)) : undefined;
+export function routeAt(
+  { host, env, event, payload }: { host: Host; env: Environment; event: HookEvent; payload: Json },
+  session: Session,
+): Route | undefined {
+  const isLate = LATE_EVENTS.includes(event.kind) && !event.agent && !session.row(ROUTES).route;
+  if (!session.id || !(event.kind === "start" || isLate)) return undefined;
+  if (host.model && !host.model.isCaller(payload, env)) return { unknown: `nothing shows that ${host.title} ran it` };
+  return routeOf(host, env, event.cwd, () => commandLineOf(host.name));
 }
 
 /** Notes a route. If the session was resumed somewhere else, what it said before is not for there. */

@@ -2,6 +2,7 @@ import { messageOf } from "../errors.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { dropPoolFile, knownBlobs, type PoolFile, savePoolFile, skippedFiles } from "../store/pool.ts";
+import { GLOBAL } from "../store/scopes.ts";
 import { sleep } from "../system/lock.ts";
 import { clip, count } from "../text/strings.ts";
 import { ENTRIES, listingProblem, MARKER, readEntry } from "./entry.ts";
@@ -99,7 +100,7 @@ async function receive(db: Database, home: string, clone: Clone, pool: Membershi
     const changed = listed.filter(({ path, blob }) => known.get(path) !== blob);
     for (let from = 0; from < changed.length; from += FILES_PER_READ) {
       db.inBatches(await verified(clone, pool, changed.slice(from, from + FILES_PER_READ)), (file) => {
-        const erased = file.entry !== "" && wasErased(db, JSON.parse(file.entry).text);
+        const erased = file.entry !== "" && wasErased(db, JSON.parse(file.entry).text, GLOBAL);
         const replaced = dropPoolFile(db, tag, file.path);
         savePoolFile(db, erased ? { ...file, learning: "", entry: "" } : file);
         for (const id of new Set([replaced, file.learning])) reconcile(db, id, standing);

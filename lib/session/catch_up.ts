@@ -3,8 +3,7 @@ import { LIMITS } from "../limits.ts";
 import { compactionWithKey, latestCompaction, setSummary } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { confirmInjection } from "../store/injections.ts";
-import { isDuring, pausesOf } from "../store/pauses.ts";
-import { Session } from "../store/sessions.ts";
+import { recordsOf, Session } from "../store/sessions.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { askedBy, keptOf, shortened } from "./asked.ts";
@@ -15,18 +14,30 @@ import { inheritAsFork } from "./inherit.ts";
 import { merge, readSoFar, type Said } from "./merge.ts";
 import { endTurn, type Message, MESSAGES, opensTurn, storedForm } from "./messages.ts";
 import { NOTES, takeNote } from "./notes.ts";
+import { inheritAbsences, masked, ownRows, withoutErased } from "./own_rows.ts";
 import { type Dated, READING, type Unread } from "./unread.ts";
 import { isAcknowledgement } from "./weight.ts";
 
-/** Brings a session up to date with what was read of its transcript. Returns false if another hook has done so. */
-export function catchUp(session: Session, unread: Unread, now: number): boolean {
+/**
+ * Brings a session up to date with what was read of its transcript. Returns the entries that were its own,
+ * or nothing if another hook has read them.
+ */
+export function catchUp(session: Session, unread: Unread, now: number): Dated[] | undefined {
   const reading = session.row(READING);
-  if (reading.transcript !== unread.after.transcript || reading.cursor !== unread.after.cursor) return false;
+  if (reading.transcript !== unread.after.transcript || reading.cursor !== unread.after.cursor) return undefined;
   if (unread.afresh && reading.cursor > 0 && !reading.partial) session.row(DISTILLATION).cursor = 0;
   Object.assign(reading, unread.reached);
-  if (unread.entries.length === 0) return true;
-  const pauses = pausesOf(session.db, session.about.checkout);
-  const entries = unread.entries.filter(({ at }) => !isDuring(pauses, at));
+  if (unread.entries.length === 0) return [];
+  const origin = unread.entries.findLast((entry) => entry.type === "inherited")?.session ?? session.id;
+  const own = unread.entries.filter(ownRows(session, origin === session.id ? [] : inheritAbsences(session, origin)));
+  const parent = origin !== session.id &&
+    recordsOf(session.db, origin).find(({ checkout }) => checkout === session.about.checkout);
+  if (parent) {
+    const keys = own.flatMap((entry) => entry.type === "said" ? entry.key ?? "" : []);
+    inheritAsFork(session, new Session(session.db, parent.id), keys);
+  }
+  const mask = withoutErased(session);
+  const entries = own.map((entry) => masked(entry, mask));
   if (unread.afresh && entries.some(({ type }) => type === "call")) session.rows(NOTES).length = 0;
   // In the midst of a turn, the record needn't be read.
   if (entries.some(({ type }) => !["call", "result", "delivered", "reply"].includes(type))) {
@@ -36,7 +47,7 @@ export function catchUp(session: Session, unread: Unread, now: number): boolean 
     if (reply) reading.reply = keptOf(reply.text);
   }
   for (const entry of entries) takeWork(session, entry);
-  return true;
+  return entries;
 }
 
 /** Whether a transcript has turns in which no message is found, as when a host changes its format. True only once. */
@@ -64,10 +75,6 @@ export function keepSummary(db: Database, session: string, text: string, n = lat
 /** The messages, how their turns ended, what was withdrawn, and the compactions in between. */
 function takeConversation(session: Session, entries: Dated[], afresh: boolean, now: number): void {
   const said = entries.filter((entry): entry is Said => entry.type === "said");
-  const origin = entries.findLast((entry) => entry.type === "inherited");
-  if (origin && origin.session !== session.id) {
-    inheritAsFork(session, new Session(session.db, origin.session), said.map(({ key }) => key ?? ""));
-  }
   const messages = session.rows(MESSAGES);
   const reading = session.row(READING);
   /** The last message that the rows so far have shown. */

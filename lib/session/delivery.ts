@@ -3,6 +3,7 @@ import type { Answer, EventOf, HookEvent } from "../hosts/host.ts";
 import { compose, type Composed, type Purpose, QUOTED, type Surroundings } from "../recall/compose.ts";
 import { addCompaction, latestCompaction, setBlock } from "../store/compactions.ts";
 import { ECHO, recordInjection } from "../store/injections.ts";
+import type { Place } from "../system/project.ts";
 import { count } from "../text/strings.ts";
 import { keepSummary } from "./catch_up.ts";
 import { afterCompaction, compacted, settle } from "./compaction.ts";
@@ -15,6 +16,8 @@ import type { Dated } from "./unread.ts";
 /** One hook call. */
 export interface HookCall<Event = HookEvent> extends Surroundings {
   event: Event;
+  /** The other project that a tool call is made in, if it is not made in the session's own. */
+  visited?: Place | undefined;
   /** The conversation that the event is about. */
   context: Context;
   /** Whether the transcript could be read. */

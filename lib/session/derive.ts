@@ -29,12 +29,12 @@ export function derive(session: Session, message: Message): void {
   const { db } = session;
   // Words from before an erasure may be read after it.
   for (const sentence of erasedSince(db, message.at) ? ownSentences(message.text) : []) {
-    if (wasErased(db, sentence, message.at)) message.text = message.text.replace(sentence, CUT);
+    if (wasErased(db, sentence, message.scope, message.at)) message.text = message.text.replace(sentence, CUT);
   }
   contradict(session, message);
   for (const { quote, lesson, everywhere } of formsIn(message.text)) {
     const words = { message: message.id, quote };
-    if ([quote, lesson].some((text) => text && wasErased(db, text, message.at))) {
+    if ([quote, lesson].some((text) => text && wasErased(db, text, message.scope, message.at))) {
       message.text = message.text.replace(quote, CUT);
     } else if (!session.rows(VERDICTS).some((verdict) => overlaps(verdict, words))) {
       const fits = lesson && lesson.length <= LIMITS.learningChars && !db.readOnly;
@@ -48,13 +48,14 @@ export function derive(session: Session, message: Message): void {
 function learn(session: Session, message: Message, quote: string, text: string, everywhere = false): string {
   const { db, id } = session;
   // A fork's transcript holds copies of old messages, whose learnings may have been edited since.
-  const old = message.source === "hook"
-    ? undefined
-    : learningsQuoting(db, quote).find(({ created }) => created >= message.at - 60_000);
+  const quoting = message.source === "hook" ? [] : learningsQuoting(db, quote);
+  const old = quoting.find(({ created, scope }) =>
+    created >= message.at - 60_000 && (scope === message.scope || scope === GLOBAL)
+  );
   if (old) return old.id;
   const scope = everywhere ? GLOBAL : message.scope;
   const draft = { text, scope, kind: "preference", confidence: 0.9, origin: "said", session: id, quote } as const;
-  const result = remember(db, draft, message.at);
+  const result = remember(db, { ...draft, checkout: session.about.checkout }, message.at);
   if (result.outcome === "refused") return result.because?.id ?? "";
   announceLesson(session, result, "said");
   contextOf(session).shown.push(result.learning.id);

@@ -1,59 +1,121 @@
-import { erase, eraseWords, finishErasing } from "../learning/erase.ts";
-import { eraseSummaries } from "../store/compactions.ts";
+import { finishErasing, startErasing } from "../learning/erase.ts";
+import { forgetPooled, lockPool } from "../pool/membership.ts";
+import { saveAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
-import { clearSession, copiesOf, rewriteCopies } from "../store/erasing.ts";
-import { type Learning, learningById, learningsOfSession } from "../store/learnings.ts";
-import { Session, updateSession } from "../store/sessions.ts";
+import { clearSession, copiesOf, rewriteSaid, sessionsGiven, teachersOf } from "../store/erasing.ts";
+import { deleteLearning, type Learning, learningsOfSession, saveLearning } from "../store/learnings.ts";
+import { takeRevisions } from "../store/revisions.ts";
+import { listSessions, Session, updateSession } from "../store/sessions.ts";
 import { eraserOf } from "../text/eraser.ts";
 import { empty } from "./derive.ts";
-import { MESSAGES } from "./messages.ts";
-import { VERDICTS } from "./verdicts.ts";
+import { eraseRepeats } from "./erase_words.ts";
+import { type Message, MESSAGES } from "./messages.ts";
+import { READING } from "./unread.ts";
 
-/** What was erased with some messages, and the learnings of their session that were not. */
+/** What was erased with some messages, and what was not. */
 export interface ErasedMessages {
   messages: number;
+  /** Ids of learnings. */
   erased: string[];
   remaining: Learning[];
+  /** The session that an erased one came from, if it has some of the same messages. */
+  origin: string;
 }
 
-/** A message with fewer words is too common to be taken out of other messages, or of other sessions. */
+/** A message with fewer words is too common to be taken out of other messages. */
 const OWN_WORDS = /(?:\S+\s+){3}\S|[\u3040-\u9fff]{6}|\S{12}/;
+
+/** Of a whole session's messages, only this many words in a row show that another message quotes one. */
+const LONG_QUOTE = 24;
 
 /**
  * Removes messages from every file of ours, or with no ids a whole session: the messages, their copies in forks and
- * handoffs, the learnings that they made by an explicit form, and their words wherever they are quoted.
+ * handoffs, what only they taught, and their words where those sessions repeat them. No other session is changed.
  */
 export async function eraseMessages(db: Database, home: string, id: string, ids?: number[]): Promise<ErasedMessages> {
-  const before = new Session(db, id);
-  const messages = before.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
-  const taught = before.rows(VERDICTS).filter(({ message }) => messages.some((one) => one.id === message))
-    .flatMap(({ learning }) => learningById(db, learning) ?? []).filter(({ session }) => session === id);
-  db.transaction(() => {
-    const copies = messages.flatMap((message) => copiesOf(db, message));
-    const withoutShort = eraserOf(messages.map(({ text }) => text).filter((text) => !OWN_WORDS.test(text)));
-    for (const session of new Set(copies.map(({ session }) => session))) {
-      eraseSummaries(db, session);
-      rewriteCopies(db, session, withoutShort);
-    }
-    for (const copy of copies) {
+  using _lock = lockPool(home);
+  const result = db.transaction(() => {
+    const session = new Session(db, id);
+    const messages = session.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
+    const texts = messages.map(({ text }) => text);
+    // One message is the same message in the session that it was first said in. A whole session is only itself.
+    const family = descendantsOf(db, ids ? firstAncestorOf(session) : id);
+    const copies = messages.flatMap((message) => copiesIn(family, session, message));
+    const reached = new Set([id, ...copies.map((copy) => copy.session)]);
+    const taught = [...Map.groupBy(copies, (copy) => copy.session)].flatMap(([one, own]) =>
       updateSession(
         db,
-        copy.session,
-        (session) => empty(session, session.rows(MESSAGES).find((one) => one.id === copy.id)!),
-      );
-    }
-    if (!ids) clearSession(db, id);
-    eraseWords(db, home, messages.map(({ text }) => text).filter((text) => OWN_WORDS.test(text)), ids ? undefined : id);
+        one,
+        (holder) =>
+          holder.rows(MESSAGES).filter((message) => own.some((copy) => copy.id === message.id))
+            .flatMap((message) => empty(holder, message)).map(({ learning }) => learning),
+      )
+    );
+    if (!ids) closeSession(session);
+
+    const withoutQuotes = eraserOf(texts.filter((text) => OWN_WORDS.test(text)), ids ? undefined : LONG_QUOTE);
+    const erased = [...reached].flatMap((one) => {
+      rewriteSaid(db, one, withoutQuotes);
+      const mask = eraseRepeats(db, one, texts, ids !== undefined);
+      return learningsOfSession(db, one).flatMap((learning) => {
+        const { quote, text } = learning;
+        const restsOnThem = texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote;
+        const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && mask(text) !== text;
+        if (taught.includes(learning.id) || repeatsThem) return eraseTaught(db, home, learning) ? learning.id : [];
+        if (quote && (restsOnThem || (!ids && one === id))) saveLearning(db, { ...learning, quote: "" });
+        return [];
+      });
+    });
+    startErasing(db, home, withoutQuotes);
+    const { parent } = session.about;
+    const isInParent = messages.some((message) => copiesOf(db, message).some((copy) => copy.session === parent));
+    return { messages: messages.length, erased, origin: isInParent ? parent : "" };
   });
-  const erased = [...new Set(taught.map((learning) => learning.id))];
-  for (const one of erased) {
-    const learning = learningById(db, one);
-    if (learning) await erase(db, home, learning);
-  }
   await finishErasing(db, home);
-  return {
-    messages: messages.length,
-    erased,
-    remaining: learningsOfSession(db, id).filter(({ state }) => state === "active"),
-  };
+  return { ...result, remaining: learningsOfSession(db, id).filter(({ state }) => state === "active") };
+}
+
+/** A message and its copies: in the family, or in a fork that doesn't name its parent but has the host's id for it. */
+function copiesIn(family: Set<string>, { db, about }: Session, message: Message): ReturnType<typeof copiesOf> {
+  const isFork = ({ about: other }: Session) =>
+    other.checkout === about.checkout && !other.parent && other.started > about.started;
+  return copiesOf(db, message).filter(({ session, key }) =>
+    family.has(session) || (key && key === message.key && isFork(new Session(db, session)))
+  );
+}
+
+function firstAncestorOf(session: Session): string {
+  const seen = new Set([session.id]);
+  for (const id of seen) seen.add(new Session(session.db, id).about.parent || id);
+  return [...seen].at(-1)!;
+}
+
+/** A session with its forks and handoffs, and theirs. */
+function descendantsOf(db: Database, id: string): Set<string> {
+  const children = Map.groupBy(listSessions(db), ({ parent }) => parent);
+  const family = new Set([id]);
+  for (const one of family) for (const child of children.get(one) ?? []) family.add(child.id);
+  return family;
+}
+
+/** Removes the rest of a session's record, and keeps its transcript so far from being read or searched again. */
+function closeSession(session: Session): void {
+  const { db, id } = session;
+  clearSession(db, id);
+  // An absence is known by its start, and one from the time 1 may be there already.
+  saveAbsence(db, id, { since: 2, until: Date.now(), start: 0, stop: session.row(READING).cursor, heldBy: "" });
+}
+
+/** Erases a learning, with its copies in the blocks that had it. One that another session taught too passes to that. */
+function eraseTaught(db: Database, home: string, learning: Learning): boolean {
+  const [teacher] = teachersOf(db, learning.id);
+  if (teacher) {
+    saveLearning(db, { ...learning, ...teacher });
+    return false;
+  }
+  const texts = [learning.text, ...takeRevisions(db, learning.id)].filter(Boolean);
+  deleteLearning(db, learning.id);
+  forgetPooled(db, home, learning);
+  for (const one of sessionsGiven(db, learning.id)) eraseRepeats(db, one, texts);
+  return true;
 }

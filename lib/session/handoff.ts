@@ -1,6 +1,8 @@
 import { DAY, LIMITS } from "../limits.ts";
-import { clearHandoff, offerHandoff, pendingHandoff } from "../store/handoffs.ts";
-import { listSessions, Session } from "../store/sessions.ts";
+import type { Database } from "../store/database.ts";
+import { clearHandoff, offerHandoff, pendingHandoffs } from "../store/handoffs.ts";
+import { type Listed, listSessions, Session } from "../store/sessions.ts";
+import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "./inherit.ts";
 import { MESSAGES } from "./messages.ts";
@@ -12,12 +14,12 @@ export function shortId(id: string): string {
   return id.length > 20 ? id.slice(0, /^\w{8}-\w{4}-7/.test(id) || id.includes("_") ? 18 : 8) : id;
 }
 
-/** Offers a session to the next one in its project. Returns when the offer lapses. */
-export function handOff(session: Session, now: number): number {
+/** Offers a session to the next one in a worktree. Returns when the offer lapses. */
+export function handOff(session: Session, worktree: string, now: number): number {
   if (!session.rows(MESSAGES).some(({ gone }) => !gone)) {
     throw new Error(`session ${shortId(session.id)} has no messages to hand off`);
   }
-  offerHandoff(session.db, session.about.checkout, session.id, now);
+  offerHandoff(session.db, worktree, session.id, now);
   return now + LIMITS.handoffDays * DAY;
 }
 
@@ -25,12 +27,16 @@ export function handOff(session: Session, now: number): number {
 export function receiveHandoff(session: Session, now: number, guardsOf?: (session: Session) => string[]): string {
   const { db, id, about } = session;
   if (!id || db.readOnly || session.rows(MESSAGES).length > 0) return "";
-  const offered = pendingHandoff(db, about.checkout, now);
-  if (!offered || offered === id) return hint(session, now, guardsOf);
+  const last = listSessions(db, about.checkout).find((other) => other.id !== id && other.root === about.root);
+  // A worktree with work of its own leaves another's offer alone. A new one is where the user has gone on.
+  const offers = pendingHandoffs(db, about.checkout, now).filter((offer) => offer.session !== id);
+  const offered = (offers.find(({ worktree }) => worktree === about.root) ??
+    offers.find(({ worktree }) => !last || !stat(worktree)))?.session;
+  if (!offered) return last ? hint(db, last, now, guardsOf) : "";
   const parent = new Session(db, offered);
   const messages = parent.rows(MESSAGES).filter(({ gone }) => !gone);
   inherit(session, parent, messages, { source: "handed", key: "" });
-  session.defer((db) => clearHandoff(db, about.checkout));
+  session.defer((db) => clearHandoff(db, offered));
   const { instructions } = standingOf(session);
   return `holdfast: this session starts from the handoff of session ${shortId(offered)}: ` +
     `${count(messages.length, "message")}, ${count(instructions.length, "instruction")}`;
@@ -41,9 +47,8 @@ export function wasHanded(session: Session): boolean {
   return session.about.parent !== "" && session.rows(MESSAGES).some(({ source }) => source === "handed");
 }
 
-function hint({ db, id, about }: Session, now: number, guardsOf?: (session: Session) => string[]): string {
-  const last = listSessions(db, about.checkout, 2).find((other) => other.id !== id);
-  if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
+function hint(db: Database, last: Listed, now: number, guardsOf?: (session: Session) => string[]): string {
+  if (last.updated < now - LIMITS.handoffDays * DAY) return "";
   // What became a learning comes along anyway.
   const session = new Session(db, last.id), { instructions } = standingOf(session);
   const guarded = new Set(

@@ -1,15 +1,14 @@
 import type { HookEvent, Host } from "../hosts/host.ts";
+import { isKnown, placeAt } from "../store/places.ts";
 import { type Project, projectAt } from "../store/projects.ts";
 import type { Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
-import { type Environment, parent } from "../system/paths.ts";
+import { type Environment, inside, parent } from "../system/paths.ts";
 import { locate, type Place } from "../system/project.ts";
-import { contextOf } from "./context.ts";
-import { DISTILLATION } from "./distillation.ts";
-import { READING } from "./unread.ts";
 
 /** Where a session works now. If its folder has been deleted, as a worktree may be, that is still its project. */
-export function placeOf({ about }: Session, event: Pick<HookEvent, "kind" | "cwd">): Place {
+export function placeOf(session: Session, event: Pick<HookEvent, "kind" | "cwd">): Place {
+  const { db, about } = session;
   let folder = event.cwd || about.root || Deno.cwd();
   if (!stat(folder)) {
     const known = [about.root, about.checkout].find((path) => path && stat(path));
@@ -20,10 +19,16 @@ export function placeOf({ about }: Session, event: Pick<HookEvent, "kind" | "cwd
     }
     folder = about.checkout || folder;
   }
-  const place = locate(folder);
-  // An agent that steps into a submodule or a subfolder is still working on the project it started in.
-  const stepped = event.kind !== "start" && about.root && place.root.startsWith(`${about.root}/`);
-  return stepped && (!place.gitDir || stat(`${about.root}/.git`)) ? locate(about.root) : place;
+  const place = placeAt(db, folder);
+  if (event.kind === "start" || place.path === about.checkout || !about.root || !stat(about.root)) return place;
+  return isAnotherProject(session, place) ? place : locate(about.root);
+}
+
+/** Whether an agent that goes to a place outside its clone has left its project. A submodule or /tmp is no other. */
+function isAnotherProject({ db, about: { root } }: Session, place: Place): boolean {
+  const hasGit = Boolean(stat(`${root}/.git`));
+  if (inside(root, place.root) !== undefined) return !hasGit && isKnown(db, place);
+  return Boolean(place.gitDir) || isKnown(db, place) || (!hasGit && inside(place.root, root) === undefined);
 }
 
 /** Ties a session to its host and project. */
@@ -31,14 +36,7 @@ export function join(session: Session, host: Host, env: Environment, place: Plac
   const { about } = session;
   const gone = about.checkout === place.path && !stat(place.path);
   const project = gone ? { ...place, scope: about.scope, remotes: [] } : projectAt(session.db, place);
-  const { scope } = project;
-  if (about.scope && about.scope !== scope) {
-    // What was run in one project must not teach another.
-    session.row(DISTILLATION).cursor = session.row(READING).cursor;
-    const { carried } = contextOf(session);
-    if (carried) carried.text = null;
-  }
-  const where = { root: place.root, checkout: place.path, scope };
+  const where = { root: place.root, checkout: place.path, scope: project.scope };
   Object.assign(about, { host: host.name, profile: host.profile(env), ...where, started: about.started || now });
   return project;
 }

@@ -1,6 +1,7 @@
 // Outside a hook there is time for a whole transcript.
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
+import { lastingAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import { Session, updateSession } from "../store/sessions.ts";
@@ -41,7 +42,7 @@ export function hostOf({ about }: Session): Host | undefined {
 }
 
 function unreadOf(session: Session, deadline?: number): Unread | undefined {
-  const host = hostOf(session);
-  if (!host || isOff(session.db, session.about.checkout)) return undefined;
+  const { db, id, about } = session, host = hostOf(session);
+  if (!host || isOff(db, about.checkout) || lastingAbsence(db, id)) return undefined;
   return readUnread(host, session.row(READING).transcript, session, deadline);
 }

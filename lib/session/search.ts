@@ -2,10 +2,10 @@
 import type { Entry, Host, Line } from "../hosts/host.ts";
 import { checkQuery } from "../recall/search.ts";
 import type { Database } from "../store/database.ts";
-import { isDuring, pausesOf } from "../store/pauses.ts";
 import { Session } from "../store/sessions.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip, literally } from "../text/strings.ts";
+import { masked, ownRows, withoutErased } from "./own_rows.ts";
 import { hostOf, readInMemory } from "./read_to_end.ts";
 import { readLines, rowOf, transcriptSize } from "./transcript.ts";
 import { READING } from "./unread.ts";
@@ -70,14 +70,15 @@ function inTranscript(
   holds: (text: string) => boolean,
   most: number,
 ): Hit[] {
-  const pauses = pausesOf(session.db, session.about.checkout);
+  const isOwn = ownRows(session), mask = withoutErased(session);
   const hits: Hit[] = [];
   const recent: Line[] = [];
   for (const line of readLines(host, session.row(READING).transcript, 0)) {
     if (line.text.length < 100_000 && recent.push(line) > 12) recent.shift();
     if (!likely.test(line.text)) continue;
-    const { entries, at } = rowOf(host, line, {});
-    for (const entry of isDuring(pauses, at) ? [] : entries) {
+    const row = rowOf(host, line, {}), { at } = row;
+    const entries = isOwn(row) ? row.entries.map((entry) => masked(entry, mask)) : [];
+    for (const entry of entries) {
       const [who, text] = searchable(entry) ?? [];
       if (!who || !holds(text!) || hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) {
         continue;
@@ -92,7 +93,7 @@ function inTranscript(
           who,
           at,
           text: text!,
-          ...(call && call.command && { command: call.command }),
+          ...(call && call.command && { command: mask(call.command) }),
         }) > most
       ) hits.shift();
     }

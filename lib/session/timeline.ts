@@ -2,7 +2,7 @@
 import { guardsInForce } from "../guard/in_force.ts";
 import { describe } from "../guard/rule.ts";
 import { compactionsOf } from "../store/compactions.ts";
-import { pendingHandoff } from "../store/handoffs.ts";
+import { pendingHandoffs } from "../store/handoffs.ts";
 import type { Session } from "../store/sessions.ts";
 import { recentStops, type Stop } from "../store/stops.ts";
 import { plainForm } from "../text/hash.ts";
@@ -82,7 +82,7 @@ export function timelineOf(session: Session, now: number): Timeline {
   const guards = guardsInForce({ db, session, scope: session.about.scope, now }, []);
   const timeline: Omit<Timeline, "events"> = {
     ...{ id, host, project: checkout, started, updated, parent },
-    offered: pendingHandoff(db, checkout, now) === id,
+    offered: pendingHandoffs(db, checkout, now).some((offer) => offer.session === id),
     messages: all.filter(({ gone }) => !gone).map((message) => {
       const { id, channel, at, text, asked, outcome, source } = message;
       const restored = live.get(id);

@@ -2,6 +2,7 @@ import type { Entry, Host } from "../hosts/host.ts";
 import type { Session, Table } from "../store/sessions.ts";
 import { hash } from "../text/hash.ts";
 import type { Json } from "../text/json.ts";
+import type { Position } from "./own_rows.ts";
 import { isPacked, readRows, transcriptSize } from "./transcript.ts";
 
 /** How far a session's transcript has been read, and what the next rows need to be understood. */
@@ -39,8 +40,8 @@ export const READING: Table<Reading> = {
   },
 };
 
-/** A transcript's entry, with the time of its row: 0 if that is unknown. */
-export type Dated = Entry & { at: number };
+/** A transcript's entry, with the time and the place of its row. */
+export type Dated = Entry & Position;
 
 /** The part of a transcript that is new to a session. */
 export interface Unread {
@@ -76,7 +77,7 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
   let to = wanted;
   let late = false;
   for (const row of from < size || isPacked(path) ? readRows(host, path, from, memo) : []) {
-    for (const entry of row.entries) entries.push({ ...lightened(entry), at: row.at });
+    for (const entry of row.entries) entries.push({ ...lightened(entry), at: row.at, start: row.start });
     to = row.end;
     if (deadline && (late = performance.now() > deadline)) break;
   }

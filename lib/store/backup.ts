@@ -1,4 +1,3 @@
-import { LIMITS } from "../limits.ts";
 import { makePrivateFolder, namesIn, remove } from "../system/files.ts";
 import { awaitLock, takeLock } from "../system/lock.ts";
 import { copyDatabase, Database, databaseFile, openDatabase, removeDatabase, StoreError } from "./database.ts";
@@ -17,7 +16,7 @@ export function damagedFilesIn(home: string): string[] {
 }
 
 /** Copies a database that is whole, and drops all but the newest `keep` copies. */
-export async function backUp(db: Database, home: string, keep: number = LIMITS.backups): Promise<void> {
+export async function backUp(db: Database, home: string, keep: number): Promise<void> {
   using _lock = awaitLock(home, "backup", 60_000);
   checkIntegrity(db);
   const older = backupsIn(home);
@@ -65,7 +64,9 @@ const ALSO_SALVAGED = {
   erased: "true",
   state: "name IN ('trusted', 'keyNames')",
   pauses: "true",
-  ...Object.fromEntries(["sessions", "messages", "verdicts"].map((table) => [table, "session != ''"])),
+  absences: "true",
+  learned_in: "true",
+  ...Object.fromEntries(["sessions", "messages", "verdicts", "erased_words"].map((table) => [table, "session != ''"])),
 };
 
 /** Works on a copy, since opening a database can change it. */

@@ -1,69 +1,53 @@
 import { eraseSummaries } from "./compactions.ts";
 import type { Database } from "./database.ts";
-import { dropCarriedBlocks } from "./sessions.ts";
+import { GLOBAL, type Scope } from "./scopes.ts";
 
-/** Every column outside `learnings` that can hold the user's words. */
-const TEXTS = {
-  messages: ["text", "asked"],
-  verdicts: ["quote"],
-  compactions: ["summary", "block"],
+type Rewrite = (text: string) => string;
+
+/** The columns that hold a session's messages, or parts of them that are rules. */
+const SAID = { messages: ["text"], verdicts: ["quote"], proposed_guards: ["quote"] };
+
+/** The columns of a session in which holdfast or the agent may have repeated a text. */
+const COPIES = {
+  messages: ["asked"],
+  compactions: ["block"],
   notes: ["text"],
   readings: ["reply"],
-  revisions: ["was"],
-  guards: ["why"],
-  proposed_guards: ["quote"],
   stops: ["quote", "call"],
+  notices: ["proposal"],
 };
-
-/** Those of them that only repeat a message. */
-const COPIES = { compactions: ["block"], messages: ["asked"], readings: ["reply"], stops: ["quote", "call"] };
 
 const PAGE = 200;
 
-/** Passes one session's copies of its messages through a function, and leaves the messages themselves. */
-export function rewriteCopies(db: Database, session: string, rewrite: (text: string) => string): void {
-  rewriteColumns(db, COPIES, rewrite, session);
+/** Passes a session's messages through a function, and says if any changed. A rule whose words it changes is ended. */
+export function rewriteSaid(db: Database, session: string, rewrite: Rewrite): boolean {
+  if (!rewriteColumns(db, SAID, "session = :whose", session, rewrite)) return false;
+  db.run("UPDATE verdicts SET ruling = 'dropped' WHERE session = ? AND instr(quote, '[erased]')", session);
+  db.run("DELETE FROM proposed_guards WHERE session = ? AND instr(quote, '[erased]')", session);
+  db.run("DELETE FROM heard_rules WHERE session = ?", session);
+  return true;
 }
 
-function rewriteColumns(
-  db: Database,
-  tables: Record<string, string[]>,
-  rewrite: (text: string) => string,
-  session?: string,
-): void {
-  for (const [table, columns] of Object.entries(tables)) {
-    for (const column of columns) {
-      const page = (after: number) =>
-        db.all<{ row: number; text: string }>(
-          `SELECT rowid AS row, ${column} AS text FROM ${table}
-           WHERE rowid > :after AND ${column} != '' ${
-            session ? "AND session = :session" : ""
-          } ORDER BY rowid LIMIT ${PAGE}`,
-          { after, ...(session && { session }) },
-        );
-      for (let rows = page(0); rows.length > 0; rows = page(rows.at(-1)!.row)) {
-        for (const { row, text } of rows) {
-          const rewritten = rewrite(text);
-          if (rewritten === text) continue;
-          db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, rewritten, row);
-          if (table === "messages" || table === "compactions") {
-            eraseSummaries(db, db.value<string>(`SELECT session FROM ${table} WHERE rowid = ?`, row)!);
-          }
-        }
-      }
-    }
-  }
+/** Passes all else that a session holds through a function, and removes its summaries, which can only be retellings. */
+export function rewriteCopies(db: Database, session: string, rewrite: Rewrite): void {
+  rewriteColumns(db, COPIES, "session = :whose", session, rewrite);
+  // A stop's rule is made of its quote's words.
+  db.run("DELETE FROM stops WHERE session = ? AND instr(quote, '[erased]')", session);
+  db.run("UPDATE readings SET calls = '[]' WHERE session = ?", session);
+  eraseSummaries(db, session);
 }
 
-/** Passes every stored text of every session through a function. An instruction whose words it changes is ended. */
-export function rewriteSessionTexts(db: Database, rewrite: (text: string) => string): void {
-  rewriteColumns(db, TEXTS, rewrite);
-  db.run("UPDATE verdicts SET ruling = 'dropped' WHERE instr(quote, '[erased]')");
-  // A rule is made of its quote's words.
-  for (const table of ["proposed_guards", "stops"]) db.run(`DELETE FROM ${table} WHERE instr(quote, '[erased]')`);
-  db.run("DELETE FROM heard_rules");
-  db.run("UPDATE readings SET calls = '[]'");
-  dropCarriedBlocks(db);
+/** Whether a function would change something that a session has repeated. */
+export function hasCopy(db: Database, session: string, rewrite: Rewrite): boolean {
+  const tables = { ...COPIES, compactions: ["block", "summary"], readings: ["reply", "calls"] };
+  return changesIn(db, tables, "session = :whose", session, rewrite).some(Boolean);
+}
+
+/** Passes a project's old wordings of learnings and its reasons for guards through a function; with `GLOBAL`, all. */
+export function rewriteSaved(db: Database, scope: Scope, rewrite: Rewrite): void {
+  const inScope = `:whose IN ('${GLOBAL}', scope)`;
+  rewriteColumns(db, { guards: ["why"] }, inScope, scope, rewrite);
+  rewriteColumns(db, { revisions: ["was"] }, `learning IN (SELECT id FROM learnings WHERE ${inScope})`, scope, rewrite);
 }
 
 /** Removes what a session holds besides its messages, whose hashes keep them from being read again. */
@@ -72,10 +56,63 @@ export function clearSession(db: Database, id: string): void {
     db.run(`DELETE FROM ${table} WHERE session = ?`, id);
   }
   db.run("UPDATE readings SET reply = '', calls = '[]' WHERE session = ?", id);
-  dropCarriedBlocks(db);
+  db.run("DELETE FROM notices WHERE session = ? AND proposal != ''", id);
 }
 
-/** The sessions that have a copy of a message, as a fork or a handoff does, each with the copy's id. */
-export function copiesOf(db: Database, message: { digest: string; at: number }): { session: string; id: number }[] {
-  return db.all("SELECT session, id FROM messages WHERE digest = :digest AND at = :at AND NOT gone", message);
+/** The sessions that have a message of this text and time, each with the id and the host's key that it has there. */
+export function copiesOf(
+  db: Database,
+  message: { digest: string; at: number },
+): { session: string; id: number; key: string }[] {
+  return db.all("SELECT session, id, key FROM messages WHERE digest = :digest AND at = :at AND NOT gone", message);
+}
+
+/** The sessions that were given a learning, in a block or as the reason for a stop. */
+export function sessionsGiven(db: Database, learning: string): string[] {
+  return db.all<{ session: string }>(
+    `SELECT session FROM sessions WHERE session IN (SELECT session FROM injections WHERE instr(learnings, json_quote(?1))
+     UNION SELECT session FROM stops WHERE instr(guard, ?1 || '.') = 1)`,
+    learning,
+  ).map(({ session }) => session);
+}
+
+/** The sessions in which the user said a learning, each with their words. */
+export function teachersOf(db: Database, learning: string): { session: string; quote: string }[] {
+  return db.all("SELECT session, quote FROM verdicts WHERE learning = ?", learning);
+}
+
+function rewriteColumns(...what: Parameters<typeof changesIn>): boolean {
+  const [db] = what;
+  let changed = false;
+  for (const { table, column, row, text } of changesIn(...what)) {
+    db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, text, row);
+    changed = true;
+  }
+  return changed;
+}
+
+/** Each value that a function changes, in the rows that `where` picks by `:whose`. */
+function* changesIn(
+  db: Database,
+  tables: Record<string, string[]>,
+  where: string,
+  whose: string,
+  rewrite: Rewrite,
+): Generator<{ table: string; column: string; row: number; text: string }> {
+  for (const [table, columns] of Object.entries(tables)) {
+    for (const column of columns) {
+      const page = (after: number) =>
+        db.all<{ row: number; text: string }>(
+          `SELECT rowid AS row, ${column} AS text FROM ${table}
+           WHERE rowid > :after AND ${column} != '' AND ${where} ORDER BY rowid LIMIT ${PAGE}`,
+          { after, whose },
+        );
+      for (let rows = page(0); rows.length > 0; rows = page(rows.at(-1)!.row)) {
+        for (const { row, text } of rows) {
+          const rewritten = rewrite(text);
+          if (rewritten !== text) yield { table, column, row, text: rewritten };
+        }
+      }
+    }
+  }
 }

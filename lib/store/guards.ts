@@ -47,6 +47,7 @@ export function firmGuards(db: Database, scopes?: Scope[]): FirmGuard[] {
 /** Deletes a firm guard. */
 export function deleteFirmGuard(db: Database, id: string): void {
   db.run("DELETE FROM guards WHERE id = ?", id);
+  db.run("DELETE FROM learned_in WHERE item = ?", id);
 }
 
 /** Records that the user removed a guard which is derived from words, and so can't be deleted. */

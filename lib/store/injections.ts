@@ -41,7 +41,7 @@ export function confirmInjection(db: Database, session: string, text: string): v
 export function recentInjections(db: Database, limit: number, session = ""): Injection[] {
   return db.all<Omit<Injection, "learnings"> & { learnings: string }>(
     `SELECT at, session, agent, event, chars, learnings, instructions, confirmed FROM injections
-     WHERE substr(session, 1, length(?2)) = ?2 ORDER BY n DESC LIMIT ?1`,
+     WHERE ?2 IN ('', session) ORDER BY n DESC LIMIT ?1`,
     ...[limit, session],
   ).reverse().map((row) => ({ ...row, learnings: JSON.parse(row.learnings), confirmed: Boolean(row.confirmed) }));
 }

@@ -7,17 +7,19 @@ export interface Notice {
   /** The project in which it happened. */
   scope: Scope;
   learning: string;
-  verb: "saved" | "replaced" | "forgot" | "withdrew" | "refused";
+  verb: "saved" | "replaced" | "forgot" | "withdrew" | "refused" | "proposed";
   author: "said" | "agent" | "distiller" | "curator";
   at: number;
+  /** The text that the agent proposes in the learning's place. */
+  proposal?: string;
 }
 
 /** Keeps a notice for the next hook that can show one. */
 export function addNotice(db: Database, notice: Notice): void {
   db.run(
-    `INSERT INTO notices (session, scope, learning, verb, author, at)
-     VALUES (:session, :scope, :learning, :verb, :author, :at)`,
-    notice,
+    `INSERT INTO notices (session, scope, learning, verb, author, at, proposal)
+     VALUES (:session, :scope, :learning, :verb, :author, :at, :proposal)`,
+    { proposal: "", ...notice },
   );
 }
 

@@ -27,6 +27,11 @@ export function isOff(db: Database, checkout: string): boolean {
   return pausesOf(db, checkout).some(({ until }) => !until);
 }
 
+/** Whether holdfast is off in any clone. */
+export function isOffAnywhere(db: Database): boolean {
+  return Boolean(db.value("SELECT 1 FROM pauses WHERE NOT until"));
+}
+
 /** Turns holdfast off or on in a clone. */
 export function setOff(db: Database, checkout: string, off: boolean, now: number): void {
   if (!off) db.run("UPDATE pauses SET until = ? WHERE checkout = ? AND NOT until", now, checkout);

@@ -1,8 +1,9 @@
 import { stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
-import { type Identity, type Place, UNBORN } from "../system/project.ts";
+import { type Identity, locate, type Place, UNBORN } from "../system/project.ts";
 import { spellingsOf, usualSpelling } from "../system/remotes.ts";
 import { hash } from "../text/hash.ts";
+import { takeAlong } from "./clones.ts";
 import type { Database } from "./database.ts";
 import { listLearnings, saveLearning, scopeSizes } from "./learnings.ts";
 import { projectScope, type Scope } from "./scopes.ts";
@@ -39,13 +40,20 @@ export function projectAt(db: Database, place: Place): Project {
     const old = here && !isAnother(here, found) ? here : movedTo(db, found);
     if (here && here !== old && !db.readOnly) db.run("UPDATE projects SET present = 0 WHERE n = ?", here.n);
     const others = rows(db).filter(({ n }) => n !== old?.n);
-    const kept = old && !hasLeft(old, names, others) ? [old.scope] : [];
-    const scopes = [...kept, ...others.filter((other) => isNamed(other, names)).map(({ scope }) => scope)];
+    // A clone that gets another remote, as one of a template does, parts from those that had the old one with it.
+    const left = old && !isNamed(old, names) ? others.filter((other) => isNamed(other, lines(old.spellings))) : [];
+    const kept = old && left.length === 0 ? [old.scope] : [];
+    const sameRemote = others.filter((other) => isNamed(other, names) && !hasAnotherRemote(other));
+    const scopes = [...kept, ...sameRemote.map(({ scope }) => scope)];
     const n = old?.n ?? nextNumber(db);
     // A reader gets the project that a writer would record.
     const joined = db.readOnly ? scopes[0] : joinScopes(db, scopes);
     const scope = joined ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
     if (!db.readOnly) saveRow(db, { ...found, n, scope });
+    if (!db.readOnly && old && left.length > 0 && scope !== old.scope) {
+      const isLast = !left.some((other) => other.present && stat(other.path));
+      takeAlong(db, { n, path: old.path, from: old.scope, to: scope, isLast });
+    }
     const sharing = others.filter((other) => scopes.includes(other.scope)).map(({ spellings }) => spellings);
     return projectOf({ ...found, n, scope, remotes: [found.spellings, ...sharing].join("\n") });
   });
@@ -148,10 +156,10 @@ function isNamed({ spellings }: Row, names: string[]): boolean {
   return lines(spellings).some((name) => names.includes(name) || names.includes(usualSpelling(name)));
 }
 
-/** A clone that gets another remote, as one of a template does, leaves the learnings to the clones that keep the old. */
-function hasLeft(old: Row, names: string[], others: Row[]): boolean {
-  return !isNamed(old, names) &&
-    others.some((other) => other.present && isNamed(other, lines(old.spellings)) && stat(other.path));
+/** Whether a clone's remote has changed since it was last seen. */
+function hasAnotherRemote({ path, address, present }: Row): boolean {
+  const now = present && address && stat(`${path}/.git`) ? locate(path).remote : address;
+  return now !== address;
 }
 
 /** What takes a repository's path must not inherit from it. A plain folder is known by its path alone. */

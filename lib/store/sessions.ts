@@ -1,3 +1,4 @@
+import { hash } from "../text/hash.ts";
 import type { Database } from "./database.ts";
 import type { Scope } from "./scopes.ts";
 
@@ -154,6 +155,20 @@ export function listSessions(db: Database, checkout?: string, limit = -1): Liste
   );
 }
 
+/** The id of a session's record in a project that it has moved to. Its first record has the host's own id. */
+export function recordIdFor(session: string, checkout: string): string {
+  return `${session}+${hash(checkout).slice(-6)}`;
+}
+
+/** The records of a host's session, one for each project that it has worked in, the most recently active first. */
+export function recordsOf(db: Database, session: string): Listed[] {
+  return db.all(
+    `SELECT session AS id, ${Object.keys(ABOUT.blank)} FROM sessions
+     WHERE session = ?1 OR session BETWEEN ?1 || '+' AND ?1 || ',' ORDER BY updated DESC`,
+    session,
+  );
+}
+
 /** Whether any session of a clone is known to have a block in its conversation. */
 export function someHoldsBlock(db: Database, checkout: string): boolean {
   return Boolean(
@@ -170,7 +185,7 @@ export function dropCarriedBlocks(db: Database): void {
 const PER_SESSION = [
   ...["readings", "messages", "verdicts", "notes", "contexts", "distillations", "compactions", "handoffs", "notices"],
   ...["stops", "heard_rules", "proposed_guards"],
-  "routes",
+  ...["routes", "erased_words"],
   "sessions",
 ];
 

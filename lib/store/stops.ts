@@ -30,11 +30,11 @@ export function wasStopped(db: Database, session: string, key: string): boolean 
   return Boolean(db.value("SELECT 1 FROM stops WHERE session = ? AND key = ?", session, key));
 }
 
-/** The latest stops, the oldest first: of the sessions whose id starts so, of one project, or all. */
+/** The latest stops, the oldest first: of one session, of one project, or all. */
 export function recentStops(db: Database, limit: number, only: { session?: string; scope?: Scope } = {}): Stop[] {
   return db.all<Stop>(
     `SELECT at, session, agent, scope, guard, rule, quote, call, repeated FROM stops
-     WHERE substr(session, 1, length(:session)) = :session AND :scope IN ('', scope) ORDER BY n DESC LIMIT :limit`,
+     WHERE :session IN ('', session) AND :scope IN ('', scope) ORDER BY n DESC LIMIT :limit`,
     { session: "", scope: "", ...only, limit },
   ).reverse().map((row) => ({ ...row, repeated: Boolean(row.repeated) }));
 }

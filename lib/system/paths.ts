@@ -31,9 +31,14 @@ export function resolve(base: string, path: string): string {
   return /^([a-zA-Z]:)?[\\/]/.test(path) ? path : `${base}/${path}`;
 }
 
+/** The user's home folder as the environment gives it, if it does. */
+export function homeIfSet(env: Environment): string | undefined {
+  return (env.os === "windows" ? env.get("USERPROFILE") : undefined) ?? env.get("HOME");
+}
+
 /** The user's home folder. */
 export function userHome(env: Environment): string {
-  const home = (env.os === "windows" ? env.get("USERPROFILE") : undefined) ?? env.get("HOME");
+  const home = homeIfSet(env);
   if (!home) throw new Error("cannot find your home folder: HOME is not set");
   return slashed(home, env.os);
 }

@@ -1,6 +1,6 @@
 import { hash } from "../text/hash.ts";
 import { readHead, readWhole, realPath, stat } from "./files.ts";
-import { parent, resolve, slashed } from "./paths.ts";
+import { homeIfSet, inside, parent, processEnvironment, resolve, slashed } from "./paths.ts";
 import { gitValues, normaliseRemote } from "./remotes.ts";
 
 /** What tells one project from another. Any of these may be empty except the path. */
@@ -29,10 +29,20 @@ export interface Place extends Identity {
 /** The lineage of a repository that has no reflog yet. */
 export const UNBORN = "unborn";
 
-/** Finds the project of a folder by reading git's files: a hook never waits for git itself. */
+/** A folder, then those above it that it could be a part of. The home folder and all above it are nobody's parent. */
+export function* upwards(folder: string): Generator<string> {
+  yield folder;
+  const home = realPath(homeIfSet(processEnvironment) ?? "/");
+  for (let above = parent(folder); above !== parent(above); above = parent(above)) {
+    if (inside(above, home) !== undefined) return;
+    yield above;
+  }
+}
+
+/** Finds a folder's repository by reading git's files, since a hook never waits for git. Else, the folder itself. */
 export function locate(cwd: string): Place {
   const start = realPath(cwd);
-  for (let root = start;; root = parent(root)) {
+  for (const root of upwards(start)) {
     const gitDir = gitDirOf(root);
     if (gitDir) {
       // Only a linked worktree or a submodule keeps its git directory elsewhere.
@@ -54,10 +64,13 @@ export function locate(cwd: string): Place {
         gitDir,
       };
     }
-    if (parent(root) === root) {
-      return { path: start, inode: inodeOf(start), lineage: "", remote: "", root: start, url: "", config: "" };
-    }
   }
+  return plainFolder(start);
+}
+
+/** A folder without git, as a place of its own. */
+export function plainFolder(path: string): Place {
+  return { path, inode: inodeOf(path), lineage: "", remote: "", root: path, url: "", config: "" };
 }
 
 /** The checked-out branch, or an empty string. */

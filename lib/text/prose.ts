@@ -31,6 +31,10 @@ const REPORTS =
 const DISOWNS =
   /\b(?:disagree|do(?: not|n['’]?t) (?:agree|follow (?:it|this|that|any))|ignore (?:it|that|all)|not (?:my|our) (?:rule|words|view|opinion)|(?:mail|message|note) (?:above|below|from)|(?:draft|write) a (?:reply|response)|(?:he|she|they) (?:wrote|sent|said))/i;
 
+/** An element in which a prompt gives its own directions. Any other may hold a document, and is taken as quoted. */
+const DIRECTIONS =
+  /(?=<)(?<=^ {0,3}|<\/[\w-]{1,40}> ?)(<((?:[a-z]{1,20}[-_])?(?:constraints?|rules?|instructions?|requirements?|guidelines|request|task))>)([^]{0,2000}?)(<\/\2>)/gim;
+
 /** Several modules read a new message, one after another. */
 let latest: { text: string; pieces: Piece[] } = { text: "", pieces: [] };
 
@@ -48,7 +52,7 @@ export function piecesOf(text: string): Piece[] {
 
 /** The pieces with only those left as `own` that surely are, so that something may be made of them with no model. */
 export function surePieces(text: string): Piece[] {
-  const pieces = piecesOf(text);
+  const pieces = piecesOf(text.includes("</") ? text.replace(DIRECTIONS, withoutTags) : text);
   if (pieces.length < 2 || !DISOWNS.test(text)) return pieces;
   return pieces.map((piece) => piece.kind === "own" ? { ...piece, kind: "quoted" } : piece);
 }
@@ -67,6 +71,11 @@ export function widened(text: string, from: number, length: number): Pick<Piece,
 /** A sentence without the mark of a list item or a heading. */
 export function withoutListMark(sentence: string): string {
   return sentence.replace(LIST_MARK, "");
+}
+
+/** An element with each of its tags as the end of a paragraph, and as long as the tag, so that no offset changes. */
+function withoutTags(_: string, open: string, _name: string, inner: string, close: string): string {
+  return "\n\n".padStart(open.length) + inner + "\n\n".padStart(close.length);
 }
 
 function loneLine(text: string): Piece {

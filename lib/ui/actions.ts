@@ -19,6 +19,7 @@ import { keep, rule } from "../session/steer.ts";
 import type { Database } from "../store/database.ts";
 import { firmGuards, unmarkRemoved } from "../store/guards.ts";
 import { clearHandoff } from "../store/handoffs.ts";
+import { placeOfClone } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { type Session, updateSession } from "../store/sessions.ts";
 import { endpoint } from "./endpoint.ts";
@@ -26,7 +27,7 @@ import { endpoint } from "./endpoint.ts";
 const text = z.string();
 
 function inSession<Result>(db: Database, id: string, checkout: string, change: (session: Session) => Result): Result {
-  const session = sessionNamed(db, id, checkout);
+  const session = sessionNamed(db, id, placeOfClone(db, checkout));
   readToEnd(db, session);
   return updateSession(db, session, change);
 }
@@ -61,7 +62,7 @@ export const ACTIONS = {
         db,
         session,
         project.path,
-        (one) => offered ? handOff(one, Date.now()) : clearHandoff(db, one.about.checkout),
+        (one) => offered ? handOff(one, one.about.root, Date.now()) : clearHandoff(db, one.id),
       ),
   ),
 
@@ -76,6 +77,7 @@ export const ACTIONS = {
         kind: "preference",
         confidence: 0.9,
         origin: "user",
+        checkout: project.path,
       }, Date.now()),
   ),
 
@@ -105,6 +107,7 @@ export const ACTIONS = {
         command: draft.command,
         path: draft.path,
         why: draft.why,
+        checkout: project.path,
         scope: global ? GLOBAL : project.scope,
       }, Date.now()).guard,
   ),

@@ -11,7 +11,7 @@ import { named, SOURCES } from "../learning/find.ts";
 import { LIMITS } from "../limits.ts";
 import { setbackOf, spendByDay } from "../model/budget.ts";
 import { preview } from "../recall/preview.ts";
-import { sessionNamed } from "../session/find.ts";
+import { sessionIfAny, sessionNamed } from "../session/find.ts";
 import { caughtUp } from "../session/read_to_end.ts";
 import { searchSessions } from "../session/search.ts";
 import { timelineOf } from "../session/timeline.ts";
@@ -19,6 +19,7 @@ import { recallsOf } from "../store/injections.ts";
 import { browseLearnings, KINDS, predecessorsOf, STATES } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { isOff } from "../store/pauses.ts";
+import { placeOfClone } from "../store/places.ts";
 import { allClones } from "../store/projects.ts";
 import { skippedSessions } from "../store/routes.ts";
 import { GLOBAL, isOwn, scopesOf } from "../store/scopes.ts";
@@ -36,7 +37,7 @@ const SEARCH_MS = 150;
 const limit = z.number().int().min(1).max(5_000);
 
 function latest({ db }: Serving, checkout: string): string {
-  return listSessions(db, checkout, 1)[0]?.id ?? "";
+  return sessionIfAny(db, undefined, placeOfClone(db, checkout));
 }
 
 function shown({ id, source, quote, rule }: Guard): Pick<Guard, "id" | "source" | "quote"> & { rule: string } {
@@ -56,12 +57,13 @@ export const VIEWS = {
 
   session: endpoint(
     { id: z.string() },
-    ({ db, project }, { id }) => timelineOf(caughtUp(db, sessionNamed(db, id, project.path)), Date.now()),
+    ({ db, project }, { id }) =>
+      timelineOf(caughtUp(db, sessionNamed(db, id, placeOfClone(db, project.path))), Date.now()),
   ),
 
   search: endpoint({ query: z.string(), session: z.string() }, ({ db, project }, { query, session }) => {
     const ids = session
-      ? [sessionNamed(db, session, project.path)]
+      ? [sessionNamed(db, session, placeOfClone(db, project.path))]
       : listSessions(db, project.path).map(({ id }) => id);
     return searchSessions(db, ids, query, 40, performance.now() + SEARCH_MS);
   }),

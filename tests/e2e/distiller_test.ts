@@ -219,7 +219,7 @@ test("a forgotten learning is not distilled again, and the user is told of what 
 test("a Codex session's text goes to no other vendor's model", async (box) => {
   const calls = fakeModel(box, TAUGHT), item = { type: "UserMessage", content: [{ text: SAID }] };
   const transcript_path = box.write(
-    `${box.root}/rollout.jsonl`,
+    `${box.home}/.codex/sessions/rollout.jsonl`,
     [{ type: "session_meta", payload: { model_provider: "openai" } }, {
       type: "event_msg",
       payload: { type: "item_completed", item },
@@ -235,12 +235,12 @@ test("a Codex session's text goes to no other vendor's model", async (box) => {
 
 test("`learn --history` estimates first, reads only this project, and reads nothing twice", async (box) => {
   const calls = fakeModel(box, TAUGHT);
-  new ClaudeSession(box, "old").append(rows.user(SAID, { cwd: box.project }));
+  new ClaudeSession(box, "old").append(rows.user(SAID, { cwd: box.project }), rows.route("anthropic"));
   new ClaudeSession(box, "foreign").append(rows.user("another project's words", { cwd: box.folder("other") }));
   assert.match(await box.ok(["learn"]), /Nothing new/);
   assert.match(
     await box.ok(["learn", "--history", "--dry-run"]),
-    /^Estimate: 1 model call and about [\d,]+ tokens for 1 session/,
+    /^The text of 1 session goes to api.anthropic.com, through Claude Code.\nEstimate: 1 model call and about [\d,]+ tokens for 1 session/,
   );
   assert.equal(calls().length, 0);
   for (let i = 0; i < 2; i++) await box.ok(["learn", "--history"]);

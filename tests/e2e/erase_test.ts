@@ -1,6 +1,6 @@
 // Erased means that a search of the data folder's bytes finds nothing.
 import assert from "node:assert/strict";
-import { ClaudeSession, rows, said } from "../support/claude_session.ts";
+import { bash, ClaudeSession, fakeModel, rows, said } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 const TEXTS = {
@@ -122,3 +122,78 @@ test("an erased project is not read in again by a session that is still open", a
   await assertGone(box, session);
   assert.deepEqual(said(await session.compact()), ["A fresh start"]);
 });
+
+const SENTENCE = "Never push to the release branch without asking me.";
+
+for (
+  const [way, argsFor] of Object.entries({
+    "session erase": () => ["session", "erase", "s1"],
+    "drop --hard": () => ["session", "drop", "release branch", "--hard", "--session", "s1"],
+    "forget --hard": (id) => ["forget", id, "--hard"],
+    "forget --project --hard": () => ["forget", "--project", "--hard"],
+  })
+) {
+  test(`${way} leaves another project's session with the same sentence untouched`, async (box) => {
+    const cwd = await box.repository("other"), timestamp = new Date().toISOString();
+    const [mine, theirs, unread] = ["s1", "s2", "s3"].map((id) => new ClaudeSession(box, id));
+    for (const session of [mine, theirs.in(cwd), unread.in(cwd)]) {
+      session.append(rows.user(`remember: ${SENTENCE}`, { timestamp, uuid: "u1" }), rows.reply(SENTENCE));
+      if (session !== unread) await session.compact({ compact_summary: SENTENCE });
+    }
+    const state = () =>
+      Promise.all(["session show s2", "guard list", "list"].map((line) => box.ok(line.split(" "), { cwd })));
+    const before = await state();
+    await box.ok(argsFor((await box.json(["list"]))[0].id));
+    assert.deepEqual([await state(), await box.texts()], [before, []]);
+    assert.doesNotMatch(await mine.compact(), /release/);
+    assert.deepEqual(said(await unread.compact()), [`remember: ${SENTENCE}`]);
+  });
+}
+
+test("a session's erasure leaves another in its project, and the learning that both taught", async (box) => {
+  const [mine, theirs] = ["s1", "s2"].map((id) => new ClaudeSession(box, id));
+  for (const session of [mine, theirs]) await session.turn(`remember: ${SENTENCE}`);
+  await box.ok(["session", "erase", "s1"]);
+  assert.deepEqual([said(await theirs.compact()), await box.texts()], [[`remember: ${SENTENCE}`], [SENTENCE]]);
+  await box.ok(["session", "erase", "s2"]);
+  assert.deepEqual(box.filesHolding("release branch"), []);
+});
+
+test("a session is erased with those handed on from it, and not with the one that it came from", async (box) => {
+  await new ClaudeSession(box, "s1").turn("The client is Zebrafish");
+  for (const [from, to] of [["s1", "s2"], ["s2", "s3"]]) {
+    await box.ok(["handoff", from]);
+    await box.hook("SessionStart:startup", { session_id: to });
+  }
+  assert.match(await box.ok(["session", "erase", "s2"]), /Session s1, which it went on from, keeps its own/);
+  assert.deepEqual((await box.json(["session", "search", "Zebrafish"])).map(({ session }) => session), ["s1"]);
+});
+
+for (const args of [["session", "drop", "voucher", "--hard"], ["session", "erase", "s1"]]) {
+  test(`a code that the agent used and repeated doesn't come back after ${args.join(" ")}`, async (box) => {
+    const session = new ClaudeSession(box, "s1", { timed: true }), calls = fakeModel(box);
+    const use = async (n) => {
+      session.append(...bash(`a${n}`, "npm test -- --code=QZ-7731", "QZ-7731 is unknown", true));
+      await session.stops("git push origin QZ-7731");
+      session.append(...bash(`b${n}`, "npm test -- --live --code=QZ-7731"), rows.reply("Shall I keep QZ-7731?"));
+      await session.fire("Stop", { last_assistant_message: "Shall I keep QZ-7731?\n\nholdfast: remember Use QZ-7731" });
+      await session.turn("yes", "I kept QZ-7731.");
+      return await session.compact({ compact_summary: "The voucher: QZ-7731" });
+    };
+    await session.turn("Don't push.");
+    await session.say("Try the checkout with the voucher QZ-7731, which is mine");
+    assert.match(await use(1), /Last test command: .*QZ-7731/);
+    await box.settle();
+    await box.ok(args);
+    const earlier = calls().length;
+    assert.deepEqual(box.filesHolding("7731"), []);
+    const block = await use(2);
+    await session.end();
+    assert.match(block, /Last test command: `npm test -- --live --code=\[erased\]`/);
+    assert.deepEqual(
+      [block + calls().slice(earlier), await box.ok(["session", "search", "code"])].filter((text) => /7731/.test(text)),
+      [],
+    );
+    assert.deepEqual([box.filesHolding("7731"), await box.json(["session", "search", "7731"])], [[], []]);
+  });
+}

@@ -65,3 +65,11 @@ test("an 11 MB message is refused, and the server goes on", (box) =>
     await assert.rejects(call("remember", { text: "x".repeat(11e6) }), /over the limit of 8 MB/);
     assert.match(await call("remember", { text: "Prefer rebase to merge" }), /^Saved as/);
   }));
+
+test("the agent's `forget` only proposes the end of a rule that gives a guard", (box) =>
+  connected(box, async (call) => {
+    const id = await box.add("Never push to main");
+    assert.match(await call("forget", { id }), /^ERROR .*so it stays/);
+    assert.match((await box.hook("Stop")).reply.systemMessage, /The agent proposes to forget it/);
+    assert.deepEqual(await box.texts(), ["Never push to main"]);
+  }));

@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { DAY } from "../../lib/limits.ts";
 import { namesIn } from "../../lib/system/files.ts";
-import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
-import { distilled } from "../support/lessons.ts";
+import { bash, ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
 import { EXECUTABLE, ROOT, test } from "../support/sandbox.ts";
 
 /** The openings of the sentences that a test in this file shows. */
@@ -15,6 +14,15 @@ const ELSEWHERE = {
   "Everything is in the": ["e2e/hook", "data is private to the user"],
   "`holdfast --uninstall --purge`": ["e2e/install", "--purge removes ours"],
   "They carry no tool": ["hosts/bare_call", "a background call has no tool"],
+  "While config.json": ["e2e/keeping", "in config.json nothing is deleted"],
+  "When a session [moves]": ["e2e/moves", "takes no messages along"],
+  "That holds for its sessions": ["e2e/moves", "is stored nowhere that its agent goes"],
+  "No call is made for": ["e2e/callers", "only looks like Claude Code gets no background call"],
+  "A session that no hook saw": ["e2e/callers", "only what is shown to have gone there"],
+  "`holdfast learn` prints": ["e2e/callers", "only what is shown to have gone there"],
+  "They reach its forks": ["e2e/erase", "erased with those handed on from it"],
+  "No other session loses": ["e2e/erase", "with the same sentence untouched"],
+  "The agent still knows": ["e2e/erase", "a code that the agent used and repeated"],
   "A call is made with": ["hosts/routes", "is distilled by that profile's provider"],
   "`status` lists": ["hosts/routes", "one defined there gets none"],
   "The curator sends": ["hosts/routes", "the curator keep a project's text at its gateway"],
@@ -26,7 +34,6 @@ const ELSEWHERE = {
 
 const PAGE = Deno.readTextFileSync(`${ROOT}/docs/privacy-and-limits.md`);
 const held = (box, ...texts) => texts.filter((text) => box.filesHolding(text).length > 0);
-const bash = (id, command, output, failed) => [rows.call(id, "Bash", { command }), rows.result(id, output, failed)];
 
 /** Makes maintenance due, and lets a new session's start run it. */
 async function nextDay(box) {
@@ -164,20 +171,6 @@ claim(["If a session is resumed"], async (box) => {
   await session.turn("the quoll api lives in web");
   await session.end();
   assert.deepEqual(["numbat", "quoll"].map((word) => calls().join().includes(word)), [false, true]);
-});
-
-claim(["For a session that no hook saw", "No transcript records"], async (box) => {
-  const calls = fakeModel(box, distilled());
-  for (const [id, provider] of [["numbat", "customEndpoint"], ["quoll", "firstParty"]]) {
-    const said = rows.user(`the ${id} api lives in services`, { cwd: box.project, sessionId: id });
-    new ClaudeSession(box, id).append(said, { type: "api-request-route", provider, credential: "key" });
-  }
-  const sent = () => calls().map((call) => /numbat|quoll/.exec(call)[0]);
-  box.env.ANTHROPIC_API_KEY = "plainkey";
-  const atGateway = await box.json(["learn", "--history"], { env: { ANTHROPIC_BASE_URL: "http://gateway.invalid" } });
-  assert.deepEqual([sent(), atGateway.skipped.map(({ session }) => session)], [["numbat"], ["quoll"]]);
-  await box.ok(["learn"]);
-  assert.deepEqual(sent(), ["numbat", "quoll"]);
 });
 
 claim(["Secrets are replaced", "That covers", "A secret that looks", "Text between"], async (box) => {

@@ -96,9 +96,71 @@ test("a folder that gets a known remote joins its project, and a clone that gets
   assert.deepEqual(await box.texts(["search", "second"], { cwd: first }), ["From the second"]);
   assert.match(await box.ok(["guard", "list"], { cwd: first }), /make deploy/);
   await box.git(second, "remote", "set-url", "origin", "https://example.com/client/site");
-  assert.deepEqual([await listed(box, second), (await listed(box, first)).length], [[], 2]);
+  assert.deepEqual([await listed(box, second), await listed(box, first)], [["From the second"], ["From the first"]]);
+  const guards = async (cwd) => (await box.json(["guard", "list"], { cwd })).length;
+  assert.deepEqual([await guards(second), await guards(first)], [1, 0]);
   await box.git(first, "remote", "set-url", "origin", "https://example.com/team/renamed");
-  assert.equal((await listed(box, first)).length, 2);
+  assert.deepEqual(await listed(box, first), ["From the first"]);
+});
+
+const STARTER = "https://example.com/kits/starter";
+const ownRemote = (box, cwd) => box.git(cwd, "remote", "set-url", "origin", `https://example.com/clients${cwd}`);
+
+for (const order of ["a b", "b a"]) {
+  test(`two clones of a template part with what each learned, seen in the order ${order}`, async (box) => {
+    const clones = { a: await box.repository("a", STARTER), b: await box.repository("b", STARTER) };
+    const { a, b } = clones, session = new ClaudeSession(box).in(a);
+    for (const text of ["Use npm", "Tags are signed"]) await box.ok(["add", text], { cwd: b });
+    await box.ok(["add", "Tags are signed"], { cwd: a });
+    await box.ok(["import", box.write(`${a}/rules.md`, "- Acme wants metric units")], { cwd: a });
+    await session.turn("remember: use pnpm, not npm", "holdfast: remember Acme pays monthly");
+    for (const cwd of [a, b]) await ownRemote(box, cwd);
+    for (const name of order.split(" ")) await listed(box, clones[name]);
+    box.write(`${a}/rules.md`, "- Acme wants metric units\n- Acme has two offices");
+    assert.deepEqual([(await listed(box, b)).sort(), (await listed(box, a)).sort()], [
+      ["Tags are signed", "Use npm"],
+      ["Acme has two offices", "Acme pays monthly", "Acme wants metric units", "Tags are signed", "use pnpm, not npm"],
+    ]);
+    assert.match(await session.compact(), /<holdfast-instructions>[^<]*use pnpm, not npm/);
+  });
+}
+
+test("a template's clone gets nothing from one that has been deleted, or that has its own remote unseen", async (box) => {
+  const [a, b] = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
+  await box.ok(["add", "From a"], { cwd: a });
+  await box.ok(["add", "From b"], { cwd: b });
+  Deno.removeSync(a, { recursive: true });
+  await ownRemote(box, b);
+  assert.deepEqual(await listed(box, b), ["From b"]);
+  const c = await box.repository("c", `${STARTER}-2`);
+  await box.ok(["add", "From c"], { cwd: c });
+  await ownRemote(box, c);
+  assert.deepEqual([await listed(box, await box.repository("d", `${STARTER}-2`)), await listed(box, c)], [[], [
+    "From c",
+  ]]);
+});
+
+test("clones whose remote is renamed end up as one project again", async (box) => {
+  const clones = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
+  for (const cwd of clones) await box.ok(["add", `From ${cwd.at(-1)}`], { cwd });
+  for (const cwd of clones) {
+    await box.git(cwd, "remote", "set-url", "origin", "https://example.com/kits/renamed");
+    await listed(box, cwd);
+  }
+  for (const cwd of clones) assert.deepEqual(await listed(box, cwd), ["From a", "From b"]);
+});
+
+test("a folder without git belongs to the nearest known project above it, which is never the home folder", async (box) => {
+  const [notes, jobs] = [box.folder("home/notes"), box.folder("home/notes/jobs/2027")];
+  await box.ok(["add", "About the home folder"], { cwd: box.home });
+  await box.git(box.home, "init");
+  await box.ok(["add", "About the notes"], { cwd: notes });
+  const block = await box.context("SessionStart:startup", { cwd: jobs });
+  assert.deepEqual(block.match(/About the .*/g), ["About the notes"]);
+  await box.ok(["add", "About the jobs"], { cwd: jobs });
+  assert.deepEqual(await listed(box, notes), ["About the notes", "About the jobs"]);
+  assert.deepEqual(await listed(box, box.folder("home/other")), []);
+  assert.deepEqual(await listed(box, await box.repository("home/notes/site")), []);
 });
 
 test("two projects can be linked, by a folder or by a remote with no clone yet", async (box) => {

@@ -10,8 +10,15 @@ export const rows = {
     rows.user([{ type: "tool_result", tool_use_id, content, is_error }]),
   attachment: (attachment) => ({ type: "attachment", attachment }),
   delivered: (text) => rows.attachment({ type: "hook_additional_context", content: [text] }),
+  route: (provider, credential = "key") => ({ type: "api-request-route", provider, credential }),
   boundary: (version = "2.1.358") => ({ type: "system", subtype: "compact_boundary", version }),
 };
+
+/** A shell call and its result. */
+export const bash = (id, command, output = "ok", failed = false) => [
+  rows.call(id, "Bash", { command }),
+  rows.result(id, output, failed),
+];
 
 /** The first line of each item in one section of a block. */
 export function section(block, name) {
@@ -24,15 +31,30 @@ export const said = (block) =>
 
 /** A session with its transcript file. */
 export class ClaudeSession {
-  constructor(box, id = "s1") {
+  /** With `timed`, each row gets the time at which it is written, as the real ones do. */
+  constructor(box, id = "s1", { timed = false } = {}) {
     this.box = box;
+    this.timed = timed;
     this.transcript = box.write(`${box.home}/.claude/projects/p/${encodeURIComponent(id)}.jsonl`, "");
     this.fields = { session_id: id, transcript_path: this.transcript };
   }
 
   append(...list) {
-    const text = list.map((row) => typeof row === "string" ? row : `${JSON.stringify(row)}\n`).join("");
+    const time = this.timed && { timestamp: new Date().toISOString() };
+    const text = list.map((row) => typeof row === "string" ? row : `${JSON.stringify({ ...time, ...row })}\n`).join("");
     Deno.writeTextFileSync(this.transcript, text, { append: true });
+  }
+
+  /** Sends the later hooks from a folder. */
+  in(cwd) {
+    this.fields.cwd = cwd;
+    return this;
+  }
+
+  /** Whether a shell command is stopped. */
+  async stops(command) {
+    const { reply } = await this.box.hook("PreToolUse", { ...this.fields, tool_name: "Bash", tool_input: { command } });
+    return reply?.hookSpecificOutput?.permissionDecision === "deny";
   }
 
   /** Calls a hook, and records any context as delivered. */

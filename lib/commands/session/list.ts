@@ -14,7 +14,7 @@ export const list: Command = {
   options: { limit: { about: "How many, by default all", value: "N" } },
   run(call) {
     using db = openDatabase(call.home, "read");
-    const sessions = summariesOf(db, checkoutHere(), wholeNumber(call, "limit", 999_999_999));
+    const sessions = summariesOf(db, checkoutHere(db), wholeNumber(call, "limit", 999_999_999));
     const short = sessions.map(({ id }) => shortId(id));
     const rows = sessions.map(({ id, host, updated, messages, compactions, title }, i) => [
       short.indexOf(short[i]!) === short.lastIndexOf(short[i]!) ? short[i]! : id,

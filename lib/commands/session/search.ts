@@ -21,7 +21,7 @@ export const search: Command = {
     using db = openDatabase(home, "read");
     const ids = options.has("session")
       ? [sessionNamed(db, options.get("session"))]
-      : listSessions(db, checkoutHere()).map(({ id }) => id);
+      : listSessions(db, checkoutHere(db)).map(({ id }) => id);
     const { hits, more } = searchSessions(db, ids, args.join(" "), wholeNumber(call, "limit", 20));
     report(
       hits,

@@ -11,7 +11,7 @@ import { count } from "../../text/strings.ts";
 export const show: Command = {
   usage: "[ID]",
   summary: "Show a session's messages, instructions, guards and compactions",
-  details: "By default, the latest in this project. The start of an id will do.",
+  details: "By default, the latest in this worktree. The start of an id will do.",
   options: { brief: { about: "Leave out the summaries and the blocks" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, "read");

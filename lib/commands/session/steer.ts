@@ -73,12 +73,14 @@ function upToDate(db: Database, given: string | undefined): string {
   return id;
 }
 
-function reportErased(report: Call["report"], session: string, { messages, erased, remaining }: ErasedMessages): void {
+function reportErased(report: Call["report"], session: string, result: ErasedMessages): void {
+  const { messages, erased, remaining, origin } = result;
   report(
-    { session, messages, erased, remaining: remaining.map(({ id }) => id) },
+    { session, messages, erased, remaining: remaining.map(({ id }) => id), origin },
     `Erased ${count(messages, "message")} of session ${shortId(session)}${
       erased.length > 0 ? `, and what they taught: ${erased.join(", ")}` : ""
     }.`,
+    ...(origin ? [`Session ${shortId(origin)}, which it went on from, keeps its own messages.`] : []),
     ...(remaining.length > 0 ? ["These learnings of that session remain; `holdfast forget --hard` erases one:"] : []),
     ...remaining.map((learning) => `  ${brief(learning)}`),
   );

@@ -1,11 +1,12 @@
 import type { ToolCall } from "../../guard/call.ts";
+import type { Environment } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
-import type { Host } from "../host.ts";
+import type { HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile, stateFile } from "./route.ts";
-import { entries, pastSessions } from "./transcript.ts";
+import { entries, pastSessions, toolOutput } from "./transcript.ts";
 
 const KINDS = new Map<string, CommonKind>([
   ["SessionStart", "start"],
@@ -27,13 +28,19 @@ const TOOLS = new Map<string, "shell" | "read" | "write">([
 /** On old versions one unknown event disables every hook in the file, the user's too. */
 const SINCE: Record<string, string> = { SubagentStart: "2.0.43", PostCompact: "2.1.76", SessionEnd: "1.0.85" };
 
+/** VS Code, Qwen Code, Cursor and Grok Build run Claude Code's hooks, and send keys that it never does. */
+const OTHERS_KEYS = ["timestamp", "workspace_roots", "cursor_version", "hookEventName", "sessionId"];
+
+/** The sources of a prompt that a timer sent. */
+const TIMERS = ["loop_wakeup", "schedule_wakeup"];
+
 /** Claude Code. */
 export const claude: Host = {
   name: "claude",
   title: "Claude Code",
   recognises: () => false,
-  parse: (payload, name) =>
-    name === "PreToolUse" ? toolEvent(payload, name, callOf(payload)) : eventFrom(payload, name, KINDS.get(name)),
+  disowns: (payload) => OTHERS_KEYS.some((key) => key in payload),
+  parse,
   // PostCompact rejects JSON context, and the complaint would enter the request.
   reply: (event, answer) => event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   blockPerRequest: false,
@@ -45,6 +52,8 @@ export const claude: Host = {
     onDemand: /\/\.claude\/rules\/.+\.md$|\/CLAUDE\.md$/,
   },
   entries,
+  toolOutput,
+  shell: { session: "CLAUDE_CODE_SESSION_ID", mark: "CLAUDECODE" },
   pastSessions,
   setup: {
     file: "settings.json",
@@ -65,6 +74,14 @@ export const claude: Host = {
   },
   model,
 };
+
+function parse(given: Json, name: string, env: Environment): HookEvent | undefined {
+  const payload = TIMERS.includes(string(given.source)) ? { ...given, prompt: "" } : given;
+  const event = name === "PreToolUse"
+    ? toolEvent(payload, name, callOf(payload))
+    : eventFrom(payload, name, KINDS.get(name));
+  return event && { ...event, startedIn: env.get("CLAUDE_PROJECT_DIR") ?? "" };
+}
 
 function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
   const kind = TOOLS.get(string(tool_name)), { command, file_path, notebook_path } = object(tool_input);

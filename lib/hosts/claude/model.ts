@@ -1,10 +1,11 @@
 import { quote } from "shlex";
 import { object, string, tryParse } from "../../text/json.ts";
 import { type Connection, type ModelCommand, NoRoute, type Origin, type Reply, variables } from "../model_command.ts";
-import { access, HELPERS, identity, launch, network, stateFile } from "./route.ts";
+import { doubtOf, nameOf } from "./provider.ts";
+import { access, HELPERS, identity, isCaller, launch, network, stateFile } from "./route.ts";
 
 /** `claude -p`, given only the settings that choose the session's endpoint and account. */
-export const model: ModelCommand = { defaultModel: "haiku", overheadChars: 2_100, launch, identity, connect };
+export const model: ModelCommand = { defaultModel: "haiku", overheadChars: 2_100, isCaller, launch, identity, connect };
 
 /** Inherited from a hook, these would make the call pass for a part of the user's session. */
 const OF_THE_SESSION =
@@ -21,6 +22,8 @@ function connect(origin: Origin): Connection {
   const settings = { ...chosen.keys, ...Object.fromEntries(helpers), disableAllHooks: true };
   return {
     choice: usesLogin ? "login" : "",
+    name: nameOf(chosen.env),
+    doubt: doubtOf(origin, chosen.env),
     call: ({ rules, input, schema, model }) => ({
       args: [
         ...["-p", ...(model ? ["--model", model] : []), "--tools", "", "--strict-mcp-config"],

@@ -3,7 +3,7 @@ import { LIMITS } from "../../limits.ts";
 import { readHead, stat } from "../../system/files.ts";
 import { type Environment, folderFrom, resolve, userHome } from "../../system/paths.ts";
 import { type Json, object, tryParse } from "../../text/json.ts";
-import { type Launch, NoRoute, optionOf, partsOf, pick, variables } from "../model_command.ts";
+import { hasTranscriptIn, type Launch, NoRoute, optionOf, partsOf, pick, variables } from "../model_command.ts";
 
 const ROUTING =
   /^(?:ANTHROPIC_(?!MODEL$)|CLAUDE_CODE_(?:USE_(?:BEDROCK|VERTEX|FOUNDRY|MANTLE)|SKIP_\w+_AUTH|OAUTH_TOKEN$|CLIENT_))/;
@@ -21,6 +21,12 @@ export function profile(env: Environment): string {
 /** The file of Claude Code's own state, which names the stored login. */
 export function stateFile(env: Environment): string {
   return `${folderFrom(env, "CLAUDE_CONFIG_DIR") ?? userHome(env)}/.claude.json`;
+}
+
+/** Claude Code keeps its transcripts in its own folder, and new versions give a hook the session's id as a variable. */
+export function isCaller(payload: Json, env: Environment): boolean {
+  const id = env.get("CLAUDE_CODE_SESSION_ID");
+  return hasTranscriptIn(`${profile(env)}/projects`, payload) || (id !== undefined && id === payload.session_id);
 }
 
 /** The session's folder, and which settings its command line chose. */

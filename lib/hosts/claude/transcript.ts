@@ -63,7 +63,7 @@ function userEntries(row: Json, key: string): Entry[] {
   if (row.promptSource === "system" || !fromHuman(row)) return [{ type: "foreign", text }];
   if (row.isMeta) return [];
   if (text.startsWith("[Request interrupted")) return [{ type: "turnEnd", outcome: "interrupted" }];
-  return text.startsWith("<command-") ? commandEntries(text, key) : said(text, "prompt", { key });
+  return /^<command-(?:name|message)>/.test(text) ? commandEntries(text, key) : said(text, "prompt", { key });
 }
 
 /** A slash command, as it was typed. The host's own name themselves first, and start no turn. */
@@ -115,6 +115,15 @@ function attachmentEntries(attachment: Json, key: string): Entry[] {
 
 function fromHuman(message: Json): boolean {
   return (object(message.origin).kind ?? "human") === "human";
+}
+
+/** Tools' results, and what the host attaches, such as a file that the user mentioned. */
+export function toolOutput(row: Json): unknown {
+  const { type } = object(row.attachment);
+  return [
+    objects(object(row.message).content).filter((part) => part.type === "tool_result"),
+    type !== "queued_command" && !string(type).startsWith("hook_") && row.attachment,
+  ];
 }
 
 /** The sessions in a profile. */

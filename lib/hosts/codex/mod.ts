@@ -7,7 +7,7 @@ import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts"
 import type { HookEvent, Host } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
-import { entries, rollouts } from "./transcript.ts";
+import { entries, rollouts, toolOutput } from "./transcript.ts";
 
 // PostCompact is absent: it takes no context, and each hook is one more for the user to review.
 const KINDS = new Map<string, CommonKind>([
@@ -36,6 +36,8 @@ export const codex: Host = {
     inFolder: (has) => [has("AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md"],
   },
   entries,
+  toolOutput,
+  shell: { session: "CODEX_THREAD_ID" },
   pastSessions: (profile) => [`${profile}/sessions`, `${profile}/archived_sessions`].flatMap(rollouts),
   // Trust covers each handler's whole definition: changing anything here makes every user review it again.
   setup: {

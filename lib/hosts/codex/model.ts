@@ -1,10 +1,18 @@
 import { stat } from "../../system/files.ts";
 import { isObject, type Json, object, objects, string, tryParse } from "../../text/json.ts";
-import { type Connection, linksTo, type ModelCommand, NoRoute, type Origin, type Reply } from "../model_command.ts";
-import { identity, launch, profile, providerOf } from "./route.ts";
+import {
+  type Connection,
+  hostIn,
+  linksTo,
+  type ModelCommand,
+  NoRoute,
+  type Origin,
+  type Reply,
+} from "../model_command.ts";
+import { identity, isCaller, launch, profile, providerOf } from "./route.ts";
 
 /** `codex exec`, given none of the user's settings but the session's provider. */
-export const model: ModelCommand = { defaultModel: "", overheadChars: 1_850, launch, identity, connect };
+export const model: ModelCommand = { defaultModel: "", overheadChars: 1_850, isCaller, launch, identity, connect };
 
 /** The last resort, for a session whose model is not on record. */
 const CHEAP_MODEL = "gpt-6-luna";
@@ -28,7 +36,7 @@ const BARE: Json = {
 };
 
 function connect(origin: Origin): Connection {
-  const { id, table, login, model: ownModel } = providerOf(origin);
+  const { id, table, login, model: ownModel, recorded } = providerOf(origin);
   const home = profile(origin.env);
   const { provider, secrets } = withoutSecrets(table);
   // No setting keeps the user's AGENTS.md out. Only another home does, and a keyring's login can't be taken there.
@@ -41,8 +49,15 @@ function connect(origin: Origin): Connection {
   const offered = id === "openai" ? objects(origin.settings(`${home}/models_cache.json`).models) : [];
   const cheapModel = offered.map(({ slug }) => string(slug)).find((slug) => /-(?:luna|mini)$/.test(slug));
   const providers = Object.keys(provider).length > 0 && { model_providers: { [id]: provider } };
+  // A transcript names the provider, but doesn't show whether a setting gave the built-in one another address.
+  const redirected = id === "openai" &&
+    string(login.openai_base_url ?? login.chatgpt_base_url ?? origin.env.get("OPENAI_BASE_URL"));
+  const address = redirected || string(table.base_url);
+  const other = recorded.find((one) => one !== id);
   return {
     choice: JSON.stringify([id, table, login]),
+    name: address ? hostIn(address) : id,
+    doubt: other ? `it used ${other}` : redirected ? "its transcript doesn't show which address it used" : "",
     call({ rules, input, schema, model, scratch }) {
       const slug = model || cheapModel || ownModel || CHEAP_MODEL;
       const config = { ...BARE, ...login, model_provider: id, ...providers };

@@ -2,7 +2,16 @@
 import { namesIn } from "../../system/files.ts";
 import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
-import { type Launch, NoRoute, optionOf, type Origin, partsOf, pick, variables } from "../model_command.ts";
+import {
+  hasTranscriptIn,
+  type Launch,
+  NoRoute,
+  optionOf,
+  type Origin,
+  partsOf,
+  pick,
+  variables,
+} from "../model_command.ts";
 
 const ROUTING = /^(?:OPENAI_|CODEX_(?:API_KEY|ACCESS_TOKEN|OSS_)|AWS_(?:PROFILE|REGION|BEARER))/;
 const PROFILE = ".config.toml";
@@ -17,6 +26,11 @@ const LOGIN_KEYS = [
 /** Codex's folder for this user. */
 export function profile(env: Environment): string {
   return folderFrom(env, "CODEX_HOME") ?? `${userHome(env)}/.codex`;
+}
+
+/** Codex keeps its transcripts in its own folder, and says so when a session has none. */
+export function isCaller(payload: Json, env: Environment): boolean {
+  return payload.transcript_path === null || hasTranscriptIn(profile(env), payload);
 }
 
 /** The profile that the command line chose. The transcript names the provider, but not what defined it. */
@@ -46,8 +60,18 @@ function profilesIn(env: Environment): string[] {
   return namesIn(profile(env)).filter((name) => name.endsWith(PROFILE));
 }
 
-/** The session's provider, with its table and the login settings as the session had them, and its model. */
-export function providerOf(origin: Origin): { id: string; table: Json; login: Json; model: string } {
+/** A session's provider, with its table and the login settings as the session had them, and its model. */
+export interface Provider {
+  id: string;
+  table: Json;
+  login: Json;
+  model: string;
+  /** Every provider that its transcript names. */
+  recorded: string[];
+}
+
+/** The provider that a session used last. */
+export function providerOf(origin: Origin): Provider {
   const { env, launch: { options }, rows, settings } = origin;
   const facts = rows('"session_meta"', '"thread_settings_applied"', '"turn_context"')
     .map(({ payload }) => ({ ...object(payload), ...object(object(payload).thread_settings) }));
@@ -55,11 +79,11 @@ export function providerOf(origin: Origin): { id: string; table: Json; login: Js
   const names = options ? (options.profile ? [options.profile + PROFILE] : [""]) : ["", ...profilesIn(env)];
   const layers = names.map((name) => name ? settings(`${profile(env)}/${name}`) : {});
   const named = (layer: Json) => string(layer.model_provider ?? base.model_provider) || "openai";
-  const recorded = facts.map((fact) => string(fact.model_provider_id ?? fact.model_provider)).findLast(Boolean);
-  if (!recorded && (!options || options.provider)) {
+  const recorded = facts.map((fact) => string(fact.model_provider_id ?? fact.model_provider)).filter(Boolean);
+  if (recorded.length === 0 && (!options || options.provider)) {
     throw new NoRoute("its transcript doesn't say which provider it used");
   }
-  const id = recorded ?? named(layers[0]!);
+  const id = recorded.at(-1) ?? named(layers[0]!);
   const tableIn = (layer: Json) => object(object(layer.model_providers)[id]);
   const candidates = layers.map((layer) => ({
     table: { ...tableIn(base), ...tableIn(layer) },
@@ -70,5 +94,5 @@ export function providerOf(origin: Origin): { id: string; table: Json; login: Js
     throw new NoRoute(`Codex's profiles define its provider "${id}" differently, and which one it used is unknown`);
   }
   const model = string(facts.findLast((fact) => fact.model)?.model ?? base.model);
-  return { id, ...candidates[0]!, model };
+  return { id, ...candidates[0]!, model, recorded };
 }

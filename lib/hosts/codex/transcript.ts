@@ -115,6 +115,12 @@ function message(row: Json, text: string, kind: string, memo: Memo): Entry[] {
   return said(words, midTurn ? "aside" : "prompt", { key });
 }
 
+/** What a call of any tool gave. */
+export function toolOutput(row: Json): unknown {
+  const payload = object(row.payload);
+  return string(payload.type).endsWith("_output") ? payload : object(payload.item).aggregated_output;
+}
+
 /** The sessions in a folder and below it. */
 export function rollouts(folder: string): PastSession[] {
   return namesIn(folder).flatMap((name) => {

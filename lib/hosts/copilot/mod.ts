@@ -27,6 +27,8 @@ export const copilot: Host = {
   recognises: (payload) =>
     "agentName" in payload ||
     ("timestamp" in payload && string(payload.transcript_path ?? "session-state").includes("session-state")),
+  // VS Code runs the hooks in this folder too, and has transcripts of its own.
+  disowns: ({ transcript_path: path }) => Boolean(path) && !string(path).includes("session-state"),
   runsHooksOf: "claude",
   parse,
   reply,
@@ -40,6 +42,8 @@ export const copilot: Host = {
     inFolder: () => [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
   },
   entries,
+  toolOutput: (row) => row.type === "tool.execution_complete" && row.data,
+  shell: { session: "COPILOT_AGENT_SESSION_ID" },
   setup: {
     file: "hooks/holdfast.json",
     events: [...KINDS.keys()].map((event) => ({ event })),

@@ -7,7 +7,7 @@ import type { Answer, HookEvent, Host } from "../host.ts";
 import { partsOf } from "../model_command.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
-import { entries, pastSessions, SUMMARY } from "./transcript.ts";
+import { entries, pastSessions, SUMMARY, toolOutput } from "./transcript.ts";
 
 // PreCompress is absent: it fires before every request, whether or not anything is compacted.
 const KINDS = new Map<string, CommonKind | "request">([
@@ -38,6 +38,8 @@ export const gemini: Host = {
   profile,
   memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"], includes: true, onDemand: /\/GEMINI\.md$/ },
   entries,
+  toolOutput,
+  shell: { mark: "GEMINI_CLI" },
   pastSessions,
   setup: {
     file: "settings.json",

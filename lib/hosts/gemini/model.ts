@@ -2,6 +2,7 @@ import { object, string, tryParse } from "../../text/json.ts";
 import {
   askForJson,
   type Connection,
+  hostIn,
   jsonIn,
   linksTo,
   type ModelCommand,
@@ -9,10 +10,10 @@ import {
   type Origin,
   type Reply,
 } from "../model_command.ts";
-import { access, identity, launch, profile, settingsFiles } from "./route.ts";
+import { access, identity, isCaller, launch, profile, settingsFiles } from "./route.ts";
 
 /** `gemini -p` in a home of its own, which has the session's login and nothing else of the user's. */
-export const model: ModelCommand = { defaultModel: "flash", overheadChars: 700, launch, identity, connect };
+export const model: ModelCommand = { defaultModel: "flash", overheadChars: 700, isCaller, launch, identity, connect };
 
 const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"];
 
@@ -43,8 +44,12 @@ function connect({ env, launch: started, settings }: Origin): Connection {
     throw new NoRoute("Gemini CLI withholds its key from hooks (security.environmentVariableRedaction)");
   }
   const ofTheSession = Object.keys(env.all()).filter((name) => /^GEMINI_(?:CLI_IDE_|WRITE_SYSTEM|SANDBOX)/.test(name));
+  const address = chosen.GOOGLE_GEMINI_BASE_URL ?? chosen.GOOGLE_VERTEX_BASE_URL ?? chosen.CODE_ASSIST_ENDPOINT;
+  const isVertex = auth.selectedType === "vertex-ai" || chosen.GOOGLE_GENAI_USE_VERTEXAI === "true";
   return {
     choice: "",
+    name: address ? hostIn(address) : isVertex ? "vertex" : "google",
+    doubt: "Gemini CLI's transcripts don't show which provider a session used",
     call: ({ rules, input, schema, model, scratch }) => ({
       args: [...(model ? ["-m", model] : []), "-e", "none", "--allowed-mcp-server-names", "holdfast-none"]
         .concat("-o", "json", "-p", "Answer now."),

@@ -1,13 +1,20 @@
 // Which endpoint and account a session of Gemini CLI uses.
 import { stat } from "../../system/files.ts";
 import { type Environment, folderFrom, parent, userHome } from "../../system/paths.ts";
-import { type Launch, NoRoute, partsOf, variables } from "../model_command.ts";
+import type { Json } from "../../text/json.ts";
+import { hasTranscriptIn, type Launch, NoRoute, partsOf, variables } from "../model_command.ts";
 
 const ROUTING = /^(?:GOOGLE_|CODE_ASSIST_|GEMINI_(?:API_KEY|DEFAULT_AUTH_TYPE|CLI_CUSTOM_HEADERS|CLI_USE_COMPUTE_ADC))/;
 
 /** Gemini CLI's folder for this user. */
 export function profile(env: Environment): string {
   return `${folderFrom(env, "GEMINI_CLI_HOME") ?? userHome(env)}/.gemini`;
+}
+
+/** Gemini CLI keeps its transcripts in its own folder, and gives a hook the session's id as a variable. */
+export function isCaller(payload: Json, env: Environment): boolean {
+  if (payload.transcript_path) return hasTranscriptIn(profile(env), payload);
+  return env.get("GEMINI_SESSION_ID") === (payload.session_id ?? "");
 }
 
 /** No option of Gemini CLI chooses a login. */

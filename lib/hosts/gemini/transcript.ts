@@ -6,6 +6,8 @@ import type { Entry, PastSession } from "../host.ts";
 /** How a summary begins. */
 export const SUMMARY = "<state_snapshot>";
 
+const FILES = "--- Content from referenced files ---";
+
 /** The facts in one row. After a summary the host writes the messages that it keeps again, up to a `$patch` row. */
 export function entries(row: Json, memo: Json): Entry[] {
   const key = string(row.id);
@@ -15,7 +17,7 @@ export function entries(row: Json, memo: Json): Entry[] {
   if (row.type === "user") {
     const text = textOf(row.displayContent ?? row.content);
     if (!text.startsWith(SUMMARY)) {
-      return said(text.split("--- Content from referenced files ---")[0]!, "prompt", {
+      return said(text.split(FILES)[0]!, "prompt", {
         key,
         copy: memo.copying === true,
       });
@@ -52,6 +54,15 @@ function callEntries(call: Json): Entry[] {
     call.status === "error" || /^Exit Code: [1-9]/m.test(output),
     output,
   );
+}
+
+/** Tools' results, and the files that the user mentioned. */
+export function toolOutput(row: Json): unknown {
+  return [
+    objects(row.toolCalls).map(({ result }) => result),
+    objects(row.content).map(({ functionResponse }) => functionResponse),
+    row.type === "user" && textOf(row.content).split(FILES).slice(1),
+  ];
 }
 
 /** The sessions in a profile. */

@@ -8,7 +8,7 @@ import { transcriptOf, transcripts } from "./database.ts";
 import { model } from "./model.ts";
 import { plugin } from "./plugin.ts";
 import { profile } from "./route.ts";
-import { entries, typedIn } from "./transcript.ts";
+import { entries, toolOutput, typedIn } from "./transcript.ts";
 
 /** OpenCode. Its payloads come from our own plugin, which also takes the replies as they are. */
 export const opencode: Host = {
@@ -22,6 +22,8 @@ export const opencode: Host = {
   memoryFiles: { inProfile: ["AGENTS.md"], inFolder: (has) => [has("AGENTS.md") ? "AGENTS.md" : "CLAUDE.md"] },
   transcripts,
   entries,
+  toolOutput,
+  shell: { mark: "OPENCODE" },
   setup: {
     file: "plugins/holdfast.js",
     plugin,

@@ -1,14 +1,22 @@
-import { object, string, tryParse } from "../../text/json.ts";
+import type { Environment } from "../../system/paths.ts";
+import { type Json, object, string, tryParse } from "../../text/json.ts";
 import { askForJson, type Connection, jsonIn, type ModelCommand, type Origin, type Reply } from "../model_command.ts";
 import { identity, launch, PROVIDER, providerOf } from "./route.ts";
 
 /** `opencode run` with no settings but the session's provider, and a database that is never written to disk. */
-export const model: ModelCommand = { defaultModel: "", overheadChars: 600, launch, identity, connect };
+export const model: ModelCommand = { defaultModel: "", overheadChars: 600, isCaller, launch, identity, connect };
+
+/** Only our own plugin sets this variable. */
+function isCaller(_: Json, env: Environment): boolean {
+  return env.get(PROVIDER) !== undefined;
+}
 
 function connect({ env }: Origin): Connection {
   const { id, settings, model: ownModel } = providerOf(env);
   return {
     choice: "",
+    name: id,
+    doubt: "only a running session of OpenCode tells its provider",
     call: ({ rules, input, schema, model, scratch }) => ({
       // With a title, OpenCode doesn't ask a model for one. A model that has no "low" variant ignores it.
       args: ["run", "--pure", "--agent", "holdfast", "--title", "holdfast", "--variant", "low", "--format", "json"]

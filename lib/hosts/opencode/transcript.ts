@@ -43,6 +43,12 @@ export function typedIn(part: Json): { words: string; channel: Channel } {
   return { words: quoted ? text.replace(/^"([^]*)"$/, "$1").replaceAll('\\"', '"') : text, channel: "prompt" };
 }
 
+/** A tool's result, or a file that the host has read into a message. */
+export function toolOutput(row: Json): unknown {
+  const { type, state, synthetic, text } = object(row.part);
+  return type === "tool" ? [object(state).output, object(state).error] : synthetic && text;
+}
+
 function messageEntries({ id, role, summary, time, finish, error }: Json, memo: Memo): Entry[] {
   // An older message is written again when its summary of changes is. Ids sort by time.
   if (role === "user" && string(id) > string(memo.user)) memo.user = string(id);

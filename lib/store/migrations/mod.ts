@@ -1,3 +1,4 @@
+import { BOUNDARIES } from "./boundaries.ts";
 import { CLONES } from "./clones.ts";
 import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
@@ -25,4 +26,5 @@ export const MIGRATIONS: string[] = [
   WRITING_ORDER,
   STOPS,
   ROUTES,
+  BOUNDARIES,
 ];

@@ -1,0 +1,114 @@
+// A session's words stay where they were said, wherever its agent goes.
+import assert from "node:assert/strict";
+import { bash, ClaudeSession, fakeModel, rows, said } from "../support/claude_session.ts";
+import { test } from "../support/sandbox.ts";
+
+const found = async (box, cwd, word) => (await box.json(["session", "search", word], { cwd })).length;
+const recorded = async (box, cwd) => (await box.json(["session", "show"], { cwd })).messages.map(({ text }) => text);
+
+/** A turn in which a word is said, used in a command and repeated. */
+async function work(session, word) {
+  await session.say(`Mend the ${word} parser, and don't run ${word}-deploy`);
+  session.append(...bash(word, `npm test -- ${word}`), rows.reply(`The ${word} parser is mended.`));
+  await session.fire("Stop", { last_assistant_message: `The ${word} parser is mended.` });
+}
+
+for (const timed of [true, false]) {
+  const kind = timed ? "rows with times" : "rows without times";
+
+  test(`a session that began while off is stored nowhere that its agent goes: ${kind}`, async (box) => {
+    const calls = fakeModel(box), session = new ClaudeSession(box, "numbat-id", { timed });
+    const places = [box.folder("project/sub"), await box.repository("project/nested"), await box.repository("sibling")];
+    await box.ok(["add", "The sibling has rules"], { cwd: places[2] });
+    await box.ok(["off"]);
+    await session.fire("SessionStart:startup");
+    for (const cwd of [box.project, ...places]) {
+      await work(session.in(cwd), "numbat");
+      assert.equal(await session.compact({ compact_summary: "numbat" }), "");
+    }
+    await session.end();
+    assert.deepEqual([box.filesHolding("numbat"), calls()], [[], []]);
+
+    await box.ok(["on"]);
+    await work(session, "quoll");
+    assert.deepEqual([await recorded(box, places[2]), await found(box, places[2], "numbat")], [
+      ["Mend the quoll parser, and don't run quoll-deploy"],
+      0,
+    ]);
+    await session.end();
+    assert.doesNotMatch(calls().join(), /numbat/);
+  });
+
+  test(`a move into another project takes no messages along, and they are there on return: ${kind}`, async (box) => {
+    const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
+    const session = new ClaudeSession(box, "s1", { timed });
+    await work(session.in(shop), "numbat");
+    await session.say("Don't push.");
+    session.append(rows.attachment({ type: "queued_command", prompt: "typed in the shop" }), rows.user("now the blog"));
+    const { reply } = await box.hook("UserPromptSubmit", { ...session.in(blog).fields, prompt: "now the blog" });
+    assert.match(reply.systemMessage, /moved to another project, \S+blog\. What you said in \S+shop stays there/);
+    await work(session, "quoll");
+    assert.doesNotMatch(await session.compact(), /numbat|shop|push/);
+    await box.ok(["handoff"], { cwd: blog });
+    assert.doesNotMatch(await box.context("SessionStart:startup", { session_id: "s2", cwd: blog }), /numbat|shop/);
+    assert.deepEqual([await found(box, blog, "numbat"), await found(box, shop, "quoll")], [0, 0]);
+    assert.deepEqual([await found(box, shop, "numbat") > 1, await found(box, blog, "quoll") > 1], [true, true]);
+
+    const owed = await session.in(shop).say("back again");
+    assert.match(owed, /numbat[^]*typed in the shop/);
+    assert.doesNotMatch(owed + await session.compact(), /quoll|blog/);
+    assert.equal(await session.stops("git push"), true);
+  });
+
+  test(`what is said during a visit to a project that is off is not read later: ${kind}`, async (box) => {
+    const [shop, client] = [await box.repository("shop"), await box.repository("shop/client")];
+    const session = new ClaudeSession(box, "s1", { timed });
+    await box.ok(["off"], { cwd: client });
+    await work(session.in(shop), "quoll");
+    await work(session.in(client), "numbat");
+    await work(session.in(shop), "bilby");
+    assert.equal(said(await session.compact()).length, 2);
+    assert.deepEqual([box.filesHolding("numbat"), await found(box, shop, "numbat")], [[], 0]);
+  });
+}
+
+test("`off` in the midst of a session holds in another project, and for a new id in the same window", async (box) => {
+  const session = new ClaudeSession(box), other = await box.repository("other");
+  await work(session, "quoll");
+  await box.ok(["off"]);
+  await work(session.in(other), "numbat");
+  box.env.CLAUDE_PROJECT_DIR = box.project;
+  await work(new ClaudeSession(box, "cleared").in(other), "numbat");
+  assert.deepEqual(box.filesHolding("numbat"), []);
+});
+
+test("a fork has none of what its parent said in another project", async (box) => {
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
+  const [parent, fork] = ["s1", "s2"].map((id) => new ClaudeSession(box, id, { timed: true }));
+  await work(parent.in(shop), "numbat");
+  await work(parent.in(blog), "quoll");
+  const copies = box.read(parent.transcript).trim().split("\n").map((line) => JSON.parse(line));
+  fork.append(...copies.map((row) => ({ ...row, sessionId: "s2", forkedFrom: { sessionId: "s1" } })));
+  const block = await fork.in(blog).compact();
+  assert.deepEqual([block.includes("quoll"), block.includes("numbat"), await found(box, blog, "numbat")], [
+    true,
+    false,
+    0,
+  ]);
+});
+
+test("a subfolder, a new repository inside, a scratch folder, a tool call and a subagent's errand are no move", async (box) => {
+  const shop = await box.repository("shop"), session = new ClaudeSession(box).in(shop);
+  await session.turn("Don't push.");
+  for (const cwd of [box.folder("shop/src"), await box.repository("shop/vendor/lib"), box.folder("scratch")]) {
+    await session.in(cwd).turn("Go on");
+    assert.equal(await session.stops("git push"), true, cwd);
+  }
+  const blog = await box.repository("blog");
+  await box.ok(["guard", "add", "--command", "make deploy"], { cwd: blog });
+  assert.deepEqual([await session.in(blog).stops("git push origin"), await session.stops("make deploy")], [true, true]);
+  session.fields.agent_id = "a1";
+  assert.match(await session.fire("SubagentStart", { agent_id: "a1" }), /Don't push/);
+  assert.equal(await session.stops("git push"), true);
+  assert.equal(box.sql("SELECT * FROM sessions").length, 1);
+});
