@@ -16,7 +16,7 @@ function inAddresses(text: string): Secret[] {
   return [...text.matchAll(starts)].flatMap(({ 0: scheme, index }) => {
     const from = index + scheme.length;
     const address = /^[^\s"'`<>]*/.exec(text.slice(from, from + 400))![0].split(/[,;]\w+:\/\/|\\n/, 1)[0]!;
-    const credentials = /^(.*?)@(?:[\w.${}[\]:,%-]*(?:$|[/?\\);&])|tcp\()(?![^?]*@[a-z][\w.-]*[:/])/i.exec(address)
+    const credentials = /^(.*?)@(?:[\w.${}[\]:,%-]*(?:$|[/?\\);&])|tcp\()(?![^?]*@\w[\w.-]*(?:[:/?]|$))/.exec(address)
       ?.[1];
     if (!credentials) return [];
     const name = (/^(?:jdbc|\w+ )/.test(scheme) ? /^\w+\// : /^(?:\$\{[^}]*\}|[^:/?[]*):/).exec(credentials)?.[0];
@@ -72,7 +72,7 @@ const LEADS: [RegExp, ...RegExp[]][] = [
   [
     /(?<![\w/.@-])(?:(?:log|sign)(?:ged|ging|ed|ing)?[ -]?(?:in|on)s?|cred(?:ential)?s|accounts?|user(?:name)?|auth)\b/gi,
     /^ with /,
-    /^[^\n/.]{0,40}?(?<! (?:at|in|under|from|see))[\s:=`"'(][\w.+@-]{2,60}[`"']?(?: [/|] |[/:]| (?:and|with) )/,
+    /^[^\n/.]{0,40}?(?<! (?:at|in|under|from|see))[\s:=`"'(][\w.+@-]{2,60}(?:[/:]|[`"']?(?: [/|] |\/| (?:and|with) ))/,
   ],
   [/\blogin(?= [\w.-]{20})/g, /^ /],
   [/(?<![\w/.@-])(?:admin|root)(?= ?[/:])/g, /^(?: \/ |[/:])/],

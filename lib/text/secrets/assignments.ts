@@ -79,7 +79,7 @@ function isCode(pair: Pair, value: Value): boolean {
   if (/^[\w.]+[([][\w.:([-]*$/.test(word) && /^[)\]]/.test(next)) return true;
   if (lookOf(word) === Look.random) return false;
   if (/^_?[A-Z]+(?:_[A-Z\d]+)+$/.test(word)) return true;
-  const isInShellOrQuery = isUpperCase(name) || name.text[0] === "-" || /[;?&]$| --?[a-zA-Z]/.test(before);
+  const isInShellOrQuery = isUpperCase(name) || name.text[0] === "-" || /[;?&]$|^[^(]*\w,$| --?[a-zA-Z]/.test(before);
   if (link === "=" && isInShellOrQuery) return false;
   // Code would have quoted the name in `{name: DB_PASSWORD, value: …}`.
   if (/^,? *value: $/.test(link)) return false;

@@ -1,7 +1,6 @@
 /** Finds the secrets in tables, where a name heads a column or a row: Markdown, CSV, and SQL's `INSERT`. */
 import { isAmbiguous, labelOf, type Name } from "./names.ts";
 import { isIdentifier, Look, type Secret, secretIf, type Value } from "./values.ts";
-import { isDescription } from "./words.ts";
 
 /** A longer line is no row of a table that someone pasted. */
 const LONGEST_ROW = 2_000;
@@ -54,8 +53,7 @@ function namesOf(cells: Value[], names: Name[]): (Name | undefined)[] {
 /** A table as often describes a setting as gives its value, so a plain word counts only as a password. */
 function secretIn(cell: Value | undefined, name: Name | undefined, takesWords: boolean): Secret[] {
   if (!cell || !name || /\s/.test(cell.text) || (isIdentifier(cell.text) && !takesWords)) return [];
-  const isWordEnough = takesWords && name.kind === "password" && !isAmbiguous(name) &&
-    !isDescription(cell.text);
+  const isWordEnough = takesWords && name.kind === "password" && !isAmbiguous(name) && !/(?:ed|ory)$/.test(cell.text);
   return secretIf(cell, name.kind === "key" ? Look.random : isWordEnough ? Look.literal : Look.madeUp, labelOf(name));
 }
 

@@ -74,7 +74,7 @@ function inCall({ text, name, before, link, at }: Pair): Secret[] {
     ? /(?:set|put|define|add|env|fill|config|ENV\.fetch|environ\.get)\w*\(\s*\\*["'][\w.#]*$/i.test(before)
     : /^(?:set|with)|^password$/i.test(name.text);
   if (sets) return secretOf(name, value);
-  return value && !isIdentifier(value.text) ? secretOf(name, value, Look.madeUp) : [];
+  return value && name.kind !== "key" && !isIdentifier(value.text) ? secretOf(name, value, Look.madeUp) : [];
 }
 
 /** A space links a name to its value in a flag, SQL or a directive. Elsewhere it only separates two words. */

@@ -10,7 +10,7 @@ const MOST_WORDS = 12;
 const WORD_STARTS = /(?<=[\s(：=是为は])[^\s(=]|^\w/g;
 /** What says that the next word is the value. */
 const IS =
-  /(?:^'s|(?:^|\s)(?:is|was|ist|est|es|é|it'?s|be)(?: now| still| set to| just)?:?|(?:changed|set) to|[:：=是为は는은]|->|→| [-–—])\s*$/;
+  /(?:^'s|(?:^|\s)(?:is|was|ist|est|es|é|it'?s|be)(?: now| still| set to| just)?:?|(?:changed|set) to|^ (?:for|of) [\w -]+=|[:：是为は는은]|->|→| [-–—])\s*$/;
 /** What says that the next word may be the value. */
 const MAY_BE = /(?:^|\s)(?:to|from|as|with|use|using|try|are|now)\s+$| \($|, $/;
 /** A plain word needs all of a sentence to say that it is the password: "…for staging is now". */
@@ -101,7 +101,7 @@ function isToken(name: Name, word: string, before: string, isLinked: boolean): b
   if (UUID.test(word)) return isLinked && name.kind !== "key";
   if (isLinked) return true;
   const mayBeCommit = /^[\da-f]{40}$/.test(word) &&
-    (!isSubject(before) || /\b(?:in|at|by|since|of|to|from|after|before|on|see) \W?$/.test(before));
+    (!isSubject(before) || /\b(?:in|at|by|since|of|to|from|after|before|between|and|on|see) \W?$/.test(before));
   return word.length >= 16 && !mayBeCommit && !/[\da-f]{8}-[\da-f]{4}-/.test(word);
 }
 

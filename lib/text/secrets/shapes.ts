@@ -31,26 +31,37 @@ export function secretsByShape(text: string): Secret[] {
     for (const { 1: host, 2: path, index } of text.matchAll(hooks)) add("webhook", index + host!.length, path!.length);
   }
   for (const { 0: word, index } of text.matchAll(/[\w.+/=-]{16,}/g)) {
-    const [, variable, value] = /^([A-Z][A-Z\d_]+=)([\w+/-]{24,}=*)$/.exec(word) ?? [];
-    if (variable && !NAMES_AN_ID.test(variable) && !ID.test(value!) && isRandom(value!)) {
-      add("long random string", index + variable.length, value!.length);
-    }
     const token = tokenIn(word);
     if (token) add("token", index + token.index, token.length);
-    if (word.length < 32 || /^sha\d+-/.test(word)) continue;
-    for (const { 0: run, index: at } of word.matchAll(/[A-Za-z\d+]{32,}={0,2}/g)) {
-      const isMixed = /[a-z]/.test(run) && /[A-Z]/.test(run) && (run.match(/\d+/g)?.length ?? 0) >= 4;
-      if (!isMixed || /^0x[\da-f]{1,40}$/i.test(run)) continue;
-      // Base64 has slashes and dashes, which must not leave the rest of the string behind. In an address they are its own.
-      if (word.includes(".") || /^\w+=[^=]|^\/[a-z]+\//.test(word)) add("long random string", index + at, run.length);
-      else add("long random string", index, word.length);
-    }
+    for (const part of randomPartsOf(word)) add("long random string", index + part.index, part.length);
   }
   return found;
 }
 
+/** A part of a word. */
+interface Part {
+  index: number;
+  length: number;
+}
+
+/** The parts of a word that are too long and too mixed to be a name, a hash or an id. */
+function randomPartsOf(word: string): Part[] {
+  const [, variable, value] = /^([A-Z][A-Z\d_]+=)([\w+/-]{24,}=*)$/.exec(word) ?? [];
+  if (variable && value && !NAMES_AN_ID.test(variable) && !ID.test(value) && isRandom(value)) {
+    return [{ index: variable.length, length: value.length }];
+  }
+  if (word.length < 32 || /^sha\d+-/.test(word)) return [];
+  const runs = [...word.matchAll(/[A-Za-z\d+]{32,}={0,2}/g)].filter(({ 0: run }) =>
+    /[a-z]/.test(run) && /[A-Z]/.test(run) && (run.match(/\d+/g)?.length ?? 0) >= 4 && !/^0x[\da-f]{1,40}$/i.test(run)
+  );
+  // Base64 has slashes and dashes, which must not leave the rest of the string behind. An address keeps its own.
+  const isAddress = /\.|^\w+=[^=]|^\/[a-z]+\//.test(word);
+  if (runs.length > 0 && !isAddress) return [{ index: 0, length: word.length }];
+  return runs.map(({ 0: run, index }) => ({ index, length: run.length }));
+}
+
 /** The first token in a word, which may have a name or a path before it. */
-function tokenIn(word: string): { index: number; length: number } | undefined {
+function tokenIn(word: string): Part | undefined {
   for (const { index } of word.matchAll(/(?<![A-Za-z\d-])[A-Za-z]/g)) {
     const head = word.slice(index, index + 200);
     if (/^A[KS]IA[A-Z\d]{16}\b/.test(head)) return { index, length: 20 };
