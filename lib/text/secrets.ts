@@ -7,7 +7,7 @@
 import { secretsOfAccounts } from "./secrets/accounts.ts";
 import { secretsInColumns } from "./secrets/columns.ts";
 import { secretsInCommands } from "./secrets/commands.ts";
-import { namesIn } from "./secrets/names.ts";
+import { type Name, namesIn } from "./secrets/names.ts";
 import { pairedWith } from "./secrets/pairs.ts";
 import { mentionedNear } from "./secrets/sentences.ts";
 import { secretsByShape } from "./secrets/shapes.ts";
@@ -18,7 +18,7 @@ export function secretsIn(text: string): Secret[] {
   const names = namesIn(text);
   const found = [
     ...secretsByShape(text),
-    ...names.flatMap((name, i) => pairedWith(text, name) ?? mentionedNear(text, name, names[i + 1])),
+    ...secretsOfNames(text, names),
     ...secretsInColumns(text, names),
     ...secretsInCommands(text),
     ...secretsOfAccounts(text),
@@ -30,4 +30,15 @@ export function secretsIn(text: string): Secret[] {
     else joined.push(secret);
   }
   return joined;
+}
+
+function secretsOfNames(text: string, names: Name[]): Secret[] {
+  const found: Secret[] = [];
+  for (const [i, name] of names.entries()) {
+    // A name deep inside the last secret has its value there too, and reading that again would only cost time.
+    const last = found.at(-1);
+    if (last && name.start >= last.start && name.end + 100 < last.end) continue;
+    found.push(...pairedWith(text, name) ?? mentionedNear(text, name, names[i + 1]));
+  }
+  return found;
 }

@@ -104,7 +104,8 @@ const PROGRAMS =
 function phraseAt({ text, name, before, link }: Pair, first: Value): Value | undefined {
   const isInString = link === "=" && /[;"']$/.test(before);
   if (name.kind === "key" || name.kind === "code" || text[first.end] !== " ") return undefined;
-  if (!isInString && !/^\s*(?:export |ENV |set |- )?[\w.]*$/.test(before)) return undefined;
+  const isField = /\n *value: $/.test(link);
+  if (!isInString && !isField && !/^\s*(?:export |ENV |set |- )?[\w.]*$/.test(before)) return undefined;
   const rest = text.slice(first.start, first.start + 300);
   const phrase = rest.split(isInString ? /[;"'\n]/ : /\r?\n|\\n| #/, 1)[0]!.trimEnd();
   const words = phrase.split(" "), look = lookOf(first.text);
@@ -114,7 +115,7 @@ function phraseAt({ text, name, before, link }: Pair, first: Value): Value | und
 
   // A message may start with a setting and go on about it: "DB_PASS=abc is not picked up".
   const goesOn = !isFunctionWord(words[0]!) && /^(?:is|was|in|for|but|should|does|works|fails)$/.test(words[1]!);
-  const isTalk = link.includes("=") || isUpperCase(name)
+  const isTalk = link.includes("=") || isField || isUpperCase(name)
     ? goesOn || (look === Look.madeUp && words.some(isFunctionWord))
     : name.kind !== "password" || isAmbiguous(name) || words.some(isFunctionWord) || isDescription(words[0]!);
   return isTalk ? undefined : valueOf(phrase, first.start);

@@ -34,7 +34,7 @@ const LINKS: [RegExp, (pair: Pair) => Secret[] | undefined][] = [
   [inOrder(ATTRIBUTES, /["']?>\s{0,40}/), inElement],
   // `process.env.DB_PASSWORD || "…"`, and a comparison with a string.
   [/^["'\])]{0,3} ?(?:\|\||\?\?|\?:|or|[=!]==?) ?(?=["'])/, ({ text, name, at }) => secretOf(name, valueAt(text, at))],
-  [/^(?:\\*["']\)?, ?|(?:["']\)\.\w{1,12})?\()\s{0,20}(?=[bruN@]?\\*["'])/, inCall],
+  [/^(?:\\*["']\)?, ?|(?:["'\]]{1,3}\)\.\w{1,12})?\()\s{0,20}(?=[bruN@]?\\*["'])/, inCall],
   [inOrder(CLOSE, /(?: (?:WITH \w{1,40} )?(?:BY|by|AS|FOR \S{1,60} =))?[ \t]{1,40}(?:\\\r?\n\s*)?/), afterSpace],
 ];
 

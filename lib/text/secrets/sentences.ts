@@ -75,7 +75,7 @@ function isValue(mention: Mention): boolean {
   const isSameSentence = !/[.!?;] /.test(between);
   if (look === Look.literal) return isPassword && isSameSentence && isGivenAsPassword(mention);
   if (isNext) {
-    const isTypical = /^[a-z]{4,}\d+\W?$|[!@#$]/i.test(value.text);
+    const isTypical = /^[a-z]{4,}\d+\W?$|^[a-z]+\d[a-z]+\d{2,}$|[!@#$]/i.test(value.text);
     return (isPassword || isTypical) && isMadeUpInProse(value.text, isPassword && /^[A-Z]/.test(value.text));
   }
   if (!isSubject(between)) return false;
