@@ -1,4 +1,4 @@
-/** The text without colour codes, and with `[private]` for each `<private>` element. An unclosed one runs to the end. */
+/** The text with no colour codes, and `[private]` for each `<private>` element. An unclosed one runs to the end. */
 export function withoutPrivate(text: string): string {
   return readPrivate(text).kept;
 }
@@ -32,7 +32,7 @@ interface Mark {
   twin?: number;
 }
 
-/** Code must be closed to count, and inline code on its own line, so that a stray backtick can't expose a private part. */
+/** Code must be closed to count, and inline code on its own line, so that a stray backtick exposes nothing. */
 function tagsOutsideCode(text: string): Mark[] {
   const marks: Mark[] = [];
   const latest = new Map<string, Mark>();

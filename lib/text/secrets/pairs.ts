@@ -38,7 +38,7 @@ const LINKS: [RegExp, (pair: Pair) => Secret[] | undefined][] = [
   [inOrder(CLOSE, /(?: (?:WITH \w{1,40} )?(?:BY|by|AS|FOR \S{1,60} =))?[ \t]{1,40}(?:\\\r?\n\s*)?/), afterSpace],
 ];
 
-/** The secrets that syntax pairs with the name. Undefined if it pairs nothing, so that the name may be in a sentence. */
+/** The secrets that syntax pairs with the name. Undefined if it pairs nothing, as in a sentence. */
 export function pairedWith(text: string, name: Name): Secret[] | undefined {
   const earlier = valueBefore(text, name);
   if (earlier) return secretOf(name, earlier);

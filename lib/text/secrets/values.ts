@@ -128,7 +128,7 @@ function isReference(value: string): boolean {
   return variable.test(value) || template.test(value);
 }
 
-/** A call, an index, a generic type, a nested structure, a pattern, a colour, a flag or a member of a well-known object. */
+/** A call, an index, a generic type, a nested structure, a pattern, a colour, a flag or a known object's member. */
 function isExpression(value: string): boolean {
   const [, name, inside] = /^[&*!(]*([A-Za-z_][\w.?:]*(?:->\w+)*)!?[([<](.*)/.exec(value) ?? [];
   if (name && !isRandom(name) && (/[._:]|^[a-z]+$/.test(name) || !/\d/.test(name))) {
