@@ -34,11 +34,11 @@ const LINKS: [RegExp, (pair: Pair) => Secret[] | undefined][] = [
   [inOrder(ATTRIBUTES, /["']?>\s{0,40}/), inElement],
   // `process.env.DB_PASSWORD || "…"`, and a comparison with a string.
   [/^["'\])]{0,3} ?(?:\|\||\?\?|\?:|or|[=!]==?) ?(?=["'])/, ({ text, name, at }) => secretOf(name, valueAt(text, at))],
-  [/^(?:\\*["']\)?, ?|(?:["']\)\.\w{1,12})?\()\s{0,20}(?=[bruN@]?\\*["'])/, inCall],
+  [/^(?:\\*["']\)?, ?|(?:["'\]]{1,3}\)\.\w{1,12})?\()\s{0,20}(?=[bruN@]?\\*["'])/, inCall],
   [inOrder(CLOSE, /(?: (?:WITH \w{1,40} )?(?:BY|by|AS|FOR \S{1,60} =))?[ \t]{1,40}(?:\\\r?\n\s*)?/), afterSpace],
 ];
 
-/** The secrets that syntax pairs with the name. Undefined if it pairs nothing, so that the name may be in a sentence. */
+/** The secrets that syntax pairs with the name. Undefined if it pairs nothing, as in a sentence. */
 export function pairedWith(text: string, name: Name): Secret[] | undefined {
   const earlier = valueBefore(text, name);
   if (earlier) return secretOf(name, earlier);
@@ -74,7 +74,7 @@ function inCall({ text, name, before, link, at }: Pair): Secret[] {
     ? /(?:set|put|define|add|env|fill|config|ENV\.fetch|environ\.get)\w*\(\s*\\*["'][\w.#]*$/i.test(before)
     : /^(?:set|with)|^password$/i.test(name.text);
   if (sets) return secretOf(name, value);
-  return value && !isIdentifier(value.text) ? secretOf(name, value, Look.madeUp) : [];
+  return value && name.kind !== "key" && !isIdentifier(value.text) ? secretOf(name, value, Look.madeUp) : [];
 }
 
 /** A space links a name to its value in a flag, SQL or a directive. Elsewhere it only separates two words. */
