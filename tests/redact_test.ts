@@ -152,3 +152,7 @@ Deno.test("redaction of 200,000 repetitive characters takes no quadratic time", 
     assert.ok(performance.now() - started < 5_000, JSON.stringify(filler));
   }
 });
+
+Deno.test("a closed <private> element in a pasted file is hidden", () => {
+  assert.equal(redact("```\na\n<private>numbat</private>\n<private>\n```\nb"), "```\na\n[private]\n<private>\n```\nb");
+});

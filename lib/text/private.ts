@@ -51,7 +51,23 @@ function tagsOutsideCode(text: string): Mark[] {
   for (let i = 0; i < marks.length; i++) {
     const mark = marks[i]!;
     if (mark.text[0] === "<") tags.push(mark);
-    else if (mark.twin && (mark.text.length >= 3 || marks[mark.twin]!.line === mark.line)) i = mark.twin;
+    else if (mark.twin && marks[mark.twin]!.line === mark.line) i = mark.twin;
+    else if (mark.twin && mark.text.length >= 3) {
+      addPairs(tags, marks.slice(i, mark.twin));
+      i = mark.twin;
+    }
   }
   return tags;
+}
+
+/** In a fence, a tag alone is a word. A pair marks a part of a pasted file, which must stay hidden. */
+function addPairs(tags: Mark[], fenced: Mark[]): void {
+  let open: Mark | undefined;
+  for (const mark of fenced.filter(({ text }) => text[0] === "<")) {
+    if (mark.text[1] !== "/") open ??= mark;
+    else if (open) {
+      tags.push(open, mark);
+      open = undefined;
+    }
+  }
 }
