@@ -11,18 +11,27 @@ unpack() (
   draft=${dir%/*}/draft-$$
   mkdir -p "$dir" || exit 1
   # Of many first runs one unpacks, and the rest wait for it while it lives, 20 seconds at most.
-  tries=0
-  until ln -s $$ "$dir/lock" 2>/dev/null || [ $((tries += 1)) -gt 100 ]; do
+  # A dead run's lock stays, and the waiters compete for the next number instead. A shell can't test and remove a lock
+  # in one step, so a slow waiter would remove the lock that a quicker one has just taken.
+  number=0 tries=0 misses=0 lock=$dir/lock-0
+  until ln -s $$ "$lock" 2>/dev/null; do
     is_unpacked && exit
-    holder=$(readlink "$dir/lock") || [ $tries -lt 3 ] || break
-    [ -z "$holder" ] || kill -0 "$holder" 2>/dev/null || rm -f "$dir/lock"
-    sleep 0.2
+    # A lock that can be neither made nor read, time after time, means a folder that takes no links.
+    holder=$(readlink "$lock") || misses=$((misses + 1))
+    if [ $misses -ge 3 ] || [ $((tries += 1)) -gt 100 ]; then lock='' && break; fi
+    # The second look tells a run that died with the lock from one that gave it up and then ended.
+    if [ -n "$holder" ] && ! kill -0 "$holder" 2>/dev/null && [ "$(readlink "$lock")" = "$holder" ]; then
+      lock=$dir/lock-$((number += 1))
+    else
+      sleep 0.2
+    fi
   done
-  trap 'rm -rf "$draft" "$dir/lock"' EXIT
+  trap 'rm -rf "$draft" ${lock:+"$lock"}' EXIT
   is_unpacked && exit
   mkdir -p "$draft" && tail -n +@LINE@ "$0" | tar -xof - -C "$draft" &&
     [ "$(cat "$draft/deno" "$draft"/*.js | cksum)" = "@CKSUM@" ] && "$draft/deno" --version >/dev/null &&
     mv -f "$draft"/*.js "$dir" && mv -f "$draft/deno" "$dir" && cd "${dir%/*}" || exit 1
+  rm -f "$dir"/lock-*
   # The build before this one stays, for hooks that are still running it.
   # shellcheck disable=SC2012
   ls -dt build-* | tail -n +3 | xargs rm -rf

@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
 import { sha256 } from "../../lib/pool/keys.ts";
-import { namesIn, stat } from "../../lib/system/files.ts";
-import { EXECUTABLE, onPath, ROOT, test } from "../support/sandbox.ts";
+import { namesIn, readHead, stat } from "../../lib/system/files.ts";
+import { EXECUTABLE, onPath, ROOT, test, until } from "../support/sandbox.ts";
 
 const NOBODY = 65534;
 const SYSTEM = `${Deno.build.os === "darwin" ? "macos" : "linux"}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}`;
 const { denoDir: DENO_DIR } = await new Response(
   new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout,
 ).json();
-const isPacked = (box) => box.exec(onPath("head"), ["-c", "2", EXECUTABLE]).then(({ out }) => out === "#!");
+/** The options of a test that a compiled executable has no use for. */
+const IF_PACKED = { ignore: readHead(EXECUTABLE, 2) !== "#!" };
 
 /** Serves files on loopback while `body` runs. With `cut`, an archive's connection ends halfway. */
 async function serving(files, cut, body) {
@@ -139,35 +140,66 @@ test(
   { ignore: !onPath("zip") },
 );
 
-test("first runs that race all work, and a self-unpacking file that is cut short harms no session", async (box) => {
+test("first runs that race all work", async (box) => {
   box.env.XDG_CACHE_HOME = box.folder("cache");
   for (const out of await Promise.all([1, 2, 3, 4].map(() => box.ok(["--version"])))) assert.match(out, /^holdfast \d/);
-  if (!await isPacked(box)) return;
-  assert.equal(namesIn(`${box.root}/cache/holdfast`).length, 1);
+});
+
+test("a self-unpacking file that is cut short harms no session", async (box) => {
+  box.env.XDG_CACHE_HOME = box.folder("cache");
   const cut = box.write("cut", Deno.readFileSync(EXECUTABLE).subarray(0, 5e6), 0o755);
-  const env = { XDG_CACHE_HOME: box.folder("other") };
-  const [hook, list] = [await box.exec(cut, ["hook"], { env }), await box.exec(cut, ["list"], { env })];
+  const [hook, list] = [await box.exec(cut, ["hook"]), await box.exec(cut, ["list"])];
   assert.deepEqual([hook.code, hook.out, list.code], [0, "", 1]);
   assert.match(list.err, /the file is incomplete/);
-});
+}, IF_PACKED);
 
-test("of 24 first runs at once, one unpacks, even after another was killed while it did", async (box) => {
-  if (!await isPacked(box)) return;
+/** Kills a first run as it unpacks. Each later one that unpacks adds a line to the file returned, and runs `meanwhile`. */
+async function killFirstRun(box, meanwhile = "") {
+  const log = box.write("unpacks", "");
   box.env.XDG_CACHE_HOME = box.folder("cache");
   Deno.removeSync(`${box.bin}/tar`);
-  box.script(
-    "tar",
-    `[ -e '${box.root}/log' ] || { : >'${box.root}/log'; kill -9 0; }\necho >>'${box.root}/log'\nexec ${
-      onPath("tar")
-    } "$@"`,
-  );
-  await box.run(["--version"], { detached: true });
+  box.script("tar", "kill -9 0");
+  assert.equal((await box.run(["--version"], { detached: true })).code, 137);
+  box.script("tar", `echo >>'${log}'\n${meanwhile}\nexec '${onPath("tar")}' "$@"`);
+  return log;
+}
+
+test("of 24 first runs at once, one unpacks, even after another was killed while it did", async (box) => {
+  const log = await killFirstRun(box);
   await Promise.all(Array.from({ length: 24 }, () => box.ok(["--version"])));
-  assert.equal(box.read(`${box.root}/log`), "\n");
-});
+  assert.equal(box.read(log), "\n");
+  const builds = namesIn(`${box.root}/cache/holdfast`).filter((name) => name.startsWith("build-"));
+  const locks = builds.map((build) =>
+    namesIn(`${box.root}/cache/holdfast/${build}`).filter((name) => /lock/.test(name))
+  );
+  assert.deepEqual(locks, [[]]);
+}, IF_PACKED);
+
+test("a first run that is slow to act on a dead run's lock waits for the one that took over", async (box) => {
+  const waitFor = (file) => `until [ -e ${file} ] || [ ! -d "$HOME" ]; do sleep 0.05; done`;
+  const log = await killFirstRun(box, waitFor("unpack"));
+  // The slow run stops just after it has read who holds the lock, and notes each holder that it reads.
+  box.script("readlink", `'${onPath("readlink")}' "$@" | tee -a "$SEEN"\n[ "$SEEN" = /dev/null ] || ${waitFor("act")}`);
+  const seen = box.write("seen", ""), holders = () => new Set(box.read(seen).match(/\d+/g)).size;
+  const slow = box.ok(["--version"], { env: { SEEN: seen } });
+  await until("the slow run to read the lock", holders);
+  const quick = box.ok(["--version"], { env: { SEEN: "/dev/null" } });
+  await until("the quick run to take over", () => box.read(log));
+  box.write("act", "");
+  await until("the slow run to wait, or to unpack too", () => holders() > 1 || box.read(log) !== "\n");
+  box.write("unpack", "");
+  await Promise.all([slow, quick]);
+  assert.equal(box.read(log), "\n");
+}, IF_PACKED);
+
+test("a first run works in a folder that takes no links", async (box) => {
+  box.env.XDG_CACHE_HOME = box.folder("cache");
+  box.script("ln", "exit 1");
+  assert.match(await box.ok(["--version"]), /^holdfast \d/);
+  assert.equal(namesIn(`${box.root}/cache/holdfast`).length, 1);
+}, IF_PACKED);
 
 test("the self-unpacking file answers a hook in a deleted folder, and refuses a command there", async (box) => {
-  if (!await isPacked(box)) return;
   await box.add("Prefer rebase to merge", "--global");
   const inDeleted = (word, input) =>
     box.exec("/bin/sh", ["-c", `rm -r "$PWD"; exec '${EXECUTABLE}' ${word}`], { cwd: box.folder("gone"), input });
@@ -175,7 +207,7 @@ test("the self-unpacking file answers a hook in a deleted folder, and refuses a 
   assert.deepEqual([hook.code, list.code], [0, 1]);
   assert.match(hook.out, /Prefer rebase/);
   assert.match(list.err, /the working folder has been deleted/);
-});
+}, IF_PACKED);
 
 test("install.sh refuses musl", async (box) => {
   box.script("ldd", "echo 'musl libc (x86_64)' >&2; exit 1");
