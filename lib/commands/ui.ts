@@ -3,7 +3,7 @@ import { print, warn } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 import { type Environment, systemProgram } from "../system/paths.ts";
 import { findProgram } from "../system/process.ts";
-import { servePage } from "../ui/server.ts";
+import { type ServedPage, servePage } from "../ui/server.ts";
 
 /** `holdfast ui` */
 export const ui: Command = {
@@ -18,19 +18,22 @@ export const ui: Command = {
     if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) {
       throw new UsageError(`--port must be a number from 0 to 65535, not "${port}"`);
     }
-    const { address, finished } = await servePage(home, env, Number(port));
-    print([address]);
-    if (!options.has("no-open") && !openBrowser(address, env)) warn("Open that address in your browser.");
+    const page = await servePage(home, env, Number(port));
+    print([page.address]);
+    if (!options.has("no-open") && !openBrowser(page, env)) warn("Open that address in your browser.");
     warn("Press Ctrl-C to stop.");
-    await finished;
+    await page.finished;
   },
 };
 
-function openBrowser(address: string, env: Environment): boolean {
+function openBrowser(page: ServedPage, env: Environment): boolean {
   const program = env.os === "windows"
     ? systemProgram(env, "rundll32")
     : findProgram(env.os === "darwin" ? "open" : "xdg-open", env);
+  if (!program) return false;
+  // Other users of the machine can read a process's arguments.
+  const address = page.oneTimeAddress();
   const args = env.os === "windows" ? ["url.dll,FileProtocolHandler", address] : [address];
-  if (program) new Deno.Command(program, { args, stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
-  return program !== undefined;
+  new Deno.Command(program, { args, stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
+  return true;
 }

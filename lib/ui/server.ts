@@ -26,26 +26,47 @@ const TYPES: Record<string, string> = {
   svg: "image/svg+xml",
 };
 
-/** Starts serving the page, and returns its address. Port 0 is any free one. */
-export async function servePage(
-  home: string,
-  env: Environment,
-  port: number,
-): Promise<{ address: string; finished: Promise<void> }> {
+/** Long enough for a browser to start. If none does, the address must not stay good for whoever saw it. */
+const ONE_TIME_MINUTES = 2;
+
+const USED = "This address works once, and has been used. Open the address that `holdfast ui` printed.\n" +
+  "If it wasn't you who used it, someone else on this machine may have the page: " +
+  "press Ctrl-C there, and run `holdfast ui --no-open`.";
+const LAPSED = `This address was good for ${ONE_TIME_MINUTES} minutes. Open the address that \`holdfast ui\` printed.`;
+
+/** The state of a one-time address. */
+interface Ticket {
+  used: boolean;
+  lapses: number;
+}
+
+/** A page that is being served. */
+export interface ServedPage {
+  /** Works for as long as the server runs. It is a secret, so it must never be among a process's arguments. */
+  address: string;
+  /** Makes an address that leads to `address` once, and only if it is opened soon. */
+  oneTimeAddress(): string;
+  finished: Promise<void>;
+}
+
+/** Starts serving the page. Port 0 is any free one. */
+export async function servePage(home: string, env: Environment, port: number): Promise<ServedPage> {
   // scripts/bundle.ts makes this file of lib/ui/page.
   const files: Map<string, string> = new Map(
     Object.entries((await import(new URL("page.js", import.meta.url).href)).default),
   );
-  const token = crypto.randomUUID().replaceAll("-", "");
+  const token = newToken();
+  const tickets = new Map<string, Ticket>();
 
   const answer = async (request: Request): Promise<Response> => {
     const { pathname, searchParams } = new URL(request.url);
     const host = request.headers.get("host");
     const local = [HOSTNAME, "localhost"].some((name) => host === `${name}:${server.addr.port}`);
+    const ours = local && [null, `http://${host}`].includes(request.headers.get("origin"));
+    const ticket = tickets.get(pathname);
+    if (ours && ticket && request.method === "GET") return redeem(ticket, `/${token}/`, Date.now());
     const [, given, name] = /^\/([^/]*)\/(.*)$/.exec(pathname) ?? [];
-    if (!local || ![null, `http://${host}`].includes(request.headers.get("origin")) || given !== token) {
-      return respond(403, "Open the address that `holdfast ui` printed.", "text/plain");
-    }
+    if (!ours || given !== token) return respond(403, "Open the address that `holdfast ui` printed.", "text/plain");
     const file = name || "index.html";
     if (request.method === "GET" && files.has(file)) return respond(200, files.get(file)!, TYPES[file.split(".")[1]!]);
     const table = { GET: VIEWS, POST: ACTIONS }[request.method] ?? {};
@@ -69,7 +90,28 @@ export async function servePage(
     }
   };
   const server = listen(port, answer);
-  return { address: `http://${HOSTNAME}:${server.addr.port}/${token}/`, finished: server.finished };
+  const origin = `http://${HOSTNAME}:${server.addr.port}`;
+  return {
+    address: `${origin}/${token}/`,
+    oneTimeAddress() {
+      const path = `/once/${newToken()}`;
+      tickets.set(path, { used: false, lapses: Date.now() + ONE_TIME_MINUTES * 60_000 });
+      return origin + path;
+    },
+    finished: server.finished,
+  };
+}
+
+function newToken(): string {
+  return crypto.randomUUID().replaceAll("-", "");
+}
+
+/** The token goes in a redirect and not in a cookie, which the browser would send to every port of 127.0.0.1. */
+function redeem(ticket: Ticket, location: string, now: number): Response {
+  if (ticket.used) return respond(403, USED, "text/plain");
+  if (now > ticket.lapses) return respond(403, LAPSED, "text/plain");
+  ticket.used = true;
+  return new Response(null, { status: 303, headers: { ...HEADERS, location } });
 }
 
 function listen(port: number, answer: (request: Request) => Promise<Response>): Deno.HttpServer<Deno.NetAddr> {

@@ -4,14 +4,19 @@ import { chromium } from "playwright-core";
 import { servePage } from "../support/page.ts";
 import { onPath, test } from "../support/sandbox.ts";
 
+/** Starts Chromium with a scratch home. */
+export function launch(box) {
+  const executablePath = onPath("chromium") ?? onPath("chromium-browser");
+  assert.ok(executablePath, "these tests need Chromium on PATH");
+  const env = { HOME: box.folder("browser"), PATH: "/usr/bin:/bin" };
+  return chromium.launch({ executablePath, env, args: ["--disable-gpu"] });
+}
+
 /** A test that gets a sandbox, and a function that opens a view. Any error, dialog or outside request fails it. */
 export function pageTest(name, body) {
   test(name, async (box) => {
     await using served = await servePage(box, "--no-open");
-    const executablePath = onPath("chromium") ?? onPath("chromium-browser");
-    assert.ok(executablePath, "these tests need Chromium on PATH");
-    const env = { HOME: box.folder("browser"), PATH: "/usr/bin:/bin" };
-    const browser = await chromium.launch({ executablePath, env, args: ["--disable-gpu"] });
+    const browser = await launch(box);
     const troubles = [];
     const open = async (view, options = {}) => {
       const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, locale: "en-GB", ...options });

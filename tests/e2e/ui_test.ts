@@ -1,7 +1,7 @@
 // The page's server. tests/browser has the page itself.
 import assert from "node:assert/strict";
-import { servePage } from "../support/page.ts";
-import { test, until } from "../support/sandbox.ts";
+import { fakeOpener, servePage } from "../support/page.ts";
+import { onPath, test } from "../support/sandbox.ts";
 
 /** A request with headers that `fetch` would not let us set. */
 async function raw(address, path, headers, method = "GET", body = "") {
@@ -55,8 +55,57 @@ test("a port in use, a bad port, an unknown session and a bad request each get a
   assert.match((await (await page.view("sessions", { limit: "x" })).json()).error, /^limit: /);
 });
 
-test("without --no-open, the browser is started on the printed address", async (box) => {
-  for (const name of ["xdg-open", "open"]) box.script(name, `echo "$1" >'${box.root}/opened'`);
+test("the browser is started on an address that leads to the printed one, once", async (box) => {
+  const opened = fakeOpener(box);
   await using page = await servePage(box);
-  assert.equal(await until("the browser", () => box.read(`${box.root}/opened`)), `${page.address}\n`);
+  const { address, environment } = await opened(), { origin, pathname } = new URL(page.address);
+  const token = pathname.replaceAll("/", "");
+  assert.equal(new URL(address).origin, origin);
+  assert.equal((address + environment).includes(token), false);
+
+  const answers = await Promise.all([1, 2, 3, 4].map(() => fetch(address, { redirect: "manual" })));
+  const [first, ...later] = answers.sort((a, b) => a.status - b.status);
+  assert.deepEqual(answers.map(({ status }) => status), [303, 403, 403, 403]);
+  assert.deepEqual([first.headers.get("location"), first.headers.get("set-cookie")], [pathname, null]);
+  for (const answer of later) {
+    const text = await answer.text();
+    assert.match(text, /works once, and has been used\. Open the address that `holdfast ui` printed/);
+    assert.equal(JSON.stringify([text, ...answer.headers]).includes(token), false);
+  }
+  assert.match(await (await fetch(page.address)).text(), /<title>holdfast/);
 });
+
+test("the one-time address opens no view, and a request that is refused doesn't use it up", async (box) => {
+  const opened = fakeOpener(box);
+  await using page = await servePage(box);
+  const { address } = await opened(), { pathname } = new URL(address);
+  for (
+    const [path, headers, method] of [
+      [pathname, { host: "example.invalid" }],
+      [pathname, { origin: "http://example.invalid" }],
+      [pathname, {}, "HEAD"],
+      [pathname, {}, "POST"],
+      [`${pathname}/api/sessions`, {}],
+      [`/once/${"0".repeat(32)}`, {}],
+    ]
+  ) assert.match(await raw(address, path, headers, method), /^HTTP\/1\.1 403/);
+  assert.equal((await fetch(address)).url, page.address);
+});
+
+test("a one-time address that no browser opens lapses, and the printed one doesn't", async (box) => {
+  const opened = fakeOpener(box), clock = box.write("clock", "+0");
+  // With faketime's library and without its command, the clock follows a file.
+  const { out: library } = await box.exec(onPath("faketime"), ["-f", "+0", "sh", "-c", 'printf %s "$LD_PRELOAD"']);
+  Object.assign(box.env, {
+    LD_PRELOAD: library,
+    FAKETIME_TIMESTAMP_FILE: clock,
+    FAKETIME_NO_CACHE: "1",
+    FAKETIME_DONT_FAKE_MONOTONIC: "1",
+  });
+  await using page = await servePage(box);
+  const { address } = await opened();
+  Deno.renameSync(box.write("later", "+3m"), clock);
+  const late = await fetch(address);
+  assert.deepEqual([late.status, (await fetch(page.address)).status], [403, 200]);
+  assert.match(await late.text(), /was good for 2 minutes\. Open the address that `holdfast ui` printed/);
+}, { ignore: Deno.build.os !== "linux" || !onPath("faketime") });

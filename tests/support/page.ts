@@ -1,4 +1,4 @@
-import { EXECUTABLE, type Sandbox } from "./sandbox.ts";
+import { EXECUTABLE, type Sandbox, until } from "./sandbox.ts";
 
 /** Starts `holdfast ui`. It ends when the result is disposed of. */
 export async function servePage(box: Sandbox, ...flags: string[]) {
@@ -14,4 +14,16 @@ export async function servePage(box: Sandbox, ...flags: string[]) {
       await child.status;
     },
   };
+}
+
+/** Puts stand-ins for the system's openers on PATH. The function returned waits for one, and gives what it was handed. */
+export function fakeOpener(box: Sandbox) {
+  const file = `${box.root}/opened`;
+  for (const name of ["xdg-open", "open"]) {
+    box.script(name, `env >'${file}.env'; printf %s "$*" >'${file}.new'; mv '${file}.new' '${file}'`);
+  }
+  return async () => ({
+    address: await until("the browser", () => box.read(file)),
+    environment: box.read(`${file}.env`),
+  });
 }
