@@ -21,7 +21,7 @@ export HOLDFAST_BIN
 "$deno" install --quiet
 
 case ${1:-} in
-  hosts) sh scripts/hosts.sh && selection=(tests/hosts) && export TRY_TWICE=1 || exit ;;
+  hosts) sh scripts/hosts.sh && selection=(tests/hosts) || exit ;;
   browser) selection=(tests/browser) ;;
   stress) selection=(tests/stress tests/e2e/faults_test.ts) ;;
   fuzz)

@@ -1,12 +1,16 @@
 // Drives the real GitHub Copilot CLI, with a provider of the user's own and no account.
+import { until } from "../support/sandbox.ts";
 import { AcpHost } from "./acp.ts";
 import { provide } from "./rig.ts";
+
+/** A step that is left out once a request holds the new summary. */
+const WAIT = { shell: "sleep 0.2" };
 
 export class Copilot extends AcpHost {
   static lacks = { "Background learning": "no", "`learn --history`": "no" };
   acpArgs = ["--acp", "--allow-all"];
-  /** The summary is written in the background, while the next step runs on the old context. */
-  overflow = [{ shell: "echo one" }, { shell: "echo two", full: true }, { shell: "sleep 0.5" }];
+  /** The summary is written in the background and taken in between two steps, so the model works on until it is. */
+  overflow = [{ shell: "echo one" }, { shell: "echo two", full: true }, ...Array(100).fill(WAIT)];
 
   constructor(box) {
     super(box);
@@ -22,6 +26,19 @@ export class Copilot extends AcpHost {
 
   restrict() {
     this.acpArgs = ["--acp"];
+  }
+
+  next(request) {
+    if (request.kind === "turn" && request.compactions > this.sent("turn").at(-1)?.compactions) {
+      while (this.queue.main[0] === WAIT) this.queue.main.shift();
+    }
+    return super.next(request);
+  }
+
+  /** Waits until the transcript holds a text. Copilot CLI writes its rows late, often after the turn's last hook. */
+  written(text) {
+    const transcript = `${this.box.home}/.copilot/session-state/${this.session}/events.jsonl`;
+    return until(`"${text}" in the transcript`, () => this.box.read(transcript)?.includes(text));
   }
 
   isSummary(text) {

@@ -26,7 +26,7 @@ test("Copilot CLI: with our hooks for Claude Code in the project, and our plugin
   }]);
 });
 
-test("Copilot CLI: a resume after either kind of compaction has the block once, and the log confirms the first", async (box) => {
+test("Copilot CLI: a resume after either kind of compaction has the block once, and the log confirms it", async (box) => {
   const host = await (await installed(box)).start(), resumed = [];
   for (const compact of [() => host.compact(), () => host.say("Now the lexer", host.overflow)]) {
     await host.say("Fix the parser");
@@ -35,11 +35,15 @@ test("Copilot CLI: a resume after either kind of compaction has the block once, 
     await host.resume();
     resumed.push(await host.say("Hello again"));
   }
+  // Only a hook that runs after a block's row has been written can confirm it.
+  await host.say("Is that all?");
+  await host.written("Is that all?");
+  await host.say("Thanks");
   await host.stop();
   assert.deepEqual(resumed.map((text) => times(text, LEARNING)), [1, 1]);
-  // Which hook carries a later block, and whether the transcript shows it, depends on when the summary ends.
-  const [first] = (await box.json(["log"])).filter(({ event }) => event);
-  assert.equal(first.confirmed, true);
+  // The transcript doesn't show what goes with a tool call.
+  const blocks = (await box.json(["log"])).filter(({ event }) => event && event !== "PreToolUse");
+  assert.deepEqual([...new Set(blocks.map(({ confirmed }) => confirmed))], [true]);
   assert.match(
     await box.ok(["session", "show"]),
     /Fix the parser\s+.*compaction 1[^]*lexer\s+.*compaction 2(?![^]*compaction 3)/,

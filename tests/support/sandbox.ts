@@ -45,15 +45,8 @@ export function test(name: string, body: (box: Sandbox) => unknown, { home = "ho
     sanitizeOps: false,
     sanitizeResources: false,
     async fn() {
-      const attempt = async () => {
-        await using box = new Sandbox(home);
-        await body(box);
-      };
-      await attempt().catch((error) => {
-        if (!Deno.env.get("TRY_TWICE")) throw error;
-        console.error(`Trying "${name}" again, after: ${error}`);
-        return attempt();
-      });
+      await using box = new Sandbox(home);
+      await body(box);
     },
   });
 }
