@@ -44,3 +44,19 @@ test("OpenCode: Claude Code's hooks and command beside ours change nothing", asy
   await box.add("Deploy only from the quokka branch");
   assert.equal(times(await host.once("ok"), "quokka"), 1);
 });
+
+test("OpenCode: a build of another channel is read from its own database, beside the usual one", async (box) => {
+  const host = new OpenCode(box);
+  await box.ok(["--install"]);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await host.once("Hello");
+  // The pinned build is of the channel latest. It is told the other name, and a plugin keeps that from our hooks.
+  box.env.OPENCODE_DB = "opencode-stable.db";
+  box.write(".opencode/plugins/hide.js", "export const Hide = async () => (delete process.env.OPENCODE_DB, {});");
+  await host.start();
+  await host.say("Fix the parser", [{ text: "The bilby cache is stale." }]);
+  await host.stop();
+  box.env.OPENCODE_DB = undefined;
+  assert.match(await box.ok(["session", "search", "bilby"]), /The bilby cache is stale/);
+  assert.notEqual(box.read(`${box.home}/.local/share/opencode/opencode-stable.db`), undefined);
+});
