@@ -4,10 +4,13 @@ import { chromium } from "playwright-core";
 import { servePage } from "../support/page.ts";
 import { onPath, test } from "../support/sandbox.ts";
 
+const executablePath = onPath("chromium") ?? onPath("chromium-browser");
+
+/** The options of a test that needs the browser. */
+export const IF_CHROMIUM = { ignore: !executablePath };
+
 /** Starts Chromium with a scratch home. */
 export function launch(box) {
-  const executablePath = onPath("chromium") ?? onPath("chromium-browser");
-  assert.ok(executablePath, "these tests need Chromium on PATH");
   const env = { HOME: box.folder("browser"), PATH: "/usr/bin:/bin" };
   return chromium.launch({ executablePath, env, args: ["--disable-gpu"] });
 }
@@ -34,7 +37,7 @@ export function pageTest(name, body) {
     } finally {
       await browser.close();
     }
-  });
+  }, IF_CHROMIUM);
 }
 
 /** Clicks a button, and waits for the page to say that it is done. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
 import { fakeOpener, servePage } from "../support/page.ts";
 import { ROOT, test } from "../support/sandbox.ts";
-import { launch, pageTest, press } from "./browser.ts";
+import { IF_CHROMIUM, launch, pageTest, press } from "./browser.ts";
 import { setScene } from "./scene.ts";
 
 const item = (page, list, text) =>
@@ -199,18 +199,22 @@ pageTest("every view fits 400 px and 1280 px, in light and in dark", async (box,
   assert.equal(grounds.size, 2);
 });
 
-test("the tab that `holdfast ui` opens can be reloaded, has no cookie, and its address opens no second one", async (box) => {
-  const opened = fakeOpener(box);
-  await using served = await servePage(box);
-  await using browser = await launch(box);
-  const { address } = await opened(), context = await browser.newContext(), tab = await context.newPage();
-  for (const load of [() => tab.goto(address), () => tab.reload()]) {
-    await load();
-    await tab.getByText("No sessions in this project yet").waitFor();
-    assert.equal(tab.url().split("#")[0], served.address);
-  }
-  assert.deepEqual(await context.cookies(), []);
-  const second = await context.newPage();
-  await second.goto(address);
-  await second.getByText("This address works once, and has been used").waitFor();
-});
+test(
+  "the tab that `holdfast ui` opens can be reloaded, has no cookie, and its address opens no second one",
+  async (box) => {
+    const opened = fakeOpener(box);
+    await using served = await servePage(box);
+    await using browser = await launch(box);
+    const { address } = await opened(), context = await browser.newContext(), tab = await context.newPage();
+    for (const load of [() => tab.goto(address), () => tab.reload()]) {
+      await load();
+      await tab.getByText("No sessions in this project yet").waitFor();
+      assert.equal(tab.url().split("#")[0], served.address);
+    }
+    assert.deepEqual(await context.cookies(), []);
+    const second = await context.newPage();
+    await second.goto(address);
+    await second.getByText("This address works once, and has been used").waitFor();
+  },
+  IF_CHROMIUM,
+);

@@ -10,6 +10,8 @@ const { denoDir: DENO_DIR } = await new Response(
 ).json();
 /** The options of a test that a compiled executable has no use for. */
 const IF_PACKED = { ignore: readHead(EXECUTABLE, 2) !== "#!" };
+/** The options of a test in which install.sh downloads. */
+const IF_CURL = { ignore: !onPath("curl") };
 
 /** Serves files on loopback while `body` runs. With `cut`, an archive's connection ends halfway. */
 async function serving(files, cut, body) {
@@ -64,41 +66,49 @@ test("built in a clone, it works for an ordinary user after the source is gone",
   await assertWorksAlone(box, user);
 });
 
-test("install.sh installs an archive built here, and it works for an ordinary user after the source is gone", async (box) => {
-  const dist = `${await builtClone(box, "--archive")}/dist`;
-  const script = box.write("install.sh", box.read(`${ROOT}/install.sh`));
-  const files = Object.fromEntries(
-    ["SHA256SUMS", `holdfast-${SYSTEM}.tar.gz`].map((name) => [name, Deno.readFileSync(`${dist}/${name}`)]),
-  );
-  const user = await ordinaryUser(box);
-  await serving(files, false, async (address) => {
-    const { code, out, err } = await box.exec("/bin/sh", [script, address, "--host", "claude"], user);
-    assert.equal(code, 0, out + err);
-  });
-  assert.deepEqual(namesIn(box.env.TMPDIR).filter((name) => !name.startsWith("deno-compile")), []);
-  await assertWorksAlone(box, user);
-});
-
-test("install.sh picks the platform, and installs nothing from a download that is cut off, wrong or missing", async (box) => {
-  const name = "holdfast-macos-arm64.tar.gz";
-  const archive = "x".repeat(10_000);
-  const SHA256SUMS = `${sha256(archive)}  ${name}\n`;
-  Deno.removeSync(`${box.bin}/uname`);
-  box.script("uname", '[ "$1" = -s ] && echo Darwin || echo arm64');
-  for (
-    const [files, cut, message] of [
-      [{ SHA256SUMS, [name]: archive }, true, /cannot download .*macos-arm64/],
-      [{ SHA256SUMS, [name]: archive.slice(1) }, false, /does not match its SHA-256 sum/],
-      [{ SHA256SUMS: "" }, false, /the release has no holdfast-macos-arm64/],
-      [{}, false, /cannot download .*SHA256SUMS/],
-    ]
-  ) {
-    await serving(files, cut, async (address) => {
-      const { code, err } = await box.exec("/bin/sh", [`${ROOT}/install.sh`, address]);
-      assert.deepEqual([code, message.test(err), namesIn(box.home), namesIn(box.env.TMPDIR)], [1, true, [], []], err);
+test(
+  "install.sh installs an archive built here, and it works for an ordinary user after the source is gone",
+  async (box) => {
+    const dist = `${await builtClone(box, "--archive")}/dist`;
+    const script = box.write("install.sh", box.read(`${ROOT}/install.sh`));
+    const files = Object.fromEntries(
+      ["SHA256SUMS", `holdfast-${SYSTEM}.tar.gz`].map((name) => [name, Deno.readFileSync(`${dist}/${name}`)]),
+    );
+    const user = await ordinaryUser(box);
+    await serving(files, false, async (address) => {
+      const { code, out, err } = await box.exec("/bin/sh", [script, address, "--host", "claude"], user);
+      assert.equal(code, 0, out + err);
     });
-  }
-});
+    assert.deepEqual(namesIn(box.env.TMPDIR).filter((name) => !name.startsWith("deno-compile")), []);
+    await assertWorksAlone(box, user);
+  },
+  IF_CURL,
+);
+
+test(
+  "install.sh picks the platform, and installs nothing from a download that is cut off, wrong or missing",
+  async (box) => {
+    const name = "holdfast-macos-arm64.tar.gz";
+    const archive = "x".repeat(10_000);
+    const SHA256SUMS = `${sha256(archive)}  ${name}\n`;
+    Deno.removeSync(`${box.bin}/uname`);
+    box.script("uname", '[ "$1" = -s ] && echo Darwin || echo arm64');
+    for (
+      const [files, cut, message] of [
+        [{ SHA256SUMS, [name]: archive }, true, /cannot download .*macos-arm64/],
+        [{ SHA256SUMS, [name]: archive.slice(1) }, false, /does not match its SHA-256 sum/],
+        [{ SHA256SUMS: "" }, false, /the release has no holdfast-macos-arm64/],
+        [{}, false, /cannot download .*SHA256SUMS/],
+      ]
+    ) {
+      await serving(files, cut, async (address) => {
+        const { code, err } = await box.exec("/bin/sh", [`${ROOT}/install.sh`, address]);
+        assert.deepEqual([code, message.test(err), namesIn(box.home), namesIn(box.env.TMPDIR)], [1, true, [], []], err);
+      });
+    }
+  },
+  IF_CURL,
+);
 
 test(
   "compile.sh --all names an archive and a sum for each target, and falls back only for a failed download",

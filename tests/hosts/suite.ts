@@ -186,7 +186,7 @@ const FEATURES = {
 /** Declares the suite's tests for one host. Each host's own test file calls it, so that hosts run side by side. */
 export function suite(name, Driver) {
   const { title } = hostNamed(name);
-  for (const [feature, scenario] of Object.entries(FEATURES).filter(([feature]) => !Driver.lacks[feature])) {
+  for (const [feature, scenario] of Object.entries(FEATURES)) {
     test(`${title}: ${feature}`, async (box) => {
       const host = new Driver(box);
       assert.deepEqual((await box.json(["--install"])).hosts.map(({ host }) => host), [name]);
@@ -199,7 +199,7 @@ export function suite(name, Driver) {
         await host.stop();
       }
       assert.deepEqual((await box.json(["status"])).errors, []);
-    });
+    }, { ignore: feature in Driver.lacks });
   }
 
   Deno.test(`${title}: the README's table says what the suite runs`, () => {
