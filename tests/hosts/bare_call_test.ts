@@ -15,10 +15,10 @@ const SAID = "hm, staging is on 6543, and @acme/utils has the client", TEXT = "T
 /** Distils the session that has just ended, and returns the one request. `trap` notes that it was run. */
 async function distil(box, host, arm) {
   arm(box.script("trap", `echo ran >'${box.root}/sprung'`));
-  const { estimate } = await box.json(["learn", "--history", "--dry-run"]);
+  const { estimate } = await box.json(["learn", "--history", "--dry-run", ...host.named()]);
   host.answer = distilled([lesson(TEXT, "@acme/utils has the client")]);
   host.requests = [];
-  await box.ok(["learn", "--history"]);
+  await box.ok(["learn", "--history", ...host.named()]);
   assert.deepEqual([host.requests.length, await box.texts(), box.read(`${box.root}/sprung`)], [1, [TEXT], undefined]);
   const sent = JSON.stringify(host.requests[0].body), ratio = sent.length / 3.5 / estimate.tokens;
   assert.doesNotMatch(sent, /PRIVATE_/);

@@ -127,10 +127,49 @@ test("Claude Code: `learn --history` reads sessions from before the install", as
   const claude = new Claude(box), text = "The staging database listens on port 6543";
   await claude.once("hm, staging is on 6543");
   claude.answer = distilled([lesson(text, "staging is on 6543")]);
-  const { code, err } = await box.run(["learn", "--history"]);
+  const { code, err } = await box.run(["learn", "--history", ...claude.named()]);
   assert.equal(code, 0, err);
-  assert.match(err, /^Estimate: 1 model call.*\n\[\.+\] 0\/1\n\[#+\] 1\/1\n$/);
+  assert.match(err, /^The text of 1 session goes to 127.*\nEstimate: 1 model call.*\n\[\.+\] 0\/1\n\[#+\] 1\/1\n$/);
   assert.deepEqual(await box.texts(), [text]);
+});
+
+test("Claude Code: a session that began while off is stored nowhere that its agent goes", async (box) => {
+  const claude = await installed(box), sibling = await box.repository("sibling");
+  const places = [box.folder("project/sub"), await box.repository("project/nested"), sibling];
+  const folders = `${box.root}/folders`, settings = `${box.home}/.claude/settings.json`;
+  const { hooks } = JSON.parse(box.read(settings));
+  hooks.Stop.push({ hooks: [{ type: "command", command: `cat >>'${folders}'` }] });
+  box.write(settings, JSON.stringify({ hooks }));
+  await box.ok(["off"]);
+  claude.start("--add-dir", sibling);
+  for (const place of places) {
+    await claude.say("remember: the numbat is secret", [{ shell: `cd ${place}` }, { shell: "echo numbat" }]);
+  }
+  await claude.say("More on the numbat", OVERFLOW);
+  await claude.say("/clear");
+  await claude.say("The numbat again");
+  await claude.stop();
+  await box.settle();
+  assert.deepEqual(box.read(folders).match(/(?<="cwd":")[^"]+/g).slice(0, 3), places);
+  assert.deepEqual([box.filesHolding("numbat"), box.sql("SELECT * FROM sessions"), claude.sent("distil")], [
+    [],
+    [],
+    [],
+  ]);
+});
+
+test("Claude Code: a session that goes into another project leaves its words, and has them again on return", async (box) => {
+  const claude = await installed(box), blog = await box.repository("blog");
+  claude.start("--add-dir", blog);
+  await claude.say("Mend the numbat parser", [{ shell: `cd ${blog}` }]);
+  const there = await claude.say("Now the quoll post", OVERFLOW);
+  await claude.say("Go back", [{ shell: `cd ${box.project}` }]);
+  const back = await claude.say("Go on");
+  await claude.stop();
+  assert.deepEqual([times(there, "numbat"), times(there, "quoll post") > 0, times(back, "numbat")], [0, true, 1]);
+  assert.match(claude.shown(), /has moved to another project/);
+  assert.deepEqual(await box.json(["session", "search", "numbat"], { cwd: blog }), []);
+  assert.deepEqual(await box.json(["session", "search", "quoll"]), []);
 });
 
 test("Claude Code 2.0.72: the user's hooks still run, and the learning survives compaction", async (box) => {

@@ -30,6 +30,11 @@ export class Driver {
     this.restricted = true;
   }
 
+  /** The option that names the mock, which is a gateway, as the place for past sessions. */
+  named() {
+    return ["--to", new URL(this.url).host];
+  }
+
   /** The requests of one kind. */
   sent(kind) {
     return this.requests.filter((request) => request.kind === kind);

@@ -64,7 +64,9 @@ test("a lesson taught in Gemini CLI is distilled by it, leaves no session behind
 });
 
 test("Gemini CLI: `learn --history` finds its past sessions", async (box) => {
-  await new Gemini(box).say("remember: the linter runs before each commit");
-  assert.equal((await box.json(["learn", "--history"])).calls, 1);
+  const gemini = new Gemini(box);
+  await gemini.say("remember: the linter runs before each commit");
+  assert.match(await box.ok(["learn", "--history"]), /Skipped .*transcripts don't show which provider/);
+  assert.equal((await box.json(["learn", "--history", ...gemini.named()])).calls, 1);
   assert.deepEqual(await box.texts(), ["the linter runs before each commit"]);
 });

@@ -112,7 +112,9 @@ test("Claude Code: settings given on the command line get the call, and an edit 
 test("Claude Code: `learn --history` and the curator keep a project's text at its gateway", async (box) => {
   const { gateway, usual } = twoEndpoints(box, { apiKeyHelper: "echo key-of-work" });
   await gateway.once(SAID);
-  await box.ok(["learn", "--history"]);
+  assert.match(await box.ok(["learn", "--history", "--yes"]), /Skipped .*it used a gateway/);
+  assert.deepEqual(gateway.sent("distil"), []);
+  await box.ok(["learn", "--history", ...gateway.named()]);
   await assertOnly(box, gateway, "key-of-work", usual);
 
   await box.ok(["--install"]);
