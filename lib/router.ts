@@ -4,9 +4,9 @@ import { takeLines } from "./learning/notices.ts";
 import { isBackingOff, overBudget } from "./model/budget.ts";
 import { indexOf } from "./recall/compose.ts";
 import { rulesTouched } from "./recall/path_rules.ts";
-import { askedBy, keptOf } from "./session/asked.ts";
+import { askedBy } from "./session/asked.ts";
 import { answerRequest, WITH_REQUESTS } from "./session/carried.ts";
-import { takeMessage } from "./session/catch_up.ts";
+import { keepReply, takeMessage } from "./session/catch_up.ts";
 import { beforeCompaction, settle } from "./session/compaction.ts";
 import {
   answerAfterCompaction,
@@ -21,9 +21,9 @@ import {
 import { empty } from "./session/derive.ts";
 import { DISTILLATION } from "./session/distillation.ts";
 import { receiveHandoff } from "./session/handoff.ts";
+import { hideLeftOut } from "./session/hidden.ts";
 import { addPrompt, endTurn, MESSAGES, opensTurn } from "./session/messages.ts";
 import { markCurrent, takeNews } from "./session/news.ts";
-import { withoutErased } from "./session/own_rows.ts";
 import { READING } from "./session/unread.ts";
 import { noteAsking } from "./store/asking.ts";
 import { someHoldsBlock } from "./store/sessions.ts";
@@ -73,7 +73,7 @@ export function route(call: Routed): Outcome {
   const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? takeLines(session) : [];
   const remarks = [...call.remarks, ...failures, ...(typedNow(call).some(hasUnclosedPrivate) ? [UNCLOSED] : [])];
   const asks = event.kind === "tool" && event.call.kind === "shell" && /holdfast\S*['"]? +\w/.test(event.call.command);
-  if (asks) session.defer((db) => noteAsking(db, call.host.name, session.id));
+  if (asks) session.defer((db) => noteAsking(db, call.host.name, { session: session.id, at: now }));
   const learn = !db.readOnly && (asksForDistiller(call) || (call.hasTranscript && session.row(READING).partial));
   return {
     ...answer,
@@ -89,9 +89,7 @@ function obeyAgent({ agent, db, host, event, session, entries, readAgain, now }:
   const replies = entries.flatMap((entry) =>
     entry.type === "reply" && !readAgain && (!entry.at || entry.at >= session.about.started) ? [entry] : []
   );
-  const last = event.kind === "turnEnd" && !event.agent
-    ? [{ text: withoutErased(session)(event.reply), start: Infinity }]
-    : [];
+  const last = event.kind === "turnEnd" && !event.agent ? [{ text: event.reply, start: Infinity }] : [];
   return [...replies, ...last].flatMap((reply) => agent.obey(session, host, reply, now));
 }
 
@@ -137,6 +135,7 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
     const message = event.text && session.id && !event.agent && addPrompt(session, event.text, event.channel, now);
     if (message) {
       message.asked = askedBy(message.text, session.row(READING).reply);
+      hideLeftOut(session, event.text, message.text);
       takeMessage(session, message);
     }
     const owed = deliveryOf(call).owed(call);
@@ -185,7 +184,7 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
   turnEnd({ event, session }) {
     if (event.agent) return SILENCE;
     endTurn(session.rows(MESSAGES), "answered");
-    if (event.reply) session.row(READING).reply = keptOf(withoutErased(session)(event.reply));
+    if (event.reply) keepReply(session, event.reply);
     session.row(DISTILLATION).turns++;
     return SILENCE;
   },

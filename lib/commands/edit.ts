@@ -6,7 +6,7 @@ import { recorder } from "../exchange/record.ts";
 import { brief, here, namedOwn } from "../learning/find.ts";
 import { revise } from "../learning/remember.ts";
 import { sharingAdvice } from "../pool/share.ts";
-import { noteClone } from "../store/clones.ts";
+import { noteRewriter } from "../store/clones.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { placeHere } from "../store/places.ts";
@@ -43,8 +43,9 @@ export const edit: Command = {
       if (draft) changes.text = decodeText(Deno.readFileSync(draft));
       // Read again: a hook may have changed it while the editor was open.
       const learning = db.transaction(() => {
-        if (scope === "project") noteClone(db, id, placeHere(db).path);
-        return revise(db, namedOwn(db, id), changes, Date.now(), options.has("no-redact"));
+        const revised = revise(db, namedOwn(db, id), changes, Date.now(), options.has("no-redact"));
+        if (scope === "project" || revised.text !== text) noteRewriter(db, revised, here(db).path);
+        return revised;
       });
       if (draft) remove(draft);
       const { redacted, lines } = redactionsIn(options, changes.text, changes.when, changes.keywords);

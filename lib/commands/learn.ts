@@ -33,7 +33,7 @@ export const learn: Command = {
   },
   async run(call) {
     const { options, env, home, report } = call;
-    const history = options.has("history");
+    const history = options.has("history") || options.has("to");
     using db = openDatabase(home, "write");
     using _lock = lockWorker(home, 2 * MINUTE);
     const { config } = await loadConfig(home);
@@ -47,23 +47,24 @@ export const learn: Command = {
     const estimate = { sessions: sent.length, calls: sum("calls"), tokens: sum("tokens") };
     const cost = `Estimate: ${count(estimate.calls, "model call")} and about ${count(estimate.tokens, "token")} for ` +
       `${count(sent.length, "session")}. The daily cap is ${count(config["model.dailyCalls"], "call")}.`;
+    const skipped = work.flatMap(({ id, context, to }): Skipped[] =>
+      typeof to === "string" ? [] : [{ session: id, host: context.host.name, reason: to.message }]
+    );
     if (options.has("dry-run")) {
-      const skipped = work.flatMap(({ id, context, to }) =>
-        typeof to === "string" ? [] : { session: id, host: context.host.name, reason: to.message }
-      );
       return report({ estimate, destinations, skipped }, ...lines, ...skipLines(skipped), ...offers, cost);
     }
-    for (const line of [...lines, ...(history ? [cost] : [])]) warn(line);
+    for (const line of [...lines, ...(history && sent.length > 0 ? [cost] : [])]) warn(line);
     const asks = history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal();
+    if (asks) { for (const line of [...skipLines(skipped), ...offers]) warn(line); }
     if (asks && !await confirm("Go on?")) return 1;
 
     const learned = new Map<string, Learning>();
     const errors: string[] = [];
-    const skipped: Skipped[] = [];
     const failed = new Set<JobContext>();
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
-    for (const backlog of work) {
+    // A past session that is skipped is not read in: what it taught would go along with the next call.
+    for (const backlog of sent) {
       const { context } = backlog;
       try {
         for await (const lessons of passes(context, backlog, byHand, !failed.has(context))) {
@@ -127,7 +128,7 @@ function skipLines(skipped: Skipped[]): string[] {
 /** Reads a session to its end, yielding what each model call taught, or why none can be made. */
 async function* passes(
   context: JobContext,
-  { id, about, transcript, to }: Backlog,
+  { id, about, transcript }: Backlog,
   byHand: ByHand,
   withModel: boolean,
 ): AsyncGenerator<Learning[] | string> {
@@ -137,7 +138,7 @@ async function* passes(
     session.row(READING).transcript ||= transcript;
   });
   readToEnd(db, id);
-  for (let more = withModel || typeof to !== "string"; more;) {
+  for (let more = withModel; more;) {
     const pass = await distilOnRoute(context, id, byHand);
     if (typeof pass === "string") return yield pass;
     if (pass.calls > 0) yield pass.learned;

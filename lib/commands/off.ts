@@ -2,6 +2,9 @@ import type { Call, Command } from "../cli/command.ts";
 import { checkoutHere } from "../session/find.ts";
 import { turn } from "../session/pause.ts";
 import { openDatabase } from "../store/database.ts";
+import { isOff } from "../store/pauses.ts";
+import { allClones } from "../store/projects.ts";
+import { inside } from "../system/paths.ts";
 
 /** `holdfast off` */
 export const off: Command = {
@@ -19,5 +22,12 @@ function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
   const project = checkoutHere(db);
   turn(db, project, off, Date.now());
-  report({ project, off }, `holdfast is ${off ? "off" : "on"} in ${project}.`);
+  const stillOn = allClones(db).map(({ path }) => path).filter((path) =>
+    off && inside(project, path) && !isOff(db, path)
+  );
+  report(
+    { project, off },
+    `holdfast is ${off ? "off" : "on"} in ${project}.`,
+    ...[...new Set(stillOn)].map((path) => `It stays on for sessions that start in ${path}, a project of its own.`),
+  );
 }

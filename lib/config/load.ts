@@ -15,6 +15,8 @@ export interface Settings {
   config: Config;
   /** What was wrong, and what is left undone because of it. */
   problems: string[];
+  /** What the user is told at each start: the problems, and that the file is empty if it is. */
+  remarks: string[];
   /** How long the user wants things kept is known, so maintenance may delete. */
   mayDelete: boolean;
 }
@@ -26,14 +28,21 @@ export async function loadConfig(home: string): Promise<Settings> {
   for (const [key, { fallback }] of SETTINGS) config[key] = fallback;
   let [mayCall, mayDelete] = [true, true];
   const complain = (error: unknown, stopsCalls: boolean, stopsDeleting: boolean) => {
-    const stopped = [stopsCalls && "model calls are off", stopsDeleting && "nothing old is deleted"].filter(Boolean);
-    problems.push(`${configFile(home)}: ${messageOf(error)}${stopped[0] ? ` (${stopped.join(", and ")})` : ""}`);
+    const stopped = [stopsCalls && "model calls are off", stopsDeleting && "no idle session is deleted"].filter(
+      Boolean,
+    );
+    problems.push(
+      `${configFile(home)}: ${messageOf(error)}${stopped[0] ? ` (until it is mended, ${stopped.join(", and ")})` : ""}`,
+    );
     mayCall &&= !stopsCalls;
     mayDelete &&= !stopsDeleting;
   };
   const given = new Set<string>();
+  let isEmpty = false;
   try {
-    for (const [path, value] of flatten(await readConfigFile(home))) {
+    const values = await readConfigFile(home);
+    isEmpty = !values;
+    for (const [path, value] of flatten(values ?? {})) {
       const key = path.join(".");
       try {
         config[key] = parseSetting(key, value);
@@ -51,7 +60,12 @@ export async function loadConfig(home: string): Promise<Settings> {
     config["block.fillChars"] = config["block.maxChars"];
   }
   if (!mayCall) config["model.enabled"] = false;
-  return { config: config as unknown as Config, problems, mayDelete };
+  // An empty file is no mistake, but may be what a failed save has left of the user's settings.
+  const empty = isEmpty
+    ? [`${configFile(home)} is empty; until it holds settings or {}, no idle session is deleted`]
+    : [];
+  const remarks = [...problems, ...empty];
+  return { config: config as unknown as Config, problems, remarks, mayDelete: mayDelete && !isEmpty };
 }
 
 /** The time before which an idle session is deleted. It is 0, which nothing is older than, if that isn't known. */
@@ -59,13 +73,14 @@ export function keepSince({ config, mayDelete }: Settings, now: number): number 
   return mayDelete ? now - config["session.keepDays"] * DAY : 0;
 }
 
-async function readConfigFile(home: string): Promise<Json> {
+/** Undefined for a file with nothing in it. */
+async function readConfigFile(home: string): Promise<Json | undefined> {
   // Most users have no such file, and a process's first failed lookup costs half a millisecond.
   if (!namesIn(home).includes("config.json")) return {};
   const bytes = readWhole(configFile(home), LIMITS.settingsBytes);
   if (!bytes) throw new Error("it is a link to a file that isn't there");
   const text = decodeText(bytes).trimEnd();
-  if (!text) return {};
+  if (!text) return undefined;
   const plain = tryParse(text);
   // Only a file with comments or mistakes pays for loading the tolerant parser.
   return isObject(plain) ? plain : (await import("../text/jsonc.ts")).parseDocument(text).value;

@@ -1,8 +1,9 @@
 import type { Host } from "../hosts/host.ts";
 import { DISTILLATION } from "../session/distillation.ts";
+import { withoutHidden } from "../session/hidden.ts";
 import { type Message, MESSAGES } from "../session/messages.ts";
 import { takeNote } from "../session/notes.ts";
-import { masked, ownRows, withoutErased } from "../session/own_rows.ts";
+import { ownRows } from "../session/own_rows.ts";
 import { readRows, transcriptSize } from "../session/transcript.ts";
 import { READING } from "../session/unread.ts";
 import { CUT, liveMessages } from "../session/verdicts.ts";
@@ -82,12 +83,12 @@ function linesOf(message: Message): Line[] {
 function addFixes(digest: Digest, host: Host, session: Session): void {
   const { transcript } = session.row(READING);
   if (!transcriptSize(host, transcript)) return;
-  const isOwn = ownRows(session), mask = withoutErased(session);
+  const isOwn = ownRows(session);
   const scratch = new Session(session.db, "");
   let recent: Line[] = [];
   let room = COMMANDS_CHARS;
   for (const row of readRows(host, transcript, digest.end, {})) {
-    for (const entry of isOwn(row) ? row.entries.map((entry) => masked(entry, mask)) : []) {
+    for (const entry of isOwn(row) ? row.entries : []) {
       if (entry.type !== "call" && entry.type !== "result") continue;
       const command = entry.type === "result" &&
         scratch.row(READING).calls.findLast(({ id }) => id === entry.id)?.command;
@@ -101,7 +102,7 @@ function addFixes(digest: Digest, host: Host, session: Session): void {
       } else if (recent.length > 0 && (fixed || recent.length < 10)) recent.push({ who: "worked", text: command });
       if (!fixed) continue;
       room -= sizeOf(recent);
-      digest.lines.push(...recent.splice(0));
+      digest.lines.push(...recent.splice(0).map(({ who, text }) => ({ who, text: withoutHidden(session, text) })));
       digest.promising = true;
     }
     digest.end = row.end;

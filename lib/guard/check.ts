@@ -1,10 +1,11 @@
 // The decision at a tool call.
 import type { Answer, EventOf } from "../hosts/host.ts";
 import type { HookCall } from "../session/delivery.ts";
+import { withoutHidden } from "../session/hidden.ts";
 import { MESSAGES } from "../session/messages.ts";
-import { withoutErased } from "../session/own_rows.ts";
 import { latestCompaction } from "../store/compactions.ts";
 import { projectAt } from "../store/projects.ts";
+import { Session } from "../store/sessions.ts";
 import { recordStop, wasStopped } from "../store/stops.ts";
 import { hash } from "../text/hash.ts";
 import { redact } from "../text/redact.ts";
@@ -22,18 +23,26 @@ const MOST_QUOTED = 3;
  * the stop can be stored. Without that a call could never be made again, so only firm guards hold.
  */
 export function check(call: HookCall<EventOf<"tool">>, userHome: string, remembers: boolean): Answer | undefined {
-  const { db, event, session, visited, now } = call, { scope } = session.about, place = visited ?? call.place;
-  const setting = { db, scope: visited ? projectAt(db, visited).scope : scope, session, now };
-  const all = breachesOf(setting, event.call, event.cwd || place.root, place, userHome);
+  const { db, event, session, visited, now } = call, place = visited?.place ?? call.place;
+  const project = visited ? projectAt(db, place).scope : session.about.scope;
+  const breachesIn = (one: Session) =>
+    breachesOf({ db, scope: project, session: one, now }, event.call, event.cwd || place.root, place, userHome);
+  let [record, all] = [session, breachesIn(session)];
+  // What was said earlier in the project that the call is made in holds there too.
+  if (all.length === 0 && visited?.record) {
+    record = new Session(db, visited.record);
+    all = breachesIn(record).filter(({ guard }) => guard.source === "message");
+  }
   const found = all.filter(({ guard }) => guard.source === "firm" || remembers && all[0]!.guard.source !== "firm");
   if (found.length === 0) return undefined;
   const { guard } = found[0]!;
   // A subagent has not seen the reason that another was given, and after a compaction nobody has.
   const turn = [event.agent, session.rows(MESSAGES).at(-1)?.id, latestCompaction(db, session.id)];
   const key = hash(JSON.stringify([turn, found.map(({ how }) => how)]));
-  const repeated = guard.source !== "firm" && wasStopped(db, session.id, key);
-  const what = withoutErased(session)(shown(event.call, found[0]!, place.root)), rule = describe(guard.rule);
-  const stop = { at: now, session: session.id, agent: event.agent, scope, guard: guard.id, rule, call: what, repeated };
+  const repeated = guard.source !== "firm" && wasStopped(db, record.id, key);
+  const what = withoutHidden(session, shown(event.call, found[0]!, place.root)), rule = describe(guard.rule);
+  const { scope } = record.about;
+  const stop = { at: now, session: record.id, agent: event.agent, scope, guard: guard.id, rule, call: what, repeated };
   session.defer((db) => recordStop(db, { ...stop, quote: guard.quote }, key));
   const because = guard.quote ? `"${oneLine(guard.quote)}"` : rule;
   if (repeated) {

@@ -1,7 +1,7 @@
 // Listing, trying and removing guards, for the commands and the page.
 import type { Database } from "../store/database.ts";
 import { deleteFirmGuard, firmGuards, markRemoved } from "../store/guards.ts";
-import { placeAt } from "../store/places.ts";
+import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
 import { listSessions, Session } from "../store/sessions.ts";
 import { breachesOf, guardsInForce, type Setting } from "./in_force.ts";
@@ -47,5 +47,7 @@ export function removeGuard(
 
 function settingAt(db: Database, cwd: string, id: string): Setting {
   const session = new Session(db, id);
-  return { db, session, scope: session.about.scope || projectAt(db, placeAt(db, cwd)).scope, now: Date.now() };
+  const place = placeAt(db, cwd);
+  const scope = isKnown(db, place) || !session.about.scope ? projectAt(db, place).scope : session.about.scope;
+  return { db, session, scope, now: Date.now() };
 }

@@ -9,11 +9,11 @@ import { noteRoute, routeAt } from "../model/route.ts";
 import { type Loaded, type Outcome, route } from "../router.ts";
 import { catchUp, isUnreadable } from "../session/catch_up.ts";
 import { type Context, contextOf } from "../session/context.ts";
-import { enter } from "../session/enter.ts";
+import { type Arrival, enter, type Entered } from "../session/enter.ts";
 import { join } from "../session/join.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
-import { projectAt } from "../store/projects.ts";
+import { projectAt, updateClones } from "../store/projects.ts";
 import { Session } from "../store/sessions.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
@@ -59,19 +59,19 @@ export async function runHook(args: string[], env: Environment): Promise<void> {
 async function handle(host: Host, given: HookEvent, payload: Json, via: string, env: Environment): Promise<void> {
   const home = dataFolder(env);
   const now = Date.now();
-  const { config, problems } = await loadConfig(home);
-  const mistakes = given.kind === "start" ? problems : [];
-  for (const problem of mistakes) log(home, "error", "config", problem);
+  const { config, ...settings } = await loadConfig(home);
+  const mistakes = given.kind === "start" ? settings.remarks : [];
+  for (const problem of given.kind === "start" ? settings.problems : []) log(home, "error", "config", problem);
   const db = openDatabase(home, "hook");
-  const entered = enter({ db, host, env, event: given, now });
+  const entered = enterEvenIfLocked({ db, host, env, event: given, now }, home);
   if (!entered) return;
   const { place, visited } = entered, event = { ...given, session: entered.id };
   const remarks = [...mistakes.map((problem) => `holdfast: ${problem}`), entered.notice];
   const known = new Session(db, event.session);
-  const unread = unreadFor(host, event, known, home);
+  const unread = entered.unstored ? undefined : unreadFor(host, event, known, home);
   const loaded = await load(event, config, unread);
-  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home);
-  const way = config["model.enabled"] ? routeAt({ host, env, event, payload }, known) : undefined;
+  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home, event.kind === "start");
+  const way = routeAt({ host, env, event, payload }, known);
   let remembers = !db.readOnly;
 
   const decide = (): { session: Session; outcome?: Outcome } => {
@@ -132,6 +132,18 @@ async function handle(host: Host, given: HookEvent, payload: Json, via: string, 
   db.leave();
 }
 
+/** Where a move can't be stored, the call goes on without writing, so that guards still hold and the block still comes. */
+function enterEvenIfLocked(arrival: Arrival, home: string): Entered | undefined {
+  try {
+    return enter(arrival);
+  } catch (error) {
+    if (!(error instanceof StoreError)) throw error;
+    log(home, "error", arrival.event.name, error.message);
+    arrival.db.readOnly = true;
+    return enter(arrival);
+  }
+}
+
 function isSilent({ context, notice }: Outcome): boolean {
   return !context && !notice;
 }
@@ -151,8 +163,9 @@ async function load(event: HookEvent, config: Config, unread: Unread | undefined
 }
 
 /** The block matters more than its being up to date. */
-async function follow({ db, about }: Session, place: Place, home: string): Promise<void> {
+async function follow({ db, about }: Session, place: Place, home: string, isStart: boolean): Promise<void> {
   try {
+    if (isStart) updateClones(db, about.scope || projectAt(db, place).scope);
     await followFiles(
       db,
       about.checkout === place.path ? about.scope : projectAt(db, place).scope,

@@ -77,6 +77,8 @@ export type Entry =
     call?: string;
     queued?: boolean;
     copy?: boolean;
+    /** The folder that the session was in, if the row says. */
+    cwd?: string;
   }
   /** This text was not the user's after all, or was taken back before it was delivered. */
   | { type: "foreign"; text: string }

@@ -10,10 +10,10 @@ const WRAPPERS = new Set([
   ...["command-name", "command-message", "command-args", "local-command-stdout", "local-command-stderr"],
   ...["local-command-caveat", "bash-input", "bash-stdout", "bash-stderr", "ide_diagnostics", "user-prompt-submit-hook"],
   // Codex
-  ...["environment_context", "user_instructions", "user_shell_command", "turn_aborted", "skills_instructions"],
+  ...["environment_context", "user_shell_command", "turn_aborted", "skills_instructions"],
   ...["recommended_plugins", "context_window_reminder"],
   // Gemini CLI, Copilot CLI and Conductor
-  ...["state_snapshot", "current_datetime", "system_notification", "system_instruction"],
+  ...["state_snapshot", "system_notification", "system_instruction"],
 ]);
 
 /** Openings of whole messages that a host writes. */
@@ -63,7 +63,7 @@ function unwrapped(message: string): string {
   return text;
 }
 
-/** Without the elements of a name. One that the user shows in backticks stays. */
+/** Without the elements of a name. One that the user shows, in backticks or inside a sentence, stays. */
 function without(text: string, tag: string): string {
   const lastTick = text.lastIndexOf("`");
   let kept = "";
@@ -74,9 +74,11 @@ function without(text: string, tag: string): string {
     ticks += before.split("`").length - 1;
     // A host puts its element on a line of its own, and the user's stray backtick may come before that.
     const isShown = ticks % 2 === 1 && lastTick > start && (text[start - 1] !== "\n" || before.includes("```"));
-    const end = isShown ? start : text.indexOf(`</${tag}>`, start);
-    if (end < 0) return kept + text.slice(from);
-    kept += isShown ? `${before}<` : before;
-    from = isShown ? start + 1 : end + tag.length + 3;
+    const close = text.indexOf(`</${tag}>`, start), end = close + tag.length + 3;
+    if (close < 0) return kept + text.slice(from);
+    const isInSentence = text[start - 1] === " " && /^[ ,.?]*[\p{L}?]/u.test(text.slice(end, end + 4));
+    kept += isShown || isInSentence ? text.slice(from, end) : before;
+    if (isShown) ticks += text.slice(start, end).split("`").length - 1;
+    from = end;
   }
 }

@@ -21,7 +21,10 @@ export function closingLines(reply: string): AgentLine[] {
   if (paragraph.some((line) => LIST_OR_QUOTE.test(line))) { while (lines[first]) first++; }
   return lines.slice(first).filter(Boolean).map((line) => {
     const [, , verb, rest] = LINE.exec(line)!;
-    return { verb: verb as AgentLine["verb"], rest: rest!.trim() };
+    return {
+      verb: verb as AgentLine["verb"],
+      rest: (/^`?\*\*holdfast: /.test(line) ? rest!.replace(/\*\*$/, "") : rest!).trim(),
+    };
   });
 }
 

@@ -2,14 +2,15 @@
 import { givesGuard } from "../guard/learnt.ts";
 import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
+import { withoutHidden } from "../session/hidden.ts";
 import { linesInOutput } from "../session/tool_output.ts";
 import { READING } from "../session/unread.ts";
 import { type Learning, learningById, learningsByText, learningsWithTerms } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import type { Session } from "../store/sessions.ts";
-import { ERASED } from "../text/eraser.ts";
 import { hash, plainForm } from "../text/hash.ts";
 import { redact } from "../text/redact.ts";
+import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import { closingLines } from "./closing_lines.ts";
 import { forget } from "./forget.ts";
@@ -29,7 +30,7 @@ export function obey(session: Session, host: Host, reply: Reply, now: number): s
   const reading = session.row(READING);
   const lines = closingLines(reply.text).slice(0, MOST_PER_REPLY).filter(({ verb, rest }) =>
     !reading.obeyed.includes(hash(`${verb} ${rest}`)) && !/^<[^>]*>(?: =>.*)?$/.test(rest) &&
-    rest.length <= LIMITS.learningChars && !rest.includes(ERASED)
+    rest.length <= LIMITS.learningChars && withoutHidden(session, rest) === rest
   );
   if (lines.length === 0) return [];
   const wasInOutput = linesInOutput(host, reading.transcript, reply.start);
@@ -57,7 +58,9 @@ function carryOut(session: Session, verb: string, rest: string, now: number): st
   const which = found.length > 1
     ? `could be any of ${found.slice(0, 5).map(({ id }) => id).join(", ")}`
     : "was not found";
-  return `holdfast: the learning that the agent wanted to ${verb} ${which}; \`holdfast list\` shows them all`;
+  return `holdfast: the learning that the agent wanted to ${verb}, "${
+    clip(words, 60)
+  }", ${which}; \`holdfast list\` shows them all`;
 }
 
 function save(session: Session, text: string, old: Learning | undefined, now: number): void {

@@ -18,6 +18,7 @@ import { KINDS } from "../store/learnings.ts";
 import { addNotice, type Notice } from "../store/notices.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { isOff } from "../store/pauses.ts";
+import { placeHere } from "../store/places.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
 import { listSessions } from "../store/sessions.ts";
 import { VERSION } from "../version.ts";
@@ -119,7 +120,9 @@ function findInSessions(
   db: Database,
   { query, session }: { query: string; session?: string | undefined },
 ): string {
-  const ids = session ? [sessionNamed(db, session)] : listSessions(db, checkoutHere(db)).map(({ id }) => id);
+  const ids = session
+    ? [sessionNamed(db, session, placeHere(db), true)]
+    : listSessions(db, checkoutHere(db)).map(({ id }) => id);
   return JSON.stringify(searchSessions(db, ids, query, MOST_RESULTS).hits);
 }
 

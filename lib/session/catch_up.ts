@@ -1,7 +1,6 @@
 import { isBlock } from "../framer.ts";
 import { LIMITS } from "../limits.ts";
 import { compactionWithKey, latestCompaction, setSummary } from "../store/compactions.ts";
-import type { Database } from "../store/database.ts";
 import { confirmInjection } from "../store/injections.ts";
 import { recordsOf, Session } from "../store/sessions.ts";
 import { redact } from "../text/redact.ts";
@@ -10,11 +9,12 @@ import { askedBy, keptOf, shortened } from "./asked.ts";
 import { contextOf } from "./context.ts";
 import { derive, withdraw } from "./derive.ts";
 import { DISTILLATION } from "./distillation.ts";
+import { hideLeftOut, withoutHidden } from "./hidden.ts";
 import { inheritAsFork } from "./inherit.ts";
 import { merge, readSoFar, type Said } from "./merge.ts";
 import { endTurn, type Message, MESSAGES, opensTurn, storedForm } from "./messages.ts";
 import { NOTES, takeNote } from "./notes.ts";
-import { inheritAbsences, masked, ownRows, withoutErased } from "./own_rows.ts";
+import { inheritAbsences, ownRows, turnsElsewhere } from "./own_rows.ts";
 import { type Dated, READING, type Unread } from "./unread.ts";
 import { isAcknowledgement } from "./weight.ts";
 
@@ -29,22 +29,23 @@ export function catchUp(session: Session, unread: Unread, now: number): Dated[] 
   Object.assign(reading, unread.reached);
   if (unread.entries.length === 0) return [];
   const origin = unread.entries.findLast((entry) => entry.type === "inherited")?.session ?? session.id;
-  const own = unread.entries.filter(ownRows(session, origin === session.id ? [] : inheritAbsences(session, origin)));
+  const entries = unread.entries.filter(ownRows(session, [
+    ...(origin === session.id ? [] : inheritAbsences(session, origin)),
+    ...turnsElsewhere(session, unread.entries, { at: now, start: reading.cursor }),
+  ]));
   const parent = origin !== session.id &&
     recordsOf(session.db, origin).find(({ checkout }) => checkout === session.about.checkout);
   if (parent) {
-    const keys = own.flatMap((entry) => entry.type === "said" ? entry.key ?? "" : []);
+    const keys = entries.flatMap((entry) => entry.type === "said" ? entry.key ?? "" : []);
     inheritAsFork(session, new Session(session.db, parent.id), keys);
   }
-  const mask = withoutErased(session);
-  const entries = own.map((entry) => masked(entry, mask));
   if (unread.afresh && entries.some(({ type }) => type === "call")) session.rows(NOTES).length = 0;
   // In the midst of a turn, the record needn't be read.
   if (entries.some(({ type }) => !["call", "result", "delivered", "reply"].includes(type))) {
     takeConversation(session, entries, unread.afresh, now);
   } else {
     const reply = entries.findLast((entry) => entry.type === "reply");
-    if (reply) reading.reply = keptOf(reply.text);
+    if (reply) keepReply(session, reply.text);
   }
   for (const entry of entries) takeWork(session, entry);
   return entries;
@@ -68,8 +69,14 @@ export function takeMessage(session: Session, message: Message): void {
 }
 
 /** Gives a compaction the host's summary: the one with this row number, or else the latest. */
-export function keepSummary(db: Database, session: string, text: string, n = latestCompaction(db, session)): void {
-  if (n && text) setSummary(db, n, () => clip(redact(text), LIMITS.summaryChars).toWellFormed());
+export function keepSummary(session: Session, text: string, n = latestCompaction(session.db, session.id)): void {
+  const safe = () => withoutHidden(session, clip(redact(text), LIMITS.summaryChars)).toWellFormed();
+  if (n && text) setSummary(session.db, n, safe);
+}
+
+/** Keeps the end of the agent's last reply, for the message that answers it. */
+export function keepReply(session: Session, reply: string): void {
+  session.row(READING).reply = withoutHidden(session, keptOf(reply));
 }
 
 /** The messages, how their turns ended, what was withdrawn, and the compactions in between. */
@@ -80,6 +87,9 @@ function takeConversation(session: Session, entries: Dated[], afresh: boolean, n
   /** The last message that the rows so far have shown. */
   let last = afresh ? undefined : messages[readSoFar(messages) - 1];
   const merged = merge(session, said, afresh, now);
+  for (const [entry, message] of merged.of) {
+    if (merged.added.has(message)) hideLeftOut(session, entry.text, message.text);
+  }
   const soFar = () => last ? messages.lastIndexOf(last, last.place) + 1 : 0;
   let reply = afresh ? "" : reading.reply;
   let compaction: number | undefined;
@@ -92,7 +102,8 @@ function takeConversation(session: Session, entries: Dated[], afresh: boolean, n
       if (reply && opensTurn(message)) endTurn(messages, "answered", soFar());
       if (!message.gone && !message.asked && (!afresh || merged.added.has(message))) {
         const named = entry.call ? callAsked(session, entries, entry.call) : entry.asked;
-        message.asked = named ? shortened(named) : entry.queued ? "" : askedBy(message.text, reply);
+        const asked = named ? shortened(named) : entry.queued ? "" : askedBy(message.text, reply);
+        message.asked = withoutHidden(session, asked);
       }
       [last, reply] = [message, ""];
     } else if (entry.type === "rewound" || entry.type === "foreign") {
@@ -105,9 +116,9 @@ function takeConversation(session: Session, entries: Dated[], afresh: boolean, n
       const moment = { at: Math.min(entry.at || now, now), message: last?.id ?? 0 };
       const key = entry.key || String(entry.at || `${reading.cursor}.${entries.indexOf(entry)}`);
       session.defer((db) => compaction = compactionWithKey(db, session.id, moment, key));
-    } else if (entry.type === "summary") session.defer((db) => keepSummary(db, session.id, entry.text, compaction));
+    } else if (entry.type === "summary") session.defer(() => keepSummary(session, entry.text, compaction));
   }
-  if (reply !== reading.reply) reading.reply = keptOf(reply);
+  if (reply !== reading.reply) keepReply(session, reply);
   for (const message of merged.added) if (!message.gone) takeMessage(session, message);
 }
 

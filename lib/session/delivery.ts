@@ -13,11 +13,16 @@ import { MESSAGES } from "./messages.ts";
 import { markCurrent } from "./news.ts";
 import type { Dated } from "./unread.ts";
 
+/** Another project that the agent has gone into during a turn, and the session's record there if it has one. */
+export interface Visited {
+  place: Place;
+  record: string | undefined;
+}
+
 /** One hook call. */
 export interface HookCall<Event = HookEvent> extends Surroundings {
   event: Event;
-  /** The other project that a tool call is made in, if it is not made in the session's own. */
-  visited?: Place | undefined;
+  visited?: Visited | undefined;
   /** The conversation that the event is about. */
   context: Context;
   /** Whether the transcript could be read. */
@@ -70,7 +75,7 @@ export function answerAfterCompaction(call: HookCall<EventOf<"afterCompaction">>
   const block = mode === "off" || (mode === "fallback" && served) ? undefined : compose(call, compactionPurpose(call));
   if (block) record(call, block, ECHO);
   if (!served) keepBlock(call, context.compaction.boundary !== "", block?.text ?? "");
-  if (!event.agent) session.defer((db) => keepSummary(db, session.id, event.summary));
+  if (!event.agent) session.defer(() => keepSummary(session, event.summary));
   return { context: block?.text ?? "", notice: "" };
 }
 

@@ -14,9 +14,12 @@ import type { Environment } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
 import { catchUp } from "./catch_up.ts";
 import { contextOf } from "./context.ts";
+import type { Visited } from "./delivery.ts";
 import { DISTILLATION } from "./distillation.ts";
+import { addMarks, HIDDEN_WORDS } from "./hidden.ts";
 import { join, placeOf } from "./join.ts";
-import { MESSAGES } from "./messages.ts";
+import { inProgress, MESSAGES } from "./messages.ts";
+import { NOTES } from "./notes.ts";
 import { transcriptSize } from "./transcript.ts";
 import { READING, readUnread, skipToEnd } from "./unread.ts";
 
@@ -33,25 +36,27 @@ export interface Arrival {
 export interface Entered {
   id: string;
   place: Place;
-  /** The other project that a tool call is made in, while the session stays where it is. */
-  visited?: Place;
+  visited?: Visited;
   /** A line for the user, if the session has just come to a project without the words that it said in another. */
   notice: string;
   /** The record that it has just left has words for the distiller. */
   leftDue: boolean;
+  /** The change of record couldn't be stored, so it isn't known which rows of the transcript are this one's. */
+  unstored: boolean;
 }
 
 /** Finds the record for a hook call, and changes records if the session has moved. Undefined while holdfast is off. */
 export function enter(arrival: Arrival): Entered | undefined {
   const { db, event } = arrival;
-  const records = recordsOf(db, event.session);
+  const isAway = ({ id }: Listed) => +Boolean(lastingAbsence(db, id));
+  const records = recordsOf(db, event.session).sort((a, b) => isAway(a) - isAway(b));
   const current = new Session(db, records[0]?.id ?? event.session);
   const there = placeOf(current, event);
   const absence = lastingAbsence(db, current.id);
   const offIn = whereOff(arrival, there, records, absence);
   if (offIn) {
-    // A clone's own pause covers the records that are there.
-    if (current.id && !absence && !db.readOnly && current.about.checkout !== offIn) {
+    // A clone's own pause covers the records that are there, and a subagent's work is in no record anyway.
+    if (current.id && !absence && !db.readOnly && current.about.checkout !== offIn && !event.agent) {
       db.transaction(() => leave(arrival, current.id, records.length > 0 ? "" : offIn));
     }
     return undefined;
@@ -59,33 +64,40 @@ export function enter(arrival: Arrival): Entered | undefined {
   // A tool call takes no lock, and must still find the guards of a clone whose remote has just changed.
   if (event.kind === "tool" && isOutdated(db, there)) projectAt(db, there);
   const record = recordAt(db, records, there);
-  // A tool call or a subagent works for the turn that it is in, whose rules must hold, and nothing is said at the end.
-  const isErrand = records.length > 0 && record?.id !== current.id &&
-    (event.kind === "tool" || event.kind === "end" || event.agent !== "");
-  const place = isErrand ? placeOf(current, { kind: "start", cwd: "" }) : there;
-  const id = isErrand || records.length === 0 ? current.id : record?.id ?? recordIdFor(event.session, place.path);
-  const entered = { id, place, ...(isErrand && { visited: there }), notice: "", leftDue: false };
-  if (id === current.id && !absence) return entered;
+  const stays = records.length > 0 && record?.id !== current.id && isOfTheTurn(arrival, current);
+  const place = stays ? placeOf(current, { kind: "start", cwd: "" }) : there;
+  const id = stays || records.length === 0 ? current.id : record?.id ?? recordIdFor(event.session, place.path);
+  const changes = id !== current.id || absence !== undefined;
+  const entered = { id, place, notice: "", leftDue: false, unstored: changes && db.readOnly };
+  const visit = stays && { visited: { place: there, record: record?.id } };
+  if (!changes || db.readOnly) return { ...entered, ...visit };
   return db.transaction(() => {
     const left = id === current.id ? undefined : leave(arrival, current.id, "");
     arrive(arrival, id, place, left);
-    const hasWords = !record && left?.rows(MESSAGES).some(({ gone }) => !gone);
-    return {
-      ...entered,
-      notice: hasWords
-        ? `holdfast: the session has moved to another project, ${place.root}. What you said in ${current.about.root} ` +
-          "stays there: it is restored and enforced only while the session works there."
-        : "",
-      leftDue: left?.row(DISTILLATION).due ?? false,
-    };
+    const notice = !record && left?.rows(MESSAGES).some(({ gone }) => !gone)
+      ? `holdfast: the session has moved to another project, ${place.root}. What you said in ${current.about.root} ` +
+        "stays there: it is restored and enforced only while the session works there."
+      : "";
+    return { ...entered, ...visit, notice, leftDue: left?.row(DISTILLATION).due ?? false };
   });
 }
 
-/** Which of a session's records, given the latest first, is for the project at a place. */
+/** A turn belongs where its prompt was said. Wherever the agent's calls take it, its task and its rules must hold. */
+function isOfTheTurn({ host, event }: Arrival, current: Session): boolean {
+  if (event.agent || event.kind === "tool" || event.kind === "turnEnd" || event.kind === "end") return true;
+  if (event.kind === "start" || (event.kind === "beforeCompaction" && event.manual)) return false;
+  // What a host sends in the user's role, such as a task's report, is no prompt.
+  if (event.kind === "prompt") return event.text === "";
+  if (inProgress(current.rows(MESSAGES)).length === 0) return false;
+  const unread = readUnread(host, event.transcript, current, performance.now() + HOOK_MS.transcript / 2);
+  return current.rows(NOTES).length > 0 || Boolean(unread?.entries.some(({ type }) => type === "call"));
+}
+
+/** Which of a session's records, given the current one first, is for the project at a place. */
 function recordAt(db: Database, records: Listed[], place: Place): Listed | undefined {
   return records.find(({ checkout }) => checkout === place.path) ??
-    // A clone that is gone, and a place that is new, are taken for one project that has been carried elsewhere.
-    records.slice(0, 1).find(({ checkout }) => !stat(checkout) && !isKnown(db, place)) ??
+    // Without git, nothing else shows that a new folder is one that has been carried here from another disk.
+    records.slice(0, 1).find(({ checkout }) => !place.gitDir && !stat(checkout) && !isKnown(db, place)) ??
     records.find(({ scope }) => scope === projectAt(db, place).scope);
 }
 
@@ -137,9 +149,11 @@ function arrive({ db, host, env, event, now }: Arrival, id: string, place: Place
     if (context.carried) context.carried.text = null;
   }
   if (isNew) reading.health = "found";
-  if (left) session.row(ROUTES).route = left.row(ROUTES).route;
+  if (left) {
+    session.row(ROUTES).route = left.row(ROUTES).route;
+    addMarks(session, left.rows(HIDDEN_WORDS)[0]?.marks ?? []);
+  }
   join(session, host, env, place, now);
-  // The latest record is the current one, even if the clock has been set back.
-  session.about.updated = Math.max(now, (left?.about.updated ?? 0) + 1);
+  session.about.updated = now;
   session.save();
 }

@@ -5,7 +5,7 @@ import type { Database } from "../store/database.ts";
 import { clearSession, copiesOf, rewriteSaid, sessionsGiven, teachersOf } from "../store/erasing.ts";
 import { deleteLearning, type Learning, learningsOfSession, saveLearning } from "../store/learnings.ts";
 import { takeRevisions } from "../store/revisions.ts";
-import { listSessions, Session, updateSession } from "../store/sessions.ts";
+import { hostIdOf, listSessions, recordsOf, Session, updateSession } from "../store/sessions.ts";
 import { eraserOf } from "../text/eraser.ts";
 import { empty } from "./derive.ts";
 import { eraseRepeats } from "./erase_words.ts";
@@ -18,6 +18,8 @@ export interface ErasedMessages {
   /** Ids of learnings. */
   erased: string[];
   remaining: Learning[];
+  /** The forks and handoffs that had copies. */
+  copiesIn: string[];
   /** The session that an erased one came from, if it has some of the same messages. */
   origin: string;
 }
@@ -34,49 +36,61 @@ const LONG_QUOTE = 24;
  */
 export async function eraseMessages(db: Database, home: string, id: string, ids?: number[]): Promise<ErasedMessages> {
   using _lock = lockPool(home);
-  const result = db.transaction(() => {
-    const session = new Session(db, id);
-    const messages = session.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
-    const texts = messages.map(({ text }) => text);
-    // One message is the same message in the session that it was first said in. A whole session is only itself.
-    const family = descendantsOf(db, ids ? firstAncestorOf(session) : id);
-    const copies = messages.flatMap((message) => copiesIn(family, session, message));
-    const reached = new Set([id, ...copies.map((copy) => copy.session)]);
-    const taught = [...Map.groupBy(copies, (copy) => copy.session)].flatMap(([one, own]) =>
-      updateSession(
-        db,
-        one,
-        (holder) =>
-          holder.rows(MESSAGES).filter((message) => own.some((copy) => copy.id === message.id))
-            .flatMap((message) => empty(holder, message)).map(({ learning }) => learning),
-      )
-    );
-    if (!ids) closeSession(session);
-
-    const withoutQuotes = eraserOf(texts.filter((text) => OWN_WORDS.test(text)), ids ? undefined : LONG_QUOTE);
-    const erased = [...reached].flatMap((one) => {
-      rewriteSaid(db, one, withoutQuotes);
-      const mask = eraseRepeats(db, one, texts, ids !== undefined);
-      return learningsOfSession(db, one).flatMap((learning) => {
-        const { quote, text } = learning;
-        const restsOnThem = texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote;
-        const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && mask(text) !== text;
-        if (taught.includes(learning.id) || repeatsThem) return eraseTaught(db, home, learning) ? learning.id : [];
-        if (quote && (restsOnThem || (!ids && one === id))) saveLearning(db, { ...learning, quote: "" });
-        return [];
-      });
-    });
-    startErasing(db, home, withoutQuotes);
-    const { parent } = session.about;
-    const isInParent = messages.some((message) => copiesOf(db, message).some((copy) => copy.session === parent));
-    return { messages: messages.length, erased, origin: isInParent ? parent : "" };
-  });
+  const records = ids ? [id] : recordsOf(db, hostIdOf(id)).map((record) => record.id);
+  const results = db.transaction(() => records.map((record) => eraseIn(new Session(db, record), home, ids)));
   await finishErasing(db, home);
-  return { ...result, remaining: learningsOfSession(db, id).filter(({ state }) => state === "active") };
+  return {
+    messages: results.reduce((sum, { messages }) => sum + messages, 0),
+    erased: results.flatMap(({ erased }) => erased),
+    copiesIn: [...new Set(results.flatMap(({ copiesIn }) => copiesIn))],
+    origin: results.find(({ origin }) => origin)?.origin ?? "",
+    remaining: learningsOfSession(db, id).filter(({ state }) => state === "active"),
+  };
+}
+
+function eraseIn(session: Session, home: string, ids: number[] | undefined): Omit<ErasedMessages, "remaining"> {
+  const { db, id, about: { parent } } = session;
+  const messages = session.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
+  const texts = messages.map(({ text }) => text);
+  // One message is the same message in the session that it was first said in. A whole session is only itself.
+  const family = descendantsOf(db, ids ? firstAncestorOf(session) : id);
+  const copies = Map.groupBy(
+    messages.flatMap((message) => copiesAmong(family, session, message)),
+    (one) => one.session,
+  );
+  const taught = [...copies].flatMap(([holder, own]) => emptyAll(db, holder, own.map((copy) => copy.id)));
+  if (!ids) closeSession(session);
+
+  const withoutQuotes = eraserOf(texts.filter((text) => OWN_WORDS.test(text)), ids ? undefined : LONG_QUOTE);
+  // The same agent wrote what the session's records in other projects hold.
+  const reached = new Set([id, ...copies.keys()].flatMap((one) => recordsOf(db, hostIdOf(one))).map((one) => one.id));
+  const erased = [...reached].flatMap((one) => {
+    rewriteSaid(db, one, withoutQuotes);
+    const mask = eraseRepeats(db, one, texts, ids !== undefined);
+    return learningsOfSession(db, one).flatMap((learning) => {
+      const { quote, text } = learning;
+      const restsOnThem = texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote;
+      const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && mask(text) !== text;
+      if (taught.includes(learning.id) || repeatsThem) return eraseTaught(db, home, learning) ? learning.id : [];
+      if (quote && (restsOnThem || (!ids && one === id))) saveLearning(db, { ...learning, quote: "" });
+      return [];
+    });
+  });
+  startErasing(db, home, withoutQuotes);
+  const isInParent = messages.some((message) => copiesOf(db, message).some((copy) => copy.session === parent));
+  const copiesIn = [...copies.keys()].filter((holder) => holder !== id);
+  return { messages: messages.length, erased, copiesIn, origin: isInParent ? parent : "" };
+}
+
+/** Empties some messages of a session, and returns the ids of the learnings that they made. */
+function emptyAll(db: Database, id: string, messages: number[]): string[] {
+  return updateSession(db, id, (session) =>
+    session.rows(MESSAGES).filter((message) => messages.includes(message.id))
+      .flatMap((message) => empty(session, message)).map(({ learning }) => learning));
 }
 
 /** A message and its copies: in the family, or in a fork that doesn't name its parent but has the host's id for it. */
-function copiesIn(family: Set<string>, { db, about }: Session, message: Message): ReturnType<typeof copiesOf> {
+function copiesAmong(family: Set<string>, { db, about }: Session, message: Message): ReturnType<typeof copiesOf> {
   const isFork = ({ about: other }: Session) =>
     other.checkout === about.checkout && !other.parent && other.started > about.started;
   return copiesOf(db, message).filter(({ session, key }) =>

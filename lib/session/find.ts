@@ -1,13 +1,18 @@
 // What a user or an agent means by a session.
 import { HOSTS } from "../hosts/mod.ts";
+import { MINUTE } from "../limits.ts";
 import { lastAsking } from "../store/asking.ts";
 import type { Database } from "../store/database.ts";
 import { isKnown, placeHere } from "../store/places.ts";
-import { type Listed, listSessions, recordsOf, Session } from "../store/sessions.ts";
+import { hostIdOf, type Listed, listSessions, recordsOf, Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
 import { MESSAGES } from "./messages.ts";
+
+/** How long a call may wait for the user's approval, and how long one takes that goes on into another folder. */
+const WAIT_MS = 15 * MINUTE;
+const STEP_MS = 10_000;
 
 /** There is no such session, as against several or one of another project. */
 export class NoSession extends Error {}
@@ -19,21 +24,30 @@ export function checkoutHere(db: Database): string {
 
 /**
  * The id of the session that is meant at a place: the one that an id, or a unique start of one, names. With no id, the
- * one whose agent runs this command, or else the latest in this worktree that has messages.
+ * one whose agent runs this command, or else the latest in this worktree that has messages. With `onlyHere`, for an
+ * agent's own tools, the sessions of other projects don't exist.
  */
-export function sessionNamed(db: Database, id: string | undefined, place: Place = placeHere(db)): string {
+export function sessionNamed(
+  db: Database,
+  id: string | undefined,
+  place: Place = placeHere(db),
+  onlyHere = false,
+): string {
+  const own = onlyHere ? [] : recordsOfAsker(db, place);
+  const chosen = (records: Listed[]) => records.find(({ checkout }) => checkout === place.path) ?? records[0]!;
+  if (id === undefined) return own.length > 0 ? chosen(own).id : latestIn(db, place);
+  const all = listSessions(db, onlyHere ? place.path : undefined).filter((one) => id && one.id.startsWith(id));
+  const exact = all.filter((one) => one.id === id || hostIdOf(one.id) === id);
+  const named = exact.length > 0 ? exact : all;
   // From a folder that is no project, as where an agent has stepped out, any session may be meant.
   const inProject = isKnown(db, place);
-  const isHere = ({ checkout }: Listed) => checkout === place.path || !inProject || !stat(checkout);
-  if (id === undefined) return asking(db, isHere) ?? latestIn(db, place);
-  const exact = id ? recordsOf(db, id) : [];
-  const named = exact.length > 0 ? exact : listSessions(db).filter((one) => id && one.id.startsWith(id));
-  // Of one session's records in several projects, that of this clone is meant, or else the latest.
-  const found = [...Map.groupBy(named.filter(isHere), (one) => one.id.split("+")[0]).values()]
-    .map((records) => records.find(({ checkout }) => checkout === place.path) ?? records[0]!);
+  const isHere = (one: Listed) =>
+    one.checkout === place.path || !inProject || !stat(one.checkout) || own.some((record) => record.id === one.id);
+  const found = [...Map.groupBy(named.filter(isHere), (one) => hostIdOf(one.id)).values()].map(chosen);
   if (found.length === 1) return found[0]!.id;
   if (found.length > 1) {
-    throw new Error(`"${id}" starts several sessions' ids:\n  ${found.slice(0, 8).map((one) => one.id).join("\n  ")}`);
+    const lines = found.slice(0, 8).map((one) => `\n  ${hostIdOf(one.id)}  ${one.host}  ${one.root}`);
+    throw new Error(`"${id}" starts several sessions' ids:${lines.join("")}`);
   }
   if (named.length > 0) throw new Error(`session ${id} belongs to another project; run this in ${named[0]!.checkout}`);
   throw new NoSession(`no session has the id "${id}"; \`holdfast session list\` shows the ids`);
@@ -49,20 +63,28 @@ export function sessionIfAny(...meant: Parameters<typeof sessionNamed>): string 
   }
 }
 
-/** The session whose agent runs this command. A host that runs inside another has the variables of both. */
-function asking(db: Database, isHere: (record: Listed) => boolean): string | undefined {
-  const variable = (name = "") => name && processEnvironment.get(name);
-  const told = HOSTS.flatMap(({ shell }) => variable(shell.session) || []);
-  const seen = HOSTS.filter(({ shell }) => !variable(shell.session) && variable(shell.mark))
-    .flatMap(({ name }) => lastAsking(db, name) ?? []);
-  const records = [...told, ...seen].flatMap((id) => recordsOf(db, id)).sort((a, b) => b.updated - a.updated);
-  if (told.length > 0 && records.length === 0) {
-    throw new NoSession(`this session, ${told[0]}, is not on record; name another from \`holdfast session list\``);
-  }
-  return records.find(isHere)?.id;
+/** The ids that hosts have given this process for the session that runs it. */
+function idsGiven(): string[] {
+  return HOSTS.flatMap(({ shell }) => (shell.session && processEnvironment.get(shell.session)) || []);
+}
+
+/** The records of the session whose agent runs this command. Of a host inside another, the more recently active. */
+function recordsOfAsker(db: Database, { root }: Place): Listed[] {
+  const isSet = (name: string | undefined) => name && processEnvironment.get(name);
+  const seen = HOSTS.filter(({ shell }) => !isSet(shell.session) && isSet(shell.mark))
+    .flatMap(({ name }) => lastAsking(db, name) ?? [])
+    // A command that the user types into the host's shell has the same variables, and no hook before it.
+    .filter(({ session, at }) => Date.now() - at < (new Session(db, session).about.root === root ? WAIT_MS : STEP_MS));
+  const [latest] = [...idsGiven(), ...seen.map(({ session }) => hostIdOf(session))]
+    .flatMap((id) => recordsOf(db, id)).sort((a, b) => b.updated - a.updated);
+  return latest ? recordsOf(db, hostIdOf(latest.id)) : [];
 }
 
 function latestIn(db: Database, { path, root }: Place): string {
+  const [given] = idsGiven();
+  if (given) {
+    throw new NoSession(`this session, ${given}, is not on record: holdfast is off for it, or its hooks don't run`);
+  }
   const all = listSessions(db, path);
   const own = all.filter((one) => one.root === root);
   const latest = own.find((one) => new Session(db, one.id).rows(MESSAGES).length > 0) ?? own[0];

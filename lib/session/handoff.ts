@@ -1,7 +1,7 @@
 import { DAY, LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { clearHandoff, offerHandoff, pendingHandoffs } from "../store/handoffs.ts";
-import { type Listed, listSessions, Session } from "../store/sessions.ts";
+import { hostIdOf, type Listed, listSessions, Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "./inherit.ts";
@@ -9,7 +9,8 @@ import { MESSAGES } from "./messages.ts";
 import { standingOf } from "./verdicts.ts";
 
 /** How a session is named to people: enough of its id to tell it from the others of a project. */
-export function shortId(id: string): string {
+export function shortId(record: string): string {
+  const id = hostIdOf(record);
   // Some hosts' ids begin with the time, so the first eight characters repeat.
   return id.length > 20 ? id.slice(0, /^\w{8}-\w{4}-7/.test(id) || id.includes("_") ? 18 : 8) : id;
 }

@@ -1,12 +1,12 @@
 import { PROPOSED } from "../guard/proposed.ts";
 import { messageSource } from "../guard/rule.ts";
-import { eraseSummaries } from "../store/compactions.ts";
+import { refuseSummaries } from "../store/compactions.ts";
 import { markRemoved, removedGuards } from "../store/guards.ts";
 import type { Session } from "../store/sessions.ts";
 import { contextOf } from "./context.ts";
+import { addMarks, HIDDEN_WORDS } from "./hidden.ts";
 import { type Message, MESSAGES } from "./messages.ts";
 import { NOTES } from "./notes.ts";
-import { ERASED_WORDS } from "./own_rows.ts";
 import { VERDICTS } from "./verdicts.ts";
 
 /** Puts some messages of another session before this one's own, with their verdicts and that session's notes. */
@@ -45,10 +45,10 @@ export function inheritAsFork(session: Session, parent: Session, keys: string[])
   const next = theirs.findIndex(({ channel }, i) => i > shared && channel !== "kept");
   const before = theirs.filter(({ at }, i) => shared < 0 ? at <= session.about.started : next < 0 || i < next);
   inherit(session, parent, before.filter(({ key }) => !known.has(key)), {});
-  // The fork's agent still has what was erased from its parent.
-  for (const { marks } of parent.rows(ERASED_WORDS)) {
-    session.row(ERASED_WORDS).marks = [...new Set([...session.row(ERASED_WORDS).marks, ...marks])];
-    session.defer((db) => eraseSummaries(db, session.id));
+  // The fork's agent still has what was hidden in its parent.
+  for (const { marks } of parent.rows(HIDDEN_WORDS)) {
+    addMarks(session, marks);
+    session.defer((db) => refuseSummaries(db, session.id));
   }
   const [own, inherited] = [contextOf(session), contextOf(parent)];
   Object.assign(own, { shown: [...new Set([...own.shown, ...inherited.shown])], revision: inherited.revision });

@@ -4,7 +4,7 @@ import { type Project, projectAt } from "../store/projects.ts";
 import type { Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { type Environment, inside, parent } from "../system/paths.ts";
-import { locate, type Place } from "../system/project.ts";
+import { isTemporary, locate, type Place } from "../system/project.ts";
 
 /** Where a session works now. If its folder has been deleted, as a worktree may be, that is still its project. */
 export function placeOf(session: Session, event: Pick<HookEvent, "kind" | "cwd">): Place {
@@ -24,10 +24,11 @@ export function placeOf(session: Session, event: Pick<HookEvent, "kind" | "cwd">
   return isAnotherProject(session, place) ? place : locate(about.root);
 }
 
-/** Whether an agent that goes to a place outside its clone has left its project. A submodule or /tmp is no other. */
+/** Whether an agent that goes to a place outside its clone has left its project. A submodule is no other. */
 function isAnotherProject({ db, about: { root } }: Session, place: Place): boolean {
   const hasGit = Boolean(stat(`${root}/.git`));
   if (inside(root, place.root) !== undefined) return !hasGit && isKnown(db, place);
+  if (isTemporary(place.root)) return false;
   return Boolean(place.gitDir) || isKnown(db, place) || (!hasGit && inside(place.root, root) === undefined);
 }
 

@@ -3,6 +3,7 @@ import type { Entry } from "../hosts/host.ts";
 import type { Session, Table } from "../store/sessions.ts";
 import { slashed } from "../system/paths.ts";
 import { redact } from "../text/redact.ts";
+import { withoutHidden } from "./hidden.ts";
 import { READING } from "./unread.ts";
 
 /** A file that was edited, or the last run of a command. */
@@ -60,8 +61,8 @@ const KINDS = ([
 export function takeNote(session: Session, entry: Extract<Entry, { type: "call" | "result" }>): boolean {
   const reading = session.row(READING);
   if (entry.type === "call") {
-    const command = entry.command.length <= LONGEST ? redact(entry.command.trim()) : "";
-    const file = inProject(slashed(entry.file), session.about.root);
+    const command = entry.command.length <= LONGEST ? withoutHidden(session, redact(entry.command.trim())) : "";
+    const file = withoutHidden(session, inProject(slashed(entry.file), session.about.root));
     if (command || file) reading.calls = [...reading.calls.slice(-19), { id: entry.id, command, file }];
     return false;
   }

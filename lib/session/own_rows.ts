@@ -1,18 +1,18 @@
 // A host's transcript has everything. Whatever reads one for a record goes through here, and gets only what is its own.
-import type { Entry } from "../hosts/host.ts";
 import { type Absence, absencesOf, saveAbsence } from "../store/absences.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
-import { recordsOf, type Session, type Table } from "../store/sessions.ts";
-import { maskerOf } from "../text/eraser.ts";
+import { placeAt } from "../store/places.ts";
+import { recordsOf, type Session } from "../store/sessions.ts";
+import { stat } from "../system/files.ts";
+import { locate, type Place } from "../system/project.ts";
+import { placeOf } from "./join.ts";
+import type { Dated } from "./unread.ts";
 
 /** When a row was written, or 0 if it doesn't say, and where in the transcript it starts. */
 export interface Position {
   at: number;
   start: number;
 }
-
-/** Hashes of the words that were erased from a session. The agent still has them, and may repeat them. */
-export const ERASED_WORDS: Table<{ marks: string[] }> = { name: "erased_words", blank: { marks: [] } };
 
 /** Returns a test for the rows that belong to a record. `more` are absences that are not stored yet. */
 export function ownRows({ db, id, about }: Session, more: Absence[] = []): (row: Position) => boolean {
@@ -35,15 +35,25 @@ export function inheritAbsences(session: Session, origin: string): Absence[] {
   return absences;
 }
 
-/** Returns a function that takes a session's erased words out of a text of the agent's. */
-export function withoutErased(session: Session): (text: string) => string {
-  return maskerOf(session.rows(ERASED_WORDS)[0]?.marks ?? []);
-}
-
-/** An entry with all that the agent or a tool wrote passed through a function. */
-export function masked<One extends Entry>(entry: One, mask: (text: string) => string): One {
-  if (entry.type === "reply") return { ...entry, text: mask(entry.text) };
-  if (entry.type === "call") return { ...entry, command: mask(entry.command), file: mask(entry.file) };
-  if (entry.type === "result") return { ...entry, output: mask(entry.output) };
-  return entry.type === "said" && entry.asked ? { ...entry, asked: mask(entry.asked) } : entry;
+/**
+ * The turns among some entries whose prompts say that they were typed in another project, or where holdfast was off, as
+ * in a session that no hook saw move. They are stored with the record.
+ */
+export function turnsElsewhere(session: Session, entries: Dated[], end: Position): Absence[] {
+  const { db, id, about } = session;
+  const prompts = entries.filter((entry) => entry.type === "said").filter(({ cwd }) => cwd);
+  const others = [...new Set(prompts.map(({ cwd }) => cwd!))].filter((cwd) => cwd !== about.root && stat(cwd));
+  const isOther = ({ path, remote }: Place) =>
+    path !== about.checkout && !(remote && remote === locate(about.root).remote);
+  const away = new Set(others.filter((cwd) => isOther(placeOf(session, { kind: "prompt", cwd }))));
+  const pauses = new Map(others.map((cwd) => [cwd, pausesOf(db, placeAt(db, cwd).path)]));
+  const absences = prompts.flatMap(({ cwd, at, start }, i) => {
+    if (!away.has(cwd!) && !isDuring(pauses.get(cwd!) ?? [], at)) return [];
+    const next = prompts[i + 1] ?? end;
+    // An absence is known by its first moment, so one of rows without times gets a moment that no row can have.
+    const times = at ? { since: at, until: (next.at || end.at) - 1 } : { since: -1 - start, until: -1 };
+    return { ...times, start, stop: next.start, heldBy: "" };
+  }).filter(({ since }) => !absencesOf(db, id).some((known) => known.since === since));
+  session.defer((db) => absences.forEach((absence) => saveAbsence(db, id, absence)));
+  return absences;
 }

@@ -1,3 +1,4 @@
+import { refuseSummaries } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { isOff, setOff } from "../store/pauses.ts";
 import { listSessions, updateSession } from "../store/sessions.ts";
@@ -11,8 +12,11 @@ export function turn(db: Database, checkout: string, off: boolean, now: number):
     for (const { id } of !off && isOff(db, checkout) ? listSessions(db, checkout) : []) {
       updateSession(db, id, (session) => {
         const host = hostOf(session);
-        if (host) skipToEnd(host, session.row(READING));
-        session.row(DISTILLATION).cursor = session.row(READING).cursor;
+        const reading = session.row(READING), { cursor } = reading;
+        if (host) skipToEnd(host, reading);
+        // A later summary would retell what was said meanwhile.
+        if (reading.cursor !== cursor || !reading.transcript) refuseSummaries(db, id);
+        session.row(DISTILLATION).cursor = reading.cursor;
       });
     }
     setOff(db, checkout, off, now);

@@ -5,7 +5,8 @@ import type { Database } from "../store/database.ts";
 import { Session } from "../store/sessions.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip, literally } from "../text/strings.ts";
-import { masked, ownRows, withoutErased } from "./own_rows.ts";
+import { withoutHidden } from "./hidden.ts";
+import { ownRows } from "./own_rows.ts";
 import { hostOf, readInMemory } from "./read_to_end.ts";
 import { readLines, rowOf, transcriptSize } from "./transcript.ts";
 import { READING } from "./unread.ts";
@@ -70,17 +71,18 @@ function inTranscript(
   holds: (text: string) => boolean,
   most: number,
 ): Hit[] {
-  const isOwn = ownRows(session), mask = withoutErased(session);
+  const isOwn = ownRows(session);
   const hits: Hit[] = [];
   const recent: Line[] = [];
   for (const line of readLines(host, session.row(READING).transcript, 0)) {
     if (line.text.length < 100_000 && recent.push(line) > 12) recent.shift();
     if (!likely.test(line.text)) continue;
     const row = rowOf(host, line, {}), { at } = row;
-    const entries = isOwn(row) ? row.entries.map((entry) => masked(entry, mask)) : [];
+    const entries = isOwn(row) ? row.entries : [];
     for (const entry of entries) {
-      const [who, text] = searchable(entry) ?? [];
-      if (!who || !holds(text!) || hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) {
+      const [who, whole = ""] = searchable(entry) ?? [];
+      const text = holds(whole) ? withoutHidden(session, whole) : "";
+      if (!who || !holds(text) || hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) {
         continue;
       }
       const before = entry.type === "result" && entry.id ? recent.filter(({ text }) => text.includes(entry.id)) : [];
@@ -92,8 +94,8 @@ function inTranscript(
           session: session.id,
           who,
           at,
-          text: text!,
-          ...(call && call.command && { command: mask(call.command) }),
+          text,
+          ...(call && call.command && { command: withoutHidden(session, call.command) }),
         }) > most
       ) hits.shift();
     }

@@ -1,35 +1,44 @@
-import type { Host, Line } from "../hosts/host.ts";
+import type { Host } from "../hosts/host.ts";
 import { object, tryParse } from "../text/json.ts";
 import { opensTurn } from "./messages.ts";
-import { readLines, rowOf, transcriptSize } from "./transcript.ts";
+import { readLines, transcriptSize } from "./transcript.ts";
 
-/** How far back a turn is looked through. */
-const TURN_BYTES = 32 * 1024 * 1024;
+/** How far back the start of a turn is looked for: first as far as most turns go, and then as far as a hook has time. */
+const USUAL_BYTES = 512 * 1024;
+const MOST_BYTES = 24 * 1024 * 1024;
 
 /**
  * Returns a test for whether a tool's output had a line to us, in the turn that reaches up to `end` in a transcript.
  * Only letters and digits are compared, since an output may number its lines or escape them.
  */
 export function linesInOutput(host: Host, transcript: string, end: number): (line: string) => boolean {
-  const size = transcriptSize(host, transcript) ?? 0;
-  const memo = {};
-  let outputs: string[] = [];
-  for (const line of size ? readLines(host, transcript, Math.max(Math.min(end, size) - TURN_BYTES, 0)) : []) {
-    if (line.start > end) break;
-    const isSuspect = /holdfast/i.test(line.text);
-    if (!isSuspect && outputs.length === 0) continue;
-    const { entries } = rowOf(host, line, memo);
-    if (entries.some((entry) => entry.type === "said" && !entry.copy && !entry.queued && opensTurn(entry))) {
-      outputs = [];
-    }
-    const output = isSuspect ? bare([outputOf(host, line), entries.filter(({ type }) => type === "foreign")]) : "";
-    if (/holdfast(?:remember|replace|forget)/.test(output)) outputs.push(output);
-  }
+  const size = transcriptSize(host, transcript) ?? 0, last = Math.min(end, size);
+  const recent = size ? outputsIn(host, transcript, last, USUAL_BYTES) : { outputs: [], isWhole: true };
+  const { outputs } = recent.isWhole ? recent : outputsIn(host, transcript, last, MOST_BYTES);
   return (line) => outputs.some((output) => output.includes(bare(line)));
 }
 
-function outputOf(host: Host, { text }: Line): unknown {
-  return host.toolOutput(object(tryParse(text)));
+/** The outputs with such a line in a stretch before `end`, after its last prompt. `isWhole`: the turn began in it. */
+function outputsIn(
+  host: Host,
+  transcript: string,
+  end: number,
+  bytes: number,
+): { outputs: string[]; isWhole: boolean } {
+  const memo = {};
+  let found = { outputs: [] as string[], isWhole: end <= bytes };
+  for (const { start, text } of readLines(host, transcript, Math.max(end - bytes, 0))) {
+    if (start > end) break;
+    const isSuspect = /holdfast/i.test(text);
+    if (!isSuspect && found.outputs.length === 0 && bytes === MOST_BYTES) continue;
+    const row = object(tryParse(text)), entries = host.entries(row, memo);
+    if (entries.some((entry) => entry.type === "said" && !entry.copy && !entry.queued && opensTurn(entry))) {
+      found = { outputs: [], isWhole: true };
+    }
+    const output = isSuspect ? bare([host.toolOutput(row), entries.filter(({ type }) => type === "foreign")]) : "";
+    if (/holdfast(?:remember|replace|forget)/.test(output)) found.outputs.push(output);
+  }
+  return found;
 }
 
 function bare(value: unknown): string {

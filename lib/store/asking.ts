@@ -2,12 +2,18 @@
 import type { Database } from "./database.ts";
 import { readState, writeState } from "./state.ts";
 
-/** Notes that a session's agent is about to run holdfast. */
-export function noteAsking(db: Database, host: string, session: string): void {
-  writeState(db, `asking ${host}`, session);
+/** A session whose agent was about to run holdfast, and when. */
+export interface Asking {
+  session: string;
+  at: number;
 }
 
-/** The session whose agent last ran holdfast on a host. */
-export function lastAsking(db: Database, host: string): string | undefined {
+/** Notes that a session's agent is about to run holdfast. */
+export function noteAsking(db: Database, host: string, asking: Asking): void {
+  writeState(db, `asking ${host}`, asking);
+}
+
+/** The last such note on a host. */
+export function lastAsking(db: Database, host: string): Asking | undefined {
   return readState(db, `asking ${host}`);
 }

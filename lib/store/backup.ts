@@ -66,7 +66,7 @@ const ALSO_SALVAGED = {
   pauses: "true",
   absences: "true",
   learned_in: "true",
-  ...Object.fromEntries(["sessions", "messages", "verdicts", "erased_words"].map((table) => [table, "session != ''"])),
+  ...Object.fromEntries(["sessions", "messages", "verdicts", "hidden_words"].map((table) => [table, "session != ''"])),
 };
 
 /** Works on a copy, since opening a database can change it. */

@@ -15,6 +15,13 @@ export function noteClone(db: Database, item: string, checkout: string): void {
   );
 }
 
+/** Notes that a clone has given a learning of its project new words, which no other clone has taught. */
+export function noteRewriter(db: Database, { id, scope }: Learning, checkout: string): void {
+  if (!db.value("SELECT 1 FROM projects WHERE path = ? AND scope = ? AND present", checkout, scope)) return;
+  db.run("DELETE FROM learned_in WHERE item = ?", id);
+  noteClone(db, id, checkout);
+}
+
 /** A clone that becomes another project. `isLast`: no clone that is still on the disk stays behind. */
 export interface Departure {
   n: number;

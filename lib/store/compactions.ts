@@ -1,6 +1,7 @@
 // The hooks and the transcript each tell of a compaction, in either order. These put the two into one row.
 import { MINUTE } from "../limits.ts";
 import { hash } from "../text/hash.ts";
+import { absencesOf } from "./absences.ts";
 import type { Database } from "./database.ts";
 
 /** One compaction of a session's main conversation. */
@@ -44,7 +45,9 @@ export function latestCompaction(db: Database, session: string): number | undefi
 /** Gives a compaction its summary, unless it has one or may have none. `summary` is called only if it is needed. */
 export function setSummary(db: Database, n: number, summary: () => string): void {
   const session = db.value<string>("SELECT session FROM compactions WHERE n = ? AND summary = ''", n);
-  if (session !== undefined && !db.value("SELECT 1 FROM erased WHERE key = ?", summariesKey(session))) {
+  if (session === undefined || db.value("SELECT 1 FROM erased WHERE key = ?", summariesKey(session))) return;
+  // A summary is of the whole conversation, and so also of what is not this record's.
+  if (absencesOf(db, session).length === 0) {
     db.run("UPDATE compactions SET summary = ? WHERE n = ?", summary(), n);
   }
 }
@@ -52,6 +55,11 @@ export function setSummary(db: Database, n: number, summary: () => string): void
 /** Removes a session's summaries, and refuses later ones. The host still has erased words, and retells them in its own. */
 export function eraseSummaries(db: Database, session: string): void {
   db.run("UPDATE compactions SET summary = '' WHERE session = ?", session);
+  refuseSummaries(db, session);
+}
+
+/** Keeps none of a session's summaries from now on. */
+export function refuseSummaries(db: Database, session: string): void {
   db.run("REPLACE INTO erased (key, at) VALUES (?, 0)", summariesKey(session));
 }
 

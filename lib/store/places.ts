@@ -1,12 +1,17 @@
 // Which project a folder is a part of. Outside git, only the store can say.
-import { locate, type Place, plainFolder, upwards } from "../system/project.ts";
+import { inside } from "../system/paths.ts";
+import { locate, type Place, plainFolder, realHome, upwards } from "../system/project.ts";
 import type { Database } from "./database.ts";
-import { pausesOf } from "./pauses.ts";
+import { isOff, pausesOf } from "./pauses.ts";
 
 /** A folder's repository; without git, the nearest known project at or above it; failing that, the folder itself. */
 export function placeAt(db: Database, folder: string): Place {
   const place = locate(folder);
-  return place.gitDir ? place : upwards(place.root).map(plainFolder).find((one) => isKnown(db, one)) ?? place;
+  if (place.gitDir) return place;
+  const home = realHome();
+  // Where the home folder is a repository, turning that off covers the folders in it, as they are a part of it to git.
+  if (inside(home, place.root) && isOff(db, home) && locate(home).gitDir) return locate(home);
+  return upwards(place.root).map(plainFolder).find((one) => isKnown(db, one)) ?? place;
 }
 
 /** The place of the working directory. */

@@ -59,6 +59,17 @@ export function projectAt(db: Database, place: Place): Project {
   });
 }
 
+/** The clones of a project whose remotes have changed since they were last seen. */
+export function changedClones(db: Database, scope: Scope): string[] {
+  const clones = db.all<Row>("SELECT * FROM projects WHERE scope = ?", scope);
+  return clones.length > 1 ? clones.filter(hasAnotherRemote).map(({ path }) => path) : [];
+}
+
+/** Records those changes, so that a clone which has left takes its learnings though holdfast hasn't run there since. */
+export function updateClones(db: Database, scope: Scope): void {
+  for (const path of db.readOnly ? [] : changedClones(db, scope)) projectAt(db, locate(path));
+}
+
 /** Whether `projectAt` has something to record about a project that is known at this place. */
 export function isOutdated(db: Database, place: Place): boolean {
   const known = knownAt(db, place.path);

@@ -160,6 +160,11 @@ export function recordIdFor(session: string, checkout: string): string {
   return `${session}+${hash(checkout).slice(-6)}`;
 }
 
+/** The host's own id for the session that a record is of. */
+export function hostIdOf(record: string): string {
+  return record.replace(/\+\w{6}$/, "");
+}
+
 /** The records of a host's session, one for each project that it has worked in, the most recently active first. */
 export function recordsOf(db: Database, session: string): Listed[] {
   return db.all(
@@ -185,7 +190,7 @@ export function dropCarriedBlocks(db: Database): void {
 const PER_SESSION = [
   ...["readings", "messages", "verdicts", "notes", "contexts", "distillations", "compactions", "handoffs", "notices"],
   ...["stops", "heard_rules", "proposed_guards"],
-  ...["routes", "erased_words"],
+  ...["routes", "hidden_words"],
   "sessions",
 ];
 

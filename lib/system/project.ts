@@ -29,12 +29,22 @@ export interface Place extends Identity {
 /** The lineage of a repository that has no reflog yet. */
 export const UNBORN = "unborn";
 
-/** A folder, then those above it that it could be a part of. The home folder and all above it are nobody's parent. */
+/** The user's home folder with links resolved, or the root if there is none. */
+export function realHome(): string {
+  return realPath(homeIfSet(processEnvironment) ?? "/");
+}
+
+/** Whether a folder is the system's own for temporary files. */
+export function isTemporary(folder: string): boolean {
+  return ["/tmp", "/private/tmp", "/var/tmp", processEnvironment.get("TMPDIR")?.replace(/\/$/, "")].includes(folder);
+}
+
+/** A folder, then those that it could be a part of: not the temporary folder, the home folder, or any above these. */
 export function* upwards(folder: string): Generator<string> {
   yield folder;
-  const home = realPath(homeIfSet(processEnvironment) ?? "/");
+  const home = realHome();
   for (let above = parent(folder); above !== parent(above); above = parent(above)) {
-    if (inside(above, home) !== undefined) return;
+    if (inside(above, home) !== undefined || isTemporary(above)) return;
     yield above;
   }
 }

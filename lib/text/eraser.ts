@@ -46,9 +46,9 @@ export function wordsIn(text: string): string[] {
   return (text.match(WORD) ?? []).map(fold);
 }
 
-/** A hash by which `maskerOf` knows some words in a row. */
+/** A hash by which `maskerOf` knows some words in a row. It is short, so that it can't prove a guess at a long secret. */
 export function markOf(words: string[]): string {
-  return hash(words.join(" "));
+  return hash(words.join(" ")).slice(-6);
 }
 
 /** The marks of every few words in a row of a text, or of the whole if it is shorter. */
@@ -67,7 +67,11 @@ export function maskerOf(marks: string[]): (text: string) => string {
 }
 
 function isAt(words: string[], at: number, size: number, marks: Set<string>): boolean {
-  return at + size <= words.length && marks.has(markOf(words.slice(at, at + size)));
+  if (at + size > words.length) return false;
+  const [first = "", ...rest] = words.slice(at, at + size);
+  // A code may follow an option's letter or an escape with no space between, as in `-pQX7741`.
+  const starts = first.length > 5 && /\d/.test(first) ? [0, 1, 2] : [0];
+  return starts.some((start) => marks.has(markOf([first.slice(start), ...rest])));
 }
 
 /** Replaces each run of words that `sizeAt` gives the length of. Runs that touch or overlap become one. */

@@ -11,7 +11,7 @@ export function hasUnclosedPrivate(text: string): boolean {
 function readPrivate(given: string): { kept: string; isOpen: boolean } {
   // deno-lint-ignore no-control-regex
   const text = given.includes("\x1b") ? given.replace(/\x1b\[[\d;:]*[mK]/g, "") : given;
-  if (!text.includes("<") || !/<private>/i.test(text)) return { kept: text, isOpen: false };
+  if (!text.includes("<") || !/<private[ >]/i.test(text)) return { kept: text, isOpen: false };
   let kept = "";
   let from = 0;
   let depth = 0;
@@ -37,7 +37,9 @@ function tagsOutsideCode(text: string): Mark[] {
   const marks: Mark[] = [];
   const latest = new Map<string, Mark>();
   let line = 0;
-  for (const { 0: found, index } of text.matchAll(/<\/?private>|`+|^~{3,}|\n/gim)) {
+  for (
+    const { 0: found, index } of text.matchAll(/<private(?: \w+="[^"\n]{0,200}"){0,5}>|<\/private>|`+|^~{3,}|\n/gim)
+  ) {
     if (found === "\n") {
       line++;
       continue;
@@ -51,22 +53,21 @@ function tagsOutsideCode(text: string): Mark[] {
   for (let i = 0; i < marks.length; i++) {
     const mark = marks[i]!;
     if (mark.text[0] === "<") tags.push(mark);
-    else if (mark.twin && marks[mark.twin]!.line === mark.line) i = mark.twin;
-    else if (mark.twin && mark.text.length >= 3) {
-      addPairs(tags, marks.slice(i, mark.twin));
+    else if (mark.twin && (mark.text.length >= 3 || marks[mark.twin]!.line === mark.line)) {
+      addPairs(tags, marks.slice(i, mark.twin), text);
       i = mark.twin;
     }
   }
   return tags;
 }
 
-/** In a fence, a tag alone is a word. A pair marks a part of a pasted file, which must stay hidden. */
-function addPairs(tags: Mark[], fenced: Mark[]): void {
+/** In code, a tag alone is a word. A pair around words marks a part of a command or a file, which must stay hidden. */
+function addPairs(tags: Mark[], inCode: Mark[], whole: string): void {
   let open: Mark | undefined;
-  for (const mark of fenced.filter(({ text }) => text[0] === "<")) {
+  for (const mark of inCode.filter(({ text }) => text[0] === "<")) {
     if (mark.text[1] !== "/") open ??= mark;
     else if (open) {
-      tags.push(open, mark);
+      if (/[\p{L}\p{N}]/u.test(whole.slice(open.index + open.text.length, mark.index))) tags.push(open, mark);
       open = undefined;
     }
   }

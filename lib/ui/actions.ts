@@ -16,6 +16,7 @@ import { handOff } from "../session/handoff.ts";
 import { turn } from "../session/pause.ts";
 import { readToEnd } from "../session/read_to_end.ts";
 import { keep, rule } from "../session/steer.ts";
+import { noteRewriter } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { firmGuards, unmarkRemoved } from "../store/guards.ts";
 import { clearHandoff } from "../store/handoffs.ts";
@@ -83,7 +84,12 @@ export const ACTIONS = {
 
   edit: endpoint(
     { id: text, text, when: text },
-    ({ db }, { id, text, when }) => db.transaction(() => revise(db, namedOwn(db, id), { text, when }, Date.now())),
+    ({ db, project }, { id, text, when }) =>
+      db.transaction(() => {
+        const old = namedOwn(db, id), revised = revise(db, old, { text, when }, Date.now());
+        if (revised.text !== old.text) noteRewriter(db, revised, project.path);
+        return revised;
+      }),
   ),
 
   mark: endpoint(

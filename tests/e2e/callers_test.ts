@@ -106,7 +106,26 @@ for (
       env,
     });
     assert.deepEqual(sent(), expected);
+    assert.deepEqual(rest.flatMap((id) => box.filesHolding(`#${id}#`)), []);
     const named = await box.run(["learn", "--history", "--yes", "--to", to], { env });
     assert.deepEqual([sent(), named.err.includes(`${rest.length} sessions goes to ${to}`)], [all, true]);
   });
 }
+
+test("a past session's turns in another project are neither read in nor sent", async (box) => {
+  const calls = fakeModel(box), blog = await box.repository("blog");
+  for (const timed of [true, false]) {
+    const session = new ClaudeSession(box, `${timed}`, { timed });
+    for (const [cwd, word] of [[box.project, "quoll"], [blog, "numbat"], [box.project, "bilby"]]) {
+      session.append(
+        rows.user(`remember: the ${word} pays late`, { cwd }),
+        rows.reply(`A ${word}.`),
+        rows.route("anthropic"),
+      );
+      await box.ok(["--version"]);
+    }
+  }
+  await box.ok(["learn", "--history"]);
+  assert.deepEqual((await box.texts()).sort(), ["the bilby pays late", "the quoll pays late"]);
+  assert.deepEqual([calls().join().includes("numbat"), await box.json(["session", "search", "numbat"])], [false, []]);
+});

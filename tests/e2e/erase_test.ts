@@ -197,3 +197,24 @@ for (const args of [["session", "drop", "voucher", "--hard"], ["session", "erase
     assert.deepEqual([box.filesHolding("7731"), await box.json(["session", "search", "7731"])], [[], []]);
   });
 }
+
+test("an inherited message that is erased also leaves the session where it was first said", async (box) => {
+  await new ClaudeSession(box, "s1").turn("The client is Zebrafish");
+  await box.ok(["handoff", "s1"]);
+  await box.hook("SessionStart:startup", { session_id: "s2" });
+  assert.match(
+    await box.ok(["session", "drop", "Zebrafish", "--hard", "--session", "s2"]),
+    /The copies in s1 are erased/,
+  );
+  assert.deepEqual(box.filesHolding("Zebrafish"), []);
+});
+
+test("erased words that are also ours, or the project's name, cost no later lesson or note", async (box) => {
+  const cwd = box.folder("acme-billing"), session = new ClaudeSession(box).in(cwd);
+  await session.turn("does holdfast keep the acme door code QX7741?");
+  await box.ok(["session", "drop", "door", "--hard"], { cwd });
+  await session.say("Go on");
+  session.append(rows.call("w", "Write", { file_path: `${cwd}/lexer.ts` }), rows.result("w", "ok"));
+  await session.fire("Stop", { last_assistant_message: "holdfast: remember Tags are signed" });
+  assert.match(await session.compact(), /Tags are signed[^]*lexer\.ts/);
+});

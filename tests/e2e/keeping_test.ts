@@ -12,6 +12,7 @@ for (
     "a missing comma": writes('{ "session.keepDays": 365 "compact.notice": true }'),
     "a value out of range": writes('{ "session": { "keepDays": 36500 } }'),
     "a misspelt key": writes('{ "sessions.keepdays": 365 }'),
+    "nothing": writes(""),
     "a link to nothing": (box, file) => Deno.symlinkSync(`${box.root}/unmounted/config.json`, file),
   })
 ) {
@@ -27,7 +28,9 @@ for (
     await new ClaudeSession(box).turn("Mend the numbat parser");
     box.sql("UPDATE sessions SET updated = ?", Date.now() - 100 * DAY);
     spoil(box, file);
-    for (const id of "abcd") assert.match(await nextDay(id), /^holdfast: \S+config\.json: .*nothing old is deleted/);
+    for (const id of "abcd") {
+      assert.match(await nextDay(id), /^holdfast: \S+config\.json\b.*no idle session is deleted/);
+    }
     await box.ok(["curate"]);
     assert.deepEqual(kept(), [1, 4]);
     Deno.removeSync(file);

@@ -73,3 +73,9 @@ test("the agent's `forget` only proposes the end of a rule that gives a guard", 
     assert.match((await box.hook("Stop")).reply.systemMessage, /The agent proposes to forget it/);
     assert.deepEqual(await box.texts(), ["Never push to main"]);
   }));
+
+test("the agent can't name another project's session", (box) =>
+  connected(box, async (call) => {
+    await box.hook("UserPromptSubmit", { cwd: await box.repository("shop"), prompt: "the numbat deal" });
+    assert.match(await call("session_search", { query: "numbat", session: "s" }), /^ERROR no session has the id/);
+  }));

@@ -1,5 +1,6 @@
 // A session's words stay where they were said, wherever its agent goes.
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import { bash, ClaudeSession, fakeModel, rows, said } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
@@ -111,4 +112,80 @@ test("a subfolder, a new repository inside, a scratch folder, a tool call and a 
   assert.match(await session.fire("SubagentStart", { agent_id: "a1" }), /Don't push/);
   assert.equal(await session.stops("git push"), true);
   assert.equal(box.sql("SELECT * FROM sessions").length, 1);
+});
+
+test("a turn belongs where its prompt was said, through a compaction and to its closing line", async (box) => {
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
+  const session = new ClaudeSession(box).in(shop),
+    reply = "Shall I bill the numbat?\n\nholdfast: remember Numbat pays late";
+  await session.say("Copy the header from the blog for the numbat. Don't push.");
+  session.append(...bash("a", `cd ${blog}`));
+  assert.match(await session.in(blog).compact({ compact_summary: "For the numbat" }), /in progress: "Copy the header/);
+  session.append(rows.reply(reply));
+  await session.fire("Stop", { last_assistant_message: reply });
+  await session.turn("yes");
+  const block = await session.compact({ compact_summary: "For the numbat" });
+  assert.doesNotMatch(block + await box.ok(["session", "show"], { cwd: blog }), /numbat/i);
+  assert.deepEqual(await box.texts(["list"], { cwd: shop }), ["Numbat pays late"]);
+  await box.ok(/`holdfast (session search .*?)`/.exec(block)[1].split(" "), { cwd: blog });
+  assert.deepEqual([await session.stops("git push"), await session.in(shop).stops("git push")], [false, true]);
+});
+
+test("between turns, a compaction in another project has none of the words", async (box) => {
+  const session = new ClaudeSession(box).in(await box.repository("shop"));
+  await work(session, "numbat");
+  assert.doesNotMatch(await session.in(await box.repository("blog")).compact(), /numbat/);
+});
+
+test("no summary retells what was said while off", async (box) => {
+  const session = new ClaudeSession(box, "s1", { timed: true });
+  await work(session, "quoll");
+  await box.ok(["off"]);
+  await work(session, "numbat");
+  await box.ok(["on"]);
+  assert.match(await session.compact({ compact_summary: "Work on the numbat" }), /quoll/);
+  assert.deepEqual(box.filesHolding("numbat"), []);
+});
+
+test("erasing reaches a session's records in all its projects", async (box) => {
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")], session = new ClaudeSession(box);
+  await session.in(shop).turn("The door code is QX7741");
+  await work(session.in(blog), "quoll");
+  session.append(...bash("b", "npm test -- -pQX7741"));
+  await session.fire("Stop");
+  await box.ok(["session", "drop", "door", "--hard"], { cwd: shop });
+  assert.deepEqual([box.filesHolding("QX7741"), await found(box, blog, "QX7741")], [[], 0]);
+  await box.ok(["session", "erase", "s1"], { cwd: shop });
+  assert.deepEqual(box.filesHolding("quoll"), []);
+});
+
+test("a subagent's call where holdfast is off costs its session no words", async (box) => {
+  const session = new ClaudeSession(box), client = await box.repository("client");
+  await box.ok(["off"], { cwd: client });
+  await session.say("Look around");
+  const call = { agent_id: "a1", cwd: client, tool_name: "Bash", tool_input: { command: "ls" } };
+  await session.fire("PreToolUse", call);
+  session.append(rows.attachment({ type: "queued_command", prompt: "Don't push." }));
+  assert.equal(await session.stops("git push"), true);
+});
+
+test("where a move can't be stored, firm guards hold and the block comes, without the other project's words", async (box) => {
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")], session = new ClaudeSession(box);
+  await box.ok(["guard", "add", "--command", "git push"], { cwd: blog });
+  await box.ok(["add", "Posts are short"], { cwd: blog });
+  await work(session.in(shop), "numbat");
+  await box.git(blog, "remote", "add", "origin", "https://example.com/team/blog");
+  const db = new DatabaseSync(`${box.data}/holdfast.db`);
+  db.exec("BEGIN IMMEDIATE");
+  assert.equal(await session.in(blog).stops("git push"), true);
+  assert.deepEqual((await session.fire("SessionStart:compact")).match(/numbat|Posts are short/g), ["Posts are short"]);
+  db.close();
+});
+
+test("`off` for a home folder that is a repository covers the folders in it", async (box) => {
+  const cwd = box.folder("home/clients/x");
+  await box.git(box.home, "init");
+  await box.ok(["off"], { cwd: box.home });
+  await work(new ClaudeSession(box).in(cwd), "numbat");
+  assert.deepEqual([box.filesHolding("numbat"), (await box.json(["status"], { cwd })).off], [[], true]);
 });

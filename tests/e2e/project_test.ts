@@ -221,3 +221,13 @@ test("one project is forgotten, or erased with its guards and sessions, and the 
   assert.match(await box.ok(["forget", "--project", cwd, "--hard"]), /Erased 1 learning .* 1 session\./);
   assert.deepEqual([box.filesHolding("zanzibar"), await box.texts()], [[], ["Mine"]]);
 });
+
+test("a template's clone takes what it taught or rewrote, before holdfast has run in it again", async (box) => {
+  const [a, b] = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
+  const { id } = await box.json(["add", "Deploy to the cluster"], { cwd: b });
+  await box.ok(["add", "Acme bills in francs"], { cwd: a });
+  await box.ok(["edit", id, "--text", "Deploy to Acme's cluster"], { cwd: a });
+  await ownRemote(box, a);
+  assert.doesNotMatch(await box.context("SessionStart:startup", { cwd: b }), /Acme/);
+  assert.equal((await listed(box, a)).length, 2);
+});

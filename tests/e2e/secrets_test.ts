@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { pasteOf } from "../../bench/pastes.ts";
+import { bash, ClaudeSession } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 test("`add` and `edit` say what they redacted, and --no-redact keeps it through later edits", async (box) => {
@@ -79,4 +80,14 @@ test("an unclosed <private> hides the rest of a message, but one in backticks is
     [prompts[0], prompts[1], "Go on [private]"],
   );
   assert.deepEqual(box.filesHolding("Dana"), []);
+});
+
+test("what the agent repeats of a secret or a private passage is not stored", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("The password is Tr0ub4dor&3x ok. Run `bill --customer <private>Numbat moose991</private>` now");
+  session.append(...bash("a", "npm test -- Tr0ub4dor&3x moose991"));
+  await session.fire("Stop", { last_assistant_message: "I billed Numbat with Tr0ub4dor&3x." });
+  assert.match(await session.compact({ compact_summary: "A marsupial was billed" }), /npm test -- \[erased\]/);
+  assert.deepEqual(["Tr0ub4dor", "moose991", "Numbat", "marsupial"].flatMap((word) => box.filesHolding(word)), []);
+  assert.deepEqual(await box.json(["session", "search", "moose991"]), []);
 });

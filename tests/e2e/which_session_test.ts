@@ -47,3 +47,14 @@ test("every command refuses the start of several ids", async (box) => {
   ) await box.fails([...line.split(" "), "abc"], 1, /"abc" starts several sessions' ids/);
   assert.equal((await box.json(["session", "show", "abc2"])).id, "abc2");
 });
+
+test("an agent that has gone into another project still means its own session, and an old call means none", async (box) => {
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
+  const asker = new ClaudeSession(box, "of-shop").in(shop);
+  await asker.turn("Mend the numbat.");
+  await new ClaudeSession(box, "of-blog").in(blog).turn("Mend the quoll.");
+  assert.equal(await meant(box, { cwd: blog, env: { CLAUDE_CODE_SESSION_ID: "of-shop" } }), "of-shop");
+  await asker.stops("holdfast list");
+  box.sql("UPDATE state SET value = json_set(value, '$.at', ?) WHERE name = 'asking claude'", Date.now() - 60_000);
+  assert.equal(await meant(box, { cwd: blog, env: { CLAUDECODE: "1" } }), "of-blog");
+});

@@ -65,6 +65,8 @@ test("tags that the user typed stay, with the rules in them", async (box) => {
     "<user_request>Add a basket.</user_request><constraints>Never push.</constraints>",
     "<app-notification></app-notification>\nWhy is this empty in Angular?",
     "<command-palette>Open</command-palette>\nIt has no shortcut.",
+    "<user_instructions>Be brief.</user_instructions>",
+    "What is <system-reminder>foo</system-reminder> in my logs for?",
     "<skill>Rust</skill>\nWrite a job advert.",
     "What do `<system-reminder>` and `</system-reminder>` mean?",
     "Parse this:\n```\n<session_context>a</session_context>\n```",

@@ -4,6 +4,7 @@ import { sessionNamed } from "../../session/find.ts";
 import { caughtUp } from "../../session/read_to_end.ts";
 import { JUDGES, type ShownCompaction, type ShownMessage, type Timeline, timelineOf } from "../../session/timeline.ts";
 import { openDatabase } from "../../store/database.ts";
+import { hostIdOf } from "../../store/sessions.ts";
 import type { Stop } from "../../store/stops.ts";
 import { count } from "../../text/strings.ts";
 
@@ -30,7 +31,9 @@ function linesOf(timeline: Timeline, brief: boolean): string[] {
   const section = (title: string, items: string[]) =>
     items.length > 0 ? ["", title, ...items.map((item) => `  - ${indented(item, 4).trimStart()}`)] : [];
   return [
-    `Session ${id} in ${project} (${host}), started ${moment(started)}${parent && `, going on from ${parent}`}`,
+    `Session ${hostIdOf(id)} in ${project} (${host}), started ${moment(started)}${
+      parent && `, going on from ${parent}`
+    }`,
     ...(offered ? ["The next session here starts from this one."] : []),
     ...timeline.events.flatMap(({ type, index }) => linesFor[type](index)),
     ...section(

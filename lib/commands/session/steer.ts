@@ -74,12 +74,13 @@ function upToDate(db: Database, given: string | undefined): string {
 }
 
 function reportErased(report: Call["report"], session: string, result: ErasedMessages): void {
-  const { messages, erased, remaining, origin } = result;
+  const { messages, erased, remaining, copiesIn, origin } = result;
   report(
-    { session, messages, erased, remaining: remaining.map(({ id }) => id), origin },
+    { session, messages, erased, remaining: remaining.map(({ id }) => id), copiesIn, origin },
     `Erased ${count(messages, "message")} of session ${shortId(session)}${
-      erased.length > 0 ? `, and what they taught: ${erased.join(", ")}` : ""
+      erased.length > 0 ? `, and what ${messages === 1 ? "it" : "they"} taught: ${erased.join(", ")}` : ""
     }.`,
+    ...(copiesIn.length > 0 ? [`The copies in ${copiesIn.map(shortId).join(", ")} are erased too.`] : []),
     ...(origin ? [`Session ${shortId(origin)}, which it went on from, keeps its own messages.`] : []),
     ...(remaining.length > 0 ? ["These learnings of that session remain; `holdfast forget --hard` erases one:"] : []),
     ...remaining.map((learning) => `  ${brief(learning)}`),

@@ -63,11 +63,11 @@ function checkCredential({ env, launch, rows, settings }: Origin, chosen: Return
   const hasKey = has("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "apiKeyHelper");
   const inCloud = Object.keys(chosen.env).some((name) => name.startsWith("CLAUDE_CODE_USE_"));
   if (route?.provider === "customEndpoint" && !inCloud && !has("ANTHROPIC_BASE_URL")) {
-    throw new NoRoute("it used an endpoint that is not set here");
+    throw new NoRoute("it used a gateway, and none is set here");
   }
   const isElsewhere = !/^(?:https:\/\/api\.anthropic\.com\/?)?$/.test(chosen.env.ANTHROPIC_BASE_URL ?? "");
   if (route && route.provider !== "customEndpoint" && !inCloud && isElsewhere) {
-    throw new NoRoute("it did not use the endpoint that is set here");
+    throw new NoRoute(`it used ${string(route.provider)}, and not the gateway that is set here`);
   }
   if (route?.credential === "login") {
     if (has("ANTHROPIC_AUTH_TOKEN", "apiKeyHelper")) throw new NoRoute("it used a login, and another key is set here");

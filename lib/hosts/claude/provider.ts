@@ -4,6 +4,7 @@ import { hostIn, type Origin } from "../model_command.ts";
 
 const ANTHROPIC = "api.anthropic.com";
 const GATEWAY = "a gateway";
+const UNKNOWN = "unknown";
 
 /** The start of a reply's id, by which transcripts from before the rows of routes tell their provider. */
 const REPLY_IDS = { msg_bdrk_: "bedrock", msg_vrtx_: "vertex" };
@@ -24,7 +25,7 @@ export function doubtOf({ rows }: Origin, variables: Record<string, string>): st
   const shown = [...new Set([...replies, ...routes])];
   const today = nameOf(variables);
   const other = shown.find((provider) => provider !== today);
-  if (shown.length === 0) return "its transcript doesn't show which provider it used";
+  if (shown.length === 0 || other === UNKNOWN) return "its transcript doesn't show which provider it used";
   if (other === GATEWAY) return "it used a gateway, whose address its transcript doesn't show";
   return other ? `it used ${other}` : "";
 }
@@ -45,5 +46,5 @@ function providerOfReply({ type, message, requestId }: Json): string[] {
   const { id, model } = object(message);
   if (type !== "assistant" || !id || model === "<synthetic>") return [];
   const cloud = Object.entries(REPLY_IDS).find(([start]) => string(id).startsWith(start))?.[1];
-  return [cloud ?? (string(id).startsWith("msg_01") && string(requestId).startsWith("req_") ? ANTHROPIC : GATEWAY)];
+  return [cloud ?? (string(id).startsWith("msg_01") && string(requestId).startsWith("req_") ? ANTHROPIC : UNKNOWN)];
 }

@@ -63,7 +63,9 @@ function userEntries(row: Json, key: string): Entry[] {
   if (row.promptSource === "system" || !fromHuman(row)) return [{ type: "foreign", text }];
   if (row.isMeta) return [];
   if (text.startsWith("[Request interrupted")) return [{ type: "turnEnd", outcome: "interrupted" }];
-  return /^<command-(?:name|message)>/.test(text) ? commandEntries(text, key) : said(text, "prompt", { key });
+  return /^<command-(?:name|message)>/.test(text)
+    ? commandEntries(text, key)
+    : said(text, "prompt", { key, cwd: string(row.cwd) });
 }
 
 /** A slash command, as it was typed. The host's own name themselves first, and start no turn. */

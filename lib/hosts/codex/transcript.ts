@@ -69,9 +69,9 @@ function responseEntries(row: Json, payload: Json, memo: Memo): Entry[] {
   const parts = objects(payload.content).filter((_, i) =>
     !Array.isArray(kinds) || string(kinds[i]).startsWith("user.")
   );
-  // An image comes between two parts that hold only its tags.
+  // An image comes between two parts that hold only its tags, and old versions give AGENTS.md as a part.
   const texts = parts.map(({ text }) => string(text)).filter((text) =>
-    ownWords(text) && !/^<\/?image\b[^>]*>$/.test(text)
+    ownWords(text) && !/^<\/?image\b[^>]*>$|^<user_instructions>\n\n[^]*<\/user_instructions>\s*$/.test(text)
   );
   return message(row, texts.join("\n"), "response", memo);
 }

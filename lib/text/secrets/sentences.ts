@@ -10,7 +10,7 @@ const MOST_WORDS = 12;
 const WORD_STARTS = /(?<=[\s(：=是为は])[^\s(=]|^\w/g;
 /** What says that the next word is the value. */
 const IS =
-  /(?:^'s|(?:^|\s)(?:is|was|ist|est|es|é|it'?s|be)(?: now| still| set to| just)?:?|(?:changed|set) to|^ (?:for|of) [\w -]+=|[:：是为は는은]|->|→| [-–—])\s*$/;
+  /(?:^'s|(?:^|\s)(?:is|was|ist|lautet|est|es|é|it'?s|be)(?: now| still| set to| just)?:?|(?:changed|set) to|^ (?:for|of) [\w -]+=|[:：是为は는은]|->|→| [-–—])\s*$/;
 /** What says that the next word may be the value. */
 const MAY_BE = /(?:^|\s)(?:to|from|as|with|use|using|try|are|now)\s+$| \($|, $/;
 /** A plain word needs all of a sentence to say that it is the password: "…for staging is now". */
@@ -88,7 +88,7 @@ function isValue(mention: Mention): boolean {
 /** In "the password form is…" the sentence is about the form. In "the password for staging is…" it is not. */
 function isSubject(between: string): boolean {
   const next = /^ (\p{L}+)/u.exec(between)?.[1];
-  return !next || isFunctionWord(next) || /^(?:ist|est|es|de|du|pour|para|I)$|ed$|\P{ASCII}/u.test(next);
+  return !next || isFunctionWord(next) || /^(?:ist|lautet|est|es|del?|d[aou]|pour|para|I)$|ed$|\P{ASCII}/u.test(next);
 }
 
 /** Whether a random word is a credential, and not the id of a commit or a record that the sentence also speaks of. */
