@@ -33,7 +33,7 @@ import { hasUnclosedPrivate } from "./text/redact.ts";
 /** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
 export interface Loaded {
   prompt?: typeof import("./recall/prompt.ts");
-  agent?: typeof import("./learning/from_agent.ts");
+  agent?: typeof import("./learning/from_agent.ts") & typeof import("./learning/closing_lines.ts");
   guards?: typeof import("./guard/prepare.ts");
   tool?: typeof import("./guard/call.ts") & typeof import("./guard/check.ts");
 }
@@ -90,7 +90,9 @@ function obeyAgent({ agent, db, host, event, session, entries, readAgain, now }:
     entry.type === "reply" && !readAgain && (!entry.at || entry.at >= session.about.started) ? [entry] : []
   );
   const last = event.kind === "turnEnd" && !event.agent ? [{ text: event.reply, start: Infinity }] : [];
-  return [...replies, ...last].flatMap((reply) => agent.obey(session, host, reply, now));
+  return [...replies, ...last].flatMap(({ text, start }) =>
+    agent.obey(session, host, { lines: agent.closingLines(text), start }, now)
+  );
 }
 
 /** What the user has typed since the last hook: a prompt, or words in the midst of a turn that no hook brings. */

@@ -1,4 +1,3 @@
-// The only module that knows markdown-it.
 import MarkdownIt from "markdown-it";
 
 /** A block of a document, with the blocks inside it. */

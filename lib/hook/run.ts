@@ -155,7 +155,8 @@ async function load(event: HookEvent, config: Config, unread: Unread | undefined
   const isChecked = event.kind === "tool" && event.call.kind !== "read";
   const prepares = config["guard.enabled"] && (event.kind === "prompt" || event.kind === "start");
   return {
-    ...(isAddressed && { agent: await import("../learning/from_agent.ts") }),
+    ...(isAddressed &&
+      { agent: { ...await import("../learning/from_agent.ts"), ...await import("../learning/closing_lines.ts") } }),
     ...(isChecked && { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } }),
     ...(event.kind === "prompt" && event.text && { prompt: await import("../recall/prompt.ts") }),
     ...(prepares && { guards: await import("../guard/prepare.ts") }),

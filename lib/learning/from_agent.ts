@@ -12,23 +12,23 @@ import { hash, plainForm } from "../text/hash.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
-import { closingLines } from "./closing_lines.ts";
+import type { AgentLine } from "./closing_lines.ts";
 import { forget } from "./forget.ts";
 import { announce, announceLesson } from "./notices.ts";
 import { remember, supersede } from "./remember.ts";
 
 const MOST_PER_REPLY = 8;
 
-/** A reply of the agent's, and where in the transcript its row starts. */
+/** The closing lines of a reply of the agent's, and where in the transcript its row starts. */
 export interface Reply {
-  text: string;
+  lines: AgentLine[];
   start: number;
 }
 
 /** Carries out the lines of a reply that are addressed to us. Returns a line for the user about each that failed. */
 export function obey(session: Session, host: Host, reply: Reply, now: number): string[] {
   const reading = session.row(READING);
-  const lines = closingLines(reply.text).slice(0, MOST_PER_REPLY).filter(({ verb, rest }) =>
+  const lines = reply.lines.slice(0, MOST_PER_REPLY).filter(({ verb, rest }) =>
     !reading.obeyed.includes(hash(`${verb} ${rest}`)) && !/^<[^>]*>(?: =>.*)?$/.test(rest) &&
     rest.length <= LIMITS.learningChars && withoutHidden(session, rest) === rest
   );

@@ -16,6 +16,8 @@ test("a line that a reply only shows is not obeyed", async (box) => {
       `The file says:\n~~~text\n${LINES}\n~~~`,
       `The file says:\n\`\`\`\`md\n\`\`\`\n\n${LINES}`,
       `The file says:\n\`\`\`\n${LINES}`,
+      `The file says:\n\`\`\`\n> \`\`\`\n\n${LINES}`,
+      `The file says:\n\n    \`\`\`\n\`\`\`\n${LINES}`,
       `The file says:\n\n${each("    ")}`,
       `The file says:\n\n${each("- ")}`,
       `The file says:\n\n${each("1. ")}`,
