@@ -42,6 +42,8 @@ export class Database implements Disposable {
   #sqlite: DatabaseSync;
   #statements = new Map<string, { statement: StatementSync; names: string[] }>();
   #inTransaction = false;
+  /** SQLite's `data_version` when it was last read, if waits start again. Other processes' commits change it. */
+  #version: number | undefined;
 
   constructor(readonly file: string, options: { readOnly?: boolean } = {}) {
     this.#sqlite = this.#explained(() => new DatabaseSync(file, options));
@@ -65,7 +67,13 @@ export class Database implements Disposable {
 
   /** Sets how long a write waits for another process's lock. */
   waitForLock(ms: number): void {
+    this.#version = undefined;
     this.exec(`PRAGMA busy_timeout = ${ms}`);
+  }
+
+  /** SQLite's waiters don't queue, so in a crowd one can lose every try. Its wait now starts again while others commit. */
+  waitWhileOthersWrite(): void {
+    this.#version = this.value("PRAGMA data_version");
   }
 
   /** Runs statements that take no values. */
@@ -142,8 +150,18 @@ export class Database implements Disposable {
       return action();
     } catch (error) {
       const trouble = troubleOf(messageOf(error));
+      if (trouble === "locked" && !this.#inTransaction && this.#othersWrote()) return this.#explained(action);
       throw trouble ? new StoreError(trouble, this.file) : error;
     }
+  }
+
+  #othersWrote(): boolean {
+    const seen = this.#version;
+    if (seen === undefined) return false;
+    // Unset meanwhile, so that a read which is locked out too ends the wait.
+    this.#version = undefined;
+    this.waitWhileOthersWrite();
+    return this.#version !== seen;
   }
 }
 
@@ -200,6 +218,7 @@ export function openDatabase(home: string, access: Access): Database {
     db.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = ${access === "hook" ? "NORMAL" : "FULL"}`);
     const version = db.value<number>("PRAGMA user_version")!;
     if (version < 1) throw new StoreError("damaged", file);
+    if (access !== "hook") db.waitWhileOthersWrite();
     if (version !== MIGRATIONS.length) migrate(db);
     return access === "read" ? readOnly(db) : db;
   } catch (error) {

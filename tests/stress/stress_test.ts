@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
+import { setTimeout as delay } from "node:timers/promises";
 import { remove, stat } from "../../lib/system/files.ts";
 import { canMount, inMounts } from "../support/mounts.ts";
 import { EXECUTABLE, onPath, test } from "../support/sandbox.ts";
@@ -55,6 +57,26 @@ test("64 processes mixing writes, hooks and curation lose no acknowledged write"
   await box.settle();
   assert.equal(acknowledged.length, 320);
   await assertWhole(box, acknowledged);
+});
+
+test("a command waits past its 20 seconds while the lock changes hands, and not for one that is stuck", async (box) => {
+  await box.add("First");
+  const other = new DatabaseSync(`${box.data}/holdfast.db`);
+  try {
+    other.exec("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
+    const stuck = await box.run(["add", "Second"]);
+    assert.deepEqual([stuck.code, /is locked by another process/.test(stuck.err)], [1, true]);
+    const adding = box.run(["add", "Third"]);
+    for (let commit = 0; commit < 5; commit++) {
+      await delay(5_000);
+      other.exec("UPDATE learnings SET recalled = recalled + 1; COMMIT; BEGIN IMMEDIATE");
+    }
+    other.exec("COMMIT");
+    assert.equal((await adding).code, 0);
+  } finally {
+    other.close();
+  }
+  assert.deepEqual((await box.texts()).sort(), ["First", "Third"]);
 });
 
 test("50 kills during writes", async (box) => {
