@@ -55,7 +55,6 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
   await using box = new Sandbox();
   await box.repository("project");
   box.write("CLAUDE.md", learnings(30).map(({ text }) => `- Always ${text}.\n`).join(""));
-  box.folder("home/.claude");
   await box.import(learnings(size).map((row, i) => i % 10 === 0 ? { ...row, paths: [`packages/p${i}/**/*.ts`] } : row));
   await box.ok(["config", "set", "model.dailyCalls", "1000"]);
   box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[]}}'`);
@@ -64,7 +63,7 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
   const hooks = new Map();
   // The first two rounds warm the caches, and the last measures memory.
   for (let round = -2; round <= ROUNDS; round++) {
-    const transcript_path = box.write(`${box.root}/${round}.jsonl`, "");
+    const transcript_path = box.write(`${box.home}/.claude/projects/project/s${round}.jsonl`, "");
     for (const [label, host, payload, rows = []] of session(round + 2)) {
       Deno.writeTextFileSync(transcript_path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""), { append: true });
       const args = ["hook", "--host", host];
@@ -86,6 +85,7 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
   }
   const errors = (await box.json(["status"])).errors;
   if (errors.length > 0) throw new Error(`a hook failed: ${JSON.stringify(errors)}`);
+  if (box.sql("SELECT 1 FROM routes WHERE route LIKE '%seal%'").length === 0) throw new Error("no route was read");
   return { empty: median(empty), hooks };
 }
 

@@ -10,7 +10,7 @@ await using box = new Sandbox();
 await box.import(learnings(1_000));
 await box.ok(["config", "set", "model.enabled", "false"]);
 const real = box.read(`${ROOT}/tests/fixtures/transcripts/claude/auto-compact.jsonl`)!;
-const transcript_path = box.write(`${box.root}/long.jsonl`, "");
+const transcript_path = box.write(`${box.home}/.claude/projects/project/long.jsonl`, "");
 const typed = (content: string) => JSON.stringify({ type: "user", message: { content } });
 const append = (text: string) => Deno.writeTextFileSync(transcript_path, `${text}\n`, { append: true });
 for (let i = 0; Deno.statSync(transcript_path).size < 200 * 2 ** 20; i++) append(real + typed(prompt(i)));
