@@ -118,7 +118,7 @@ export function frame<Learning extends Item>(
     ...(unconfirmed && { said: UNCONFIRMED }),
   };
   const saving = contents.saving && !terse ? SAVING : "";
-  const id = session?.replace(/\+.*|[^\w.-]/g, "").slice(0, 40);
+  const id = session?.replace(/[^\w.-]/g, "").slice(0, 40);
   const search = id && !terse && !unconfirmed
     ? `To find what was said or done earlier, run \`holdfast session search WORDS --session ${id}\`.\n`
     : "";

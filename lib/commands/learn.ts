@@ -54,9 +54,10 @@ export const learn: Command = {
       return report({ estimate, destinations, skipped }, ...lines, ...skipLines(skipped), ...offers, cost);
     }
     for (const line of [...lines, ...(history && sent.length > 0 ? [cost] : [])]) warn(line);
-    const asks = history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal();
-    if (asks) { for (const line of [...skipLines(skipped), ...offers]) warn(line); }
-    if (asks && !await confirm("Go on?")) return 1;
+    if (history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal()) {
+      for (const line of [...skipLines(skipped), ...offers]) warn(line);
+      if (!await confirm("Go on?")) return 1;
+    }
 
     const learned = new Map<string, Learning>();
     const errors: string[] = [];

@@ -22,12 +22,11 @@ function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
   const project = checkoutHere(db);
   turn(db, project, off, Date.now());
-  const stillOn = allClones(db).map(({ path }) => path).filter((path) =>
-    off && inside(project, path) && !isOff(db, path)
-  );
+  const known = off ? [...new Set(allClones(db).map(({ path }) => path))] : [];
+  const stillOn = known.filter((path) => inside(project, path) && !isOff(db, path));
   report(
     { project, off },
     `holdfast is ${off ? "off" : "on"} in ${project}.`,
-    ...[...new Set(stillOn)].map((path) => `It stays on for sessions that start in ${path}, a project of its own.`),
+    ...stillOn.map((path) => `It stays on for sessions that start in ${path}, a project of its own.`),
   );
 }

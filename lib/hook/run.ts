@@ -60,17 +60,17 @@ async function handle(host: Host, given: HookEvent, payload: Json, via: string, 
   const home = dataFolder(env);
   const now = Date.now();
   const { config, ...settings } = await loadConfig(home);
-  const mistakes = given.kind === "start" ? settings.remarks : [];
-  for (const problem of given.kind === "start" ? settings.problems : []) log(home, "error", "config", problem);
+  const isStart = given.kind === "start";
+  for (const problem of isStart ? settings.problems : []) log(home, "error", "config", problem);
   const db = openDatabase(home, "hook");
   const entered = enterEvenIfLocked({ db, host, env, event: given, now }, home);
   if (!entered) return;
   const { place, visited } = entered, event = { ...given, session: entered.id };
-  const remarks = [...mistakes.map((problem) => `holdfast: ${problem}`), entered.notice];
+  const remarks = [...(isStart ? settings.remarks : []).map((remark) => `holdfast: ${remark}`), entered.notice];
   const known = new Session(db, event.session);
   const unread = entered.unstored ? undefined : unreadFor(host, event, known, home);
   const loaded = await load(event, config, unread);
-  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home, event.kind === "start");
+  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home, isStart);
   const way = routeAt({ host, env, event, payload }, known);
   let remembers = !db.readOnly;
 

@@ -13,6 +13,7 @@ const LINE = /^(`?)\**holdfast:\** (remember|replace|forget):? +(.+)\1$/;
 export function closingLines(reply: string): AgentLine[] {
   const lines = reply.split(/\r\n?|\n/).map((line) => line.trimEnd());
   const first = lines.findLastIndex((line) => line && !LINE.test(line)) + 1;
+  if (!lines.slice(first).some(Boolean)) return [];
   return new MarkdownIt().disable(["inline", "table"]).parse(lines.join("\n"), {})
     .filter(({ type, level }) => type === "paragraph_open" && level === 0)
     .flatMap(({ map }) => lines.slice(Math.max(first, map![0]), map![1]))

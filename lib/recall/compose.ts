@@ -12,7 +12,7 @@ import { type Card, LearningIndex } from "../store/learning_index.ts";
 import { TIER } from "../store/learnings.ts";
 import type { Project } from "../store/projects.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
-import type { Session } from "../store/sessions.ts";
+import { hostIdOf, type Session } from "../store/sessions.ts";
 import type { Place } from "../system/project.ts";
 import { ERASED } from "../text/eraser.ts";
 import { memoryOf } from "./memory_files.ts";
@@ -94,7 +94,7 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
     instructions,
     changes: kept && occasion === "compaction" ? withdrawnAmongKept(session, kept) : [],
     ...purpose.news,
-    ...(standing.messages.length > 0 && { session: session.id }),
+    ...(standing.messages.length > 0 && { session: hostIdOf(session.id) }),
     ...(messages.length > 0 &&
       { record: (room, listed) => fitRecord(messages, room, { quotes, listed }, forSubagent) }),
     notes: purpose.withRecord && !forSubagent ? noteLines(session.rows(NOTES)) : [],

@@ -43,8 +43,9 @@ export function turnsElsewhere(session: Session, entries: Dated[], end: Position
   const { db, id, about } = session;
   const prompts = entries.filter((entry) => entry.type === "said").filter(({ cwd }) => cwd);
   const others = [...new Set(prompts.map(({ cwd }) => cwd!))].filter((cwd) => cwd !== about.root && stat(cwd));
-  const isOther = ({ path, remote }: Place) =>
-    path !== about.checkout && !(remote && remote === locate(about.root).remote);
+  if (others.length === 0) return [];
+  const stored = absencesOf(db, id), own = locate(about.root);
+  const isOther = ({ path, remote }: Place) => path !== about.checkout && !(remote && remote === own.remote);
   const away = new Set(others.filter((cwd) => isOther(placeOf(session, { kind: "prompt", cwd }))));
   const pauses = new Map(others.map((cwd) => [cwd, pausesOf(db, placeAt(db, cwd).path)]));
   const absences = prompts.flatMap(({ cwd, at, start }, i) => {
@@ -53,7 +54,7 @@ export function turnsElsewhere(session: Session, entries: Dated[], end: Position
     // An absence is known by its first moment, so one of rows without times gets a moment that no row can have.
     const times = at ? { since: at, until: (next.at || end.at) - 1 } : { since: -1 - start, until: -1 };
     return { ...times, start, stop: next.start, heldBy: "" };
-  }).filter(({ since }) => !absencesOf(db, id).some((known) => known.since === since));
+  }).filter(({ since }) => !stored.some((known) => known.since === since));
   session.defer((db) => absences.forEach((absence) => saveAbsence(db, id, absence)));
   return absences;
 }

@@ -13,7 +13,8 @@ const MOST_BYTES = 24 * 1024 * 1024;
  */
 export function linesInOutput(host: Host, transcript: string, end: number): (line: string) => boolean {
   const size = transcriptSize(host, transcript) ?? 0, last = Math.min(end, size);
-  const recent = size ? outputsIn(host, transcript, last, USUAL_BYTES) : { outputs: [], isWhole: true };
+  if (size === 0) return () => false;
+  const recent = outputsIn(host, transcript, last, USUAL_BYTES);
   const { outputs } = recent.isWhole ? recent : outputsIn(host, transcript, last, MOST_BYTES);
   return (line) => outputs.some((output) => output.includes(bare(line)));
 }

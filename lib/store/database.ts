@@ -71,7 +71,7 @@ export class Database implements Disposable {
     this.exec(`PRAGMA busy_timeout = ${ms}`);
   }
 
-  /** SQLite's waiters don't queue, so in a crowd one can lose every try. Its wait now starts again while others commit. */
+  /** Makes a wait start again while others commit. SQLite's waiters don't queue, so in a crowd one can lose every try. */
   waitWhileOthersWrite(): void {
     this.#version = this.value("PRAGMA data_version");
   }

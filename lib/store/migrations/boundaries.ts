@@ -1,7 +1,7 @@
 /**
  * What keeps words where they belong: the clone that taught each learning, the stretches of a transcript that are not a
- * session's, and how far an erasure reaches. An old learning is put with the clone of its session or file, or with its project's
- * only one. A route that was noted for another program, which ran Claude Code's hooks, becomes unknown.
+ * session's, and how far an erasure reaches. An old learning is put with the clone of its session or file, or with its
+ * project's only one. A route that was noted for another program, which ran Claude Code's hooks, becomes unknown.
  */
 export const BOUNDARIES = `
   CREATE TABLE learned_in (item TEXT NOT NULL, clone INTEGER NOT NULL, PRIMARY KEY (item, clone)) WITHOUT ROWID;
