@@ -129,9 +129,16 @@ test("registered both as a plugin and in settings, each event is answered once",
 
 test("empty, malformed and 50 MB stdin, and bad options, exit 0 in silence and are logged", async (box) => {
   await box.add(LEARNING);
-  for (const input of ["", "{", "[]", "null", "\0\xff", `{"prompt":"${"x".repeat(50 * 2 ** 20)}"}`]) {
+  for (const input of ["", "{", "[]", "null", "\0\xff"]) {
     assert.deepEqual(await box.run([], { input }), { code: 0, out: "", err: "" });
   }
+  // From a file: a busy writer might not get past the limit before the hook stops waiting.
+  const huge = box.write(`${box.root}/huge.json`, `{"prompt":"${"x".repeat(50 * 2 ** 20)}"}`);
+  assert.deepEqual(await box.exec("/bin/sh", ["-c", 'exec "$0" <"$1"', EXECUTABLE, huge]), {
+    code: 0,
+    out: "",
+    err: "",
+  });
   assert.deepEqual(await box.run(["hook", "--host", "nope"], { input: "{}" }), { code: 0, out: "", err: "" });
   assert.deepEqual(await box.run([], { input: "{}", env: { HOME: undefined, HOLDFAST_HOME: undefined } }), {
     code: 0,
