@@ -137,7 +137,7 @@ const HANDLERS: { [Kind in EventKind]: (call: Routed<Kind>) => Handled } = {
     const message = event.text && session.id && !event.agent && addPrompt(session, event.text, event.channel, now);
     if (message) {
       message.asked = askedBy(message.text, session.row(READING).reply);
-      hideLeftOut(session, event.text, message.text);
+      hideLeftOut(session, [{ typed: event.text, stored: message.text }]);
       takeMessage(session, message);
     }
     const owed = deliveryOf(call).owed(call);

@@ -5,7 +5,6 @@ import { asMarkdown } from "../session/markdown.ts";
 import { caughtUp, readToEnd } from "../session/read_to_end.ts";
 import { timelineOf } from "../session/timeline.ts";
 import { openDatabase } from "../store/database.ts";
-import { isOff } from "../store/pauses.ts";
 import { placeHere } from "../store/places.ts";
 import { Session } from "../store/sessions.ts";
 
@@ -22,9 +21,6 @@ export const handoff: Command = {
     if (options.has("print")) {
       const markdown = asMarkdown(timelineOf(caughtUp(db, session), Date.now()));
       return report({ session, markdown }, markdown);
-    }
-    if (isOff(db, new Session(db, session).about.checkout)) {
-      throw new Error("holdfast is off in this project, so no session would get it; `holdfast on` turns it on");
     }
     readToEnd(db, session);
     const offered = new Session(db, session), { path, root } = placeHere(db);

@@ -30,12 +30,15 @@ export function obey(session: Session, host: Host, reply: Reply, now: number): s
   const reading = session.row(READING);
   const lines = reply.lines.slice(0, MOST_PER_REPLY).filter(({ verb, rest }) =>
     !reading.obeyed.includes(hash(`${verb} ${rest}`)) && !/^<[^>]*>(?: =>.*)?$/.test(rest) &&
-    rest.length <= LIMITS.learningChars && withoutHidden(session, rest) === rest
+    rest.length <= LIMITS.learningChars
   );
   if (lines.length === 0) return [];
   const wasInOutput = linesInOutput(host, reading.transcript, reply.start);
   return lines.filter(({ verb, rest }) => !wasInOutput(`holdfast: ${verb} ${rest}`)).flatMap(({ verb, rest }) => {
     reading.obeyed = [...reading.obeyed.slice(-30), hash(`${verb} ${rest}`)];
+    if (withoutHidden(session, rest) !== rest) {
+      return `holdfast: the agent's line to ${verb} a learning was left undone, as it has words that you hid or erased`;
+    }
     return carryOut(session, verb, rest, now) ?? [];
   });
 }

@@ -87,9 +87,8 @@ function takeConversation(session: Session, entries: Dated[], afresh: boolean, n
   /** The last message that the rows so far have shown. */
   let last = afresh ? undefined : messages[readSoFar(messages) - 1];
   const merged = merge(session, said, afresh, now);
-  for (const [entry, message] of merged.of) {
-    if (merged.added.has(message)) hideLeftOut(session, entry.text, message.text);
-  }
+  const added = [...merged.of].filter(([, message]) => merged.added.has(message));
+  hideLeftOut(session, added.map(([entry, message]) => ({ typed: entry.text, stored: message.text })));
   const soFar = () => last ? messages.lastIndexOf(last, last.place) + 1 : 0;
   let reply = afresh ? "" : reading.reply;
   let compaction: number | undefined;

@@ -140,12 +140,15 @@ function arrive({ db, host, env, event, now }: Arrival, id: string, place: Place
   if (absence) {
     const until = absence.heldBy ? Math.max(...pausesOf(db, absence.heldBy).map(({ until }) => until)) : now;
     saveAbsence(db, id, { ...absence, until, stop: transcriptSize(host, transcript) ?? 0 });
-    if (!absence.heldBy) skipToEnd(host, Object.assign(reading, { transcript }));
     const context = contextOf(session);
-    // A compaction meanwhile has taken this record's words out of the conversation.
-    if (left && !isNew && compactionsOf(db, left.id).some(({ at }) => at >= absence.since)) {
-      context.compaction.boundary = "unreceipted";
-    }
+    // A compaction meanwhile has taken this record's words out of the conversation. Where holdfast was off, no record
+    // has it.
+    const wasCompacted = left
+      ? compactionsOf(db, left.id).some(({ at }) => at >= absence.since)
+      : readUnread(host, transcript, session, performance.now() + HOOK_MS.transcript / 2)?.entries
+        .some(({ type, start }) => type === "boundary" && start >= absence.start);
+    if (!isNew && wasCompacted) context.compaction.boundary = "unreceipted";
+    if (!absence.heldBy) skipToEnd(host, Object.assign(reading, { transcript }));
     if (context.carried) context.carried.text = null;
   }
   if (isNew) reading.health = "found";

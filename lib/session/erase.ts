@@ -65,11 +65,13 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   // The same agent wrote what the session's records in other projects hold.
   const reached = new Set([id, ...copies.keys()].flatMap((one) => recordsOf(db, hostIdOf(one))).map((one) => one.id));
   const erased = [...reached].flatMap((one) => {
-    rewriteSaid(db, one, withoutQuotes);
+    const heldThem = one === id || copies.has(one);
+    if (heldThem) rewriteSaid(db, one, withoutQuotes);
     const mask = eraseRepeats(db, one, texts, ids !== undefined);
     return learningsOfSession(db, one).flatMap((learning) => {
       const { quote, text } = learning;
-      const restsOnThem = texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote;
+      const restsOnThem = heldThem &&
+        (texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote);
       const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && mask(text) !== text;
       if (taught.includes(learning.id) || repeatsThem) return eraseTaught(db, home, learning) ? learning.id : [];
       if (quote && (restsOnThem || (!ids && one === id))) saveLearning(db, { ...learning, quote: "" });

@@ -1,6 +1,7 @@
 import { DAY, LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { clearHandoff, offerHandoff, pendingHandoffs } from "../store/handoffs.ts";
+import { isOff } from "../store/pauses.ts";
 import { hostIdOf, type Listed, listSessions, Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
@@ -17,6 +18,9 @@ export function shortId(record: string): string {
 
 /** Offers a session to the next one in a worktree. Returns when the offer lapses. */
 export function handOff(session: Session, worktree: string, now: number): number {
+  if (isOff(session.db, session.about.checkout)) {
+    throw new Error("holdfast is off in this project, so no session would get it; `holdfast on` turns it on");
+  }
   if (!session.rows(MESSAGES).some(({ gone }) => !gone)) {
     throw new Error(`session ${shortId(session.id)} has no messages to hand off`);
   }

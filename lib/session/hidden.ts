@@ -14,6 +14,9 @@ export const HIDDEN_WORDS: Table<{ marks: string[] }> = { name: "hidden_words", 
 /** A code with a digit in it, whose parts may each be too short to tell by. */
 const CODE = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:[-_./:][\p{L}\p{N}]+)+/gu;
 
+/** Chinese and Japanese, whose terms are pairs of characters. */
+const UNSPACED = /[\u30a0-\u30ff\u3400-\u9fff]{2,}/g;
+
 /** How much of a message a hook looks through for words to hide. */
 const MOST_CHARS = 20_000;
 
@@ -36,22 +39,22 @@ export function hide(session: Session, texts: string[], phrases: boolean): strin
   return addMarks(session, texts.flatMap((text) => marksOf(text, phrases)).filter((mark) => !kept.has(mark)));
 }
 
-/** Hides the secrets and the private passages of a message, given as it was typed and as it is stored. */
-export function hideLeftOut(session: Session, typed: string, stored: string): void {
-  if (stored.includes("[private]") && withoutPrivate(typed) !== typed) {
-    const shown = new Set(marksOf(stored.slice(0, MOST_CHARS), false));
-    addMarks(session, marksOf(typed.slice(0, MOST_CHARS), false).filter((mark) => !shown.has(mark)));
+/** Hides the secrets and the private passages of new messages, each given as it was typed and as it is stored. */
+export function hideLeftOut(session: Session, messages: { typed: string; stored: string }[]): void {
+  const withPrivate = messages.filter(({ typed, stored }) =>
+    stored.includes("[private]") && withoutPrivate(typed) !== typed
+  );
+  if (withPrivate.length > 0) {
+    hide(session, withPrivate.map(({ typed }) => typed.slice(0, MOST_CHARS)), false);
     // A summary would retell a private passage in other words.
     session.defer((db) => refuseSummaries(db, session.id));
   }
-  if (stored.includes(REDACTED)) {
-    const found: Redaction[] = [];
-    redact(typed.slice(0, MOST_CHARS), found);
-    addMarks(
-      session,
-      found.filter(({ secret }) => marksOf(secret, false).length > 0).flatMap(({ secret }) => runMarks(secret)),
-    );
-  }
+  const found: Redaction[] = [];
+  for (const { typed, stored } of messages) if (stored.includes(REDACTED)) redact(typed.slice(0, MOST_CHARS), found);
+  addMarks(
+    session,
+    found.filter(({ secret }) => marksOf(secret, false).length > 0).flatMap(({ secret }) => runMarks(secret)),
+  );
 }
 
 /** Adds marks to a session's, and returns them. */
@@ -63,7 +66,8 @@ export function addMarks(session: Session, marks: string[]): string[] {
 function marksOf(text: string, phrases: boolean): string[] {
   const words = [...new Set(wordsIn(text))].filter(isUncommon).map((word) => markOf([word]));
   const codes = (text.match(CODE) ?? []).filter((code) => /\d/.test(code)).flatMap(runMarks);
-  return [...words, ...codes, ...(phrases ? runMarks(text) : [])];
+  const pairs = (text.match(UNSPACED) ?? []).flatMap(terms).filter(isUncommon).flatMap(runMarks);
+  return [...words, ...codes, ...pairs, ...(phrases ? runMarks(text) : [])];
 }
 
 function isUncommon(word: string): boolean {

@@ -1,7 +1,8 @@
 // A host's transcript has everything. Whatever reads one for a record goes through here, and gets only what is its own.
 import { type Absence, absencesOf, saveAbsence } from "../store/absences.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
-import { placeAt } from "../store/places.ts";
+import { isKnown, placeAt } from "../store/places.ts";
+import { projectAt } from "../store/projects.ts";
 import { recordsOf, type Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { locate, type Place } from "../system/project.ts";
@@ -45,7 +46,10 @@ export function turnsElsewhere(session: Session, entries: Dated[], end: Position
   const others = [...new Set(prompts.map(({ cwd }) => cwd!))].filter((cwd) => cwd !== about.root && stat(cwd));
   if (others.length === 0) return [];
   const stored = absencesOf(db, id), own = locate(about.root);
-  const isOther = ({ path, remote }: Place) => path !== about.checkout && !(remote && remote === own.remote);
+  // Asking for the project at an unknown place would record it.
+  const isOther = (place: Place) =>
+    place.path !== about.checkout && !(place.remote && place.remote === own.remote) &&
+    !(isKnown(db, place) && projectAt(db, place).scope === about.scope);
   const away = new Set(others.filter((cwd) => isOther(placeOf(session, { kind: "prompt", cwd }))));
   const pauses = new Map(others.map((cwd) => [cwd, pausesOf(db, placeAt(db, cwd).path)]));
   const absences = prompts.flatMap(({ cwd, at, start }, i) => {

@@ -59,7 +59,7 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
     }));
     const done = host && size ? inTranscript(session, host, new RegExp(literally(plain), "i"), holds, limit + 1) : [];
     const latest = [...said, ...done].sort((a, b) => (a.at || Infinity) - (b.at || Infinity) || 0).slice(-limit - 1);
-    hits.unshift(...latest.flatMap((hit) => excerpted(hit, patterns) ?? []));
+    hits.unshift(...latest.flatMap((hit) => excerpted(session, hit, patterns) ?? []));
   }
   return { hits: hits.slice(-limit), more: hits.length > limit };
 }
@@ -80,11 +80,9 @@ function inTranscript(
     const row = rowOf(host, line, {}), { at } = row;
     const entries = isOwn(row) ? row.entries : [];
     for (const entry of entries) {
-      const [who, whole = ""] = searchable(entry) ?? [];
-      const text = holds(whole) ? withoutHidden(session, whole) : "";
-      if (!who || !holds(text) || hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) {
-        continue;
-      }
+      const [who, text = ""] = searchable(entry) ?? [];
+      if (!who || !holds(text) || !holds(withoutHidden(session, text))) continue;
+      if (hits.some((hit) => hit.text === text && hit.who === who && who !== "error")) continue;
       const before = entry.type === "result" && entry.id ? recent.filter(({ text }) => text.includes(entry.id)) : [];
       const call = entry.type === "result" &&
         [...before.flatMap((one) => rowOf(host, one, {}).entries), ...entries.slice(0, entries.indexOf(entry))]
@@ -95,7 +93,7 @@ function inTranscript(
           who,
           at,
           text,
-          ...(call && call.command && { command: withoutHidden(session, call.command) }),
+          ...(call && call.command && { command: call.command }),
         }) > most
       ) hits.shift();
     }
@@ -110,10 +108,12 @@ function searchable(entry: Entry): [Hit["who"], string] | undefined {
 }
 
 /** The hit with only the lines around its best one. Nothing if the words were in a secret. */
-function excerpted(hit: Hit, patterns: RegExp[]): Hit | undefined {
+function excerpted(session: Session, hit: Hit, patterns: RegExp[]): Hit | undefined {
+  // Redaction comes first: a hidden word may be the name by which it knows a secret.
+  const safe = (text: string) => hit.who === "user" ? redact(text) : withoutHidden(session, redact(text));
   const open = withoutPrivate(hit.text);
   const near = Math.max(open.search(patterns[0]!) - 20_000, 0);
-  const lines = redact(open.slice(near, near + 40_000)).split("\n").filter((line) => line.trim());
+  const lines = safe(open.slice(near, near + 40_000)).split("\n").filter((line) => line.trim());
   const scores = lines.map((line) => patterns.filter((pattern) => pattern.test(line)).length);
   const best = scores.indexOf(Math.max(...scores, 1));
   if (best < 0) return undefined;
@@ -126,6 +126,6 @@ function excerpted(hit: Hit, patterns: RegExp[]): Hit | undefined {
   return {
     ...hit,
     text: shown.join("\n").toWellFormed(),
-    ...(hit.command && { command: clip(redact(hit.command), LINE_CHARS) }),
+    ...(hit.command && { command: clip(safe(hit.command), LINE_CHARS) }),
   };
 }

@@ -1,5 +1,5 @@
 import { hash } from "./hash.ts";
-import { fold } from "./terms.ts";
+import { fold, identifierParts } from "./terms.ts";
 
 /** What stands in place of erased words. */
 export const ERASED = "[erased]";
@@ -63,7 +63,11 @@ export function maskerOf(marks: string[]): (text: string) => string {
   if (marks.length === 0) return (text) => text;
   const known = new Set(marks);
   const sizes = Array.from({ length: MARK_WORDS }, (_, i) => MARK_WORDS - i);
-  return (text) => replaceRuns(text, (words, at) => sizes.find((size) => isAt(words, at, size, known)) ?? 0);
+  const hasMarkedPart = (word: string) =>
+    identifierParts(word).some((part) => part !== word && known.has(markOf([part])));
+  return (text) =>
+    replaceRuns(text, (words, at) => sizes.find((size) => isAt(words, at, size, known)) ?? 0)
+      .replace(WORD, (word) => hasMarkedPart(word) ? ERASED : word);
 }
 
 function isAt(words: string[], at: number, size: number, marks: Set<string>): boolean {

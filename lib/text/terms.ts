@@ -112,7 +112,7 @@ function wordTerms(word: string): string[] {
 }
 
 /** Splits at underscores and humps, into lower case: `parseHTTPReply` gives `parse`, `http`, `reply`. */
-function identifierParts(identifier: string): string[] {
+export function identifierParts(identifier: string): string[] {
   const parts: string[] = [];
   let start = 0;
   for (let at = 0; at <= identifier.length; at++) {

@@ -189,3 +189,35 @@ test("`off` for a home folder that is a repository covers the folders in it", as
   await work(new ClaudeSession(box).in(cwd), "numbat");
   assert.deepEqual([box.filesHolding("numbat"), (await box.json(["status"], { cwd })).off], [[], true]);
 });
+
+test("a turn that goes on in a linked project keeps its words", async (box) => {
+  const [api, web] = [await box.repository("api"), await box.repository("web")];
+  await box.ok(["add", "Tags are signed"], { cwd: api });
+  await box.ok(["project", "link", api], { cwd: web });
+  const session = new ClaudeSession(box).in(api);
+  await session.fire("UserPromptSubmit", { prompt: "Mend the form" });
+  session.append(
+    rows.user("Mend the form", { cwd: api }),
+    rows.attachment({ type: "queued_command", prompt: "Don't push." }),
+  );
+  assert.equal(await session.in(web).stops("git push"), true);
+});
+
+test("erasing a message leaves the same sentence that its session said in another project", async (box) => {
+  const [shop, blog] = [await box.repository("shop"), await box.repository("blog")], session = new ClaudeSession(box);
+  const rule = "Always run the tests before you commit";
+  await session.in(shop).turn(rule);
+  await session.in(blog).turn(rule, `holdfast: remember ${rule}`);
+  await box.ok(["session", "drop", "Always run", "--hard"], { cwd: shop });
+  assert.deepEqual(await box.texts(["list"], { cwd: blog }), [rule]);
+  assert.deepEqual(box.sql("SELECT text FROM messages WHERE NOT gone"), [{ text: rule }]);
+});
+
+test("a compaction where holdfast is off is made up for when the session is back", async (box) => {
+  const [shop, client] = [await box.repository("shop"), await box.repository("client")],
+    session = new ClaudeSession(box);
+  await box.ok(["off"], { cwd: client });
+  await session.in(shop).turn("From now on answer in French");
+  assert.equal(await session.in(client).compact(), "");
+  assert.match(await session.in(shop).say("Go on"), /answer in French/);
+});

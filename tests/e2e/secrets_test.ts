@@ -90,4 +90,31 @@ test("what the agent repeats of a secret or a private passage is not stored", as
   assert.match(await session.compact({ compact_summary: "A marsupial was billed" }), /npm test -- \[erased\]/);
   assert.deepEqual(["Tr0ub4dor", "moose991", "Numbat", "marsupial"].flatMap((word) => box.filesHolding(word)), []);
   assert.deepEqual(await box.json(["session", "search", "moose991"]), []);
+  assert.match(box.sql("SELECT marks FROM hidden_words")[0].marks, /^\[("\w{6}",?)+\]$/);
+});
+
+test("a private passage that names a secret doesn't keep search from redacting another", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Connect with <private>PGPASSWORD=abc123xyz</private>");
+  session.append(...bash("a", "PGPASSWORD=Xk29fLq0zz psql -h staging", "psql: refused", true));
+  const found = await box.ok(["session", "search", "psql"]);
+  assert.deepEqual([found.includes("-h staging"), found.includes("Xk29fLq0zz")], [true, false]);
+});
+
+test("a private name is masked inside an identifier, and in Chinese and Japanese", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("<private>the client is Zorblax, 客户是张伟明, 患者は田中太郎です</private> Write the class");
+  session.append(...bash("a", "npm test -- ZorblaxClient"));
+  await session.fire("Stop", { last_assistant_message: "要把信发给张伟明吗？田中太郎さんへ？" });
+  assert.match(await session.compact(), /npm test -- \[erased\]/);
+  assert.deepEqual(["Zorblax", "伟明", "太郎"].flatMap((word) => box.filesHolding(word)), []);
+});
+
+test("a private passage hides no word that was said openly, and a line with one of its own is refused aloud", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Fix the invoicer");
+  await session.turn("Go on <private>the invoicer is for Zebrafish</private>");
+  await session.turn("Keep that in mind", "holdfast: remember The invoicer rounds half up");
+  assert.match(await session.turn("And that", "holdfast: remember Zebrafish pays late"), /words that you hid/);
+  assert.deepEqual([await box.texts(), box.filesHolding("Zebrafish")], [["The invoicer rounds half up"], []]);
 });
