@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { markedBy, mask } from "../../lib/session/marks.ts";
 import { pasteOf } from "../../bench/pastes.ts";
 import { bash, ClaudeSession } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
@@ -90,7 +91,42 @@ test("what the agent repeats of a secret or a private passage is not stored", as
   assert.match(await session.compact({ compact_summary: "A marsupial was billed" }), /npm test -- \[erased\]/);
   assert.deepEqual(["Tr0ub4dor", "moose991", "Numbat", "marsupial"].flatMap((word) => box.filesHolding(word)), []);
   assert.deepEqual(await box.json(["session", "search", "moose991"]), []);
-  assert.match(box.sql("SELECT marks FROM hidden_words")[0].marks, /^\[("\w{6}",?)+\]$/);
+});
+
+for (
+  const [typed, repeated, gone] of [
+    ["<private>고객은 김철수입니다</private>", "김철수에게", "철수"],
+    ["<private>клиент Иванов</private>", "Иванову", "Иванов"],
+    ["<private>for Kowalskiego</private>", "Kowalski", "Kowalsk"],
+    ["<private>card 4000 1234 5678 9017</private>", "4000123456789017", "56789017"],
+    ["<private>card 4000123456789017</private>", "4000 1234 5678 9017", "5678 9017"],
+    ["Use postgres://app:w0mb%40t%2Fx9@db/shop", "w0mb@t/x9", "w0mb"],
+    ["The password is w0mb@t/x9 ok", "w0mb%40t%2Fx9", "w0mb"],
+  ]
+) {
+  test(`a hidden word is masked when it is written another way: ${repeated}`, async (box) => {
+    const session = new ClaudeSession(box);
+    await session.turn(`${typed} and go on`, `Shall I use ${repeated} on port 8080?`);
+    await session.say("yes");
+    assert.match(await session.compact(), /Shall I use \[erased\] on port 8080\?/);
+    assert.deepEqual(box.filesHolding(gone), []);
+  });
+}
+
+test("a hidden word is masked though an open one begins as it does", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Ship to Ivanovka <private>for Ivanovsky</private>", "Shall I tell Ivanovsky of Ivanovka?");
+  await session.say("yes");
+  assert.match(await session.compact(), /Shall I tell \[erased\] of Ivanovka\?/);
+});
+
+test("what is stored to mask a PIN fits about a hundred others", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("The door is <private>4821</private>");
+  const isHidden = markedBy(JSON.parse(box.sql("SELECT marks FROM hidden_words")[0].marks));
+  const pins = Array.from({ length: 10_000 }, (_, n) => String(n).padStart(4, "0"));
+  const fitting = pins.filter((pin) => mask(pin, isHidden) !== pin);
+  assert.ok(fitting.includes("4821") && fitting.length > 80 && fitting.length < 200, `${fitting.length} fit`);
 });
 
 test("a private passage that names a secret doesn't keep search from redacting another", async (box) => {
