@@ -70,7 +70,7 @@ export function route(call: Routed): Outcome {
   const failures = obeyAgent(call);
   const answer = (HANDLERS[event.kind] as (call: Routed) => Handled)(call);
   call.guards?.prepare(session);
-  const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? takeLines(session) : [];
+  const lines = SHOWS_NOTICES.includes(event.kind) && !event.agent ? [...takeMove(call), ...takeLines(session)] : [];
   const remarks = [...call.remarks, ...failures, ...(typedNow(call).some(hasUnclosedPrivate) ? [UNCLOSED] : [])];
   const asks = event.kind === "tool" && event.call.kind === "shell" && /holdfast\S*['"]? +\w/.test(event.call.command);
   if (asks) session.defer((db) => noteAsking(db, call.host.name, { session: session.id, at: now }));
@@ -81,6 +81,17 @@ export function route(call: Routed): Outcome {
     notice: [answer.notice, ...lines, ...remarks].filter(Boolean).join("\n"),
     jobs: [...(learn ? ["learn" as const] : []), ...(event.kind === "start" ? claimDue(db, now) : [])],
   };
+}
+
+/** A line for the user, once, if the session has come to a project without the words that were said in another. */
+function takeMove({ context, place }: Routed): string[] {
+  const { movedFrom } = context;
+  if (!movedFrom) return [];
+  context.movedFrom = "";
+  return [
+    `holdfast: the session has moved to another project, ${place.root}. What you said in ${movedFrom} stays there: ` +
+    "it is restored and enforced only while the session works there.",
+  ];
 }
 
 /** Carries out the agent's lines in the replies that are new. Returns a line for the user about each that failed. */

@@ -36,7 +36,8 @@ export const learn: Command = {
     const history = options.has("history") || options.has("to");
     using db = openDatabase(home, "write");
     using _lock = lockWorker(home, 2 * MINUTE);
-    const { config } = await loadConfig(home);
+    const { config, problems } = await loadConfig(home);
+    for (const problem of problems) warn(`holdfast: ${problem}`);
     const project = here(db);
     const byHand = { to: options.get("to") ?? "" };
     const work = chosenHosts(call).map((host): JobContext => ({ db, config, host, env, home }))

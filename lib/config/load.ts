@@ -15,8 +15,6 @@ export interface Settings {
   config: Config;
   /** What was wrong, and what is left undone because of it. */
   problems: string[];
-  /** What the user is told at each start: the problems, and that the file is empty if it is. */
-  remarks: string[];
   /** How long the user wants things kept is known, so maintenance may delete. */
   mayDelete: boolean;
 }
@@ -38,11 +36,8 @@ export async function loadConfig(home: string): Promise<Settings> {
     mayDelete &&= !stopsDeleting;
   };
   const given = new Set<string>();
-  let isEmpty = false;
   try {
-    const values = await readConfigFile(home);
-    isEmpty = !values;
-    for (const [path, value] of flatten(values ?? {})) {
+    for (const [path, value] of flatten(await readConfigFile(home))) {
       const key = path.join(".");
       try {
         config[key] = parseSetting(key, value);
@@ -60,12 +55,7 @@ export async function loadConfig(home: string): Promise<Settings> {
     config["block.fillChars"] = config["block.maxChars"];
   }
   if (!mayCall) config["model.enabled"] = false;
-  // An empty file is no mistake, but may be what a failed save has left of the user's settings.
-  const empty = isEmpty
-    ? [`${configFile(home)} is empty; until it holds settings or {}, no idle session is deleted`]
-    : [];
-  const remarks = [...problems, ...empty];
-  return { config: config as unknown as Config, problems, remarks, mayDelete: mayDelete && !isEmpty };
+  return { config: config as unknown as Config, problems, mayDelete };
 }
 
 /** The time before which an idle session is deleted. It is 0, which nothing is older than, if that isn't known. */
@@ -73,14 +63,14 @@ export function keepSince({ config, mayDelete }: Settings, now: number): number 
   return mayDelete ? now - config["session.keepDays"] * DAY : 0;
 }
 
-/** Undefined for a file with nothing in it. */
-async function readConfigFile(home: string): Promise<Json | undefined> {
+async function readConfigFile(home: string): Promise<Json> {
   // Most users have no such file, and a process's first failed lookup costs half a millisecond.
   if (!namesIn(home).includes("config.json")) return {};
   const bytes = readWhole(configFile(home), LIMITS.settingsBytes);
   if (!bytes) throw new Error("it is a link to a file that isn't there");
   const text = decodeText(bytes).trimEnd();
-  if (!text) return undefined;
+  // A failed save may have left nothing of the user's settings.
+  if (!text) throw new Error("it is empty; for the defaults, delete it or write {} in it");
   const plain = tryParse(text);
   // Only a file with comments or mistakes pays for loading the tolerant parser.
   return isObject(plain) ? plain : (await import("../text/jsonc.ts")).parseDocument(text).value;

@@ -5,7 +5,11 @@ import { isObject, type Json, tryParse } from "../text/json.ts";
 export async function readPayload(): Promise<Json | undefined> {
   // V8's own timer: the first setTimeout of a process loads 7 ms of Node's code.
   const waiting = Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, HOOK_MS.payload).value;
-  const timeout = Promise.resolve(waiting).then(() => null);
+  let isLate = false;
+  const timeout = Promise.resolve(waiting).then(() => {
+    isLate = true;
+    return null;
+  });
   const decoder = new TextDecoder();
   const buffer = new Uint8Array(128 * 1024);
   let text = "";
@@ -23,5 +27,6 @@ export async function readPayload(): Promise<Json | undefined> {
   if (bytes > LIMITS.payloadBytes) throw new Error(`the payload is over the limit of ${LIMITS.payloadBytes} bytes`);
   const payload = tryParse(text);
   if (isObject(payload)) return payload;
-  if (text.trim()) throw new Error(`the payload (${bytes} bytes) is not a JSON object`);
+  const fault = isLate ? `was not a whole JSON object after ${HOOK_MS.payload} ms` : "is not a JSON object";
+  if (text.trim()) throw new Error(`the payload (${bytes} bytes) ${fault}`);
 }

@@ -59,7 +59,7 @@ export function charge(db: Database, calls: number, tokens: number, now: number)
 
 /** Why a call of about `tokens` may not be made today, if it may not. */
 export function overBudget(db: Database, config: Config, tokens: number, now: number): string | undefined {
-  if (!config["model.enabled"]) return "model calls are off (model.enabled)";
+  if (!config["model.enabled"]) return "model calls are off (see model.enabled in `holdfast config`)";
   const spend = spendOn(db, now);
   const calls = config["model.dailyCalls"];
   const cap = config["model.dailyTokens"];

@@ -21,6 +21,8 @@ export interface Context {
   touched: string[];
   /** For a host that needs the block with each request: the same bytes until the next compaction. */
   carried: { compaction: string; text: string | null } | null;
+  /** The project that the session has left its messages in, until the user has been told. */
+  movedFrom: string;
 }
 
 const CONTEXTS: Table<Context> = {
@@ -37,6 +39,7 @@ const CONTEXTS: Table<Context> = {
     verdict: 0,
     touched: [],
     carried: null,
+    movedFrom: "",
   },
 };
 

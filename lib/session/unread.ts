@@ -98,12 +98,9 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
   };
 }
 
-/** Passes over what a transcript has gained, unread. */
-export function skipToEnd(host: Host, reading: Reading): void {
-  const size = transcriptSize(host, reading.transcript);
-  if (size) {
-    Object.assign(reading, { cursor: size, seam: seamAt(host, reading.transcript, size), reply: "", calls: [] });
-  }
+/** Passes over a transcript unread, up to a position or else its end. */
+export function skipTo(host: Host, reading: Reading, cursor = transcriptSize(host, reading.transcript)): void {
+  if (cursor) Object.assign(reading, { cursor, seam: seamAt(host, reading.transcript, cursor), reply: "", calls: [] });
 }
 
 /** Without the bulk that nothing here needs. */

@@ -159,6 +159,7 @@ test("stdin left open, with a payload or without, and stdout closed early, exit 
     assert.deepEqual([(await child.status).code, out.includes(LEARNING)], [0, payload === "{}" && !closeStdout]);
     await writer.close().catch(() => {});
   }
+  assert.match(await box.ok(["log"]), /\(6 bytes\) was not a whole JSON object after \d+ ms/);
 });
 
 test("a deno.json, package.json or .env in the folder is never read, and nothing is written there", async (box) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { DAY } from "../../lib/limits.ts";
 import { namesIn } from "../../lib/system/files.ts";
-import { ClaudeSession } from "../support/claude_session.ts";
+import { ClaudeSession, fakeModel } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 const writes = (text) => (box, file) => box.write(file, text);
@@ -32,8 +32,22 @@ for (
       assert.match(await nextDay(id), /^holdfast: \S+config\.json\b.*no idle session is deleted/);
     }
     await box.ok(["curate"]);
+    assert.match((await box.run(["learn"])).err, /config\.json\b.*until it is mended/);
     assert.deepEqual(kept(), [1, 4]);
     Deno.removeSync(file);
     assert.deepEqual([await nextDay("e"), kept()], ["", [0, 3]]);
   });
 }
+
+test("an emptied config.json doesn't turn model calls back on", async (box) => {
+  const calls = fakeModel(box), session = new ClaudeSession(box), file = `${box.data}/config.json`;
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  box.write(file, "");
+  assert.match((await box.hook("SessionStart:startup", session.fields)).reply.systemMessage, /empty.*calls are off/);
+  await session.turn("No, staging is on 6543");
+  await session.end();
+  assert.deepEqual(calls(), []);
+  await box.ok(["config", "set", "model.enabled", "true"]);
+  await box.ok(["learn"]);
+  assert.equal(calls().length, 1);
+});

@@ -131,10 +131,46 @@ test("a turn belongs where its prompt was said, through a compaction and to its 
   assert.deepEqual([await session.stops("git push"), await session.in(shop).stops("git push")], [false, true]);
 });
 
-test("between turns, a compaction in another project has none of the words", async (box) => {
+test("between turns, a compaction in another project has none of the words, and the user is told once", async (box) => {
   const session = new ClaudeSession(box).in(await box.repository("shop"));
   await work(session, "numbat");
-  assert.doesNotMatch(await session.in(await box.repository("blog")).compact(), /numbat/);
+  await session.in(await box.repository("blog")).fire("PreCompact", { trigger: "manual" });
+  const { reply } = await box.hook("SessionStart:compact", session.fields);
+  assert.match(reply.systemMessage, /moved to another project, \S+blog\. What you said in \S+shop stays there/);
+  assert.doesNotMatch(JSON.stringify(reply), /numbat/);
+  assert.equal(await session.turn("Go on"), "");
+});
+
+for (const next of ["a tool call", "its end", "the next prompt"]) {
+  test(`a move whose prompt met a locked database is made at ${next}`, async (box) => {
+    const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
+    const session = new ClaudeSession(box, "s1", { timed: true }), prompt = "Mend the quoll parser. Don't push.";
+    await work(session.in(shop), "numbat");
+    const db = new DatabaseSync(`${box.data}/holdfast.db`);
+    db.exec("BEGIN IMMEDIATE");
+    await session.in(blog).fire("UserPromptSubmit", { prompt });
+    db.close();
+    session.append(rows.user(prompt, { cwd: blog }));
+    if (next === "a tool call") assert.equal(await session.stops("git push"), true);
+    const reply = "holdfast: remember Quolls post at night";
+    session.append(rows.reply(reply));
+    if (next !== "the next prompt") await session.fire("Stop", { last_assistant_message: reply });
+    await session.say("Go on");
+    assert.deepEqual([await recorded(box, blog), await box.texts(["list"], { cwd: blog })], [
+      [prompt, "Go on"],
+      ["Quolls post at night"],
+    ]);
+    assert.doesNotMatch(await session.in(shop).compact() + await box.ok(["list"], { cwd: shop }), /quoll/i);
+  });
+}
+
+test("`off` and `on` with nothing said between them cost a session nothing", async (box) => {
+  const session = new ClaudeSession(box, "s1", { timed: true });
+  await work(session, "quoll");
+  session.append({ type: "system", subtype: "stop_hook_summary" });
+  for (const command of ["off", "on"]) await box.ok([command]);
+  await session.compact({ compact_summary: "Work on the bilby" });
+  assert.match(await box.ok(["session", "show"]), /Work on the bilby/);
 });
 
 test("no summary retells what was said while off", async (box) => {

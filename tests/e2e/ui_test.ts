@@ -109,3 +109,15 @@ test("a one-time address that no browser opens lapses, and the printed one doesn
   assert.deepEqual([late.status, (await fetch(page.address)).status], [403, 200]);
   assert.match(await late.text(), /was good for 2 minutes\. Open the address that `holdfast ui` printed/);
 }, { ignore: Deno.build.os !== "linux" || !onPath("faketime") });
+
+test("the page makes no handoff while holdfast is off", async (box) => {
+  await box.hook("UserPromptSubmit", { session_id: "s1", prompt: "Mend the numbat parser" });
+  await using page = await servePage(box, "--no-open");
+  const handOff = () =>
+    raw(page.address, `${new URL(page.address).pathname}api/handoff`, {}, "POST", '{"session":"s1","offered":true}');
+  await box.ok(["off"]);
+  assert.match(await handOff(), /holdfast is off/);
+  assert.deepEqual(box.sql("SELECT * FROM handoffs"), []);
+  await box.ok(["on"]);
+  assert.match(await handOff(), /^HTTP\/1\.1 200/);
+});
