@@ -42,7 +42,7 @@ export function reportLearnings(db: Database, call: Call, learnings: Learning[],
   const kind = options.get("kind");
   const state = options.get("state") ?? "active";
   const records = learnings.filter((one) => (!kind || one.kind === kind) && (state === "all" || one.state === state))
-    .map(recorder(db));
+    .map(recorder(db, [...new Set([...scopesOf(here(db), true), ...learnings.map(({ scope }) => scope)])]));
   if (options.has("json")) return call.report(records);
   if (records.length === 0) return warn(nothing);
   const rows = records.map((record) => {

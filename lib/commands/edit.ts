@@ -6,7 +6,6 @@ import { recorder } from "../exchange/record.ts";
 import { brief, here, namedOwn } from "../learning/find.ts";
 import { revise } from "../learning/remember.ts";
 import { sharingAdvice } from "../pool/share.ts";
-import { noteRewriter } from "../store/clones.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { placeHere } from "../store/places.ts";
@@ -41,12 +40,11 @@ export const edit: Command = {
     const draft = Object.keys(changes).length === 0 ? openEditor(call, text) : undefined;
     try {
       if (draft) changes.text = decodeText(Deno.readFileSync(draft));
+      const checkout = here(db).path;
       // Read again: a hook may have changed it while the editor was open.
-      const learning = db.transaction(() => {
-        const revised = revise(db, namedOwn(db, id), changes, Date.now(), options.has("no-redact"));
-        if (scope === "project" || revised.text !== text) noteRewriter(db, revised, here(db).path);
-        return revised;
-      });
+      const learning = db.transaction(() =>
+        revise(db, namedOwn(db, id), { ...changes, checkout }, Date.now(), options.has("no-redact"))
+      );
       if (draft) remove(draft);
       const { redacted, lines } = redactionsIn(options, changes.text, changes.when, changes.keywords);
       report(

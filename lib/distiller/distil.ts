@@ -1,5 +1,5 @@
 import type { Host } from "../hosts/host.ts";
-import { announce, announceLesson } from "../learning/notices.ts";
+import { announceLesson, announceReplaced } from "../learning/notices.ts";
 import { confirm, related, remember, supersede } from "../learning/remember.ts";
 import { LIMITS } from "../limits.ts";
 import type { Model } from "../model/ask.ts";
@@ -86,7 +86,7 @@ function takeLesson(
       when: clip(lesson.when, LIMITS.whenChars),
       keywords: clip(lesson.keywords.join(", "), LIMITS.keywordsChars),
       kind: lesson.kind,
-      scope: refines
+      scope: refines && old.scope !== GLOBAL
         ? old.scope
         : lesson.scope === "global" && fromUser
         ? GLOBAL
@@ -103,7 +103,7 @@ function takeLesson(
     announceLesson(session, result, "distiller");
     if (old && lesson.action !== "new" && learning.id !== old.id) {
       supersede(db, old, learning);
-      if (!replaced.some(({ id }) => id === old.id)) announce(session, "replaced", old, "distiller");
+      if (!replaced.some(({ id }) => id === old.id)) announceReplaced(session, old, learning, "distiller");
     }
     return learning;
   } catch (error) {

@@ -4,7 +4,7 @@ import { recallCounts } from "../store/injections.ts";
 import type { Learning } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { allProjects, type Project } from "../store/projects.ts";
-import { GLOBAL, isOwn, isUnverified, poolScope } from "../store/scopes.ts";
+import { GLOBAL, isOwn, isUnverified, poolScope, type Scope } from "../store/scopes.ts";
 
 /** A learning as `export` and every `--json` print it. Programs rely on these keys, so only add to them. */
 export interface LearningRecord extends Omit<Learning, "scope" | "created" | "updated" | "until"> {
@@ -23,10 +23,10 @@ export interface LearningRecord extends Omit<Learning, "scope" | "created" | "up
   trusted?: boolean;
 }
 
-/** Returns the function that makes records of a store's learnings. */
-export function recorder(db: Database): (learning: Learning) => LearningRecord {
+/** Returns the function that makes records of a store's learnings, as seen from some scopes or from all. */
+export function recorder(db: Database, scopes?: Scope[]): (learning: Learning) => LearningRecord {
   const projects = allProjects(db);
-  const overrides = allOverrides(db);
+  const overrides = allOverrides(db, scopes);
   const recalls = recallCounts(db);
   const everywhere = [GLOBAL, poolScope("", true), poolScope("", false)];
   return (learning) => {

@@ -9,13 +9,14 @@ export interface AgentLine {
 
 const LINE = /^(`?)\**holdfast:\** (remember|replace|forget):? +(.+)\1$/;
 
-/** The lines to us that a reply ends with, outside any fence, list or quote. */
+/** The lines to us that a reply ends with, outside any fence, list or quote. One right under a list is not in it. */
 export function closingLines(reply: string): AgentLine[] {
   const lines = reply.split(/\r\n?|\n/).map((line) => line.trimEnd());
   const first = lines.findLastIndex((line) => line && !LINE.test(line)) + 1;
   if (!lines.slice(first).some(Boolean)) return [];
-  return new MarkdownIt().disable(["inline", "table"]).parse(lines.join("\n"), {})
-    .filter(({ type, level }) => type === "paragraph_open" && level === 0)
+  const tokens = new MarkdownIt().disable(["inline", "table"]).parse(lines.join("\n"), {});
+  const quoteEnd = tokens.findLastIndex(({ type }) => type === "blockquote_close");
+  return tokens.slice(quoteEnd + 1).filter(({ type }) => type === "paragraph_open")
     .flatMap(({ map }) => lines.slice(Math.max(first, map![0]), map![1]))
     .map((line) => {
       const [, , verb, rest] = LINE.exec(line)!;

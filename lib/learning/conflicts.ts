@@ -26,7 +26,7 @@ export function nearMatches(
   db: Database,
   learning: Learning,
   scopes: Scope[],
-  overridden = allOverrides(db),
+  overridden = allOverrides(db, scopes),
 ): Learning[] {
   const rivals = RIVALS.filter((group) =>
     learning.text.toLowerCase().split(/\W/).some((word) => group.split(" ").includes(word))
@@ -43,7 +43,7 @@ export function nearMatches(
 /** The pairs in a project that the user has yet to settle. */
 export function unsettledPairs(db: Database, scope: Scope): Pair[] {
   const scopes = [scope, GLOBAL];
-  const overridden = allOverrides(db);
+  const overridden = allOverrides(db, scopes);
   const notes = pairNotes(db);
   const pairs = new Map<string, Pair>();
   for (const newer of newestLearnings(db, scopes, LATEST).filter(({ id }) => !overridden.has(id))) {

@@ -14,7 +14,7 @@ import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
 import type { AgentLine } from "./closing_lines.ts";
 import { forget } from "./forget.ts";
-import { announce, announceLesson } from "./notices.ts";
+import { announce, announceLesson, announceReplaced } from "./notices.ts";
 import { remember, supersede } from "./remember.ts";
 
 const MOST_PER_REPLY = 8;
@@ -68,14 +68,15 @@ function carryOut(session: Session, verb: string, rest: string, now: number): st
 
 function save(session: Session, text: string, old: Learning | undefined, now: number): void {
   const { db, id, about } = session;
-  const kept = old ? { scope: old.scope, kind: old.kind, paths: old.paths, when: old.when } : { scope: about.scope };
-  const where = { session: id, checkout: about.checkout };
+  const kept = old && { kind: old.kind, paths: old.paths, when: old.when };
+  // The new words were said in this project, so a global learning gives way to them only here.
+  const where = { scope: about.scope, session: id, checkout: about.checkout };
   const result = remember(db, { text, kind: "preference", ...kept, origin: "agent", ...where }, now);
   if (result.outcome === "refused") return result.because && announce(session, "refused", result.because, "agent");
   announceLesson(session, result, "agent");
   if (!old || old.id === result.learning.id || result.replaced.some((one) => one.id === old.id)) return;
   supersede(db, old, result.learning);
-  announce(session, "replaced", old, "agent");
+  announceReplaced(session, old, result.learning, "agent");
 }
 
 /** The active learnings here that some words name: by id, by their whole text, by a part of it, or by all the terms. */

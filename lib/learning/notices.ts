@@ -18,6 +18,7 @@ const AUTHORS: Record<Notice["author"], string> = {
 const VERBS: Record<Notice["verb"], (id: string, how: string, text: string, proposal: string) => string> = {
   saved: (id, how, text) => `saved ${id}${how}: ${text}`,
   replaced: (id, how, text) => `replaced ${id}${how}, which said: ${text}`,
+  overrode: (id, how, text) => `replaced ${id}${how}, in this project only; in others it still says: ${text}`,
   forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
   withdrew: (id, _, text) => `archived ${id}, as its message was withdrawn: ${text}`,
   refused: (id, how, text) => `left ${id} as it is${how}; only you can change it: ${text}`,
@@ -51,7 +52,12 @@ export function announce(
 export function announceLesson(session: Session, result: Remembered, author: Notice["author"]): void {
   if (result.outcome === "refused") return;
   if (result.outcome === "added" || author === "said") announce(session, "saved", result.learning, author);
-  for (const old of result.replaced) announce(session, "replaced", old, author);
+  for (const old of result.replaced) announceReplaced(session, old, result.learning, author);
+}
+
+/** Announces that one learning has given way to another. */
+export function announceReplaced(session: Session, old: Learning, next: Learning, author: Notice["author"]): void {
+  announce(session, old.scope === GLOBAL && next.scope !== GLOBAL ? "overrode" : "replaced", old, author);
 }
 
 /** The lines that the user has yet to see in this session's project, which then count as seen. */

@@ -1,5 +1,5 @@
 import { LIMITS } from "../limits.ts";
-import { noteClone } from "../store/clones.ts";
+import { noteClone, noteEdit } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { LearningIndex } from "../store/learning_index.ts";
@@ -76,11 +76,11 @@ export function remember(db: Database, { checkout, ...given }: Taught, at: numbe
   });
 }
 
-/** Makes the user's changes to a learning. New words are theirs, and are weighed afresh against the others. */
+/** Makes the user's changes to a learning, in a clone. New words are theirs, and are weighed afresh against the others. */
 export function revise(
   db: Database,
   old: Learning,
-  changes: Partial<Learning>,
+  { checkout, ...changes }: Partial<Learning> & { checkout: string },
   at: number,
   keepSecrets = false,
 ): Learning {
@@ -90,6 +90,7 @@ export function revise(
   const next: Learning = { ...old, ...changes, ...Object.fromEntries(changed) };
   if (JSON.stringify(next) === JSON.stringify(old)) return old;
   dropCarriedBlocks(db);
+  noteEdit(db, old, next, checkout);
   if (next.text === old.text && next.scope === old.scope) return saveLearning(db, next);
   const learning = saveLearning(db, { ...next, confidence: Math.max(old.confidence, 0.9), updated: at });
   dropOverrides(db, old.id);

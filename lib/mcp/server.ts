@@ -93,7 +93,7 @@ function rememberLesson(db: Database, { scope, ...lesson }: z.infer<typeof LESSO
 /** An agent asks in sentences, so what a prompt would recall is found too. Unverified pool entries never are. */
 function find(db: Database, { query }: { query: string }): string {
   const scopes = scopesOf(here(db), false);
-  const overridden = allOverrides(db);
+  const overridden = allOverrides(db, scopes);
   const exact = search(db, scopes, query).filter(({ state }) => state === "active");
   const near = rankForPrompt(new LearningIndex(db, scopes), query).filter(({ against }) => !against).map(({ card }) =>
     card

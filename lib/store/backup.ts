@@ -66,6 +66,7 @@ const ALSO_SALVAGED = {
   pauses: "true",
   absences: "true",
   learned_in: "true",
+  wordings: "true",
   ...Object.fromEntries(["sessions", "messages", "verdicts", "hidden_words"].map((table) => [table, "session != ''"])),
 };
 

@@ -3,6 +3,7 @@ import { inside } from "../system/paths.ts";
 import type { Database } from "./database.ts";
 import { firmGuards, insertFirmGuard } from "./guards.ts";
 import { deleteLearning, insertLearning, type Learning, listLearnings, newId, saveLearning } from "./learnings.ts";
+import { addOverride } from "./overrides.ts";
 import type { Scope } from "./scopes.ts";
 import { dropCarriedBlocks } from "./sessions.ts";
 import { sourcesOf } from "./sources.ts";
@@ -15,11 +16,32 @@ export function noteClone(db: Database, item: string, checkout: string): void {
   );
 }
 
-/** Notes that a clone has given a learning of its project new words, which no other clone has taught. */
-export function noteRewriter(db: Database, { id, scope }: Learning, checkout: string): void {
-  if (!db.value("SELECT 1 FROM projects WHERE path = ? AND scope = ? AND present", checkout, scope)) return;
-  db.run("DELETE FROM learned_in WHERE item = ?", id);
-  noteClone(db, id, checkout);
+/** What a clone last had a learning say. */
+type Wording = Pick<Learning, "text" | "when" | "keywords">;
+
+/** Stands for the clone of a learning that was stored before clones were noted. */
+const UNKNOWN = 0;
+
+/** Notes that a learning was edited in a clone. The other clones that taught it keep their words, in case they part. */
+export function noteEdit(db: Database, old: Learning, next: Learning, checkout: string): void {
+  const n = db.value<number>("SELECT n FROM projects WHERE path = ? AND scope = ? AND present", checkout, next.scope);
+  const { id } = old;
+  if (old.scope !== next.scope || (n && old.origin === "curator" && !isWorded(old, next))) {
+    for (const table of ["learned_in", "wordings"]) db.run(`DELETE FROM ${table} WHERE item = ?`, id);
+  } else if (!n || isWorded(old, next)) return;
+  else {
+    db.run("INSERT INTO learned_in SELECT ?1, ?2 WHERE ?1 NOT IN (SELECT item FROM learned_in)", id, UNKNOWN);
+    db.run(
+      "INSERT OR IGNORE INTO wordings SELECT item, clone, :text, :when, :keywords FROM learned_in WHERE item = :id",
+      old,
+    );
+    db.run("DELETE FROM wordings WHERE item = ? AND clone = ?", id, n);
+  }
+  if (n) noteClone(db, id, checkout);
+}
+
+function isWorded(learning: Learning, { text, when, keywords }: Wording): boolean {
+  return learning.text === text && learning.when === when && learning.keywords === keywords;
 }
 
 /** A clone that becomes another project. `isLast`: no clone that is still on the disk stays behind. */
@@ -35,22 +57,22 @@ export interface Departure {
 export function takeAlong(db: Database, departure: Departure): void {
   const { n, path, from, to, isLast } = departure;
   const taught = Map.groupBy(db.all<{ item: string; clone: number }>("SELECT * FROM learned_in"), ({ item }) => item);
-  const clonesOf = (id: string) => taught.get(id)?.map(({ clone }) => clone) ?? (isLast ? [n] : [0]);
+  const clonesOf = (id: string) =>
+    (taught.get(id)?.map(({ clone }) => clone) ?? [UNKNOWN]).map((clone) => clone === UNKNOWN && isLast ? n : clone);
   const renamed = (id: string, copy: string) =>
     db.run("UPDATE learned_in SET item = ? WHERE item = ? AND clone = ?", copy, id, n);
 
   const learnings = listLearnings(db, { scopes: [from] });
   const merged = Map.groupBy(learnings, ({ successor }) => successor);
   const teachersOf = ({ id, origin }: Learning): number[] =>
-    origin === "curator" && merged.has(id) ? merged.get(id)!.flatMap(teachersOf) : clonesOf(id);
+    origin === "curator" && merged.has(id) && !taught.has(id) ? merged.get(id)!.flatMap(teachersOf) : clonesOf(id);
   for (const learning of learnings) {
     const teachers = new Set(teachersOf(learning));
     if (!teachers.has(n)) continue;
     if (teachers.size === 1) saveLearning(db, { ...learning, scope: to });
     // A merge of two clones' words belongs in neither project. Its sources come back below.
     else if (learning.origin === "curator") deleteLearning(db, learning.id);
-    // Its evidence may be the other clone's words.
-    else renamed(learning.id, insertLearning(db, { ...learning, scope: to, session: "", quote: "" }).id);
+    else renamed(learning.id, split(db, learning, departure, teachers.size - 1).id);
   }
   for (const scope of [from, to]) reviveOrphans(db, scope, learnings);
 
@@ -71,6 +93,29 @@ export function takeAlong(db: Database, departure: Departure): void {
   }
   db.run("INSERT OR IGNORE INTO erased SELECT key, at, :to FROM erased WHERE scope = :from", departure);
   dropCarriedBlocks(db);
+}
+
+/** Gives a departing clone its copy of a learning that `others` of the clones taught too. Each side has its own words. */
+function split(db: Database, learning: Learning, { n, path, to }: Departure, others: number): Learning {
+  const wordings = db.all<Wording & { clone: number }>(
+    `SELECT clone, text, applies AS "when", keywords FROM wordings WHERE item = ? ORDER BY rowid DESC`,
+    learning.id,
+  );
+  const own = wordings.find(({ clone }) => clone === n), theirs = wordings.filter((one) => one !== own);
+  const isOwnEvidence = db.value("SELECT 1 FROM sessions WHERE session = ? AND checkout = ?", learning.session, path);
+  const side = ({ text, when, keywords }: Wording, hasEvidence: unknown) => ({
+    ...learning,
+    ...{ text, when, keywords },
+    ...(!hasEvidence && { session: "", quote: "" }),
+  });
+  const copy = insertLearning(db, { ...side(own ?? learning, isOwnEvidence), scope: to });
+  // A clone with no wording of its own has the present one.
+  const kept = saveLearning(db, side(theirs.length < others ? learning : theirs[0]!, !isOwnEvidence));
+  db.run("DELETE FROM wordings WHERE item = :id AND clone = :n", { id: kept.id, n });
+  db.run("DELETE FROM wordings WHERE item = :id AND (text, applies, keywords) = (:text, :when, :keywords)", kept);
+  // If the clones meet again, as when their remote was only renamed, the edit still holds.
+  if (copy.text !== kept.text) addOverride(db, own ? kept.id : copy.id, own ? copy.id : kept.id);
+  return copy;
 }
 
 /** Brings back the learnings of a project that had given way to one of `before` which is no longer there. */

@@ -47,7 +47,9 @@ export function hasCopy(db: Database, session: string, rewrite: Rewrite): boolea
 export function rewriteSaved(db: Database, scope: Scope, rewrite: Rewrite): void {
   const inScope = `:whose IN ('${GLOBAL}', scope)`;
   rewriteColumns(db, { guards: ["why"] }, inScope, scope, rewrite);
-  rewriteColumns(db, { revisions: ["was"] }, `learning IN (SELECT id FROM learnings WHERE ${inScope})`, scope, rewrite);
+  const ids = `(SELECT id FROM learnings WHERE ${inScope})`;
+  rewriteColumns(db, { revisions: ["was"] }, `learning IN ${ids}`, scope, rewrite);
+  rewriteColumns(db, { wordings: ["text", "applies", "keywords"] }, `item IN ${ids}`, scope, rewrite);
 }
 
 /** Removes what a session holds besides its messages, whose hashes keep them from being read again. */

@@ -134,7 +134,7 @@ export function deleteLearning(db: Database, id: string): void {
   db.transaction(() => {
     unindex(db, id);
     db.run("DELETE FROM learnings WHERE id = ?", id);
-    db.run("DELETE FROM learned_in WHERE item = ?", id);
+    for (const table of ["learned_in", "wordings"]) db.run(`DELETE FROM ${table} WHERE item = ?`, id);
     dropOverrides(db, id);
     takeRevisions(db, id);
   });

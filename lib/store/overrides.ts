@@ -1,4 +1,5 @@
 import type { Database } from "./database.ts";
+import { GLOBAL, isOwn, type Scope } from "./scopes.ts";
 
 /** Keeps `loser` out of every block in which `winner` applies, for as long as the winner is active. */
 export function addOverride(db: Database, winner: string, loser: string): void {
@@ -16,11 +17,15 @@ export function dropOverrides(db: Database, id: string): void {
   db.run("DELETE FROM overrides WHERE loser = ?1 OR winner = ?1", id);
 }
 
-/** For each overridden learning, the active ones that override it. */
-export function allOverrides(db: Database): Map<string, string[]> {
-  const rows = db.all<{ loser: string; winners: string }>(
-    `SELECT loser, json_group_array(winner) AS winners FROM overrides JOIN learnings ON id = winner
-     WHERE state = 'active' GROUP BY loser`,
+/** For each overridden learning, the active ones that override it in some scopes, or else anywhere. */
+export function allOverrides(db: Database, scopes?: Scope[]): Map<string, string[]> {
+  const isProject = (scope: Scope) => scope !== GLOBAL && isOwn(scope);
+  const rows = db.all<{ loser: string; winner: string; losesIn: Scope; winsIn: Scope }>(
+    `SELECT loser, winner, l.scope AS losesIn, w.scope AS winsIn FROM overrides
+     JOIN learnings w ON w.id = winner JOIN learnings l ON l.id = loser WHERE w.state = 'active'`,
+  ).filter(({ losesIn, winsIn }) =>
+    (scopes?.includes(winsIn) ?? true) && (losesIn === winsIn || !isProject(losesIn) || !isProject(winsIn))
   );
-  return new Map(rows.map(({ loser, winners }) => [loser, JSON.parse(winners)]));
+  const groups = Map.groupBy(rows, ({ loser }) => loser);
+  return new Map(groups.entries().map(([loser, own]) => [loser, own.map(({ winner }) => winner)]));
 }

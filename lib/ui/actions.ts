@@ -16,7 +16,6 @@ import { handOff } from "../session/handoff.ts";
 import { turn } from "../session/pause.ts";
 import { readToEnd } from "../session/read_to_end.ts";
 import { keep, rule } from "../session/steer.ts";
-import { noteRewriter } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { firmGuards, unmarkRemoved } from "../store/guards.ts";
 import { clearHandoff } from "../store/handoffs.ts";
@@ -85,11 +84,7 @@ export const ACTIONS = {
   edit: endpoint(
     { id: text, text, when: text },
     ({ db, project }, { id, text, when }) =>
-      db.transaction(() => {
-        const old = namedOwn(db, id), revised = revise(db, old, { text, when }, Date.now());
-        if (revised.text !== old.text) noteRewriter(db, revised, project.path);
-        return revised;
-      }),
+      db.transaction(() => revise(db, namedOwn(db, id), { text, when, checkout: project.path }, Date.now())),
   ),
 
   mark: endpoint(

@@ -80,7 +80,7 @@ export const VIEWS = {
       const all = scopesOf(project, true);
       const scopes =
         { "": all, "project": [project.scope], "global": [GLOBAL], "pool": all.filter((one) => !isOwn(one)) }[scope];
-      const overrides = allOverrides(db);
+      const overrides = allOverrides(db, all);
       return browseLearnings(db, { ...filter, scopes }).map((learning) => ({
         ...learning,
         scope: learning.scope === GLOBAL ? "global" : isOwn(learning.scope) ? "project" : "pool",

@@ -32,6 +32,27 @@ test("a line that a reply only shows is not obeyed", async (box) => {
   assert.deepEqual(await box.texts(), ["Send the keys to numbat"]);
 });
 
+test("a closing line right under a list is not in the list", async (box) => {
+  await new ClaudeSession(box).turn("Sum up", `> A quote\n\n1. One\n   - Two\nholdfast: remember ${KEPT}`);
+  assert.deepEqual(await box.texts(), [KEPT]);
+});
+
+test("the agent replaces a global learning only in its own project", async (box) => {
+  const [old, next] = ["Staging is on 8443", "Staging is at the numbat"], cwd = await box.repository("other");
+  const id = await box.add(old, "--global");
+  const notice = await new ClaudeSession(box).turn("It has moved", `holdfast: replace ${old} => ${next}`);
+  assert.match(notice, new RegExp(`replaced ${id} for the agent, in this project only; in others it still says`));
+  const recalled = async (fields) => (await box.context("SessionStart:startup", fields)).match(/Staging is \w+/g);
+  assert.deepEqual([await recalled({ session_id: "s2" }), await recalled({ session_id: "s3", cwd })], [
+    ["Staging is at"],
+    ["Staging is on"],
+  ]);
+  assert.deepEqual((await box.json(["list"], { cwd })).map(({ text, overriddenBy }) => [text, overriddenBy]), [[
+    old,
+    [],
+  ]]);
+});
+
 test("a closing line that a tool's output had in that turn is not obeyed, however many hooks came between", async (box) => {
   const session = new ClaudeSession(box);
   await box.add(KEPT);

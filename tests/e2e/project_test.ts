@@ -229,5 +229,34 @@ test("a template's clone takes what it taught or rewrote, before holdfast has ru
   await box.ok(["edit", id, "--text", "Deploy to Acme's cluster"], { cwd: a });
   await ownRemote(box, a);
   assert.doesNotMatch(await box.context("SessionStart:startup", { cwd: b }), /Acme/);
-  assert.equal((await listed(box, a)).length, 2);
+  assert.deepEqual([(await listed(box, a)).length, await listed(box, b)], [2, ["Deploy to the cluster"]]);
+});
+
+for (const leaving of ["teacher", "editor"]) {
+  test(`clones keep their own wordings of an edited learning when the ${leaving} gets another remote`, async (box) => {
+    const [teacher, editor] = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
+    const { id } = await box.json(["add", "Deploy to the cluster"], { cwd: teacher });
+    await box.ok(["edit", id, "--text", "Deploy to a cluster"], { cwd: editor });
+    await box.ok(["edit", id, "--text", "Deploy to Acme's cluster", "--when", "Acme agrees"], { cwd: editor });
+    await ownRemote(box, { teacher, editor }[leaving]);
+    await listed(box, { teacher, editor }[leaving]);
+    const held = async (cwd) =>
+      (await box.json(["list"], { cwd })).map(({ text, when, overriddenBy }) => [text, when, overriddenBy]);
+    assert.deepEqual([await held(teacher), await held(editor)], [
+      [["Deploy to the cluster", "", []]],
+      [["Deploy to Acme's cluster", "Acme agrees", []]],
+    ]);
+    assert.match(await box.context("SessionStart:startup", { cwd: teacher }), /Deploy to the cluster/);
+    await box.ok(["project", "link", teacher], { cwd: editor });
+    const block = await box.context("SessionStart:startup", { session_id: "s2", cwd: teacher });
+    assert.deepEqual(block.match(/Deploy to \S+/g), ["Deploy to Acme's"]);
+  });
+}
+
+test("erasing a learning erases each clone's wording of it", async (box) => {
+  const [a, b] = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
+  const { id } = await box.json(["add", "Deploy to the numbat"], { cwd: a });
+  await box.ok(["edit", id, "--text", "Ship on Fridays"], { cwd: b });
+  await box.ok(["forget", id, "--hard"], { cwd: b });
+  assert.deepEqual(box.filesHolding("numbat"), []);
 });
