@@ -77,6 +77,8 @@ export type Entry =
     call?: string;
     queued?: boolean;
     copy?: boolean;
+    /** In a fork that gives its copies new keys: the message's key in the parent. */
+    original?: string;
     /** The folder that the session was in, if the row says. */
     cwd?: string;
   }

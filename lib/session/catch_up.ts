@@ -36,7 +36,7 @@ export function catchUp(session: Session, unread: Unread, now: number): Dated[] 
   const parent = origin !== session.id &&
     recordsOf(session.db, origin).find(({ checkout }) => checkout === session.about.checkout);
   if (parent) {
-    const keys = entries.flatMap((entry) => entry.type === "said" ? entry.key ?? "" : []);
+    const keys = entries.flatMap((entry) => entry.type === "said" ? entry.original ?? entry.key ?? "" : []);
     inheritAsFork(session, new Session(session.db, parent.id), keys);
   }
   if (unread.afresh && entries.some(({ type }) => type === "call")) session.rows(NOTES).length = 0;

@@ -40,7 +40,7 @@ export function merge(session: Session, entries: Said[], afresh: boolean, now: n
 
   for (const entry of entries) {
     const at = Math.min(entry.at, now);
-    const keyed = entry.key ? byKey.get(entry.key) : undefined;
+    const keyed = entry.key ? byKey.get(entry.key) ?? byKey.get(entry.original ?? entry.key) : undefined;
     const { text, digest } = keyed ?? storedForm(entry.text);
     const alike = byDigest.get(digest) ?? [];
     const isAhead = (message: Message) => message.place >= next && !waiting.has(message);

@@ -60,3 +60,30 @@ test("OpenCode: a build of another channel is read from its own database, beside
   assert.match(await box.ok(["session", "search", "bilby"]), /The bilby cache is stale/);
   assert.notEqual(box.read(`${box.home}/.local/share/opencode/opencode-stable.db`), undefined);
 });
+
+test("OpenCode: a fork has its parent's messages once, and none that was erased or typed while off", async (box) => {
+  const host = new OpenCode(box);
+  await box.git(box.project, "init");
+  await box.ok(["--install"]);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  await host.start();
+  for (const prompt of ["Build the cart page", "remember: Quenby owes us money", "Ask the wombat"]) {
+    await host.say(prompt);
+  }
+  await box.ok(["off"]);
+  await host.say("Kestrel is the buyer");
+  await box.ok(["on"]);
+  await host.say("Now the totals");
+  await host.stop();
+  await box.ok(["session", "drop", "Quenby", "--hard"]);
+  const fork = async (word) => {
+    await box.exec(host.program, ["run", "--continue", "--fork", word], { env: { PWD: box.project } });
+    await box.settle();
+    return (await box.json(["session", "show"])).messages.map(({ text }) => text);
+  };
+  assert.deepEqual(await fork("footer"), ["Build the cart page", "Ask the wombat", "Now the totals", "footer"]);
+  assert.deepEqual([await box.texts(), await box.json(["session", "search", "Kestrel"])], [[], []]);
+  await box.ok(["session", "drop", "wombat", "--hard"]);
+  assert.deepEqual(await fork("header"), ["Build the cart page", "Now the totals", "footer", "header"]);
+  assert.deepEqual(["Quenby", "Kestrel", "wombat"].flatMap((word) => box.filesHolding(word)), []);
+});

@@ -12,6 +12,37 @@ const DATABASE = /^opencode(?:-[\w.-]*)?\.db$/;
 const SIZE = "SELECT max(seq) + 1 AS value FROM event WHERE aggregate_id = ?";
 const UPDATED = "SELECT time_updated AS value FROM session WHERE id = ?";
 
+/** A fork begins with copies of its parent's messages, which were created before it was. */
+const IS_FORK = `SELECT min(iif(seq = 0, NULL, created)) < max(iif(seq = 0, created, NULL)) AS value
+  FROM (SELECT seq, data ->> '$.info.time.created' AS created FROM event WHERE aggregate_id = ? AND seq < 4)`;
+
+const EVENTS = `SELECT seq AS start, seq + 1 AS end, ${rowText("data ->> 'time'")} AS text
+  FROM event WHERE aggregate_id = ?1 AND seq >= ?2 ORDER BY seq`;
+
+/**
+ * A copy has a new id and a new event, and nothing names the parent. Its time of creation is kept, though, which gives
+ * the time at which it was said and the message that it was copied from.
+ */
+const EVENTS_OF_FORK = `WITH
+  copies AS MATERIALIZED (
+    SELECT m.id, m.time_created AS at, m.data ->> 'role' AS role FROM message m JOIN session s ON s.id = m.session_id
+    WHERE s.id = ?1 AND m.time_created < s.time_created
+  ),
+  parent AS MATERIALIZED (
+    SELECT s.id FROM session s CROSS JOIN message m ON m.session_id = s.id
+    WHERE m.time_created = (SELECT max(at) FROM copies) AND s.time_created <= m.time_created LIMIT 1
+  )
+  SELECT seq AS start, seq + 1 AS end, ${
+  rowText(
+    "coalesce(at, data ->> 'time')",
+    `, '$.copiedFrom', iif(at, (SELECT id FROM parent), NULL), '$.original', (
+      SELECT m.id FROM message m WHERE m.session_id = (SELECT id FROM parent) AND m.time_created = at
+      AND m.data ->> 'role' = role)`,
+  )
+} AS text
+  FROM event LEFT JOIN copies ON copies.id = coalesce(data ->> '$.part.messageID', data ->> '$.info.id')
+  WHERE aggregate_id = ?1 AND seq >= ?2 ORDER BY seq`;
+
 /** How long a read waits for OpenCode's lock. */
 const BUSY_MS = HOOK_MS.transcript / 4;
 
@@ -57,15 +88,14 @@ function peek(transcript: string, sql: string): number | undefined {
 export const transcripts: Transcripts = {
   size: (transcript) => numberFrom(transcript, SIZE, BUSY_MS),
   lines: (transcript, from) =>
-    query<Line>(
-      transcript,
-      `SELECT seq AS start, seq + 1 AS end, iif(type LIKE 'message.%', json_set(data, '$.type', type,
-         '$.timestamp', strftime('%Y-%m-%dT%H:%M:%fZ', (data ->> 'time') / 1000.0, 'unixepoch')), '') AS text
-       FROM event WHERE aggregate_id = ? AND seq >= ? ORDER BY seq`,
-      BUSY_MS,
-      from,
-    ),
+    query<Line>(transcript, numberFrom(transcript, IS_FORK, BUSY_MS) ? EVENTS_OF_FORK : EVENTS, BUSY_MS, from),
 };
+
+/** SQL for an event about a message as a transcript's row, given its time in milliseconds and any more fields. */
+function rowText(time: string, more = ""): string {
+  return `iif(type LIKE 'message.%', json_set(data, '$.type', type,
+    '$.timestamp', strftime('%Y-%m-%dT%H:%M:%fZ', (${time}) / 1000.0, 'unixepoch')${more}), '')`;
+}
 
 function numberFrom(transcript: string, sql: string, busyMs: number): number | undefined {
   const [row] = query<{ value: number | null }>(transcript, sql, busyMs);

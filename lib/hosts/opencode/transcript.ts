@@ -15,6 +15,11 @@ const FEEDBACK = /^The user rejected permission .*? with the following feedback:
 
 /** The facts in one event. */
 export function entries(row: Json, memo: Memo): Entry[] {
+  const found = entriesByType(row, memo), session = string(row.copiedFrom);
+  return session ? [{ type: "inherited", session }, ...found] : found;
+}
+
+function entriesByType(row: Json, memo: Memo): Entry[] {
   const type = string(row.type);
   if (type.startsWith("message.removed")) return [{ type: "rewound", key: string(row.messageID) }];
   if (type.startsWith("message.updated")) return messageEntries(object(row.info), memo);
@@ -31,7 +36,10 @@ export function entries(row: Json, memo: Memo): Entry[] {
   const { words, channel } = typedIn(part);
   if (!words || memo.read === memo.user) return [];
   memo.read = string(memo.user);
-  return said(words, memo.busy ? "aside" : channel, { key: memo.read });
+  return said(words, memo.busy ? "aside" : channel, {
+    key: memo.read,
+    ...(Boolean(row.original) && { original: string(row.original) }),
+  });
 }
 
 /** What the user typed of a message's part. Our plugin notes there how it came about. */
