@@ -67,12 +67,12 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   const erased = [...reached].flatMap((one) => {
     const heldThem = one === id || copies.has(one);
     if (heldThem) rewriteSaid(db, one, withoutQuotes);
-    const mask = eraseRepeats(db, one, texts, ids !== undefined);
+    const isRepeat = eraseRepeats(db, one, texts, ids !== undefined);
     return learningsOfSession(db, one).flatMap((learning) => {
       const { quote, text } = learning;
       const restsOnThem = heldThem &&
         (texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote);
-      const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && mask(text) !== text;
+      const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && isRepeat(text);
       if (taught.includes(learning.id) || repeatsThem) return eraseTaught(db, home, learning) ? learning.id : [];
       if (quote && (restsOnThem || (!ids && one === id))) saveLearning(db, { ...learning, quote: "" });
       return [];

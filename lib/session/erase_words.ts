@@ -2,17 +2,24 @@ import type { Database } from "../store/database.ts";
 import { rewriteCopies } from "../store/erasing.ts";
 import { updateSession } from "../store/sessions.ts";
 import { eraserOf } from "../text/eraser.ts";
-import { hide } from "./hidden.ts";
-import { mask } from "./marks.ts";
+import { addMarks, hiddenIn } from "./hidden.ts";
+import { markOf, mask, phraseKeys, wordKeys } from "./marks.ts";
 
 /**
- * Takes some texts out of all that the agent and holdfast wrote in a session, now and from now on. Returns the function
- * that does it to a text. Without `phrases`, for a whole session's messages, only uncommon words are looked for later.
+ * Takes some texts out of all that the agent and holdfast wrote in a session, now and from now on. Without `phrases`,
+ * for a whole session's messages, only uncommon words are looked for. Returns a test for a text that repeats them
+ * exactly, since a word that only begins alike is no reason to delete a learning.
  */
-export function eraseRepeats(db: Database, id: string, texts: string[], phrases = true): (text: string) => string {
-  const keys = updateSession(db, id, (session) => hide(session, texts, phrases));
-  const withoutRepeats = (text: string) => mask(text, (key) => keys.has(key));
+export function eraseRepeats(db: Database, id: string, texts: string[], phrases = true): (text: string) => boolean {
+  const keysOf = (exact: boolean) =>
+    new Set(texts.flatMap((text) => [...wordKeys(text, exact), ...(phrases ? phraseKeys(text) : [])]));
+  const [loose, exact] = [keysOf(false), keysOf(true)];
+  const session = updateSession(db, id, (session) => {
+    addMarks(session, [...loose].map(markOf));
+    return session;
+  });
+  const [anyForm, verbatim] = [loose, exact].map((keys) => hiddenIn(session, (key) => keys.has(key)));
   const withoutQuotes = eraserOf(texts);
-  rewriteCopies(db, id, (text) => withoutRepeats(withoutQuotes(text)));
-  return withoutRepeats;
+  rewriteCopies(db, id, (text) => mask(withoutQuotes(text), anyForm!));
+  return (text) => mask(text, verbatim!) !== text;
 }

@@ -1,5 +1,5 @@
 // How hidden words are known again in the agent's text without being stored. A key is what two ways of writing a thing
-// have in common, after a letter for its kind. A mark is a hash of a key, too short to give the key back.
+// have in common, after a letter for its kind. What is stored is the key's mark: its length and a short hash.
 import { Specificity, specificity, technology } from "../recall/vocabulary.ts";
 import { ERASED, replaceRuns, WORD, wordsIn } from "../text/eraser.ts";
 import { hash } from "../text/hash.ts";
@@ -15,113 +15,120 @@ const PHRASE = "p";
 const CODE_WORDS = 8;
 const PHRASE_WORDS = 4;
 
-/** Words that punctuation joins, and numbers that a space does, as in a card's. */
-const JOINED = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d) (?=\d))[\p{L}\p{N}]+)+/gu;
+/**
+ * How many values the hash of a mark can have, each a prime. With fewer, a mark tells less and masks more by chance. One
+ * number in 89 has a number's mark, so a PIN of four digits shares it with about a hundred others.
+ */
+const HASHES = { number: 89, word: 16_381, phrase: 2 ** 31 - 1 };
+
+/** Words that punctuation joins, and numbers that a space or a comma does. */
+const JOINED = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d)[ ,](?=\d))[\p{L}\p{N}]+)+/gu;
+/** A long number in groups, such as a card's, apart from the date or the like that may follow it. */
+const GROUPED = /(?<!\d)\d{3,}(?:[ -]\d{3,})+/g;
 
 /** Chinese and Japanese, whose terms are pairs of characters. */
 const UNSPACED = /[\u30a0-\u30ff\u3400-\u9fff]{2,}/g;
 const HANGUL = /^[\uac00-\ud7a3]/;
 
-/** The keys of each uncommon word and code of a text. Each has the looser key first, and may have an exact one. */
-export function wordKeys(given: string): string[][] {
-  const text = unescaped(given);
-  const words = [...new Set(text.match(WORD))].flatMap((word) => [
-    fold(word),
-    ...partsOf(word).filter(({ length }) => length > 3),
-  ]);
-  const codes = (text.match(JOINED) ?? []).filter((code) => /\d/.test(code)).flatMap(codeKeys);
-  const pairs = (text.match(UNSPACED) ?? []).flatMap(terms).filter(isUncommon).map((pair) => BEGINNING + pair);
-  return [...[...new Set(words)].filter(isUncommon).flatMap(keysOfWord), ...[...codes, ...pairs].map((key) => [key])];
+/** What a masker asks about a text. */
+export interface Hidden {
+  has(key: string): boolean;
+  /** Whether some words in a row may stay, though they have a hidden key. */
+  isOpen(words: string[]): boolean;
+}
+
+/** The keys of the uncommon words and the codes of a text. With `exact`, no other form of a word has them. */
+export function wordKeys(given: string, exact = false): string[] {
+  const text = withoutEscapes(given);
+  const words = [...new Set(text.match(WORD))]
+    .flatMap((word) => [fold(word), ...partsOf(word).filter(({ length }) => length > 3)]).filter(isUncommon);
+  const codes = [...text.match(JOINED) ?? [], ...text.match(GROUPED) ?? []].filter((code) => /\d/.test(code));
+  const pairs = exact ? [] : (text.match(UNSPACED) ?? []).flatMap(terms).filter(isUncommon);
+  return [
+    ...words.flatMap((word) => exact || /\d/.test(word) ? CODE + word : keysOfWord(word)),
+    ...codes.flatMap(codeKeys),
+    ...pairs.map((pair) => BEGINNING + pair),
+  ];
 }
 
 /** The keys of a text as one code, such as a password. */
 export function codeKeys(text: string): string[] {
-  return runsOf(wordsIn(unescaped(text)), CODE_WORDS).map((run) => CODE + run.join(""));
+  return runsOf(wordsIn(withoutEscapes(text)), CODE_WORDS).map((run) => CODE + run.join(""));
 }
 
 /** The keys of every few words in a row of a text, or of the whole if it is shorter. */
 export function phraseKeys(text: string): string[] {
-  return runsOf(wordsIn(unescaped(text)), PHRASE_WORDS)
+  return runsOf(wordsIn(withoutEscapes(text)), PHRASE_WORDS)
     .filter((run) => run.filter((word) => !/\d/.test(word)).length >= Math.min(run.length, PHRASE_WORDS - 1))
     .map((run) => PHRASE + run.map(inPhrase).join(""));
 }
 
-/** A quick test that is false only if a text has none of some keys. */
-export function mayHave(text: string, keys: Set<string>): boolean {
-  const joined = fold(unescaped(text)).replace(/[^\p{L}\p{N}\p{M}]+/gu, "");
-  return keys.values().some((key) => key[0] === PHRASE || joined.includes(key.slice(1)));
-}
-
 /** What is stored of a key. */
 export function markOf(key: string): string {
-  const digits = key.replace(/\D/g, "").length;
-  return `${sortOf(key)}.${digits}.${(parseInt(hash(key).slice(-6), 36) % marksLike(key, digits)).toString(36)}`;
+  const digits = key.replace(/\D/g, "");
+  // Only a number's digits are hashed, so that the marks of "4821" and "PIN:4821" together tell no more than one.
+  const [hashed, values] = digits.length > 2
+    ? [digits, HASHES.number]
+    : [key, key[0] === PHRASE ? HASHES.phrase : HASHES.word];
+  return `${kindAndLength(key)}.${digits.length}.${(parseInt(hash(hashed).slice(-7), 36) % values).toString(36)}`;
 }
 
-/**
- * How many marks there are for keys of one shape. With fewer, a mark says less and masks more by chance. About a
- * hundred numbers or more have each mark, so that a PIN can't be found by trying them all.
- */
-function marksLike(key: string, digits: number): number {
-  if (key[0] !== CODE) return key[0] === BEGINNING ? 16_381 : Infinity;
-  const codes = 10 ** digits * 26 ** (key.length - 1 - digits);
-  return Math.min(Math.ceil(codes / 110), digits > 2 ? 89 : 4_093);
-}
-
-/** Returns a test of whether a key has one of some marks. */
+/** Returns a test of whether a key has one of some marks. It hashes only keys of a kind and length that one has. */
 export function markedBy(marks: string[]): (key: string) => boolean {
-  const known = new Set(marks), sorts = new Set(marks.map((mark) => mark.split(".")[0]));
-  return (key) => sorts.has(sortOf(key)) && known.has(markOf(key));
+  const known = new Set(marks), shapes = new Set(marks.map((mark) => mark.split(".")[0]));
+  return (key) => shapes.has(kindAndLength(key)) && known.has(markOf(key));
 }
 
-/** Replaces the words of a text that have a hidden key. */
-export function mask(text: string, isHidden: (key: string) => boolean): string {
-  const hasKey = (word: string) =>
-    (beginningsIn(word).some(isHidden) || (word.length > 1 && isHidden(CODE + word))) && isUncommon(word);
-  const sizeAt = (words: string[], at: number) => Math.max(+hasKey(words[at]!), longestRun(words, at, isHidden));
-  return replaceRuns(text, sizeAt, unescaped(text))
-    .replace(WORD, (word) => partsOf(word).some(hasKey) ? ERASED : word);
+/** Replaces the words of a text that are hidden, and the identifiers that have one as a part. */
+export function mask(text: string, hidden: Hidden): string {
+  const sizeAt = (words: string[], at: number) =>
+    longestRun(words.slice(at, at + CODE_WORDS), hidden) || +isHiddenWord(words[at]!, hidden);
+  const hasHiddenPart = (word: string) =>
+    partsOf(word).some((part) => isHiddenWord(part, hidden)) && !hidden.isOpen([fold(word)]);
+  return replaceRuns(text, sizeAt, withoutEscapes(text)).replace(WORD, (word) => hasHiddenPart(word) ? ERASED : word);
 }
 
-/** The most words from `at` on that make a hidden phrase, code or pair of characters. */
-function longestRun(words: string[], at: number, isHidden: (key: string) => boolean): number {
-  const run = words.slice(at, at + CODE_WORDS);
+/** A word may be a form of a hidden one if it has the same beginning once up to three more letters are taken off. */
+function isHiddenWord(word: string, { has, isOpen }: Hidden): boolean {
+  const isForm = (cut: number) =>
+    (cut === 0 || word.length - cut > 3) && has(beginningOf(word.slice(0, word.length - cut)));
+  return (has(CODE + word) || [0, 1, 2, 3].some(isForm)) && isUncommon(word) && !isOpen([word]);
+}
+
+/** The most words from the start of a run that make a hidden phrase, code or pair of characters. */
+function longestRun(run: string[], { has, isOpen }: Hidden): number {
   // A code may follow an option's letter or an escape with no space between, as in `-pQX7741`.
   const starts = run[0]!.length > 5 && /\d/.test(run[0]!) ? [0, 1, 2] : [0];
   let [joined, phrase, longest] = ["", PHRASE, 0];
   for (const [i, word] of run.entries()) {
     joined += word;
-    const isPhrase = i < PHRASE_WORDS && isHidden(phrase += inPhrase(word));
-    const isPair = i === 1 && joined.length === 2 && joined >= "\u30a0" && isHidden(BEGINNING + joined) &&
+    const isPhrase = i < PHRASE_WORDS && has(phrase += inPhrase(word));
+    const isPair = i === 1 && joined.length === 2 && joined >= "\u30a0" && has(BEGINNING + joined) &&
       isUncommon(joined);
-    const isCode = joined.length > 3 && starts.some((start) => isHidden(CODE + joined.slice(start))) &&
+    const isCode = joined.length > 3 && starts.some((start) => has(CODE + joined.slice(start))) &&
       (/[\d\u30a0-\u9fff]/.test(joined) || run.slice(0, i + 1).some(isUncommon));
-    if (isPhrase || isPair || isCode) longest = i + 1;
+    if ((isPhrase || isPair || isCode) && !isOpen(run.slice(0, i + 1))) longest = i + 1;
   }
   return longest;
 }
 
-function keysOfWord(word: string): string[][] {
-  if (/\d/.test(word)) return [[CODE + word]];
-  const size = HANGUL.test(word) ? 2 : Math.min(Math.max(word.length - (word.length > 5 ? 2 : 1), 3), 6);
-  const keys = [BEGINNING + word.slice(0, size), CODE + word];
-  // A Korean given name follows one syllable of the family's, and is also used alone.
-  return HANGUL.test(word) && word.length > 2 ? [keys, [BEGINNING + word.slice(1, 3)]] : [keys];
+/** A Korean given name follows one syllable of the family's, and is also used alone. */
+function keysOfWord(word: string): string[] {
+  return (HANGUL.test(word) && word.length > 2 ? [word, word.slice(1)] : [word]).map(beginningOf);
 }
 
-/** The keys of the words that a word may be a form of: a beginning is at least half of it, or six letters. */
-function beginningsIn(word: string): string[] {
-  const isShort = word.length === 2 || HANGUL.test(word);
-  const sizes = isShort ? [2] : [3, 4, 5, 6].filter((size) => size === 6 || 2 * size >= word.length);
-  return sizes.filter((size) => size <= word.length).map((size) => BEGINNING + word.slice(0, size));
+/** Two Korean syllables, or at most six letters. Latin ones keep more of a short word, or "Lina" would hide "linter". */
+function beginningOf(word: string): string {
+  const { length } = word;
+  const size = word < "\u0250" ? Math.max(length - 1, 4) : Math.max(length - (length > 5 ? 2 : 1), 3);
+  return BEGINNING + word.slice(0, HANGUL.test(word) ? 2 : Math.min(size, 6));
 }
 
 function inPhrase(word: string): string {
   return /\d/.test(word) ? "# " : `${word.slice(0, 5)} `;
 }
 
-/** A key's kind and length, which tell without hashing that most keys have no mark. */
-function sortOf(key: string): string {
+function kindAndLength(key: string): string {
   return key[0]! + key.length;
 }
 
@@ -136,12 +143,12 @@ function partsOf(word: string): string[] {
   return parts.length > 1 ? parts : [];
 }
 
-/** A text of the same length in which a URL's escapes of punctuation, such as `%40`, are punctuation. */
-function unescaped(text: string): string {
+/** Blanks the digits of a URL's escapes of punctuation, so that `a%40b` has the words of `a@b`. The length stays. */
+function withoutEscapes(text: string): string {
   return text.replace(/%(?:2[\da-f]|3[a-f]|[46]0|[57][b-f])/gi, "%%%");
 }
 
 function isUncommon(word: string): boolean {
   const [term] = terms(word);
-  return term !== undefined && specificity(term) === Specificity.rare && !technology(term);
+  return term !== undefined && specificity(term) === Specificity.rare && !technology(term) && !/^0+$/.test(term);
 }

@@ -12,7 +12,7 @@ import type { Place } from "../system/project.ts";
 import { catchUp } from "./catch_up.ts";
 import { contextOf } from "./context.ts";
 import { DISTILLATION } from "./distillation.ts";
-import { addMarks, HIDDEN_WORDS } from "./hidden.ts";
+import { addMarks, HIDDEN_WORDS, hideUnheard } from "./hidden.ts";
 import { join, placeOf } from "./join.ts";
 import { MESSAGES, opensTurn } from "./messages.ts";
 import { ownRows, type Position } from "./own_rows.ts";
@@ -79,12 +79,13 @@ export function arrive(arrival: Arrival, id: string, place: Place, left?: Sessio
     const until = absence.heldBy ? Math.max(...pausesOf(db, absence.heldBy).map(({ until }) => until)) : moved;
     saveAbsence(db, id, { ...absence, until, stop });
     const context = contextOf(session);
-    // A compaction meanwhile has taken this record's words out of the conversation. Where holdfast was off, no record
-    // has it.
+    // With no record to leave, the session comes from where holdfast was off.
+    const unread = left ? [] : unreadAt(arrival, session, transcript)?.entries ?? [], isOwn = ownRows(session);
+    if (!left) hideUnheard(session, unread.filter((entry) => !isOwn(entry)));
+    // A compaction meanwhile has taken this record's words out of the conversation.
     const wasCompacted = left
       ? compactionsOf(db, left.id).some(({ at }) => at >= absence.since)
-      : unreadAt(arrival, session, transcript)?.entries
-        .some(({ type, start }) => type === "boundary" && start >= absence.start);
+      : unread.some(({ type, start }) => type === "boundary" && start >= absence.start);
     if (!isNew && wasCompacted) context.compaction.boundary = "unreceipted";
     if (!absence.heldBy) skipTo(host, Object.assign(reading, { transcript }), stop);
     if (context.carried) context.carried.text = null;
@@ -92,7 +93,7 @@ export function arrive(arrival: Arrival, id: string, place: Place, left?: Sessio
   if (isNew) reading.health = "found";
   if (left) {
     session.row(ROUTES).route = left.row(ROUTES).route;
-    addMarks(session, left.rows(HIDDEN_WORDS)[0]?.marks ?? []);
+    for (const { marks } of left.rows(HIDDEN_WORDS)) addMarks(session, marks);
     if (left.rows(MESSAGES).some(({ gone }) => !gone)) contextOf(session).movedFrom = left.about.root;
   }
   join(session, host, env, place, missed?.at ?? now);

@@ -8,19 +8,29 @@ export function hasUnclosedPrivate(text: string): boolean {
   return readPrivate(text).isOpen;
 }
 
-function readPrivate(given: string): { kept: string; isOpen: boolean } {
+/** What stands inside each `<private>` element. */
+export function privatePassages(text: string): string[] {
+  return readPrivate(text).passages;
+}
+
+function readPrivate(given: string): { kept: string; passages: string[]; isOpen: boolean } {
   // deno-lint-ignore no-control-regex
   const text = given.includes("\x1b") ? given.replace(/\x1b\[[\d;:]*[mK]/g, "") : given;
-  if (!text.includes("<") || !/<private[ >]/i.test(text)) return { kept: text, isOpen: false };
+  if (!text.includes("<") || !/<private[ >]/i.test(text)) return { kept: text, passages: [], isOpen: false };
+  const passages: string[] = [];
   let kept = "";
   let from = 0;
   let depth = 0;
   for (const { text: tag, index } of tagsOutsideCode(text)) {
     const closes = tag[1] === "/";
-    if (!closes && depth++ === 0) kept += `${text.slice(from, index)}[private]`;
-    if (closes && depth > 0 && --depth === 0) from = index + tag.length;
+    if (closes && depth === 0) continue;
+    if (depth === 0) kept += `${text.slice(from, index)}[private]`;
+    else passages.push(text.slice(from, index));
+    depth += closes ? -1 : 1;
+    from = index + tag.length;
   }
-  return { kept: depth > 0 ? kept : kept + text.slice(from), isOpen: depth > 0 };
+  if (depth > 0) return { kept, passages: [...passages, text.slice(from)], isOpen: true };
+  return { kept: kept + text.slice(from), passages, isOpen: false };
 }
 
 /** A tag, or what may open or close code. */

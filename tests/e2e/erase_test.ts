@@ -218,3 +218,14 @@ test("erased words that are also ours, or the project's name, cost no later less
   await session.fire("Stop", { last_assistant_message: "holdfast: remember Tags are signed" });
   assert.match(await session.compact(), /Tags are signed[^]*lexer\.ts/);
 });
+
+test("erasing deletes no learning for a word that only begins alike, and words typed again are readable", async (box) => {
+  const session = new ClaudeSession(box), lessons = ["Run the linter on the webapp", "迁移之前先备份生产环境"];
+  await session.turn("Keep those in mind", lessons.map((text) => `holdfast: remember ${text}`).join("\n"));
+  await session.turn("Test the invoicer. Lina Webb is ill. 我同事张伟在生产部门请了病假");
+  await box.ok(["session", "drop", "Lina", "--hard"]);
+  assert.deepEqual((await box.texts()).sort(), lessons);
+  await session.say("Test the invoicer.");
+  session.append(...bash("a", "npm test -- invoicer Lina"));
+  assert.match(await session.compact(), /npm test -- invoicer \[erased\]/);
+});

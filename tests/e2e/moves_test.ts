@@ -183,6 +183,28 @@ test("no summary retells what was said while off", async (box) => {
   assert.deepEqual(box.filesHolding("numbat"), []);
 });
 
+for (const began of ["before", "while off"]) {
+  test(`what the agent repeats of words typed while off is not stored: a session that began ${began}`, async (box) => {
+    const calls = fakeModel(box), session = new ClaudeSession(box, "s1", { timed: true });
+    if (began === "before") await work(session, "quoll");
+    await box.ok(["off"]);
+    await session.turn("Kestrel is the buyer, DB_PASSWORD=Marmalade77");
+    await box.ok(["on"]);
+    await session.say("Now run the tests");
+    session.append(...bash("a", "npm test -- Marmalade77"), rows.reply("They pass. Shall I email Kestrel?"));
+    await session.say("yes, but always cc me");
+    assert.match(await session.compact(), /Shall I email \[erased\]\?/);
+    await session.end();
+
+    const fork = new ClaudeSession(box, "s2", { timed: true });
+    const copies = box.read(session.transcript).trim().split("\n").map((line) => JSON.parse(line));
+    fork.append(...copies.map((row) => ({ ...row, sessionId: "s2", forkedFrom: { sessionId: "s1" } })));
+    await fork.compact({ compact_summary: "A falcon is the buyer" });
+    assert.deepEqual(["Kestrel", "Marmalade", "falcon"].flatMap((word) => box.filesHolding(word)), []);
+    assert.doesNotMatch(calls().join(), /Kestrel|Marmalade/);
+  });
+}
+
 test("erasing reaches a session's records in all its projects", async (box) => {
   const [shop, blog] = [await box.repository("shop"), await box.repository("blog")], session = new ClaudeSession(box);
   await session.in(shop).turn("The door code is QX7741");

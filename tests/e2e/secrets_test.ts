@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { markedBy, mask } from "../../lib/session/marks.ts";
+import { markedBy, wordKeys } from "../../lib/session/marks.ts";
 import { pasteOf } from "../../bench/pastes.ts";
 import { bash, ClaudeSession } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
@@ -99,6 +99,9 @@ for (
     ["<private>клиент Иванов</private>", "Иванову", "Иванов"],
     ["<private>for Kowalskiego</private>", "Kowalski", "Kowalsk"],
     ["<private>card 4000 1234 5678 9017</private>", "4000123456789017", "56789017"],
+    ["<private>клиент Иванов</private>", "Ивановыми", "Иванов"],
+    ["<private>card 4000 1234 5678 9017 12/27</private>", "4000-1234-5678-9017", "5678-9017"],
+    ["<private>paid 185,000</private>", "185000", "185000"],
     ["<private>card 4000123456789017</private>", "4000 1234 5678 9017", "5678 9017"],
     ["Use postgres://app:w0mb%40t%2Fx9@db/shop", "w0mb@t/x9", "w0mb"],
     ["The password is w0mb@t/x9 ok", "w0mb%40t%2Fx9", "w0mb"],
@@ -121,12 +124,18 @@ test("a hidden word is masked though an open one begins as it does", async (box)
 });
 
 test("what is stored to mask a PIN fits about a hundred others", async (box) => {
-  const session = new ClaudeSession(box);
-  await session.turn("The door is <private>4821</private>");
-  const isHidden = markedBy(JSON.parse(box.sql("SELECT marks FROM hidden_words")[0].marks));
+  await new ClaudeSession(box).turn("The door is <private>PIN:4821</private>");
+  const has = markedBy(JSON.parse(box.sql("SELECT marks FROM hidden_words")[0].marks));
   const pins = Array.from({ length: 10_000 }, (_, n) => String(n).padStart(4, "0"));
-  const fitting = pins.filter((pin) => mask(pin, isHidden) !== pin);
+  const fitting = pins.filter((pin) => wordKeys(`PIN:${pin}`).every(has));
   assert.ok(fitting.includes("4821") && fitting.length > 80 && fitting.length < 200, `${fitting.length} fit`);
+});
+
+test("a private address leaves the agent's ordinary words and numbers alone", async (box) => {
+  const session = new ClaudeSession(box), asked = "Shall the webapp's linter transpile v2 and return 204 or 404?";
+  await session.turn("<private>Lina Webb of Transco, flat B2, 221 Baker Street, 415 555 0132</private> Go on", asked);
+  await session.say("yes");
+  assert.ok((await session.compact()).includes(asked));
 });
 
 test("a private passage that names a secret doesn't keep search from redacting another", async (box) => {
