@@ -40,7 +40,9 @@ export async function loadConfig(home: string): Promise<Settings> {
     for (const [path, value] of flatten(await readConfigFile(home))) {
       const key = path.join(".");
       try {
-        config[key] = parseSetting(key, value);
+        const parsed = parseSetting(key, value);
+        if (given.has(key) && config[key] !== parsed) throw new Error(`${key} is given twice, with different values`);
+        config[key] = parsed;
         given.add(key);
       } catch (error) {
         // An unknown key may be this one, misspelt.

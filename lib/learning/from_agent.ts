@@ -6,6 +6,7 @@ import { withoutHidden } from "../session/hidden.ts";
 import { linesInOutput } from "../session/tool_output.ts";
 import { READING } from "../session/unread.ts";
 import { type Learning, learningById, learningsByText, learningsWithTerms } from "../store/learnings.ts";
+import { allOverrides } from "../store/overrides.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import type { Session } from "../store/sessions.ts";
 import { hash, plainForm } from "../text/hash.ts";
@@ -36,8 +37,12 @@ export function obey(session: Session, host: Host, reply: Reply, now: number): s
   const wasInOutput = linesInOutput(host, reading.transcript, reply.start);
   return lines.filter(({ verb, rest }) => !wasInOutput(`holdfast: ${verb} ${rest}`)).flatMap(({ verb, rest }) => {
     reading.obeyed = [...reading.obeyed.slice(-30), hash(`${verb} ${rest}`)];
-    if (withoutHidden(session, rest) !== rest) {
-      return `holdfast: the agent's line to ${verb} a learning was left undone, as it has words that you hid or erased`;
+    const masked = withoutHidden(session, rest);
+    if (masked !== rest) {
+      return `holdfast: the agent's line to ${verb} "${
+        clip(redact(masked), 80)
+      }" was left undone, as it seems to have ` +
+        "words that you hid or erased";
     }
     return carryOut(session, verb, rest, now) ?? [];
   });
@@ -54,7 +59,7 @@ function carryOut(session: Session, verb: string, rest: string, now: number): st
   }
   if (verb === "forget" && old) {
     forget(session.db, old);
-    return void announce(session, "forgot", old, "agent");
+    return void announce(session, old.scope === GLOBAL ? "forgot everywhere" : "forgot", old, "agent");
   }
   if (text) save(session, text, old, now);
   if (verb === "remember" || (old && text)) return undefined;
@@ -85,7 +90,9 @@ function meantBy({ db, about }: Session, words: string): Learning[] {
   const exact = [learningById(db, words) ?? [], learningsByText(db, words)].flat()
     .filter(({ scope, state }) => state === "active" && scopes.includes(scope));
   if (exact.length > 0) return exact;
-  const holding = learningsWithTerms(db, scopes, [...new Set(terms(words))].slice(0, 40));
+  const overridden = allOverrides(db, scopes);
+  const holding = learningsWithTerms(db, scopes, [...new Set(terms(words))].slice(0, 40))
+    .filter(({ id, scope }) => scope !== GLOBAL || !overridden.has(id));
   const literal = holding.filter(({ text }) => plainForm(text).includes(plainForm(words)));
   return literal.length > 0 ? literal : holding;
 }

@@ -20,6 +20,8 @@ const VERBS: Record<Notice["verb"], (id: string, how: string, text: string, prop
   replaced: (id, how, text) => `replaced ${id}${how}, which said: ${text}`,
   overrode: (id, how, text) => `replaced ${id}${how}, in this project only; in others it still says: ${text}`,
   forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
+  "forgot everywhere": (id, how, text) =>
+    `forgot ${id}${how}, in every project (undo: holdfast restore ${id}): ${text}`,
   withdrew: (id, _, text) => `archived ${id}, as its message was withdrawn: ${text}`,
   refused: (id, how, text) => `left ${id} as it is${how}; only you can change it: ${text}`,
   proposed: (id, _, text, proposal) =>

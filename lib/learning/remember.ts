@@ -14,14 +14,14 @@ import {
   saveLearning,
   scopeSizes,
 } from "../store/learnings.ts";
-import { addOverride, clearOverrides, dropOverrides } from "../store/overrides.ts";
+import { addOverride, clearOverrides, dropOverrides, globalsOverriddenBy } from "../store/overrides.ts";
 import { allProjects } from "../store/projects.ts";
 import { GLOBAL, isOwn, type Scope } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
-import { resembles } from "./similarity.ts";
+import { overlap, resembles } from "./similarity.ts";
 import { supersedes } from "./supersede.ts";
 
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
@@ -71,6 +71,7 @@ export function remember(db: Database, { checkout, ...given }: Taught, at: numbe
       }
     }
     const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
+    if (known) noteEdit(db, known, learning, checkout);
     noteClone(db, learning.id, checkout);
     return { outcome: known ? "known" : "added", learning, replaced: settleConflicts(db, learning) };
   });
@@ -93,7 +94,10 @@ export function revise(
   noteEdit(db, old, next, checkout);
   if (next.text === old.text && next.scope === old.scope) return saveLearning(db, next);
   const learning = saveLearning(db, { ...next, confidence: Math.max(old.confidence, 0.9), updated: at });
+  // A project's word in place of a global learning stays in its place through a change of its details or its reach.
+  const stillBeaten = old.scope !== GLOBAL && overlap(old.text, next.text) > 0.3 ? globalsOverriddenBy(db, old.id) : [];
   dropOverrides(db, old.id);
+  for (const loser of stillBeaten) addOverride(db, old.id, loser);
   if (learning.state === "active") settleConflicts(db, { ...learning, origin: "user" });
   return learning;
 }
@@ -112,6 +116,8 @@ export function confirm(db: Database, learning: Learning, session: string, at: n
 
 /** Retires a learning in favour of another. Where the other doesn't cover it, it is only kept out of shared blocks. */
 export function supersede(db: Database, old: Learning, next: Learning): void {
+  const beaten = old.scope === GLOBAL ? [] : globalsOverriddenBy(db, old.id);
+  for (const loser of beaten.filter((id) => id !== next.id)) addOverride(db, next.id, loser);
   if (old.scope !== next.scope || old.pinned) addOverride(db, next.id, old.id);
   else saveLearning(db, { ...old, state: "superseded", successor: next.id, updated: next.updated });
 }

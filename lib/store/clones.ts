@@ -7,6 +7,7 @@ import { addOverride } from "./overrides.ts";
 import type { Scope } from "./scopes.ts";
 import { dropCarriedBlocks } from "./sessions.ts";
 import { sourcesOf } from "./sources.ts";
+import { dropWording, isWordedAlike, keepWordings, wordingsOf } from "./wordings.ts";
 
 /** Notes that a learning or a firm guard was taught in the clone at a path. */
 export function noteClone(db: Database, item: string, checkout: string): void {
@@ -16,32 +17,24 @@ export function noteClone(db: Database, item: string, checkout: string): void {
   );
 }
 
-/** What a clone last had a learning say. */
-type Wording = Pick<Learning, "text" | "when" | "keywords">;
-
 /** Stands for the clone of a learning that was stored before clones were noted. */
 const UNKNOWN = 0;
 
 /** Notes that a learning was edited in a clone. The other clones that taught it keep their words, in case they part. */
 export function noteEdit(db: Database, old: Learning, next: Learning, checkout: string): void {
+  const { id } = old, isMoved = old.scope !== next.scope;
+  if (!isMoved && isWordedAlike(old, next)) return;
   const n = db.value<number>("SELECT n FROM projects WHERE path = ? AND scope = ? AND present", checkout, next.scope);
-  const { id } = old;
-  if (old.scope !== next.scope || (n && old.origin === "curator" && !isWorded(old, next))) {
+  if (!isMoved && !n) return;
+  // A merge by the curator has the other clones' words in its sources, which come back when they part.
+  if (isMoved || old.origin === "curator") {
     for (const table of ["learned_in", "wordings"]) db.run(`DELETE FROM ${table} WHERE item = ?`, id);
-  } else if (!n || isWorded(old, next)) return;
-  else {
+  } else {
     db.run("INSERT INTO learned_in SELECT ?1, ?2 WHERE ?1 NOT IN (SELECT item FROM learned_in)", id, UNKNOWN);
-    db.run(
-      "INSERT OR IGNORE INTO wordings SELECT item, clone, :text, :when, :keywords FROM learned_in WHERE item = :id",
-      old,
-    );
-    db.run("DELETE FROM wordings WHERE item = ? AND clone = ?", id, n);
+    keepWordings(db, old);
+    dropWording(db, id, n!);
   }
   if (n) noteClone(db, id, checkout);
-}
-
-function isWorded(learning: Learning, { text, when, keywords }: Wording): boolean {
-  return learning.text === text && learning.when === when && learning.keywords === keywords;
 }
 
 /** A clone that becomes another project. `isLast`: no clone that is still on the disk stays behind. */
@@ -95,26 +88,20 @@ export function takeAlong(db: Database, departure: Departure): void {
   dropCarriedBlocks(db);
 }
 
-/** Gives a departing clone its copy of a learning that `others` of the clones taught too. Each side has its own words. */
+/** Gives a departing clone its copy of a learning that a number of other clones taught too. Each side has its own words. */
 function split(db: Database, learning: Learning, { n, path, to }: Departure, others: number): Learning {
-  const wordings = db.all<Wording & { clone: number }>(
-    `SELECT clone, text, applies AS "when", keywords FROM wordings WHERE item = ? ORDER BY rowid DESC`,
-    learning.id,
-  );
-  const own = wordings.find(({ clone }) => clone === n), theirs = wordings.filter((one) => one !== own);
+  const { id } = learning, wordings = wordingsOf(db, id), own = wordings.get(n);
+  const theirs = [...wordings.values()].filter((one) => one !== own);
   const isOwnEvidence = db.value("SELECT 1 FROM sessions WHERE session = ? AND checkout = ?", learning.session, path);
-  const side = ({ text, when, keywords }: Wording, hasEvidence: unknown) => ({
-    ...learning,
-    ...{ text, when, keywords },
-    ...(!hasEvidence && { session: "", quote: "" }),
-  });
-  const copy = insertLearning(db, { ...side(own ?? learning, isOwnEvidence), scope: to });
+  const noEvidence = { session: "", quote: "" };
+  const copy = insertLearning(db, { ...learning, ...own, ...(!isOwnEvidence && noEvidence), scope: to });
   // A clone with no wording of its own has the present one.
-  const kept = saveLearning(db, side(theirs.length < others ? learning : theirs[0]!, !isOwnEvidence));
-  db.run("DELETE FROM wordings WHERE item = :id AND clone = :n", { id: kept.id, n });
-  db.run("DELETE FROM wordings WHERE item = :id AND (text, applies, keywords) = (:text, :when, :keywords)", kept);
+  const left = theirs.length < others ? undefined : theirs.at(-1);
+  const kept = saveLearning(db, { ...learning, ...left, ...(Boolean(isOwnEvidence) && noEvidence) });
+  for (const [clone, wording] of wordings) if (clone === n || isWordedAlike(kept, wording)) dropWording(db, id, clone);
+  if (left) db.run("UPDATE revisions SET learning = ? WHERE learning = ? AND was != ?", copy.id, id, kept.text);
   // If the clones meet again, as when their remote was only renamed, the edit still holds.
-  if (copy.text !== kept.text) addOverride(db, own ? kept.id : copy.id, own ? copy.id : kept.id);
+  if (copy.text !== kept.text) addOverride(db, own ? id : copy.id, own ? copy.id : id);
   return copy;
 }
 

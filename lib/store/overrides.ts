@@ -17,6 +17,12 @@ export function dropOverrides(db: Database, id: string): void {
   db.run("DELETE FROM overrides WHERE loser = ?1 OR winner = ?1", id);
 }
 
+/** The ids of the global learnings that a learning overrides. */
+export function globalsOverriddenBy(db: Database, winner: string): string[] {
+  const sql = "SELECT id FROM overrides JOIN learnings ON id = loser WHERE winner = ? AND scope = ?";
+  return db.all<{ id: string }>(sql, winner, GLOBAL).map(({ id }) => id);
+}
+
 /** For each overridden learning, the active ones that override it in some scopes, or else anywhere. */
 export function allOverrides(db: Database, scopes?: Scope[]): Map<string, string[]> {
   const isProject = (scope: Scope) => scope !== GLOBAL && isOwn(scope);

@@ -1,6 +1,6 @@
 import { stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
-import { type Identity, locate, type Place, UNBORN } from "../system/project.ts";
+import { type Identity, inodeOf, isCloned, locate, type Place, UNBORN } from "../system/project.ts";
 import { spellingsOf, usualSpelling } from "../system/remotes.ts";
 import { hash } from "../text/hash.ts";
 import { takeAlong } from "./clones.ts";
@@ -24,6 +24,8 @@ interface Row extends Identity {
   /** The remote as git's configuration spells it, of which `remote` is the usual name and `spellings` all names. */
   address: string | null;
   spellings: string;
+  /** The inode of the folder at `path`, which outlasts its `.git`. */
+  folder: string;
 }
 
 const WITH_REMOTES =
@@ -36,8 +38,11 @@ export function projectAt(db: Database, place: Place): Project {
   const names = place.url ? spellingsOf(place.url, place.config, processEnvironment) : [];
   return db.transaction(() => {
     const here = knownAt(db, place.path);
-    const found = { ...place, remote: names[0] ?? "", address: place.remote, spellings: names.join("\n"), present: 1 };
-    const old = here && !isAnother(here, found) ? here : movedTo(db, found);
+    const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
+    const found = { ...place, ...remote, folder: inodeOf(place.path), present: 1 };
+    const old = here && (!isAnother(here, found) || (isSameFolder(here) && !isCloned(place)))
+      ? here
+      : movedTo(db, found);
     if (here && here !== old && !db.readOnly) db.run("UPDATE projects SET present = 0 WHERE n = ?", here.n);
     const others = rows(db).filter(({ n }) => n !== old?.n);
     // A clone that gets another remote, as one of a template does, parts from those that had the old one with it.
@@ -82,7 +87,7 @@ export function absentProject(db: Database, path: string, remote: string): Scope
   const known = all.find((row) => path && row.path === path) ?? all.find((row) => isNamed(row, names));
   if (known) return known.scope;
   const n = nextNumber(db), scope = projectScope(n), spellings = names.join("\n");
-  saveRow(db, { n, scope, path, inode: "", lineage: "", remote, address: null, spellings, present: 1 });
+  saveRow(db, { n, scope, path, inode: "", lineage: "", remote, address: null, spellings, folder: "", present: 1 });
   return scope;
 }
 
@@ -141,8 +146,8 @@ function knownAt(db: Database, path: string): Row & { remotes: string } | undefi
 
 function saveRow(db: Database, row: Row): void {
   db.run(
-    `REPLACE INTO projects (n, scope, path, inode, lineage, remote, address, spellings, present)
-     VALUES (:n, :scope, :path, :inode, :lineage, :remote, :address, :spellings, :present)`,
+    `REPLACE INTO projects (n, scope, path, inode, lineage, remote, address, spellings, folder, present)
+     VALUES (:n, :scope, :path, :inode, :lineage, :remote, :address, :spellings, :folder, :present)`,
     row,
   );
 }
@@ -168,9 +173,15 @@ function isNamed({ spellings }: Row, names: string[]): boolean {
 }
 
 /** Whether a clone's remote has changed since it was last seen. */
-function hasAnotherRemote({ path, address, present }: Row): boolean {
-  const now = present && address && stat(`${path}/.git`) ? locate(path).remote : address;
+function hasAnotherRemote(row: Row): boolean {
+  const { path, address, present } = row;
+  const now = present && address && (stat(`${path}/.git`) || isSameFolder(row)) ? locate(path).remote : address;
   return now !== address;
+}
+
+/** People part from a template by removing `.git` and starting a history of their own. The folder is still theirs. */
+function isSameFolder({ path, folder }: Row): boolean {
+  return folder !== "" && folder === inodeOf(path);
 }
 
 /** What takes a repository's path must not inherit from it. A plain folder is known by its path alone. */

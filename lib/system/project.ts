@@ -83,6 +83,11 @@ export function plainFolder(path: string): Place {
   return { path, inode: inodeOf(path), lineage: "", remote: "", root: path, url: "", config: "" };
 }
 
+/** Whether a place's repository was made by `git clone`. */
+export function isCloned({ gitDir }: Place): boolean {
+  return gitDir !== undefined && /^[^\t\n]*\tclone: /.test(readHead(`${gitDir}/logs/HEAD`, 1_000));
+}
+
 /** The checked-out branch, or an empty string. */
 export function branchOf({ gitDir }: Place): string {
   const branch = gitDir && /^ref: refs\/heads\/(.*)/.exec(readHead(`${gitDir}/HEAD`, 512))?.[1]?.trim();
@@ -112,7 +117,8 @@ function gitDirOf(folder: string): string | undefined {
   return link.startsWith("gitdir: ") ? resolve(folder, slashed(link.slice("gitdir: ".length))) : undefined;
 }
 
-function inodeOf(path: string): string {
+/** What tells a folder from a later one at its path; empty if the disk doesn't say. */
+export function inodeOf(path: string): string {
   const info = stat(path);
   // Inode numbers are reused at once, so one means nothing without its birth time.
   return info?.birthtime?.getTime() ? `${info.ino}:${info.birthtime.getTime()}` : "";

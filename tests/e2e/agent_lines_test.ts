@@ -53,6 +53,20 @@ test("the agent replaces a global learning only in its own project", async (box)
   ]]);
 });
 
+test("a replaced global learning stays replaced through later corrections", async (box) => {
+  const session = new ClaudeSession(box), cwd = await box.repository("other");
+  await box.add("Staging is on 8443", "--global");
+  for (const port of [9443, 7443]) {
+    await session.turn("It moved", `holdfast: replace Staging is => Staging is on ${port}`);
+  }
+  const recalled = async (fields) => (await box.context("SessionStart:startup", fields)).match(/Staging is on \d+/g);
+  assert.deepEqual(await recalled({ session_id: "s2" }), ["Staging is on 7443"]);
+  const { id } = (await box.json(["list"])).find(({ text }) => text.endsWith("7443"));
+  await box.ok(["edit", id, "--text", "Staging is on 6443", "--scope", "global"]);
+  assert.deepEqual(await recalled({ session_id: "s3", cwd }), ["Staging is on 6443"]);
+  assert.match(await session.turn("Drop it", "holdfast: forget 6443"), /forgot \w+ for the agent, in every project/);
+});
+
 test("a closing line that a tool's output had in that turn is not obeyed, however many hooks came between", async (box) => {
   const session = new ClaudeSession(box);
   await box.add(KEPT);

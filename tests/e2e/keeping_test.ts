@@ -12,6 +12,7 @@ for (
     "a missing comma": writes('{ "session.keepDays": 365 "compact.notice": true }'),
     "a value out of range": writes('{ "session": { "keepDays": 36500 } }'),
     "a misspelt key": writes('{ "sessions.keepdays": 365 }'),
+    "two values": writes('{ "session.keepDays": 365, "session": { "keepDays": 5 } }'),
     "nothing": writes(""),
     "a link to nothing": (box, file) => Deno.symlinkSync(`${box.root}/unmounted/config.json`, file),
   })

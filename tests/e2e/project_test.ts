@@ -238,6 +238,8 @@ for (const leaving of ["teacher", "editor"]) {
     const { id } = await box.json(["add", "Deploy to the cluster"], { cwd: teacher });
     await box.ok(["edit", id, "--text", "Deploy to a cluster"], { cwd: editor });
     await box.ok(["edit", id, "--text", "Deploy to Acme's cluster", "--when", "Acme agrees"], { cwd: editor });
+    await box.ok(["edit", id, "--path", "acme/**"], { cwd: editor });
+    await box.ok(["add", "Deploy to Acme's cluster", "--when", "Acme agrees"], { cwd: editor });
     await ownRemote(box, { teacher, editor }[leaving]);
     await listed(box, { teacher, editor }[leaving]);
     const held = async (cwd) =>
@@ -252,6 +254,40 @@ for (const leaving of ["teacher", "editor"]) {
     assert.deepEqual(block.match(/Deploy to \S+/g), ["Deploy to Acme's"]);
   });
 }
+
+test("what a clone adds to another's learning goes with it, and is erased with its copy", async (box) => {
+  const [a, b] = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
+  const { id } = await box.json(["add", "Deploy to the cluster"], { cwd: a });
+  await box.ok(["add", "Deploy to the cluster", "--when", "the numbat agrees"], { cwd: b });
+  await box.ok(["edit", id, "--path", "numbat/**"], { cwd: b });
+  for (const text of ["Ship numbats", "Ship a numbat"]) await box.ok(["edit", id, "--text", text], { cwd: b });
+  await ownRemote(box, b);
+  await box.ok(["forget", (await box.json(["list"], { cwd: b }))[0].id, "--hard"], { cwd: b });
+  assert.deepEqual([await listed(box, a), box.filesHolding("numbat")], [["Deploy to the cluster"], []]);
+});
+
+for (const anew of [true, false]) {
+  test(`a template's clone keeps what it taught when its .git is ${anew ? "begun again" : "removed"}`, async (box) => {
+    const a = await box.repository("a", STARTER);
+    await box.ok(["add", "Acme pays monthly"], { cwd: a });
+    Deno.removeSync(`${a}/.git`, { recursive: true });
+    if (anew) await box.repository("a", "https://example.com/acme/app");
+    const b = await box.repository("b", STARTER);
+    assert.deepEqual([await listed(box, b), await listed(box, a), await listed(box, b)], [
+      [],
+      ["Acme pays monthly"],
+      [],
+    ]);
+  });
+}
+
+test("another repository that is cloned into an emptied folder gets none of its learnings", async (box) => {
+  const [a, other] = [await box.repository("a", STARTER), await box.repository("other")];
+  await box.ok(["add", "Acme pays monthly"], { cwd: a });
+  Deno.removeSync(`${a}/.git`, { recursive: true });
+  await box.git(a, "clone", other, ".");
+  assert.deepEqual(await listed(box, a), []);
+});
 
 test("erasing a learning erases each clone's wording of it", async (box) => {
   const [a, b] = [await box.repository("a", STARTER), await box.repository("b", STARTER)];
