@@ -66,7 +66,7 @@ export type Channel = "prompt" | "aside" | "rejection" | "answer" | "command" | 
 export type Entry =
   /**
    * `key` is the host's id for it. It answers the question `asked`, or the call with the id `call`. `queued`: it may not have been
-   * delivered yet. `copy`: the host wrote an earlier message again, under a new id.
+   * delivered yet. `copy`: why the host wrote an earlier message again, under a new id or in a new session.
    */
   | {
     type: "said";
@@ -76,7 +76,7 @@ export type Entry =
     asked?: string;
     call?: string;
     queued?: boolean;
-    copy?: boolean;
+    copy?: "compacted" | "reloaded";
     /** In a fork that gives its copies new keys: the message's key in the parent. */
     original?: string;
     /** The folder that the session was in, if the row says. */

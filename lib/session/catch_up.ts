@@ -7,6 +7,7 @@ import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { askedBy, keptOf, shortened } from "./asked.ts";
 import { contextOf } from "./context.ts";
+import { withoutBarredCopies } from "./copies.ts";
 import { derive, withdraw } from "./derive.ts";
 import { DISTILLATION } from "./distillation.ts";
 import { hideLeftOut, withoutHidden } from "./hidden.ts";
@@ -29,16 +30,17 @@ export function catchUp(session: Session, unread: Unread, now: number): Dated[] 
   Object.assign(reading, unread.reached);
   if (unread.entries.length === 0) return [];
   const origin = unread.entries.findLast((entry) => entry.type === "inherited")?.session ?? session.id;
-  const entries = unread.entries.filter(ownRows(session, [
+  const own = unread.entries.filter(ownRows(session, [
     ...(origin === session.id ? [] : inheritAbsences(session, origin)),
     ...turnsElsewhere(session, unread.entries, { at: now, start: reading.cursor }),
   ]));
   const parent = origin !== session.id &&
     recordsOf(session.db, origin).find(({ checkout }) => checkout === session.about.checkout);
   if (parent) {
-    const keys = entries.flatMap((entry) => entry.type === "said" ? entry.original ?? entry.key ?? "" : []);
+    const keys = own.flatMap((entry) => entry.type === "said" ? entry.original ?? entry.key ?? "" : []);
     inheritAsFork(session, new Session(session.db, parent.id), keys);
   }
+  const entries = withoutBarredCopies(session, own);
   if (unread.afresh && entries.some(({ type }) => type === "call")) session.rows(NOTES).length = 0;
   // In the midst of a turn, the record needn't be read.
   if (entries.some(({ type }) => !["call", "result", "delivered", "reply"].includes(type))) {

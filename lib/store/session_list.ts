@@ -25,3 +25,16 @@ export function summariesOf(db: Database, checkout: string | undefined, limit: n
     { checkout: checkout ?? "", limit },
   );
 }
+
+/** The messages in a clone's sessions that have one of some digests, erased ones too, the latest session's first. */
+export function messagesWithDigests(
+  db: Database,
+  checkout: string,
+  digests: string[],
+): { session: string; key: string; digest: string; gone: number }[] {
+  return db.all(
+    `SELECT session, key, digest, gone FROM sessions JOIN messages USING (session)
+     WHERE checkout = ? AND digest IN (SELECT value FROM json_each(?)) GROUP BY session, digest ORDER BY updated DESC`,
+    ...[checkout, JSON.stringify(digests)],
+  );
+}

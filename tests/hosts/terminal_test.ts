@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { onPath, test, times, until } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
 import { Copilot } from "./copilot.ts";
+import { Gemini } from "./gemini.ts";
 import { OpenCode } from "./opencode.ts";
 
 /** For each host: its driver, what gets it past its first-run screens, and what shows that it takes input. */
@@ -16,6 +17,7 @@ const TERMINALS = {
     box.write(`${box.home}/.claude.json`, JSON.stringify(state));
     return "--model claude-sonnet-4-5";
   }],
+  "Gemini CLI": [Gemini, /Type your message/, () => "-m gemini-2.5-pro"],
   "OpenCode": [OpenCode, /Ask anything/, () => ""],
   "Copilot CLI": [Copilot, /commands/, (box) => {
     box.write(`${box.home}/.copilot/config.json`, JSON.stringify({ trustedFolders: [box.project] }));
@@ -37,6 +39,11 @@ async function open(box, title) {
     host.queue.main.push(...steps);
     await tmux("send-keys", "-l", text);
     await shows(new RegExp(text));
+    if (title === "Gemini CLI") {
+      // Its Enter takes a suggestion that is left from the first letters, and within 40 ms of a key starts a new line.
+      if (text.startsWith("/") && text !== "/clear") await shows(/^(?![^]*Clear the screen)/);
+      await new Promise((resolve) => setTimeout(resolve, 200));
+    }
     await press("Enter");
   };
   await box.ok(["--install"]);
@@ -48,7 +55,7 @@ async function open(box, title) {
 
 const options = { ignore: !onPath("tmux") };
 
-for (const title of Object.keys(TERMINALS)) {
+for (const title of ["Claude Code", "OpenCode", "Copilot CLI"]) {
   test(`${title}'s terminal UI: teach, /compact, see the one-line notice, and the model has it all`, async (box) => {
     await using terminal = await open(box, title);
     const { host, ready, shows, type } = terminal;
@@ -93,3 +100,48 @@ test("Claude Code's terminal UI: /rewind withdraws a message, with its learning"
   const [block] = /<holdfast>[^]*<\/holdfast>/.exec(host.sent("turn").at(-1).text);
   assert.deepEqual([times(block, "Fridays"), times(block, "Now the lexer"), (await box.texts()).length], [0, 1, 1]);
 }, options);
+
+for (
+  const [title, commands] of [
+    ["Copilot CLI", [["/fork", /Forked from[^]*MCP Servers reloaded/]]],
+    ["Gemini CLI", [["/chat save a", /checkpoint saved/], ["/chat resume a", /^(?![^]*checkpoint saved)[^]*Answer 3/]]],
+    ["Gemini CLI", [["/chat save a", /checkpoint saved/], ["/clear", /^(?![^]*Answer)/], [
+      "/chat resume a",
+      /Answer 3/,
+    ]]],
+    ["Gemini CLI", [["/compress", /ompress(ed|ion)/]]],
+  ]
+) {
+  const typed = commands.map(([command]) => command).join(", ");
+  test(`${title}'s terminal UI: ${typed} brings back nothing that was erased or typed while off`, async (box) => {
+    await using terminal = await open(box, title);
+    const { ready, shows, type } = terminal;
+    let answers = 0;
+    const say = async (text, filler = "") => {
+      await type(text, { text: `${filler}Answer ${answers}` });
+      await shows(new RegExp(`Answer ${answers++}`));
+    };
+    await shows(ready);
+    // A compaction keeps the latest turns only if the earlier ones are long.
+    await say("Build the cart page", `${Array.from({ length: 400 }, (_, n) => `w${n}`).join(" ")}\n\n`);
+    await say("remember: Quenby owes us money");
+    await box.ok(["off"]);
+    await say("Kestrel is the buyer");
+    await box.ok(["on"]);
+    await say("Now the totals");
+    await box.ok(["session", "drop", "Quenby", "--hard"]);
+    for (const [command, done] of commands) {
+      await type(command);
+      await shows(done);
+    }
+    await say("Then the footer");
+    await say("And the header");
+    const { messages } = await box.json(["session", "show"]);
+    assert.deepEqual(
+      messages.map(({ text }) => text),
+      ["Build the cart page", "Now the totals", "Then the footer", "And the header"],
+    );
+    assert.deepEqual(["Quenby", "Kestrel"].flatMap((word) => box.filesHolding(word)), []);
+    assert.deepEqual(await box.json(["session", "search", "Kestrel"]), []);
+  }, options);
+}

@@ -9,6 +9,8 @@ interface Memo {
   owed?: boolean;
 }
 
+const FORKED_FROM = /^Forked from [^]*?([\da-f-]{36})\)? as /;
+
 const EDITS = ["create", "edit", "str_replace_editor"];
 
 /** The facts in one row of a session's `events.jsonl`. */
@@ -32,6 +34,11 @@ export function entries(row: Json, memo: Memo): Entry[] {
       const fleeting = !memo.owed || data.hookType !== "userPromptSubmitted";
       if (text) memo.owed = false;
       return text && data.hookType !== "subagentStart" ? [{ type: "delivered", text, fleeting }] : [];
+    }
+    case "session.info": {
+      // It follows the parent's rows, which keep their ids and times.
+      const session = data.infoType === "fork" && FORKED_FROM.exec(string(data.message))?.[1];
+      return session ? [{ type: "inherited", session }] : [];
     }
     case "session.compaction_start":
       memo.owed = true;

@@ -8,21 +8,28 @@ export const SUMMARY = "<state_snapshot>";
 
 const FILES = "--- Content from referenced files ---";
 
-/** The facts in one row. After a summary the host writes the messages that it keeps again, up to a `$patch` row. */
+/** The host's own first message. In a reloaded chat it shares a row with the user's first. */
+const CONTEXT = /^<session_context>[^]*?<\/session_context>\s*(?=\S)/;
+
+/**
+ * The facts in one row. The host writes old messages again, up to a `$patch` row: those that it keeps after a summary,
+ * and all those of a chat that it reloads or imports.
+ */
 export function entries(row: Json, memo: Json): Entry[] {
   const key = string(row.id);
   if (row.$rewindTo) return [{ type: "rewound", key: string(row.$rewindTo) }];
   // Only an original has the text as it was typed beside the text as it was sent.
-  if (row.$patch || row.$set || row.displayContent || row.type === "info") memo.copying &&= Boolean(row.$set);
+  if (row.$patch || row.displayContent || row.type === "info") memo.copying = false;
+  // A reply that is written as it comes is a string.
+  const isReloaded = row.type === "gemini" && row.tokens === null && Array.isArray(row.content);
+  if (isReloaded || (row.type === "info" && key.startsWith("import-"))) memo.copying = "reloaded";
   if (row.type === "user") {
-    const text = textOf(row.displayContent ?? row.content);
+    const whole = textOf(row.displayContent ?? row.content), text = whole.replace(CONTEXT, "");
     if (!text.startsWith(SUMMARY)) {
-      return said(text.split(FILES)[0]!, "prompt", {
-        key,
-        copy: memo.copying === true,
-      });
+      const copy = memo.copying === "reloaded" || text !== whole ? "reloaded" : memo.copying ? "compacted" : undefined;
+      return said(text.split(FILES)[0]!, "prompt", { key, ...(copy && { copy }) });
     }
-    memo.copying = true;
+    memo.copying ||= true;
     return [{ type: "boundary", receipts: false, key }, { type: "summary", text }];
   }
   if (row.type !== "gemini" || memo.copying) return [];

@@ -1,8 +1,7 @@
 /**
- * What keeps words where they belong: the clones that taught each learning and their words for it, the stretches of a
- * transcript that are not a session's, and how far an erasure reaches. An old learning is put with the clone of its
- * session or file, or with its project's only one. A route that was noted for another program, which ran Claude Code's
- * hooks, becomes unknown.
+ * What keeps words where they belong: the clone that taught each learning, the stretches of a transcript that are not a
+ * session's, and how far an erasure reaches. An old learning is put with the clone of its session or file, or with its
+ * project's only one. A route that was noted for another program, which ran Claude Code's hooks, becomes unknown.
  */
 export const BOUNDARIES = `
   CREATE TABLE learned_in (item TEXT NOT NULL, clone INTEGER NOT NULL, PRIMARY KEY (item, clone)) WITHOUT ROWID;
@@ -13,10 +12,6 @@ export const BOUNDARIES = `
   INSERT OR IGNORE INTO learned_in SELECT item.id, only.n
     FROM (SELECT id, scope FROM learnings WHERE origin != 'curator' UNION ALL SELECT id, scope FROM guards) item
     JOIN (SELECT n, scope FROM projects WHERE path != '' GROUP BY scope HAVING count(*) = 1) only USING (scope);
-  CREATE TABLE wordings (
-    item TEXT NOT NULL, clone INTEGER NOT NULL, text TEXT NOT NULL, applies TEXT NOT NULL, keywords TEXT NOT NULL,
-    paths TEXT NOT NULL, until INTEGER NOT NULL, UNIQUE (item, clone)
-  );
 
   CREATE TABLE absences (
     key TEXT NOT NULL, heldBy TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL, start INTEGER NOT NULL,
@@ -31,8 +26,6 @@ export const BOUNDARIES = `
   DROP TABLE old;
   CREATE TABLE hidden_words (session TEXT PRIMARY KEY, marks TEXT NOT NULL);
 
-  ALTER TABLE projects ADD folder TEXT NOT NULL DEFAULT '';
-  ALTER TABLE contexts ADD movedFrom TEXT NOT NULL DEFAULT '';
   ALTER TABLE notices ADD proposal TEXT NOT NULL DEFAULT '';
   ALTER TABLE handoffs RENAME checkout TO worktree;
 
