@@ -21,7 +21,7 @@ import { dropCarriedBlocks } from "../store/sessions.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { terms } from "../text/terms.ts";
-import { overlap, resembles } from "./similarity.ts";
+import { resembles } from "./similarity.ts";
 import { supersedes } from "./supersede.ts";
 
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
@@ -94,8 +94,9 @@ export function revise(
   noteEdit(db, old, next, checkout);
   if (next.text === old.text && next.scope === old.scope) return saveLearning(db, next);
   const learning = saveLearning(db, { ...next, confidence: Math.max(old.confidence, 0.9), updated: at });
-  // A project's word in place of a global learning stays in its place through a change of its details or its reach.
-  const stillBeaten = old.scope !== GLOBAL && overlap(old.text, next.text) > 0.3 ? globalsOverriddenBy(db, old.id) : [];
+  // If only its numbers or its scope change, it still replaces the global learnings that it did.
+  const isAlike = old.text.replace(/\d+/g, "0") === next.text.replace(/\d+/g, "0");
+  const stillBeaten = isAlike && old.scope !== GLOBAL ? globalsOverriddenBy(db, old.id) : [];
   dropOverrides(db, old.id);
   for (const loser of stillBeaten) addOverride(db, old.id, loser);
   if (learning.state === "active") settleConflicts(db, { ...learning, origin: "user" });

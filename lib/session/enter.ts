@@ -83,6 +83,8 @@ function recordAt(db: Database, records: Listed[], place: Place): Listed | undef
 /** The clone whose `off` holds for a call: one that the session began in or has worked in, or the one that it is in. */
 function whereOff({ db, event }: Arrival, place: Place, records: Listed[], absence?: Absence): string | undefined {
   if (!isOffAnywhere(db)) return undefined;
+  // A clone that was turned off under another name is still off.
+  if (isKnown(db, place)) projectAt(db, place);
   const folders = [event.startedIn, event.cwd].filter(Boolean).map((folder) => placeAt(db, folder).path);
   return [absence?.heldBy, ...records.map(({ checkout }) => checkout), ...folders, place.path]
     .find((checkout) => checkout && isOff(db, checkout));

@@ -9,7 +9,7 @@ import { hostIdOf, listSessions, recordsOf, Session, updateSession } from "../st
 import { eraserOf } from "../text/eraser.ts";
 import { empty } from "./derive.ts";
 import { eraseRepeats } from "./erase_words.ts";
-import { type Message, MESSAGES } from "./messages.ts";
+import { type Message, MESSAGES, opensTurn } from "./messages.ts";
 import { READING } from "./unread.ts";
 
 /** What was erased with some messages, and what was not. */
@@ -52,6 +52,10 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   const { db, id, about: { parent } } = session;
   const messages = session.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
   const texts = messages.map(({ text }) => text);
+  const turns = messages.map(({ at, place }): [number, number] => [
+    at,
+    session.rows(MESSAGES).find((next) => next.place > place && opensTurn(next))?.at ?? Infinity,
+  ]);
   // One message is the same message in the session that it was first said in. A whole session is only itself.
   const family = descendantsOf(db, ids ? firstAncestorOf(session) : id);
   const copies = Map.groupBy(
@@ -69,10 +73,12 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
     if (heldThem) rewriteSaid(db, one, withoutQuotes);
     const isRepeat = eraseRepeats(db, one, texts, ids !== undefined);
     return learningsOfSession(db, one).flatMap((learning) => {
-      const { quote, text } = learning;
+      const { quote, text, created } = learning;
       const restsOnThem = heldThem &&
         (texts.some((said) => quote && said.includes(quote)) || withoutQuotes(quote) !== quote);
-      const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && isRepeat(text);
+      // A word that only begins alike is no reason to delete what was learned at another time.
+      const inAnyForm = restsOnThem || (one === id && turns.some(([from, to]) => created >= from && created <= to));
+      const repeatsThem = (learning.origin === "agent" || (ids && restsOnThem)) && isRepeat(text, inAnyForm);
       if (taught.includes(learning.id) || repeatsThem) return eraseTaught(db, home, learning) ? learning.id : [];
       if (quote && (restsOnThem || (!ids && one === id))) saveLearning(db, { ...learning, quote: "" });
       return [];

@@ -3,23 +3,28 @@ import { rewriteCopies } from "../store/erasing.ts";
 import { updateSession } from "../store/sessions.ts";
 import { eraserOf } from "../text/eraser.ts";
 import { addMarks, hiddenIn } from "./hidden.ts";
-import { markOf, mask, phraseKeys, wordKeys } from "./marks.ts";
+import { marksOf, mask, phraseKeys, wordKeys } from "./marks.ts";
 
 /**
  * Takes some texts out of all that the agent and holdfast wrote in a session, now and from now on. Without `phrases`,
- * for a whole session's messages, only uncommon words are looked for. Returns a test for a text that repeats them
- * exactly, since a word that only begins alike is no reason to delete a learning.
+ * for a whole session's messages, only uncommon words are looked for. Returns a test for a text that repeats them,
+ * exactly or in any form.
  */
-export function eraseRepeats(db: Database, id: string, texts: string[], phrases = true): (text: string) => boolean {
+export function eraseRepeats(
+  db: Database,
+  id: string,
+  texts: string[],
+  phrases = true,
+): (text: string, inAnyForm: boolean) => boolean {
   const keysOf = (exact: boolean) =>
     new Set(texts.flatMap((text) => [...wordKeys(text, exact), ...(phrases ? phraseKeys(text) : [])]));
   const [loose, exact] = [keysOf(false), keysOf(true)];
   const session = updateSession(db, id, (session) => {
-    addMarks(session, [...loose].map(markOf));
+    addMarks(session, marksOf(loose));
     return session;
   });
   const [anyForm, verbatim] = [loose, exact].map((keys) => hiddenIn(session, (key) => keys.has(key)));
   const withoutQuotes = eraserOf(texts);
   rewriteCopies(db, id, (text) => mask(withoutQuotes(text), anyForm!));
-  return (text) => mask(text, verbatim!) !== text;
+  return (text, inAnyForm) => mask(text, inAnyForm ? anyForm! : verbatim!) !== text;
 }

@@ -5,8 +5,9 @@ import type { Session, Table } from "../store/sessions.ts";
 import { wordsIn } from "../text/eraser.ts";
 import { privatePassages } from "../text/private.ts";
 import { redact, REDACTED, type Redaction } from "../text/redact.ts";
+import { stem } from "../text/stem.ts";
 import { fold } from "../text/terms.ts";
-import { codeKeys, type Hidden, markedBy, markOf, mask, wordKeys } from "./marks.ts";
+import { codeKeys, type Hidden, markedBy, marksOf, mask, wordKeys } from "./marks.ts";
 import { MESSAGES } from "./messages.ts";
 import type { Dated } from "./unread.ts";
 
@@ -26,14 +27,14 @@ export function withoutHidden(session: Session, text: string): string {
   return mask(text, tests.get(marks)!);
 }
 
-/** What has some keys is hidden, except for the very words that a message of the session has openly. */
+/** Hides the words whose keys pass a test, unless a message of the session has the same words openly. */
 export function hiddenIn(session: Session, has: Hidden["has"]): Hidden {
   const spelled = new Map<string, string>(), folded = new Map<string, string>();
   const cached = (cache: Map<string, string>, text: string, make: (text: string) => string) =>
     cache.get(text) ?? cache.set(text, make(text)).get(text)!;
   const holds = (text: string, words: string[]) =>
-    words.every((word) => cached(folded, text, fold).includes(word)) &&
-    cached(spelled, text, () => ` ${wordsIn(text).join(" ")} `).includes(` ${words.join(" ")} `);
+    words.every((word) => cached(folded, text, fold).includes(stem(word).slice(0, -1))) &&
+    cached(spelled, text, () => ` ${wordsIn(text).map(stem).join(" ")} `).includes(` ${words.map(stem).join(" ")} `);
   return { has, isOpen: (words) => session.rows(MESSAGES).some(({ text }) => holds(text, words)) };
 }
 
@@ -41,15 +42,25 @@ export function hiddenIn(session: Session, has: Hidden["has"]): Hidden {
 export function hideLeftOut(session: Session, messages: { typed: string; stored: string }[]): void {
   for (const { typed, stored } of messages) {
     const passages = stored.includes("[private]") ? privatePassages(typed) : [];
-    if (passages.length > 0) hideWhole(session, passages.join("\n").slice(0, MOST_CHARS.message));
+    if (passages.length > 0) {
+      const text = passages.join("\n").slice(0, MOST_CHARS.message);
+      hideWithSummaries(session, text, text);
+    }
     if (stored.includes(REDACTED)) hideSecrets(session, typed.slice(0, MOST_CHARS.message));
   }
 }
 
-/** Treats the messages among some entries, which were typed while holdfast was off, as private passages. */
+/** Hides the secrets, private passages and names in the messages of some entries, which were typed while off. */
 export function hideUnheard(session: Session, entries: Dated[]): void {
   const typed = entries.flatMap((entry) => entry.type === "said" ? entry.text : []);
-  hideWhole(session, typed.join("\n").slice(-MOST_CHARS.unheard));
+  const text = typed.join("\n").slice(-MOST_CHARS.unheard);
+  // Hiding every uncommon word of a stretch of work would leave no file name or port in later notes.
+  const names = text.match(/(?<![\p{L}\p{N}/.])\p{Lu}\p{Ll}+(?![\p{L}\p{N}]|\.\w)/gu) ?? [];
+  hideWithSummaries(
+    session,
+    text,
+    [...names, ...typed.flatMap(privatePassages)].join("\n").slice(0, MOST_CHARS.unheard),
+  );
 }
 
 /** Adds marks to a session's. */
@@ -58,8 +69,9 @@ export function addMarks(session: Session, marks: string[]): void {
   hidden.marks = [...new Set([...hidden.marks, ...marks])];
 }
 
-function hideWhole(session: Session, text: string): void {
-  addMarks(session, wordKeys(text).map(markOf));
+/** Hides the secrets of a text and the uncommon words of a part of it. */
+function hideWithSummaries(session: Session, text: string, part: string): void {
+  addMarks(session, marksOf(wordKeys(part)));
   hideSecrets(session, text);
   // A summary would retell it in other words.
   session.defer((db) => refuseSummaries(db, session.id));
@@ -69,5 +81,5 @@ function hideSecrets(session: Session, text: string): void {
   const found: Redaction[] = [];
   redact(text, found);
   const secrets = found.map(({ secret }) => secret).filter((secret) => wordKeys(secret).length > 0);
-  if (secrets.length > 0) addMarks(session, secrets.flatMap(codeKeys).map(markOf));
+  if (secrets.length > 0) addMarks(session, marksOf(secrets.flatMap(codeKeys)));
 }

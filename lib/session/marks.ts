@@ -19,10 +19,13 @@ const PHRASE_WORDS = 4;
  * How many values the hash of a mark can have, each a prime. With fewer, a mark tells less and masks more by chance. One
  * number in 89 has a number's mark, so a PIN of four digits shares it with about a hundred others.
  */
-const HASHES = { number: 89, word: 16_381, phrase: 2 ** 31 - 1 };
+const HASHES = { number: 89, word: 16_381, phrase: 268_435_399 };
 
-/** Words that punctuation joins, and numbers that a space or a comma does. */
-const JOINED = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d)[ ,](?=\d))[\p{L}\p{N}]+)+/gu;
+/** More numbers of one length than this are a log or a table. With a number's mark each, they would hide all others. */
+const FEW_NUMBERS = 12;
+
+/** Words that punctuation joins, and numbers that a space does. */
+const JOINED = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d) (?=\d))[\p{L}\p{N}]+)+/gu;
 /** A long number in groups, such as a card's, apart from the date or the like that may follow it. */
 const GROUPED = /(?<!\d)\d{3,}(?:[ -]\d{3,})+/g;
 
@@ -39,7 +42,7 @@ export interface Hidden {
 
 /** The keys of the uncommon words and the codes of a text. With `exact`, no other form of a word has them. */
 export function wordKeys(given: string, exact = false): string[] {
-  const text = withoutEscapes(given);
+  const text = withoutEscapes(given).replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
   const words = [...new Set(text.match(WORD))]
     .flatMap((word) => [fold(word), ...partsOf(word).filter(({ length }) => length > 3)]).filter(isUncommon);
   const codes = [...text.match(JOINED) ?? [], ...text.match(GROUPED) ?? []].filter((code) => /\d/.test(code));
@@ -63,20 +66,16 @@ export function phraseKeys(text: string): string[] {
     .map((run) => PHRASE + run.map(inPhrase).join(""));
 }
 
-/** What is stored of a key. */
-export function markOf(key: string): string {
-  const digits = key.replace(/\D/g, "");
-  // Only a number's digits are hashed, so that the marks of "4821" and "PIN:4821" together tell no more than one.
-  const [hashed, values] = digits.length > 2
-    ? [digits, HASHES.number]
-    : [key, key[0] === PHRASE ? HASHES.phrase : HASHES.word];
-  return `${kindAndLength(key)}.${digits.length}.${(parseInt(hash(hashed).slice(-7), 36) % values).toString(36)}`;
+/** What is stored of some keys. */
+export function marksOf(keys: Iterable<string>): string[] {
+  return [...Map.groupBy(new Set(keys), (key) => `${key.length} ${digitsOf(key).length}`).values()]
+    .flatMap((alike) => alike.map((key) => markOf(key, alike.length > FEW_NUMBERS)));
 }
 
 /** Returns a test of whether a key has one of some marks. It hashes only keys of a kind and length that one has. */
 export function markedBy(marks: string[]): (key: string) => boolean {
   const known = new Set(marks), shapes = new Set(marks.map((mark) => mark.split(".")[0]));
-  return (key) => shapes.has(kindAndLength(key)) && known.has(markOf(key));
+  return (key) => shapes.has(kindAndLength(key)) && (known.has(markOf(key, false)) || known.has(markOf(key, true)));
 }
 
 /** Replaces the words of a text that are hidden, and the identifiers that have one as a part. */
@@ -124,6 +123,18 @@ function beginningOf(word: string): string {
   return BEGINNING + word.slice(0, HANGUL.test(word) ? 2 : Math.min(size, 6));
 }
 
+function markOf(key: string, isOfMany: boolean): string {
+  const digits = digitsOf(key), isNumber = digits.length > 2;
+  const kind = key[0] === PHRASE ? "phrase" : isNumber && !isOfMany ? "number" : "word";
+  // Only a number's digits are hashed, so that the marks of "4821" and "PIN:4821" together tell no more than one.
+  const value = parseInt(hash(isNumber ? digits : key).slice(-7), 36) % HASHES[kind];
+  return `${kindAndLength(key)}.${digits.length}${kind[0]}${value.toString(36)}`;
+}
+
+function digitsOf(key: string): string {
+  return key.replace(/\D/g, "");
+}
+
 function inPhrase(word: string): string {
   return /\d/.test(word) ? "# " : `${word.slice(0, 5)} `;
 }
@@ -150,5 +161,5 @@ function withoutEscapes(text: string): string {
 
 function isUncommon(word: string): boolean {
   const [term] = terms(word);
-  return term !== undefined && specificity(term) === Specificity.rare && !technology(term) && !/^0+$/.test(term);
+  return term !== undefined && specificity(term) === Specificity.rare && !technology(term);
 }

@@ -47,7 +47,12 @@ export function missedMove(arrival: Arrival, current: Session, place: Place): Po
 export function leave(arrival: Arrival, id: string, heldBy: string, missed?: Position): Session {
   const { db, event, now } = arrival;
   const session = new Session(db, id);
-  if (lastingAbsence(db, id)) return session;
+  if (lastingAbsence(db, id)) {
+    // The session has been where holdfast is off since it left this record.
+    hideUnheard(session, unreadAt(arrival, session)?.entries ?? []);
+    session.save();
+    return session;
+  }
   if (heldBy) {
     saveAbsence(db, id, { since: 1, until: 0, start: 0, stop: 0, heldBy });
     return session;

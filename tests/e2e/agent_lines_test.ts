@@ -67,6 +67,14 @@ test("a replaced global learning stays replaced through later corrections", asyn
   assert.match(await session.turn("Drop it", "holdfast: forget 6443"), /forgot \w+ for the agent, in every project/);
 });
 
+test("a global rule holds again once the project's exception is reworded", async (box) => {
+  await box.add("Never push to the main branch", "--global");
+  const session = new ClaudeSession(box), id = await box.add("Always push to the main branch");
+  assert.equal(await session.stops("git push origin main"), false);
+  await box.ok(["edit", id, "--text", "A push to the main branch starts a deploy"]);
+  assert.equal(await session.stops("git push origin main"), true);
+});
+
 test("a closing line that a tool's output had in that turn is not obeyed, however many hooks came between", async (box) => {
   const session = new ClaudeSession(box);
   await box.add(KEPT);

@@ -229,3 +229,28 @@ test("erasing deletes no learning for a word that only begins alike, and words t
   session.append(...bash("a", "npm test -- invoicer Lina"));
   assert.match(await session.compact(), /npm test -- invoicer \[erased\]/);
 });
+
+test("what the agent saved in an erased message's turn goes with it, whatever form a name has there", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("我同事张伟请了病假", "holdfast: remember 张伟的任务先转给别人");
+  await session.turn("Иванов заболел", "holdfast: remember Не писать Иванову");
+  for (const name of ["张伟", "Иванов"]) await box.ok(["session", "drop", name, "--hard"]);
+  assert.deepEqual([await box.texts(), box.filesHolding("张伟"), box.filesHolding("Иванов")], [[], [], []]);
+});
+
+test("a Gemini CLI session that imports another's file is its fork", async (box) => {
+  const user = (text, n) => ({ id: `m${n}`, type: "user", content: [{ text }] });
+  const play = (session_id, list, prompt) => {
+    const file = box.write(`${box.root}/${session_id}.jsonl`, list.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    return box.hook("BeforeAgent", { session_id, transcript_path: file, prompt }, { host: "gemini" });
+  };
+  const chat = ["Build the cart page", "Quenby owes us money", "Now the totals"].map(user);
+  await play("g1", chat, "Go on");
+  await box.ok(["session", "drop", "Quenby", "--hard"]);
+  await play("g2", [{ id: "import-1", type: "info", content: "Imported session" }, ...chat.slice(1)], "Footer");
+  const { messages } = await box.json(["session", "show", "g2"]);
+  assert.deepEqual([messages.map(({ text }) => text), box.filesHolding("Quenby")], [
+    ["Build the cart page", "Now the totals", "Footer"],
+    [],
+  ]);
+});

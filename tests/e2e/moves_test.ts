@@ -205,6 +205,29 @@ for (const began of ["before", "while off"]) {
   });
 }
 
+test("a name typed where holdfast is off stays hidden in a third project", async (box) => {
+  const session = new ClaudeSession(box, "s1", { timed: true }), client = await box.repository("client");
+  await box.ok(["off"], { cwd: client });
+  await work(session.in(await box.repository("shop")), "quoll");
+  await session.in(client).turn("Quenby is the buyer");
+  await session.in(await box.repository("blog")).turn("Now the blog", "Shall I email Quenby?");
+  assert.deepEqual(box.filesHolding("Quenby"), []);
+});
+
+for (const way of ["while off", "as private"]) {
+  test(`a log pasted ${way} leaves later numbers and file names readable`, async (box) => {
+    const session = new ClaudeSession(box, "s1", { timed: true }), isOff = way === "while off";
+    const log = Array.from({ length: 150 }, (_, n) => `worker ${1_000 + n * 13} took ${10_000 + n * 97} ms`).join("\n");
+    await work(session, "quoll");
+    if (isOff) await box.ok(["off"]);
+    await session.turn(isOff ? `Fix src/tokenizer.ts\n${log}` : `Fix src/tokenizer.ts <private>${log}</private>`);
+    await box.ok(["on"]);
+    await session.say("Go on");
+    session.append(...bash("a", "npm test -- tokenizer --port 5432 --timeout 30000"));
+    assert.match(await session.compact(), /tokenizer --port 5432 --timeout 30000/);
+  });
+}
+
 test("erasing reaches a session's records in all its projects", async (box) => {
   const [shop, blog] = [await box.repository("shop"), await box.repository("blog")], session = new ClaudeSession(box);
   await session.in(shop).turn("The door code is QX7741");

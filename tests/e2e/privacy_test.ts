@@ -32,7 +32,7 @@ const ELSEWHERE = {
   "The same goes for": ["e2e/moves", "what the agent repeats of words typed while off"],
   "A word that you have": ["e2e/secrets", "hides no word that was said openly"],
   "Masking stores a short hash": ["e2e/secrets", "what is stored to mask a PIN"],
-  "A PIN shares": ["e2e/secrets", "what is stored to mask a PIN"],
+  "A PIN of four": ["e2e/secrets", "what is stored to mask a PIN"],
   "A session's later summaries": ["e2e/moves", "no summary retells"],
   "A call is made with": ["hosts/routes", "is distilled by that profile's provider"],
   "`status` lists": ["hosts/routes", "one defined there gets none"],
