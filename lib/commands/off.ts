@@ -1,5 +1,5 @@
 import type { Call, Command } from "../cli/command.ts";
-import { checkoutHere } from "../session/find.ts";
+import { here } from "../learning/find.ts";
 import { turn } from "../session/pause.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
@@ -20,7 +20,7 @@ export const on: Command = { usage: "", summary: "Undo `holdfast off`", run: (ca
 
 function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
-  const project = checkoutHere(db);
+  const project = here(db).path;
   turn(db, project, off, Date.now());
   const known = off ? [...new Set(allClones(db).map(({ path }) => path))] : [];
   const stillOn = known.filter((path) => inside(project, path) && !isOff(db, path));

@@ -4,6 +4,7 @@ import type { Database } from "./database.ts";
 import { firmGuards, insertFirmGuard } from "./guards.ts";
 import { deleteLearning, insertLearning, type Learning, listLearnings, newId, saveLearning } from "./learnings.ts";
 import { addOverride } from "./overrides.ts";
+import { passRevisions } from "./revisions.ts";
 import type { Scope } from "./scopes.ts";
 import { dropCarriedBlocks } from "./sessions.ts";
 import { sourcesOf } from "./sources.ts";
@@ -44,11 +45,16 @@ export interface Departure {
   from: Scope;
   to: Scope;
   isLast: boolean;
+  /** The clones that were gone when a new one took their place. The last clone is heir to what they taught. */
+  replaced: number[];
 }
 
 /** Moves what a clone taught to its new project, with its sessions. What another clone taught as well is copied. */
 export function takeAlong(db: Database, departure: Departure): void {
-  const { n, path, from, to, isLast } = departure;
+  const { n, path, from, to, isLast, replaced } = departure;
+  for (const clone of isLast ? replaced : []) {
+    db.run("UPDATE OR REPLACE learned_in SET clone = ? WHERE clone = ?", n, clone);
+  }
   const taught = Map.groupBy(db.all<{ item: string; clone: number }>("SELECT * FROM learned_in"), ({ item }) => item);
   const clonesOf = (id: string) =>
     (taught.get(id)?.map(({ clone }) => clone) ?? [UNKNOWN]).map((clone) => clone === UNKNOWN && isLast ? n : clone);
@@ -99,7 +105,7 @@ function split(db: Database, learning: Learning, { n, path, to }: Departure, oth
   const left = theirs.length < others ? undefined : theirs.at(-1);
   const kept = saveLearning(db, { ...learning, ...left, ...(Boolean(isOwnEvidence) && noEvidence) });
   for (const [clone, wording] of wordings) if (clone === n || isWordedAlike(kept, wording)) dropWording(db, id, clone);
-  if (left) db.run("UPDATE revisions SET learning = ? WHERE learning = ? AND was != ?", copy.id, id, kept.text);
+  if (left) passRevisions(db, id, copy.id, kept.text);
   // If the clones meet again, as when their remote was only renamed, the edit still holds.
   if (copy.text !== kept.text) addOverride(db, own ? id : copy.id, own ? copy.id : id);
   return copy;

@@ -28,3 +28,12 @@ export function takeRevisions(db: Database, learning: string): string[] {
   db.run("DELETE FROM revisions WHERE learning = ?", learning);
   return earlier.map(({ was }) => was);
 }
+
+/** Gives another learning the wordings that came after one of a learning's. */
+export function passRevisions(db: Database, from: string, to: string, after: string): void {
+  db.run(
+    `UPDATE revisions SET learning = :to
+     WHERE learning = :from AND n > (SELECT max(n) FROM revisions WHERE learning = :from AND was = :after)`,
+    { from, to, after },
+  );
+}

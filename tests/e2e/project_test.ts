@@ -266,12 +266,21 @@ test("what a clone adds to another's learning goes with it, and is erased with i
   assert.deepEqual([await listed(box, a), box.filesHolding("numbat")], [["Deploy to the cluster"], []]);
 });
 
+async function beginAgain(box, folder, remote) {
+  await box.git(folder, "init");
+  await box.git(folder, "commit", "--allow-empty", "-m", "A history of its own");
+  await box.git(folder, "remote", "add", "origin", remote);
+}
+
 for (const anew of [true, false]) {
   test(`a template's clone keeps what it taught when its .git is ${anew ? "begun again" : "removed"}`, async (box) => {
     const a = await box.repository("a", STARTER);
     await box.ok(["add", "Acme pays monthly"], { cwd: a });
+    // As a store of 0.2.0 has it, until holdfast runs there again.
+    box.sql("UPDATE projects SET folder = ''");
+    await listed(box, a);
     Deno.removeSync(`${a}/.git`, { recursive: true });
-    if (anew) await box.repository("a", "https://example.com/acme/app");
+    if (anew) await beginAgain(box, a, "https://example.com/acme/app");
     const b = await box.repository("b", STARTER);
     assert.deepEqual([await listed(box, b), await listed(box, a), await listed(box, b)], [
       [],
@@ -281,12 +290,60 @@ for (const anew of [true, false]) {
   });
 }
 
-test("another repository that is cloned into an emptied folder gets none of its learnings", async (box) => {
-  const [a, other] = [await box.repository("a", STARTER), await box.repository("other")];
-  await box.ok(["add", "Acme pays monthly"], { cwd: a });
-  Deno.removeSync(`${a}/.git`, { recursive: true });
-  await box.git(a, "clone", other, ".");
-  assert.deepEqual(await listed(box, a), []);
+for (const seenEmpty of [false, true]) {
+  for (const way of ["a clone", "a known remote"]) {
+    test(`a folder that is reused for ${way} passes on no learnings${seenEmpty ? ", though seen empty" : ""}`, async (box) => {
+      const remote = "https://example.com/globex/app";
+      const [a, other] = [await box.repository("a", STARTER), await box.repository("other", remote)];
+      await box.ok(["add", "Acme pays monthly"], { cwd: a });
+      await box.hook("SessionStart:startup", { cwd: other });
+      Deno.removeSync(`${a}/.git`, { recursive: true });
+      if (seenEmpty) await listed(box, a);
+      await (way === "a clone" ? box.git(a, "clone", other, ".") : beginAgain(box, a, remote));
+      const folders = [a, other, await box.repository("again", STARTER)], held = [];
+      for (const cwd of folders) held.push(await listed(box, cwd));
+      assert.deepEqual(held, [[], [], ["Acme pays monthly"]]);
+    });
+  }
+}
+
+for (const [name, second] of [["acme", "bolt"], ["acme", "starter"], ["clients/acme", "bolt"]]) {
+  test(`a template's clone that is renamed to ${name} unseen keeps its learnings from the next, ${second}`, async (box) => {
+    const first = await box.repository("starter", STARTER), acme = `${box.root}/${name}`;
+    await box.ok(["add", "Acme pays monthly"], { cwd: first });
+    box.folder("clients");
+    Deno.renameSync(first, acme);
+    await ownRemote(box, acme);
+    const bolt = box.folder(second);
+    await box.git(bolt, "init");
+    await box.git(bolt, "remote", "add", "origin", STARTER);
+    await box.ok(["add", "Bolt is in Oslo"], { cwd: bolt });
+    if (name === "acme") assert.deepEqual(await listed(box, bolt), ["Bolt is in Oslo"]);
+    assert.deepEqual(await listed(box, acme), ["Acme pays monthly"]);
+    await ownRemote(box, bolt);
+    assert.deepEqual(await listed(box, bolt), ["Bolt is in Oslo"]);
+  });
+}
+
+test("a clone that took a deleted one's place keeps its learnings when the remote is renamed", async (box) => {
+  const first = await box.repository("first", STARTER);
+  await box.ok(["add", "Tags are signed"], { cwd: first });
+  Deno.removeSync(first, { recursive: true });
+  const again = await box.repository("again", STARTER);
+  await box.hook("SessionStart:startup", { cwd: again });
+  await ownRemote(box, again);
+  assert.deepEqual(await listed(box, again), ["Tags are signed"]);
+});
+
+test("a clone that is off stays off when it is renamed", async (box) => {
+  const first = await box.repository("first"), cwd = `${box.root}/renamed`;
+  await box.ok(["off"], { cwd: first });
+  Deno.renameSync(first, cwd);
+  await new ClaudeSession(box).in(cwd).turn("The numbat is secret");
+  assert.deepEqual([box.filesHolding("numbat"), (await box.json(["status"], { cwd })).off], [[], true]);
+  await box.ok(["on"], { cwd });
+  await new ClaudeSession(box, "s2").in(cwd).turn("The quoll is not");
+  assert.match(await box.ok(["session", "show"], { cwd }), /quoll/);
 });
 
 test("erasing a learning erases each clone's wording of it", async (box) => {

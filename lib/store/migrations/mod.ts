@@ -3,6 +3,7 @@ import { CLONES } from "./clones.ts";
 import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
+import { PARTING } from "./parting.ts";
 import { POOLS } from "./pools.ts";
 import { ROUTES } from "./routes.ts";
 import { SOURCES } from "./sources.ts";
@@ -27,4 +28,5 @@ export const MIGRATIONS: string[] = [
   STOPS,
   ROUTES,
   BOUNDARIES,
+  PARTING,
 ];
