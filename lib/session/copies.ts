@@ -7,6 +7,7 @@ import { hideUnheard } from "./hidden.ts";
 import { inheritAsFork } from "./inherit.ts";
 import { MESSAGES, storedForm } from "./messages.ts";
 import type { Dated } from "./unread.ts";
+import { isAcknowledgement } from "./weight.ts";
 
 /** Makes a session that has reloaded another's chat its fork, and leaves out the copies that must not be stored. */
 export function withoutBarredCopies(session: Session, entries: Dated[]): Dated[] {
@@ -19,16 +20,18 @@ export function withoutBarredCopies(session: Session, entries: Dated[]): Dated[]
   };
   const strangers = unknown();
   if (strangers.length === 0) return entries;
-  const { db, about: { checkout } } = session;
-  const originals = messagesWithDigests(db, checkout, strangers.map((copy) => digests.get(copy)!));
+  const { db, about } = session;
+  const originals = messagesWithDigests(db, about, strangers.map((copy) => digests.get(copy)!));
 
-  // A sentence or two in common is chance, so the parent must have half of them.
-  const [shared = []] = [...Map.groupBy(originals, (one) => one.session).values()].sort((a, b) => b.length - a.length);
-  if (strangers.some(({ copy }) => copy === "reloaded") && shared.length * 2 >= strangers.length) {
-    inheritAsFork(session, new Session(db, shared[0]!.session), shared.map(({ key }) => key));
+  // Any session may have a "go on", so the parent must have half of the messages that say more.
+  const telling = new Set(strangers.filter(({ text }) => !isAcknowledgement(text)).map((copy) => digests.get(copy)));
+  const shared = (own: typeof originals) => own.filter(({ digest }) => telling.has(digest)).length;
+  const [most = []] = [...Map.groupBy(originals, (one) => one.session).values()].sort((a, b) => shared(b) - shared(a));
+  if (strangers.some(({ copy }) => copy === "reloaded") && shared(most) > 0 && shared(most) * 2 >= telling.size) {
+    inheritAsFork(session, new Session(db, most[0]!.session), most.map(({ key }) => key));
   }
 
-  const wasEverOff = pausesOf(db, checkout).length > 0;
+  const wasEverOff = pausesOf(db, about.checkout).length > 0;
   const barred = new Set<Dated>(
     unknown().filter((copy) => {
       const own = originals.filter(({ digest }) => digest === digests.get(copy));

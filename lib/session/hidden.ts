@@ -50,12 +50,12 @@ export function hideLeftOut(session: Session, messages: { typed: string; stored:
   }
 }
 
-/** Hides the secrets, private passages and names in the messages of some entries, which were typed while off. */
+/** Hides the secrets, private passages, names and codes in the messages of some entries, which were typed while off. */
 export function hideUnheard(session: Session, entries: Dated[]): void {
   const typed = entries.flatMap((entry) => entry.type === "said" ? entry.text : []);
   const text = typed.join("\n").slice(-MOST_CHARS.unheard);
   // Hiding every uncommon word of a stretch of work would leave no file name or port in later notes.
-  const names = text.match(/(?<![\p{L}\p{N}/.])\p{Lu}\p{Ll}+(?![\p{L}\p{N}]|\.\w)/gu) ?? [];
+  const names = text.split(/\s+/).filter(isNameOrCode);
   hideWithSummaries(
     session,
     text,
@@ -82,4 +82,10 @@ function hideSecrets(session: Session, text: string): void {
   redact(text, found);
   const secrets = found.map(({ secret }) => secret).filter((secret) => wordKeys(secret).length > 0);
   if (secrets.length > 0) addMarks(session, marksOf(secrets.flatMap(codeKeys)));
+}
+
+/** An address, or a word with a capital, a digit or a script that has no capitals. A number or a file's name is none. */
+function isNameOrCode(word: string): boolean {
+  if (word.includes("@") || /\p{Lo}/u.test(word)) return true;
+  return !/\/|\w\.\w/.test(word) && /\p{L}/u.test(word) && /[\p{Lu}\d]/u.test(word);
 }

@@ -48,7 +48,7 @@ export function leave(arrival: Arrival, id: string, heldBy: string, missed?: Pos
   const { db, event, now } = arrival;
   const session = new Session(db, id);
   if (lastingAbsence(db, id)) {
-    // The session has been where holdfast is off since it left this record.
+    // A move to another record would have made that one current, so the session has been where holdfast is off.
     hideUnheard(session, unreadAt(arrival, session)?.entries ?? []);
     session.save();
     return session;

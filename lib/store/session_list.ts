@@ -26,15 +26,16 @@ export function summariesOf(db: Database, checkout: string | undefined, limit: n
   );
 }
 
-/** The messages in a clone's sessions that have one of some digests, erased ones too, the latest session's first. */
+/** The messages in a clone's sessions on one host that have one of some digests, erased ones too, the latest session's first. */
 export function messagesWithDigests(
   db: Database,
-  checkout: string,
+  { checkout, host }: { checkout: string; host: string },
   digests: string[],
 ): { session: string; key: string; digest: string; gone: number }[] {
   return db.all(
     `SELECT session, key, digest, gone FROM sessions JOIN messages USING (session)
-     WHERE checkout = ? AND digest IN (SELECT value FROM json_each(?)) GROUP BY session, digest ORDER BY updated DESC`,
-    ...[checkout, JSON.stringify(digests)],
+     WHERE checkout = ? AND host = ? AND digest IN (SELECT value FROM json_each(?))
+     GROUP BY session, digest ORDER BY updated DESC`,
+    ...[checkout, host, JSON.stringify(digests)],
   );
 }

@@ -253,4 +253,6 @@ test("a Gemini CLI session that imports another's file is its fork", async (box)
     ["Build the cart page", "Now the totals", "Footer"],
     [],
   ]);
+  await play("g3", [{ id: "import-2", type: "info" }, user("Draw the logo", 7), user("Go on", 8)], "Header");
+  assert.doesNotMatch(await box.ok(["session", "show", "g3"]), /cart/);
 });

@@ -188,10 +188,13 @@ for (const began of ["before", "while off"]) {
     const calls = fakeModel(box), session = new ClaudeSession(box, "s1", { timed: true });
     if (began === "before") await work(session, "quoll");
     await box.ok(["off"]);
-    await session.turn("Kestrel is the buyer, DB_PASSWORD=Marmalade77");
+    await session.turn("Kestrel is the buyer, DB_PASSWORD=Marmalade77 for QX7741, 张伟 and quenby@acme.test");
     await box.ok(["on"]);
     await session.say("Now run the tests");
-    session.append(...bash("a", "npm test -- Marmalade77"), rows.reply("They pass. Shall I email Kestrel?"));
+    session.append(
+      ...bash("a", "npm test -- Marmalade77 QX7741 张伟 quenby"),
+      rows.reply("They pass. Shall I email Kestrel?"),
+    );
     await session.say("yes, but always cc me");
     assert.match(await session.compact(), /Shall I email \[erased\]\?/);
     await session.end();
@@ -200,7 +203,10 @@ for (const began of ["before", "while off"]) {
     const copies = box.read(session.transcript).trim().split("\n").map((line) => JSON.parse(line));
     fork.append(...copies.map((row) => ({ ...row, sessionId: "s2", forkedFrom: { sessionId: "s1" } })));
     await fork.compact({ compact_summary: "A falcon is the buyer" });
-    assert.deepEqual(["Kestrel", "Marmalade", "falcon"].flatMap((word) => box.filesHolding(word)), []);
+    assert.deepEqual(
+      ["Kestrel", "Marmalade", "QX7741", "张伟", "quenby", "falcon"].flatMap((word) => box.filesHolding(word)),
+      [],
+    );
     assert.doesNotMatch(calls().join(), /Kestrel|Marmalade/);
   });
 }

@@ -348,3 +348,16 @@ test("a session in progress in format 1 goes on, with each instruction once and 
   assert.deepEqual(section(block, "instructions"), ['"remember: the api lives in services/"', '"wrap at 100"']);
   assert.equal(box.sql("SELECT * FROM learnings WHERE text LIKE '%api lives%'").length, 1);
 });
+
+test("Gemini CLI's stand-in for an interrupted reply is no reloaded chat", async (box) => {
+  const content = [{ text: "[The previous response was interrupted before it completed.]" }];
+  const toolCalls = [{ id: "w", name: "write_file", args: { file_path: "cents.ts" }, status: "success" }];
+  const list = [
+    { id: "a", type: "gemini", content, tokens: null },
+    { id: "b", type: "user", content: [{ text: "Now the totals" }] },
+    { id: "c", type: "gemini", content: "", toolCalls },
+  ];
+  const transcript_path = box.write(`${box.root}/chat.jsonl`, list.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  await box.hook("AfterAgent", { transcript_path }, { host: "gemini" });
+  assert.match(await box.ok(["session", "show"]), /Now the totals[^]*cents\.ts/);
+});

@@ -8,6 +8,9 @@ export const SUMMARY = "<state_snapshot>";
 
 const FILES = "--- Content from referenced files ---";
 
+/** How the reply begins that the host writes in place of one that the user stopped. */
+const INTERRUPTED = "[The previous response was interrupted";
+
 /** The host's own first message. In a reloaded chat it shares a row with the user's first. */
 const CONTEXT = /^<session_context>[^]*?<\/session_context>\s*(?=\S)/;
 
@@ -20,13 +23,20 @@ export function entries(row: Json, memo: Json): Entry[] {
   if (row.$rewindTo) return [{ type: "rewound", key: string(row.$rewindTo) }];
   // Only an original has the text as it was typed beside the text as it was sent.
   if (row.$patch || row.displayContent || row.type === "info") memo.copying = false;
-  // A reply that is written as it comes is a string.
-  const isReloaded = row.type === "gemini" && row.tokens === null && Array.isArray(row.content);
-  if (isReloaded || (row.type === "info" && key.startsWith("import-"))) memo.copying = "reloaded";
+  if (row.type === "info" && key.startsWith("import-")) memo.copying = "imported";
+  // A reply that is written as it comes is a string. A reloaded one is a list, with no count of tokens.
+  if (row.type === "gemini" && memo.copying !== "imported") {
+    if (!Array.isArray(row.content)) memo.copying &&= memo.copying !== "reloaded";
+    else if (row.tokens === null && !textOf(row.content).startsWith(INTERRUPTED)) memo.copying = "reloaded";
+  }
   if (row.type === "user") {
     const whole = textOf(row.displayContent ?? row.content), text = whole.replace(CONTEXT, "");
     if (!text.startsWith(SUMMARY)) {
-      const copy = memo.copying === "reloaded" || text !== whole ? "reloaded" : memo.copying ? "compacted" : undefined;
+      const copy = typeof memo.copying === "string" || text !== whole
+        ? "reloaded"
+        : memo.copying
+        ? "compacted"
+        : undefined;
       return said(text.split(FILES)[0]!, "prompt", { key, ...(copy && { copy }) });
     }
     memo.copying ||= true;
