@@ -3,6 +3,7 @@ import { here } from "../learning/find.ts";
 import { turn } from "../session/pause.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
+import { isKnown, placeHere } from "../store/places.ts";
 import { allClones } from "../store/projects.ts";
 import { inside } from "../system/paths.ts";
 
@@ -20,7 +21,8 @@ export const on: Command = { usage: "", summary: "Undo `holdfast off`", run: (ca
 
 function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
-  const project = here(db).path;
+  // Only a recorded clone is known again after a rename.
+  const project = off || isKnown(db, placeHere(db)) ? here(db).path : placeHere(db).path;
   turn(db, project, off, Date.now());
   const known = off ? [...new Set(allClones(db).map(({ path }) => path))] : [];
   const stillOn = known.filter((path) => inside(project, path) && !isOff(db, path));

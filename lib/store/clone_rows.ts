@@ -17,7 +17,7 @@ export interface Row extends Identity {
   spellings: string;
   /** The inode of the folder at `path`, which outlasts its `.git`. */
   folder: string;
-  /** The spellings of the remote that it had before its `.git` was removed, until it gets a new one. */
+  /** The spellings of the remote that it had before its `.git` was removed, while it has none. */
   former: string;
 }
 
@@ -41,35 +41,45 @@ export function saveRow(db: Database, row: Row): void {
   );
 }
 
-/** The row that a place goes on from, if any, and the rows that it shows to be gone, as they are to be stored. */
+/** The inode of a place's folder. A bare repository and a submodule, whose path is a git directory, have none. */
+export function folderOf({ path, gitDir }: Place): string {
+  return gitDir && !stat(`${path}/.git`) ? "" : inodeOf(path);
+}
+
+/**
+ * The row that a place goes on from, if any, and the rows that it shows to be gone, as they are to be stored. The row of
+ * the same folder comes first, then that of the same path, then one that has moved here.
+ */
 export function earlierRow(all: Row[], found: Found, place: Place): { old: Row | undefined; gone: Row[] } {
-  const here = all.find(({ path, present }) => present && path === found.path);
-  const same = all.find(({ folder }) => folder && folder === found.folder);
-  const isBegunAgain = same && (same.former !== "" || isAnother(same, found));
-  // People part from a template by removing `.git`. A folder that is then filled from elsewhere has only been reused.
-  const isReused = isBegunAgain &&
-    (isCloned(place) || all.some((other) => other !== same && isNamed(other, lines(found.spellings))));
-  const byFolder = isBegunAgain && !isReused ? { ...same, former: same.former || same.spellings } : same;
-  const byPath = here && (!here.folder || !(here.lineage || here.former)) && !isAnother(here, found) ? here : undefined;
-  const kept = isReused ? undefined : byFolder ?? byPath;
-  const moved = kept ? undefined : movedTo(all.filter((row) => row !== same), found);
+  const atPath = all.find(({ path, present }) => present && path === found.path);
+  const inFolder = all.find(({ folder }) => folder && folder === found.folder);
+  const result = (old: Row | undefined, ...gone: (Row | undefined)[]) => ({
+    old,
+    gone: [atPath, ...gone].filter((row) => row !== undefined).filter(({ n }) => n !== old?.n)
+      .map((row) => retired(row, row === inFolder)),
+  });
+  if (inFolder) {
+    if (!inFolder.former && !isAnother(inFolder, found)) return result(inFolder);
+    // People part from a template by removing `.git`. A folder that is then filled from elsewhere has only been reused.
+    const isReused = isCloned(place) || all.some((row) => row !== inFolder && isNamed(row, lines(found.spellings)));
+    if (!isReused) return result({ ...inFolder, former: inFolder.former || inFolder.spellings });
+  } else if (atPath && isRestored(atPath, found)) return result(atPath);
+
+  const moved = movedTo(all.filter((row) => row !== inFolder), found);
   // With only its remote in common, the old clone may yet turn up under another name, and must find its own row then.
-  const replaced = moved?.inode && likeness(moved, found) === SAME_REMOTE ? moved : undefined;
-  const old = kept ?? (replaced ? undefined : moved);
-  const gone = [here, replaced, same].flatMap((row) => row && row.n !== old?.n ? row : []);
-  return { old, gone: gone.map((row) => retired(row, row === same)) };
+  const isReplaced = moved?.inode && likeness(moved, found) === SAME_REMOTE;
+  return isReplaced ? result(undefined, inFolder, moved) : result(moved, inFolder);
 }
 
 /** Where a clone is now, if its remote has changed since it was last seen. */
 export function withAnotherRemote(row: Row): string | undefined {
-  const path = row.address ? whereNow(row) : undefined;
+  const path = row.address && (row.folder || stat(`${row.path}/.git`)) ? whereNow(row) : undefined;
   return path && locate(path).remote !== row.address ? path : undefined;
 }
 
 /** A clone's folder, at its path or renamed beside it. Undefined if it isn't found. */
 export function whereNow({ path, folder, present }: Row): string | undefined {
-  if (!folder) return present && stat(`${path}/.git`) ? path : undefined;
-  if (inodeOf(path) === folder) return present ? path : undefined;
+  if (!folder || inodeOf(path) === folder) return present && stat(path) ? path : undefined;
   const above = parent(path);
   return namesIn(above).slice(0, MOST_NEIGHBOURS).map((name) => `${above}/${name}`)
     .find((other) => inodeOf(other) === folder);
@@ -89,6 +99,13 @@ export function lines(text: string): string[] {
 function retired(row: Row, isReused: boolean): Row {
   const spellings = row.spellings || row.former, remote = lines(spellings)[0] ?? "";
   return { ...row, present: 0, ...(isReused && { spellings, remote, folder: "", former: "" }) };
+}
+
+/** Whether another folder at a row's path is that one again, as after a restore from a backup. */
+function isRestored(row: Row, found: Found): boolean {
+  if (!row.folder) return !isAnother(row, found);
+  if (!row.lineage) return !row.former || !found.lineage;
+  return likeness(row, found) >= SAME_HISTORY && !withAnotherRemote(row);
 }
 
 /** What takes a repository's path must not inherit from it. A plain folder is known by its path alone. */

@@ -81,6 +81,11 @@ export class Database implements Disposable {
     this.#explained(() => this.#sqlite.exec(sql));
   }
 
+  /** Whether the write lock is held, so that a write can't have to wait. */
+  get isWriting(): boolean {
+    return this.#inTransaction && !this.readOnly;
+  }
+
   /** Runs `work` under the write lock, all or nothing. Inside another transaction it joins that one. */
   transaction<Result>(work: () => Result): Result {
     if (this.#inTransaction || this.readOnly) return work();

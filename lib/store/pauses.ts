@@ -17,10 +17,10 @@ export function closePast(db: Database, checkout: string, now: number): void {
   db.run("INSERT INTO pauses (checkout, since, until) VALUES (?, 1, ?)", hash(checkout), now);
 }
 
-/** Gives a renamed clone its pauses. Its old path keeps them for the sessions that were there, and is off no longer. */
-export function carryPauses(db: Database, from: string, to: string, now: number): void {
+/** Gives a renamed clone its pauses. Its old path keeps them for the sessions that were there. */
+export function carryPauses(db: Database, from: string, to: string): void {
+  db.run("DELETE FROM pauses WHERE checkout = ? AND since IN (SELECT since FROM pauses WHERE checkout = ?)", to, from);
   db.run("INSERT INTO pauses (checkout, since, until) SELECT ?, since, until FROM pauses WHERE checkout = ?", to, from);
-  setOff(db, from, false, now);
 }
 
 /** Whether a time falls in one of the pauses. */

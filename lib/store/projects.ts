@@ -1,12 +1,23 @@
+import { stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
-import { type Identity, inodeOf, locate, type Place } from "../system/project.ts";
+import { type Identity, locate, type Place } from "../system/project.ts";
 import { spellingsOf, usualSpelling } from "../system/remotes.ts";
 import { hash } from "../text/hash.ts";
-import { earlierRow, isNamed, lines, type Row, rows, saveRow, whereNow, withAnotherRemote } from "./clone_rows.ts";
+import {
+  earlierRow,
+  folderOf,
+  isNamed,
+  lines,
+  type Row,
+  rows,
+  saveRow,
+  whereNow,
+  withAnotherRemote,
+} from "./clone_rows.ts";
 import { takeAlong } from "./clones.ts";
 import type { Database } from "./database.ts";
 import { listLearnings, saveLearning, scopeSizes } from "./learnings.ts";
-import { carryPauses } from "./pauses.ts";
+import { carryPauses, setOff } from "./pauses.ts";
 import { projectScope, type Scope } from "./scopes.ts";
 import { deleteSessions, listSessions } from "./sessions.ts";
 
@@ -23,11 +34,15 @@ const WITH_REMOTES =
 /** The project at a place: the one known there, else one that moved there, else that of another clone, else a new one. */
 export function projectAt(db: Database, place: Place): Project {
   const usual = knownAt(db, place.path);
-  if (usual && isCurrent(usual, place)) return projectOf(usual);
+  if (usual && isCurrent(usual, place)) {
+    // A row from before folders were noted gets its own when the lock is held anyway.
+    if (!usual.folder && db.isWriting) db.run("UPDATE projects SET folder = ? WHERE n = ?", folderOf(place), usual.n);
+    return projectOf(usual);
+  }
   const names = place.url ? spellingsOf(place.url, place.config, processEnvironment) : [];
   return db.transaction(() => {
     const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
-    const found = { ...place, ...remote, folder: inodeOf(place.path), present: 1 };
+    const found = { ...place, ...remote, folder: folderOf(place), present: 1 };
     const { old, gone } = earlierRow(rows(db), found, place);
     for (const row of db.readOnly ? [] : gone) saveRow(db, row);
     const others = rows(db).filter(({ n }) => n !== old?.n);
@@ -40,8 +55,11 @@ export function projectAt(db: Database, place: Place): Project {
     // A reader gets the project that a writer would record.
     const joined = db.readOnly ? scopes[0] : joinScopes(db, scopes);
     const scope = joined ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
-    if (!db.readOnly) saveRow(db, { ...found, n, scope, former: names.length > 0 ? "" : old?.former ?? "" });
-    if (!db.readOnly && old?.inode && old.path !== place.path) carryPauses(db, old.path, place.path, Date.now());
+    if (!db.readOnly) saveRow(db, { ...found, n, scope, former: place.gitDir ? "" : old?.former ?? "" });
+    if (!db.readOnly && old?.inode && old.path !== place.path) {
+      carryPauses(db, old.path, place.path);
+      if (!stat(old.path)) setOff(db, old.path, false, Date.now());
+    }
     if (!db.readOnly && old && left.length > 0 && scope !== old.scope) {
       const isLast = !left.some(whereNow), replaced = left.flatMap((other) => other.present ? [] : other.n);
       takeAlong(db, { n, path: old.path, from: old.scope, to: scope, isLast, replaced });
@@ -67,7 +85,7 @@ export function isOutdated(db: Database, place: Place): boolean {
   const known = knownAt(db, place.path);
   if (known) return !isCurrent(known, place);
   const sql = "SELECT 1 FROM projects WHERE inode != '' AND (inode = ? OR folder = ?)";
-  return Boolean(db.value(sql, place.inode, inodeOf(place.path) || null));
+  return Boolean(db.value(sql, place.inode, folderOf(place) || null));
 }
 
 /** The project for a path or a remote that isn't on this machine. A clone of the remote will take it over. */
@@ -123,7 +141,7 @@ export function deleteProject(db: Database, scope: Scope): number {
   deleteSessions(db, sessions);
   db.run(
     `UPDATE projects SET path = '', inode = '', lineage = '', remote = '', address = '', spellings = '', scope = '',
-     present = 0 WHERE scope = ?`,
+     folder = '', former = '', present = 0 WHERE scope = ?`,
     scope,
   );
   for (const table of scopedTables(db)) db.run(`DELETE FROM ${table} WHERE scope = ?`, scope);
@@ -152,6 +170,5 @@ function projectOf(
 }
 
 function isCurrent(row: Row, place: Place): boolean {
-  return row.inode === place.inode && row.lineage === place.lineage && row.address === place.remote &&
-    (row.folder !== "" || inodeOf(place.path) === "");
+  return row.inode === place.inode && row.lineage === place.lineage && row.address === place.remote;
 }

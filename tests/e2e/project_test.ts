@@ -278,7 +278,7 @@ for (const anew of [true, false]) {
     await box.ok(["add", "Acme pays monthly"], { cwd: a });
     // As a store of 0.2.0 has it, until holdfast runs there again.
     box.sql("UPDATE projects SET folder = ''");
-    await listed(box, a);
+    await box.hook("SessionStart:startup", { cwd: a });
     Deno.removeSync(`${a}/.git`, { recursive: true });
     if (anew) await beginAgain(box, a, "https://example.com/acme/app");
     const b = await box.repository("b", STARTER);
@@ -308,7 +308,7 @@ for (const seenEmpty of [false, true]) {
 }
 
 for (const [name, second] of [["acme", "bolt"], ["acme", "starter"], ["clients/acme", "bolt"]]) {
-  test(`a template's clone that is renamed to ${name} unseen keeps its learnings from the next, ${second}`, async (box) => {
+  test(`a template's clone that is renamed to ${name} unseen parts from the next, ${second}`, async (box) => {
     const first = await box.repository("starter", STARTER), acme = `${box.root}/${name}`;
     await box.ok(["add", "Acme pays monthly"], { cwd: first });
     box.folder("clients");
@@ -318,7 +318,7 @@ for (const [name, second] of [["acme", "bolt"], ["acme", "starter"], ["clients/a
     await box.git(bolt, "init");
     await box.git(bolt, "remote", "add", "origin", STARTER);
     await box.ok(["add", "Bolt is in Oslo"], { cwd: bolt });
-    if (name === "acme") assert.deepEqual(await listed(box, bolt), ["Bolt is in Oslo"]);
+    assert.equal((await listed(box, bolt)).includes("Acme pays monthly"), name.includes("/"));
     assert.deepEqual(await listed(box, acme), ["Acme pays monthly"]);
     await ownRemote(box, bolt);
     assert.deepEqual(await listed(box, bolt), ["Bolt is in Oslo"]);
@@ -333,6 +333,46 @@ test("a clone that took a deleted one's place keeps its learnings when the remot
   await box.hook("SessionStart:startup", { cwd: again });
   await ownRemote(box, again);
   assert.deepEqual(await listed(box, again), ["Tags are signed"]);
+});
+
+test("two folders that are erased and used again stay apart", async (box) => {
+  const [a, b] = [await box.repository("a"), await box.repository("b")];
+  for (const cwd of [a, b]) {
+    await box.ok(["add", "Tags are signed"], { cwd });
+    await box.ok(["forget", "--project", "--hard"], { cwd });
+  }
+  await box.ok(["add", "Acme pays monthly"], { cwd: a });
+  assert.deepEqual([await listed(box, a), await listed(box, b)], [["Acme pays monthly"], []]);
+});
+
+test("a repository that is restored from a backup keeps its learnings, with the broken one beside it", async (box) => {
+  const cwd = await box.repository("app");
+  await box.ok(["add", "Tags are signed"], { cwd });
+  Deno.renameSync(cwd, `${cwd}.broken`);
+  await box.exec(`${box.bin}/cp`, ["-R", `${cwd}.broken`, cwd]);
+  assert.deepEqual(await listed(box, cwd), ["Tags are signed"]);
+});
+
+test("a bare repository's worktree shares learnings with a clone of its remote", async (box) => {
+  const clone = await box.repository("clone", STARTER), [bare, cwd] = [`${box.root}/app.git`, `${box.root}/work`];
+  await box.git(box.root, "clone", "--bare", clone, bare);
+  await box.git(bare, "remote", "set-url", "origin", STARTER);
+  await box.git(bare, "worktree", "add", cwd);
+  await box.ok(["add", "Tags are signed"], { cwd });
+  assert.match(await box.context("SessionStart:startup", { cwd: clone }), /Tags are signed/);
+  assert.deepEqual(await listed(box, clone), ["Tags are signed"]);
+});
+
+test("a clone that is set aside takes no `off` from the new one at its path, however often it is renamed", async (box) => {
+  const cwd = await box.repository("app", STARTER);
+  await box.ok(["off"], { cwd });
+  Deno.renameSync(cwd, `${cwd}.0`);
+  await beginAgain(box, box.folder("app"), STARTER);
+  for (let n = 0; n < 6; n++) {
+    await listed(box, `${cwd}.${n % 2}`);
+    Deno.renameSync(`${cwd}.${n % 2}`, `${cwd}.${(n + 1) % 2}`);
+  }
+  assert.deepEqual([(await box.json(["status"], { cwd })).off, box.sql("SELECT * FROM pauses").length], [true, 3]);
 });
 
 test("a clone that is off stays off when it is renamed", async (box) => {
