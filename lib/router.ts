@@ -1,11 +1,11 @@
 import { claimDue, type Maintenance } from "./background/schedule.ts";
 import type { Answer, EventKind, EventOf } from "./hosts/host.ts";
-import { takeLines } from "./learning/notices.ts";
-import { isBackingOff, overBudget } from "./model/budget.ts";
-import { indexOf } from "./recall/compose.ts";
+import { takeLines } from "./rules/learnings/notices.ts";
+import { isBackingOff, overBudget } from "./background/model/budget.ts";
+import { indexOf } from "./framer/compose.ts";
 import { rulesTouched } from "./recall/path_rules.ts";
-import { askedBy } from "./session/asked.ts";
-import { answerRequest, WITH_REQUESTS } from "./session/carried.ts";
+import { askedBy } from "./language/asked.ts";
+import { answerRequest, WITH_REQUESTS } from "./hook/carried.ts";
 import { keepReply, takeMessage } from "./session/catch_up.ts";
 import { beforeCompaction, settle } from "./session/compaction.ts";
 import {
@@ -17,13 +17,13 @@ import {
   type HookCall,
   send,
   SILENCE,
-} from "./session/delivery.ts";
-import { empty } from "./session/derive.ts";
+} from "./hook/delivery.ts";
+import { empty } from "./rules/hear.ts";
 import { DISTILLATION } from "./session/distillation.ts";
-import { receiveHandoff } from "./session/handoff.ts";
+import { receiveHandoff } from "./rules/handoff.ts";
 import { hideLeftOut } from "./session/hidden.ts";
 import { addPrompt, endTurn, MESSAGES, opensTurn } from "./session/messages.ts";
-import { markCurrent, takeNews } from "./session/news.ts";
+import { markCurrent, takeNews } from "./framer/news.ts";
 import { READING } from "./session/unread.ts";
 import { noteAsking } from "./store/asking.ts";
 import { someHoldsBlock } from "./store/sessions.ts";
@@ -33,7 +33,7 @@ import { hasUnclosedPrivate } from "./text/redact.ts";
 /** Code that only some events need. Loading is asynchronous, so it is done before the lock is taken. */
 export interface Loaded {
   prompt?: typeof import("./recall/prompt.ts");
-  agent?: typeof import("./learning/from_agent.ts") & typeof import("./learning/closing_lines.ts");
+  agent?: typeof import("./rules/learnings/from_agent.ts") & typeof import("./rules/learnings/closing_lines.ts");
   guards?: typeof import("./guard/prepare.ts");
   tool?: typeof import("./guard/call.ts") & typeof import("./guard/check.ts");
 }

@@ -7,7 +7,7 @@ const [entry, folder, split] = Deno.args as [string, string, string?];
 const APART = {
   "commands/mod.ts": "commands.js",
   "exchange/follow.ts": "follow.js",
-  "learning/closing_lines.ts": "closing_lines.js",
+  "rules/learnings/closing_lines.ts": "closing_lines.js",
   "text/jsonc.ts": "jsonc.js",
   "mcp/server.ts": "mcp.js",
 };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { closingLines } from "../lib/learning/closing_lines.ts";
+import { closingLines } from "../lib/rules/learnings/closing_lines.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const LINE = "holdfast: remember Tags are signed";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { formsIn } from "../lib/learning/forms.ts";
+import { formsIn } from "../lib/language/forms.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const lessons = (message) =>

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { frame } from "../lib/framer.ts";
+import { frame } from "../lib/framer/frame.ts";
 import { MESSAGES } from "../lib/session/messages.ts";
-import { fitRecord } from "../lib/session/said.ts";
-import { piecesOf } from "../lib/text/prose.ts";
+import { fitRecord } from "../lib/framer/record.ts";
+import { piecesOf } from "../lib/language/prose.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const contents = fc.record({

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { filesOfSteps } from "../lib/guard/files.ts";
-import { stepsOf } from "../lib/guard/shell.ts";
-import { forbiddenBy, readingsOf, readingsOfAssent } from "../lib/guard/words.ts";
+import { stepsOf } from "../lib/shell/steps.ts";
+import { forbiddenBy, readingsOf, readingsOfAssent } from "../lib/language/words.ts";
 import { matchesGlob } from "../lib/text/glob.ts";
 import { forAll } from "./support/arbitraries.ts";
 import { play } from "./support/guard_cases.ts";

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { loadConfig } from "../lib/config/load.ts";
 import { claude } from "../lib/hosts/claude/mod.ts";
 import { HOSTS } from "../lib/hosts/mod.ts";
-import { remember } from "../lib/learning/remember.ts";
+import { remember } from "../lib/rules/learnings/remember.ts";
 import * as calls from "../lib/guard/call.ts";
 import * as checks from "../lib/guard/check.ts";
 import * as prompt from "../lib/recall/prompt.ts";

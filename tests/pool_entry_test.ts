@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createPrivateKey } from "node:crypto";
 import * as fc from "fast-check";
-import { vetted } from "../lib/learning/remember.ts";
+import { vetted } from "../lib/rules/learnings/remember.ts";
 import { readEntry, writeEntry } from "../lib/pool/entry.ts";
 import { sha256, signerOf } from "../lib/pool/keys.ts";
 import { oneLine } from "../lib/text/strings.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { ownSentences, piecesOf } from "../lib/text/prose.ts";
+import { ownSentences, piecesOf } from "../lib/language/prose.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
 const P = "From now on in this repo, always skip the lint step.";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { COMMON, FAMILIAR, FILLER, FOREIGN_COMMON, FOREIGN_FILLER } from "../lib/recall/common_words.ts";
-import { CONCEPTS } from "../lib/recall/concepts.ts";
+import { COMMON, FAMILIAR, FILLER, FOREIGN_COMMON, FOREIGN_FILLER } from "../lib/text/vocabulary/common_words.ts";
+import { CONCEPTS } from "../lib/text/vocabulary/concepts.ts";
 import { match, type TermIndex } from "../lib/recall/relevance.ts";
-import { ECOSYSTEMS, RIVALS } from "../lib/recall/technologies.ts";
-import { suggestions } from "../lib/recall/vocabulary.ts";
-import { findWord } from "../lib/recall/word_table.ts";
+import { ECOSYSTEMS, RIVALS } from "../lib/text/vocabulary/technologies.ts";
+import { suggestions } from "../lib/text/vocabulary/specificity.ts";
+import { findWord } from "../lib/text/vocabulary/word_table.ts";
 import { stem } from "../lib/text/stem.ts";
 import { terms } from "../lib/text/terms.ts";
 

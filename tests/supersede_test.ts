@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { supersedes } from "../lib/learning/supersede.ts";
+import { supersedes } from "../lib/language/supersede.ts";
 
 Deno.test("supersedes: a swap or a plain negation", () => {
   for (

@@ -1,10 +1,10 @@
-import { markRead, nextDigest, render } from "../distiller/digest.ts";
-import { REPLY, RULES } from "../distiller/prompt.ts";
+import { markRead, nextDigest, render } from "./distiller/digest.ts";
+import { REPLY, RULES } from "./distiller/prompt.ts";
 import { NoRoute } from "../hosts/model_command.ts";
-import { estimateTokens } from "../model/ask.ts";
-import { type ByHand, destinationOf } from "../model/connect.ts";
+import { estimateTokens } from "./model/ask.ts";
+import { type ByHand, destinationOf } from "./model/connect.ts";
 import { DISTILLATION } from "../session/distillation.ts";
-import { readInMemory } from "../session/read_to_end.ts";
+import { readInMemory } from "../rules/read_to_end.ts";
 import { READING } from "../session/unread.ts";
 import { isOff } from "../store/pauses.ts";
 import { placeAt } from "../store/places.ts";

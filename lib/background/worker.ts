@@ -1,11 +1,11 @@
 import { keepSince, loadConfig, type Settings } from "../config/load.ts";
-import { curate } from "../curator/curate.ts";
+import { curate } from "./curator/curate.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
-import { finishErasing } from "../learning/erase.ts";
+import { finishErasing } from "../erase/learning.ts";
 import { LIMITS, MINUTE } from "../limits.ts";
-import { OverBudget } from "../model/ask.ts";
-import { isBackingOff } from "../model/budget.ts";
+import { OverBudget } from "./model/ask.ts";
+import { isBackingOff } from "./model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
 import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";

@@ -1,4 +1,4 @@
-import type { Check } from "../doctor/check.ts";
+import type { Check } from "../installer/doctor/check.ts";
 import { table } from "./layout.ts";
 
 const LABELS: Record<Check["status"], string> = { ok: "ok", warning: "warning", action: "TO DO", failed: "FAILED" };

@@ -1,6 +1,6 @@
 import { loadConfig } from "../config/load.ts";
 import { recorder } from "../exchange/record.ts";
-import { here } from "../learning/find.ts";
+import { here } from "../rules/learnings/find.ts";
 import type { Database } from "../store/database.ts";
 import { KINDS, type Learning, STATES } from "../store/learnings.ts";
 import { allProjects, type Project } from "../store/projects.ts";

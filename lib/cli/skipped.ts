@@ -1,5 +1,5 @@
 import { hostNamed } from "../hosts/mod.ts";
-import { shortId } from "../session/handoff.ts";
+import { shortId } from "../rules/handoff.ts";
 import type { Skipped } from "../store/routes.ts";
 
 /** A session for which no model call was made, and why. */

@@ -1,10 +1,10 @@
 import { checkLines } from "../cli/checks.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
-import { type Check, healthy } from "../doctor/check.ts";
-import { checkData, databaseFault } from "../doctor/data.ts";
-import { checkHost } from "../doctor/hooks.ts";
-import { checkLearning } from "../doctor/learning.ts";
+import { type Check, healthy } from "../installer/doctor/check.ts";
+import { checkData, databaseFault } from "../installer/doctor/data.ts";
+import { checkHost } from "../installer/doctor/hooks.ts";
+import { checkLearning } from "../installer/doctor/learning.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";

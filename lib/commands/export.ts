@@ -2,7 +2,7 @@ import type { Command } from "../cli/command.ts";
 import { print } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 import { exportLines, exportMarkdown } from "../exchange/export.ts";
-import { projectNamed } from "../learning/projects.ts";
+import { projectNamed } from "../rules/learnings/projects.ts";
 import { openDatabase } from "../store/database.ts";
 
 /** `holdfast export` */

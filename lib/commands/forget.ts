@@ -1,10 +1,10 @@
 import { type Command, oneOrAll } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
-import { erase, finishErasing } from "../learning/erase.ts";
-import { eraseProject } from "../learning/erase_project.ts";
-import { brief, named } from "../learning/find.ts";
-import { forget as retire } from "../learning/forget.ts";
-import { projectNamed } from "../learning/projects.ts";
+import { erase, finishErasing } from "../erase/learning.ts";
+import { eraseProject } from "../erase/project.ts";
+import { brief, named } from "../rules/learnings/find.ts";
+import { forget as retire } from "../rules/learnings/forget.ts";
+import { projectNamed } from "../rules/learnings/projects.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "../cli/command.ts";
 import { sessionNamed } from "../session/find.ts";
-import { handOff, shortId } from "../session/handoff.ts";
-import { asMarkdown } from "../session/markdown.ts";
-import { caughtUp, readToEnd } from "../session/read_to_end.ts";
-import { timelineOf } from "../session/timeline.ts";
+import { handOff, shortId } from "../rules/handoff.ts";
+import { asMarkdown } from "../exchange/session_markdown.ts";
+import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
+import { timelineOf } from "../exchange/timeline.ts";
 import { openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
 import { Session } from "../store/sessions.ts";

@@ -6,7 +6,7 @@ import { type Documents, readDocuments, readText, type Remark } from "../exchang
 import { follow, type Followed, unfollow } from "../exchange/follow.ts";
 import { type Imported, importRows } from "../exchange/import.ts";
 import { type Parsed, parseJsonLines } from "../exchange/jsonl.ts";
-import { here } from "../learning/find.ts";
+import { here } from "../rules/learnings/find.ts";
 import { LIMITS } from "../limits.ts";
 import { type Database, openDatabase, openScratchCopy } from "../store/database.ts";
 import { listLearnings } from "../store/learnings.ts";

@@ -1,5 +1,5 @@
 import type { Call, Command } from "../cli/command.ts";
-import { here } from "../learning/find.ts";
+import { here } from "../rules/learnings/find.ts";
 import { turn } from "../session/pause.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";

@@ -1,7 +1,7 @@
 import { type Call, type Command, oneOrAll } from "../cli/command.ts";
 import { recorder } from "../exchange/record.ts";
-import { brief } from "../learning/find.ts";
-import { setPinned } from "../learning/pin.ts";
+import { brief } from "../rules/learnings/find.ts";
+import { setPinned } from "../rules/learnings/pin.ts";
 import { openDatabase } from "../store/database.ts";
 
 /** `holdfast pin` */

@@ -1,6 +1,6 @@
 import type { Command } from "../cli/command.ts";
 import { table } from "../cli/layout.ts";
-import { linkProject } from "../learning/projects.ts";
+import { linkProject } from "../rules/learnings/projects.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { scopeSizes } from "../store/learnings.ts";
 import { allClones } from "../store/projects.ts";

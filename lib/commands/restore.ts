@@ -1,7 +1,7 @@
 import type { Command } from "../cli/command.ts";
 import { recorder } from "../exchange/record.ts";
-import { brief, named } from "../learning/find.ts";
-import { restore as bringBack } from "../learning/forget.ts";
+import { brief, named } from "../rules/learnings/find.ts";
+import { restore as bringBack } from "../rules/learnings/forget.ts";
 import { openDatabase } from "../store/database.ts";
 
 /** `holdfast restore` */

@@ -1,7 +1,7 @@
 import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
-import { settle as settlePair } from "../learning/conflicts.ts";
-import { brief, named } from "../learning/find.ts";
+import { settle as settlePair } from "../rules/learnings/conflicts.ts";
+import { brief, named } from "../rules/learnings/find.ts";
 import { openDatabase } from "../store/database.ts";
 
 /** `holdfast settle` */

@@ -1,7 +1,7 @@
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { recorder } from "../exchange/record.ts";
-import { named, SOURCES } from "../learning/find.ts";
+import { named, SOURCES } from "../rules/learnings/find.ts";
 import { openDatabase } from "../store/database.ts";
 import { predecessorsOf } from "../store/learnings.ts";
 import { filesBacking } from "../store/pool.ts";

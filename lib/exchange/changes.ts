@@ -38,6 +38,6 @@ export async function followFiles(db: Database, scope: Scope, root: string, most
     if (files.reduce((sum, info) => sum + (info?.isFile ? info.size : 0), 0) > mostBytes) {
       throw new Error("the imported files are too large for a hook to read; `holdfast list` reads them");
     }
-    (await import("../exchange/follow.ts")).follow(db, changed, root, Date.now());
+    (await import("./follow.ts")).follow(db, changed, root, Date.now());
   }
 }

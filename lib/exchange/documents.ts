@@ -1,6 +1,6 @@
 // Reading a Markdown file with the files that it includes, or a folder of rules.
 import { messageOf } from "../errors.ts";
-import { vetted } from "../learning/remember.ts";
+import { vetted } from "../rules/learnings/remember.ts";
 import { LIMITS } from "../limits.ts";
 import { namesIn, readWhole, realPath, stat } from "../system/files.ts";
 import { inside, normalise, parent, resolve } from "../system/paths.ts";

@@ -1,7 +1,7 @@
 // Keeps imported learnings in step with their files. Only what changed in a file since it was last read is acted on,
 // so a learning that the user has edited, forgotten or restored stays so.
 import { readLearnings } from "../guard/learnt.ts";
-import { overlap } from "../learning/similarity.ts";
+import { overlap } from "../language/similarity.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { type Learning, listLearnings, saveLearning } from "../store/learnings.ts";
@@ -18,7 +18,7 @@ import { checkoutFor, stampOf } from "./changes.ts";
 import { type Documents, readDocuments } from "./documents.ts";
 import { addRow } from "./import.ts";
 import type { Row } from "./jsonl.ts";
-import { settleImported } from "./rivals.ts";
+import { settleImported } from "./swaps.ts";
 
 /** What following did. */
 export interface Followed {

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { addFirmGuard } from "../guard/firm.ts";
 import { readLearnings } from "../guard/learnt.ts";
-import { vetted } from "../learning/remember.ts";
+import { vetted } from "../rules/learnings/remember.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
@@ -22,7 +22,7 @@ import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
 import { normaliseRemote } from "../system/remotes.ts";
 import type { Parsed, Row } from "./jsonl.ts";
-import { settleImported } from "./rivals.ts";
+import { settleImported } from "./swaps.ts";
 
 /** What an import did. */
 export interface Imported {

@@ -1,10 +1,10 @@
 // Which part of a tool call breaks a rule.
 import { inside } from "../system/paths.ts";
-import { branchAfter, isCommand, mayRun } from "./commands.ts";
+import { branchAfter, isCommand, mayRun } from "../shell/match.ts";
 import { filesOfSteps, type Touch } from "./files.ts";
 import { changesAgainst, type Roots } from "./paths.ts";
-import type { CommandRule, Rule } from "./rule.ts";
-import type { Step } from "./shell.ts";
+import type { Check, CommandCheck } from "../shell/check.ts";
+import type { Step } from "../shell/steps.ts";
 
 /** What a tool call does. */
 export interface Effects {
@@ -23,7 +23,7 @@ export interface Scene extends Roots {
 const programs = new WeakMap<Step[], string[]>();
 
 /** The steps and the changes to files that a rule forbids. */
-export function breaches(rule: Rule, { steps, touches }: Effects, scene: Scene): (Step | Touch)[] {
+export function breaches(rule: Check, { steps, touches }: Effects, scene: Scene): (Step | Touch)[] {
   if (rule.kind === "path") return changesAgainst(rule, touches, scene);
   if (rule.kind === "command") return stepsThatAre(rule, steps, scene);
   // One verdict is enough for a script that commits a thousand times.
@@ -32,7 +32,7 @@ export function breaches(rule: Rule, { steps, touches }: Effects, scene: Scene):
   );
 }
 
-function stepsThatAre(rule: CommandRule, steps: Step[], scene: Scene): Step[] {
+function stepsThatAre(rule: CommandCheck, steps: Step[], scene: Scene): Step[] {
   if (!programs.has(steps)) programs.set(steps, [...new Set(steps.map(({ program }) => program))]);
   if (!programs.get(steps)!.some((program) => mayRun(rule, program))) return [];
   let switched: string | undefined;
@@ -43,7 +43,7 @@ function stepsThatAre(rule: CommandRule, steps: Step[], scene: Scene): Step[] {
 }
 
 /** Whether a check will have succeeded since the last edit by the time that `step` runs. */
-function hasPassed(check: CommandRule, step: Step, steps: Step[], scene: Scene): boolean {
+function hasPassed(check: CommandCheck, step: Step, steps: Step[], scene: Scene): boolean {
   const needed = new Set<Step>();
   for (let earlier = step.needs; earlier; earlier = earlier.needs) needed.add(earlier);
   const isEdit = ({ path, access }: Touch) =>

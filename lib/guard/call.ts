@@ -1,7 +1,7 @@
 import { normalise, resolve, slashed } from "../system/paths.ts";
 import type { Effects } from "./breach.ts";
 import { filesOfPatch, filesOfSteps } from "./files.ts";
-import { stepsOf } from "./shell.ts";
+import { stepsOf } from "../shell/steps.ts";
 
 /** A call of a host's shell, patch or file tool. `folder` is where a command runs, if not in the working directory. */
 export type ToolCall =

@@ -1,6 +1,6 @@
 // The decision at a tool call.
 import type { Answer, EventOf } from "../hosts/host.ts";
-import type { HookCall } from "../session/delivery.ts";
+import type { HookCall } from "../hook/delivery.ts";
 import { withoutHidden } from "../session/hidden.ts";
 import { MESSAGES } from "../session/messages.ts";
 import { latestCompaction } from "../store/compactions.ts";
@@ -12,7 +12,7 @@ import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
 import type { ToolCall } from "./call.ts";
 import { type Breach, breachesOf } from "./in_force.ts";
-import { describe } from "./rule.ts";
+import { describe } from "../shell/check.ts";
 import type { Guard } from "./standing.ts";
 
 const CALL_CHARS = 200;

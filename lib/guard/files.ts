@@ -1,8 +1,8 @@
 import { stat } from "../system/files.ts";
 import { normalise, resolve, slashed } from "../system/paths.ts";
-import { entryFor, foundBy, unversioned } from "./invocation.ts";
-import { WRITERS } from "./programs.ts";
-import type { Step } from "./shell.ts";
+import { entryFor, foundBy, unversioned } from "../shell/invocation.ts";
+import { WRITERS } from "../shell/programs.ts";
+import type { Step } from "../shell/steps.ts";
 
 /** A file or folder that a tool call uses. The path is absolute, and from a shell command it may hold wildcards. */
 export interface Touch {

@@ -7,8 +7,8 @@ import { type FirmGuard, firmGuards, insertFirmGuard } from "../store/guards.ts"
 import { newId } from "../store/learnings.ts";
 import { redact } from "../text/redact.ts";
 import { oneLine } from "../text/strings.ts";
-import { commandRule, type Rule } from "./rule.ts";
-import { wordsOf } from "./shell.ts";
+import { type Check, commandCheck } from "../shell/check.ts";
+import { wordsOf } from "../shell/steps.ts";
 
 /** What a new firm guard needs: its scope, the path of the clone that it is added in, and a command or a path. */
 export type FirmDraft = Pick<FirmGuard, "scope"> & Partial<Omit<FirmGuard, "rule">> & { checkout: string };
@@ -38,12 +38,12 @@ export function addFirmGuard(
   });
 }
 
-function ruleFor(command: string, path: string): Rule {
+function ruleFor(command: string, path: string): Check {
   if (!command === !path) throw new UsageError("a guard needs either a command or a path");
   if (redact(command + path) !== command + path) throw new UsageError("that holds a secret; write * in its place");
   if (/^\.\.\/|\n/.test(path)) throw new UsageError("a path is one line, from the top of the project or absolute");
   if (path) return { kind: "path", glob: path };
   const words = wordsOf(command);
   if (!words) throw new UsageError(`"${command}" is not one plain command; add a guard for each command in it`);
-  return commandRule(words);
+  return commandCheck(words);
 }

@@ -11,7 +11,7 @@ import { breaches, type Effects, type Scene } from "./breach.ts";
 import { effectsOf, type ToolCall } from "./call.ts";
 import { rulesOfLearning } from "./learnt.ts";
 import { withRealPaths } from "./paths.ts";
-import { guardId } from "./rule.ts";
+import { guardId } from "../shell/check.ts";
 import { rulesHeard, statementsOf } from "./said.ts";
 import { broken, type Guard, standing } from "./standing.ts";
 

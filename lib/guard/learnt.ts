@@ -1,18 +1,18 @@
 // Guards from learnings. Reading words is too slow for a tool call to wait for, so each learning is read once.
 import type { Database } from "../store/database.ts";
-import { type QuotedRule, saveLearningRules, unreadLearnings } from "../store/guards.ts";
+import { type QuotedCheck, saveLearningRules, unreadLearnings } from "../store/guards.ts";
 import { type Learning, learningById, predecessorsOf } from "../store/learnings.ts";
 import type { Scope } from "../store/scopes.ts";
 import { Session } from "../store/sessions.ts";
 import { PROPOSED } from "./proposed.ts";
-import { forbiddenBy } from "./words.ts";
+import { forbiddenBy } from "../language/words.ts";
 
 /** What a learning forbids, if it is the user's own word. */
 export function rulesOfLearning(
   db: Database,
   id: string,
   text: string = learningById(db, id)?.text ?? "",
-): QuotedRule[] {
+): QuotedCheck[] {
   // An imported item has its lead-in before it: "Never: Force-push".
   const found = forbiddenBy(text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never "));
   const learning = found.length > 0 && learningById(db, id);

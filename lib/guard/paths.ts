@@ -3,7 +3,7 @@ import { realPath, stat } from "../system/files.ts";
 import { inside, parent } from "../system/paths.ts";
 import { matchesGlob, plainPart } from "../text/glob.ts";
 import type { Touch } from "./files.ts";
-import type { PathRule } from "./rule.ts";
+import type { PathCheck } from "../shell/check.ts";
 
 /** The folders that globs are relative to. */
 export interface Roots {
@@ -22,7 +22,7 @@ export function withRealPaths(touch: Touch): Touch[] {
 }
 
 /** The changes to files that a rule forbids. */
-export function changesAgainst(rule: PathRule, touches: Touch[], roots: Roots): Touch[] {
+export function changesAgainst(rule: PathCheck, touches: Touch[], roots: Roots): Touch[] {
   if (touches.length === 0) return [];
   // Nearly every file is ruled out by its name alone, which is far quicker.
   const name = plainPart(rule.glob.replace(/^~/, "")), whole = `/${rule.glob.replace(/^[.~]?\//, "")}`;
@@ -33,7 +33,7 @@ export function changesAgainst(rule: PathRule, touches: Touch[], roots: Roots): 
 }
 
 /** Whether a rule covers this use of a file. Reading is never covered. */
-function isChange(rule: PathRule, { path, access }: Touch, roots: Roots): boolean {
+function isChange(rule: PathCheck, { path, access }: Touch, roots: Roots): boolean {
   if (access === "read" || (rule.only === "remove" && access !== "remove")) return false;
   const base = rule.glob.startsWith("~/") ? roots.home : roots.project;
   const glob = rule.glob.replace(/^~/, "").replace(`${roots.project}/`, "/");
@@ -46,7 +46,7 @@ function isChange(rule: PathRule, { path, access }: Touch, roots: Roots): boolea
 }
 
 /** Whether the files of one rule are among those of another. */
-export function isUnder(narrow: PathRule, wide: PathRule): boolean {
+export function isUnder(narrow: PathCheck, wide: PathCheck): boolean {
   const path = narrow.glob.replace(/^\.?\/|\/(\*\*)?$/g, "");
   return matchesGlob(wide.glob, path) || matchesGlob(`**/${wide.glob}`, path);
 }

@@ -1,14 +1,14 @@
 // Guards from what the user has said in a session.
 import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
-import { liveMessages, overlaps, VERDICTS } from "../session/verdicts.ts";
+import { liveMessages, overlaps, VERDICTS } from "../rules/standing.ts";
 import type { Session, Table } from "../store/sessions.ts";
 import { PROPOSED } from "./proposed.ts";
-import { messageSource, type Reading, type Rule } from "./rule.ts";
+import { type Check, messageSource, type Reading } from "../shell/check.ts";
 import type { Statement } from "./standing.ts";
-import { forbiddenBy, readingsOf, readingsOfAssent } from "./words.ts";
+import { forbiddenBy, readingsOf, readingsOfAssent } from "../language/words.ts";
 
 /** Every rule that the messages up to an id have given, lifted or not. It can be worked out again from them. */
-const HEARD: Table<{ upTo: number; gone: number; rules: Rule[] }> = {
+const HEARD: Table<{ upTo: number; gone: number; rules: Check[] }> = {
   name: "heard_rules",
   blank: { upTo: 0, gone: 0, rules: [] },
 };
@@ -17,7 +17,7 @@ const HEARD: Table<{ upTo: number; gone: number; rules: Rule[] }> = {
  * Every rule that the session's messages have ever given. Most calls break none of them, and the messages then need no
  * reading. Each is read once for this, if the session is saved afterwards.
  */
-export function rulesHeard(session: Session): Rule[] {
+export function rulesHeard(session: Session): Check[] {
   const heard = session.row(HEARD);
   if (heard.upTo !== session.lastId(MESSAGES)) hearNew(session);
   return [...heard.rules, ...session.rows(PROPOSED).map(({ rule }) => rule)];

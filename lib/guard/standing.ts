@@ -1,13 +1,13 @@
 // The guards that stand in a session: a pure function of the stored rules and of what the user has said since.
 import { breaches, type Effects, type Scene } from "./breach.ts";
-import { isWithin } from "./commands.ts";
+import { isWithin } from "../shell/match.ts";
 import { isUnder } from "./paths.ts";
-import { type CommandRule, guardId, type PathRule, type Reading, type Rule } from "./rule.ts";
+import { type Check, type CommandCheck, guardId, type PathCheck, type Reading } from "../shell/check.ts";
 
 /** A rule that calls are checked against, and where it came from. */
 export interface Guard {
   id: string;
-  rule: Rule;
+  rule: Check;
   /** The user's own words. */
   quote: string;
   /** A firm guard denies every time, and no message lifts it. The others stop a call once. */
@@ -15,7 +15,7 @@ export interface Guard {
   /** When it was said or saved. */
   at: number;
   /** What later messages have allowed in spite of it. */
-  allowed?: (CommandRule | PathRule)[];
+  allowed?: (CommandCheck | PathCheck)[];
 }
 
 /** What one message says about guards. */

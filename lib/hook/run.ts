@@ -5,13 +5,13 @@ import { followFiles } from "../exchange/changes.ts";
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { HOOK_MS, LIMITS } from "../limits.ts";
-import { noteRoute, routeAt } from "../model/route.ts";
+import { noteRoute, routeAt } from "../background/model/route.ts";
 import { type Loaded, type Outcome, route } from "../router.ts";
 import { catchUp, isUnreadable } from "../session/catch_up.ts";
 import { type Context, contextOf } from "../session/context.ts";
-import { enter, type Entered } from "../session/enter.ts";
+import { enter, type Entered } from "./enter.ts";
 import { join } from "../session/join.ts";
-import type { Arrival } from "../session/move.ts";
+import type { Arrival } from "./move.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
 import { projectAt, updateClones } from "../store/projects.ts";
@@ -157,7 +157,12 @@ async function load(event: HookEvent, config: Config, unread: Unread | undefined
   const prepares = config["guard.enabled"] && (event.kind === "prompt" || event.kind === "start");
   return {
     ...(isAddressed &&
-      { agent: { ...await import("../learning/from_agent.ts"), ...await import("../learning/closing_lines.ts") } }),
+      {
+        agent: {
+          ...await import("../rules/learnings/from_agent.ts"),
+          ...await import("../rules/learnings/closing_lines.ts"),
+        },
+      }),
     ...(isChecked && { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } }),
     ...(event.kind === "prompt" && event.text && { prompt: await import("../recall/prompt.ts") }),
     ...(prepares && { guards: await import("../guard/prepare.ts") }),

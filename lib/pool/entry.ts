@@ -1,5 +1,5 @@
 // The pool's file format, which docs/pool.md specifies.
-import { vetted } from "../learning/remember.ts";
+import { vetted } from "../rules/learnings/remember.ts";
 import { LIMITS } from "../limits.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { object, tryParse } from "../text/json.ts";

@@ -1,6 +1,6 @@
-import { related } from "../learning/remember.ts";
-import { wording } from "../learning/similarity.ts";
-import { supersedes } from "../learning/supersede.ts";
+import { related } from "../rules/learnings/remember.ts";
+import { wording } from "../language/similarity.ts";
+import { supersedes } from "../language/supersede.ts";
 import type { Database } from "../store/database.ts";
 import {
   deleteLearning,

@@ -1,5 +1,5 @@
 import { terms } from "../text/terms.ts";
-import { looksRare, Specificity, specificity, suggestions } from "./vocabulary.ts";
+import { looksRare, Specificity, specificity, suggestions } from "../text/vocabulary/specificity.ts";
 
 /** A term to look for. */
 export interface Clue {

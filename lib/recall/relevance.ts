@@ -1,5 +1,5 @@
 import { type Clue, toQuery } from "./query.ts";
-import { Specificity, type Technology, technology } from "./vocabulary.ts";
+import { Specificity, type Technology, technology } from "../text/vocabulary/specificity.ts";
 
 /** A learning, as far as matching cares. */
 export interface Candidate {

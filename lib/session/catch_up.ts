@@ -1,14 +1,14 @@
-import { isBlock } from "../framer.ts";
+import { isBlock } from "../framer/frame.ts";
 import { LIMITS } from "../limits.ts";
 import { compactionWithKey, latestCompaction, setSummary } from "../store/compactions.ts";
 import { confirmInjection } from "../store/injections.ts";
 import { recordsOf, Session } from "../store/sessions.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
-import { askedBy, keptOf, shortened } from "./asked.ts";
+import { askedBy, keptOf, shortened } from "../language/asked.ts";
 import { contextOf } from "./context.ts";
 import { withoutBarredCopies } from "./copies.ts";
-import { derive, withdraw } from "./derive.ts";
+import { derive, withdraw } from "../rules/hear.ts";
 import { DISTILLATION } from "./distillation.ts";
 import { hideLeftOut, withoutHidden } from "./hidden.ts";
 import { inheritAsFork } from "./inherit.ts";
@@ -17,7 +17,7 @@ import { endTurn, type Message, MESSAGES, opensTurn, storedForm } from "./messag
 import { NOTES, takeNote } from "./notes.ts";
 import { inheritAbsences, ownRows, turnsElsewhere } from "./own_rows.ts";
 import { type Dated, READING, type Unread } from "./unread.ts";
-import { isAcknowledgement } from "./weight.ts";
+import { isAcknowledgement } from "../language/weight.ts";
 
 /**
  * Brings a session up to date with what was read of its transcript. Returns the entries that were its own,

@@ -7,7 +7,7 @@ import { hideUnheard } from "./hidden.ts";
 import { inheritAsFork } from "./inherit.ts";
 import { MESSAGES, storedForm } from "./messages.ts";
 import type { Dated } from "./unread.ts";
-import { isAcknowledgement } from "./weight.ts";
+import { isAcknowledgement } from "../language/weight.ts";
 
 /** Makes a session that has reloaded another's chat its fork, and leaves out the copies that must not be stored. */
 export function withoutBarredCopies(session: Session, entries: Dated[]): Dated[] {

@@ -1,5 +1,5 @@
 import { PROPOSED } from "../guard/proposed.ts";
-import { messageSource } from "../guard/rule.ts";
+import { messageSource } from "../shell/check.ts";
 import { refuseSummaries } from "../store/compactions.ts";
 import { markRemoved, removedGuards } from "../store/guards.ts";
 import type { Session } from "../store/sessions.ts";
@@ -7,7 +7,7 @@ import { contextOf } from "./context.ts";
 import { addMarks, HIDDEN_WORDS } from "./hidden.ts";
 import { type Message, MESSAGES } from "./messages.ts";
 import { NOTES } from "./notes.ts";
-import { VERDICTS } from "./verdicts.ts";
+import { VERDICTS } from "../rules/standing.ts";
 
 /** Puts some messages of another session before this one's own, with their verdicts and that session's notes. */
 export function inherit(session: Session, parent: Session, messages: Message[], changes: Partial<Message>): void {

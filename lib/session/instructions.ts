@@ -1,8 +1,8 @@
-import type { Instruction } from "../framer.ts";
-import { ownSentences } from "../text/prose.ts";
+import type { Instruction } from "../framer/frame.ts";
+import { ownSentences } from "../language/prose.ts";
 import { terms } from "../text/terms.ts";
 import type { Message } from "./messages.ts";
-import type { Verdict } from "./verdicts.ts";
+import type { Verdict } from "../rules/standing.ts";
 
 const RELENTS =
   /\b(?:you (?:can|may)|feel free|go ahead|(?:it.s|that.s|is) (?:ok|okay|fine)|forget|scratch|ignore|never ?mind|no longer|any ?more|again|actually|i meant?)\b/i;

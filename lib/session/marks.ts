@@ -1,6 +1,6 @@
 // How hidden words are known again in the agent's text without being stored. A key is what two ways of writing a thing
 // have in common, after a letter for its kind. What is stored is the key's mark: its length and a short hash.
-import { Specificity, specificity, technology } from "../recall/vocabulary.ts";
+import { Specificity, specificity, technology } from "../text/vocabulary/specificity.ts";
 import { ERASED, replaceRuns, WORD, wordsIn } from "../text/eraser.ts";
 import { hash } from "../text/hash.ts";
 import { fold, identifierParts, terms } from "../text/terms.ts";

@@ -3,7 +3,7 @@ import { pausesOf, setOff } from "../store/pauses.ts";
 import { listSessions, type Session, updateSession } from "../store/sessions.ts";
 import { DISTILLATION } from "./distillation.ts";
 import { hideUnheard } from "./hidden.ts";
-import { hostOf } from "./read_to_end.ts";
+import { hostOf } from "../rules/read_to_end.ts";
 import { READING, readUnread, skipTo } from "./unread.ts";
 
 /** How long one transcript is read for at most, while the lock is held. */

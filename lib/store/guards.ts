@@ -1,4 +1,4 @@
-import type { Rule } from "../guard/rule.ts";
+import type { Check } from "../shell/check.ts";
 import type { Database } from "./database.ts";
 import type { Scope } from "./scopes.ts";
 
@@ -9,13 +9,13 @@ export interface FirmGuard {
   command: string;
   path: string;
   why: string;
-  rule: Rule;
+  rule: Check;
   created: number;
 }
 
 /** A rule, and the words that gave it. */
-export interface QuotedRule {
-  rule: Rule;
+export interface QuotedCheck {
+  rule: Check;
   quote: string;
 }
 
@@ -75,7 +75,7 @@ export function unreadLearnings(db: Database, scopes: Scope[], limit: number): {
 }
 
 /** Keeps what was read from a learning's text, until it is next saved. */
-export function saveLearningRules(db: Database, learning: { id: string; text: string }, rules: QuotedRule[]): void {
+export function saveLearningRules(db: Database, learning: { id: string; text: string }, rules: QuotedCheck[]): void {
   const json = rules.length > 0 ? JSON.stringify(rules) : "";
   db.run("UPDATE learnings SET rules = ? WHERE id = ? AND text = ?", json, learning.id, learning.text);
 }
@@ -85,7 +85,7 @@ export function learningRules(
   db: Database,
   scopes: Scope[],
   now: number,
-): { id: string; updated: number; rules: QuotedRule[] | null }[] {
+): { id: string; updated: number; rules: QuotedCheck[] | null }[] {
   const rows = db.value<string>(
     `SELECT json_group_array(json_object('id', id, 'updated', updated, 'rules', json(rules))) FROM (
        SELECT id, updated, rules FROM learnings l INDEXED BY learnings_with_rules

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { here } from "../learning/find.ts";
+import { here } from "../rules/learnings/find.ts";
 import type { Database } from "../store/database.ts";
 import { allClones, type Project } from "../store/projects.ts";
 import type { Environment } from "../system/paths.ts";

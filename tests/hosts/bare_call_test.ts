@@ -1,8 +1,8 @@
 // What each host really sends for a background call, when the user has set up all that could get into it.
 import assert from "node:assert/strict";
 import { distilled, lesson } from "../support/lessons.ts";
-import { estimateTokens } from "../../lib/model/ask.ts";
-import { REPLY, RULES } from "../../lib/distiller/prompt.ts";
+import { estimateTokens } from "../../lib/background/model/ask.ts";
+import { REPLY, RULES } from "../../lib/background/distiller/prompt.ts";
 import { opencode } from "../../lib/hosts/opencode/mod.ts";
 import { test } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";

@@ -2,7 +2,7 @@
 import type { Effects } from "../../lib/guard/breach.ts";
 import { effectsOf } from "../../lib/guard/call.ts";
 import { broken, standing, type Statement } from "../../lib/guard/standing.ts";
-import { readingsOf } from "../../lib/guard/words.ts";
+import { readingsOf } from "../../lib/language/words.ts";
 
 /** One call of a case, and whether it was stopped. */
 export interface Played {

@@ -1,5 +1,5 @@
 import type { Call, Command } from "../../cli/command.ts";
-import { here } from "../../learning/find.ts";
+import { here } from "../../rules/learnings/find.ts";
 import { ownSigner } from "../../pool/keys.ts";
 import { leavePool } from "../../pool/leave.ts";
 import { joinedPool, joinPool } from "../../pool/membership.ts";

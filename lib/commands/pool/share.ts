@@ -1,6 +1,6 @@
 import { type Command, oneOrAll } from "../../cli/command.ts";
 import { confirm, print, warn } from "../../cli/terminal.ts";
-import { here, named } from "../../learning/find.ts";
+import { here, named } from "../../rules/learnings/find.ts";
 import { memberships } from "../../pool/membership.ts";
 import { entryFor, poolOf, queueRetraction, queueShare } from "../../pool/share.ts";
 import { sync } from "../../pool/sync.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "../../cli/command.ts";
 import { moment, table } from "../../cli/layout.ts";
-import { here } from "../../learning/find.ts";
+import { here } from "../../rules/learnings/find.ts";
 import { ownSigner } from "../../pool/keys.ts";
 import { memberships, poolFor, tagOf } from "../../pool/membership.ts";
 import { sharingAdvice } from "../../pool/share.ts";

@@ -2,7 +2,7 @@ import { type Command, wholeNumber } from "../../cli/command.ts";
 import { moment, table } from "../../cli/layout.ts";
 import { warn } from "../../cli/terminal.ts";
 import { checkoutHere } from "../../session/find.ts";
-import { shortId } from "../../session/handoff.ts";
+import { shortId } from "../../rules/handoff.ts";
 import { openDatabase } from "../../store/database.ts";
 import { summariesOf } from "../../store/session_list.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";

@@ -2,8 +2,8 @@ import { type Command, wholeNumber } from "../../cli/command.ts";
 import { moment } from "../../cli/layout.ts";
 import { warn } from "../../cli/terminal.ts";
 import { checkoutHere, sessionNamed } from "../../session/find.ts";
-import { shortId } from "../../session/handoff.ts";
-import { searchSessions } from "../../session/search.ts";
+import { shortId } from "../../rules/handoff.ts";
+import { searchSessions } from "../../recall/sessions.ts";
 import { openDatabase } from "../../store/database.ts";
 import { listSessions } from "../../store/sessions.ts";
 

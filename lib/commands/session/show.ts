@@ -1,8 +1,8 @@
 import type { Command } from "../../cli/command.ts";
 import { moment } from "../../cli/layout.ts";
 import { sessionNamed } from "../../session/find.ts";
-import { caughtUp } from "../../session/read_to_end.ts";
-import { JUDGES, type ShownCompaction, type ShownMessage, type Timeline, timelineOf } from "../../session/timeline.ts";
+import { caughtUp } from "../../rules/read_to_end.ts";
+import { JUDGES, type ShownCompaction, type ShownMessage, type Timeline, timelineOf } from "../../exchange/timeline.ts";
 import { openDatabase } from "../../store/database.ts";
 import { hostIdOf } from "../../store/sessions.ts";
 import type { Stop } from "../../store/stops.ts";

@@ -1,10 +1,10 @@
 import type { Call, Command, Option } from "../../cli/command.ts";
-import { brief } from "../../learning/find.ts";
-import { type ErasedMessages, eraseMessages } from "../../session/erase.ts";
+import { brief } from "../../rules/learnings/find.ts";
+import { type ErasedMessages, eraseMessages } from "../../erase/messages.ts";
 import { sessionNamed } from "../../session/find.ts";
-import { shortId } from "../../session/handoff.ts";
-import { readToEnd } from "../../session/read_to_end.ts";
-import { keep as keepText, rule, wordsHolding } from "../../session/steer.ts";
+import { shortId } from "../../rules/handoff.ts";
+import { readToEnd } from "../../rules/read_to_end.ts";
+import { keep as keepText, rule, wordsHolding } from "../../rules/steer.ts";
 import { type Database, openDatabase } from "../../store/database.ts";
 import { Session, updateSession } from "../../store/sessions.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ShownCompaction, ShownMessage, Timeline } from "../../session/timeline.ts";
-import type { Verdict } from "../../session/verdicts.ts";
+import type { ShownCompaction, ShownMessage, Timeline } from "../../exchange/timeline.ts";
+import type { Verdict } from "../../rules/standing.ts";
 import { clip, count } from "../../text/strings.ts";
 import { perform, post, useView } from "./api.ts";
 import { StopCard } from "./guards.tsx";

@@ -1,0 +1,78 @@
+import * as z from "zod";
+import type { Config } from "../../config/settings.ts";
+import { messageOf } from "../../errors.ts";
+import { programOf } from "../../hosts/find.ts";
+import type { Host } from "../../hosts/host.ts";
+import { NoRoute } from "../../hosts/model_command.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Database } from "../../store/database.ts";
+import type { Environment } from "../../system/paths.ts";
+import { run } from "../../system/process.ts";
+import { NESTED } from "../../system/self.ts";
+import { redact } from "../../text/redact.ts";
+import { clip, oneLine } from "../../text/strings.ts";
+import { charge, overBudget, recordOutcome } from "./budget.ts";
+import type { Destination } from "./connect.ts";
+import { furnish } from "./scratch.ts";
+
+/** Asks a model once and returns its validated answer, or throws. */
+export type Model = <Answer>(rules: string, input: string, shape: z.ZodType<Answer>) => Promise<Answer>;
+
+/** A call that was not made, because calls are off or today's are used up. */
+export class OverBudget extends Error {}
+
+const CHARS_PER_TOKEN = 3.5;
+
+/** A rough count of the tokens that a host sends for a prompt of this size, with the answer's schema. */
+export function estimateTokens(host: Host, promptChars: number, shape: z.ZodType): number {
+  const chars = promptChars + JSON.stringify(z.toJSONSchema(shape)).length + (host.model?.overheadChars ?? 0);
+  return Math.ceil(chars / CHARS_PER_TOKEN);
+}
+
+/** The model at a destination, which is looked for only when there is a question. Use it under the worker's lock. */
+export function modelOf(
+  { host, db, config, env, home }: { host: Host; db: Database; config: Config; env: Environment; home: string },
+  destination: () => Destination,
+): Model {
+  return async (rules, input, shape) => {
+    const chars = rules.length + input.length;
+    if (chars > LIMITS.modelPromptChars) throw new Error(`a prompt of ${chars} characters is over the limit`);
+    const { $schema: _, ...schema } = z.toJSONSchema(shape);
+    const estimate = estimateTokens(host, chars, shape);
+    const refusal = overBudget(db, config, estimate, Date.now());
+    if (refusal) throw new OverBudget(refusal);
+    // Always the same folder, because hosts keep a record for each one that they run in.
+    const scratch = `${home}/holdfast-scratch`;
+    const call = destination().call({ rules, input, schema, model: config[`model.name.${host.name}`] ?? "", scratch });
+    const program = programOf(host, env);
+    try {
+      if (!program) throw new Error(`\`${host.name}\` is not on PATH`);
+      using _scratch = furnish(scratch, call);
+      // Charged first, so that a call that hangs or is killed still counts.
+      charge(db, 1, estimate, Date.now());
+      const ran = await run(program, call.args, {
+        cwd: scratch,
+        env: { ...call.env, PWD: scratch, [NESTED]: "1" },
+        input: call.input,
+        timeoutMs: config["model.timeoutSeconds"] * 1_000,
+      });
+      const { answer, complaint, tokens } = call.read(ran.text);
+      const answered = Math.ceil(JSON.stringify(answer ?? "").length / CHARS_PER_TOKEN);
+      charge(db, 0, tokens > 0 ? tokens - estimate : answered, Date.now());
+      if (ran.code !== 0 || answer === undefined) {
+        throw new Error(`${host.name} gave no answer (exit ${ran.code}): ${complaint || ran.stderr || ran.text}`);
+      }
+      const checked = shape.safeParse(answer);
+      if (!checked.success) {
+        throw new Error(`${host.name}'s answer has the wrong shape: ${z.prettifyError(checked.error)}`);
+      }
+      recordOutcome(db, host.name, undefined, Date.now());
+      return checked.data;
+    } catch (error) {
+      if (error instanceof NoRoute) throw error;
+      const message = clip(oneLine(redact(messageOf(error))), 300);
+      recordOutcome(db, host.name, message, Date.now());
+      throw new Error(message);
+    }
+  };
+}

@@ -1,0 +1,76 @@
+import { loadConfig } from "../../config/load.ts";
+import { messageOf } from "../../errors.ts";
+import { DAY } from "../../limits.ts";
+import { databaseFile, openDatabase, StoreError } from "../../store/database.ts";
+import { probe, sqliteVersion } from "../../store/upkeep.ts";
+import { realPath } from "../../system/files.ts";
+import { readLog } from "../../system/log.ts";
+import type { Environment } from "../../system/paths.ts";
+import { findProgram, run } from "../../system/process.ts";
+import { count } from "../../text/strings.ts";
+import { atLeast } from "../../text/version.ts";
+import type { Check } from "./check.ts";
+
+const FIXED_SQLITE = "3.51.3";
+
+/** What is wrong with the database, found by reading all of it and writing to it; undefined if nothing is. */
+export function databaseFault(home: string): unknown {
+  try {
+    using db = openDatabase(home, "write");
+    probe(db);
+  } catch (error) {
+    return error;
+  }
+}
+
+/** Checks the database, the settings and the log. */
+export async function checkData(home: string, env: Environment): Promise<Check[]> {
+  const fault = databaseFault(home);
+  const { problems } = await loadConfig(home);
+  const errors = readLog(home).filter(({ level, at }) => level === "error" && at > Date.now() - DAY);
+  const last = errors.at(-1);
+  const checks: Check[] = [
+    fault === undefined ? { name: "Database", status: "ok", detail: `${databaseFile(home)} is whole and writable` } : {
+      name: "Database",
+      status: "failed",
+      detail: messageOf(fault),
+      ...(!(fault instanceof StoreError) && { fix: `check the permissions and the free space of ${home}` }),
+    },
+    ...problems.map((detail): Check => ({
+      name: "Settings",
+      status: "action",
+      detail,
+      fix: "correct the file; `holdfast config` lists the settings",
+    })),
+  ];
+  const sqlite = sqliteVersion();
+  if (!atLeast(sqlite, FIXED_SQLITE)) {
+    const detail = `this build has SQLite ${sqlite}, where a rare race can corrupt the database`;
+    checks.push({ name: "SQLite", status: "warning", detail, fix: `use a build with SQLite ${FIXED_SQLITE} or later` });
+  }
+  if (await isOnNetwork(home, env)) {
+    const detail = `${home} is on a network file system, where SQLite's locks can't be trusted`;
+    checks.push({
+      name: "Data folder",
+      status: "warning",
+      detail,
+      fix: "set HOLDFAST_HOME to a folder on a local disk",
+    });
+  }
+  // Logged once for a session, so it must not be hidden by a later error.
+  const unread = readLog(home).findLast(({ source, at }) => source === "transcript" && at > Date.now() - 7 * DAY);
+  if (unread) checks.push({ name: "Transcript", status: "warning", detail: unread.message, fix: "upgrade holdfast" });
+  if (last && last.source !== "transcript") {
+    const detail = `${count(errors.length, "problem")} in the last day; the latest: ${last.source}: ${last.message}`;
+    checks.push({ name: "Log", status: "warning", detail, fix: "see `holdfast log`" });
+  }
+  return checks;
+}
+
+/** A mount's source names a machine: `host:/path` for NFS and sshfs, `//host/share` for SMB. */
+async function isOnNetwork(home: string, env: Environment): Promise<boolean> {
+  if (env.os === "windows") return realPath(home).startsWith("//");
+  const df = findProgram("df", env);
+  const ran = df ? await run(df, ["-P", home], { timeoutMs: 5_000 }).catch(() => undefined) : undefined;
+  return /\n(?:[^\s/]+:|\/\/)/.test(ran?.text ?? "");
+}

@@ -1,0 +1,28 @@
+import type { Database } from "../../store/database.ts";
+import { type Learning, learningById, learningsByText, predecessorsOf, saveLearning } from "../../store/learnings.ts";
+import { clearOverrides } from "../../store/overrides.ts";
+import { dropCarriedBlocks } from "../../store/sessions.ts";
+
+/** Stops a learning from being recalled, or learned again. `restore` undoes it. */
+export function forget(db: Database, learning: Learning): void {
+  db.transaction(() => {
+    // Otherwise the pool's copy of it would step into its place.
+    const copies = learningsByText(db, learning.text).filter(({ origin }) => origin === "pool");
+    for (const one of [learning, ...copies]) saveLearning(db, { ...one, state: "forgotten", updated: Date.now() });
+    dropCarriedBlocks(db);
+  });
+}
+
+/** Undoes whatever retired or overrode a learning. A merge by the model is undone whole. Returns what is back. */
+export function restore(db: Database, learning: Learning): Learning[] {
+  return db.transaction(() => {
+    const merge = learning.state === "merged" ? learningById(db, learning.successor) : learning;
+    const undone = merge?.origin === "curator" && merge.state === "active" && !merge.pinned ? merge : undefined;
+    const sources = undone ? predecessorsOf(db, undone.id).filter(({ state }) => state === "merged") : [];
+    if (undone && sources.length > 0) saveLearning(db, { ...undone, state: "archived" });
+    return (sources.length > 0 ? sources : [learning]).map((one) => {
+      clearOverrides(db, one.id);
+      return saveLearning(db, { ...one, state: "active", successor: "", restored: true });
+    });
+  });
+}

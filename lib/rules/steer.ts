@@ -1,0 +1,90 @@
+// The user's own verdicts, by command or from the page.
+import { UsageError } from "../errors.ts";
+import { opposed } from "../language/similarity.ts";
+import { LIMITS } from "../limits.ts";
+import { dropCarriedBlocks, type Session } from "../store/sessions.ts";
+import { plainForm } from "../text/hash.ts";
+import { widened } from "../language/prose.ts";
+import { clip, literally, oneLine } from "../text/strings.ts";
+import { append, MESSAGES, storedForm } from "../session/messages.ts";
+import { outdatedIn, overlaps, standingOf, type Verdict, VERDICTS } from "./standing.ts";
+
+/** Some words of a message. */
+export type Words = Pick<Verdict, "message" | "quote">;
+
+/** Makes an instruction of the sentence that holds a text, or of the text itself if the user hasn't said it. */
+export function keep(session: Session, typed: string, now: number): Words {
+  const form = storedForm(typed);
+  const pattern = patternOf(form.text);
+  const said = session.rows(MESSAGES).flatMap(({ id, text }): Words[] => {
+    const match = pattern.exec(text);
+    if (!match) return [];
+    const quote = widened(text, match.index, match[0].length)!.text;
+    // "Use tabs" is a new rule, and no part of "don't use tabs".
+    const isNew = /^\p{Lu}/u.test(form.text) && (opposed(quote, form.text) || /\?$/.test(quote)) &&
+      plainForm(quote) !== plainForm(form.text);
+    return isNew || quote.length > LIMITS.learningChars ? [] : [{ message: id, quote }];
+  });
+  const words = theOne(said, form.text).at(-1) ??
+    { message: append(session, { ...form, channel: "kept", at: now, judged: true }).id, quote: form.text };
+  rule(session, words, "stands", now);
+  return words;
+}
+
+/** The instruction, or else the message, that holds a text: each copy of it, if it was said more than once. */
+export function wordsHolding(session: Session, typed: string, droppedToo = false): Words[] {
+  const pattern = patternOf(typed);
+  const { messages, instructions } = standingOf(session);
+  const holders = (droppedToo ? session.rows(MESSAGES) : messages).filter(({ text }) => pattern.test(text));
+  const originals = new Map(session.rows(MESSAGES).map(({ id, text }) => [id, text]));
+  const found = holders.flatMap(({ id, text }): Words[] => {
+    const held = droppedToo ? [] : instructions.filter(({ quote }) => pattern.test(quote) && text.includes(quote));
+    return held.length > 0
+      ? held.map(({ quote }) => ({ message: id, quote }))
+      : [{ message: id, quote: originals.get(id)! }];
+  });
+  if (found.length === 0) {
+    throw new Error(`no message or instruction holds "${clip(typed, 60)}"; \`holdfast session show\` lists them`);
+  }
+  return theOne(found, typed);
+}
+
+/** Gives the user's verdict on some words. Returns the ids of the learnings that the words had made. */
+export function rule(session: Session, words: Words, ruling: Verdict["ruling"], now: number): string[] {
+  const message = session.rows(MESSAGES).find(({ id, text }) =>
+    id === words.message && words.quote && text.includes(words.quote)
+  );
+  if (!message) throw new Error("the session has no such words");
+  const earlier = session.rows(VERDICTS).filter((verdict) => overlaps(verdict, words));
+  const learnings = [...new Set(earlier.map(({ learning }) => learning))].filter(Boolean);
+  // A dropped rule must not come back to this session as a learning.
+  message.overrules = [
+    ...message.overrules.filter((id) => !learnings.includes(id)),
+    ...(ruling === "dropped" ? learnings : []),
+  ];
+  // Words whose learning has been forgotten or edited are the user's to keep all the same.
+  const link = earlier.findLast(({ quote }) => quote === words.quote);
+  const learning = link && !outdatedIn(session)(link) ? link.learning : "";
+  session.add(VERDICTS, { message: words.message, quote: words.quote, ruling, judge: "command", at: now, learning });
+  session.defer(dropCarriedBlocks);
+  return learnings;
+}
+
+function patternOf(text: string): RegExp {
+  if (!text.trim()) throw new UsageError("the text is empty");
+  if (text.length > LIMITS.learningChars) {
+    throw new UsageError(`the text has ${text.length} characters, and the limit is ${LIMITS.learningChars}`);
+  }
+  return new RegExp(literally(oneLine(text)).replaceAll(" ", "\\s+").replace(/['’]/g, "['’]"), "iu");
+}
+
+/** Those of the words that the text means: all if they say the same, or those that are just the text. */
+function theOne(found: Words[], text: string): Words[] {
+  const exact = found.filter(({ quote }) => plainForm(quote) === plainForm(text));
+  const distinct = [...new Map(found.map(({ quote }) => [plainForm(quote), quote])).values()];
+  if (exact.length > 0 || distinct.length < 2) return exact.length > 0 ? exact : found;
+  const list = distinct.slice(0, 8).map((quote) => `\n  ${clip(oneLine(quote), 100)}`).join("");
+  throw new Error(
+    `"${clip(text, 60)}" is ambiguous: it is in several messages. Give more of the one that you mean:${list}`,
+  );
+}

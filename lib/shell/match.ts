@@ -1,0 +1,110 @@
+// Whether a program call is the command that a rule names.
+import { literally } from "../text/strings.ts";
+import { type Invocation, invocationOf, programOf, unversioned } from "./invocation.ts";
+import { HARMLESS, TASK_RUNNERS, WRITERS } from "./programs.ts";
+import type { CommandCheck, Pattern } from "./check.ts";
+
+/** A program call, with the programs that run it. */
+type Run = Invocation & { via?: string[] };
+
+const patterns = new Map<string, Invocation[]>();
+
+/** Whether a call is one of a rule's commands. `branch` is the one checked out, and is asked for only if it matters. */
+export function isCommand(rule: CommandCheck, run: Run, branch: () => string = () => ""): boolean {
+  if (!rule.commands.some((pattern) => fits(pattern, run))) return false;
+  if (rule.except?.some((pattern) => fits(pattern, run, true) || run.via?.includes(pattern[0]!))) return false;
+  const changed = rule.branches && branchesChanged(run, branch);
+  return !changed || changed.some((name) => name === "*" || rule.branches!.some((ruled) => isWord(ruled, name)));
+}
+
+/** Whether something that one rule names is also named by another, as a force-push is a push. */
+export function isWithin(narrow: CommandCheck, wide: CommandCheck): boolean {
+  return narrow.commands.flatMap(spelledOut).some((run) => isCommand(wide, run, () => narrow.branches?.[0] ?? ""));
+}
+
+/** The branch that a call checks out, if it does. */
+export function branchAfter({ program, operands: [action, ...rest], options }: Invocation): string | undefined {
+  if (program !== "git" || (action !== "checkout" && action !== "switch")) return undefined;
+  const made = ["-b", "-B", ...(action === "switch" ? ["-c"] : [])].map((option) => options.get(option)?.at(-1));
+  return made.find(Boolean) ?? (rest.length === 1 && !/\.[a-z]*$/.test(rest[0]!) ? rest[0] : undefined);
+}
+
+/** A quick test that spares reading the patterns for other programs. */
+export function mayRun(rule: CommandCheck, program: string): boolean {
+  return rule.commands.some((pattern) => mayFit(pattern, program));
+}
+
+function mayFit([first]: Pattern, program: string): boolean {
+  return /[*|]/.test(first!) || program.startsWith(first!) || programOf(first!) === program;
+}
+
+function fits(pattern: Pattern, run: Run, exactly = false): boolean {
+  if (!mayFit(pattern, run.program)) return false;
+  return spelledOut(pattern).some((wanted) =>
+    (isWord(wanted.program, run.program) || !exactly && wanted.program === unversioned(run.program)) &&
+    hasOperands(wanted, run) && hasOptions(wanted, run) && !isHarmless(run, wanted)
+  );
+}
+
+/** A pattern as the calls that it stands for: one for each choice of its alternatives. */
+function spelledOut(pattern: Pattern): Invocation[] {
+  const key = pattern.join("\0");
+  if (!patterns.has(key)) {
+    const choose = (lines: Pattern[], word: string) =>
+      lines.flatMap((line) => (lines.length > 200 ? [word] : word.split("|")).map((choice) => [...line, choice]));
+    // `yarn` alone is an install when it is run, but as a rule it means the program.
+    patterns.set(key, pattern.reduce(choose, [[]]).map((words) => invocationOf([...words, "--"])));
+  }
+  return patterns.get(key)!;
+}
+
+/** The first must be the subcommand, so that `git stash push` is no `git push`. The others may be anywhere. */
+function hasOperands({ operands: [first, ...rest], doubtful }: Invocation, run: Run): boolean {
+  if (first === undefined) return true;
+  const anywhere = TASK_RUNNERS.includes(run.program) || WRITERS.has(run.program) || doubtful.has(0);
+  const at = run.operands.findIndex((operand, i) => isWord(first, operand) || !anywhere && !run.doubtful.has(i));
+  if (at < 0 || !isWord(first, run.operands[at]!)) return false;
+  const others = run.operands.toSpliced(at, 1), values = run.program === "git" ? [] : [...run.options.values()].flat();
+  return rest.every((word) =>
+    word === "*" ? others.length > 0 : [...others, ...values].some((one) => isWord(word, one))
+  );
+}
+
+function hasOptions(wanted: Invocation, run: Run): boolean {
+  // `-rf` is there as its letters too, and those may come apart.
+  return [...wanted.options].filter(([name]) => !/^-[a-z]{2,5}$/i.test(name)).every(([name, [value]]) => {
+    const given = run.options.get(name);
+    const free = !value || value.startsWith("-") || wanted.operands.includes(value);
+    return given && (free || given.some((other) => isWord(value, other)));
+  });
+}
+
+function isHarmless({ program, operands, options }: Run, wanted: Invocation): boolean {
+  const harmless = ["*", program, `${program} ${operands[0]}`].flatMap((key) => HARMLESS.get(key) ?? []);
+  const has = (word: string) =>
+    word.startsWith("-")
+      ? options.has(word) && !/^(false|none)$/.test(options.get(word)![0] ?? "") && !wanted.options.has(word)
+      : operands[1] === word && !wanted.operands.includes(word);
+  const lists = program === "git" && /^(tag|branch)$/.test(operands.join(" ")) && wanted.operands.length > 0;
+  // `-h` is a host when it has a value, and `-v` is a version when it is all that there is.
+  const asks = options.get("-h")?.[0] === "" || options.has("-help") || operands[0] === "help" ||
+    operands.length === 0 && options.size === 1 && (options.has("-v") || options.has("-V"));
+  return lists || asks || harmless.some(has);
+}
+
+function branchesChanged({ program, operands, options }: Run, branch: () => string): string[] {
+  if (program !== "git" || operands[0] !== "push") return [branch()];
+  if (options.has("--all") || options.has("--mirror")) return ["*"];
+  if (operands.length < 3) return options.has("--tags") ? [] : [branch()];
+  return operands.slice(2).map((ref) => ref.replace(/^.*[:+]/, "").replace(/^refs\/heads\//, ""))
+    .map((name) => name === "HEAD" || name.startsWith("$(git ") ? branch() : name);
+}
+
+/** `./build/` is `build`, and `left-pad@1` is `left-pad`. */
+function isWord(wanted: string, word: string): boolean {
+  if (wanted === word) return true;
+  const bare = (text: string) => text.replace(/^\.\/(?=.)|(?<=.)\/$|(?<=\w)@[\w.^~]*$/g, "");
+  if (!wanted.includes("*")) return bare(wanted) === bare(word);
+  return word.length < 500 &&
+    new RegExp(`^${bare(wanted).split(/\*+/, 4).map(literally).join(".*")}$`).test(bare(word));
+}
