@@ -1,7 +1,7 @@
 import { changedScopes, followFiles } from "../exchange/changes.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
-import { changedClones, isOutdated, projectAt, updateClones } from "../store/projects.ts";
+import { changedClones, isOutdated, projectAt, recordProject, updateClones } from "../store/projects.ts";
 import { warn } from "./terminal.ts";
 
 /** Brings the learnings of the working directory up to date with their files and its remote. Writes only if one has changed. */
@@ -16,7 +16,7 @@ export async function followHere(home: string): Promise<void> {
   try {
     using db = openDatabase(home, "write");
     const place = placeHere(db);
-    updateClones(db, projectAt(db, place).scope);
+    updateClones(db, recordProject(db, place).scope);
     await followFiles(db, projectAt(db, place).scope, place.root);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;

@@ -16,7 +16,7 @@ import {
   scopeSizes,
 } from "../store/learnings.ts";
 import { addOverride } from "../store/overrides.ts";
-import { absentProject, projectAt } from "../store/projects.ts";
+import { absentProject, recordProject } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
@@ -116,7 +116,7 @@ function scoper(db: Database, { here, forced }: Destination): (row: Row) => Scop
       scopes.set(
         key,
         place?.path === project
-          ? projectAt(db, place).scope
+          ? recordProject(db, place).scope
           : absentProject(db, project, remote.includes(":") ? normaliseRemote(remote) : remote),
       );
     }

@@ -3,7 +3,7 @@ import { type Absence, lastingAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
 import { isOff, isOffAnywhere } from "../store/pauses.ts";
 import { isKnown, placeAt } from "../store/places.ts";
-import { isOutdated, projectAt } from "../store/projects.ts";
+import { isOutdated, projectAt, recordProject } from "../store/projects.ts";
 import { type Listed, recordIdFor, recordsOf, Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import type { Place } from "../system/project.ts";
@@ -42,7 +42,7 @@ export function enter(arrival: Arrival): Entered | undefined {
     return undefined;
   }
   // A tool call takes no lock, and must still find the guards of a clone whose remote has just changed.
-  if (event.kind === "tool" && isOutdated(db, there)) projectAt(db, there);
+  if (event.kind === "tool" && isOutdated(db, there) && !db.readOnly) recordProject(db, there);
   const record = recordAt(db, records, there);
   const isElsewhere = records.length > 0 && record?.id !== current.id;
   const missed = isElsewhere ? missedMove(arrival, current, there) : undefined;
@@ -84,7 +84,7 @@ function recordAt(db: Database, records: Listed[], place: Place): Listed | undef
 function whereOff({ db, event }: Arrival, place: Place, records: Listed[], absence?: Absence): string | undefined {
   if (!isOffAnywhere(db)) return undefined;
   // A clone that was turned off under another name is still off.
-  if (isKnown(db, place)) projectAt(db, place);
+  if (isKnown(db, place) && !db.readOnly) recordProject(db, place);
   const folders = [event.startedIn, event.cwd].filter(Boolean).map((folder) => placeAt(db, folder).path);
   return [absence?.heldBy, ...records.map(({ checkout }) => checkout), ...folders, place.path]
     .find((checkout) => checkout && isOff(db, checkout));

@@ -14,7 +14,7 @@ import { join } from "../session/join.ts";
 import type { Arrival } from "./move.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
-import { projectAt, updateClones } from "../store/projects.ts";
+import { projectAt, recordProject, updateClones } from "../store/projects.ts";
 import { Session } from "../store/sessions.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
@@ -172,7 +172,8 @@ async function load(event: HookEvent, config: Config, unread: Unread | undefined
 /** The block matters more than its being up to date. */
 async function follow({ db, about }: Session, place: Place, home: string, isStart: boolean): Promise<void> {
   try {
-    if (isStart) updateClones(db, about.scope || projectAt(db, place).scope);
+    if (!db.readOnly) recordProject(db, place);
+    if (isStart && !db.readOnly) updateClones(db, about.scope || projectAt(db, place).scope);
     await followFiles(
       db,
       about.checkout === place.path ? about.scope : projectAt(db, place).scope,

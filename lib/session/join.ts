@@ -1,6 +1,6 @@
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { isKnown, placeAt } from "../store/places.ts";
-import { type Project, projectAt } from "../store/projects.ts";
+import { type Project, projectAt, recordProject } from "../store/projects.ts";
 import type { Session } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { type Environment, inside, parent } from "../system/paths.ts";
@@ -36,7 +36,9 @@ function isAnotherProject({ db, about: { root } }: Session, place: Place): boole
 export function join(session: Session, host: Host, env: Environment, place: Place, now: number): Project {
   const { about } = session;
   const gone = about.checkout === place.path && !stat(place.path);
-  const project = gone ? { ...place, scope: about.scope, remotes: [] } : projectAt(session.db, place);
+  const project = gone
+    ? { ...place, scope: about.scope, remotes: [] }
+    : (session.db.readOnly ? projectAt : recordProject)(session.db, place);
   const where = { root: place.root, checkout: place.path, scope: project.scope };
   Object.assign(about, { host: host.name, profile: host.profile(env), ...where, started: about.started || now });
   return project;

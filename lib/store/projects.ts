@@ -33,40 +33,64 @@ const WITH_REMOTES =
 
 /** The project at a place: the one known there, else one that moved there, else that of another clone, else a new one. */
 export function projectAt(db: Database, place: Place): Project {
-  const usual = knownAt(db, place.path);
-  if (usual && isCurrent(usual, place)) {
+  const known = knownAt(db, place.path);
+  return known && isCurrent(known, place) ? projectOf(known) : sightingAt(db, place).project;
+}
+
+/** Returns the project at a place as `projectAt` does, and stores what is new of it. */
+export function recordProject(db: Database, place: Place): Project {
+  const known = knownAt(db, place.path);
+  if (known && isCurrent(known, place)) {
     // A row from before folders were noted gets its own when the lock is held anyway.
-    if (!usual.folder && db.isWriting) db.run("UPDATE projects SET folder = ? WHERE n = ?", folderOf(place), usual.n);
-    return projectOf(usual);
+    if (!known.folder && db.isWriting) db.run("UPDATE projects SET folder = ? WHERE n = ?", folderOf(place), known.n);
+    return projectOf(known);
   }
-  const names = place.url ? spellingsOf(place.url, place.config, processEnvironment) : [];
   return db.transaction(() => {
-    const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
-    const found = { ...place, ...remote, folder: folderOf(place), present: 1 };
-    const { old, gone } = earlierRow(rows(db), found, place);
-    for (const row of db.readOnly ? [] : gone) saveRow(db, row);
-    const others = rows(db).filter(({ n }) => n !== old?.n);
-    // A clone that gets another remote, as one of a template does, parts from those that had the old one with it.
-    const left = old && !isNamed(old, names) ? others.filter((other) => isNamed(other, lines(old.spellings))) : [];
-    const kept = old && left.length === 0 ? [old.scope] : [];
-    const sameRemote = others.filter((other) => isNamed(other, names) && !withAnotherRemote(other));
-    const scopes = [...kept, ...sameRemote.map(({ scope }) => scope)];
-    const n = old?.n ?? nextNumber(db);
-    // A reader gets the project that a writer would record.
-    const joined = db.readOnly ? scopes[0] : joinScopes(db, scopes);
-    const scope = joined ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
-    if (!db.readOnly) saveRow(db, { ...found, n, scope, former: place.gitDir ? "" : old?.former ?? "" });
-    if (!db.readOnly && old?.inode && old.path !== place.path) {
+    const { project, row, old, gone, left, scopes } = sightingAt(db, place);
+    for (const one of gone) saveRow(db, one);
+    const scope = joinScopes(db, scopes) ?? row.scope;
+    saveRow(db, { ...row, scope });
+    if (old?.inode && old.path !== place.path) {
       carryPauses(db, old.path, place.path);
       if (!stat(old.path)) setOff(db, old.path, false, Date.now());
     }
-    if (!db.readOnly && old && left.length > 0 && scope !== old.scope) {
+    if (old && left.length > 0 && scope !== old.scope) {
       const isLast = !left.some(whereNow), replaced = left.flatMap((other) => other.present ? [] : other.n);
-      takeAlong(db, { n, path: old.path, from: old.scope, to: scope, isLast, replaced });
+      takeAlong(db, { n: row.n, path: old.path, from: old.scope, to: scope, isLast, replaced });
     }
-    const sharing = others.filter((other) => scopes.includes(other.scope)).map(({ spellings }) => spellings);
-    return projectOf({ ...found, scope, remotes: [found.spellings, ...sharing].join("\n") });
+    return { ...project, scope };
   });
+}
+
+/** What follows from finding a place that is new, or not as it was last seen. */
+interface Sighting {
+  project: Project;
+  row: Row;
+  /** The row that it goes on from, and those that it shows to be gone. */
+  old: Row | undefined;
+  gone: Row[];
+  /** The clones that it parts from, and the scopes of the projects that it makes one. */
+  left: Row[];
+  scopes: Scope[];
+}
+
+function sightingAt(db: Database, place: Place): Sighting {
+  const names = place.url ? spellingsOf(place.url, place.config, processEnvironment) : [];
+  const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
+  const found = { ...place, ...remote, folder: folderOf(place), present: 1 };
+  const { old, gone } = earlierRow(rows(db), found, place);
+  const others = rows(db).filter(({ n }) => n !== old?.n).map((row) => gone.find(({ n }) => n === row.n) ?? row);
+  // A clone that gets another remote, as one of a template does, parts from those that had the old one with it.
+  const left = old && !isNamed(old, names) ? others.filter((other) => isNamed(other, lines(old.spellings))) : [];
+  const kept = old && left.length === 0 ? [old.scope] : [];
+  const sameRemote = others.filter((other) => isNamed(other, names) && !withAnotherRemote(other));
+  const scopes = [...kept, ...sameRemote.map(({ scope }) => scope)];
+  const n = old?.n ?? nextNumber(db);
+  const scope = scopes[0] ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
+  const row = { ...found, n, scope, former: place.gitDir ? "" : old?.former ?? "" };
+  const sharing = others.filter((other) => scopes.includes(other.scope)).map(({ spellings }) => spellings);
+  const project = projectOf({ ...row, remotes: [row.spellings, ...sharing].join("\n") });
+  return { project, row, old, gone, left, scopes };
 }
 
 /** The clones of a project whose remotes have changed since they were last seen. */
@@ -77,10 +101,10 @@ export function changedClones(db: Database, scope: Scope): string[] {
 
 /** Records those changes, so that a clone which has left takes its learnings though holdfast hasn't run there since. */
 export function updateClones(db: Database, scope: Scope): void {
-  for (const path of db.readOnly ? [] : changedClones(db, scope)) projectAt(db, locate(path));
+  for (const path of changedClones(db, scope)) recordProject(db, locate(path));
 }
 
-/** Whether `projectAt` has something to record about a project that is known at this place, or was renamed to it. */
+/** Whether `recordProject` has something to store about a project that is known at this place, or was renamed to it. */
 export function isOutdated(db: Database, place: Place): boolean {
   const known = knownAt(db, place.path);
   if (known) return !isCurrent(known, place);

@@ -3,7 +3,7 @@ import { UsageError } from "../../errors.ts";
 import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, learningsByPrefix } from "../../store/learnings.ts";
 import { placeHere } from "../../store/places.ts";
-import { type Project, projectAt } from "../../store/projects.ts";
+import { type Project, projectAt, recordProject } from "../../store/projects.ts";
 import { isOwn, type Scope } from "../../store/scopes.ts";
 import { clip, oneLine } from "../../text/strings.ts";
 
@@ -18,9 +18,9 @@ export const SOURCES: Record<Learning["origin"], string> = {
   pool: "shared in the pool",
 };
 
-/** The project of the working directory. */
+/** The project of the working directory. A command that writes also records it. */
 export function here(db: Database): Project {
-  return projectAt(db, placeHere(db));
+  return (db.readOnly ? projectAt : recordProject)(db, placeHere(db));
 }
 
 /** The learning that an id, or a unique start of one, names; only in some scopes if they are given. */

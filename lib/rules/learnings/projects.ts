@@ -1,7 +1,7 @@
 // What a user means by a project that they name.
 import type { Database } from "../../store/database.ts";
 import { placeAt } from "../../store/places.ts";
-import { absentProject, allClones, joinScopes, type Project, projectAt } from "../../store/projects.ts";
+import { absentProject, allClones, joinScopes, type Project, projectAt, recordProject } from "../../store/projects.ts";
 import type { Scope } from "../../store/scopes.ts";
 import { realPath, stat } from "../../system/files.ts";
 import { normalise, parent, resolve, slashed } from "../../system/paths.ts";
@@ -25,7 +25,7 @@ export function linkProject(db: Database, name: string): Scope {
 }
 
 function findProject(db: Database, name: string): Project | undefined {
-  if (stat(name)?.isDirectory) return projectAt(db, placeAt(db, name));
+  if (stat(name)?.isDirectory) return (db.readOnly ? projectAt : recordProject)(db, placeAt(db, name));
   const given = normalise(resolve(realPath("."), slashed(name)));
   const path = realPath(parent(given)) + given.slice(parent(given).length), clones = allClones(db).reverse();
   return clones.find((clone) => name && clone.path === path) ??
