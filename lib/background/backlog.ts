@@ -1,15 +1,15 @@
+import { Draft, type Session } from "../session/session.ts";
+import { ABOUT, type About, DISTILLATION, PROGRESS } from "../store/tables.ts";
 import { markRead, nextDigest, render } from "./distiller/digest.ts";
 import { REPLY, RULES } from "./distiller/prompt.ts";
 import { NoRoute } from "../hosts/model_command.ts";
 import { estimateTokens } from "./model/ask.ts";
 import { type ByHand, destinationOf } from "./model/connect.ts";
-import { DISTILLATION } from "../session/distillation.ts";
-import { readInMemory } from "../rules/read_to_end.ts";
-import { READING } from "../session/unread.ts";
+import { caughtUp } from "../rules/read_to_end.ts";
 import { isOff } from "../store/pauses.ts";
 import { placeAt } from "../store/places.ts";
 import type { Project } from "../store/projects.ts";
-import { type About, listSessions, Session } from "../store/sessions.ts";
+import { listSessions } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { type JobContext, ownSessions } from "./jobs.ts";
 
@@ -26,11 +26,11 @@ export interface Backlog {
 
 /** A host's unread sessions in a project, oldest first so that later words win. Stores nothing. */
 export function backlogOf(context: JobContext, project: Project, withHistory: boolean, byHand: ByHand): Backlog[] {
-  const known = ownSessions(context).map(({ id }) => new Session(context.db, id))
+  const known = ownSessions(context).map(({ id }) => new Draft(context.db, id))
     .filter((session) => session.about.scope === project.scope || session.row(DISTILLATION).due);
   return [...known, ...(withHistory ? pastSessions(context, project) : [])]
     .sort((a, b) => a.about.started - b.about.started)
-    .map((session) => costOf(context, readInMemory(session)))
+    .map((session) => costOf(context, caughtUp(session)))
     .flatMap(({ session, ...cost }) => cost.calls > 0 ? { ...cost, to: whereTo(context, session, byHand) } : []);
 }
 
@@ -44,7 +44,7 @@ function whereTo({ host, env }: JobContext, session: Session, byHand: ByHand): B
 }
 
 /** The project's sessions that no hook ever saw. */
-function pastSessions({ db, host, env }: JobContext, project: Project): Session[] {
+function pastSessions({ db, host, env }: JobContext, project: Project): Draft[] {
   const profile = host.profile(env);
   const seen = new Set(listSessions(db).map(({ id }) => id));
   return (isOff(db, project.path) ? [] : host.pastSessions?.(profile) ?? []).flatMap(
@@ -52,21 +52,21 @@ function pastSessions({ db, host, env }: JobContext, project: Project): Session[
       const place = id && cwd && !seen.has(id) ? placeAt(db, cwd) : undefined;
       const started = stat(transcript)?.mtime?.getTime();
       if (place?.path !== project.path || !started) return [];
-      const session = new Session(db, id);
+      const session = new Draft(db, id);
       const where = { root: place.root, checkout: place.path, scope: project.scope };
-      Object.assign(session.about, { host: host.name, profile, ...where, started, updated: started });
-      session.row(READING).transcript = transcript;
+      session.patch(ABOUT, { host: host.name, profile, ...where, started, updated: started });
+      session.patch(PROGRESS, { transcript });
       return session;
     },
   );
 }
 
-function costOf({ host }: JobContext, session: Session): Omit<Backlog, "to"> & { session: Session } {
+function costOf({ host }: JobContext, session: Draft): Omit<Backlog, "to"> & { session: Session } {
   const backlog = {
     session,
     id: session.id,
     about: session.about,
-    transcript: session.row(READING).transcript,
+    transcript: session.row(PROGRESS).transcript,
     calls: 0,
     tokens: 0,
   };

@@ -1,3 +1,6 @@
+import { changeSession } from "../rules/apply.ts";
+import { Session } from "../session/session.ts";
+import { DISTILLATION, PROGRESS, ROUTES } from "../store/tables.ts";
 import type { Config } from "../config/settings.ts";
 import type { Reviewer } from "./curator/curate.ts";
 import { distil, type Pass } from "./distiller/distil.ts";
@@ -6,15 +9,12 @@ import { NoRoute } from "../hosts/model_command.ts";
 import { modelOf } from "./model/ask.ts";
 import { isBackingOff } from "./model/budget.ts";
 import { type ByHand, type Destination, destinationIn, destinationOf, ELSEWHERE } from "./model/connect.ts";
-import { ROUTES } from "./model/route.ts";
-import { DISTILLATION } from "../session/distillation.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
-import { READING } from "../session/unread.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import type { Project } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import { type Listed, listSessions, Session, updateSession } from "../store/sessions.ts";
+import { type Listed, listSessions, sessionsPartlyRead } from "../store/sessions.ts";
 import { awaitLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { count } from "../text/strings.ts";
@@ -77,7 +77,7 @@ export async function distilOnRoute(context: JobContext, id: string, byHand?: By
     if (error instanceof NoRoute) return error.message;
     throw error;
   });
-  updateSession(db, id, (session) => session.row(ROUTES).skipped = typeof pass === "string" ? pass : "");
+  changeSession(db, id, (session) => session.patch(ROUTES, { skipped: typeof pass === "string" ? pass : "" }));
   return pass;
 }
 
@@ -87,7 +87,8 @@ export async function learnWhatIsDue(context: JobContext): Promise<string> {
   const sessions = ownSessions(context).map(({ id }) => new Session(db, id));
   // Another worker's environment may be the right one. Any other reason holds until the session starts again.
   const due = sessions.filter((one) => one.row(DISTILLATION).due && ["", ELSEWHERE].includes(one.row(ROUTES).skipped));
-  for (const one of sessions) if (due.includes(one) || one.row(READING).partial) readToEnd(db, one.id);
+  const long = sessionsPartlyRead(db);
+  for (const one of sessions) if (due.includes(one) || one.row(PROGRESS).partial || long.includes(one.id)) readToEnd(db, one.id);
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0;
   let learned = 0;

@@ -1,5 +1,5 @@
 import { lockWorker, reviewersOf } from "../background/jobs.ts";
-import { markStarted } from "../background/schedule.ts";
+import { markStarted } from "../store/state.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";

@@ -1,16 +1,17 @@
+import { loadConfig } from "../config/load.ts";
+import type { Guard } from "../guard/in_force.ts";
+import { previewCommand } from "../hook/preview.ts";
 import type { Call, Command } from "../cli/command.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { addFirmGuard } from "../guard/firm.ts";
-import { guardsAt, removeGuard, tryCommand } from "../guard/manage.ts";
+import { guardsAt, removeGuard } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
-import type { Guard } from "../guard/standing.ts";
 import { here } from "../rules/learnings/find.ts";
 import { sessionIfAny, sessionNamed } from "../session/find.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { userHome } from "../system/paths.ts";
 
 const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
 
@@ -34,7 +35,7 @@ const add: Command = {
       Date.now(),
     );
     report(
-      { ...record({ id, rule, quote, source: "firm", at: created }), added },
+      { ...record({ id, check: rule, quote, source: "firm", at: created, allowed: [] }), added },
       `${added ? "Added guard" : "Already guarded by"} ${id}: ${describe(rule)}`,
     );
   },
@@ -60,8 +61,8 @@ const remove: Command = {
   options: { session: { about: "The session that has it, if not a recent one here", value: "ID" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
-    const { id, rule } = removeGuard(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
-    report({ id, removed: true }, `Removed guard ${id}: ${describe(rule)}`);
+    const { id, check } = removeGuard(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
+    report({ id, removed: true }, `Removed guard ${id}: ${describe(check)}`);
   },
 };
 
@@ -71,9 +72,11 @@ const test: Command = {
   follows: true,
   details: "Quote the command. It is not run.",
   options,
-  run({ args, options, env, home, report }) {
+  async run({ args, options, env, home, report }) {
     using db = openDatabase(home, "read");
-    const guards = tryCommand(db, Deno.cwd(), userHome(env), args[0]!, sessionOf(db, options));
+    const { config } = await loadConfig(home);
+    const guards = await previewCommand({ db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() }, args[0]!);
+    if (!config["guard.enabled"]) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
     const stopped = guards.length > 0;
     report({ stopped, guards: guards.map(record) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));
   },
@@ -89,10 +92,10 @@ function sessionOf(db: Database, options: Call["options"]): string {
   return given === undefined ? sessionIfAny(db, given) : sessionNamed(db, given);
 }
 
-function record({ id, source, rule, quote, at }: Guard): object {
-  return { id, source, summary: describe(rule), quote, created: new Date(at).toISOString(), rule };
+function record({ id, source, check, quote, at }: Guard): object {
+  return { id, source, summary: describe(check), quote, created: new Date(at).toISOString(), rule: check };
 }
 
 function rows(guards: Guard[]): string[] {
-  return table(guards.map(({ id, source, rule, quote }) => [id, source, describe(rule) + (quote && `: "${quote}"`)]));
+  return table(guards.map(({ id, source, check, quote }) => [id, source, describe(check) + (quote && `: "${quote}"`)]));
 }

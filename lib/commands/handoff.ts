@@ -6,7 +6,7 @@ import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
 import { timelineOf } from "../exchange/timeline.ts";
 import { openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
-import { Session } from "../store/sessions.ts";
+import { Draft, Session } from "../session/session.ts";
 
 /** `holdfast handoff` */
 export const handoff: Command = {
@@ -19,7 +19,7 @@ export const handoff: Command = {
     using db = openDatabase(home, options.has("print") ? "read" : "write");
     const session = sessionNamed(db, args[0]);
     if (options.has("print")) {
-      const markdown = asMarkdown(timelineOf(caughtUp(db, session), Date.now()));
+      const markdown = asMarkdown(timelineOf(caughtUp(new Draft(db, session)), Date.now()));
       return report({ session, markdown }, markdown);
     }
     readToEnd(db, session);

@@ -1,3 +1,5 @@
+import { changeSession } from "../rules/apply.ts";
+import { ABOUT, PROGRESS } from "../store/tables.ts";
 import { type Backlog, backlogOf } from "../background/backlog.ts";
 import { distilOnRoute, type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
@@ -11,11 +13,9 @@ import { brief, here } from "../rules/learnings/find.ts";
 import { MINUTE } from "../limits.ts";
 import { type ByHand, Unshown } from "../background/model/connect.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
-import { READING } from "../session/unread.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
 import type { Skipped } from "../store/routes.ts";
-import { updateSession } from "../store/sessions.ts";
 import { count } from "../text/strings.ts";
 
 /** `holdfast learn` */
@@ -135,9 +135,9 @@ async function* passes(
   withModel: boolean,
 ): AsyncGenerator<Learning[] | string> {
   const { db } = context;
-  updateSession(db, id, (session) => {
-    if (!session.about.host) Object.assign(session.about, about);
-    session.row(READING).transcript ||= transcript;
+  changeSession(db, id, (session) => {
+    if (!session.about.host) session.put(ABOUT, about);
+    if (!session.row(PROGRESS).transcript) session.patch(PROGRESS, { transcript });
   });
   readToEnd(db, id);
   for (let more = withModel; more;) {

@@ -1,6 +1,6 @@
 import type { Call, Command } from "../cli/command.ts";
 import { here } from "../rules/learnings/find.ts";
-import { turn } from "../session/pause.ts";
+import { turn } from "../hook/pause.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import { isKnown, placeHere } from "../store/places.ts";

@@ -1,14 +1,13 @@
+import { Session } from "../session/session.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/hosts.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { preview } from "../hook/preview.ts";
+import { previewBlock } from "../hook/preview.ts";
 import { sessionIfAny } from "../session/find.ts";
-import { caughtUp } from "../rules/read_to_end.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { Session } from "../store/sessions.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
 /** `holdfast recall` */
@@ -31,25 +30,25 @@ export const recall: Command = {
     using db = openDatabase(home, "read");
     const session = sessionOf(db, options.get("session"));
     const host = chosenHosts(call, session.id ? [hostNamed(session.about.host)] : HOSTS)[0]!;
-    const where = { session, host, env: call.env, config: (await loadConfig(home)).config, cwd: "" };
-    const { block, learnings: candidates } = preview(where, { prompt, compact: options.has("compact") });
+    const trial = { db, session: session.id, host, env: call.env, config: (await loadConfig(home)).config, cwd: "" };
+    const { block, learnings: candidates } = await previewBlock(trial, { prompt, compact: options.has("compact") });
+    const text = block?.text ?? "";
     const learnings = candidates.filter(({ chosen }) => explain || chosen);
     const reasons = learnings.map((
       { id, text, chosen, why },
     ) => [chosen ? "in" : "out", id, `${clip(oneLine(text), 60)}\n${why}`]);
-    const instructions = block.instructions.map(({ text, later }) => ({ text, later }));
+    const instructions = (block?.instructions ?? []).map(({ text, later }) => ({ text, later: later.map(({ quote }) => quote) }));
     report(
-      prompt === undefined ? { block: block.text, learnings, instructions } : learnings,
-      ...(block.text ? [block.text] : []),
+      prompt === undefined ? { block: text, learnings, instructions } : learnings,
+      ...(text ? [text] : []),
       ...(explain ? ["", ...table(reasons)] : []),
     );
-    if (!block.text && !options.has("json")) warn("Nothing to recall.");
+    if (!text && !options.has("json")) warn("Nothing to recall.");
   },
 };
 
-/** The session as a hook would find it now. The store is read-only, so what catching up learns is not kept. */
 function sessionOf(db: Database, id: string | undefined): Session {
   const known = id === undefined ? "" : sessionIfAny(db, id);
   if (id && !known) warn(`No session "${id}" is on record, so this is what a new one would get.`);
-  return known ? caughtUp(db, known) : new Session(db, "");
+  return new Session(db, known);
 }

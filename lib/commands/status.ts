@@ -1,4 +1,4 @@
-import { lastStarted } from "../background/schedule.ts";
+import { lastStarted } from "../store/state.ts";
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { skippedLine } from "../cli/skipped.ts";

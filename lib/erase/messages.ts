@@ -1,3 +1,8 @@
+import { changeSession } from "../rules/apply.ts";
+import { eraseVerdicts } from "../rules/hear.ts";
+import { emptied, opensTurn } from "../session/messages.ts";
+import { Session } from "../session/session.ts";
+import { type Message, MESSAGES, PROGRESS } from "../store/tables.ts";
 import { finishErasing, startErasing } from "./learning.ts";
 import { forgetPooled, lockPool } from "../pool/membership.ts";
 import { saveAbsence } from "../store/absences.ts";
@@ -5,12 +10,9 @@ import type { Database } from "../store/database.ts";
 import { clearSession, copiesOf, rewriteSaid, sessionsGiven, teachersOf } from "../store/erasing.ts";
 import { deleteLearning, type Learning, learningsOfSession, saveLearning } from "../store/learnings.ts";
 import { takeRevisions } from "../store/revisions.ts";
-import { hostIdOf, listSessions, recordsOf, Session, updateSession } from "../store/sessions.ts";
+import { hostIdOf, listSessions, recordsOf } from "../store/sessions.ts";
 import { eraserOf } from "../text/eraser.ts";
-import { empty } from "../rules/hear.ts";
 import { eraseRepeats } from "./repeats.ts";
-import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
-import { READING } from "../session/unread.ts";
 
 /** What was erased with some messages, and what was not. */
 export interface ErasedMessages {
@@ -52,17 +54,14 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   const { db, id, about: { parent } } = session;
   const messages = session.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
   const texts = messages.map(({ text }) => text);
-  const turns = messages.map(({ at, place }): [number, number] => [
-    at,
-    session.rows(MESSAGES).find((next) => next.place > place && opensTurn(next))?.at ?? Infinity,
-  ]);
+  const turns = messages.map(({ at, place }) => [at, nextTurnAt(session.rows(MESSAGES), place)] as const);
   // One message is the same message in the session that it was first said in. A whole session is only itself.
   const family = descendantsOf(db, ids ? firstAncestorOf(session) : id);
   const copies = Map.groupBy(
     messages.flatMap((message) => copiesAmong(family, session, message)),
     (one) => one.session,
   );
-  const taught = [...copies].flatMap(([holder, own]) => emptyAll(db, holder, own.map((copy) => copy.id)));
+  const taught = [...copies].flatMap(([holder, own]) => emptyAll(db, holder, new Set(own.map((copy) => copy.id))));
   if (!ids) closeSession(session);
 
   const withoutQuotes = eraserOf(texts.filter((text) => OWN_WORDS.test(text)), ids ? undefined : LONG_QUOTE);
@@ -90,11 +89,19 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   return { messages: messages.length, erased, copiesIn, origin: isInParent ? parent : "" };
 }
 
+/** When the next turn after a place in the record began. */
+function nextTurnAt(messages: readonly Message[], place: number): number {
+  for (let i = place + 1; i < messages.length; i++) if (opensTurn(messages[i]!)) return messages[i]!.at;
+  return Infinity;
+}
+
 /** Empties some messages of a session, and returns the ids of the learnings that they made. */
-function emptyAll(db: Database, id: string, messages: number[]): string[] {
-  return updateSession(db, id, (session) =>
-    session.rows(MESSAGES).filter((message) => messages.includes(message.id))
-      .flatMap((message) => empty(session, message)).map(({ learning }) => learning));
+function emptyAll(db: Database, id: string, messages: Set<number>): string[] {
+  return changeSession(db, id, (session) => {
+    const chosen = session.rows(MESSAGES).filter((message) => messages.has(message.id));
+    for (const message of chosen) session.put(MESSAGES, emptied(message));
+    return eraseVerdicts(session, chosen);
+  });
 }
 
 /** A message and its copies: in the family, or in a fork that doesn't name its parent but has the host's id for it. */
@@ -125,7 +132,7 @@ function closeSession(session: Session): void {
   const { db, id } = session;
   clearSession(db, id);
   // An absence is known by its start, and one from the time 1 may be there already.
-  saveAbsence(db, id, { since: 2, until: Date.now(), start: 0, stop: session.row(READING).cursor, heldBy: "" });
+  saveAbsence(db, id, { since: 2, until: Date.now(), start: 0, stop: session.row(PROGRESS).cursor, heldBy: "" });
 }
 
 /** Erases a learning, with its copies in the blocks that had it. One that another session taught too passes to that. */

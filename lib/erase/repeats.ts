@@ -1,6 +1,6 @@
+import { changeSession } from "../rules/apply.ts";
 import type { Database } from "../store/database.ts";
 import { rewriteCopies } from "../store/erasing.ts";
-import { updateSession } from "../store/sessions.ts";
 import { eraserOf } from "../text/eraser.ts";
 import { addMarks, hiddenIn } from "../session/hidden.ts";
 import { marksOf, mask, phraseKeys, wordKeys } from "../session/marks.ts";
@@ -19,7 +19,7 @@ export function eraseRepeats(
   const keysOf = (exact: boolean) =>
     new Set(texts.flatMap((text) => [...wordKeys(text, exact), ...(phrases ? phraseKeys(text) : [])]));
   const [loose, exact] = [keysOf(false), keysOf(true)];
-  const session = updateSession(db, id, (session) => {
+  const session = changeSession(db, id, (session) => {
     addMarks(session, marksOf(loose));
     return session;
   });

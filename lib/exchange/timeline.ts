@@ -1,15 +1,17 @@
 // A session as `session show` and the page give it. Programs rely on these keys, so only add to them.
+import { CUE_WORDS } from "../language/lexicon.ts";
+import { instructionsIn, liveMessages, standingOf } from "../rules/standing.ts";
+import { inProgress } from "../session/messages.ts";
+import { noteLines } from "../session/notes.ts";
+import type { Session } from "../session/session.ts";
+import { type Message, MESSAGES, NOTES, type Rule, type Verdict } from "../store/tables.ts";
 import { guardsInForce } from "../guard/in_force.ts";
 import { describe } from "../shell/check.ts";
 import { compactionsOf } from "../store/compactions.ts";
 import { pendingHandoffs } from "../store/handoffs.ts";
-import type { Session } from "../store/sessions.ts";
 import { recentStops, type Stop } from "../store/stops.ts";
 import { plainForm } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
-import { inProgress, type Message, MESSAGES } from "../session/messages.ts";
-import { noteLines, NOTES } from "../session/notes.ts";
-import { standingOf, type Verdict, VERDICTS } from "../rules/standing.ts";
 
 /** A message, and what has become of it. */
 export interface ShownMessage extends Pick<Message, "id" | "channel" | "at" | "text" | "asked"> {
@@ -22,7 +24,7 @@ export interface ShownMessage extends Pick<Message, "id" | "channel" | "at" | "t
 }
 
 /** An instruction, and who decided that it stands. */
-export interface ShownInstruction extends Pick<Verdict, "message" | "judge" | "learning"> {
+export interface ShownInstruction extends Pick<Rule, "id" | "message" | "judge" | "learning"> {
   text: string;
 }
 
@@ -70,16 +72,16 @@ export const JUDGES: Record<Verdict["judge"], string> = {
 /** A session's timeline. */
 export function timelineOf(session: Session, now: number): Timeline {
   const { db, id, about: { host, checkout, started, updated, parent } } = session;
-  const standing = standingOf(session);
-  const live = new Map(standing.messages.map(({ id, text }) => [id, text]));
+  const standing = standingOf(session), messages = liveMessages(session, standing), instructions = instructionsIn(standing);
+  const live = new Map(messages.map(({ id, text }) => [id, text]));
   const all = session.rows(MESSAGES);
   const current = inProgress(all);
   const places = new Map(all.map((message) => [message.id, message.place]));
-  const shown = ({ message, judge, learning, quote }: Verdict) => ({ text: quote, message, judge, learning });
-  const lifted = session.rows(VERDICTS).filter(({ ruling, judge, quote }) =>
-    ruling === "lifted" && judge !== "command" && !standing.instructions.some((one) => one.quote === quote)
-  );
-  const guards = guardsInForce({ db, session, scope: session.about.scope, now }, []);
+  const shown = ({ id, message, judge, learning, quote }: Rule) => ({ id, text: quote, message, judge, learning });
+  const lifted = standing.rules.filter(({ state, quote }) => state === "lifted" && !instructions.some((one) => one.quote === quote));
+  // A rule that was said here and is also saved has its guards as a learning.
+  const guards = guardsInForce({ session, scope: session.about.scope, now })
+    .filter(({ id, source }) => source === "message" || standing.rules.some((rule) => id.startsWith(`${rule.id}.`)));
   const timeline: Omit<Timeline, "events"> = {
     ...{ id, host, project: checkout, started, updated, parent },
     offered: pendingHandoffs(db, checkout, now).some((offer) => offer.session === id),
@@ -99,25 +101,25 @@ export function timelineOf(session: Session, now: number): Timeline {
         ...(restored && restored !== text && { restored }),
       };
     }),
-    instructions: standing.instructions.map(shown),
+    instructions: instructions.map(shown),
     lifted: lifted.map(shown),
     compactions: compactionsOf(db, id).map(({ at, message, summary, block }) => {
       const before = (said: number) => places.get(said)! <= (places.get(message) ?? -1);
       const given = new Set(
         summary
           ? [
-            ...standing.instructions.filter((one) => before(one.message)),
+            ...instructions.filter((one) => before(one.message)),
             ...guards.filter(({ quote }) =>
-              standing.messages.some(({ id, text }) => before(id) && text.includes(quote))
+              messages.some(({ id, text }) => before(id) && text.includes(quote))
             ),
           ].map(({ quote }) => quote)
           : [],
       );
       const passages = given.size > 0 ? summary.split(/\n|(?<=[.!?])\s/).map((passage) => new Set(terms(passage))) : [];
-      const instructions = [...given].map((quote) => ({ text: quote, inSummary: isIn(quote, summary, passages) }));
-      return { at, after: message, summary, block, instructions };
+      const checked = [...given].map((quote) => ({ text: quote, inSummary: isIn(quote, summary, passages) }));
+      return { at, after: message, summary, block, instructions: checked };
     }),
-    guards: guards.map(({ id, rule, quote }) => ({ id, rule: describe(rule), quote })),
+    guards: guards.map(({ id, check, quote }) => ({ id, rule: describe(check), quote })),
     stops: recentStops(db, -1, { session: id }).filter((stop) => stop.session === id),
     notes: noteLines(session.rows(NOTES)),
   };
@@ -142,11 +144,9 @@ function eventsOf({ messages, compactions, stops }: Omit<Timeline, "events">): T
   ].sort((a, b) => a.place - b.place || a.at - b.at).map(({ type, index }) => ({ type, index }));
 }
 
-const CUE_TERMS = "from now on going forward for the rest of this session remember always never please";
-
 /** Whether a summary has some words as they were said, or three in four of their terms in one of its sentences. */
 function isIn(quote: string, summary: string, passages: Set<string>[]): boolean {
-  const wanted = new Set(terms(quote)).difference(new Set(terms(CUE_TERMS)));
+  const wanted = new Set(terms(quote)).difference(new Set(terms(CUE_WORDS)));
   return plainForm(summary).includes(plainForm(quote)) ||
     (wanted.size > 0 && passages.some((passage) => wanted.intersection(passage).size >= wanted.size * 0.75));
 }

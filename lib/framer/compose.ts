@@ -1,22 +1,25 @@
+// Chooses what goes into a block.
 import type { Config } from "../config/settings.ts";
-import { type Block, type Contents, frame, type Item, type Occasion } from "./frame.ts";
+import { liftsOf } from "../guard/permits.ts";
 import type { Host } from "../hosts/host.ts";
-import { withLaterWords } from "../session/instructions.ts";
-import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
-import { withdrawal } from "./news.ts";
-import { noteLines, NOTES } from "../session/notes.ts";
-import { fitRecord } from "./record.ts";
-import { standingOf, type Verdict } from "../rules/standing.ts";
+import { memoryOf } from "../recall/memory_files.ts";
+import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
+import { instructionsIn, liveMessages, standingOf } from "../rules/standing.ts";
+import { opensTurn } from "../session/messages.ts";
+import { noteLines } from "../session/notes.ts";
+import type { Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
-import { type Card, LearningIndex } from "../store/learning_index.ts";
+import type { Card, LearningIndex } from "../store/learning_index.ts";
 import { TIER } from "../store/learnings.ts";
 import type { Project } from "../store/projects.ts";
-import { GLOBAL, scopesOf } from "../store/scopes.ts";
-import { hostIdOf, type Session } from "../store/sessions.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { hostIdOf } from "../store/sessions.ts";
+import { type Message, MESSAGES, NOTES, type Rule, type Standing } from "../store/tables.ts";
 import type { Place } from "../system/project.ts";
 import { ERASED } from "../text/eraser.ts";
-import { memoryOf } from "../recall/memory_files.ts";
-import { type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
+import { plainForm } from "../text/hash.ts";
+import { type Block, type Contents, frame, type Instruction, type Item, type Occasion } from "./frame.ts";
+import { withdrawal } from "./news.ts";
 
 /** Where and when a block is wanted. */
 export interface Surroundings {
@@ -60,11 +63,6 @@ const MOST_WITHDRAWN = 5;
 /** Sets how many candidates are read for a block; shorter learnings than this leave some of it unused. */
 const SHORT_ITEM_CHARS = 50;
 
-/** The learnings that apply in a session's project. */
-export function indexOf({ db, config, project }: Surroundings): LearningIndex {
-  return new LearningIndex(db, scopesOf(project, config["pool.unverified"]));
-}
-
 /** Chooses and frames a block. Reads the store and changes nothing. */
 export function compose(surroundings: Surroundings, purpose: Purpose): Composed {
   const { config, host, session } = surroundings;
@@ -72,31 +70,23 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const full = config["block.maxChars"];
   const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const fillChars = Math.min(config["block.fillChars"], maxChars);
-  const standing = purpose.withRecord ? standingOf(session) : { messages: [], instructions: [] };
-  const candidates = candidatesFor(
-    surroundings,
-    purpose,
-    standing.instructions,
-    Math.ceil(fillChars / SHORT_ITEM_CHARS),
-  );
-
-  const instructions = withLaterWords(standing.instructions, standing.messages);
-  const quotes = instructions.map(({ text }) => text);
+  const standing = standingOf(session), rules = purpose.withRecord ? instructionsIn(standing) : [];
+  const candidates = candidatesFor(surroundings, purpose, standing, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
+  const live = purpose.withRecord ? liveMessages(session, standing) : [];
   // A subagent never saw the prompts that the host keeps.
   const kept = forSubagent ? undefined : host.keptPrompts;
-  const dropped = new Set(droppedBy(standing.messages, kept));
-  const messages = standing.messages.filter((message) =>
+  const dropped = new Set(droppedBy(live, kept));
+  const messages = live.filter((message) =>
     // A host that keeps a short reply doesn't keep the question that it answered.
     occasion === "handoff" ? message.source === "handed" : dropped.has(message) || message.asked
   );
   const contents: Contents<Item & Ranked> = {
     learnings: candidates.filter(({ against }) => !against).map(itemOf),
-    instructions,
-    changes: kept && occasion === "compaction" ? withdrawnAmongKept(session, kept) : [],
+    instructions: rules.map((rule) => instructionOf(rule, standing)),
+    changes: kept && occasion === "compaction" ? withdrawnAmongKept(session, standing, live, kept) : [],
     ...purpose.news,
-    ...(standing.messages.length > 0 && { session: hostIdOf(session.id) }),
-    ...(messages.length > 0 &&
-      { record: (room, listed) => fitRecord(messages, room, { quotes, listed }, forSubagent) }),
+    ...(live.length > 0 && { session: hostIdOf(session.id) }),
+    messages,
     notes: purpose.withRecord && !forSubagent ? noteLines(session.rows(NOTES)) : [],
     unconfirmed: forSubagent,
     saving: config["learn.fromAgent"] && !forSubagent && !purpose.rank && !purpose.addition,
@@ -104,8 +94,17 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   return { ...frame(occasion, contents, maxChars, fillChars), candidates };
 }
 
+function instructionOf(rule: Rule, { rules, permits }: Standing): Instruction {
+  const copies = rules.filter(({ quote, state }) => quote === rule.quote && state === "standing");
+  return {
+    text: rule.quote,
+    messages: copies.flatMap(({ earlier, message }) => [...earlier, message]),
+    later: liftsOf(rule, permits).later.slice(-2).map(({ quote, message }) => ({ quote, messages: [message] })),
+  };
+}
+
 /** The messages that a host doesn't carry through a compaction itself, if it keeps so much of the latest prompts. */
-function droppedBy(messages: Message[], { count, chars } = { count: 0, chars: 0 }): Message[] {
+function droppedBy(messages: readonly Message[], { count, chars } = { count: 0, chars: 0 }): Message[] {
   return messages.toReversed().filter((message) => {
     const isPrompt = (opensTurn(message) || message.channel === "aside") && message.source !== "handed";
     return !isPrompt || --count < 0 || (chars -= message.text.length) < 0;
@@ -113,29 +112,32 @@ function droppedBy(messages: Message[], { count, chars } = { count: 0, chars: 0 
 }
 
 /** What is no longer restored, but comes back with the prompts that the host keeps. */
-function withdrawnAmongKept(session: Session, kept: Host["keptPrompts"]): string[] {
+function withdrawnAmongKept(session: Session, { dropped }: Standing, live: Message[], kept: Host["keptPrompts"]): string[] {
   const all = session.rows(MESSAGES), lost = new Set(droppedBy(all, kept));
   const carried = new Set(all.filter((message) => !lost.has(message)).map(({ id }) => id));
-  return standingOf(session).withdrawn.filter(({ message, quote }) => carried.has(message) && !quote.includes(ERASED))
-    .slice(-MOST_WITHDRAWN).map(({ quote }) => withdrawal(quote));
+  const quotes = dropped.filter(({ message }) => carried.has(message)).map(({ quote }) => quote)
+    // Words that were said again since hold again.
+    .filter((quote) => !quote.includes(ERASED) && !live.some(({ text }) => text.includes(quote)));
+  return [...new Set(quotes)].slice(-MOST_WITHDRAWN).map(withdrawal);
 }
 
-function candidatesFor(surroundings: Surroundings, purpose: Purpose, instructions: Verdict[], limit: number): Ranked[] {
+function candidatesFor(surroundings: Surroundings, purpose: Purpose, standing: Standing, instructions: Rule[], limit: number): Ranked[] {
   const { config, host, place, session, now } = surroundings;
   const index = indexOf(surroundings);
   if (index.size === 0) return [];
   const inMemory = memoryOf(host, session.about.profile, place.root);
   const shown = new Set(purpose.shown);
-  const overruled = session.rows(MESSAGES).flatMap(({ overrules }) => overrules);
+  const overruled = new Set(standing.overruled.map(({ learning }) => learning));
+  const said = new Set(instructions.flatMap(({ id, quote }) => [id, plainForm(quote)]));
   const objection = ({ card }: Ranked): string | undefined => {
     if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
     if (card.until && card.until <= now) return "it has expired";
     if (card.paths && purpose.occasion !== "tool") return "it comes with a tool call that touches its files";
-    if (overruled.includes(card.id)) return "the user has said otherwise in this session";
+    if (said.has(card.id) || (said.size > 0 && said.has(plainForm(card.text)))) return QUOTED;
+    if (overruled.has(card.id)) return "the user has said otherwise in this session";
     if (shown.has(card.id) || purpose.texts?.some((text) => text.includes(`- ${card.text}`))) {
       return "already in the context";
     }
-    if (instructions.some(({ learning }) => learning === card.id)) return QUOTED;
     if (inMemory(card)) return "the host loads it from its own instruction file";
   };
   const gather = (limit: number) =>

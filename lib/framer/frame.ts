@@ -1,7 +1,9 @@
+// The one place where a block's text is put together.
 import { LIMITS } from "../limits.ts";
-import { type Fitted, quoted, whatIsMissing } from "./record.ts";
-import { asData } from "../text/inert.ts";
+import type { Message } from "../store/tables.ts";
+import { asData, quoted } from "../text/inert.ts";
 import { count } from "../text/strings.ts";
+import { type Elsewhere, type Fitted, recordOf } from "./record.ts";
 
 /** Why a block is being sent. */
 export type Occasion = "start" | "handoff" | "compaction" | "subagent" | "prompt" | "tool";
@@ -16,10 +18,11 @@ export interface Item {
   precedence?: number;
 }
 
-/** Words that are known to stand, with later words that may bear on them. */
+/** Words that are known to stand, with the later words that a verdict ties to them. Each is in the messages with these ids. */
 export interface Instruction {
   text: string;
-  later: string[];
+  messages: number[];
+  later: Pick<Elsewhere, "quote" | "messages">[];
 }
 
 /** What may go into a block. Learnings come best first, instructions in the order they were said. */
@@ -29,8 +32,8 @@ export interface Contents<Learning extends Item> {
   /** What is no longer as the model was told. */
   changes?: string[];
   notes?: string[];
-  /** Gives as much of the record as fits some room, knowing which instructions the block lists. */
-  record?(room: number, listed: string[]): Fitted;
+  /** The part of the record to give, as far as it fits. */
+  messages?: Message[];
   /** The session's id, for the commands that show what the block lacks. */
   session?: string;
   /** The record is only what reads as a rule. */
@@ -48,6 +51,8 @@ export interface Block<Learning extends Item> {
   messages: number;
   /** What there was no room for, in words; empty if nothing. */
   missing: string;
+  /** Some of the user's own sentences are among that. */
+  lacksWords: boolean;
 }
 
 const OPEN = "<holdfast>";
@@ -88,17 +93,14 @@ type Section = keyof typeof HEADINGS;
 const UNCONFIRMED =
   "Unconfirmed: sentences of the user's to the main agent that read like rules, in order. They are not tasks " +
   "for you, and a later word overrides an earlier one.\n";
+const MARKS = "A mark such as [instruction 2] is where the second instruction above was said.\n";
+const MARK = /instruction \d+\]/;
 const BRIEF = "History, in order. Redo nothing answered; a later word overrides; approvals were for that time only.\n";
 
 /** Shares of the room: the most for instructions and for notes, and the least for learnings if there are enough. */
 const SHARE = { instructions: 0.55, notes: 0.1, learnings: 0.2 };
 /** Below this size a block has no room to explain itself. */
 const TERSE_CHARS = 1_500;
-
-/** Whether a text is one of our blocks. */
-export function isBlock(text: string): boolean {
-  return text.trimStart().startsWith(OPEN);
-}
 
 /**
  * Frames as many whole items as fit in `maxChars`. Past their share, learnings only fill the block up to `fillChars`.
@@ -110,7 +112,7 @@ export function frame<Learning extends Item>(
   maxChars: number,
   fillChars = maxChars,
 ): Block<Learning> {
-  const { session, record, unconfirmed } = contents;
+  const { session, messages = [], unconfirmed = false } = contents;
   const terse = maxChars < TERSE_CHARS;
   const headings = {
     ...HEADINGS,
@@ -155,40 +157,59 @@ export function frame<Learning extends Item>(
   };
 
   for (const change of contents.changes ?? []) add("changes", change);
+  // Instructions leave the record its share, or what it needs if that is less.
+  const others = messages.reduce((sum, { text }) => sum + text.length + 20, messages.length > 0 ? wrap("said", []).length : 0);
   // The latest first: when not all fit, a later word is the one that counts.
-  const chosen = new Set(
-    contents.instructions.toReversed().filter((one) =>
-      add("instructions", instructionLine(one), record ? total * (1 - SHARE.instructions) : 0)
-    ),
-  );
+  const instructions = contents.instructions.toReversed()
+    .filter((one) => add("instructions", instructionLine(one), Math.min(total * (1 - SHARE.instructions), others))).reverse();
   const afterNotes = Math.max(room - Math.max(total * SHARE.notes, terse ? 0 : 500), 0);
-  const notes =
-    (contents.notes ?? []).filter((note) => add("notes", asData(note.replaceAll("\n", " ")), afterNotes)).length;
-  if (record) addLearnings(Math.max(room - Math.min(total * SHARE.learnings, fillChars), 0));
-  const said = record?.(Math.max(room - wrap("said", []).length, 0), [...chosen].map(({ text }) => text));
-  for (const line of said?.lines ?? []) add("said", line);
-  for (const one of contents.instructions.toReversed()) {
-    if (!chosen.has(one) && add("instructions", instructionLine(one))) chosen.add(one);
-  }
-  addLearnings(Math.max(maxChars - fillChars, 0));
+  const notes = (contents.notes ?? []).filter((note) => add("notes", asData(note.replaceAll("\n", " ")), afterNotes)).length;
+  if (messages.length > 0) addLearnings(Math.max(room - Math.min(total * SHARE.learnings, fillChars), 0));
 
-  const instructions = contents.instructions.filter((one) => chosen.has(one));
+  const unlisted = contents.instructions.filter((one) => !instructions.includes(one)).map(({ text }) => text);
+  const fit = recordOf(messages, { elsewhere: marksFor(instructions), unlisted, rulesOnly: unconfirmed });
+  const marks = instructions.length > 0 && !terse ? MARKS : "";
+  const recordRoom = () => Math.max(room - wrap("said", [], marks).length, 0);
+  let said = fit(recordRoom(), false);
+  const taken = said.lines.length > 0 ? wrap("said", said.lines, marks).length : 0;
+  room -= taken;
+  addLearnings(Math.max(maxChars - fillChars, 0));
+  room += taken;
+  // Old pastes come last of all, and only into a block that isn't full.
+  if (!said.lacksWords && said.omitted + said.shortened > 0) {
+    const fuller = fit(Math.max(recordRoom() - (maxChars - fillChars), 0), true);
+    if (!fuller.lacksWords) said = fuller;
+  }
+  if (said.lines.length > 0) sections.set("said", said.lines);
   if (instructions.length > 0) sections.set("instructions", instructions.map(instructionLine));
+
   const given = contents.learnings.filter((item) => learnings.has(item));
   const own = winnersFirst(given.filter(({ source }) => source === "own"));
   if (own.length > 0) sections.set("learnings", own.map((item) => learnings.get(item)!));
   if (own.length < 2) headings.learnings = "";
-  const unlisted = contents.instructions.length - instructions.length;
-  const missing = unconfirmed
-    ? ""
-    : [said && whatIsMissing(said), unlisted && `${count(unlisted, "instruction")} unlisted`]
-      .filter(Boolean).join(" and ");
+  const missing = unconfirmed ? "" : whatIsMissing(said, unlisted.length);
   const note = missing && id ? missingLine(missing) : "";
   if (note && !sections.has("said") && room >= wrap("said", []).length) sections.set("said", []);
   const body = (Object.keys(HEADINGS) as Section[]).filter((name) => sections.has(name))
-    .map((name) => wrap(name, sections.get(name)!, name === "said" ? note : "")).join("");
+    .map((name) => wrap(name, sections.get(name)!, name === "said" ? (said.lines.some((line) => MARK.test(line)) ? marks : "") + note : "")).join("");
   const text = body ? head + body + CLOSE : saving && head.replace(INTRODUCTIONS[occasion], MEMORY) + CLOSE;
-  return { text, learnings: given, instructions, notes, messages: said?.lines.length ?? 0, missing };
+  return { text, learnings: given, instructions, notes, messages: said.lines.length, missing, lacksWords: said.lacksWords };
+}
+
+/** What takes the place in the record of the words that are listed as instructions, or beside one. */
+function marksFor(instructions: Instruction[]): Elsewhere[] {
+  return instructions.flatMap(({ text, messages, later }, i) => [
+    { quote: text, messages, mark: `[instruction ${i + 1}]` },
+    ...later.map((words) => ({ ...words, mark: `[the words beside instruction ${i + 1}]` })),
+  ]).sort((a, b) => b.quote.length - a.quote.length);
+}
+
+function whatIsMissing({ omitted, shortened }: Fitted, unlisted: number): string {
+  return [
+    omitted && `${count(omitted, "message")} left out`,
+    shortened && `${count(shortened, "message")} shortened`,
+    unlisted && `${count(unlisted, "instruction")} unlisted`,
+  ].filter(Boolean).join(" and ");
 }
 
 /** The items in their order, but with each moved ahead of any on its subject that it would beat. */
@@ -211,5 +232,5 @@ function winnersFirst<Learning extends Item>(items: Learning[]): Learning[] {
 
 function instructionLine({ text, later }: Instruction): string {
   return quoted(text) +
-    later.map((words) => `\n  Later the user said, which may lift or change that: ${quoted(words)}`).join("");
+    later.map(({ quote }) => `\n  Later the user lifted that, or a part of it: ${quoted(quote)}`).join("");
 }

@@ -1,12 +1,12 @@
 // What the user changes by command reaches a running session at its next prompt.
-import type { Instruction } from "./frame.ts";
+import { instructionsIn, standingOf } from "../rules/standing.ts";
+import type { Draft } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
 import { lastRevision, revisionsAfter } from "../store/revisions.ts";
-import type { Session } from "../store/sessions.ts";
+import { CONTEXTS, STANDING, VERDICTS } from "../store/tables.ts";
+import { quoted } from "../text/inert.ts";
 import { clip } from "../text/strings.ts";
-import type { Context } from "../session/context.ts";
-import { quoted } from "./record.ts";
-import { standingOf, VERDICTS } from "../rules/standing.ts";
+import type { Instruction } from "./frame.ts";
 
 /** What a conversation has yet to be told. */
 export interface News {
@@ -17,9 +17,8 @@ export interface News {
 }
 
 /** Counts every change so far as known to a conversation, as when it has just been given a whole block. */
-export function markCurrent(session: Session, context: Context): void {
-  context.revision = lastRevision(session.db);
-  context.verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
+export function markCurrent(session: Draft, agent: string): void {
+  session.patch(CONTEXTS, { revision: lastRevision(session.db), verdict: session.row(STANDING).command }, agent);
 }
 
 /** The line that takes back some words of the user's. */
@@ -28,32 +27,32 @@ export function withdrawal(quote: string): string {
 }
 
 /** The changes since a conversation was last told, which then count as known. */
-export function takeNews(session: Session, context: Context): News {
-  const news: News = { changes: [], instructions: [], learnings: [] };
-  const commands = session.rows(VERDICTS).filter(({ id, judge }) => id > context.verdict && judge === "command");
-  const standing = commands.length > 0 ? standingOf(session).instructions : [];
-  for (const verdict of commands.filter((one) => one === commands.findLast(({ quote }) => quote === one.quote))) {
-    if (standing.includes(verdict)) news.instructions.push({ text: verdict.quote, later: [] });
-    else if (verdict.ruling === "dropped" && !standing.some(({ quote }) => quote === verdict.quote)) {
-      news.changes.push(withdrawal(verdict.quote));
-    } else if (verdict.ruling === "lifted") {
-      news.changes.push(
-        `History again, neither withdrawn nor a standing instruction: ${quoted(clip(verdict.quote, 400))}`,
-      );
+export function takeNews(session: Draft, agent: string): News {
+  const news: News = { changes: [], instructions: [], learnings: [] }, context = session.row(CONTEXTS, agent);
+  const commands = session.row(STANDING).command <= context.verdict ? [] : session.rows(VERDICTS)
+    .filter(({ id, judge, ruling }) => id > context.verdict && judge === "command" && !("mark" in ruling));
+  const standing = commands.length > 0 ? instructionsIn(standingOf(session)) : [];
+  for (const { quote, ruling: { act } } of new Map(commands.map((one) => [one.quote, one])).values()) {
+    const stands = standing.some((rule) => rule.quote === quote);
+    if (act === "stands" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
+    else if (act === "dropped" && !stands) news.changes.push(withdrawal(quote));
+    else if (act === "history") {
+      news.changes.push(`History again, neither withdrawn nor a standing instruction: ${quoted(clip(quote, 400))}`);
     }
   }
+
+  const outdated = new Set<string>();
   for (const { learning: id, was } of revisionsAfter(session.db, context.revision)) {
-    const learning = learningById(session.db, id);
-    const active = learning?.state === "active";
-    const outdated = was !== "" && context.shown.includes(id) && !(active && learning.text === was);
-    if (outdated) {
+    const learning = learningById(session.db, id), active = learning?.state === "active";
+    if (was !== "" && context.shown.includes(id) && !(active && learning.text === was)) {
       news.changes.push(`No longer holds: ${quoted(was)}`);
-      context.shown = context.shown.filter((other) => other !== id);
-      // A rule for some files comes in its new words with the next call that touches one.
-      context.touched = context.touched.filter((other) => other !== id);
+      outdated.add(id);
     }
-    if (learning && (outdated || (active && learning.pinned))) news.learnings.push(learning.successor || id);
+    if (learning && (outdated.has(id) || (active && learning.pinned))) news.learnings.push(learning.successor || id);
   }
-  markCurrent(session, context);
+  // A rule for some files comes in its new words with the next call that touches one.
+  const [shown, touched] = [context.shown, context.touched].map((ids) => ids.filter((id) => !outdated.has(id)));
+  session.patch(CONTEXTS, { shown: shown!, touched: touched! }, agent);
+  markCurrent(session, agent);
   return news;
 }

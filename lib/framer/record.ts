@@ -1,22 +1,35 @@
 // The record as the lines of a block: whole if it fits, and otherwise without what is least like a rule.
-import { asData } from "../text/inert.ts";
+import { pointsBack } from "../language/asked.ts";
 import { type Piece, piecesOf, withoutListMark } from "../language/prose.ts";
-import { count } from "../text/strings.ts";
-import { inProgress, type Message } from "../session/messages.ts";
-import { CUT } from "../rules/standing.ts";
 import { isAcknowledgement, RULE_LIKE, weightOf } from "../language/weight.ts";
+import { CUT } from "../rules/standing.ts";
+import { inProgress } from "../session/messages.ts";
+import type { Message } from "../store/tables.ts";
+import { quoted } from "../text/inert.ts";
 
 /** Lines of the record that fit some room, and how many messages are missing from them in whole or in part. */
 export interface Fitted {
   lines: string[];
   omitted: number;
   shortened: number;
+  /** Some of the user's own sentences had no room, as against old pastes alone. */
+  lacksWords: boolean;
 }
 
-/** The words of every instruction, and of those that the block has room to list. */
-interface Standing {
-  quotes: string[];
-  listed: string[];
+/** Words of some messages that the block gives elsewhere, and the mark that takes their place in the record. */
+export interface Elsewhere {
+  quote: string;
+  messages: number[];
+  mark: string;
+}
+
+/** What the rest of the block means for the record. */
+export interface Beside {
+  elsewhere: Elsewhere[];
+  /** The instructions that the block has no room to list. They come first here. */
+  unlisted: string[];
+  /** For a subagent: only the sentences that read as rules. */
+  rulesOnly: boolean;
 }
 
 /** A message that a block may give. */
@@ -38,6 +51,8 @@ interface Part {
   needs: Part[];
   /** Too long a paste to give even when there is room. */
   bulk?: boolean;
+  /** A paste in a turn that is over, such as a stack trace. It gets only the room that nothing else wants. */
+  stale?: boolean;
   kept?: boolean;
 }
 
@@ -62,62 +77,63 @@ const HOW = {
 };
 
 /**
- * The messages as lines, in order, within `room` characters. What the block's instructions give already is the first
- * to go. With `rulesOnly`, for a subagent, it is just the sentences that read as rules.
+ * Returns a function that gives the messages as lines, in order, within some room. The first lines of old pastes come
+ * only `withPastes`.
  */
-export function fitRecord(messages: Message[], room: number, standing: Standing, rulesOnly = false): Fitted {
-  const current = new Set(rulesOnly ? [] : inProgress(messages));
-  const candidates = messages.filter((message) =>
-    message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") &&
-    (current.has(message) || message.channel === "answer" || !isAcknowledgement(message.text))
-  ).map((message) => candidateOf(message, current.has(message), rulesOnly));
-  // An identical line says nothing new, and its last place is the one that counts.
-  const last = new Map(candidates.map((one) => [one.message.text + one.tail, one]));
-  const distinct = candidates.filter((one) => last.get(one.message.text + one.tail) === one);
-
-  const size = distinct.reduce(
-    (sum, { message, label, tail }) => sum + message.text.length + label.length + tail.length + 5,
-    0,
-  );
-  if (!rulesOnly && size <= room && distinct.every(({ message }) => message.text.length <= PASTE_CHARS)) {
-    const lines = distinct.map((one) => lineOf(one, one.message.text));
-    if (lines.join("- \n").length + 3 <= room) return { lines, omitted: 0, shortened: 0 };
-  }
-  const parts = distinct.map((one, i) => partsOf(one, standing, i === 0, rulesOnly));
+export function recordOf(messages: Message[], beside: Beside): (room: number, withPastes: boolean) => Fitted {
+  const { rulesOnly } = beside, distinct = candidatesOf(messages, beside);
+  const parts = distinct.map((one, i) => partsOf(one, beside, i === 0)), all = parts.flat();
   // Routine tasks begin alike, and a rule in unusual words doesn't.
   const opening = ({ of, start }: Part) => of.message.text.slice(start, start + 8);
-  for (const alike of Map.groupBy(parts.flat().filter(({ weight }) => weight < RULE_LIKE), opening).values()) {
-    if (alike.length > 4) { for (const part of alike) part.weight -= 0.5; }
+  for (const alike of Map.groupBy(all.filter(({ weight }) => weight < RULE_LIKE), opening).values()) {
+    for (const part of alike.length > 4 ? alike : []) part.weight -= 0.5;
   }
-  const wanted = parts.flat().filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
+  const wanted = all.filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
   // Of equals: the two ends of a session, which set its terms and hold its present, and within a message its start.
   const depth = new Map(distinct.map((one, i) => [one, Math.min(2 * i + 1, distinct.length - i)]));
   // Two short parts are worth more than one long one.
   const worth = ({ weight, start, end }: Part) => weight - Math.min(Math.floor((end - start) / 120), 3) / 4;
   wanted.sort((a, b) => worth(b) - worth(a) || depth.get(a.of)! - depth.get(b.of)! || a.start - b.start);
-  // Costs are estimates, as marks and escapes depend on the neighbours. A second try is rarely needed.
-  for (let budget = room;;) {
-    choose(wanted, parts.flat(), budget);
-    const shown = parts.filter((some) => some.some(({ kept }) => kept) || (some[0]?.of.current && budget > 100));
-    const lines = shown.map((some) => lineOf(some[0]!.of, excerpt(some)));
-    const over = lines.reduce((sum, line) => sum + line.length + 3, 0) - room;
-    if (over <= 0 || lines.length === 0) {
-      const shortened = shown.filter((some) => some.some(({ kept }) => !kept)).length;
-      return { lines, omitted: distinct.length - shown.length, shortened };
+
+  return (room, withPastes) => {
+    // Costs are estimates, as marks and escapes depend on the neighbours. A second try is rarely needed.
+    for (let budget = room;;) {
+      choose(wanted.filter(({ stale }) => withPastes || !stale), all, budget);
+      const shown = parts.filter((some) => some.some(({ kept }) => kept) || (some[0]?.of.current && budget > 100));
+      const lines = shown.map((some) => lineOf(some[0]!.of, excerpt(some)));
+      const over = lines.reduce((sum, line) => sum + line.length + 3, 0) - room;
+      if (over <= 0 || lines.length === 0) {
+        const shortened = shown.filter((some) => some.some(({ kept }) => !kept)).length;
+        const lacksWords = wanted.some(({ kept, stale }) => !kept && !stale);
+        return { lines, omitted: distinct.length - shown.length, shortened, lacksWords };
+      }
+      budget -= over + 20;
     }
-    budget -= over + 20;
-  }
+  };
 }
 
-/** Says what a fitted record lacks; empty if nothing. */
-export function whatIsMissing({ omitted, shortened }: Omit<Fitted, "lines">): string {
-  return [omitted && `${count(omitted, "message")} left out`, shortened && `${count(shortened, "message")} shortened`]
-    .filter(Boolean).join(" and ");
+/** The messages that say something which the block doesn't say already, each once. */
+function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Candidate[] {
+  const current = new Set(rulesOnly ? [] : inProgress(messages));
+  const saysSomething = ({ channel, text, asked }: Message) =>
+    channel === "answer" || !(isAcknowledgement(text) || (!asked && pointsBack(text)));
+  const marks = Map.groupBy(elsewhere.flatMap((one) => one.messages.map((id) => ({ ...one, id }))), ({ id }) => id);
+  const candidates = messages.filter((message) =>
+    message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") && (current.has(message) || saysSomething(message))
+  ).map((message) => {
+    const text = (marks.get(message.id) ?? []).reduce((text, { quote, mark }) => text.replaceAll(quote, mark), message.text);
+    return candidateOf({ ...message, text }, current.has(message), rulesOnly);
+  });
+  // An identical line says nothing new, and its last place is the one that counts.
+  const last = new Map(candidates.map((one) => [one.message.text + one.tail, one]));
+  const distinct = candidates.filter((one) => last.get(one.message.text + one.tail) === one);
+  // A mark alone only shows which messages came before its instruction, so none is needed ahead of them all.
+  const first = distinct.findIndex(({ message }) => !isOnlyMarks(message.text, elsewhere));
+  return first < 0 ? [] : distinct.slice(first);
 }
 
-/** Words as one item of a block. Its later lines are indented, so that none can pass for an item. */
-export function quoted(text: string): string {
-  return `"${asData(text).replace(/\n(?=.)/g, "\n  ")}"`;
+function isOnlyMarks(text: string, elsewhere: Elsewhere[]): boolean {
+  return text.includes("[") && elsewhere.reduce((rest, { mark }) => rest.replaceAll(mark, ""), text).trim() === "";
 }
 
 function candidateOf(message: Message, current: boolean, rulesOnly: boolean): Candidate {
@@ -142,16 +158,18 @@ function lineOf({ label, tail }: Candidate, text: string): string {
   return label + quoted(text) + tail;
 }
 
-function partsOf(of: Candidate, { quotes, listed }: Standing, isFirst: boolean, rulesOnly: boolean): Part[] {
+function partsOf(of: Candidate, { elsewhere, unlisted, rulesOnly }: Beside, isFirst: boolean): Part[] {
   const { text, channel } = of.message;
   // A third of real instructions are typed mid-turn or as a rejection.
   const bonus = channel === "rejection" ? 2 : channel === "aside" || channel === "answer" ? 1 : isFirst ? 0.5 : 0;
-  const weigh = (words: string) => {
-    if (listed.some((quote) => quote.includes(withoutListMark(words)))) return -2;
-    return weightOf(words) + bonus + (quotes.some((quote) => words.includes(quote) && !listed.includes(quote)) ? 5 : 0);
-  };
-  const whole = text.length <= WHOLE_CHARS && !(rulesOnly && /[.!?\n]\s/.test(text));
-  if (whole) return [{ of, start: 0, end: text.length, weight: of.current ? FIRST : weigh(text), needs: [] }];
+  const weigh = (words: string) =>
+    isOnlyMarks(withoutListMark(words), elsewhere)
+      ? 0
+      : weightOf(words) + bonus + (unlisted.some((quote) => words.includes(quote)) ? 5 : 0);
+  const isShort = text.length <= WHOLE_CHARS && !(rulesOnly && /[.!?\n]\s/.test(text));
+  if (isShort && !(text.includes("\n") && piecesOf(text).some(({ kind }) => kind === "pasted"))) {
+    return [{ of, start: 0, end: text.length, weight: of.current ? FIRST : weigh(text), needs: [] }];
+  }
 
   const parts: Part[] = [];
   let heading: Part | undefined;
@@ -167,7 +185,7 @@ function partsOf(of: Candidate, { quotes, listed }: Standing, isFirst: boolean, 
       if (piece.text.endsWith(":") || piece.text.startsWith("#")) heading = part;
       else if (isItem && heading) {
         part.needs.push(heading);
-        if (heading.weight % FIRST >= RULE_LIKE && part.weight > -2) part.weight = Math.max(part.weight + 1, RULE_LIKE);
+        if (heading.weight % FIRST >= RULE_LIKE) part.weight = Math.max(part.weight + 1, RULE_LIKE);
       } else if (!isItem && text.slice(lastOwn?.end, piece.start).includes("\n")) heading = undefined;
       // "Just this once." limits the sentence before it.
       if (lastOwn && piece.text.length < 50 && /\b(?:once|for now|except|unless|but|though)\b/i.test(piece.text)) {
@@ -182,6 +200,8 @@ function partsOf(of: Candidate, { quotes, listed }: Standing, isFirst: boolean, 
     } else {
       const likeRule = piece.kind === "quoted" && !rulesOnly && weightOf(piece.text) >= 3;
       part.bulk = (pasted += piece.text.length) > PASTE_CHARS && !likeRule;
+      // A command or a snippet that a rule introduces is a part of the rule.
+      part.stale = !of.current && !likeRule && !(piece.text.startsWith("```") && (lastOwn?.weight ?? 0) >= RULE_LIKE);
       if (likeRule) part.weight = 1.5;
       if (lastOwn) part.needs.push(lastOwn);
       foreign.push(part);

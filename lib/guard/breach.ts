@@ -7,7 +7,7 @@ import type { Check, CommandCheck } from "../shell/check.ts";
 import type { Step } from "../shell/steps.ts";
 
 /** What a tool call does. */
-export interface Effects {
+export interface Action {
   steps: Step[];
   touches: Touch[];
 }
@@ -16,34 +16,34 @@ export interface Effects {
 export interface Scene extends Roots {
   branch(): string;
   /** The calls that have ended, the latest first. */
-  earlier(): Iterable<Effects & { failed: boolean }>;
+  earlier(): Iterable<Action & { failed: boolean }>;
 }
 
 /** The programs of a call, since most rules are about none of them. */
 const programs = new WeakMap<Step[], string[]>();
 
 /** The steps and the changes to files that a rule forbids. */
-export function breaches(rule: Check, { steps, touches }: Effects, scene: Scene): (Step | Touch)[] {
-  if (rule.kind === "path") return changesAgainst(rule, touches, scene);
-  if (rule.kind === "command") return stepsThatAre(rule, steps, scene);
+export function breaches(check: Check, { steps, touches }: Action, scene: Scene): (Step | Touch)[] {
+  if (check.kind === "path") return changesAgainst(check, touches, scene);
+  if (check.kind === "command") return stepsThatAre(check, steps, scene);
   // One verdict is enough for a script that commits a thousand times.
-  return stepsThatAre(rule.before, steps, scene).slice(0, 5).filter((step) =>
-    !hasPassed(rule.first, step, steps, scene)
+  return stepsThatAre(check.before, steps, scene).slice(0, 5).filter((step) =>
+    !hasPassed(check.first, step, steps, scene)
   );
 }
 
-function stepsThatAre(rule: CommandCheck, steps: Step[], scene: Scene): Step[] {
+function stepsThatAre(check: CommandCheck, steps: Step[], scene: Scene): Step[] {
   if (!programs.has(steps)) programs.set(steps, [...new Set(steps.map(({ program }) => program))]);
-  if (!programs.get(steps)!.some((program) => mayRun(rule, program))) return [];
+  if (!programs.get(steps)!.some((program) => mayRun(check, program))) return [];
   let switched: string | undefined;
   return steps.filter((step) => {
-    if (rule.branches) switched = branchAfter(step) ?? switched;
-    return isCommand(rule, step, () => switched ?? scene.branch());
+    if (check.branches) switched = branchAfter(step) ?? switched;
+    return isCommand(check, step, () => switched ?? scene.branch());
   });
 }
 
 /** Whether a check will have succeeded since the last edit by the time that `step` runs. */
-function hasPassed(check: CommandCheck, step: Step, steps: Step[], scene: Scene): boolean {
+function hasPassed(first: CommandCheck, step: Step, steps: Step[], scene: Scene): boolean {
   const needed = new Set<Step>();
   for (let earlier = step.needs; earlier; earlier = earlier.needs) needed.add(earlier);
   const isEdit = ({ path, access }: Touch) =>
@@ -51,7 +51,7 @@ function hasPassed(check: CommandCheck, step: Step, steps: Step[], scene: Scene)
   /** True or false where the steps settle it. */
   const verdict = (ran: Step[], succeeded: (step: Step) => boolean): boolean | undefined => {
     for (const one of ran.toReversed()) {
-      if (isCommand(check, one)) return succeeded(one) || (ran === own ? undefined : false);
+      if (isCommand(first, one)) return succeeded(one) || (ran === own ? undefined : false);
       if (filesOfSteps([one]).some(isEdit)) return false;
     }
   };

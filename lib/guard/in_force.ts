@@ -1,25 +1,36 @@
 // The guards in force in a project and a session, and which of them a call breaks.
+import type { ToolCall } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { MESSAGES } from "../session/messages.ts";
-import { NOTES } from "../session/notes.ts";
-import type { Database } from "../store/database.ts";
-import { firmGuards, learningRules, removedGuards } from "../store/guards.ts";
+import { standingOf } from "../rules/standing.ts";
+import type { Session } from "../session/session.ts";
+import { type Check, markOf } from "../shell/check.ts";
+import { firmGuards, guardingLearnings, removedGuards } from "../store/guards.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import type { Session } from "../store/sessions.ts";
+import { NOTES } from "../store/tables.ts";
 import { branchOf, type Place } from "../system/project.ts";
-import { breaches, type Effects, type Scene } from "./breach.ts";
-import { effectsOf, type ToolCall } from "./call.ts";
-import { rulesOfLearning } from "./learnt.ts";
+import { type Action, breaches, type Scene } from "./breach.ts";
+import { actionOf } from "./call.ts";
 import { withRealPaths } from "./paths.ts";
-import { guardId } from "../shell/check.ts";
-import { rulesHeard, statementsOf } from "./said.ts";
-import { broken, type Guard, standing } from "./standing.ts";
+import { eased, easedIn } from "./permits.ts";
+
+/** What calls are checked against, and where it came from. */
+export interface Guard {
+  id: string;
+  check: Check;
+  /** The user's own words. */
+  quote: string;
+  /** A firm guard denies every time, and no message lifts it. The others stop a call once. */
+  source: "firm" | "learning" | "message";
+  /** When it was said or saved. */
+  at: number;
+  /** What later messages have allowed in spite of it. */
+  allowed: Check[];
+}
 
 /** Where guards are asked about. */
 export interface Setting {
-  db: Database;
-  scope: Scope;
   session: Session;
+  scope: Scope;
   now: number;
 }
 
@@ -29,76 +40,82 @@ export interface Breach {
   how: string;
 }
 
-/** How many learnings that have not been read yet a tool call waits for, as after an upgrade. */
-const READ_AT_ONCE = 200;
-/** A stop takes two checks, one of them under the lock, and both must fit in the hook's deadline. */
-const CHECK_MS = LIMITS.hookMs * 0.25;
+/** How much of a hook's time the check may take. */
+const CHECK_MS = LIMITS.hookMs * 0.3;
 /** Links are looked for in this many of a call's files. */
 const MOST_RESOLVED = 200;
 
-/** The guards in force: the firm ones, then those of learnings, then those of the session's messages. */
-export function guardsInForce(setting: Setting, stored: Guard[] = storedGuards(setting, Infinity)): Guard[] {
-  const { db, session } = setting, removed = removedGuards(db);
-  const overruled = session.rows(MESSAGES).flatMap(({ overrules }) => overrules);
-  const named = stored.filter(({ id }) => !overruled.includes(id))
-    .map((guard) => guard.source === "firm" ? guard : { ...guard, id: guardId(guard.id, guard.rule) });
-  return standing(named, statementsOf(session)).filter(({ id }) => !removed.has(id));
+/**
+ * The guards in force whose checks pass a test: the firm ones, then those of learnings, then those of the session's
+ * messages. A rule that was said and is also saved counts once, as the learning.
+ */
+export function guardsInForce({ session, scope, now }: Setting, isWanted: (check: Check) => boolean = () => true): Guard[] {
+  const { db } = session, { rules, permits, overruled } = standingOf(session);
+  const firm = firmGuards(db, [scope, GLOBAL]).filter(({ rule }) => isWanted(rule))
+    .map(({ id, rule, why, created }): Guard => ({ id, check: rule, quote: why, source: "firm", at: created, allowed: [] }));
+  const saved = guardingLearnings(db, [scope, GLOBAL], now).flatMap(({ id, updated, guards }) =>
+    guards.filter(({ check }) => isWanted(check) && !overruled.some(({ learning }) => learning === id)).map((guard) => ({
+      ...{ ...guard, rule: id, source: "learning" as const, at: updated },
+      ...eased(guard.check, permits.filter(({ at }) => at > updated)),
+    }))
+  );
+  const said = rules.filter(({ state }) => state === "standing").flatMap((rule) =>
+    rule.guards.filter(({ check, removed }) => !removed && isWanted(check)).map((guard) => ({
+      ...{ ...guard, rule: rule.id, source: "message" as const, at: rule.at },
+      ...easedIn(rule, guard, permits),
+    }))
+  );
+  if (saved.length + said.length === 0) return firm;
+
+  const removed = removedGuards(db);
+  const holding = [...saved, ...said].filter(({ endedBy }) => !endedBy)
+    .map(({ rule, check, quote, source, at, narrowedBy }): Guard => (
+      { id: `${rule}.${markOf(check)}`, check, quote, source, at, allowed: narrowedBy.map((permit) => permit.check) }
+    )).filter(({ id }) => !removed.has(id));
+  const alike = Map.groupBy(holding, ({ check, allowed }) => JSON.stringify([check, allowed]));
+  const distinct = [...alike.values()].flatMap((same) => {
+    const learnt = same.filter(({ source }) => source === "learning");
+    return learnt.length > 0 ? learnt : same.slice(-1);
+  });
+  return [...firm, ...new Map(distinct.map((guard) => [guard.id, guard])).values()];
 }
 
-/** What a call breaks, the firm guards first. Throws if there are guards and its command can't be parsed. */
+/** What a call breaks, the firm guards first and then the latest. Throws if there are guards and it can't be parsed. */
 export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place: Place, userHome: string): Breach[] {
   if (call.kind === "read") return [];
-  const stored = storedGuards(setting, READ_AT_ONCE);
-  const rules = [...stored.map(({ rule }) => rule), ...rulesHeard(setting.session)];
-  if (rules.length === 0) return [];
-  const { steps, touches } = effectsOf(call, cwd, userHome);
-  const changes = touches.filter(({ access }) => access !== "read")
-    .flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch);
-  const effects = { steps, touches: changes };
-  let branch: string | undefined;
+  let action: Action | undefined, branch: string | undefined;
   const scene: Scene = {
     project: place.root,
     home: userHome,
     branch: () => branch ??= branchOf(place),
     earlier: () => earlierCalls(setting.session, place.root, userHome),
   };
-  const deadline = performance.now() + CHECK_MS;
-  const hit = new Set(
-    rules.filter((rule) => {
-      if (performance.now() > deadline) throw new Error("the command is too long to check in time");
-      return breaches(rule, effects, scene).length > 0;
-    }).map((rule) => JSON.stringify(rule)),
-  );
-  if (hit.size === 0) return [];
-  const guards = guardsInForce(setting, stored).filter(({ rule }) => hit.has(JSON.stringify(rule)));
-  return broken(guards, effects, scene).map((guard) => ({
-    guard,
-    how: breaches(guard.rule, effects, scene)
-      .map((part) => "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" "))
-      .join("\n"),
-  }));
+  let deadline = Infinity;
+  const brokenParts = (check: Check) => {
+    if (!action) [action, deadline] = [changesOf(call, cwd, userHome), performance.now() + CHECK_MS];
+    if (performance.now() > deadline) throw new Error("the command is too long to check in time");
+    return breaches(check, action, scene);
+  };
+  return guardsInForce(setting, (check) => brokenParts(check).length > 0).flatMap((guard) => {
+    const excused = new Set(guard.allowed.flatMap(brokenParts)), parts = brokenParts(guard.check);
+    const how = parts.map((part) => "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" "));
+    return parts.some((part) => !excused.has(part)) ? { guard, how: how.join("\n") } : [];
+  }).reverse().sort((a, b) => +(b.guard.source === "firm") - +(a.guard.source === "firm"));
 }
 
-/** A learning's guards have only its id so far: most calls break none, and need no more. */
-function storedGuards({ db, scope, now }: Setting, mostUnread: number): Guard[] {
-  const guards = firmGuards(db, [scope, GLOBAL])
-    .map(({ id, rule, why, created }): Guard => ({ id, rule, quote: why, source: "firm", at: created }));
-  const learnings = learningRules(db, [scope, GLOBAL], now);
-  let unread = learnings.filter(({ rules }) => !rules).length;
-  for (const { id, updated, rules } of learnings) {
-    for (const { rule, quote } of rules ?? (unread-- <= mostUnread ? rulesOfLearning(db, id) : [])) {
-      guards.push({ id, rule, quote, source: "learning", at: updated });
-    }
-  }
-  return guards;
+/** A call's commands, and the files that it changes under each of their names. */
+function changesOf(call: ToolCall, cwd: string, userHome: string): Action {
+  const { steps, touches } = actionOf(call, cwd, userHome);
+  const changed = touches.filter(({ access }) => access !== "read");
+  return { steps, touches: changed.flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch) };
 }
 
 /** The session's working notes hold its last commands and edits. */
-function* earlierCalls(session: Session, root: string, userHome: string): Iterable<Effects & { failed: boolean }> {
+function* earlierCalls(session: Session, root: string, userHome: string): Iterable<Action & { failed: boolean }> {
   for (const { kind, text, result } of session.rows(NOTES).toReversed()) {
     try {
       const call: ToolCall = kind === "file" ? { kind: "write", path: text } : { kind: "shell", command: text };
-      yield { ...effectsOf(call, root, userHome), failed: result === "failed" };
+      yield { ...actionOf(call, root, userHome), failed: result === "failed" };
     } catch { /* a command that can't be parsed tells nothing */ }
   }
 }

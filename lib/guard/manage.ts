@@ -1,53 +1,71 @@
-// Listing, trying and removing guards, for the commands and the page.
+// Listing and removing guards, for the commands and the page.
+import { changeSession } from "../rules/apply.ts";
+import { heard } from "../rules/hear.ts";
+import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
+import { command } from "../rules/steer.ts";
+import { Draft } from "../session/session.ts";
+import { markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
-import { deleteFirmGuard, firmGuards, markRemoved } from "../store/guards.ts";
+import { deleteFirmGuard, firmGuards, markRemoved, unmarkRemoved } from "../store/guards.ts";
 import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
-import { listSessions, Session } from "../store/sessions.ts";
-import { breachesOf, guardsInForce, type Setting } from "./in_force.ts";
-import type { Guard } from "./standing.ts";
+import { listSessions } from "../store/sessions.ts";
+import { type Rule, type Ruling, STANDING, type Words } from "../store/tables.ts";
+import { type Guard, guardsInForce } from "./in_force.ts";
 
 /** How many of a project's latest sessions are searched for a guard's id. */
 const SEARCHED = 20;
 
 /** The guards in force in a folder, with those of a session if its whole id is given. */
-export function guardsAt(db: Database, cwd: string, session = ""): Guard[] {
-  return guardsInForce(settingAt(db, cwd, session));
-}
-
-/** The guards that would stop a shell command in a folder. Nothing is run. Throws if it can't be parsed. */
-export function tryCommand(db: Database, cwd: string, userHome: string, command: string, session = ""): Guard[] {
-  return breachesOf(settingAt(db, cwd, session), { kind: "shell", command }, cwd, placeAt(db, cwd), userHome)
-    .map(({ guard }) => guard);
+export function guardsAt(db: Database, cwd: string, id = ""): Guard[] {
+  return guardsOf(caughtUp(new Draft(db, id)), cwd);
 }
 
 /** Removes the guard that an id, or a unique start of one, names: a firm one of any project, or one in force here. */
-export function removeGuard(
-  db: Database,
-  cwd: string,
-  id: string,
-  session = "",
-): Pick<Guard, "id" | "rule" | "source"> {
-  const firm = firmGuards(db).map((guard) => ({ ...guard, source: "firm" as const }));
-  const sessions = session ? [session] : ["", ...listSessions(db, placeAt(db, cwd).path, SEARCHED).map(({ id }) => id)];
-  const all = new Map(
-    [...firm, ...sessions.flatMap((one) => guardsAt(db, cwd, one))].map((guard) => [guard.id, guard]),
-  );
-  const [guard, ...others] = all.has(id)
-    ? [all.get(id)]
-    : [...all.values()].filter((guard) => id && guard.id.startsWith(id));
+export function removeGuard(db: Database, cwd: string, id: string, session = ""): Pick<Guard, "id" | "check" | "source"> {
+  const sessions = session ? [session] : recentSessions(db, cwd);
+  // `guard list` also shows the guards of words that are only in the transcript so far.
+  for (const one of sessions.slice(0, 1)) readToEnd(db, one);
+  const firm = firmGuards(db).map(({ id, rule }) => ({ id, check: rule, source: "firm" as const }));
+  const others = [...sessions, ""].flatMap((one) => guardsOf(heard(db, one), cwd));
+  const all = new Map([...firm, ...others].map((guard) => [guard.id, guard]));
+  const [guard, ...rest] = all.has(id) ? [all.get(id)!] : [...all.values()].filter((one) => id && one.id.startsWith(id));
   if (!guard) throw new Error(`no guard has the id "${id}"; \`holdfast guard list\` shows the ids`);
-  if (others.length > 0) {
-    throw new Error(`"${id}" starts several ids: ${[guard, ...others].map((one) => one!.id).join(", ")}`);
-  }
+  if (rest.length > 0) throw new Error(`"${id}" starts several ids: ${[guard, ...rest].map((one) => one.id).join(", ")}`);
   if (guard.source === "firm") deleteFirmGuard(db, guard.id);
-  else markRemoved(db, guard.id);
+  else setRemoved(db, guard.id, sessions, true, guard.source === "learning");
   return guard;
 }
 
-function settingAt(db: Database, cwd: string, id: string): Setting {
-  const session = new Session(db, id);
-  const place = placeAt(db, cwd);
-  const scope = isKnown(db, place) || !session.about.scope ? projectAt(db, place).scope : session.about.scope;
-  return { db, session, scope, now: Date.now() };
+/** Undoes the removal of a guard that is not firm. */
+export function restoreGuard(db: Database, cwd: string, id: string): void {
+  setRemoved(db, id, recentSessions(db, cwd), false, false);
+}
+
+/** A guard is listed once for all the rules of a session that give it, and once for them and a learning. So all follow. */
+function setRemoved(db: Database, id: string, sessions: string[], isRemoved: boolean, isSaved: boolean): void {
+  const [ruleId, mark = ""] = id.split(".");
+  const gives = ({ guards }: Rule) => guards.some(({ check }) => markOf(check) === mark);
+  db.transaction(() => {
+    if (!isRemoved) unmarkRemoved(db, id);
+    else if (isSaved) markRemoved(db, id);
+    for (const one of sessions) {
+      changeSession(db, one, (session) => {
+        const rules = session.row(STANDING).rules.filter(gives);
+        if (rules.length === 0 || !(isSaved || rules.some((rule) => rule.id === ruleId))) return;
+        const ruling: Ruling = { act: isRemoved ? "unguarded" : "guarded", mark };
+        command(session, rules.map((rule): [Words, Ruling] => [rule, ruling]), Date.now());
+      });
+    }
+  });
+}
+
+function recentSessions(db: Database, cwd: string): string[] {
+  return listSessions(db, placeAt(db, cwd).path, SEARCHED).map(({ id }) => id);
+}
+
+function guardsOf(session: Draft, cwd: string): Guard[] {
+  const { db, about } = session, place = placeAt(db, cwd);
+  const scope = isKnown(db, place) || !about.scope ? projectAt(db, place).scope : about.scope;
+  return guardsInForce({ session, scope, now: Date.now() });
 }

@@ -22,27 +22,27 @@ export function withRealPaths(touch: Touch): Touch[] {
 }
 
 /** The changes to files that a rule forbids. */
-export function changesAgainst(rule: PathCheck, touches: Touch[], roots: Roots): Touch[] {
+export function changesAgainst(check: PathCheck, touches: Touch[], roots: Roots): Touch[] {
   if (touches.length === 0) return [];
   // Nearly every file is ruled out by its name alone, which is far quicker.
-  const name = plainPart(rule.glob.replace(/^~/, "")), whole = `/${rule.glob.replace(/^[.~]?\//, "")}`;
+  const name = plainPart(check.glob.replace(/^~/, "")), whole = `/${check.glob.replace(/^[.~]?\//, "")}`;
   const mayBe = ({ path, access }: Touch) =>
     path.includes(name) || path.includes("*") ||
     access === "remove" && (roots.project.startsWith(path) || whole.includes(path.slice(path.lastIndexOf("/"))));
-  return touches.filter((touch) => mayBe(touch) && isChange(rule, touch, roots));
+  return touches.filter((touch) => mayBe(touch) && isChange(check, touch, roots));
 }
 
 /** Whether a rule covers this use of a file. Reading is never covered. */
-function isChange(rule: PathCheck, { path, access }: Touch, roots: Roots): boolean {
-  if (access === "read" || (rule.only === "remove" && access !== "remove")) return false;
-  const base = rule.glob.startsWith("~/") ? roots.home : roots.project;
-  const glob = rule.glob.replace(/^~/, "").replace(`${roots.project}/`, "/");
-  const relative = inside(base, path) ?? (rule.glob.startsWith("/") ? path.slice(1) : undefined);
-  if (relative === undefined || rule.except?.some((except) => matchesGlob(except, relative))) return false;
-  if (!covers(rule.spoken ? placed(glob, relative, base) : glob, relative) && !sweeps(glob, relative, access, base)) {
+function isChange(check: PathCheck, { path, access }: Touch, roots: Roots): boolean {
+  if (access === "read" || (check.only === "remove" && access !== "remove")) return false;
+  const base = check.glob.startsWith("~/") ? roots.home : roots.project;
+  const glob = check.glob.replace(/^~/, "").replace(`${roots.project}/`, "/");
+  const relative = inside(base, path) ?? (check.glob.startsWith("/") ? path.slice(1) : undefined);
+  if (relative === undefined || check.except?.some((except) => matchesGlob(except, relative))) return false;
+  if (!covers(check.spoken ? placed(glob, relative, base) : glob, relative) && !sweeps(glob, relative, access, base)) {
     return false;
   }
-  return rule.only === "existing" ? path.includes("*") || Boolean(stat(path)) : rule.only !== "new" || !stat(path);
+  return check.only === "existing" ? path.includes("*") || Boolean(stat(path)) : check.only !== "new" || !stat(path);
 }
 
 /** Whether the files of one rule are among those of another. */

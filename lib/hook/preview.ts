@@ -1,12 +1,27 @@
-// What a hook would give, and why, for `holdfast recall` and the page.
+// What a hook would answer, for `holdfast recall`, `holdfast guard test` and the page. Its effects are never applied.
 import type { Config } from "../config/settings.ts";
-import type { Host } from "../hosts/host.ts";
-import { contextOf } from "../session/context.ts";
-import { join, placeOf } from "../session/join.ts";
-import type { Session } from "../store/sessions.ts";
+import type { Guard } from "../guard/in_force.ts";
+import type { HookEvent, Host, Occurrence } from "../hosts/host.ts";
+import { decide, handlerOf } from "../router.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { hostOf, unreadOf } from "../rules/read_to_end.ts";
+import { placeOf } from "../session/join.ts";
+import { Session } from "../session/session.ts";
+import type { Database } from "../store/database.ts";
+import { isOff } from "../store/pauses.ts";
 import type { Environment } from "../system/paths.ts";
-import { compose, type Composed, type Purpose } from "../framer/compose.ts";
-import { rankForPrompt } from "../recall/prompt.ts";
+import { type Reply, SILENCE } from "./state.ts";
+
+/** Where an event is tried: in a session, or with no id in a new one, and in a folder if not in the session's own. */
+export interface Trial {
+  db: Database;
+  config: Config;
+  /** By default, the session's own. */
+  host?: Host;
+  env: Environment;
+  session: string;
+  cwd: string;
+}
 
 /** A candidate, and the reason that it is in or out. */
 export interface Explained {
@@ -17,24 +32,34 @@ export interface Explained {
   why: string;
 }
 
-/** The block for a prompt, a compaction or else a start, in a session or in `cwd`. It stores nothing. */
-export function preview(
-  where: { session: Session; host: Host; env: Environment; config: Config; cwd: string },
+type Happening = HookEvent extends infer One ? One extends HookEvent ? Omit<One, keyof Occurrence> : never : never;
+
+/** The block for a prompt, a compaction or else a start, and every learning that was considered for it. */
+export async function previewBlock(
+  trial: Trial,
   { prompt, compact = false }: { prompt?: string | undefined; compact?: boolean },
-): { block: Composed; learnings: Explained[] } {
-  const { session, host, env, config, cwd } = where;
-  const now = Date.now();
-  const place = placeOf(session, { kind: "start", cwd });
-  const project = join(session, host, env, place, now);
-  const purpose: Purpose = prompt !== undefined
-    ? { occasion: "prompt", rank: (index) => rankForPrompt(index, prompt), shown: contextOf(session).shown }
-    : { occasion: compact ? "compaction" : "start", withRecord: compact };
-  const block = compose({ db: session.db, config, host, place, project, session, now }, purpose);
-  const chosen = new Set(block.learnings.map(({ card }) => card.id));
-  const learnings = block.candidates.map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
-    chosen.has(id)
-      ? { id, text, when, chosen: true, why }
-      : { id, text, when, chosen: false, why: `${against}; ${why}` }
+): Promise<{ block: Reply["block"]; learnings: Explained[] }> {
+  const start = compact ? { kind: "compacted" as const } : { kind: "start" as const, source: "startup" };
+  const { block } = await replyTo(trial, prompt === undefined ? start : { kind: "prompt", text: prompt, channel: "prompt" });
+  const chosen = new Set(block?.learnings.map(({ card }) => card.id));
+  const learnings = (block?.candidates ?? []).map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
+    chosen.has(id) ? { id, text, when, chosen: true, why } : { id, text, when, chosen: false, why: `${against}; ${why}` }
   );
   return { block, learnings };
+}
+
+/** The guards that would stop a shell command. Nothing is run. Throws if it can't be parsed. */
+export async function previewCommand(trial: Trial, command: string): Promise<Guard[]> {
+  const { breaches = [] } = await replyTo(trial, { kind: "tool", call: { kind: "shell", command } });
+  return breaches.map(({ guard }) => guard);
+}
+
+async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening): Promise<Reply> {
+  const event = { name: "preview", label: "preview", session, agent: "", cwd, startedIn: "", transcript: "", ...happening };
+  const stored = new Session(trial.db, session), place = placeOf(stored, { kind: "tool", cwd });
+  if (isOff(trial.db, place.path)) return SILENCE;
+  // A host that gets its block with each request gets the same one.
+  const host = { ...trial.host ?? hostOf(stored) ?? HOSTS[0], blockPerRequest: false };
+  const state = { ...trial, host, place, now: Date.now(), unread: unreadOf(stored), handle: await handlerOf(event) };
+  return decide(state, event).reply;
 }

@@ -1,55 +1,49 @@
+// One hook call, from top to bottom: parse the payload, load the state, decide, store, print.
+import { routeAt } from "../background/model/route.ts";
 import { loadConfig } from "../config/load.ts";
-import type { Config } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
 import { followFiles } from "../exchange/changes.ts";
-import type { HookEvent, Host } from "../hosts/host.ts";
-import { hostNamed, HOSTS } from "../hosts/mod.ts";
+import { callerOf } from "../hosts/callers.ts";
+import type { EventKind, HookEvent, Host } from "../hosts/host.ts";
 import { HOOK_MS, LIMITS } from "../limits.ts";
-import { noteRoute, routeAt } from "../background/model/route.ts";
-import { type Loaded, type Outcome, route } from "../router.ts";
-import { catchUp, isUnreadable } from "../session/catch_up.ts";
-import { type Context, contextOf } from "../session/context.ts";
-import { enter, type Entered } from "./enter.ts";
-import { join } from "../session/join.ts";
-import type { Arrival } from "./move.ts";
+import { decide, handlerOf } from "../router.ts";
+import { apply } from "../rules/apply.ts";
+import { Session } from "../session/session.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
-import { openDatabase, StoreError } from "../store/database.ts";
-import { projectAt, recordProject, updateClones } from "../store/projects.ts";
-import { Session } from "../store/sessions.ts";
+import { type Database, openDatabase, StoreError } from "../store/database.ts";
+import { updateClones } from "../store/projects.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
-import { dataFolder, type Environment, userHome } from "../system/paths.ts";
-import type { Place } from "../system/project.ts";
+import { dataFolder, type Environment } from "../system/paths.ts";
 import { NESTED, startDetached } from "../system/self.ts";
-import { hash } from "../text/hash.ts";
 import { type Json, string } from "../text/json.ts";
+import { enter, type Entered } from "./enter.ts";
 import { readPayload } from "./payload.ts";
-
-/** A tool call reads this much of the transcript again and again, rather than take the lock to store it. */
-const UNSAVED_BYTES = 192 * 1024;
+import { SILENCE, type State } from "./state.ts";
 
 /** The events before which imported learnings are brought up to date with their files. */
-const FOLLOWS_FILES: HookEvent["kind"][] = ["start", "prompt", "compacted", "subagent"];
+const FOLLOWS_FILES: EventKind[] = ["start", "prompt", "compacted", "subagent"];
 
 /** A payload that names no event is a start only if it has nothing but these, as one written by hand does. */
 const BARE_KEYS = ["session_id", "cwd", "source", "transcript_path"];
+
+/** One call, as the host made it. */
+interface Request {
+  host: Host;
+  event: HookEvent;
+  payload: Json;
+  via: string;
+  env: Environment;
+}
 
 /** Answers one hook call from stdin on stdout. Never throws: whatever goes wrong is logged, and the session goes on. */
 export async function runHook(args: string[], env: Environment): Promise<void> {
   let source = "hook";
   try {
-    const named = option(args, "--event");
-    const hostName = option(args, "--host");
-    const payload = await readPayload() ?? (named ? {} : undefined);
-    if (!payload || env.get(NESTED)) return;
-    const host = hostName ? hostNamed(hostName) : HOSTS.find((host) => host.recognises(payload)) ?? HOSTS[0];
-    if (HOSTS.some((other) => other.runsHooksOf === host.name && other.recognises(payload))) return;
-    if (host.disowns?.(payload)) return;
-    const isBare = Object.keys(payload).every((key) => BARE_KEYS.includes(key));
-    const event = host.parse(payload, string(payload.hook_event_name) || named || (isBare ? "SessionStart" : ""), env);
-    if (!event) return;
-    source = event.name;
-    await handle(host, event, payload, option(args, "--via"), env);
+    const request = await parse(args, env);
+    if (!request) return;
+    source = request.event.name;
+    await answer(request);
   } catch (error) {
     try {
       log(dataFolder(env), "error", source, messageOf(error));
@@ -57,152 +51,92 @@ export async function runHook(args: string[], env: Environment): Promise<void> {
   }
 }
 
-async function handle(host: Host, given: HookEvent, payload: Json, via: string, env: Environment): Promise<void> {
-  const home = dataFolder(env);
-  const now = Date.now();
+/** Nothing for a caller or an event that holdfast has no use for. */
+async function parse(args: string[], env: Environment): Promise<Request | undefined> {
+  const named = option(args, "--event");
+  const payload = await readPayload() ?? (named ? {} : undefined);
+  const host = payload && !env.get(NESTED) && await callerOf(payload, option(args, "--host"));
+  if (!host) return undefined;
+  const isBare = Object.keys(payload).every((key) => BARE_KEYS.includes(key));
+  const event = host.parse(payload, string(payload.hook_event_name) || named || (isBare ? "SessionStart" : ""), env);
+  return event && { host, event, payload, via: option(args, "--via"), env };
+}
+
+async function answer(request: Request): Promise<void> {
+  const { host, payload, env } = request, home = dataFolder(env), now = Date.now();
   const { config, ...settings } = await loadConfig(home);
-  const isStart = given.kind === "start";
-  for (const problem of isStart ? settings.problems : []) log(home, "error", "config", problem);
+  const mistakes = request.event.kind === "start" ? settings.problems : [];
+  for (const mistake of mistakes) log(home, "error", "config", mistake);
   const db = openDatabase(home, "hook");
-  const entered = enterEvenIfLocked({ db, host, env, event: given, now }, home);
-  if (!entered) return;
-  const { place, visited } = entered, event = { ...given, session: entered.id };
-  const remarks = isStart ? settings.problems.map((problem) => `holdfast: ${problem}`) : [];
-  const known = new Session(db, event.session);
-  const unread = entered.unstored ? undefined : unreadFor(host, event, known, home);
-  const loaded = await load(event, config, unread);
-  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home, isStart);
-  const way = routeAt({ host, env, event, payload }, known);
-  let remembers = !db.readOnly;
 
-  const decide = (): { session: Session; outcome?: Outcome } => {
-    const session = new Session(db, event.session);
-    const project = join(session, host, env, place, now);
-    const entries = (unread && catchUp(session, unread, now)) ?? [];
-    if (unread && !db.readOnly && isUnreadable(session, unread)) {
-      log(
-        home,
-        "error",
-        "transcript",
-        `found no message of the user's in ${event.transcript}, which has turns; ${host.title} may have changed its format`,
-      );
+  /** What can't be written can often still be read, and the answer matters more than the bookkeeping. */
+  const tryWriting = <Result>(write: () => Result): Result | undefined => {
+    try {
+      return write();
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      log(home, "error", request.event.name, error.message);
+      db.rollBack();
+      db.waitForLock(0);
     }
-    const context = contextOf(session, event.agent);
-    if (isTwin(context, event, via)) return { session };
-    session.about.updated = now;
-    if (way) noteRoute(session, way);
-    const read = {
-      entries,
-      hasTranscript: unread !== undefined,
-      readAgain: Boolean(unread?.afresh && unread.after.cursor),
-    };
-    const call = { db, config, host, place, project, session, context, event, now, remembers, userHome: userHome(env) };
-    return { session, outcome: route({ ...call, ...read, ...loaded, remarks, visited }) };
-  };
-  const print = (outcome: Outcome | undefined) => {
-    if (outcome && !isSilent(outcome)) writeAll(Deno.stdout, host.reply(event, outcome, payload) + "\n");
   };
 
-  // Tool calls are many, and most get no answer. Those take no lock.
-  const unwritable = db.readOnly;
-  if (event.kind === "tool") {
-    db.readOnly = true;
-    const { outcome } = decide();
-    const idle = !outcome || (isSilent(outcome) && !outcome.changed && !entered.leftDue);
-    if (idle && (unread?.bytes ?? 0) < UNSAVED_BYTES) return;
-    if (idle) db.waitForLock(0);
-    db.readOnly = unwritable;
+  const entered = enter({ db, host, env, event: request.event, now }, tryWriting);
+  if (!entered) return;
+  const event = { ...request.event, session: entered.id };
+  const state = { db, config, host, env, now, via: request.via, ...await load(db, { ...request, event }, entered, home) };
+
+  // A tool call seldom has anything that must be stored, so it doesn't wait long for the lock.
+  const isLocked = event.kind === "tool" ? db.tryToBegin(HOOK_MS.toolLock) : tryWriting(() => db.begin());
+  const { reply, effects, problems, jobs } = decide(state, event);
+  // Without the lock, another hook may have changed what was read. A stop rests on none of that.
+  const lines = tryWriting(() => apply(db, isLocked ? effects : effects.filter(({ kind }) => kind === "stop")));
+
+  // A call that is stopped once could never be made again if its stop weren't stored.
+  const { context, notice, denial } = reply.once && !lines ? SILENCE : reply;
+  const notices = [notice, ...lines ?? [], ...mistakes.map((mistake) => `holdfast: ${mistake}`)].filter(Boolean);
+  if (context || notices.length > 0) {
+    writeAll(Deno.stdout, `${host.reply(event, { context, notice: notices.join("\n"), denial }, payload)}\n`);
   }
-  let done: Outcome | undefined;
-  try {
-    db.transaction(() => {
-      const { session, outcome } = decide();
-      // The reply is printed before the commit: a hook killed in between leaves its block owed, not lost.
-      print(done = outcome);
-      if (!unwritable) session.save();
-    });
-  } catch (error) {
-    if (!(error instanceof StoreError) || done) throw error;
-    // What can't be written can often still be read, and the block matters more than the bookkeeping.
-    log(home, "error", event.name, error.message);
-    [db.readOnly, remembers] = [true, false];
-    return print(decide().outcome);
-  }
-  const jobs = [...new Set([...(entered.leftDue ? ["learn"] : []), ...done?.jobs ?? []])];
-  if (jobs.length > 0) startDetached(home, ["background", "--host", host.name, ...jobs]);
+  // The commit comes after the reply: a hook that is killed in between leaves its block owed, and not lost.
+  db.commit();
+  if (!isLocked || !lines) return;
+  for (const problem of problems) log(home, "error", "transcript", problem);
+  const due = [...new Set([...entered.jobs, ...jobs])];
+  if (due.length > 0) startDetached(home, ["background", "--host", host.name, ...due]);
   db.leave();
 }
 
-/** Where a move can't be stored, the call goes on without writing, so that guards still hold and the block still comes. */
-function enterEvenIfLocked(arrival: Arrival, home: string): Entered | undefined {
+/** The part of the state that takes time to get, and so is got before the lock is taken. */
+async function load(
+  db: Database,
+  request: Request,
+  entered: Entered,
+  home: string,
+): Promise<Pick<State, "place" | "visited" | "unread" | "route" | "handle" | "closingLines">> {
+  const { event } = request, { place, visited, scope } = entered, session = new Session(db, event.session);
+  const unread = entered.ownsTranscript ? unreadFor(request, session, home) : undefined;
   try {
-    return enter(arrival);
+    if (event.kind === "start" && !db.readOnly) updateClones(db, scope);
+    if (FOLLOWS_FILES.includes(event.kind)) await followFiles(db, scope, place.root, LIMITS.followBytes);
   } catch (error) {
-    if (!(error instanceof StoreError)) throw error;
-    log(home, "error", arrival.event.name, error.message);
-    arrival.db.readOnly = true;
-    return enter(arrival);
-  }
-}
-
-function isSilent({ context, notice }: Outcome): boolean {
-  return !context && !notice;
-}
-
-async function load(event: HookEvent, config: Config, unread: Unread | undefined): Promise<Loaded> {
-  const replies = (unread?.entries ?? []).flatMap((entry) => entry.type === "reply" ? entry.text : []);
-  if (event.kind === "turnEnd") replies.push(event.reply);
-  const isAddressed = config["learn.fromAgent"] && replies.some((reply) => reply.includes("holdfast:"));
-  const isChecked = event.kind === "tool" && event.call.kind !== "read";
-  const prepares = config["guard.enabled"] && (event.kind === "prompt" || event.kind === "start");
-  return {
-    ...(isAddressed &&
-      {
-        agent: {
-          ...await import("../rules/learnings/from_agent.ts"),
-          ...await import("../rules/learnings/closing_lines.ts"),
-        },
-      }),
-    ...(isChecked && { tool: { ...await import("../guard/call.ts"), ...await import("../guard/check.ts") } }),
-    ...(event.kind === "prompt" && event.text && { prompt: await import("../recall/prompt.ts") }),
-    ...(prepares && { guards: await import("../guard/prepare.ts") }),
-  };
-}
-
-/** The block matters more than its being up to date. */
-async function follow({ db, about }: Session, place: Place, home: string, isStart: boolean): Promise<void> {
-  try {
-    if (!db.readOnly) recordProject(db, place);
-    if (isStart && !db.readOnly) updateClones(db, about.scope || projectAt(db, place).scope);
-    await followFiles(
-      db,
-      about.checkout === place.path ? about.scope : projectAt(db, place).scope,
-      place.root,
-      LIMITS.followBytes,
-    );
-  } catch (error) {
+    // The block matters more than its being up to date.
     log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
   }
+  const replies = [...unread?.entries ?? [], event].map((one) => "reply" in one ? one.reply : "type" in one && one.type === "reply" ? one.text : "");
+  const closing = replies.some((reply) => reply.includes("holdfast:")) ? await import("../rules/learnings/closing_lines.ts") : undefined;
+  const route = routeAt(request, session);
+  return { place, visited, unread, route, handle: await handlerOf(event), closingLines: closing?.closingLines };
 }
 
 /** Reads the main transcript onward. A subagent's own events leave it alone, unless they need the user's latest words. */
-function unreadFor(host: Host, event: HookEvent, session: Session, home: string): Unread | undefined {
+function unreadFor({ host, event }: Request, session: Session, home: string): Unread | undefined {
   if (!event.session || (event.agent && event.kind !== "subagent" && event.kind !== "tool")) return undefined;
   try {
     return readUnread(host, event.transcript, session, performance.now() + HOOK_MS.transcript);
   } catch (error) {
     log(home, "error", event.name, `cannot read the transcript: ${messageOf(error)}`);
   }
-}
-
-/** Registered both in settings and as a plugin, we are called twice for each event. The second call does nothing. */
-function isTwin(context: Context, event: HookEvent, via: string): boolean {
-  const about = event.kind === "prompt" ? event.text : event.kind === "tool" ? JSON.stringify(event.call) : "";
-  const digest = hash(`${event.label} ${about.length} ${about.slice(0, 100)}`);
-  const last = context.lastCall;
-  const twin = last?.digest === digest && last.via !== via;
-  context.lastCall = twin ? null : { digest, via };
-  return twin;
 }
 
 /** node:util's parser would add a third to a hook's time. */

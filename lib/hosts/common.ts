@@ -1,6 +1,5 @@
-import type { ToolCall } from "../guard/call.ts";
 import { type Json, objects, string } from "../text/json.ts";
-import type { Answer, Channel, Entry, EventKind, HookEvent, Occurrence } from "./host.ts";
+import type { Answer, Channel, Entry, EventKind, HookEvent, Occurrence, ToolCall } from "./host.ts";
 import { ownWords } from "./own_words.ts";
 
 /** The events that need no more than the payload fields that hosts share. */
@@ -62,10 +61,10 @@ export function textOf(content: unknown): string {
   return objects(content).map((part) => string(part.text)).filter(Boolean).join("\n");
 }
 
-type Said = Extract<Entry, { type: "said" }>;
+type SaidEntry = Extract<Entry, { type: "said" }>;
 
 /** The entry for a message in the user's role, if any of it is the user's. */
-export function said(message: string, channel: Channel, more: Partial<Said> = {}): Entry[] {
+export function said(message: string, channel: Channel, more: Partial<SaidEntry> = {}): Entry[] {
   const words = typed(message, channel);
   return words.text ? [{ type: "said", ...words, ...more }] : [];
 }

@@ -1,7 +1,12 @@
-import type { ToolCall } from "../guard/call.ts";
 import type { Environment } from "../system/paths.ts";
 import type { Json } from "../text/json.ts";
 import type { ModelCommand } from "./model_command.ts";
+
+/** A call of a host's shell, patch or file tool. `folder` is where a command runs, if not in the working directory. */
+export type ToolCall =
+  | { kind: "shell"; command: string; folder?: string }
+  | { kind: "patch"; patch: string }
+  | { kind: "read" | "write"; path: string };
 
 /** What every hook call has. Strings that the payload lacks are empty. */
 export interface Occurrence {
@@ -53,7 +58,7 @@ export interface Answer {
   context: string;
   notice: string;
   /** The tool call must not be made, and this is the reason that the model gets. */
-  denial?: string;
+  denial?: string | undefined;
 }
 
 /**
@@ -181,18 +186,14 @@ export interface Host {
   /** For `--host`, and the name of its executable. */
   name: string;
   title: string;
-  /** Whether a payload that came with no `--host` is surely this host's. */
-  recognises(payload: Json): boolean;
-  /** Whether a payload shows that another program is running this host's hooks. */
-  disowns?(payload: Json): boolean;
-  /** Another host whose hooks this one runs too, though it has its own. */
-  runsHooksOf?: string;
   /** Undefined for an event that holdfast has no use for. */
   parse(payload: Json, name: string, env: Environment): HookEvent | undefined;
   /** The hook's stdout for an answer that isn't empty. */
   reply(event: HookEvent, answer: Answer, payload: Json): string;
   /** The host keeps no block for us, so it goes with each request and not with the start. */
   blockPerRequest: boolean;
+  /** The answer to the event before a compaction goes to the host's summariser. */
+  steersSummary?: boolean;
   /** No event follows a compaction, and it keeps what is added while it runs. So its block goes out at once. */
   compactsAside?: boolean;
   /** How much of the user's latest prompts the host itself carries through a compaction. */

@@ -3,10 +3,11 @@ import { ownSentences } from "./prose.ts";
 import { clip } from "../text/strings.ts";
 import { ACTIONS } from "./actions.ts";
 import { TOOLS, WORDLIKE } from "../shell/programs.ts";
-import { type Check, type CommandCheck, commandCheck, type Reading } from "../shell/check.ts";
+import { type Check, type CommandCheck, commandCheck } from "../shell/check.ts";
 import { Scanner } from "./scanner.ts";
 import { actionCheck, deed, patternsIn, place, rivalsOf, type Target, thing } from "./targets.ts";
 
+type Reading = { act: "forbid"; rule: Check; quote: string } | { act: "allow"; rule: Target; lasting: boolean } | { act: "waive"; rule: CommandCheck; lasting: boolean } | { act: "undo" };
 /** A form of clause: reads one at the scanner's place, or returns nothing. */
 type Form = (scanner: Scanner) => Said[] | undefined | false;
 type Said = Check | Exclude<Reading, { act: "forbid" }>;

@@ -3,7 +3,7 @@ import process from "node:process";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
-import { givesGuard } from "../guard/learnt.ts";
+import { guardsOfLearning } from "../store/guards.ts";
 import { here, named } from "../rules/learnings/find.ts";
 import { forget } from "../rules/learnings/forget.ts";
 import { remember } from "../rules/learnings/remember.ts";
@@ -105,7 +105,7 @@ function find(db: Database, { query }: { query: string }): string {
 function retire(db: Database, { id }: { id: string }): string {
   const learning = named(db, id, scopesOf(here(db), false));
   if (learning.pinned) throw new Error(`${learning.id} is pinned, so only the user can forget it.`);
-  if (givesGuard(db, learning)) {
+  if (guardsOfLearning(db, learning.id).length > 0) {
     tell(db, "proposed", learning.id);
     throw new Error(
       `${learning.id} is a rule of the user's that stops calls, so it stays. They will see your proposal.`,

@@ -1,7 +1,12 @@
-import { MESSAGES } from "../session/messages.ts";
-import { NOTES } from "../session/notes.ts";
-import type { Session } from "../store/sessions.ts";
-import type { Card, LearningIndex } from "../store/learning_index.ts";
+import type { Config } from "../config/settings.ts";
+import { latestMessages } from "../session/messages.ts";
+import type { Session } from "../session/session.ts";
+import type { Database } from "../store/database.ts";
+import { type Card, LearningIndex } from "../store/learning_index.ts";
+import type { Project } from "../store/projects.ts";
+import { scopesOf } from "../store/scopes.ts";
+import { NOTES } from "../store/tables.ts";
+import { matchesGlob } from "../text/glob.ts";
 import { TIER } from "../store/learnings.ts";
 import type { Place } from "../system/project.ts";
 import { terms } from "../text/terms.ts";
@@ -19,6 +24,9 @@ export interface Ranked {
 
 const TOPIC_TERMS = 60;
 
+/** How many of one call's files are looked at. */
+const MOST_FILES = 100;
+
 const TIER_REASONS = [
   "unverified pool entry",
   "trusted pool entry",
@@ -26,6 +34,19 @@ const TIER_REASONS = [
   "standing preference",
   "pinned",
 ];
+
+/** The learnings that apply in a project. */
+export function indexOf({ db, config, project }: { db: Database; config: Config; project: Project }): LearningIndex {
+  return new LearningIndex(db, scopesOf(project, config["pool.unverified"]));
+}
+
+/** The ids of the rules that a call's files fall under. `filesOf` is called only if there are such rules. */
+export function rulesTouched(index: LearningIndex, filesOf: () => string[]): string[] {
+  const files = index.hasPathRules() ? filesOf().slice(0, MOST_FILES).map((file) => file.slice(0, 500)) : [];
+  return (files.length > 0 ? index.forPaths(files) : [])
+    .filter(({ paths }) => paths.split("\n").some((glob) => files.some((file) => matchesGlob(glob, file))))
+    .map(({ id }) => id);
+}
 
 /** For a start: pinned, then preferences, then the rest; within each, what fits the project's stack and branch first. */
 export function rankForStart(index: LearningIndex, place: Place, limit: number): Ranked[] {
@@ -40,7 +61,7 @@ export function rankForCompaction(index: LearningIndex, session: Session, limit:
   const usual = byTier(index, limit);
   const notes = session.rows(NOTES).filter(({ kind }) => kind !== "other").slice(-6);
   const about = terms(
-    [...notes, ...session.rows(MESSAGES).slice(-4).reverse()].map(({ text }) => text.slice(0, 300)).join("\n"),
+    [...notes, ...latestMessages(session).slice(-4).reverse()].map(({ text }) => text.slice(0, 300)).join("\n"),
   );
   return [
     ...newest.filter(({ updated }) => updated >= session.about.started).map((card) => ({

@@ -1,15 +1,16 @@
 // The user's messages come from the record. The rest is read from the host's transcript, and never copied.
+import { hear } from "../rules/hear.ts";
+import { Draft, type Session } from "../session/session.ts";
+import { PROGRESS } from "../store/tables.ts";
 import type { Entry, Host, Line } from "../hosts/host.ts";
 import { checkQuery } from "./search.ts";
 import type { Database } from "../store/database.ts";
-import { Session } from "../store/sessions.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
 import { clip, literally } from "../text/strings.ts";
 import { withoutHidden } from "../session/hidden.ts";
 import { ownRows } from "../session/own_rows.ts";
-import { hostOf, readInMemory } from "../rules/read_to_end.ts";
+import { caughtUp, hostOf } from "../rules/read_to_end.ts";
 import { readLines, rowOf, transcriptSize } from "../session/transcript.ts";
-import { READING } from "../session/unread.ts";
 import { liveMessages } from "../rules/standing.ts";
 
 /** One place where the words were found. */
@@ -46,11 +47,12 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
   const hits: Hit[] = [];
   for (const [i, id] of ids.entries()) {
     if (hits.length > limit || (i > 0 && performance.now() > deadline)) return { hits: hits.slice(-limit), more: true };
-    const session = new Session(db, id);
-    const { transcript, cursor } = session.row(READING);
+    const session = new Draft(db, id);
+    const { transcript, cursor } = session.row(PROGRESS);
     const host = hostOf(session);
     const size = host && transcriptSize(host, transcript);
-    if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) readInMemory(session, Infinity);
+    if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) caughtUp(session);
+    else hear(session);
     const said = liveMessages(session).filter(({ text }) => holds(text)).map(({ at, text }): Hit => ({
       session: id,
       who: "user",
@@ -74,7 +76,7 @@ function inTranscript(
   const isOwn = ownRows(session);
   const hits: Hit[] = [];
   const recent: Line[] = [];
-  for (const line of readLines(host, session.row(READING).transcript, 0)) {
+  for (const line of readLines(host, session.row(PROGRESS).transcript, 0)) {
     if (line.text.length < 100_000 && recent.push(line) > 12) recent.shift();
     if (!likely.test(line.text)) continue;
     const row = rowOf(host, line, {}), { at } = row;

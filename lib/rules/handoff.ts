@@ -1,13 +1,15 @@
 import { DAY, LIMITS } from "../limits.ts";
-import type { Database } from "../store/database.ts";
-import { clearHandoff, offerHandoff, pendingHandoffs } from "../store/handoffs.ts";
+import { offerHandoff, pendingHandoffs } from "../store/handoffs.ts";
 import { isOff } from "../store/pauses.ts";
-import { hostIdOf, type Listed, listSessions, Session } from "../store/sessions.ts";
+import { hostIdOf, type Listed, listSessions } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "../session/inherit.ts";
-import { MESSAGES } from "../session/messages.ts";
-import { standingOf } from "./standing.ts";
+import { latestMessages } from "../session/messages.ts";
+import { type Draft, Session } from "../session/session.ts";
+import { MESSAGES } from "../store/tables.ts";
+import { hear } from "./hear.ts";
+import { instructionsIn, standingOf } from "./standing.ts";
 
 /** How a session is named to people: enough of its id to tell it from the others of a project. */
 export function shortId(record: string): string {
@@ -28,21 +30,26 @@ export function handOff(session: Session, worktree: string, now: number): number
   return now + LIMITS.handoffDays * DAY;
 }
 
-/** Starts a new session from the one on offer in its project, or points to the last one. Returns a line for the user. */
-export function receiveHandoff(session: Session, now: number, guardsOf?: (session: Session) => string[]): string {
+/** The session before this one in its worktree. */
+export function sessionBefore({ db, id, about }: Session): Listed | undefined {
+  return listSessions(db, about.checkout).find((other) => other.id !== id && other.root === about.root);
+}
+
+/** Starts a new session from the one on offer in its project, if any is. Returns a line for the user then. */
+export function receiveHandoff(session: Draft, now: number): string | undefined {
   const { db, id, about } = session;
-  if (!id || db.readOnly || session.rows(MESSAGES).length > 0) return "";
-  const last = listSessions(db, about.checkout).find((other) => other.id !== id && other.root === about.root);
+  if (!id || latestMessages(session).length > 0) return undefined;
   // A worktree with work of its own leaves another's offer alone. A new one is where the user has gone on.
   const offers = pendingHandoffs(db, about.checkout, now).filter((offer) => offer.session !== id);
   const offered = (offers.find(({ worktree }) => worktree === about.root) ??
-    offers.find(({ worktree }) => !last || !stat(worktree)))?.session;
-  if (!offered) return last ? hint(db, last, now, guardsOf) : "";
+    offers.find(({ worktree }) => !sessionBefore(session) || !stat(worktree)))?.session;
+  if (!offered) return undefined;
   const parent = new Session(db, offered);
   const messages = parent.rows(MESSAGES).filter(({ gone }) => !gone);
   inherit(session, parent, messages, { source: "handed", key: "" });
-  session.defer((db) => clearHandoff(db, offered));
-  const { instructions } = standingOf(session);
+  session.also({ kind: "handoffTaken", from: offered });
+  hear(session);
+  const instructions = instructionsIn(standingOf(session));
   return `holdfast: this session starts from the handoff of session ${shortId(offered)}: ` +
     `${count(messages.length, "message")}, ${count(instructions.length, "instruction")}`;
 }
@@ -50,18 +57,4 @@ export function receiveHandoff(session: Session, now: number, guardsOf?: (sessio
 /** Whether a session began with a handoff. */
 export function wasHanded(session: Session): boolean {
   return session.about.parent !== "" && session.rows(MESSAGES).some(({ source }) => source === "handed");
-}
-
-function hint(db: Database, last: Listed, now: number, guardsOf?: (session: Session) => string[]): string {
-  if (last.updated < now - LIMITS.handoffDays * DAY) return "";
-  // What became a learning comes along anyway.
-  const session = new Session(db, last.id), { instructions } = standingOf(session);
-  const guarded = new Set(
-    guardsOf?.(session).filter((words) => !instructions.some(({ quote }) => quote.includes(words))),
-  );
-  const left = instructions.filter(({ learning }) => !learning).length + guarded.size;
-  return left === 0
-    ? ""
-    : `holdfast: the last session here had ${count(left, "standing instruction")} that this one doesn't. ` +
-      `To carry them over, run \`holdfast handoff ${shortId(last.id)}\` and start a new session.`;
 }

@@ -1,124 +1,168 @@
-// What follows from a message with no model, and what is undone when it is withdrawn.
-import { formsIn } from "../language/forms.ts";
-import { announce, announceLesson } from "./learnings/notices.ts";
-import { related, remember } from "./learnings/remember.ts";
-import { isSwap, supersedes, SWAP } from "../language/supersede.ts";
-import { LIMITS } from "../limits.ts";
-import { erasedSince, wasErased } from "../store/erased.ts";
-import {
-  learningById,
-  learningsOfSession,
-  learningsQuoting,
-  predecessorsOf,
-  saveLearning,
-} from "../store/learnings.ts";
-import { GLOBAL } from "../store/scopes.ts";
-import type { Session } from "../store/sessions.ts";
+// Each message is read once, when it arrives. What the reader finds is stored as verdicts, and folded into what stands.
 import { ownSentences } from "../language/prose.ts";
-import { contextOf } from "../session/context.ts";
-import { type Message, MESSAGES } from "../session/messages.ts";
-import { CUT, overlaps, type Verdict, VERDICTS } from "./standing.ts";
+import { type Finding, readMessage } from "../language/read.ts";
+import { isSwap, supersedes } from "../language/supersede.ts";
+import { LIMITS } from "../limits.ts";
+import { latestMessages, refold } from "../session/messages.ts";
+import { Draft } from "../session/session.ts";
+import type { Database } from "../store/database.ts";
+import { erasedSince, wasErased } from "../store/erased.ts";
+import { learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
+import { plainForm } from "../text/hash.ts";
+import { fold, ruleId } from "./fold.ts";
+import { related, weigh } from "./learnings/remember.ts";
+import { CUT } from "./standing.ts";
 
-/** How many of the latest verdicts a new message is compared with, so that a long session doesn't slow its hooks. */
-const MOST_COMPARED = 100;
+type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
 
-/** Takes the explicit forms of a new message as verdicts and learnings, and notes what it plainly contradicts. */
-export function derive(session: Session, message: Message): void {
-  if (message.channel === "plan") return;
-  absorbFragments(session, message);
-  const { db } = session;
-  // Words from before an erasure may be read after it.
-  for (const sentence of erasedSince(db, message.at) ? ownSentences(message.text) : []) {
-    if (wasErased(db, sentence, message.scope, message.at)) message.text = message.text.replace(sentence, CUT);
+/** How much of each end of a long message a hook reads. */
+const END_CHARS = 3_000;
+/** How many sentences of a new message are compared with how many of the latest instructions. */
+const MOST_COMPARED = { sentences: 40, instructions: 100, swaps: 5 };
+
+/**
+ * Reads the messages that are unread, and brings what stands up to date. New messages at the end are only added to it.
+ * `extent` is how much of a long message is read.
+ */
+export function hear(session: Draft, extent: "ends" | "whole" = "ends"): void {
+  const [stored] = session.rows(STANDING);
+  if (stored && !session.hasChanged(MESSAGES)) return;
+  const latest = latestMessages(session), known = latest.findIndex(({ id }) => id === stored?.last) + 1;
+  const goesOn = stored && known > 0;
+  const earlier = Map.groupBy(goesOn ? [] : session.rows(VERDICTS), ({ since }) => since);
+  let standing = goesOn ? stored : STANDING.blank;
+  for (const message of goesOn ? latest.slice(known) : session.rows(MESSAGES)) {
+    const given = earlier.get(message.id) ?? [];
+    const isUnread = !message.gone && message.read !== "whole" && message.read !== extent;
+    const found = isUnread ? verdictsOn(session, message, extent, standing, given) : [];
+    const from = { message: message.id, since: message.id, at: message.at };
+    const added = found.map((verdict) => session.add(VERDICTS, { ...from, ...verdict }));
+    standing = fold(standing, session.id, message, [...given, ...added]);
   }
-  contradict(session, message);
-  for (const { quote, lesson, everywhere } of formsIn(message.text)) {
-    const words = { message: message.id, quote };
-    if ([quote, lesson].some((text) => text && wasErased(db, text, message.scope, message.at))) {
-      message.text = message.text.replace(quote, CUT);
-    } else if (!session.rows(VERDICTS).some((verdict) => overlaps(verdict, words))) {
-      const fits = lesson && lesson.length <= LIMITS.learningChars && !db.readOnly;
-      const learning = fits ? learn(session, message, quote, lesson, everywhere) : "";
-      session.add(VERDICTS, { ...words, learning, at: message.at });
-    }
+  session.put(STANDING, standing);
+}
+
+/** A stored session, with what stands worked out if that is missing. */
+export function heard(db: Database, id: string): Draft {
+  const session = new Draft(db, id);
+  hear(session);
+  return session;
+}
+
+/** Adds verdicts of the model's or the user's, which may be on any message, and works out again what stands. */
+export function give(session: Draft, verdicts: Omit<Verdict, "id">[]): void {
+  for (const verdict of verdicts) session.add(VERDICTS, verdict);
+  refold(session);
+  hear(session);
+}
+
+/** Takes the words of some messages that are gone out of the verdicts. Returns the learnings that they had made. */
+export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
+  const ids = new Set(messages.map(({ id }) => id));
+  // What a message lifted stands again without it. A command only happened to come after it.
+  const own = session.rows(VERDICTS).filter((one) => ids.has(one.message) || (ids.has(one.since) && one.judge !== "command"));
+  for (const verdict of own) session.put(VERDICTS, { ...verdict, quote: "", because: "", ruling: { act: "erased" } });
+  refold(session);
+  return own.flatMap(({ ruling }) => ruling.act === "stands" && ruling.learning ? ruling.learning : []);
+}
+
+/** Undoes what came of some messages that the user took back, with the learnings that only they had taught. */
+export function withdraw(session: Draft, messages: Message[]): void {
+  if (messages.length === 0) return;
+  const { db, id } = session;
+  const said = eraseVerdicts(session, messages).flatMap((learning) => learningById(db, learning) ?? []);
+  const distilled = learningsOfSession(db, id)
+    .filter(({ quote }) => quote && messages.some(({ judged, text }) => judged && text.includes(quote)));
+  for (const learning of new Map([...said, ...distilled].map((one) => [one.id, one])).values()) {
+    const { state, pinned, confirmed, quote } = learning;
+    if (state !== "active" || pinned || confirmed > 0 || learning.session !== id) continue;
+    if (!session.rows(MESSAGES).some(({ text }) => text.includes(quote))) session.also({ kind: "unteach", learning: learning.id });
   }
 }
 
-/** Returns the id of the learning. */
-function learn(session: Session, message: Message, quote: string, text: string, everywhere = false): string {
-  const { db, id } = session;
-  // A fork's transcript holds copies of old messages, whose learnings may have been edited since.
-  const quoting = message.source === "hook" ? [] : learningsQuoting(db, quote);
-  const old = quoting.find(({ created, scope }) =>
-    created >= message.at - 60_000 && (scope === message.scope || scope === GLOBAL)
-  );
-  if (old) return old.id;
-  const scope = everywhere ? GLOBAL : message.scope;
-  const draft = { text, scope, kind: "preference", confidence: 0.9, origin: "said", session: id, quote } as const;
-  const result = remember(db, { ...draft, checkout: session.about.checkout }, message.at);
-  if (result.outcome === "refused") return result.because?.id ?? "";
-  announceLesson(session, result, "said");
-  contextOf(session).shown.push(result.learning.id);
-  return result.learning.id;
+/** Reads a message and marks it as read. Returns the verdicts on it that are not among those `given` already. */
+function verdictsOn(
+  session: Draft,
+  message: Message,
+  extent: "ends" | "whole",
+  standing: Standing,
+  given: Verdict[],
+): NewVerdict[] {
+  const text = withoutErased(session.db, message), words = extent === "whole" ? text : endsOf(text);
+  session.put(MESSAGES, { ...message, text, read: words === text ? "whole" : "ends" });
+  // The agent wrote a plan's title.
+  if (message.channel === "plan") return [];
+  // Text that was kept by command is an instruction already, and is no answer to anything.
+  const findings = readMessage(words, message.asked).filter(({ act }) => message.channel !== "kept" || act === "forbids");
+  const isGiven = (verdict: NewVerdict) =>
+    given.some(({ quote, ruling }) => quote === verdict.quote && JSON.stringify(ruling) === JSON.stringify(verdict.ruling));
+  const isJudged = ({ quote }: Finding) =>
+    given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
+  return [
+    ...message.channel === "kept" ? [] : contradicted(session, message, words, findings, standing),
+    ...findings.flatMap((finding): NewVerdict[] => {
+      const { quote, ...ruling } = finding;
+      if (finding.act !== "stands") return [{ quote, ruling } as NewVerdict];
+      return isJudged(finding) ? [] : [{ quote, ruling: { act: "stands", learning: teach(session, message, finding) } }];
+    }),
+  ].filter((verdict) => !isGiven(verdict));
+}
+
+/** A message's text without the sentences that were erased since it was said, as it may be read after that. */
+function withoutErased(db: Database, { text, scope, at }: Message): string {
+  if (!erasedSince(db, at)) return text;
+  const forms = readMessage(text).filter((finding) => finding.act === "stands");
+  const isErased = (words: string | undefined) => words && wasErased(db, words, scope, at);
+  return [...forms.filter(({ quote, lesson }) => isErased(quote) || isErased(lesson)).map(({ quote }) => quote), ...ownSentences(text).filter(isErased)]
+    .reduce((rest, words) => rest.replace(words, CUT), text);
+}
+
+/** The whole lines or sentences at the two ends of a long text. A fence that opens or closes between them still does. */
+function endsOf(text: string): string {
+  if (text.length <= 3 * END_CHARS) return text;
+  const head = /^[^]*(?:\n|[.!?] )/.exec(text.slice(0, END_CHARS))?.[0] ?? "";
+  const tail = /(?:\n|[.!?] )([^]*)/.exec(text.slice(-END_CHARS))?.[1] ?? "";
+  const fences = text.slice(head.length, text.length - tail.length).match(/^\s*```/gm)?.length ?? 0;
+  return `${head}\n\n${fences % 2 === 1 ? "```\n" : ""}${tail}`;
 }
 
 /** "Use pnpm, not npm" ends an instruction to use npm, and keeps such a learning out of this session. */
-function contradict(session: Session, message: Message): void {
-  const hasVerdicts = session.rows(VERDICTS).length > 0;
-  if (!hasVerdicts && !SWAP.test(message.text)) return;
-  const sentences = ownSentences(message.text).slice(0, 40);
-  message.overrules = sentences.filter(isSwap).slice(0, 5).flatMap((swap) =>
-    related(session.db, swap, [message.scope, GLOBAL], 4)
-      .filter(({ text, updated }) => updated <= message.at && supersedes(swap, text)).map(({ id }) => id)
+function contradicted(session: Draft, message: Message, words: string, findings: Finding[], { rules }: Standing): NewVerdict[] {
+  const sentences = ownSentences(words).slice(0, MOST_COMPARED.sentences);
+  const lifted = rules.filter(({ state, isInstruction }) => state === "standing" && isInstruction)
+    .slice(-MOST_COMPARED.instructions).flatMap((rule): NewVerdict[] => {
+      const because = sentences.find((sentence) => supersedes(sentence, rule.quote));
+      return because ? [{ message: rule.message, quote: rule.quote, ruling: { act: "lifted" }, because }] : [];
+    });
+  const lessons = findings.flatMap((finding) => finding.act === "stands" && finding.lesson ? finding.quote : []);
+  const overruled = [...new Set([...sentences.filter(isSwap), ...lessons])].slice(0, MOST_COMPARED.swaps).flatMap((quote) =>
+    related(session.db, quote, [message.scope, GLOBAL], 4)
+      .filter(({ text, updated }) => updated <= message.at && supersedes(quote, text))
+      .map(({ id }): NewVerdict => ({ quote, ruling: { act: "overrules", learning: id } }))
   );
-  if (!hasVerdicts) return;
-  const verdicts = session.rows(VERDICTS);
-  const isEarlier = (id: number) => session.rows(MESSAGES).some((one) => one.id === id && one.place < message.place);
-  for (const verdict of verdicts.slice(-MOST_COMPARED)) {
-    if (verdict.ruling !== "stands" || !sentences.some((sentence) => supersedes(sentence, verdict.quote))) continue;
-    if (isEarlier(verdict.message) && verdicts.findLast((later) => overlaps(verdict, later)) === verdict) {
-      session.add(VERDICTS, { ...verdict, ruling: "lifted", judge: "form", at: message.at });
-    }
-  }
+  return [...lifted, ...overruled];
 }
 
-/** The whole message takes the place of the sentences that format 1 kept of it. */
-function absorbFragments(session: Session, message: Message): void {
-  const messages = session.rows(MESSAGES);
-  if (messages[0]!.source !== "fragment") return;
-  for (
-    const part of messages.filter(({ source, text }) => source === "fragment" && text && message.text.includes(text))
-  ) {
-    for (const verdict of session.rows(VERDICTS)) if (verdict.message === part.id) verdict.message = message.id;
-    messages.splice(messages.indexOf(part), 1);
-  }
-}
+/** Has words that are meant for good saved as a learning. Returns its id, or nothing if they are only for this session. */
+function teach(session: Draft, message: Message, { quote, lesson, everywhere }: Extract<Finding, { act: "stands" }>): string {
+  if (!lesson || lesson.length > LIMITS.learningChars) return "";
+  const { db, about } = session, scope = everywhere ? GLOBAL : message.scope;
+  // A fork's transcript holds copies of old messages, whose learnings may have been edited since.
+  const quoting = message.source === "hook" ? [] : learningsQuoting(db, quote);
+  const old = quoting.find((one) => one.created >= message.at - 60_000 && [message.scope, GLOBAL].includes(one.scope));
+  if (old) return old.id;
 
-/** Takes a message's words out of the record, with their verdicts, which it returns. Its hash stays, to know it again. */
-export function empty(session: Session, message: Message): Verdict[] {
-  Object.assign(message, { gone: true, text: "", asked: "", overrules: [] });
-  const verdicts = session.rows(VERDICTS);
-  const own = verdicts.filter((verdict) => verdict.message === message.id);
-  for (const verdict of own) verdicts.splice(verdicts.indexOf(verdict), 1);
-  return own;
-}
-
-/** Takes a message out of the record, and retires the learnings that only it had taught. */
-export function withdraw(session: Session, message: Message): void {
-  const { db } = session;
-  const said = message.text;
-  const own = empty(session, message);
-  if (db.readOnly || !said) return;
-  const taught = own.flatMap(({ learning }) => learningById(db, learning) ?? [])
-    .concat(
-      message.judged ? learningsOfSession(db, session.id).filter(({ quote }) => quote && said.includes(quote)) : [],
-    );
-  for (const learning of new Map(taught.map((one) => [one.id, one])).values()) {
-    const { id, state, pinned, confirmed, quote } = learning;
-    if (state !== "active" || pinned || confirmed > 0 || learning.session !== session.id) continue;
-    if (session.rows(MESSAGES).some(({ text }) => text.includes(quote))) continue;
-    saveLearning(db, { ...learning, state: "archived" });
-    for (const old of predecessorsOf(db, id)) saveLearning(db, { ...old, state: "active", successor: "" });
-    announce(session, "withdrew", learning, "said");
-  }
+  const taught = { text: lesson, scope, kind: "preference", confidence: 0.9, origin: "said", session: session.id, quote } as const;
+  const { isRefused, known } = weigh(db, taught, message.at);
+  if (isRefused) return known?.id ?? "";
+  const earlier = session.pending.flatMap((write) => write.kind === "teach" ? write.lesson : [])
+    .find((other) => other.scope === scope && plainForm(other.text) === plainForm(lesson));
+  let id = known?.id ?? earlier?.id ?? ruleId(session.id, { message: message.id, quote });
+  // A session's id may come again after its record has expired, and its learnings outlast it.
+  while (!known && learningById(db, id)) id = ruleId(id, { message: message.id, quote });
+  session.also({ kind: "teach", lesson: { ...taught, id, checkout: about.checkout }, at: message.at });
+  session.patch(CONTEXTS, { shown: [...session.row(CONTEXTS, "").shown, id] }, "");
+  return id;
 }

@@ -1,38 +1,29 @@
-// Outside a hook there is time for a whole transcript.
+// Outside a hook there is time for a whole transcript, and for the whole of a long message.
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
+import { catchUp } from "../session/catch_up.ts";
+import { refold } from "../session/messages.ts";
+import { type Draft, Session } from "../session/session.ts";
+import { readUnread, type Unread } from "../session/unread.ts";
 import { lastingAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
-import { Session, updateSession } from "../store/sessions.ts";
-import { catchUp } from "../session/catch_up.ts";
-import { READING, readUnread, type Unread } from "../session/unread.ts";
+import { MESSAGES, PROGRESS } from "../store/tables.ts";
+import { changeSession } from "./apply.ts";
+import { hear, withdraw } from "./hear.ts";
 
 /** Stores what a session's transcript has that its record lacks. Needs no model. */
 export function readToEnd(db: Database, id: string): void {
   // A hook may get in between the reading and the lock.
   for (let tries = 0; tries < 3; tries++) {
     const unread = unreadOf(new Session(db, id));
-    if (!unread || updateSession(db, id, (session) => catchUp(session, unread, Date.now()))) return;
+    if (changeSession(db, id, (session) => takeAll(session, unread))) return;
   }
 }
 
 /** A session as a hook would find it now. Nothing is written, so this works on a store that is read-only. */
-export function caughtUp(db: Database, id: string): Session {
-  return readInMemory(new Session(db, id));
-}
-
-/** Takes the rest of a session's transcript into it, and stores nothing. */
-export function readInMemory(session: Session, deadline?: number): Session {
-  const { db } = session;
-  const unread = unreadOf(session, deadline);
-  const { readOnly } = db;
-  db.readOnly = true;
-  try {
-    if (unread) catchUp(session, unread, Date.now());
-  } finally {
-    db.readOnly = readOnly;
-  }
+export function caughtUp(session: Draft): Draft {
+  takeAll(session, unreadOf(session));
   return session;
 }
 
@@ -41,8 +32,18 @@ export function hostOf({ about }: Session): Host | undefined {
   return HOSTS.find(({ name }) => name === about.host);
 }
 
-function unreadOf(session: Session, deadline?: number): Unread | undefined {
+/** Returns false if a hook has read on in the transcript meanwhile. */
+function takeAll(session: Draft, unread: Unread | undefined): boolean {
+  const taken = unread && catchUp(session, unread, Date.now());
+  withdraw(session, taken?.withdrawn ?? []);
+  if (session.rows(MESSAGES).some(({ read }) => read === "ends")) refold(session);
+  hear(session, "whole");
+  return !unread || taken !== undefined;
+}
+
+/** All that is new in a session's transcript, unless the session is away or holdfast is off there. */
+export function unreadOf(session: Session): Unread | undefined {
   const { db, id, about } = session, host = hostOf(session);
   if (!host || isOff(db, about.checkout) || lastingAbsence(db, id)) return undefined;
-  return readUnread(host, session.row(READING).transcript, session, deadline);
+  return readUnread(host, session.row(PROGRESS).transcript, session);
 }

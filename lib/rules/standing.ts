@@ -1,90 +1,69 @@
-// Instructions are a pure function of the messages and the verdicts on them.
+// What stands in a session, as the stored fold and the learnings of today have it.
+import type { Session } from "../session/session.ts";
 import { fatesOf } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import type { Session, Table } from "../store/sessions.ts";
+import { type Message, MESSAGES, type Rule, STANDING, type Standing, type Words } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
-import { type Message, MESSAGES } from "../session/messages.ts";
-
-/** A ruling on some words of a message. Of those on the same words, the last one counts. */
-export interface Verdict {
-  id: number;
-  /** The message's id. */
-  message: number;
-  /** `lifted` words stay in the record as history. `dropped` ones are no longer restored at all. */
-  ruling: "stands" | "lifted" | "dropped";
-  /** An explicit form in the user's words, a command of the user's, or a model that quoted the words. */
-  judge: "form" | "command" | "model";
-  /** The learning that the words made. */
-  learning: string;
-  at: number;
-  quote: string;
-}
-
-/** A session's verdicts, in the order given. */
-export const VERDICTS: Table<Verdict> = {
-  name: "verdicts",
-  key: "id",
-  blank: { id: 0, message: 0, ruling: "stands", judge: "form", learning: "", at: 0, quote: "" },
-};
 
 /** What stands in a message for words that are not restored. */
 export const CUT = "[…]";
 
-/** Whether two verdicts are about the same words. */
-export function overlaps(a: Pick<Verdict, "message" | "quote">, b: Pick<Verdict, "message" | "quote">): boolean {
-  return a.message === b.message && (a.quote.includes(b.quote) || b.quote.includes(a.quote));
+/**
+ * What stands in a session that `hear` has brought up to date. A rule whose learning has since been forgotten, edited or
+ * replaced, here or anywhere, counts as dropped, and dropped words allow and overrule nothing.
+ */
+export function standingOf(session: Session): Standing {
+  const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
+  const dropped = [...stored.dropped, ...outdated.flatMap(copiesOf)];
+  const holds = ({ message, quote }: Words) => !dropped.some((one) => one.message === message && one.quote.includes(quote));
+  // A rule that has ended in this session must not come back to it as a learning.
+  const ended = stored.rules.filter((rule) => rule.state !== "standing" && !outdated.includes(rule))
+    .map(({ id, message, quote }) => ({ learning: id, message, quote }));
+  return {
+    ...stored,
+    rules: stored.rules.map((rule) => outdated.includes(rule) ? { ...rule, state: "dropped" } : rule),
+    permits: stored.permits.filter(holds),
+    dropped,
+    overruled: [...stored.overruled.filter(holds), ...ended],
+  };
 }
 
-/** The record as it may be restored or enforced, and the verdicts that make instructions of it or cut it, in order. */
-export function standingOf(session: Session): { messages: Message[]; instructions: Verdict[]; withdrawn: Verdict[] } {
-  const byMessage = Map.groupBy(session.rows(VERDICTS), ({ message }) => message);
-  const outdated = outdatedIn(session);
-  const instructions: Verdict[] = [], withdrawn: Verdict[] = [];
-  const messages = session.rows(MESSAGES).flatMap((message) => {
-    if (message.gone) return [];
-    const verdicts = byMessage.get(message.id);
-    if (!verdicts) return message;
-    const final = verdicts.filter((verdict, i) =>
-      !verdicts.slice(i + 1).some((later) =>
-        overlaps(verdict, later) && (verdict.ruling !== "dropped" || later.quote.includes(verdict.quote))
-      )
-    );
-    const hidden = final.filter((verdict) => verdict.ruling === "dropped" || outdated(verdict));
-    const kept = final.filter((verdict) => verdict.ruling === "stands" && !hidden.includes(verdict));
-    withdrawn.push(...hidden);
-    instructions.push(...kept.sort((a, b) => message.text.indexOf(a.quote) - message.text.indexOf(b.quote)));
-    const text = hidden.reduce(
-      (text, { quote }) =>
-        text.replace(
-          quote,
-          () => kept.filter((one) => quote.includes(one.quote)).map((one) => one.quote).join(" ") || CUT,
-        ),
-      message.text,
-    );
+/** The instructions that stand, in the order said. One that was said twice stands once, where it was said last. */
+export function instructionsIn({ rules }: Standing): Rule[] {
+  const all = rules.filter(({ state, isInstruction }) => state === "standing" && isInstruction);
+  const last = new Map(all.map((rule) => [plainForm(rule.quote), rule]));
+  return all.filter((rule) => last.get(plainForm(rule.quote)) === rule);
+}
+
+/** A rule's words in each message that has them. */
+export function copiesOf({ earlier, message, quote }: Rule): Words[] {
+  return [...earlier, message].map((id) => ({ message: id, quote }));
+}
+
+/** The user's messages as they may be restored, without what was withdrawn or dropped. This reads the whole record. */
+export function liveMessages(session: Session, standing: Standing = standingOf(session)): Message[] {
+  const dropped = Map.groupBy(standing.dropped, ({ message }) => message);
+  const kept = standing.rules.filter(({ state }) => state === "standing").flatMap(copiesOf);
+  return session.rows(MESSAGES).flatMap((message) => {
+    if (message.gone || !dropped.has(message.id)) return message.gone ? [] : message;
+    // A sentence may have been kept again out of a message that was dropped whole.
+    const keptOf = (words: string) =>
+      kept.filter((one) => one.message === message.id && words.includes(one.quote)).map(({ quote }) => quote).join(" ");
+    const text = dropped.get(message.id)!.toSorted((a, b) => b.quote.length - a.quote.length)
+      .reduce((text, { quote }) => text.replace(quote, () => keptOf(quote) || CUT), message.text);
     return text.replaceAll(CUT, "").trim() ? { ...message, text } : [];
   });
-  // Said twice, it stands once, where it was said last.
-  const places = new Map(instructions.map(({ quote }, i) => [plainForm(quote), i]));
-  return {
-    messages,
-    instructions: instructions.filter(({ quote }, i) => places.get(plainForm(quote)) === i),
-    // Words that were said again since hold again.
-    withdrawn: withdrawn.filter(({ quote }) => !messages.some(({ text }) => text.includes(quote))),
-  };
 }
 
-/** The user's messages, without what was withdrawn or dropped. */
-export function liveMessages(session: Session): Message[] {
-  return standingOf(session).messages;
-}
-
-/** Returns a test for words whose learning has since been forgotten, edited or replaced, here or anywhere. */
-export function outdatedIn(session: Session): (verdict: Verdict) => boolean {
-  const ids = session.rows(VERDICTS).map(({ learning }) => learning).filter(Boolean);
-  const fates = ids.length > 0 ? fatesOf(session.db, ids, [session.about.scope, GLOBAL]) : [];
-  const current = new Map(fates.filter(({ retired }) => !retired).map(({ id, text }) => [id, plainForm(text)]));
-  return ({ learning, quote }) => {
-    const text = current.get(learning);
-    return learning !== "" && (text === undefined || !plainForm(quote).includes(text));
-  };
+/** The rules whose words are no longer those of their learning. A learning that is about to be taught is as they say. */
+export function outdatedRules(session: Session, rules: Rule[]): Rule[] {
+  const taught = session.pending.flatMap((write) => write.kind === "teach" ? write.lesson.id : []);
+  const linked = rules.filter(({ learning }) => learning && !taught.includes(learning));
+  if (linked.length === 0) return [];
+  const ids = linked.map(({ learning }) => learning);
+  const fates = new Map(fatesOf(session.db, ids, [session.about.scope, GLOBAL]).map((fate) => [fate.id, fate]));
+  return linked.filter(({ learning, quote }) => {
+    const fate = fates.get(learning);
+    return !fate || fate.retired || !plainForm(quote).includes(plainForm(fate.text));
+  });
 }

@@ -2,18 +2,18 @@
 import { UsageError } from "../errors.ts";
 import { opposed } from "../language/similarity.ts";
 import { LIMITS } from "../limits.ts";
-import { dropCarriedBlocks, type Session } from "../store/sessions.ts";
-import { plainForm } from "../text/hash.ts";
 import { widened } from "../language/prose.ts";
+import { append, latestMessages, storedForm } from "../session/messages.ts";
+import type { Draft, Session } from "../session/session.ts";
+import { MESSAGES, type Ruling, STANDING, type Words } from "../store/tables.ts";
+import { plainForm } from "../text/hash.ts";
 import { clip, literally, oneLine } from "../text/strings.ts";
-import { append, MESSAGES, storedForm } from "../session/messages.ts";
-import { outdatedIn, overlaps, standingOf, type Verdict, VERDICTS } from "./standing.ts";
-
-/** Some words of a message. */
-export type Words = Pick<Verdict, "message" | "quote">;
+import { isAbout } from "./fold.ts";
+import { give } from "./hear.ts";
+import { instructionsIn, liveMessages, outdatedRules, standingOf } from "./standing.ts";
 
 /** Makes an instruction of the sentence that holds a text, or of the text itself if the user hasn't said it. */
-export function keep(session: Session, typed: string, now: number): Words {
+export function keep(session: Draft, typed: string, now: number): Words {
   const form = storedForm(typed);
   const pattern = patternOf(form.text);
   const said = session.rows(MESSAGES).flatMap(({ id, text }): Words[] => {
@@ -27,14 +27,14 @@ export function keep(session: Session, typed: string, now: number): Words {
   });
   const words = theOne(said, form.text).at(-1) ??
     { message: append(session, { ...form, channel: "kept", at: now, judged: true }).id, quote: form.text };
-  rule(session, words, "stands", now);
+  steer(session, [words], "stands", now);
   return words;
 }
 
 /** The instruction, or else the message, that holds a text: each copy of it, if it was said more than once. */
 export function wordsHolding(session: Session, typed: string, droppedToo = false): Words[] {
   const pattern = patternOf(typed);
-  const { messages, instructions } = standingOf(session);
+  const standing = standingOf(session), messages = liveMessages(session, standing), instructions = instructionsIn(standing);
   const holders = (droppedToo ? session.rows(MESSAGES) : messages).filter(({ text }) => pattern.test(text));
   const originals = new Map(session.rows(MESSAGES).map(({ id, text }) => [id, text]));
   const found = holders.flatMap(({ id, text }): Words[] => {
@@ -49,25 +49,27 @@ export function wordsHolding(session: Session, typed: string, droppedToo = false
   return theOne(found, typed);
 }
 
-/** Gives the user's verdict on some words. Returns the ids of the learnings that the words had made. */
-export function rule(session: Session, words: Words, ruling: Verdict["ruling"], now: number): string[] {
-  const message = session.rows(MESSAGES).find(({ id, text }) =>
-    id === words.message && words.quote && text.includes(words.quote)
-  );
-  if (!message) throw new Error("the session has no such words");
-  const earlier = session.rows(VERDICTS).filter((verdict) => overlaps(verdict, words));
-  const learnings = [...new Set(earlier.map(({ learning }) => learning))].filter(Boolean);
-  // A dropped rule must not come back to this session as a learning.
-  message.overrules = [
-    ...message.overrules.filter((id) => !learnings.includes(id)),
-    ...(ruling === "dropped" ? learnings : []),
-  ];
-  // Words whose learning has been forgotten or edited are the user's to keep all the same.
-  const link = earlier.findLast(({ quote }) => quote === words.quote);
-  const learning = link && !outdatedIn(session)(link) ? link.learning : "";
-  session.add(VERDICTS, { message: words.message, quote: words.quote, ruling, judge: "command", at: now, learning });
-  session.defer(dropCarriedBlocks);
-  return learnings;
+/** Makes some words an instruction, drops them, or undoes either. Returns the ids of the learnings that they had made. */
+export function steer(session: Draft, all: Words[], act: "stands" | "dropped" | "history", now: number): string[] {
+  const { rules } = session.row(STANDING), outdated = outdatedRules(session, rules);
+  const rulings = all.map((words): [Words, Ruling] => {
+    if (!words.quote || !session.rows(MESSAGES).some(({ id, text }) => id === words.message && text.includes(words.quote))) {
+      throw new Error("the session has no such words");
+    }
+    // Words whose learning has been forgotten or edited are the user's to keep all the same.
+    const same = rules.find((rule) => isAbout(rule, words) && rule.quote === words.quote && !outdated.includes(rule));
+    return [words, act === "stands" ? { act, learning: same?.learning ?? "" } : { act }];
+  });
+  command(session, rulings, now);
+  session.also({ kind: "dropCarriedBlocks" });
+  return [...new Set(rules.filter((rule) => all.some((words) => isAbout(rule, words))).map(({ learning }) => learning))]
+    .filter(Boolean);
+}
+
+/** Gives verdicts of the user's own, which count from now on. */
+export function command(session: Draft, rulings: [Words, Ruling][], at: number): void {
+  const since = latestMessages(session).at(-1)!.id;
+  give(session, rulings.map(([{ message, quote }, ruling]) => ({ message, quote, ruling, judge: "command", since, because: "", at })));
 }
 
 function patternOf(text: string): RegExp {

@@ -1,14 +1,15 @@
 // What a user or an agent means by a session.
 import { HOSTS } from "../hosts/mod.ts";
 import { MINUTE } from "../limits.ts";
-import { lastAsking } from "../store/asking.ts";
+import { lastAsking } from "../store/state.ts";
 import type { Database } from "../store/database.ts";
 import { isKnown, placeHere } from "../store/places.ts";
-import { hostIdOf, type Listed, listSessions, recordsOf, Session } from "../store/sessions.ts";
+import { hostIdOf, type Listed, listSessions, recordsOf } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
-import { MESSAGES } from "./messages.ts";
+import { latestMessages } from "./messages.ts";
+import { Session } from "./session.ts";
 
 /** How long a call may wait for the user's approval, and how long one takes that goes on into another folder. */
 const WAIT_MS = 15 * MINUTE;
@@ -87,7 +88,7 @@ function latestIn(db: Database, { path, root }: Place): string {
   }
   const all = listSessions(db, path);
   const own = all.filter((one) => one.root === root);
-  const latest = own.find((one) => new Session(db, one.id).rows(MESSAGES).length > 0) ?? own[0];
+  const latest = own.find((one) => latestMessages(new Session(db, one.id)).length > 0) ?? own[0];
   if (latest) return latest.id;
   throw new NoSession(
     all.length > 0

@@ -1,18 +1,14 @@
 // The agent has what the user hid from holdfast or erased. It seldom quotes: it picks the code or the name out of a
 // message, and uses that in commands and replies. Marks of such words keep them out of all that is stored of its work.
-import { refuseSummaries } from "../store/compactions.ts";
-import type { Session, Table } from "../store/sessions.ts";
+import { HIDDEN_WORDS, MESSAGES } from "../store/tables.ts";
 import { wordsIn } from "../text/eraser.ts";
 import { privatePassages } from "../text/private.ts";
 import { redact, REDACTED, type Redaction } from "../text/redact.ts";
 import { stem } from "../text/stem.ts";
 import { fold } from "../text/terms.ts";
 import { codeKeys, type Hidden, markedBy, marksOf, mask, wordKeys } from "./marks.ts";
-import { MESSAGES } from "./messages.ts";
+import type { Draft, Session } from "./session.ts";
 import type { Dated } from "./unread.ts";
-
-/** One row for each session that has such words. */
-export const HIDDEN_WORDS: Table<{ marks: string[] }> = { name: "hidden_words", blank: { marks: [] } };
 
 /** How much a hook looks through for words to hide: of one message, and of all that were typed while it was off. */
 const MOST_CHARS = { message: 20_000, unheard: 100_000 };
@@ -39,7 +35,7 @@ export function hiddenIn(session: Session, has: Hidden["has"]): Hidden {
 }
 
 /** Hides the secrets and the private passages of new messages, each given as it was typed and as it is stored. */
-export function hideLeftOut(session: Session, messages: { typed: string; stored: string }[]): void {
+export function hideLeftOut(session: Draft, messages: { typed: string; stored: string }[]): void {
   for (const { typed, stored } of messages) {
     const passages = stored.includes("[private]") ? privatePassages(typed) : [];
     if (passages.length > 0) {
@@ -51,7 +47,7 @@ export function hideLeftOut(session: Session, messages: { typed: string; stored:
 }
 
 /** Hides the secrets, private passages, names and codes in the messages of some entries, which were typed while off. */
-export function hideUnheard(session: Session, entries: Dated[]): void {
+export function hideUnheard(session: Draft, entries: Dated[]): void {
   const typed = entries.flatMap((entry) => entry.type === "said" ? entry.text : []);
   const text = typed.join("\n").slice(-MOST_CHARS.unheard);
   // Hiding every uncommon word of a stretch of work would leave no file name or port in later notes.
@@ -64,20 +60,19 @@ export function hideUnheard(session: Session, entries: Dated[]): void {
 }
 
 /** Adds marks to a session's. */
-export function addMarks(session: Session, marks: string[]): void {
-  const hidden = session.row(HIDDEN_WORDS);
-  hidden.marks = [...new Set([...hidden.marks, ...marks])];
+export function addMarks(session: Draft, marks: string[]): void {
+  session.put(HIDDEN_WORDS, { marks: [...new Set([...session.row(HIDDEN_WORDS).marks, ...marks])] });
 }
 
 /** Hides the secrets of a text and the uncommon words of a part of it. */
-function hideWithSummaries(session: Session, text: string, part: string): void {
+function hideWithSummaries(session: Draft, text: string, part: string): void {
   addMarks(session, marksOf(wordKeys(part)));
   hideSecrets(session, text);
   // A summary would retell it in other words.
-  session.defer((db) => refuseSummaries(db, session.id));
+  session.also({ kind: "refuseSummaries" });
 }
 
-function hideSecrets(session: Session, text: string): void {
+function hideSecrets(session: Draft, text: string): void {
   const found: Redaction[] = [];
   redact(text, found);
   const secrets = found.map(({ secret }) => secret).filter((secret) => wordKeys(secret).length > 0);

@@ -1,41 +1,34 @@
-import { PROPOSED } from "../guard/proposed.ts";
-import { messageSource } from "../shell/check.ts";
-import { refuseSummaries } from "../store/compactions.ts";
-import { markRemoved, removedGuards } from "../store/guards.ts";
-import type { Session } from "../store/sessions.ts";
-import { contextOf } from "./context.ts";
-import { addMarks, HIDDEN_WORDS } from "./hidden.ts";
-import { type Message, MESSAGES } from "./messages.ts";
-import { NOTES } from "./notes.ts";
-import { VERDICTS } from "../rules/standing.ts";
+// What a session takes over from the one that it was forked from or handed.
+import { isAcknowledgement } from "../language/weight.ts";
+import { pausesOf } from "../store/pauses.ts";
+import { messagesWithDigests } from "../store/session_list.ts";
+import { ABOUT, CONTEXTS, HIDDEN_WORDS, type Message, MESSAGES, NOTES, VERDICTS } from "../store/tables.ts";
+import { addMarks, hideUnheard } from "./hidden.ts";
+import { refold, storedForm } from "./messages.ts";
+import { type Draft, Session } from "./session.ts";
+import type { Dated } from "./unread.ts";
 
 /** Puts some messages of another session before this one's own, with their verdicts and that session's notes. */
-export function inherit(session: Session, parent: Session, messages: Message[], changes: Partial<Message>): void {
-  const all = session.rows(MESSAGES);
-  const own = all.length;
+export function inherit(session: Draft, parent: Session, messages: Message[], changes: Partial<Message>): void {
+  for (const own of session.rows(MESSAGES)) session.put(MESSAGES, { ...own, place: own.place + messages.length });
   // The parent's distiller reads them, at the parent's own endpoint.
-  const ids = new Map(messages.map((one) => [one.id, session.add(MESSAGES, { ...one, ...changes, judged: true }).id]));
-  all.push(...all.splice(0, own));
-  all.forEach((message, place) => message.place = place);
-  for (const verdict of parent.rows(VERDICTS)) {
-    if (ids.has(verdict.message)) session.add(VERDICTS, { ...verdict, message: ids.get(verdict.message)! });
+  const ids = new Map(
+    messages.map((one, place) => [one.id, session.add(MESSAGES, { ...one, ...changes, place, judged: true }).id]),
+  );
+  for (const verdict of parent.rows(VERDICTS).filter(({ message }) => ids.has(message))) {
+    const since = ids.get(verdict.since);
+    // A fork from before the words that lifted a rule still has the rule. The user's commands hold in any case.
+    if (!since && verdict.judge !== "command") continue;
+    const last = ids.get(messages.at(-1)!.id)!;
+    session.add(VERDICTS, { ...verdict, message: ids.get(verdict.message)!, since: since ?? last });
   }
   for (const note of parent.rows(NOTES)) session.add(NOTES, note);
-  for (const guard of parent.rows(PROPOSED)) session.add(PROPOSED, guard);
-  // A guard that the user removed there stays removed under its id here.
-  session.defer((db) => {
-    const sources = new Map(
-      [...ids].map(([old, id]) => [messageSource(parent.id, old), messageSource(session.id, id)]),
-    );
-    for (const [source, rule] of [...removedGuards(db)].map((id) => id.split("."))) {
-      if (sources.has(source!)) markRemoved(db, `${sources.get(source!)}.${rule}`);
-    }
-  });
-  session.about.parent = parent.id;
+  session.patch(ABOUT, { parent: parent.id });
+  refold(session);
 }
 
 /** A fork's transcript begins at the last compaction, so what was said before that is only in its parent's record. */
-export function inheritAsFork(session: Session, parent: Session, keys: string[]): void {
+export function inheritAsFork(session: Draft, parent: Session, keys: string[]): void {
   if (session.about.parent || parent.id === session.id) return;
   const known = new Set(session.rows(MESSAGES).map(({ key }) => key).filter(Boolean));
   const theirs = parent.rows(MESSAGES);
@@ -48,9 +41,45 @@ export function inheritAsFork(session: Session, parent: Session, keys: string[])
   // The fork's agent still has what was hidden in its parent.
   for (const { marks } of parent.rows(HIDDEN_WORDS)) {
     addMarks(session, marks);
-    session.defer((db) => refuseSummaries(db, session.id));
+    session.also({ kind: "refuseSummaries" });
   }
-  const [own, inherited] = [contextOf(session), contextOf(parent)];
-  Object.assign(own, { shown: [...new Set([...own.shown, ...inherited.shown])], revision: inherited.revision });
-  own.verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
+  const { shown, revision } = parent.row(CONTEXTS, ""), verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
+  session.patch(CONTEXTS, { shown: [...new Set([...session.row(CONTEXTS, "").shown, ...shown])], revision, verdict }, "");
+}
+
+/**
+ * Makes a session that has reloaded another's chat its fork, and leaves out the copies that must not be stored. A host
+ * may write old messages again with new ids and times, so only their words show whether they were erased, or typed
+ * while holdfast was off.
+ */
+export function withoutBarredCopies(session: Draft, entries: Dated[]): Dated[] {
+  const copies = entries.filter((entry) => entry.type === "said").filter(({ copy }) => copy);
+  if (copies.length === 0) return entries;
+  const digests = new Map(copies.map((copy) => [copy, storedForm(copy.text).digest]));
+  const unknown = () => {
+    const known = new Set(session.rows(MESSAGES).map(({ digest }) => digest));
+    return copies.filter((copy) => !known.has(digests.get(copy)!));
+  };
+  const strangers = unknown();
+  if (strangers.length === 0) return entries;
+  const { db, about } = session;
+  const originals = messagesWithDigests(db, about, strangers.map((copy) => digests.get(copy)!));
+
+  // Any session may have a "go on", so the parent must have half of the messages that say more.
+  const telling = new Set(strangers.filter(({ text }) => !isAcknowledgement(text)).map((copy) => digests.get(copy)));
+  const shared = (own: typeof originals) => own.filter(({ digest }) => telling.has(digest)).length;
+  const [most = []] = [...Map.groupBy(originals, (one) => one.session).values()].sort((a, b) => shared(b) - shared(a));
+  if (strangers.some(({ copy }) => copy === "reloaded") && shared(most) > 0 && shared(most) * 2 >= telling.size) {
+    inheritAsFork(session, new Session(db, most[0]!.session), most.map(({ key }) => key));
+  }
+
+  const wasEverOff = pausesOf(db, about.checkout).length > 0;
+  const barred = new Set<Dated>(
+    unknown().filter((copy) => {
+      const own = originals.filter(({ digest }) => digest === digests.get(copy));
+      return own.length > 0 ? own.some(({ gone }) => gone) : wasEverOff;
+    }),
+  );
+  if (barred.size > 0) hideUnheard(session, [...barred]);
+  return entries.filter((entry) => !barred.has(entry));
 }

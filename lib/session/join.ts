@@ -1,10 +1,11 @@
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { isKnown, placeAt } from "../store/places.ts";
-import { type Project, projectAt, recordProject } from "../store/projects.ts";
-import type { Session } from "../store/sessions.ts";
+import { type Project, projectAt } from "../store/projects.ts";
+import { ABOUT } from "../store/tables.ts";
 import { stat } from "../system/files.ts";
 import { type Environment, inside, parent } from "../system/paths.ts";
 import { isTemporary, locate, type Place } from "../system/project.ts";
+import type { Draft, Session } from "./session.ts";
 
 /** Where a session works now. If its folder has been deleted, as a worktree may be, that is still its project. */
 export function placeOf(session: Session, event: Pick<HookEvent, "kind" | "cwd">): Place {
@@ -33,13 +34,13 @@ function isAnotherProject({ db, about: { root } }: Session, place: Place): boole
 }
 
 /** Ties a session to its host and project. */
-export function join(session: Session, host: Host, env: Environment, place: Place, now: number): Project {
+export function join(session: Draft, host: Host, env: Environment, place: Place, now: number): Project {
   const { about } = session;
   const gone = about.checkout === place.path && !stat(place.path);
   const project = gone
     ? { ...place, scope: about.scope, remotes: [] }
-    : (session.db.readOnly ? projectAt : recordProject)(session.db, place);
+    : projectAt(session.db, place);
   const where = { root: place.root, checkout: place.path, scope: project.scope };
-  Object.assign(about, { host: host.name, profile: host.profile(env), ...where, started: about.started || now });
+  session.patch(ABOUT, { host: host.name, profile: host.profile(env), ...where, started: about.started || now });
   return project;
 }

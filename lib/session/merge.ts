@@ -1,28 +1,29 @@
 // A transcript tells of messages that the record may have already: from a hook, or from an earlier reading.
-import type { Session } from "../store/sessions.ts";
-import { append, type Message, MESSAGES, storedForm } from "./messages.ts";
+import { type Message, MESSAGES } from "../store/tables.ts";
+import { storedForm } from "./messages.ts";
+import type { Draft } from "./session.ts";
 import type { Dated } from "./unread.ts";
 
 /** A transcript's entry for a message. */
-export type Said = Extract<Dated, { type: "said" }>;
+export type SaidEntry = Extract<Dated, { type: "said" }>;
 
 /** The message of each entry, and those of them that are new. */
 export interface Merged {
-  of: Map<Said, Message>;
+  of: Map<SaidEntry, Message>;
   added: Set<Message>;
 }
 
 /** How many messages lie at or before the last one that the transcript has shown. */
-export function readSoFar(messages: Message[]): number {
+export function readSoFar(messages: readonly Message[]): number {
   return messages.findLastIndex(({ source }) => source !== "hook" && source !== "queue") + 1;
 }
 
 /**
- * Puts a transcript's messages into the record. An unknown one goes before the next that is known, so that words read
- * late still take their own place. `afresh`: the entries don't go on from the last reading.
+ * Puts a transcript's messages into `messages`, the caller's own copy of the record or of its end. An unknown one goes
+ * before the next that is known, so that words read late still take their own place. `afresh`: the entries don't go on
+ * from the last reading.
  */
-export function merge(session: Session, entries: Said[], afresh: boolean, now: number): Merged {
-  const messages = session.rows(MESSAGES);
+export function merge(session: Draft, messages: Message[], entries: SaidEntry[], afresh: boolean, now: number): Merged {
   const merged: Merged = { of: new Map(), added: new Set() };
   if (entries.length === 0) return merged;
   const byKey = new Map(messages.map((message) => [message.key, message]));
@@ -35,7 +36,7 @@ export function merge(session: Session, entries: Said[], afresh: boolean, now: n
     [...waiting].forEach((message, i) => message.place = before - 1 + (i + 1) / (waiting.size + 1));
     waiting.clear();
   };
-  const end = messages.length;
+  const start = messages[0]?.place ?? 0, end = messages.length, { scope } = session.about;
   messages.forEach((message, place) => message.place = place);
 
   for (const entry of entries) {
@@ -51,7 +52,8 @@ export function merge(session: Session, entries: Said[], afresh: boolean, now: n
 
     if (!message) {
       const source = entry.queued ? "queue" : "transcript";
-      message = append(session, { text, digest, at: at || now, source, channel: entry.channel });
+      message = { ...session.add(MESSAGES, { text, digest, at: at || now, source, scope, channel: entry.channel }) };
+      messages.push(message);
       byDigest.set(digest, [...alike.slice(-50), message]);
       merged.added.add(message);
       waiting.add(message);
@@ -73,6 +75,6 @@ export function merge(session: Session, entries: Said[], afresh: boolean, now: n
     merged.of.set(entry, message);
   }
   placeWaiting(end);
-  messages.sort((a, b) => a.place - b.place).forEach((message, place) => message.place = place);
+  messages.sort((a, b) => a.place - b.place).forEach((message, i) => message.place = start + i);
   return merged;
 }

@@ -1,36 +1,17 @@
 // Working notes say what happened, and never why.
 import type { Entry } from "../hosts/host.ts";
-import type { Session, Table } from "../store/sessions.ts";
+import { decidingParts, stepsOf } from "../shell/steps.ts";
+import { type Note, NOTES, PROGRESS } from "../store/tables.ts";
 import { slashed } from "../system/paths.ts";
 import { redact } from "../text/redact.ts";
 import { withoutHidden } from "./hidden.ts";
-import { READING } from "./unread.ts";
-
-/** A file that was edited, or the last run of a command. */
-export interface Note {
-  id: number;
-  kind: "file" | "test" | "build" | "lint" | "other";
-  text: string;
-  /** `unknown`: the status was that of a later step, as in `npm test | tail`. Empty for a file. */
-  result: "" | "succeeded" | "failed" | "unknown";
-  /** A file has been edited since the command ran. */
-  edited: boolean;
-}
-
-/** A session's notes, oldest first. */
-export const NOTES: Table<Note> = {
-  name: "notes",
-  key: "id",
-  blank: { id: 0, kind: "file", text: "", result: "", edited: false },
-};
+import type { Draft } from "./session.ts";
 
 const LONGEST = 300;
 const MOST_OF_A_KIND = 12;
 
 const RUNNERS =
   "npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mvnw?|gradlew?|bazel|swift|mix|rake|composer|turbo|nx|sbt|zig";
-const WRAPPERS =
-  /^(?:\w+=\S* |(?:sudo|time|env|npx|bunx|uvx|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|python3? -m|(?:ba)?sh) )*(?:\S*\/)?/;
 
 /** What a step is for: its program is such a tool, or it is a runner with such a task. */
 const KINDS = ([
@@ -58,21 +39,21 @@ const KINDS = ([
 }));
 
 /** Takes a tool call or its result into the notes. Returns true if a command worked where one like it had failed. */
-export function takeNote(session: Session, entry: Extract<Entry, { type: "call" | "result" }>): boolean {
-  const reading = session.row(READING);
+export function takeNote(session: Draft, entry: Extract<Entry, { type: "call" | "result" }>): boolean {
+  const { calls } = session.row(PROGRESS);
   if (entry.type === "call") {
     const command = entry.command.length <= LONGEST ? withoutHidden(session, redact(entry.command.trim())) : "";
     const file = withoutHidden(session, inProject(slashed(entry.file), session.about.root));
-    if (command || file) reading.calls = [...reading.calls.slice(-19), { id: entry.id, command, file }];
+    if (command || file) session.patch(PROGRESS, { calls: [...calls.slice(-19), { id: entry.id, command, file }] });
     return false;
   }
-  const call = reading.calls.findLast(({ id }) => id === entry.id);
+  const call = calls.findLast(({ id }) => id === entry.id);
   if (!call) return false;
-  reading.calls = reading.calls.filter((other) => other !== call);
+  session.patch(PROGRESS, { calls: calls.filter((other) => other !== call) });
   const notes = session.rows(NOTES);
   if (call.file) {
     if (entry.failed) return false;
-    for (const note of notes) note.edited = note.kind !== "file";
+    for (const note of notes.filter(({ kind }) => kind !== "file")) session.put(NOTES, { ...note, edited: true });
     add(session, { kind: "file", text: call.file });
     return false;
   }
@@ -85,7 +66,7 @@ export function takeNote(session: Session, entry: Extract<Entry, { type: "call" 
 }
 
 /** The notes as lines for a model or a person. */
-export function noteLines(notes: Note[]): string[] {
+export function noteLines(notes: readonly Note[]): string[] {
   const files = notes.filter(({ kind }) => kind === "file").map(({ text }) => text).slice(-10).reverse();
   const runs = KINDS.flatMap(({ kind }) => notes.findLast((note) => note.kind === kind) ?? []);
   return [
@@ -97,12 +78,11 @@ export function noteLines(notes: Note[]): string[] {
   ];
 }
 
-function add(session: Session, fields: Pick<Note, "kind" | "text"> & Partial<Note>): void {
-  const notes = session.rows(NOTES);
-  const added = session.add(NOTES, fields);
-  const same = notes.filter((note) => note.kind === fields.kind && note !== added);
+function add(session: Draft, fields: Pick<Note, "kind" | "text"> & Partial<Note>): void {
+  const same = session.rows(NOTES).filter(({ kind }) => kind === fields.kind);
   const spent = same.find(({ text }) => text === fields.text) ?? same.at(-MOST_OF_A_KIND);
-  if (spent) notes.splice(notes.indexOf(spent), 1);
+  if (spent) session.remove(NOTES, spent.id);
+  session.add(NOTES, fields);
 }
 
 /** The path from the project's root; empty for a file outside it. */
@@ -111,13 +91,15 @@ function inProject(path: string, root: string): string {
   return relative.length > LONGEST || /^(?:\/|\w:|\.\.\/)/.test(relative) ? "" : redact(relative);
 }
 
-/** `decides`: the whole line's exit status is that of its test, build or lint step. */
+/** What a command is for. `decides`: the whole line's exit status is that of its test, build or lint step. */
 function classify(command: string): { kind: Note["kind"]; decides: boolean } {
-  const parts = command.replace(/"[^"]*"|'[^']*'|\d?>&\d|&>|<<[^]*/g, "_").split(/(&&|\|\||[;|&\n])/);
-  for (let i = parts.length - 1; i >= 0; i -= 2) {
-    const step = parts[i]!.trim().replace(WRAPPERS, "");
-    const kind = KINDS.find(({ pattern }) => pattern.test(step))?.kind;
-    if (kind) return { kind, decides: parts.slice(i + 1).every((part, at) => at % 2 === 1 || part === "&&") };
+  const kindsIn = (code: string) =>
+    stepsOf(code, "/", "/").map(({ program, operands, options }) => [program, ...operands, ...options.keys()].join(" "))
+      .flatMap((step) => KINDS.find(({ pattern }) => pattern.test(step))?.kind ?? []);
+  try {
+    const kind = kindsIn(command).at(-1), { parts, isWhole } = decidingParts(command);
+    return kind ? { kind, decides: isWhole || parts.flatMap(kindsIn).includes(kind) } : { kind: "other", decides: isWhole };
+  } catch {
+    return { kind: "other", decides: false };
   }
-  return { kind: "other", decides: parts.every((part, at) => at % 2 === 0 || part === "&&") };
 }

@@ -1,12 +1,13 @@
 // A host's transcript has everything. Whatever reads one for a record goes through here, and gets only what is its own.
-import { type Absence, absencesOf, saveAbsence } from "../store/absences.ts";
+import { absencesOf } from "../store/absences.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
 import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
-import { recordsOf, type Session } from "../store/sessions.ts";
+import { recordsOf } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { locate, type Place } from "../system/project.ts";
 import { placeOf } from "./join.ts";
+import type { Draft, Session } from "./session.ts";
 import type { Dated } from "./unread.ts";
 
 /** When a row was written, or 0 if it doesn't say, and where in the transcript it starts. */
@@ -15,16 +16,18 @@ export interface Position {
   start: number;
 }
 
-/** Returns a test for the rows that belong to a record. `more` are absences that are not stored yet. */
-export function ownRows({ db, id, about }: Session, more: Absence[] = []): (row: Position) => boolean {
-  const absences = [...absencesOf(db, id), ...more];
+/** Returns a test for the rows that belong to a record. */
+export function ownRows(session: Session): (row: Position) => boolean {
+  const { db, id, about } = session;
+  const pending = session.pending.flatMap((write) => write.kind === "absence" ? write.absence : []);
+  const absences = [...new Map([...absencesOf(db, id), ...pending].map((one) => [one.since, one])).values()];
   const times = [...pausesOf(db, about.checkout), ...absences];
   return ({ at, start }) =>
     at ? !isDuring(times, at) : !absences.some((one) => start >= one.start && (!one.until || start < one.stop));
 }
 
-/** What a fork's transcript has from its parent's and is not this project's. It is stored with the fork. */
-export function inheritAbsences(session: Session, origin: string): Absence[] {
+/** Gives a fork the stretches of its parent's transcript that are not this project's. */
+export function inheritAbsences(session: Draft, origin: string): void {
   const { db, id, about: { checkout, started } } = session;
   const records = recordsOf(db, origin);
   const parent = records.find((record) => record.checkout === checkout);
@@ -32,19 +35,18 @@ export function inheritAbsences(session: Session, origin: string): Absence[] {
   const own = absencesOf(db, id);
   const absences = theirs.filter(({ since }) => since < started && !own.some((one) => one.since === since))
     .map(({ since, until }) => ({ since, until: Math.min(until || started, started), start: 0, stop: 0, heldBy: "" }));
-  session.defer((db) => absences.forEach((absence) => saveAbsence(db, id, absence)));
-  return absences;
+  for (const absence of absences) session.also({ kind: "absence", absence });
 }
 
 /**
- * The turns among some entries whose prompts say that they were typed in another project, or where holdfast was off, as
- * in a session that no hook saw move. They are stored with the record.
+ * Makes absences of the turns whose prompts say that they were typed in another project, or where holdfast was off, as
+ * in a session that no hook saw move.
  */
-export function turnsElsewhere(session: Session, entries: Dated[], end: Position): Absence[] {
+export function noteTurnsElsewhere(session: Draft, entries: Dated[], end: Position): void {
   const { db, id, about } = session;
   const prompts = entries.filter((entry) => entry.type === "said").filter(({ cwd }) => cwd);
   const others = [...new Set(prompts.map(({ cwd }) => cwd!))].filter((cwd) => cwd !== about.root && stat(cwd));
-  if (others.length === 0) return [];
+  if (others.length === 0) return;
   const stored = absencesOf(db, id), own = locate(about.root);
   // Asking for the project at an unknown place would record it.
   const isOther = (place: Place) =>
@@ -59,6 +61,5 @@ export function turnsElsewhere(session: Session, entries: Dated[], end: Position
     const times = at ? { since: at, until: (next.at || end.at) - 1 } : { since: -1 - start, until: -1 };
     return { ...times, start, stop: next.start, heldBy: "" };
   }).filter(({ since }) => !stored.some((known) => known.since === since));
-  session.defer((db) => absences.forEach((absence) => saveAbsence(db, id, absence)));
-  return absences;
+  for (const absence of absences) session.also({ kind: "absence", absence });
 }

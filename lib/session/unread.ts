@@ -1,44 +1,9 @@
 import type { Entry, Host } from "../hosts/host.ts";
-import type { Session, Table } from "../store/sessions.ts";
+import { PROGRESS, type Progress } from "../store/tables.ts";
 import { hash } from "../text/hash.ts";
-import type { Json } from "../text/json.ts";
 import type { Position } from "./own_rows.ts";
+import type { Draft, Session } from "./session.ts";
 import { isPacked, readRows, transcriptSize } from "./transcript.ts";
-
-/** How far a session's transcript has been read, and what the next rows need to be understood. */
-export interface Reading {
-  transcript: string;
-  cursor: number;
-  /** A hash of the bytes before the cursor, which shows whether the file has been rewritten. */
-  seam: string;
-  /** A hook had time only for the end, and the worker has yet to read it all. */
-  partial: boolean;
-  memo: Json;
-  /** The end of the agent's last reply, for the message that answers it. */
-  reply: string;
-  /** Tool calls whose result isn't read yet. */
-  calls: { id: string; command: string; file: string }[];
-  /** Hashes of the agent's last few lines to us, since both a hook and the transcript bring each. */
-  obeyed: string[];
-  /** Whether the user's rows are understood: a message was found, or turns were and that has been logged. */
-  health: "" | "found" | "reported";
-}
-
-/** One row for each session. */
-export const READING: Table<Reading> = {
-  name: "readings",
-  blank: {
-    transcript: "",
-    cursor: 0,
-    seam: "",
-    partial: false,
-    memo: {},
-    reply: "",
-    calls: [],
-    obeyed: [],
-    health: "",
-  },
-};
 
 /** A transcript's entry, with the time and the place of its row. */
 export type Dated = Entry & Position;
@@ -46,9 +11,9 @@ export type Dated = Entry & Position;
 /** The part of a transcript that is new to a session. */
 export interface Unread {
   /** The stored position that this goes on from. */
-  after: Pick<Reading, "transcript" | "cursor">;
+  after: Pick<Progress, "transcript" | "cursor">;
   /** Where reading stands afterwards. */
-  reached: Pick<Reading, "transcript" | "cursor" | "seam" | "partial" | "memo">;
+  reached: Pick<Progress, "transcript" | "cursor" | "seam" | "partial" | "memo">;
   /** It doesn't go on from the cursor, so it may hold rows that were read before. */
   afresh: boolean;
   bytes: number;
@@ -68,7 +33,7 @@ const REPLY_CHARS = 4_000;
 export function readUnread(host: Host, path: string, session: Session, deadline?: number): Unread | undefined {
   const size = transcriptSize(host, path);
   if (size === undefined || (deadline && isPacked(path))) return undefined;
-  const { transcript, cursor, seam, partial, memo: kept } = session.row(READING);
+  const { transcript, cursor, seam, partial, memo: kept } = session.row(PROGRESS);
   const goesOn = path === transcript && cursor > 0 && seam === seamAt(host, path, cursor) && !(partial && !deadline);
   const wanted = goesOn ? cursor : 0;
   const from = deadline ? Math.max(wanted, size - TAIL_BYTES) : wanted;
@@ -99,8 +64,9 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
 }
 
 /** Passes over a transcript unread, up to a position or else its end. */
-export function skipTo(host: Host, reading: Reading, cursor = transcriptSize(host, reading.transcript)): void {
-  if (cursor) Object.assign(reading, { cursor, seam: seamAt(host, reading.transcript, cursor), reply: "", calls: [] });
+export function skipTo(session: Draft, host: Host, position?: number): void {
+  const { transcript } = session.row(PROGRESS), cursor = position ?? transcriptSize(host, transcript);
+  if (cursor) session.patch(PROGRESS, { cursor, seam: seamAt(host, transcript, cursor), reply: "", calls: [] });
 }
 
 /** Without the bulk that nothing here needs. */

@@ -36,35 +36,20 @@ export interface FirstCheck {
 /** Something that a tool call can be checked against. */
 export type Check = CommandCheck | PathCheck | FirstCheck;
 
-/** What a sentence does to the guards. */
-export type Reading =
-  | { act: "forbid"; rule: Check; quote: string }
-  /** Asks for something or allows it: for one turn, or from now on. */
-  | { act: "allow"; rule: CommandCheck | PathCheck; lasting: boolean }
-  /** Says that a command needn't be run first. */
-  | { act: "waive"; rule: CommandCheck; lasting: boolean }
-  /** Takes back the message before. */
-  | { act: "undo" };
-
-/** A rule in a few words, such as `no git push to main`. */
-export function describe(rule: Check): string {
-  if (rule.kind === "first") return `${rule.first.name} before ${rule.before.name}`;
-  if (rule.kind === "command") return `no ${rule.name}${rule.branches ? ` on ${rule.branches.join(" or ")}` : ""}`;
+/** A check in a few words, such as `no git push to main`. */
+export function describe(check: Check): string {
+  if (check.kind === "first") return `${check.first.name} before ${check.before.name}`;
+  if (check.kind === "command") return `no ${check.name}${check.branches ? ` on ${check.branches.join(" or ")}` : ""}`;
   const what = { remove: "removing", existing: "changes to existing", new: "new files in", all: "changes to" };
-  return `no ${what[rule.only ?? "all"]} ${rule.glob}`;
+  return `no ${what[check.only ?? "all"]} ${check.glob}`;
 }
 
-/** The rule for one command line. */
+/** The check for one command line. */
 export function commandCheck(words: Pattern): CommandCheck {
   return { kind: "command", name: words.join(" ").replace(/^\* /, ""), commands: [words] };
 }
 
-/** The id of a guard that a learning or a message gives. It stays the same while they give that rule. */
-export function guardId(source: string, rule: Check): string {
-  return `${source}.${hash(describe(rule)).slice(-3)}`;
-}
-
-/** How the ids of a message's guards start. */
-export function messageSource(session: string, message: number): string {
-  return `m${hash(`${session} ${message}`).slice(-6)}`;
+/** What tells the guards of one rule apart. A guard's id is its rule's id, a dot, and this. */
+export function markOf(check: Check): string {
+  return hash(describe(check)).slice(-3);
 }

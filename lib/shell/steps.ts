@@ -60,6 +60,22 @@ export function wordsOf(command: string): string[] | undefined {
   return [only.name, ...only.args].map((word) => word.type === "Word" ? word.value : word.text);
 }
 
+/** The parts of a command that make it fail if they do, and whether it has no others: in `a; b && c | d`, b and d. */
+export function decidingParts(command: string): { parts: string[]; isWhole: boolean } {
+  const { commands } = parse(command), last = commands.at(-1);
+  if (!last || last.background) return { parts: [], isWhole: false };
+  const { commands: list, operators } = last.command.type === "AndOr"
+    ? last.command
+    : { commands: [last.command], operators: [] as string[] };
+  const needed = list.slice(operators.lastIndexOf("||") + 1);
+  const ends = needed.map((node) => node.type === "Pipeline" ? node.commands.at(-1)! : node)
+    .filter(({ type }) => type === "Command" || type === "Subshell");
+  return {
+    parts: ends.map(({ pos, end }) => command.slice(pos, end)),
+    isWhole: commands.length === 1 && list.every((node, i) => node === ends[i]),
+  };
+}
+
 function visit(node: SyntaxNode, shell: Shell): void {
   const children = (inner: Shell) => forEachChild(node, (child) => visit(child, inner));
   switch (node.type) {

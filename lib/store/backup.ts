@@ -2,6 +2,7 @@ import { makePrivateFolder, namesIn, remove } from "../system/files.ts";
 import { awaitLock, takeLock } from "../system/lock.ts";
 import { copyDatabase, Database, databaseFile, openDatabase, removeDatabase, StoreError } from "./database.ts";
 import { isStored, readableLearnings, saveLearning } from "./learnings.ts";
+import { SESSION_TABLES } from "./tables.ts";
 import { checkIntegrity } from "./upkeep.ts";
 
 /** The backups, newest first. They are numbered and not dated, so that a wrong clock can't make the newest look old. */
@@ -67,7 +68,7 @@ const ALSO_SALVAGED = {
   absences: "true",
   learned_in: "true",
   wordings: "true",
-  ...Object.fromEntries(["sessions", "messages", "verdicts", "hidden_words"].map((table) => [table, "session != ''"])),
+  ...Object.fromEntries(SESSION_TABLES.filter(({ salvaged }) => salvaged).map(({ name }) => [name, "session != ''"])),
 };
 
 /** Works on a copy, since opening a database can change it. */
@@ -92,6 +93,7 @@ function salvage(home: string, damaged: string): number {
         db.run(`REPLACE INTO ${table} (${columns}) VALUES (:${columns.join(", :")})`, row);
       }
     }
+    for (const { name } of SESSION_TABLES.filter(({ derived }) => derived)) db.run(`DELETE FROM ${name}`);
     const newer = readableLearnings(old).filter((learning) => !isStored(db, learning));
     for (const learning of newer) saveLearning(db, learning);
     return newer.length;

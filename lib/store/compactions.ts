@@ -15,7 +15,8 @@ export interface CompactionRecord {
   block: string;
 }
 
-type Moment = Pick<CompactionRecord, "at" | "message">;
+/** When a compaction happened. */
+export type Moment = Pick<CompactionRecord, "at" | "message">;
 
 /** Adds a compaction that a hook announced. */
 export function addCompaction(db: Database, session: string, moment: Moment, key = ""): number {

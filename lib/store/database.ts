@@ -37,8 +37,7 @@ type Bound = SQLInputValue | object;
 
 /** An open SQLite database. Only the modules beside this one give it SQL. */
 export class Database implements Disposable {
-  /** While set, a write is an error, and a transaction takes no lock. */
-  readOnly = false;
+  #readOnly = false;
   #sqlite: DatabaseSync;
   #statements = new Map<string, { statement: StatementSync; names: string[] }>();
   #inTransaction = false;
@@ -61,7 +60,7 @@ export class Database implements Disposable {
 
   /** Runs one change, and returns the number of the row that it inserted, if any. */
   run(sql: string, ...values: Bound[]): number {
-    if (this.readOnly) throw new StoreError("read-only", this.file);
+    if (this.#readOnly) throw new StoreError("read-only", this.file);
     return this.#explained(() => Number(this.#call(sql, values, "run").lastInsertRowid));
   }
 
@@ -81,27 +80,67 @@ export class Database implements Disposable {
     this.#explained(() => this.#sqlite.exec(sql));
   }
 
+  /** Whether it was opened only for reading, or lies where nothing can be written. Any write is then an error. */
+  get readOnly(): boolean {
+    return this.#readOnly;
+  }
+
+  /** Makes it read-only for good. */
+  frozen(): this {
+    this.#readOnly = true;
+    return this;
+  }
+
   /** Whether the write lock is held, so that a write can't have to wait. */
   get isWriting(): boolean {
-    return this.#inTransaction && !this.readOnly;
+    return this.#inTransaction;
+  }
+
+  /** Takes the write lock, until `commit` or `rollBack`. Returns true, or throws. */
+  begin(): true {
+    if (this.#readOnly) throw new StoreError("read-only", this.file);
+    this.exec("BEGIN IMMEDIATE");
+    return this.#inTransaction = true;
+  }
+
+  /** Takes the write lock if it can be had within a short time, and says whether it was. */
+  tryToBegin(waitMs: number): boolean {
+    const usual = this.value<number>("PRAGMA busy_timeout")!;
+    this.waitForLock(Math.min(waitMs, usual));
+    try {
+      return this.begin();
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      this.waitForLock(usual);
+      return false;
+    }
+  }
+
+  /** Stores what was written under the lock, if that is held, and gives it up. */
+  commit(): void {
+    if (this.#inTransaction) this.exec("COMMIT");
+    this.#inTransaction = false;
+  }
+
+  /** Undoes what was written under the lock, and gives it up. */
+  rollBack(): void {
+    this.#inTransaction = false;
+    try {
+      this.#sqlite.exec("ROLLBACK");
+    } catch { /* SQLite rolls back by itself after a full disk */ }
   }
 
   /** Runs `work` under the write lock, all or nothing. Inside another transaction it joins that one. */
   transaction<Result>(work: () => Result): Result {
-    if (this.#inTransaction || this.readOnly) return work();
-    this.exec("BEGIN IMMEDIATE");
-    this.#inTransaction = true;
+    if (this.#inTransaction) return work();
+    this.begin();
     try {
       const result = work();
-      this.exec("COMMIT");
+      this.commit();
       return result;
     } catch (error) {
-      try {
-        this.#sqlite.exec("ROLLBACK");
-      } catch { /* SQLite rolls back by itself after a full disk */ }
+      this.rollBack();
       throw error;
-    } finally {
-      this.#inTransaction = false;
     }
   }
 
@@ -210,7 +249,7 @@ export function openDatabase(home: string, access: Access): Database {
   const file = databaseFile(home);
   const waitMs = access === "hook" ? HOOK_MS.lock : COMMAND_WAIT_MS;
   if (!stat(file)) {
-    if (access === "read") return readOnly(migrate(new Database(":memory:")));
+    if (access === "read") return migrate(new Database(":memory:")).frozen();
     create(home, waitMs);
   }
   // Given a write-ahead log, SQLite would write pages from it over a file that is no longer a database.
@@ -225,7 +264,7 @@ export function openDatabase(home: string, access: Access): Database {
     if (version < 1) throw new StoreError("damaged", file);
     if (access !== "hook") db.waitWhileOthersWrite();
     if (version !== MIGRATIONS.length) migrate(db);
-    return access === "read" ? readOnly(db) : db;
+    return access === "read" ? db.frozen() : db;
   } catch (error) {
     db[Symbol.dispose]();
     const unwritable = error instanceof StoreError && (error.trouble === "read-only" || error.trouble === "full");
@@ -257,16 +296,11 @@ function openFrozen(file: string, cause: StoreError): Database {
     db.exec("PRAGMA locking_mode = EXCLUSIVE");
     if (aside) migrate(db);
     if (db.value("PRAGMA user_version") !== MIGRATIONS.length) throw cause;
-    return readOnly(db);
+    return db.frozen();
   } finally {
     // Windows can't remove a file that is open, and is left to clean its temporary folder.
     if (aside && Deno.build.os !== "windows") remove(aside);
   }
-}
-
-function readOnly(db: Database): Database {
-  db.readOnly = true;
-  return db;
 }
 
 /** Built aside and renamed, so that an empty or half-made file under the real name always means damage. */
@@ -297,7 +331,7 @@ function migrate(db: Database): Database {
   refuseNewer();
   db.transaction(() => {
     // Read again under the lock: another process may have migrated meanwhile.
-    for (const sql of MIGRATIONS.slice(refuseNewer())) db.exec(sql);
+    for (const step of MIGRATIONS.slice(refuseNewer())) typeof step === "string" ? db.exec(step) : step(db);
     db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
   });
   return db;

@@ -1,36 +1,35 @@
 import { eraseSummaries } from "./compactions.ts";
 import type { Database } from "./database.ts";
 import { GLOBAL, type Scope } from "./scopes.ts";
+import { SESSION_TABLES } from "./tables.ts";
 
 type Rewrite = (text: string) => string;
 
-/** The columns that hold a session's messages, or parts of them that are rules. */
-const SAID = { messages: ["text"], verdicts: ["quote"], proposed_guards: ["quote"] };
-
-/** The columns of a session in which holdfast or the agent may have repeated a text. */
-const COPIES = {
-  messages: ["asked"],
-  compactions: ["block"],
-  notes: ["text"],
-  readings: ["reply"],
-  stops: ["quote", "call"],
-  notices: ["proposal"],
-};
+/** The columns of one kind, by their table. */
+function columnsThat(hold: "said" | "repeats"): Record<string, string[]> {
+  return Object.fromEntries(SESSION_TABLES.map((table) => [table.name, table[hold] ?? []]));
+}
 
 const PAGE = 200;
 
 /** Passes a session's messages through a function, and says if any changed. A rule whose words it changes is ended. */
 export function rewriteSaid(db: Database, session: string, rewrite: Rewrite): boolean {
-  if (!rewriteColumns(db, SAID, "session = :whose", session, rewrite)) return false;
-  db.run("UPDATE verdicts SET ruling = 'dropped' WHERE session = ? AND instr(quote, '[erased]')", session);
-  db.run("DELETE FROM proposed_guards WHERE session = ? AND instr(quote, '[erased]')", session);
-  db.run("DELETE FROM heard_rules WHERE session = ?", session);
+  if (!rewriteColumns(db, columnsThat("said"), "session = :whose", session, rewrite)) return false;
+  // A guard is made of its quote's words. Dropping the words keeps what is left of an instruction out of blocks.
+  db.run(
+    `UPDATE verdicts SET ruling = json_object('act', iif(ruling ->> 'act' IN ('stands', 'dropped'), 'dropped', 'erased'))
+     WHERE session = ? AND instr(quote, '[erased]')`,
+    session,
+  );
+  for (const { name } of SESSION_TABLES.filter(({ derived }) => derived)) {
+    db.run(`DELETE FROM ${name} WHERE session = ?`, session);
+  }
   return true;
 }
 
 /** Passes all else that a session holds through a function, and removes its summaries, which can only be retellings. */
 export function rewriteCopies(db: Database, session: string, rewrite: Rewrite): void {
-  rewriteColumns(db, COPIES, "session = :whose", session, rewrite);
+  rewriteColumns(db, columnsThat("repeats"), "session = :whose", session, rewrite);
   // A stop's rule is made of its quote's words.
   db.run("DELETE FROM stops WHERE session = ? AND instr(quote, '[erased]')", session);
   db.run("UPDATE readings SET calls = '[]' WHERE session = ?", session);
@@ -39,7 +38,7 @@ export function rewriteCopies(db: Database, session: string, rewrite: Rewrite): 
 
 /** Whether a function would change something that a session has repeated. */
 export function hasCopy(db: Database, session: string, rewrite: Rewrite): boolean {
-  const tables = { ...COPIES, compactions: ["block", "summary"], readings: ["reply", "calls"] };
+  const tables = { ...columnsThat("repeats"), compactions: ["block", "summary"], readings: ["reply", "calls"] };
   return changesIn(db, tables, "session = :whose", session, rewrite).some(Boolean);
 }
 
@@ -54,11 +53,10 @@ export function rewriteSaved(db: Database, scope: Scope, rewrite: Rewrite): void
 
 /** Removes what a session holds besides its messages, whose hashes keep them from being read again. */
 export function clearSession(db: Database, id: string): void {
-  for (const table of ["verdicts", "notes", "compactions", "handoffs", "stops", "heard_rules", "proposed_guards"]) {
-    db.run(`DELETE FROM ${table} WHERE session = ?`, id);
+  for (const { name, erased = {} } of SESSION_TABLES) {
+    if (erased === "deleted") db.run(`DELETE FROM ${name} WHERE session = ?`, id);
+    else for (const [column, value] of Object.entries(erased)) db.run(`UPDATE ${name} SET ${column} = ? WHERE session = ?`, value, id);
   }
-  db.run("UPDATE readings SET reply = '', calls = '[]' WHERE session = ?", id);
-  db.run("DELETE FROM notices WHERE session = ? AND proposal != ''", id);
 }
 
 /** The sessions that have a message of this text and time, each with the id and the host's key that it has there. */
@@ -80,7 +78,7 @@ export function sessionsGiven(db: Database, learning: string): string[] {
 
 /** The sessions in which the user said a learning, each with their words. */
 export function teachersOf(db: Database, learning: string): { session: string; quote: string }[] {
-  return db.all("SELECT session, quote FROM verdicts WHERE learning = ?", learning);
+  return db.all("SELECT session, quote FROM verdicts WHERE ruling ->> 'act' = 'stands' AND ruling ->> 'learning' = ?", learning);
 }
 
 function rewriteColumns(...what: Parameters<typeof changesIn>): boolean {

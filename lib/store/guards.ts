@@ -1,5 +1,7 @@
-import type { Check } from "../shell/check.ts";
+import { readSavedRule } from "../language/read.ts";
+import { type Check, markOf } from "../shell/check.ts";
 import type { Database } from "./database.ts";
+import type { Learning } from "./learnings.ts";
 import type { Scope } from "./scopes.ts";
 
 /** A guard that the user added by command. It has a `command` or a `path`, as they typed it. */
@@ -13,15 +15,13 @@ export interface FirmGuard {
   created: number;
 }
 
-/** A rule, and the words that gave it. */
-export interface QuotedCheck {
-  rule: Check;
+/** A guard that a learning gives, and the user's words for it. */
+export interface SavedGuard {
+  check: Check;
   quote: string;
 }
 
 const IN_SCOPES = "scope IN (SELECT value FROM json_each(:scopes))";
-/** Spelled as in the index, so that SQLite uses it. */
-const WITH_RULES = "state = 'active' AND rules IS NOT ''";
 
 /** Stores a firm guard. */
 export function insertFirmGuard(db: Database, guard: FirmGuard): void {
@@ -50,7 +50,7 @@ export function deleteFirmGuard(db: Database, id: string): void {
   db.run("DELETE FROM learned_in WHERE item = ?", id);
 }
 
-/** Records that the user removed a guard which is derived from words, and so can't be deleted. */
+/** Records that the user removed a guard of a learning's. */
 export function markRemoved(db: Database, id: string): void {
   db.run("INSERT OR IGNORE INTO removed_guards VALUES (?)", id);
 }
@@ -65,31 +65,43 @@ export function removedGuards(db: Database): Set<string> {
   return new Set(db.all<{ id: string }>("SELECT id FROM removed_guards").map(({ id }) => id));
 }
 
-/** The active learnings whose rules have not been read since they were saved, the newest first. */
-export function unreadLearnings(db: Database, scopes: Scope[], limit: number): { id: string; text: string }[] {
-  return db.all(
-    `SELECT id, text FROM learnings INDEXED BY learnings_with_rules WHERE ${IN_SCOPES} AND ${WITH_RULES} AND rules IS NULL
-     ORDER BY n DESC LIMIT :limit`,
-    { scopes: JSON.stringify(scopes), limit },
-  );
+/** Undoes `markRemoved` for every guard of a learning. */
+export function restoreGuardsOf(db: Database, learning: string): void {
+  db.run("DELETE FROM removed_guards WHERE id BETWEEN ?1 || '.' AND ?1 || '/'", learning);
 }
 
-/** Keeps what was read from a learning's text, until it is next saved. */
-export function saveLearningRules(db: Database, learning: { id: string; text: string }, rules: QuotedCheck[]): void {
-  const json = rules.length > 0 ? JSON.stringify(rules) : "";
-  db.run("UPDATE learnings SET rules = ? WHERE id = ? AND text = ?", json, learning.id, learning.text);
+/** The guards that the reader finds in a learning. Only the user's own words give one. */
+export function guardsOfWords(
+  { origin, kind, text, quote, paths }: Pick<Learning, "origin" | "kind" | "text" | "quote" | "paths">,
+): SavedGuard[] {
+  const isDistilled = origin === "distiller" && kind !== "fix" && quote !== "";
+  if (!isDistilled && origin !== "user" && origin !== "said" && origin !== "import") return [];
+  // Which files a command is run for can't be told.
+  const found = readSavedRule(text).filter(({ check }) => paths.length === 0 || check.kind === "path");
+  if (!isDistilled) return found;
+  return readSavedRule(quote).filter(({ check }) => found.some((one) => markOf(one.check) === markOf(check)));
 }
 
-/** The learnings in force that forbid something, the oldest first. Without `rules`, one has not been read yet. */
-export function learningRules(
+/** Gives a learning its guards, until its words change. */
+export function saveGuards(db: Database, learning: string, guards: SavedGuard[]): void {
+  db.run("UPDATE learnings SET guards = ? WHERE id = ?", guards.length > 0 ? JSON.stringify(guards) : "", learning);
+}
+
+/** A learning's guards, whether or not it is in force. */
+export function guardsOfLearning(db: Database, learning: string): SavedGuard[] {
+  return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");
+}
+
+/** The learnings in force that give guards, the oldest first. */
+export function guardingLearnings(
   db: Database,
   scopes: Scope[],
   now: number,
-): { id: string; updated: number; rules: QuotedCheck[] | null }[] {
+): { id: string; updated: number; guards: SavedGuard[] }[] {
   const rows = db.value<string>(
-    `SELECT json_group_array(json_object('id', id, 'updated', updated, 'rules', json(rules))) FROM (
-       SELECT id, updated, rules FROM learnings l INDEXED BY learnings_with_rules
-       WHERE ${IN_SCOPES} AND ${WITH_RULES} AND (until = 0 OR until > :now) AND NOT EXISTS (
+    `SELECT json_group_array(json_object('id', id, 'updated', updated, 'guards', json(guards))) FROM (
+       SELECT id, updated, guards FROM learnings l INDEXED BY learnings_with_guards
+       WHERE ${IN_SCOPES} AND state = 'active' AND guards != '' AND (until = 0 OR until > :now) AND NOT EXISTS (
          SELECT 1 FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
          WHERE o.loser = l.id AND w.state = 'active' AND w.${IN_SCOPES}
        ) ORDER BY n

@@ -1,6 +1,7 @@
-import { textKey } from "../text/hash.ts";
+import { hash, textKey } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
 import type { Database } from "./database.ts";
+import { guardsOfWords } from "./guards.ts";
 import { dropOverrides } from "./overrides.ts";
 import { addRevision, takeRevisions } from "./revisions.ts";
 import { isUnverified, type Scope } from "./scopes.ts";
@@ -52,13 +53,13 @@ export interface Learning {
 }
 
 /** What a new learning must say for itself; the rest has defaults. */
-export type Draft = Pick<Learning, "text" | "scope" | "origin"> & Partial<Learning>;
+export type NewLearning = Pick<Learning, "text" | "scope" | "origin"> & Partial<Learning>;
 
 const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
   created, updated, confirmed, recalled, restored, successor, paths, until, source`;
 
 /** A complete learning with a fresh id. Nothing is checked or stored here. */
-export function newLearning(draft: Draft, now: number): Learning {
+export function newLearning(draft: NewLearning, now: number): Learning {
   return {
     id: draft.id ?? newId(),
     when: "",
@@ -89,7 +90,7 @@ export function insertLearning(db: Database, learning: Learning): Learning {
   return saveLearning(db, { ...learning, id });
 }
 
-/** Stores a learning under its id, and keeps the search index in step. */
+/** Stores a learning under its id, and keeps its guards and the search index in step. */
 export function saveLearning(db: Database, learning: Learning): Learning {
   const l = learning;
   const indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
@@ -103,14 +104,19 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     }
     const untaught = old?.text === l.text && old.confirmed === l.confirmed && wasActive;
     const written = untaught ? old.written : (db.value<number>("SELECT max(written) FROM learnings") ?? 0) + 1;
+    const paths = l.paths.join("\n");
+    const isWordedAlike = old?.text === l.text && old.quote === l.quote && old.origin === l.origin && old.paths === paths;
+    const found = isWordedAlike ? [] : guardsOfWords(l);
+    const guards = isWordedAlike ? old.guards : found.length > 0 ? JSON.stringify(found) : "";
     // A statement that SQLite might have to undo makes the search index write out all that it holds.
     const n = db.run(
       `${old ? "REPLACE" : "INSERT OR FAIL"} INTO learnings (
          n, id, scope, state, pinned, tier, confidence, updated, text, applies, keywords, terms, key, kind, origin,
-         session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written
+         session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written, guards
        ) VALUES (
          :n, :id, :scope, :state, :pinned, :tier, :confidence, :updated, :text, :when, :keywords, :terms, :key, :kind,
-         :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source, :written
+         :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source, :written,
+         :guards
        )`,
       {
         ...l,
@@ -119,7 +125,8 @@ export function saveLearning(db: Database, learning: Learning): Learning {
         tier: tierOf(l),
         terms: indexed,
         key: textKey(l.text),
-        paths: l.paths.join("\n"),
+        paths,
+        guards,
       },
     );
     if (l.state !== "active") return;
@@ -293,7 +300,9 @@ function select(db: Database, where: string, ...values: (string | number)[]): Le
     }));
 }
 
-type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"> & {
+type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed" | "origin" | "quote"> & {
+  paths: string;
+  guards: string;
   n: number;
   terms: string;
   written: number;
@@ -302,7 +311,7 @@ type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"
 /** Takes a stored learning out of the index, and returns its row. */
 function unindex(db: Database, id: string): Stored | undefined {
   const [old] = db.all<Stored>(
-    "SELECT n, scope, state, terms, text, pinned, confirmed, written FROM learnings WHERE id = ?",
+    "SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, paths, guards FROM learnings WHERE id = ?",
     id,
   );
   if (old?.state === "active") {
@@ -318,7 +327,12 @@ function scoped(scope: Scope, indexed: string): string {
 }
 
 /** Seven characters that are hard to misread, the first a letter so that no tool takes an id for a number. */
-export function newId(): string {
+export function newId(numbers: ArrayLike<number> = crypto.getRandomValues(new Uint8Array(7))): string {
   const alphabet = "abcdefghjkmnpqrstuvwxyz23456789";
-  return Array.from(crypto.getRandomValues(new Uint8Array(7)), (byte, i) => alphabet[byte % (i ? 31 : 23)]).join("");
+  return Array.from(numbers, (number, i) => alphabet[number % (i ? 31 : 23)]).join("");
+}
+
+/** An id of the same form that is always the same for the same text. */
+export function idFrom(text: string): string {
+  return newId(hash(text).match(/../g)!.map((pair) => parseInt(pair, 36)));
 }

@@ -20,3 +20,13 @@ const HIDDEN =
 function visible(text: string): string {
   return text.toWellFormed().replace(HIDDEN, "");
 }
+
+/** Whether a text is one of our blocks. */
+export function isBlock(text: string): boolean {
+  return text.trimStart().startsWith("<holdfast>");
+}
+
+/** Words as one item of a block. Its later lines are indented, so that none can pass for an item. */
+export function quoted(text: string): string {
+  return `"${asData(text).replace(/\n(?=.)/g, "\n  ")}"`;
+}

@@ -1,9 +1,11 @@
 // What the page changes, by the functions that the commands call.
+import { changeSession } from "../rules/apply.ts";
+import type { Draft } from "../session/session.ts";
 import * as z from "zod";
 import { checkData } from "../installer/doctor/data.ts";
 import { checkHost } from "../installer/doctor/hooks.ts";
 import { addFirmGuard } from "../guard/firm.ts";
-import { removeGuard } from "../guard/manage.ts";
+import { removeGuard, restoreGuard } from "../guard/manage.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
 import { settle } from "../rules/learnings/conflicts.ts";
@@ -13,23 +15,22 @@ import { setPinned } from "../rules/learnings/pin.ts";
 import { remember, revise } from "../rules/learnings/remember.ts";
 import { sessionNamed } from "../session/find.ts";
 import { handOff } from "../rules/handoff.ts";
-import { turn } from "../session/pause.ts";
+import { turn } from "../hook/pause.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
-import { keep, rule } from "../rules/steer.ts";
+import { keep, steer } from "../rules/steer.ts";
 import type { Database } from "../store/database.ts";
-import { firmGuards, unmarkRemoved } from "../store/guards.ts";
+import { firmGuards } from "../store/guards.ts";
 import { clearHandoff } from "../store/handoffs.ts";
 import { placeOfClone } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { type Session, updateSession } from "../store/sessions.ts";
 import { endpoint } from "./endpoint.ts";
 
 const text = z.string();
 
-function inSession<Result>(db: Database, id: string, checkout: string, change: (session: Session) => Result): Result {
+function inSession<Result>(db: Database, id: string, checkout: string, change: (session: Draft) => Result): Result {
   const session = sessionNamed(db, id, placeOfClone(db, checkout));
   readToEnd(db, session);
-  return updateSession(db, session, change);
+  return changeSession(db, session, change);
 }
 
 /** By name, under `api/`. */
@@ -38,7 +39,7 @@ export const ACTIONS = {
     {
       session: text,
       verdicts: z.array(
-        z.object({ message: z.number(), quote: text, ruling: z.enum(["stands", "lifted", "dropped"]) }),
+        z.object({ message: z.number(), quote: text, ruling: z.enum(["stands", "history", "dropped"]) }),
       ),
     },
     ({ db, project }, { session, verdicts }) =>
@@ -46,7 +47,7 @@ export const ACTIONS = {
         db,
         session,
         project.path,
-        (one) => verdicts.flatMap((verdict) => rule(one, verdict, verdict.ruling, Date.now())),
+        (one) => verdicts.flatMap((verdict) => steer(one, [verdict], verdict.ruling, Date.now())),
       ),
   ),
 
@@ -120,7 +121,7 @@ export const ACTIONS = {
     return { firm: firm && { command: firm.command, path: firm.path, why: firm.why, global: firm.scope === GLOBAL } };
   }),
 
-  restoreGuard: endpoint({ id: text }, ({ db }, { id }) => unmarkRemoved(db, id)),
+  restoreGuard: endpoint({ id: text }, ({ db, project }, { id }) => restoreGuard(db, project.path, id)),
 
   /** An action, because it runs each registered command. */
   doctor: endpoint({}, async ({ home, env }) => {

@@ -1,16 +1,17 @@
 // What the page reads. Nothing here can write.
+import type { Guard } from "../guard/in_force.ts";
+import { previewBlock, previewCommand } from "../hook/preview.ts";
+import { Draft } from "../session/session.ts";
 import * as z from "zod";
 import { loadConfig } from "../config/load.ts";
-import { guardsAt, tryCommand } from "../guard/manage.ts";
+import { guardsAt } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
-import type { Guard } from "../guard/standing.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
 import { unsettledPairs } from "../rules/learnings/conflicts.ts";
 import { named, SOURCES } from "../rules/learnings/find.ts";
 import { LIMITS } from "../limits.ts";
 import { setbackOf, spendByDay } from "../background/model/budget.ts";
-import { preview } from "../hook/preview.ts";
 import { sessionIfAny, sessionNamed } from "../session/find.ts";
 import { caughtUp } from "../rules/read_to_end.ts";
 import { searchSessions } from "../recall/sessions.ts";
@@ -24,10 +25,9 @@ import { allClones } from "../store/projects.ts";
 import { skippedSessions } from "../store/routes.ts";
 import { GLOBAL, isOwn, scopesOf } from "../store/scopes.ts";
 import { summariesOf } from "../store/session_list.ts";
-import { listSessions, Session } from "../store/sessions.ts";
+import { listSessions } from "../store/sessions.ts";
 import { recentStops } from "../store/stops.ts";
 import { readLog } from "../system/log.ts";
-import { userHome } from "../system/paths.ts";
 import { VERSION } from "../version.ts";
 import { endpoint, type Serving } from "./endpoint.ts";
 
@@ -40,8 +40,8 @@ function latest({ db }: Serving, checkout: string): string {
   return sessionIfAny(db, undefined, placeOfClone(db, checkout));
 }
 
-function shown({ id, source, quote, rule }: Guard): Pick<Guard, "id" | "source" | "quote"> & { rule: string } {
-  return { id, source, quote, rule: describe(rule) };
+function shown({ id, source, quote, check }: Guard): Pick<Guard, "id" | "source" | "quote"> & { rule: string } {
+  return { id, source, quote, rule: describe(check) };
 }
 
 /** By name, under `api/`. */
@@ -58,7 +58,7 @@ export const VIEWS = {
   session: endpoint(
     { id: z.string() },
     ({ db, project }, { id }) =>
-      timelineOf(caughtUp(db, sessionNamed(db, id, placeOfClone(db, project.path))), Date.now()),
+      timelineOf(caughtUp(new Draft(db, sessionNamed(db, id, placeOfClone(db, project.path)))), Date.now()),
   ),
 
   search: endpoint({ query: z.string(), session: z.string() }, ({ db, project }, { query, session }) => {
@@ -104,8 +104,8 @@ export const VIEWS = {
 
   recall: endpoint({ prompt: z.string() }, async ({ db, home, env, project }, { prompt }) => {
     const { config } = await loadConfig(home);
-    return preview({ session: new Session(db, ""), host: HOSTS[0], env, config, cwd: project.path }, { prompt })
-      .learnings.slice(0, 12);
+    const { learnings } = await previewBlock({ db, config, env, session: "", cwd: project.path }, { prompt });
+    return learnings.slice(0, 12);
   }),
 
   guards: endpoint({}, async (serving) => {
@@ -117,9 +117,9 @@ export const VIEWS = {
     };
   }),
 
-  try: endpoint({ command: z.string() }, (serving, { command }) => {
-    const { db, env, project: { path } } = serving;
-    return tryCommand(db, path, userHome(env), command, latest(serving, path)).map(shown);
+  try: endpoint({ command: z.string() }, async (serving, { command }) => {
+    const { db, home, env, project: { path } } = serving, { config } = await loadConfig(home);
+    return (await previewCommand({ db, config, env, session: latest(serving, path), cwd: path }, command)).map(shown);
   }),
 
   health: endpoint({}, async ({ db, home, env }) => {

@@ -6,6 +6,7 @@ import { supersedes } from "../../language/supersede.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Database } from "../../store/database.ts";
 import { wasErased } from "../../store/erased.ts";
+import { guardsOfLearning, saveGuards } from "../../store/guards.ts";
 import { insertLearning, isStored, type Learning, newLearning } from "../../store/learnings.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
@@ -98,6 +99,8 @@ export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: 
         now,
       ),
     );
+    // The merged words are the model's, so the guards are those of the user's words that went into them.
+    saveGuards(db, merged.id, sources.flatMap(({ id }) => guardsOfLearning(db, id)));
     steps.push(...sources.map((learning): Step => ({ action: "merged", learning, successor: merged.id })));
   }
   return steps;

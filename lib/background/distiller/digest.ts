@@ -1,14 +1,12 @@
 import type { Host } from "../../hosts/host.ts";
-import { DISTILLATION } from "../../session/distillation.ts";
-import { withoutHidden } from "../../session/hidden.ts";
-import { type Message, MESSAGES } from "../../session/messages.ts";
-import { takeNote } from "../../session/notes.ts";
-import { ownRows } from "../../session/own_rows.ts";
-import { readRows, transcriptSize } from "../../session/transcript.ts";
-import { READING } from "../../session/unread.ts";
 import { CUT, liveMessages } from "../../rules/standing.ts";
 import { isAcknowledgement } from "../../language/weight.ts";
-import { Session } from "../../store/sessions.ts";
+import { withoutHidden } from "../../session/hidden.ts";
+import { takeNote } from "../../session/notes.ts";
+import { ownRows } from "../../session/own_rows.ts";
+import { Draft, type Session } from "../../session/session.ts";
+import { readRows, transcriptSize } from "../../session/transcript.ts";
+import { DISTILLATION, type Message, MESSAGES, PROGRESS } from "../../store/tables.ts";
 import { piecesOf } from "../../language/prose.ts";
 import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
@@ -60,9 +58,9 @@ export function nextDigest(host: Host, session: Session): Digest {
 }
 
 /** Notes that the distiller has read a digest. */
-export function markRead(session: Session, { read, end }: Digest): void {
-  for (const message of session.rows(MESSAGES)) message.judged ||= read.includes(message.id);
-  session.row(DISTILLATION).cursor = end;
+export function markRead(session: Draft, { read, end }: Digest): void {
+  for (const message of session.rows(MESSAGES).filter(({ id }) => read.includes(id))) session.put(MESSAGES, { ...message, judged: true });
+  session.patch(DISTILLATION, { cursor: end });
 }
 
 function linesOf(message: Message): Line[] {
@@ -81,17 +79,17 @@ function linesOf(message: Message): Line[] {
 
 /** Adds each failure that a command like it then got past, with what was run in between. The rest is never sent. */
 function addFixes(digest: Digest, host: Host, session: Session): void {
-  const { transcript } = session.row(READING);
+  const { transcript } = session.row(PROGRESS);
   if (!transcriptSize(host, transcript)) return;
   const isOwn = ownRows(session);
-  const scratch = new Session(session.db, "");
+  const scratch = new Draft(session.db, "");
   let recent: Line[] = [];
   let room = COMMANDS_CHARS;
   for (const row of readRows(host, transcript, digest.end, {})) {
     for (const entry of isOwn(row) ? row.entries : []) {
       if (entry.type !== "call" && entry.type !== "result") continue;
       const command = entry.type === "result" &&
-        scratch.row(READING).calls.findLast(({ id }) => id === entry.id)?.command;
+        scratch.row(PROGRESS).calls.findLast(({ id }) => id === entry.id)?.command;
       const fixed = takeNote(scratch, entry);
       if (!command || entry.type !== "result") continue;
       if (entry.failed) {

@@ -3,18 +3,21 @@ import { announceLesson, announceReplaced } from "../../rules/learnings/notices.
 import { confirm, related, remember, supersede } from "../../rules/learnings/remember.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Model } from "../model/ask.ts";
-import { DISTILLATION } from "../../session/distillation.ts";
-import { MESSAGES } from "../../session/messages.ts";
-import { liveMessages, overlaps, standingOf, type Verdict, VERDICTS } from "../../rules/standing.ts";
+import { changeSession } from "../../rules/apply.ts";
+import { isAbout } from "../../rules/fold.ts";
+import { give, heard } from "../../rules/hear.ts";
+import { instructionsIn, liveMessages, standingOf } from "../../rules/standing.ts";
+import type { Draft } from "../../session/session.ts";
+import { guardsOfLearning, saveGuards } from "../../store/guards.ts";
 import { noteClone } from "../../store/clones.ts";
 import { type Database, StoreError } from "../../store/database.ts";
 import { type Learning, learningById } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
-import { Session, updateSession } from "../../store/sessions.ts";
+import { DISTILLATION, MESSAGES, type Rule, type Verdict } from "../../store/tables.ts";
 import { clip } from "../../text/strings.ts";
 import { type Digest, markRead, nextDigest } from "./digest.ts";
 import { findQuote, groundsFor, sentencesAround } from "./evidence.ts";
-import { takeGuards } from "./guards.ts";
+import { guardsProposed, guardsWithin } from "./guards.ts";
 import { MOST_STANDING, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
 
 /** What one pass did. */
@@ -27,41 +30,41 @@ export interface Pass {
 
 /** One pass over a session's new words: at most one model call. If that fails, nothing changes and this throws. */
 export async function distil(db: Database, host: Host, id: string, model: Model): Promise<Pass> {
-  const before = new Session(db, id);
+  const before = heard(db, id);
   const digest = nextDigest(host, before);
   const known = before.rows(MESSAGES).length;
-  const finish = (session: Session) => {
+  const finish = (session: Draft) => {
     markRead(session, digest);
-    const state = session.row(DISTILLATION);
     // A hook may have asked again during the call, for messages that this pass didn't see.
-    state.due = digest.full || (state.due && session.rows(MESSAGES).length > known);
+    session.patch(DISTILLATION, { due: digest.full || (session.row(DISTILLATION).due && session.rows(MESSAGES).length > known) });
   };
   if (!digest.promising) {
-    updateSession(db, id, finish);
+    changeSession(db, id, finish);
     return { calls: 0, learned: [], more: digest.full };
   }
   const words = digest.lines.filter(({ who }) => who !== "agent" && who !== "output").map(({ text }) => text).join(
     "\n",
   );
   const stored = related(db, words, [before.about.scope, GLOBAL], 20);
-  const standing = standingOf(before).instructions.slice(-MOST_STANDING);
+  const standing = instructionsIn(standingOf(before)).slice(-MOST_STANDING);
   const reply = await model(RULES, promptFor(digest, stored, standing.map(({ quote }) => quote)), REPLY);
 
-  return updateSession(db, id, (session) => {
+  return changeSession(db, id, (session) => {
     // The user may have dropped or erased words during the call.
     const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
     const lines = digest.lines.filter(({ message }) => !message || live.get(message.id) === message.text);
+    const current = { ...digest, lines };
+    // The rules come first, so that a lesson which rests on one takes its id and its guards.
+    give(session, [...verdictsIn(session, reply, current, standing), ...guardsProposed(session, reply.guards, current)]);
     const learned = reply.learnings.slice(0, LIMITS.lessonsPerReply)
-      .flatMap((lesson) => takeLesson(session, lesson, { ...digest, lines }, stored) ?? []);
-    takeVerdicts(session, reply, { ...digest, lines }, standing);
-    takeGuards(session, reply.guards, { ...digest, lines });
+      .flatMap((lesson) => takeLesson(session, lesson, current, stored) ?? []);
     finish(session);
     return { calls: 1, learned, more: digest.full };
   });
 }
 
 function takeLesson(
-  session: Session,
+  session: Draft,
   lesson: Reply["learnings"][number],
   digest: Digest,
   stored: Learning[],
@@ -80,8 +83,13 @@ function takeLesson(
   // Only the user's words outweigh the user's words, and only later ones.
   const mayReplace = old && (fromUser || old.kind === "fix") && (at >= old.created || old.session === session.id);
   if (old && lesson.action !== "new" && (!mayReplace || (refines && old.pinned))) return undefined;
+  const words = { message: grounds.line.message?.id ?? 0, quote: grounds.text };
+  const rule = standingOf(session).rules.find((one) => one.state === "standing" && isAbout(one, words));
+  // A rule that the user has saved in so many words needs no second learning.
+  if (rule?.learning && lesson.action === "new") return undefined;
   try {
     const result = remember(db, {
+      ...(rule && { id: rule.id }),
       text: lesson.text,
       when: clip(lesson.when, LIMITS.whenChars),
       keywords: clip(lesson.keywords.join(", "), LIMITS.keywordsChars),
@@ -101,6 +109,7 @@ function takeLesson(
     if (result.outcome === "refused") return undefined;
     const { learning, replaced } = result;
     announceLesson(session, result, "distiller");
+    if (rule && lesson.kind !== "fix") saveAs(session, rule, learning, grounds.text);
     if (old && lesson.action !== "new" && learning.id !== old.id) {
       supersede(db, old, learning);
       if (!replaced.some(({ id }) => id === old.id)) announceReplaced(session, old, learning, "distiller");
@@ -112,27 +121,32 @@ function takeLesson(
   }
 }
 
+/** Makes a rule of the session and the learning that rests on some of its words one rule, with the guards of those words. */
+function saveAs(session: Draft, rule: Rule, { id, origin }: Learning, evidence: string): void {
+  const { message, quote } = rule, guards = guardsWithin(rule, evidence);
+  if (origin === "distiller" && guards.length > 0 && guardsOfLearning(session.db, id).length === 0) saveGuards(session.db, id, guards);
+  const ruling = { act: "saved", learning: id } as const;
+  give(session, [{ message, quote, ruling, judge: "model", since: message, because: "", at: Date.now() }]);
+}
+
 /** A verdict counts only if it quotes the user, and never against one of the user's own on the same words. */
-function takeVerdicts(session: Session, reply: Reply, digest: Digest, standing: Verdict[]): void {
-  const at = Date.now();
+function verdictsIn(session: Draft, reply: Reply, digest: Digest, asked: Rule[]): Omit<Verdict, "id">[] {
+  const given = { judge: "model", because: "", at: Date.now() } as const, standing = standingOf(session);
   const placeOf = (id: number) => session.rows(MESSAGES).find((message) => message.id === id)?.place ?? Infinity;
-  for (const { number, evidence } of reply.lifted) {
-    const [old, lift] = [standing[number - 1], findQuote(digest, "user", evidence)];
-    if (!old || !lift || !sentencesAround(lift.line.text, lift.text)) continue;
-    if (
-      placeOf(lift.line.message!.id) <= placeOf(old.message) ||
-      old.judge === "command" && old.at > lift.line.message!.at
-    ) continue;
-    if (!standingOf(session).instructions.some(({ id }) => id === old.id)) continue;
-    session.add(VERDICTS, { ...old, ruling: "lifted", judge: "model", at });
-  }
-  for (const given of reply.instructions.slice(0, LIMITS.instructionsPerMessage)) {
-    const found = findQuote(digest, "user", given);
+  const lifts = reply.lifted.flatMap(({ number, evidence }) => {
+    const rule = instructionsIn(standing).find(({ id }) => id === asked[number - 1]?.id);
+    const found = findQuote(digest, "user", evidence), lifting = found?.line.message;
+    const because = found && sentencesAround(found.line.text, found.text);
+    if (!rule || !lifting || !because || placeOf(lifting.id) <= placeOf(rule.message)) return [];
+    if (rule.judge === "command" && rule.at > lifting.at) return [];
+    return { ...given, message: rule.message, quote: rule.quote, ruling: { act: "lifted" } as const, since: lifting.id, because };
+  });
+  const instructions = reply.instructions.slice(0, LIMITS.instructionsPerMessage).flatMap((text) => {
+    const found = findQuote(digest, "user", text), message = found?.line.message!.id ?? 0;
     const quote = found && sentencesAround(found.line.message!.text, found.text);
-    if (!quote || quote.length > LIMITS.learningChars) continue;
-    const words = { message: found.line.message!.id, quote };
-    if (!session.rows(VERDICTS).some((verdict) => overlaps(verdict, words))) {
-      session.add(VERDICTS, { ...words, judge: "model", at });
-    }
-  }
+    if (!quote || quote.length > LIMITS.learningChars) return [];
+    const isJudged = standing.rules.some((rule) => (rule.isInstruction || rule.state !== "standing") && isAbout(rule, { message, quote }));
+    return isJudged ? [] : { ...given, message, quote, ruling: { act: "stands", learning: "" } as const, since: message };
+  });
+  return [...lifts, ...instructions];
 }

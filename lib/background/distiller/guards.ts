@@ -1,11 +1,13 @@
 // Guards that the model proposes for wordings which holdfast can't read by itself.
 import { TOOLS } from "../../shell/programs.ts";
-import { type Check, type CommandCheck, commandCheck } from "../../shell/check.ts";
-import { PROPOSED } from "../../guard/proposed.ts";
+import { type Check, type CommandCheck, commandCheck, markOf } from "../../shell/check.ts";
 import { wordsOf } from "../../shell/steps.ts";
-import { forbiddenBy } from "../../language/words.ts";
+import { readSavedRule } from "../../language/read.ts";
+import { isAbout } from "../../rules/fold.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Session } from "../../store/sessions.ts";
+import type { Session } from "../../session/session.ts";
+import type { SavedGuard } from "../../store/guards.ts";
+import { type Rule, STANDING, type Verdict } from "../../store/tables.ts";
 import { stat } from "../../system/files.ts";
 import { plainPart } from "../../text/glob.ts";
 import { redact } from "../../text/redact.ts";
@@ -13,23 +15,31 @@ import type { Digest } from "./digest.ts";
 import { findQuote, sentencesAround } from "./evidence.ts";
 import type { Reply } from "./prompt.ts";
 
-/** Keeps each proposal that quotes the user's own sentence, can be checked, and names only what is known here. */
-export function takeGuards(session: Session, proposals: Reply["guards"], digest: Digest): void {
+/** A verdict for each proposal that quotes the user's own sentence, can be checked, and names only what is known here. */
+export function guardsProposed(session: Session, proposals: Reply["guards"], digest: Digest): Omit<Verdict, "id">[] {
   const seen = digest.lines.filter(({ who }) => who !== "output").map(({ text }) => text).join("\n");
-  for (const proposal of proposals.slice(0, LIMITS.lessonsPerReply)) {
-    const found = findQuote(digest, "user", proposal.quote);
+  return proposals.slice(0, LIMITS.lessonsPerReply).flatMap((proposal) => {
+    const found = findQuote(digest, "user", proposal.quote), message = found?.line.message!.id ?? 0;
     const quote = found && sentencesAround(found.line.message!.text, found.text);
-    // What the words give by themselves has exceptions that a proposal would undo.
-    if (!quote || quote.length > LIMITS.quoteChars || forbiddenBy(quote).length > 0) continue;
-    const rule = ruleOf(proposal, seen, session.about.root);
-    const isKnown = session.rows(PROPOSED).some((old) =>
-      old.quote === quote && JSON.stringify(old.rule) === JSON.stringify(rule)
-    );
-    if (rule && !isKnown) session.add(PROPOSED, { quote, rule });
-  }
+    if (!quote || quote.length > LIMITS.quoteChars) return [];
+    // What the reader made of the words has exceptions that a proposal would undo.
+    const isGuarded = session.row(STANDING).rules
+      .some((rule) => isAbout(rule, { message, quote }) && rule.guards.some((guard) => quote.includes(guard.quote)));
+    const check = !isGuarded && checkOf(proposal, seen, session.about.root);
+    if (!check) return [];
+    return { message, quote, ruling: { act: "forbids", check }, judge: "model", since: message, because: "", at: Date.now() };
+  });
 }
 
-function ruleOf({ command, first, path }: Reply["guards"][number], seen: string, root: string): Check | undefined {
+/** The guards of a rule that rest on some of its words, and not on another part of the same sentence. */
+export function guardsWithin({ guards }: Rule, words: string): SavedGuard[] {
+  const marks = readSavedRule(words).map(({ check }) => markOf(check));
+  return guards.filter(({ check, quote, removed }) =>
+    !removed && (marks.includes(markOf(check)) || words.includes(quote.replace(/\W+$/, "")))
+  ).map(({ check, quote }) => ({ check, quote }));
+}
+
+function checkOf({ command, first, path }: Reply["guards"][number], seen: string, root: string): Check | undefined {
   const all = command + first + path;
   if (!command === !path || all.length > LIMITS.quoteChars || redact(all) !== all) return undefined;
   if (path) {

@@ -1,16 +1,16 @@
+import type { Session } from "../../session/session.ts";
+import { PROGRESS, type Route, ROUTES } from "../../store/tables.ts";
 import { parse as parseToml } from "smol-toml";
 import { messageOf } from "../../errors.ts";
 import type { Host } from "../../hosts/host.ts";
 import { type Connection, NoRoute } from "../../hosts/model_command.ts";
 import { readLines, transcriptSize } from "../../session/transcript.ts";
-import { READING } from "../../session/unread.ts";
-import type { Session } from "../../store/sessions.ts";
 import type { Environment } from "../../system/paths.ts";
 import { jsonOf, readSettings } from "../../system/settings_file.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, tryParse } from "../../text/json.ts";
 import { parseDocument } from "../../text/jsonc.ts";
-import { type Route, routeOf, ROUTES } from "./route.ts";
+import { routeOf } from "./route.ts";
 
 /** A provider and account that a call can reach from here. Sessions that went to the same have the same `id`. */
 export interface Destination extends Omit<Connection, "choice"> {
@@ -37,7 +37,7 @@ export class Unshown extends NoRoute {
  * hook saw is sent only by hand: where its transcript shows that it went, or where the user says.
  */
 export function destinationOf(host: Host, env: Environment, session: Session, byHand?: ByHand): Destination {
-  const { route } = session.row(ROUTES), { transcript } = session.row(READING), { root } = session.about;
+  const { route } = session.row(ROUTES), { transcript } = session.row(PROGRESS), { root } = session.about;
   if (route) return connect(host, env, route, transcript);
   if (!byHand) throw new NoRoute("no hook noted its provider; `holdfast learn` goes by its transcript");
   let doubt: string;

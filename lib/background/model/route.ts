@@ -1,23 +1,12 @@
 // What a hook notes of where its session goes. Nothing here is slow to load.
 import type { HookEvent, Host } from "../../hosts/host.ts";
-import { type Launch, NoRoute } from "../../hosts/model_command.ts";
-import { DISTILLATION } from "../../session/distillation.ts";
-import { MESSAGES } from "../../session/messages.ts";
-import { READING } from "../../session/unread.ts";
-import type { Session, Table } from "../../store/sessions.ts";
+import { NoRoute } from "../../hosts/model_command.ts";
+import type { Draft, Session } from "../../session/session.ts";
+import { DISTILLATION, MESSAGES, PROGRESS, type Route, ROUTES } from "../../store/tables.ts";
 import { commandLineOf } from "../../system/ancestors.ts";
 import type { Environment } from "../../system/paths.ts";
 import { hash } from "../../text/hash.ts";
 import type { Json } from "../../text/json.ts";
-
-/** How a session was started, with a hash of its endpoint and account; or why they can't be known. */
-export type Route = { launch: Launch; seal: string } | { unknown: string };
-
-/** One row for each session: its route if a hook has noted one, and why the last call for it was not made. */
-export const ROUTES: Table<{ route: Route | null; skipped: string }> = {
-  name: "routes",
-  blank: { route: null, skipped: "" },
-};
 
 /** The route of a session that runs in this environment and folder. */
 export function routeOf(host: Host, env: Environment, cwd: string, commandLine: () => string | undefined): Route {
@@ -49,11 +38,11 @@ export function routeAt(
 }
 
 /** Notes a route. If the session was resumed somewhere else, what it said before is not for there. */
-export function noteRoute(session: Session, route: Route): void {
-  const row = session.row(ROUTES);
-  if (row.route && JSON.stringify(row.route) !== JSON.stringify(route)) {
-    for (const message of session.rows(MESSAGES)) message.judged = true;
-    Object.assign(session.row(DISTILLATION), { cursor: session.row(READING).cursor, due: false, promising: false });
+export function noteRoute(session: Draft, route: Route): void {
+  const old = session.row(ROUTES).route;
+  if (old && JSON.stringify(old) !== JSON.stringify(route)) {
+    for (const message of session.rows(MESSAGES)) session.put(MESSAGES, { ...message, judged: true });
+    session.patch(DISTILLATION, { cursor: session.row(PROGRESS).cursor, due: false, promising: false });
   }
-  Object.assign(row, { route, skipped: "" });
+  session.put(ROUTES, { route, skipped: "" });
 }

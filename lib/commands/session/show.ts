@@ -3,6 +3,7 @@ import { moment } from "../../cli/layout.ts";
 import { sessionNamed } from "../../session/find.ts";
 import { caughtUp } from "../../rules/read_to_end.ts";
 import { JUDGES, type ShownCompaction, type ShownMessage, type Timeline, timelineOf } from "../../exchange/timeline.ts";
+import { Draft } from "../../session/session.ts";
 import { openDatabase } from "../../store/database.ts";
 import { hostIdOf } from "../../store/sessions.ts";
 import type { Stop } from "../../store/stops.ts";
@@ -16,7 +17,7 @@ export const show: Command = {
   options: { brief: { about: "Leave out the summaries and the blocks" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, "read");
-    const timeline = timelineOf(caughtUp(db, sessionNamed(db, args[0])), Date.now());
+    const timeline = timelineOf(caughtUp(new Draft(db, sessionNamed(db, args[0]))), Date.now());
     report(timeline, ...linesOf(timeline, options.has("brief")));
   },
 };

@@ -1,12 +1,13 @@
+import { changeSession } from "../../rules/apply.ts";
+import { heard } from "../../rules/hear.ts";
 import type { Call, Command, Option } from "../../cli/command.ts";
 import { brief } from "../../rules/learnings/find.ts";
 import { type ErasedMessages, eraseMessages } from "../../erase/messages.ts";
 import { sessionNamed } from "../../session/find.ts";
 import { shortId } from "../../rules/handoff.ts";
 import { readToEnd } from "../../rules/read_to_end.ts";
-import { keep as keepText, rule, wordsHolding } from "../../rules/steer.ts";
+import { keep as keepText, steer, wordsHolding } from "../../rules/steer.ts";
 import { type Database, openDatabase } from "../../store/database.ts";
-import { Session, updateSession } from "../../store/sessions.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 
 const WHICH: Record<string, Option> = { session: { about: "In this session, and not the latest here", value: "ID" } };
@@ -21,7 +22,7 @@ export const keep: Command = {
   run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
     const session = upToDate(db, options.get("session"));
-    const { quote } = updateSession(db, session, (one) => keepText(one, args.join(" "), Date.now()));
+    const { quote } = changeSession(db, session, (one) => keepText(one, args.join(" "), Date.now()));
     report({ session, kept: quote }, `Kept for session ${shortId(session)}: ${quote}`);
   },
 };
@@ -35,20 +36,20 @@ export const drop: Command = {
   async run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
     const session = upToDate(db, options.get("session"));
-    const found = wordsHolding(new Session(db, session), args.join(" "), options.has("hard"));
+    const found = wordsHolding(heard(db, session), args.join(" "), options.has("hard"));
     if (options.has("hard")) {
       return reportErased(report, session, await eraseMessages(db, home, session, found.map(({ message }) => message)));
     }
-    const learnings = updateSession(
+    const learnings = changeSession(
       db,
       session,
-      (one) => found.flatMap((words) => rule(one, words, "dropped", Date.now())),
+      (one) => steer(one, found, "dropped", Date.now()),
     );
     const { quote } = found[0]!;
     report(
       { session, dropped: quote, learnings },
       `Dropped from session ${shortId(session)}: ${clip(oneLine(quote), 300)}`,
-      ...[...new Set(learnings)].map((id) =>
+      ...learnings.map((id) =>
         `Other sessions still get it as a learning; \`holdfast forget ${id}\` ends that.`
       ),
     );

@@ -1,9 +1,8 @@
-import type { ToolCall } from "../../guard/call.ts";
 import type { Environment } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
-import type { HookEvent, Host } from "../host.ts";
+import type { HookEvent, Host, ToolCall } from "../host.ts";
 import { model } from "./model.ts";
 import { profile, stateFile } from "./route.ts";
 import { entries, pastSessions, toolOutput } from "./transcript.ts";
@@ -28,9 +27,6 @@ const TOOLS = new Map<string, "shell" | "read" | "write">([
 /** On old versions one unknown event disables every hook in the file, the user's too. */
 const SINCE: Record<string, string> = { SubagentStart: "2.0.43", PostCompact: "2.1.76", SessionEnd: "1.0.85" };
 
-/** VS Code, Qwen Code, Cursor and Grok Build run Claude Code's hooks, and send keys that it never does. */
-const OTHERS_KEYS = ["timestamp", "workspace_roots", "cursor_version", "hookEventName", "sessionId"];
-
 /** The sources of a prompt that a timer sent. */
 const TIMERS = ["loop_wakeup", "schedule_wakeup"];
 
@@ -38,11 +34,11 @@ const TIMERS = ["loop_wakeup", "schedule_wakeup"];
 export const claude: Host = {
   name: "claude",
   title: "Claude Code",
-  recognises: () => false,
-  disowns: (payload) => OTHERS_KEYS.some((key) => key in payload),
   parse,
-  // PostCompact rejects JSON context, and the complaint would enter the request.
-  reply: (event, answer) => event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
+  // PreCompact and PostCompact reject JSON context, and the complaint would enter the request.
+  reply: (event, answer) =>
+    event.kind === "beforeCompaction" || event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
+  steersSummary: true,
   blockPerRequest: false,
   profile,
   memoryFiles: {

@@ -1,10 +1,9 @@
-import type { ToolCall } from "../../guard/call.ts";
 import { LIMITS } from "../../limits.ts";
 import { readHead, realPath } from "../../system/files.ts";
 import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand, OWN_MARK } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
-import type { HookEvent, Host } from "../host.ts";
+import type { HookEvent, Host, ToolCall } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, rollouts, toolOutput } from "./transcript.ts";
@@ -23,8 +22,6 @@ const KINDS = new Map<string, CommonKind>([
 export const codex: Host = {
   name: "codex",
   title: "Codex",
-  recognises: (payload) =>
-    "turn_id" in payload || payload.transcript_path === null || string(payload.transcript_path).includes("rollout-2"),
   parse,
   reply: answerJson,
   blockPerRequest: false,

@@ -1,9 +1,8 @@
-import type { ToolCall } from "../../guard/call.ts";
 import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
 import { type CommonKind, eventFrom, occurrenceOf } from "../common.ts";
-import type { Answer, HookEvent, Host } from "../host.ts";
+import type { Answer, HookEvent, Host, ToolCall } from "../host.ts";
 import { partsOf } from "../model_command.ts";
 import { entries } from "./transcript.ts";
 
@@ -24,12 +23,6 @@ const SKILL = /^The user explicitly invoked the "/;
 export const copilot: Host = {
   name: "copilot",
   title: "Copilot CLI",
-  recognises: (payload) =>
-    "agentName" in payload ||
-    ("timestamp" in payload && string(payload.transcript_path ?? "session-state").includes("session-state")),
-  // VS Code runs the hooks in this folder too, and has transcripts of its own.
-  disowns: ({ transcript_path: path }) => Boolean(path) && !string(path).includes("session-state"),
-  runsHooksOf: "claude",
   parse,
   reply,
   blockPerRequest: false,

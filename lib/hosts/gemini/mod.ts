@@ -1,9 +1,8 @@
-import type { ToolCall } from "../../guard/call.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { tomlCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf, toolEvent } from "../common.ts";
-import type { Answer, HookEvent, Host } from "../host.ts";
+import type { Answer, HookEvent, Host, ToolCall } from "../host.ts";
 import { partsOf } from "../model_command.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
@@ -29,9 +28,6 @@ const TOOLS = new Map<string, "shell" | "read" | "write">([
 export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
-  recognises: (payload) =>
-    "llm_request" in payload || /Agent$|^BeforeTool$/.test(string(payload.hook_event_name)) ||
-    ("timestamp" in payload && string(payload.transcript_path).includes(".gemini")),
   parse,
   reply,
   blockPerRequest: true,

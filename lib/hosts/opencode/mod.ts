@@ -1,9 +1,8 @@
-import type { ToolCall } from "../../guard/call.ts";
 import type { Environment } from "../../system/paths.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
 import { occurrenceOf, typed } from "../common.ts";
-import type { HookEvent, Host } from "../host.ts";
+import type { HookEvent, Host, ToolCall } from "../host.ts";
 import { transcriptOf, transcripts } from "./database.ts";
 import { model } from "./model.ts";
 import { plugin } from "./plugin.ts";
@@ -14,10 +13,10 @@ import { entries, toolOutput, typedIn } from "./transcript.ts";
 export const opencode: Host = {
   name: "opencode",
   title: "OpenCode",
-  recognises: () => false,
   parse,
   reply: (_, { context, notice, denial }) => JSON.stringify({ context, notice, denial }),
   blockPerRequest: true,
+  steersSummary: true,
   profile,
   memoryFiles: { inProfile: ["AGENTS.md"], inFolder: (has) => [has("AGENTS.md") ? "AGENTS.md" : "CLAUDE.md"] },
   transcripts,
@@ -45,6 +44,7 @@ function parse(payload: Json, name: string, env: Environment): HookEvent | undef
     const call = callOf(string(payload.tool_name), object(payload.tool_input));
     return call && { ...base, kind: name, call };
   }
+  if (name === "compacting") return { ...base, kind: "beforeCompaction", manual: false };
   // A subagent's prompts are its parent's words, and its turns are a part of the parent's.
   if (base.agent) return undefined;
   switch (name) {

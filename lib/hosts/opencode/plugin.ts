@@ -56,7 +56,9 @@ export const Holdfast = async ({ client, directory }) => {
       const session = await sessionOf(sessionID);
       if (session.provider && provider.options?.fetch && config.plugin?.length > 1) session.provider.viaPlugin = true;
     },
-    async "experimental.session.compacting"({ sessionID }) {
+    async "experimental.session.compacting"({ sessionID }, output) {
+      const { context: text } = await ask("compacting", sessionID);
+      if (text) output.context.push(text);
       (await sessionOf(sessionID)).summarising = true;
     },
     async "experimental.chat.messages.transform"(_, { messages }) {

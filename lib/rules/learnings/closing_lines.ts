@@ -1,11 +1,6 @@
 // A reply may quote a file or a page that has a line addressed to us. Only the lines that close it are the agent's own.
 import MarkdownIt from "markdown-it";
-
-/** A line of the agent's to us. */
-export interface AgentLine {
-  verb: "remember" | "replace" | "forget";
-  rest: string;
-}
+import type { AgentLine } from "../../session/effects.ts";
 
 const LINE = /^(`?)\**holdfast:\** (remember|replace|forget):? +(.+)\1$/;
 

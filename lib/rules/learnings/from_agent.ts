@@ -1,60 +1,57 @@
 // The agent saves, corrects and forgets with a line in its reply, which no sandbox or permission stands in the way of.
-import { givesGuard } from "../../guard/learnt.ts";
 import type { Host } from "../../hosts/host.ts";
 import { LIMITS } from "../../limits.ts";
 import { withoutHidden } from "../../session/hidden.ts";
 import { linesInOutput } from "../../session/tool_output.ts";
-import { READING } from "../../session/unread.ts";
+import { guardsOfLearning } from "../../store/guards.ts";
+import { PROGRESS } from "../../store/tables.ts";
 import { type Learning, learningById, learningsByText, learningsWithTerms } from "../../store/learnings.ts";
 import { allOverrides } from "../../store/overrides.ts";
 import { GLOBAL } from "../../store/scopes.ts";
-import type { Session } from "../../store/sessions.ts";
+import type { Draft, Session } from "../../session/session.ts";
 import { hash, plainForm } from "../../text/hash.ts";
 import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
-import type { AgentLine } from "./closing_lines.ts";
+import type { AgentLine } from "../../session/effects.ts";
 import { forget } from "./forget.ts";
 import { announce, announceLesson, announceReplaced } from "./notices.ts";
 import { remember, supersede } from "./remember.ts";
 
 const MOST_PER_REPLY = 8;
 
-/** The closing lines of a reply of the agent's, and where in the transcript its row starts. */
-export interface Reply {
-  lines: AgentLine[];
-  start: number;
-}
-
-/** Carries out the lines of a reply that are addressed to us. Returns a line for the user about each that failed. */
-export function obey(session: Session, host: Host, reply: Reply, now: number): string[] {
-  const reading = session.row(READING);
-  const lines = reply.lines.slice(0, MOST_PER_REPLY).filter(({ verb, rest }) =>
-    !reading.obeyed.includes(hash(`${verb} ${rest}`)) && !/^<[^>]*>(?: =>.*)?$/.test(rest) &&
-    rest.length <= LIMITS.learningChars
+/**
+ * Has the closing lines of a reply carried out. `start` is where in the transcript its row starts. Returns a line for the
+ * user about each that is left undone.
+ */
+export function obey(session: Draft, host: Host, closing: AgentLine[], start: number, now: number): string[] {
+  const { obeyed, transcript } = session.row(PROGRESS), keyOf = ({ verb, rest }: AgentLine) => hash(`${verb} ${rest}`);
+  const fresh = closing.slice(0, MOST_PER_REPLY).filter((line) =>
+    !obeyed.includes(keyOf(line)) && !/^<[^>]*>(?: =>.*)?$/.test(line.rest) && line.rest.length <= LIMITS.learningChars
   );
-  if (lines.length === 0) return [];
-  const wasInOutput = linesInOutput(host, reading.transcript, reply.start);
-  return lines.filter(({ verb, rest }) => !wasInOutput(`holdfast: ${verb} ${rest}`)).flatMap(({ verb, rest }) => {
-    reading.obeyed = [...reading.obeyed.slice(-30), hash(`${verb} ${rest}`)];
-    const masked = withoutHidden(session, rest);
-    if (masked !== rest) {
-      return `holdfast: the agent's line to ${verb} "${
-        clip(redact(masked), 80)
-      }" was left undone, as it seems to have ` +
-        "words that you hid or erased";
+  if (fresh.length === 0) return [];
+  const wasInOutput = linesInOutput(host, transcript, start);
+  const own = fresh.filter(({ verb, rest }) => !wasInOutput(`holdfast: ${verb} ${rest}`));
+  session.patch(PROGRESS, { obeyed: [...obeyed.slice(-30), ...own.map(keyOf)] });
+  return own.flatMap((line) => {
+    const masked = withoutHidden(session, line.rest), shown = clip(redact(masked), 80);
+    if (masked !== line.rest) {
+      return `holdfast: the agent's line to ${line.verb} "${shown}" was left undone, as it seems to have words that ` +
+        "you hid or erased";
     }
-    return carryOut(session, verb, rest, now) ?? [];
+    session.also({ kind: "agentLine", line, at: now });
+    return [];
   });
 }
 
-function carryOut(session: Session, verb: string, rest: string, now: number): string | undefined {
+/** Carries out one such line. Returns a line for the user if it failed. */
+export function carryOut(session: Session, { verb, rest }: AgentLine, now: number): string[] | undefined {
   const [words = "", ...others] = verb === "replace" ? rest.split(/ *(?:=>|→) */) : [rest];
   const text = verb === "remember" ? rest : others.join(" => ");
   const found = verb === "remember" ? [] : meantBy(session, words.replace(/^["“<]|["”>]$/g, ""));
   const old = found.length === 1 ? found[0] : undefined;
   if (old?.pinned) return void announce(session, "refused", old, "agent");
-  if (old && (verb === "forget" || text) && givesGuard(session.db, old)) {
+  if (old && (verb === "forget" || text) && guardsOfLearning(session.db, old.id).length > 0) {
     return void announce(session, "proposed", old, "agent", redact(text));
   }
   if (verb === "forget" && old) {
@@ -66,9 +63,8 @@ function carryOut(session: Session, verb: string, rest: string, now: number): st
   const which = found.length > 1
     ? `could be any of ${found.slice(0, 5).map(({ id }) => id).join(", ")}`
     : "was not found";
-  return `holdfast: the learning that the agent wanted to ${verb}, "${
-    clip(words, 60)
-  }", ${which}; \`holdfast list\` shows them all`;
+  const named = `the learning that the agent wanted to ${verb}, "${clip(words, 60)}"`;
+  return [`holdfast: ${named}, ${which}; \`holdfast list\` shows them all`];
 }
 
 function save(session: Session, text: string, old: Learning | undefined, now: number): void {

@@ -2,7 +2,7 @@
 import type { Learning } from "../../store/learnings.ts";
 import { addNotice, type Notice, takeNotices } from "../../store/notices.ts";
 import { GLOBAL } from "../../store/scopes.ts";
-import type { Session } from "../../store/sessions.ts";
+import type { Session } from "../../session/session.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 import type { Remembered } from "./remember.ts";
 
@@ -64,7 +64,7 @@ export function announceReplaced(session: Session, old: Learning, next: Learning
 
 /** The lines that the user has yet to see in this session's project, which then count as seen. */
 export function takeLines({ db, about }: Session): string[] {
-  const notices = db.readOnly ? [] : takeNotices(db, [about.scope, GLOBAL]);
+  const notices = takeNotices(db, [about.scope, GLOBAL]);
   const lines = notices.slice(0, MOST_LINES).map(({ learning, verb, author, text, proposal = "" }) =>
     `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100), clip(proposal, 300))}`
   );

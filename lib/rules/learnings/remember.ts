@@ -2,9 +2,10 @@ import { LIMITS } from "../../limits.ts";
 import { noteClone, noteEdit } from "../../store/clones.ts";
 import type { Database } from "../../store/database.ts";
 import { wasErased } from "../../store/erased.ts";
+import { guardsOfWords, saveGuards } from "../../store/guards.ts";
 import { LearningIndex } from "../../store/learning_index.ts";
 import {
-  type Draft,
+  type NewLearning,
   forgottenNear,
   insertLearning,
   type Learning,
@@ -27,10 +28,10 @@ import { supersedes } from "../../language/supersede.ts";
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
 export type Remembered =
   | { outcome: "added" | "known"; learning: Learning; replaced: Learning[] }
-  | { outcome: "refused"; learning?: undefined; because?: Learning };
+  | { outcome: "refused"; learning?: undefined; because: Learning | undefined };
 
 /** A draft made fit to store: tidied, within the limits and free of secrets. Throws if it can't be. */
-export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" | "quote">>(
+export function vetted<Fields extends Pick<NewLearning, "text" | "when" | "keywords" | "quote">>(
   draft: Fields,
   keepSecrets = false,
 ): Fields {
@@ -47,29 +48,29 @@ export function vetted<Fields extends Pick<Draft, "text" | "when" | "keywords" |
 }
 
 /** A lesson, with the path of the clone that it is taught in. */
-export type Taught = Draft & { checkout: string };
+export type Taught = NewLearning & { checkout: string };
+
+/** Whether a lesson taught at time `at` would be refused, and the learning that says the same or that it is refused for. */
+export function weigh(db: Database, draft: NewLearning, at: number): { isRefused: boolean; known?: Learning | undefined } {
+  const byHand = draft.origin === "user", same = learningsByText(db, draft.text);
+  const known = same.find(({ scope }) => scope === draft.scope) ??
+    same.find(({ scope, state }) => !byHand && scope === GLOBAL && state === "active");
+  if (byHand) return { isRefused: false, known };
+  // What the user says explicitly beats whatever they forgot before it. Only old words, read late, are refused.
+  const since = draft.origin === "said" ? at : 0;
+  if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, draft.scope, since))) return { isRefused: true };
+  const like = draft.origin === "said" ? known : forgottenLike(db, draft);
+  if (like?.state === "forgotten" && isAtOrAfter(like, since)) return { isRefused: true, known: like };
+  // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.
+  return { isRefused: known?.state === "superseded" && (isAtOrAfter(known, at) || draft.origin === "agent"), known };
+}
 
 /** The way in for a new lesson, taught at time `at`: stores or confirms it, and retires what it contradicts. */
 export function remember(db: Database, { checkout, ...given }: Taught, at: number, keepSecrets = false): Remembered {
   const draft = vetted(given, keepSecrets);
-  const byHand = draft.origin === "user";
   return db.transaction(() => {
-    // What the user says explicitly beats whatever they forgot before it. Only old words, read late, are refused.
-    const since = draft.origin === "said" ? at : 0;
-    const same = learningsByText(db, draft.text);
-    const known = same.find(({ scope }) => scope === draft.scope) ??
-      same.find(({ scope, state }) => !byHand && scope === GLOBAL && state === "active");
-    if (!byHand) {
-      if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, draft.scope, since))) {
-        return { outcome: "refused" };
-      }
-      const because = draft.origin === "said" ? known : forgottenLike(db, draft);
-      if (because?.state === "forgotten" && isAtOrAfter(because, since)) return { outcome: "refused", because };
-      // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.
-      if (known?.state === "superseded" && (isAtOrAfter(known, at) || draft.origin === "agent")) {
-        return { outcome: "refused", because: known };
-      }
-    }
+    const { isRefused, known } = weigh(db, draft, at);
+    if (isRefused) return { outcome: "refused", because: known };
     const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
     if (known) noteEdit(db, known, learning, checkout);
     noteClone(db, learning.id, checkout);
@@ -94,6 +95,8 @@ export function revise(
   noteEdit(db, old, next, checkout);
   if (next.text === old.text && next.scope === old.scope) return saveLearning(db, next);
   const learning = saveLearning(db, { ...next, confidence: Math.max(old.confidence, 0.9), updated: at });
+  // Whoever wrote it first, the new words are the user's own, and may give guards.
+  if (next.text !== old.text) saveGuards(db, learning.id, guardsOfWords({ ...learning, origin: "user" }));
   // If only its numbers or its scope change, it still replaces the global learnings that it did.
   const isAlike = old.text.replace(/\d+/g, "0") === next.text.replace(/\d+/g, "0");
   const stillBeaten = isAlike && old.scope !== GLOBAL ? globalsOverriddenBy(db, old.id) : [];
@@ -130,7 +133,7 @@ export function related(db: Database, text: string, scopes: Scope[], limit: numb
   );
 }
 
-function taughtAgain(db: Database, known: Learning, draft: Draft, at: number): Learning {
+function taughtAgain(db: Database, known: Learning, draft: NewLearning, at: number): Learning {
   if (draft.origin === "agent" && known.state !== "archived") return known; // An agent repeating a thing is no evidence.
   const learning = saveLearning(db, {
     ...known,
@@ -185,7 +188,7 @@ function isAtOrAfter({ updated }: Learning, at: number): boolean {
 }
 
 /** Forgetting holds against a rewording too, and against a new lesson drawn from the same words. */
-function forgottenLike(db: Database, { text, scope, quote = "" }: Draft): Learning | undefined {
+function forgottenLike(db: Database, { text, scope, quote = "" }: NewLearning): Learning | undefined {
   const scopes = scope === GLOBAL ? [GLOBAL, ...allProjects(db).keys()] : [scope, GLOBAL];
   return learningsByText(db, text).find((old) => old.state === "forgotten" && scopes.includes(old.scope)) ??
     forgottenNear(db, scopes, text, quote).find((old) => (quote && old.quote === quote) || resembles(old.text, text));

@@ -1,3 +1,4 @@
+import type { Database } from "../database.ts";
 import { BOUNDARIES } from "./boundaries.ts";
 import { CLONES } from "./clones.ts";
 import { FIRST } from "./first.ts";
@@ -9,6 +10,7 @@ import { ROUTES } from "./routes.ts";
 import { SOURCES } from "./sources.ts";
 import { SESSION_TABLES } from "./session_tables.ts";
 import { STOPS } from "./stops.ts";
+import { verdicts } from "./verdicts.ts";
 import { WRITING_ORDER } from "./writing_order.ts";
 
 /**
@@ -16,7 +18,7 @@ import { WRITING_ORDER } from "./writing_order.ts";
  * step, and add a fixture of each released version to tests/fixtures/stores. A change to `terms()` needs a step that
  * rebuilds the index.
  */
-export const MIGRATIONS: string[] = [
+export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   FIRST,
   LEARNING_REACH,
   GUARDS,
@@ -29,4 +31,5 @@ export const MIGRATIONS: string[] = [
   ROUTES,
   BOUNDARIES,
   PARTING,
+  verdicts,
 ];

@@ -1,13 +1,13 @@
+import type { Words as Quote } from "../../store/tables.ts";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ShownCompaction, ShownMessage, Timeline } from "../../exchange/timeline.ts";
-import type { Verdict } from "../../rules/standing.ts";
 import { clip, count } from "../../text/strings.ts";
 import { perform, post, useView } from "./api.ts";
 import { StopCard } from "./guards.tsx";
 import { Form, Panel, Tag, Time, When, Words } from "./parts.tsx";
 
-type Ruling = Pick<Verdict, "message" | "quote" | "ruling">;
+type Ruling = Quote & { ruling: "stands" | "history" | "dropped" };
 
 const JUDGES = { form: "You said so", command: "You kept it", model: "Picked by the background model" };
 const CHANNELS = {
@@ -35,13 +35,13 @@ function Shown({ timeline }: { timeline: Timeline }): VNode {
     perform(
       post("keep", { session, text }),
       "Kept. The agent hears at your next prompt.",
-      (words) => rule([{ ...words, ruling: "lifted" }]),
+      (words) => rule([{ ...words, ruling: "history" }]),
     );
   /** Gives a verdict. Undoing it makes the words history again, and brings back the instructions in them. */
-  const decide = (message: number, quote: string, ruling: Verdict["ruling"], done: string) => {
+  const decide = (message: number, quote: string, ruling: Ruling["ruling"], done: string) => {
     const within = instructions.filter((one) => one.message === message && quote.includes(one.text));
     const before: Ruling[] = [
-      { message, quote, ruling: ruling === "lifted" ? "dropped" : "lifted" },
+      { message, quote, ruling: ruling === "history" ? "dropped" : "history" },
       ...within.map(({ text }): Ruling => ({ message, quote: text, ruling: "stands" })),
     ];
     perform(rule([{ message, quote, ruling }]), `${done} The agent hears at your next prompt.`, () => rule(before));
@@ -134,7 +134,7 @@ function MessageCard(
   props: {
     message: ShownMessage;
     stands: boolean;
-    decide(message: number, quote: string, ruling: Verdict["ruling"], done: string): void;
+    decide(message: number, quote: string, ruling: Ruling["ruling"], done: string): void;
   },
 ): VNode {
   const { message: { id, at, channel, state, handed, dropped, restored, asked, text }, stands, decide } = props;
@@ -161,7 +161,7 @@ function MessageCard(
           <button
             type="button"
             class="link"
-            onClick={() => dropped ? decide(id, text, "lifted", "Restored.") : decide(id, text, "dropped", "Dropped.")}
+            onClick={() => dropped ? decide(id, text, "history", "Restored.") : decide(id, text, "dropped", "Dropped.")}
           >
             {dropped ? "Restore" : "Drop"}
           </button>

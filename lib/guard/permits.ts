@@ -1,0 +1,54 @@
+// What later words leave of a guard.
+import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
+import { isWithin } from "../shell/match.ts";
+import type { Permit, Rule } from "../store/tables.ts";
+import { isUnder } from "./paths.ts";
+
+/** A guard after some permits. */
+export interface Eased {
+  /** The permit that ends it, if one does. */
+  endedBy: Permit | undefined;
+  /** The permits that allow a part of what it forbids. */
+  narrowedBy: (Permit & { check: Check })[];
+}
+
+/** What some permits, all given after a guard, leave of it. */
+export function eased(check: Check, permits: Permit[]): Eased {
+  const result: Eased = { endedBy: undefined, narrowedBy: [] };
+  for (const permit of permits) {
+    if (permit.act === "undoes") continue;
+    const effect = effectOf(permit.act, permit.check as CommandCheck | PathCheck, check);
+    if (effect === "ends") result.endedBy ??= permit;
+    else if (effect === "narrows") result.narrowedBy.push(permit);
+  }
+  return result;
+}
+
+/** What a session's permits leave of one guard of its rules. A message never lifts its own. */
+export function easedIn(rule: Rule, { check, step }: Rule["guards"][number], permits: Permit[]): Eased {
+  const later = permits.filter((permit) => permit.step > step);
+  const undoing = later.find((one) => one.act === "undoes" && one.undone === rule.message && rule.earlier.length === 0);
+  return undoing ? { endedBy: undoing, narrowedBy: [] } : eased(check, later);
+}
+
+/** The later sentences that have ended or narrowed a rule's guards for good, and whether they ended them all. */
+export function liftsOf(rule: Rule, permits: Permit[]): { later: Permit[]; isLifted: boolean } {
+  const lasting = permits.filter((permit) => permit.lasting);
+  const all = rule.guards.map((guard) => easedIn(rule, guard, lasting));
+  const later = all.flatMap(({ endedBy, narrowedBy }) => endedBy ?? narrowedBy);
+  return { later: [...new Map(later.map((one) => [one.quote, one])).values()], isLifted: all.length > 0 && all.every(({ endedBy }) => endedBy) };
+}
+
+/** "Push it" ends a ban on pushing, and is no leave to force-push. */
+function effectOf(act: "allows" | "waives", allowed: CommandCheck | PathCheck, check: Check): "ends" | "narrows" | "" {
+  if (allowed.kind === "path") {
+    if (check.kind !== "path") return "";
+    if (isUnder(check, allowed) && (!allowed.only || allowed.only === check.only)) return "ends";
+    return isUnder(allowed, check) || /[*{]/.test(allowed.glob + check.glob) || !allowed.glob.includes("/") ? "narrows" : "";
+  }
+  if (check.kind === "first") {
+    return act === "waives" && (isWithin(allowed, check.first) || isWithin(check.first, allowed)) ? "ends" : "";
+  }
+  if (check.kind === "path" || act === "waives" || !isWithin(allowed, check)) return "";
+  return isWithin(check, allowed) ? "ends" : "narrows";
+}

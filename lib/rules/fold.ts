@@ -1,0 +1,124 @@
+// The one fold from verdicts to what stands. It reads no words, and no database.
+import { opensTurn } from "../session/messages.ts";
+import { markOf } from "../shell/check.ts";
+import { idFrom } from "../store/learnings.ts";
+import type { Message, Permit, Rule, Standing, Verdict, Words } from "../store/tables.ts";
+
+/** The user's verdict beats the model's, which beats the reader's. So for one message they count in this order. */
+const JUDGES: Verdict["judge"][] = ["form", "model", "command"];
+
+/** What stands after one more message of a session, given the verdicts that count from that message on. */
+export function fold(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
+  const permits = opensTurn(message) ? before.permits.filter(({ lasting }) => lasting) : before.permits;
+  const next = verdicts.toSorted((a, b) => JUDGES.indexOf(a.judge) - JUDGES.indexOf(b.judge) || a.id - b.id)
+    .reduce((standing, verdict) => withVerdict(standing, verdict, session), { ...before, permits, step: before.step + 1 });
+  const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
+  return {
+    ...next,
+    last: message.id,
+    command: Math.max(before.command, ...commands),
+    // What was asked for in another session was for that time.
+    permits: message.source === "handed" ? next.permits.filter(({ lasting }) => lasting) : next.permits,
+  };
+}
+
+/** Whether a rule is made of some of these words, or has them all. */
+export function isAbout(rule: Rule, { message, quote }: Words): boolean {
+  return (rule.message === message || rule.earlier.includes(message)) &&
+    (rule.quote.includes(quote) || quote.includes(rule.quote));
+}
+
+/** The id of the rule that some words of a session make, and of the learning that it may become. */
+export function ruleId(session: string, { message, quote }: Words): string {
+  return idFrom(`${session} ${message} ${quote}`);
+}
+
+function withVerdict(standing: Standing, verdict: Verdict, session: string): Standing {
+  const { ruling, message, quote, judge, because, at } = verdict, { step } = standing;
+  const changing = (change: (rule: Rule) => Partial<Rule>) =>
+    standing.rules.map((rule) => isAbout(rule, verdict) ? { ...rule, ...change(rule) } : rule);
+  const permitting = (permit: Permit) => ({
+    ...standing,
+    permits: [...standing.permits.filter((old) => !isSamePermit(old, permit)), permit],
+  });
+  switch (ruling.act) {
+    case "stands": {
+      const { rule, others } = ruleFor(standing, verdict, session), learning = ruling.learning || (judge === "command" ? "" : rule.learning);
+      // Keeping a rule holds it to its word again, whatever was allowed since.
+      const guards = judge === "command" ? rule.guards.map((guard) => ({ ...guard, step })) : rule.guards;
+      return {
+        ...standing,
+        rules: [...others, { ...rule, id: learning || rule.id, quote, judge, at, isInstruction: true, learning, guards }],
+        dropped: undropped(standing, verdict),
+        overruled: standing.overruled.filter((one) => one.learning !== learning),
+      };
+    }
+    case "forbids": {
+      const { rule, others } = ruleFor(standing, verdict, session), { check } = ruling;
+      const guards = rule.guards.filter((guard) => markOf(guard.check) !== markOf(check));
+      return { ...standing, rules: [...others, { ...rule, guards: [...guards, { check, quote, step, removed: false }] }] };
+    }
+    case "saved":
+      return { ...standing, rules: changing((rule) => rule.learning ? {} : { id: ruling.learning }) };
+    case "allows":
+    case "waives":
+      return permitting({ ...ruling, message, quote, step, at });
+    case "undoes":
+      return permitting({ act: "undoes", undone: standing.last, lasting: true, message, quote, step, at });
+    case "overrules":
+      return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
+    case "lifted":
+      return { ...standing, rules: changing(({ state }) => state === "standing" ? { state: "lifted", judge, because } : {}) };
+    case "dropped": {
+      const copies = standing.rules.filter((rule) => isAbout(rule, verdict))
+        .flatMap((rule) => [...rule.earlier, rule.message].map((id) => ({ message: id, quote: rule.quote })));
+      const dropped = [...standing.dropped, { message, quote }, ...copies.filter((copy) => copy.message !== message)];
+      return { ...standing, rules: changing(() => ({ state: "dropped" })), dropped };
+    }
+    case "history":
+      return {
+        ...standing,
+        rules: changing(() => ({ state: "standing", isInstruction: false })),
+        dropped: undropped(standing, verdict),
+      };
+    case "guarded":
+    case "unguarded": {
+      const removed = ruling.act === "unguarded";
+      const marked = ({ guards }: Rule) => guards.map((one) => markOf(one.check) === ruling.mark ? { ...one, removed } : one);
+      return { ...standing, rules: changing((rule) => ({ guards: marked(rule) })) };
+    }
+    case "erased":
+      return standing;
+  }
+}
+
+/** The standing rule that a verdict adds to, and the other rules. Words that are said again are the rule that they were. */
+function ruleFor({ rules }: Standing, verdict: Verdict, session: string): { rule: Rule; others: Rule[] } {
+  const { message, quote, judge, at } = verdict;
+  const same = rules.filter((rule) => isAbout(rule, verdict) || (rule.quote === quote && rule.state !== "dropped"));
+  const [first] = same, messages = same.flatMap((rule) => [...rule.earlier, rule.message]);
+  const latest = same.some((rule) => isAbout(rule, verdict)) ? same.at(-1)!.message : message;
+  const rule: Rule = {
+    ...first ?? { id: ruleId(session, verdict), quote, judge, at, isInstruction: false, learning: "" },
+    ...(first?.state === "lifted" && { judge, isInstruction: false }),
+    message: latest,
+    earlier: [...new Set(messages)].filter((id) => id !== latest),
+    state: "standing",
+    because: "",
+    guards: same.flatMap(({ guards }) => guards),
+  };
+  return { rule, others: rules.filter((other) => !same.includes(other)) };
+}
+
+/** The dropped words, less those that a verdict brings back whole. */
+function undropped({ dropped, rules }: Standing, verdict: Verdict): Words[] {
+  const messages = rules.filter((rule) => isAbout(rule, verdict)).flatMap((rule) => [...rule.earlier, rule.message]);
+  return dropped.filter(({ message, quote }) =>
+    !(verdict.quote.includes(quote) && (message === verdict.message || messages.includes(message)))
+  );
+}
+
+function isSamePermit(a: Permit, b: Permit): boolean {
+  return a.act !== "undoes" && b.act === a.act && a.lasting === b.lasting &&
+    JSON.stringify(a.check) === JSON.stringify(b.check);
+}
