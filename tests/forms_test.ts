@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { formsIn } from "../lib/language/forms.ts";
+import { readMessage } from "../lib/language/read.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
+const formsIn = (message) => readMessage(message).filter(({ act }) => act === "stands");
 const lessons = (message) =>
   formsIn(message).map(({ lesson, everywhere }) => lesson && lesson + (everywhere ? " (global)" : ""));
 
@@ -51,7 +52,7 @@ Deno.test("an explicit form for the session gives an instruction and no lesson",
       "今後は日本語で答えて",
       "앞으로 주석은 한국어로 써줘",
     ]
-  ) assert.deepEqual(formsIn(message), [{ quote: message }]);
+  ) assert.deepEqual(formsIn(message), [{ act: "stands", quote: message }]);
 });
 
 Deno.test("questions, one-off orders, quotations and pastes have no form", () => {

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { filesOfSteps } from "../lib/guard/files.ts";
 import { stepsOf } from "../lib/shell/steps.ts";
-import { forbiddenBy, readingsOf, readingsOfAssent } from "../lib/language/words.ts";
 import { matchesGlob } from "../lib/text/glob.ts";
 import { forAll } from "./support/arbitraries.ts";
 import { play } from "./support/guard_cases.ts";
@@ -30,18 +29,6 @@ Deno.test("calls that break a rule are stopped, and their look-alikes pass", () 
   const played = play(CASES);
   assert.ok(played.length > 300);
   assert.deepEqual(played.filter(({ expected, stopped }) => expected !== stopped), []);
-});
-
-Deno.test("the quick reading finds all that the full one forbids", () => {
-  for (const line of CASES.split("\n")) {
-    assert.deepEqual(forbiddenBy(line), readingsOf(line).filter(({ act }) => act === "forbid"), line);
-  }
-});
-
-Deno.test("a bare yes allows what the agent offered", () => {
-  const allowed = (reply) => readingsOfAssent(reply, "Done. Shall I push it?").map(({ rule }) => rule.name);
-  assert.deepEqual(allowed("yes please"), ["git push", "git commit"]);
-  assert.deepEqual([allowed("no"), allowed("yes, but first fix the test")], [[], []]);
 });
 
 Deno.test("globs match as in .gitignore, with braces", () => {
@@ -94,22 +81,8 @@ Deno.test("property: any command gives absolute paths, or is said not to parse",
     }
   }));
 
-Deno.test("property: a guard quotes the message, and pasted text gives none", () => {
-  const words = fc.array(fc.oneof(fc.constantFrom(...new Set(CASES.split(/[ \n]/))), noise), { maxLength: 8 });
-  return forAll(fc.constantFrom("don't", "never run", "use", "leave", "no"), words, (opening, rest) => {
-    const text = [opening, ...rest].join(" ");
-    for (const { quote } of readingsOf(text)) assert.ok(text.includes(quote?.replace(/…$/, "") ?? ""));
-    assert.deepEqual(readingsOf(`Look:\n\`\`\`\n${text.replaceAll("`", "")}\n\`\`\``), []);
-  });
-});
-
 Deno.test("both ends of a huge script are read, and one past the limits is refused", () => {
   assert.ok(pushes(`${"echo a; ".repeat(20_000)}git push`));
   assert.throws(() => pushes(`${"echo a && ".repeat(4_001)}git push`), /over 4000 steps/);
   assert.throws(() => pushes("a".repeat(2_000_000)), /over 1500000 characters/);
-});
-
-Deno.test("a rule is found in the middle of a long message", () => {
-  const filler = "The parser reads one row at a time. ".repeat(200);
-  assert.deepEqual(forbiddenBy(`${filler}Don't push. ${filler}`).map(({ quote }) => quote), ["Don't push."]);
 });

@@ -5,7 +5,7 @@ import { type Learning, learningById, predecessorsOf } from "../store/learnings.
 import type { Scope } from "../store/scopes.ts";
 import { Session } from "../store/sessions.ts";
 import { PROPOSED } from "./proposed.ts";
-import { forbiddenBy } from "../language/words.ts";
+import { readSavedRule } from "../language/read.ts";
 
 /** What a learning forbids, if it is the user's own word. */
 export function rulesOfLearning(
@@ -13,8 +13,7 @@ export function rulesOfLearning(
   id: string,
   text: string = learningById(db, id)?.text ?? "",
 ): QuotedCheck[] {
-  // An imported item has its lead-in before it: "Never: Force-push".
-  const found = forbiddenBy(text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never "));
+  const found = readSavedRule(text).map(({ check, quote }) => ({ rule: check, quote }));
   const learning = found.length > 0 && learningById(db, id);
   if (!learning || !isUsers(db, learning)) return [];
   // Which files a command is run for can't be told.

@@ -1,11 +1,11 @@
 // Guards from what the user has said in a session.
-import { type Message, MESSAGES, opensTurn } from "../session/messages.ts";
+import { MESSAGES, opensTurn } from "../session/messages.ts";
 import { liveMessages, overlaps, VERDICTS } from "../rules/standing.ts";
 import type { Session, Table } from "../store/sessions.ts";
 import { PROPOSED } from "./proposed.ts";
-import { type Check, messageSource, type Reading } from "../shell/check.ts";
+import { type Check, messageSource } from "../shell/check.ts";
 import type { Statement } from "./standing.ts";
-import { forbiddenBy, readingsOf, readingsOfAssent } from "../language/words.ts";
+import { type Finding, readMessage } from "../language/read.ts";
 
 /** Every rule that the messages up to an id have given, lifted or not. It can be worked out again from them. */
 const HEARD: Table<{ upTo: number; gone: number; rules: Check[] }> = {
@@ -30,7 +30,10 @@ export function hearNew(session: Session): void {
   if (gone !== heard.gone) Object.assign(heard, { upTo: 0, gone, rules: [] });
   const fresh = messages.filter(({ id }) => id > heard.upTo);
   if (fresh.length > 0) {
-    const rules = [...heard.rules, ...fresh.flatMap(({ text }) => forbiddenBy(text)).map(({ rule }) => rule)];
+    const rules = [
+      ...heard.rules,
+      ...fresh.flatMap(({ text }) => readMessage(text)).flatMap((one) => one.act === "forbids" ? one.check : []),
+    ];
     heard.rules = [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
     heard.upTo = fresh.reduce((last, { id }) => Math.max(last, id), 0);
   }
@@ -47,21 +50,14 @@ export function statementsOf(session: Session): Statement[] {
       return last?.ruling === "lifted" && last.judge !== "command";
     };
     const proposed = session.rows(PROPOSED).filter(({ quote }) => message.text.includes(quote))
-      .map(({ rule, quote }): Reading => ({ act: "forbid", rule, quote }));
+      .map(({ rule, quote }): Finding => ({ act: "forbids", check: rule, quote }));
     return {
       id: messageSource(session.id, message.id),
       at: message.at,
       current: message.place >= opener && message.source !== "handed" && message.channel !== "kept",
-      readings: [...readingsIn(message), ...proposed].filter((one) => one.act !== "forbid" || !isLifted(one.quote)),
+      readings: [...readMessage(message.text, message.asked), ...proposed].filter((one) =>
+        one.act !== "forbids" || !isLifted(one.quote)
+      ),
     };
   });
-}
-
-function readingsIn({ text, asked }: Message): Reading[] {
-  // A slash command asks for what it is named after: `/commit`, `/git:commit-push-pr`.
-  const named = /^\/(?:[\w-]+:)?([\w-]+)(?!\S)/.exec(text)?.[1]?.split("-") ?? [];
-  const asks = named.flatMap((word) => readingsOf(word === "pr" ? "open a PR" : word)).filter(({ act }) =>
-    act === "allow"
-  );
-  return [...asks, ...readingsOfAssent(text, asked), ...readingsOf(text)];
 }

@@ -2,7 +2,8 @@
 import { breaches, type Effects, type Scene } from "./breach.ts";
 import { isWithin } from "../shell/match.ts";
 import { isUnder } from "./paths.ts";
-import { type Check, type CommandCheck, guardId, type PathCheck, type Reading } from "../shell/check.ts";
+import { type Check, type CommandCheck, guardId, type PathCheck } from "../shell/check.ts";
+import type { Finding } from "../language/read.ts";
 
 /** A rule that calls are checked against, and where it came from. */
 export interface Guard {
@@ -25,7 +26,7 @@ export interface Statement {
   at: number;
   /** It belongs to the turn in progress. */
   current: boolean;
-  readings: Reading[];
+  readings: Finding[];
 }
 
 /** The stored guards and those of the messages, less what later messages have lifted or have asked for in this turn. */
@@ -34,15 +35,16 @@ export function standing(stored: Guard[], statements: Statement[]): Guard[] {
   for (const [i, { id, at, current, readings }] of statements.entries()) {
     // "Don't commit yet, and commit in one go at the end": a message never lifts its own rules.
     for (const reading of readings) {
-      if (reading.act === "undo") guards = guards.filter((guard) => !guard.id.startsWith(`${statements[i - 1]?.id}.`));
-      else if (reading.act !== "forbid" && (reading.lasting || current)) {
+      if (reading.act === "undoes") {
+        guards = guards.filter((guard) => !guard.id.startsWith(`${statements[i - 1]?.id}.`));
+      } else if ("lasting" in reading && (reading.lasting || current)) {
         guards = guards.flatMap((guard) =>
           guard.source === "firm" || guard.source === "learning" && guard.at > at ? guard : eased(guard, reading)
         );
       }
     }
-    const added = readings.filter((reading) => reading.act === "forbid")
-      .map(({ rule, quote }): Guard => ({ id: guardId(id, rule), rule, quote, source: "message", at }));
+    const added = readings.filter((reading) => reading.act === "forbids")
+      .map(({ check: rule, quote }): Guard => ({ id: guardId(id, rule), rule, quote, source: "message", at }));
     const repeated = new Set(added.map(({ rule }) => JSON.stringify(rule)));
     if (added.length === 0) continue;
     guards = [
@@ -63,15 +65,15 @@ export function broken(guards: Guard[], effects: Effects, scene: Scene): Guard[]
 }
 
 /** A guard after something is allowed: gone, narrowed or as it was. "Push it" is no leave to force-push. */
-function eased(guard: Guard, { act, rule: permit }: Extract<Reading, { lasting: boolean }>): Guard[] {
+function eased(guard: Guard, { act, check: permit }: Extract<Finding, { lasting: boolean }>): Guard[] {
   const { rule } = guard, narrowed = [{ ...guard, allowed: [...guard.allowed ?? [], permit] }];
   if (permit.kind === "path") {
     if (rule.kind !== "path") return [guard];
     return isUnder(rule, permit) && (!permit.only || permit.only === rule.only) ? [] : narrowed;
   }
   if (rule.kind === "first") {
-    return act === "waive" && (isWithin(permit, rule.first) || isWithin(rule.first, permit)) ? [] : [guard];
+    return act === "waives" && (isWithin(permit, rule.first) || isWithin(rule.first, permit)) ? [] : [guard];
   }
-  if (rule.kind === "path" || act === "waive" || !isWithin(permit, rule)) return [guard];
+  if (rule.kind === "path" || act === "waives" || !isWithin(permit, rule)) return [guard];
   return isWithin(rule, permit) ? [] : narrowed;
 }

@@ -1,5 +1,7 @@
 // A short reply means nothing without what it answers.
+import * as words from "./lexicon.ts";
 import { piecesOf } from "./prose.ts";
+import { scan } from "./scanner.ts";
 import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
@@ -7,12 +9,20 @@ const SHORT_REPLY_CHARS = 140;
 const ASKED_CHARS = 220;
 const KEPT_CHARS = 2_000;
 
-/** A yes, a no or a choice. */
-const ANSWER =
-  /^\W*(?:y(?:es|ep|eah)?|no(?:pe)?|ok(?:ay)?|sure|both|neither|all|go|ja|nein|s[ií]|oui|non|да|нет|[a-e]|\d{1,2})(?![\w'])|^[好是不对行]|^(?:はい|いいえ)/i;
-/** Words that point back at what the agent said. */
-const POINTS_BACK =
-  /^\W*(?:\w+,? )?that\b|\b(?:that|those)(?: (?:one|way|again))?(?:[,.;!?]|$)|\b(?:option|the (?:first|second|third|last|latter|former))\b|\b(?:do|fix|try|use|apply|skip) (?:it|this|that|them|these|those)\b|^\W*no\b/i;
+const CHOICE = "both, neither, option, the first|second|third|last|latter|former|other";
+/** Words that take up what the agent said. */
+const REFERENCE =
+  `${CHOICE}, do|fix|try|use|apply|skip it|this|that|them|these|those, that|those one|way|again? ,|.|;|!`;
+/** Words that name nothing by themselves. */
+const CONTENTLESS = `${words.SMALL_TALK}, ${words.OPENERS}, ${words.NO}, ${CHOICE}, not, it, this, that's, these, those,
+  them, one, ones, way, instead, wrong, wait, hmm, try, do, use, go with, like, i mean|meant, ,|.|!|—|。`;
+
+/** Whether a short message only reacts to something before it, and has no content of its own: "no not that one". */
+export function pointsBack(message: string): boolean {
+  if (message.length > 60) return false;
+  const scanner = scan(message);
+  return scanner.next !== undefined && !scanner.skip(CONTENTLESS, "a|b|c|d|1|2|3|4").next;
+}
 
 /** The end of a reply of the agent's, fit to store until the user answers. */
 export function keptOf(reply: string): string {
@@ -24,6 +34,7 @@ export function askedBy(message: string, reply: string): string {
   if (!reply || message.length > SHORT_REPLY_CHARS || message.startsWith("/")) return "";
   const kept = keptOf(reply);
   const sentences = piecesOf(kept).filter(({ kind }) => kind !== "pasted").map(({ text }) => oneLine(text));
+  // The letters and numbers of options: "B", "b, please", "1 and 3".
   const marks = message.match(/(?<![\w'.-])(?:[A-E]|^[a-e](?=\W*$|,)|\d{1,2})(?![\w'])/g) ?? [];
   const chosen = marks.slice(0, 2).flatMap((mark) =>
     [...kept.split("\n"), ...sentences].findLast((line) =>
@@ -31,8 +42,11 @@ export function askedBy(message: string, reply: string): string {
     ) ?? []
   );
   const last = sentences.findLastIndex((sentence, i) => i >= sentences.length - 8 && /[?？]\W*$/.test(sentence));
-  const answers = last >= 0 && (ANSWER.test(message) || message.length < 30);
-  if (chosen.length === 0 && !answers && !(POINTS_BACK.test(message) && kept.length > 20)) return "";
+  const scanner = scan(`${message}.`);
+  const isAnswer = scanner.sees(words.YES, words.NO, CHOICE, "all, go") || /^([a-e]|\d\d?)$/.test(scanner.next!.key);
+  const answers = last >= 0 && (isAnswer || message.length < 30);
+  const refers = scanner.sees("no") || scanner.has(REFERENCE) || scanner.skip(words.OPENERS, ",").sees("that, that's");
+  if (chosen.length === 0 && !answers && !(refers && kept.length > 20)) return "";
   const at = last >= 0 ? last : chosen.length > 0 ? -1 : sentences.length - 1;
   // "Shall I go ahead?" says little without the sentence before it.
   const asked = sentences.slice(

@@ -1,4 +1,6 @@
 // Tells what a user wrote from what they pasted, by layout. In doubt a piece is `quoted`: kept, but never acted on.
+import * as words from "./lexicon.ts";
+import { scan, Scanner, type Token, tokensOf } from "./scanner.ts";
 
 /** A sentence, or a run of lines that a program wrote. */
 export interface Piece {
@@ -9,31 +11,32 @@ export interface Piece {
   kind: "own" | "quoted" | "pasted";
 }
 
-/** The words that negate, in lower case and without apostrophes. */
-export const NEGATIONS: ReadonlySet<string> = new Set(
-  ("not no never dont doesnt mustnt shouldnt cant cannot wont avoid stop without nicht kein keine keinen nie niemals " +
-    "nunca jamais pas nao não не никогда").split(" "),
-);
+/** A piece with the tokens that the writer says in earnest. A question or a paste has none, and reported words are cut. */
+export interface Sentence extends Piece {
+  tokens: Token[];
+}
 
 const FENCE = /^\s*(```|~~~|""")/;
 const LIST_MARK = /^\s*(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+/;
-const MACHINE =
-  /^\s*(?:at .*[:(]|File "|\[[^\]]*[\w.]\]\s*[^\s(]|\d[\d:./T-]{7}|\d+ +[|│]|[$❯⎿│✓✗✔✖×]|@@|\+\+\+|--- |diff --git|\/\/|\/\*|(?:[\w.]*(?:Error|Exception)|error|warning|fatal|hint|Traceback)\b ?[:[(]|(?:npm )?(?:ERR|ERROR|WARN|WARNING|INFO|DEBUG|FAIL|PASS)\b|[\w./-]+\.\w+:\d+|(?:import|export|const|def|class|function) .*[=({'"])|[{}]\s*$|\);\s*$/;
+/** How the lines that programs write begin or end. */
+const MACHINE_LINES = [
+  /^(at .*[:(]|File "|[\w./-]+\.\w+:\d+)/, // A stack frame, or a place in a file.
+  /^(\[[^\]]*[\w.]\]\s*[^\s(]|\d[\d:./T-]{7})/, // A log's tag or time.
+  /^(\d+ +[|│]|[$❯⎿│✓✗✔✖×])/, // A line number, a prompt, or a test's result.
+  /^(@@|\+\+\+|--- |diff --git)/, // A diff.
+  /^([\w.]*(Error|Exception)|error|warning|fatal|hint|Traceback) ?[:[(]/,
+  /^(npm )?(ERR|ERROR|WARN|WARNING|INFO|DEBUG|FAIL|PASS)\b/,
+  /^(\/\/|\/\*|(import|export|const|def|class|function) .*[=({'"])|([{}]|\);)$/, // Code.
+];
 const NOT_A_WORD = /[\d_/\\=<>{}[\]|$^~]|\w[.:(]\w|^\W+$/;
-const MAIL_START =
-  /^\s*(?:(?:From|Subject|To|Cc|Sent): |-+ ?(?:Forwarded|Original)|Begin forwarded|(?:Hi|Hey|Hello|Dear) (?!claude|codex|gemini|there)[\w ]{1,20}[,!]\s*$|(?:Team|All|Folks),\s*$)/i;
-const MAIL_END =
-  /^\s*(?:thanks|thank you|best|cheers|(?:best |kind )?regards|sincerely|[-—–]+ ?[A-Z]\w+)[,.!]?(?: \w+)?\s*$/i;
-/** Introduces words that are not the writer's. */
-const REPORTS =
-  /(?<!\bI |\bwe )\b(?:wrote|writes|said|says|sent|replied|suggest(?:s|ed)|posted|commented)\b|\b(?:e-?mail|mail|slack|forwarded|pasted?|quot(?:e|ing)|excerpt|reviewer|(?:review|pr) comments?|(?:the|this|their|his|her) (?:review|comments?|ticket|issue|message|logs?|output|error|readme|docs?|prompt|text)|(?:message|note|feedback|this) from|translate|summari[sz]e|proofread)\b/i;
-/** Somewhere in this message are words that the writer doesn't stand behind. */
-const DISOWNS =
-  /\b(?:disagree|do(?: not|n['’]?t) (?:agree|follow (?:it|this|that|any))|ignore (?:it|that|all)|not (?:my|our) (?:rule|words|view|opinion)|(?:mail|message|note) (?:above|below|from)|(?:draft|write) a (?:reply|response)|(?:he|she|they) (?:wrote|sent|said))/i;
+const MAIL_HEADER = /^\s*((From|Subject|To|Cc|Sent): |-+ ?(Forwarded|Original)|Begin forwarded)/i;
+const GREETING = /^\s*((Hi|Hey|Hello|Dear) (?!claude|codex|gemini|there)[\w ]{1,20}[,!]|(Team|All|Folks),)\s*$/i;
+const SIGN_OFF = /^\s*(thanks|thank you|best|cheers|(best |kind )?regards|sincerely|[-—–]+ ?\w+)[,.!]?( \w+)?\s*$/i;
 
-/** An element in which a prompt gives its own directions. Any other may hold a document, and is taken as quoted. */
-const DIRECTIONS =
-  /(?=<)(?<=^ {0,3}|<\/[\w-]{1,40}> ?)(<((?:[a-z]{1,20}[-_])?(?:constraints?|rules?|instructions?|requirements?|guidelines|request|task))>)([^]{0,2000}?)(<\/\2>)/gim;
+/** The elements in which a prompt gives its own directions. Any other may hold a document, and is taken as quoted. */
+const DIRECTIONS = "(?:[a-z]{1,20}[-_])?(?:constraints?|rules?|instructions?|requirements?|guidelines|request|task)";
+const AT_LINE_START_OR_AFTER_ELEMENT = "(?=<)(?<=^ {0,3}|</[\\w-]{1,40}> ?)";
+const DIRECTING = new RegExp(`${AT_LINE_START_OR_AFTER_ELEMENT}(<(${DIRECTIONS})>)([^]{0,2000}?)(</\\2>)`, "gim");
 
 /** Several modules read a new message, one after another. */
 let latest: { text: string; pieces: Piece[] } = { text: "", pieces: [] };
@@ -51,15 +54,68 @@ export function piecesOf(text: string): Piece[] {
 }
 
 /** The pieces with only those left as `own` that surely are, so that something may be made of them with no model. */
-export function surePieces(text: string): Piece[] {
-  const pieces = piecesOf(text.includes("</") ? text.replace(DIRECTIONS, withoutTags) : text);
-  if (pieces.length < 2 || !DISOWNS.test(text)) return pieces;
-  return pieces.map((piece) => piece.kind === "own" ? { ...piece, kind: "quoted" } : piece);
+export function sentencesOf(text: string): Sentence[] {
+  const sentences = piecesOf(text.includes("</") ? text.replace(DIRECTING, withoutTags) : text).map((piece) => {
+    const mark = piece.text.length - withoutListMark(piece.text).length;
+    return { ...piece, tokens: piece.kind === "own" ? tokensOf(piece.text).filter(({ start }) => start >= mark) : [] };
+  });
+  const [from, to] = sentences.length > 1 ? ownStretch(text, sentences) : [0, text.length];
+  return sentences.map((one) =>
+    one.kind === "own" && (one.start < from || one.start >= to)
+      ? { ...one, kind: "quoted", tokens: [] }
+      : { ...one, tokens: asks(one.text, one.tokens) ? [] : unreported(one.tokens) }
+  );
 }
 
 /** The sentences that are surely the writer's own: none from code, a log, a quotation or a mail. */
 export function ownSentences(text: string): string[] {
-  return surePieces(text).filter(({ kind }) => kind === "own").map((piece) => piece.text);
+  return sentencesOf(text).filter(({ kind }) => kind === "own").map((piece) => piece.text);
+}
+
+/** Whether a sentence asks something, with a question mark or without. "Can you push?" is an order, and doesn't. */
+export function isQuestion(sentence: string): boolean {
+  return asks(sentence, tokensOf(sentence));
+}
+
+function asks(sentence: string, tokens: Token[]): boolean {
+  const opening = new Scanner(tokens).skip(words.OPENERS, ",");
+  if (opening.sees(words.QUESTION_OPENERS) || opening.has(words.QUESTION_PARTICLES)) return true;
+  const ending = sentence.slice(-12).replace(/[\s.。!！)*]+$/, "");
+  if (!words.QUESTION_ENDINGS.some((mark) => ending.endsWith(mark))) return false;
+  return !opening.sees(words.REQUEST) && !opening.has(",|—|and|but|on can|could|would you");
+}
+
+/** The tokens before a verb that reports: "the doc says we must use tabs". "Stop saying" and "I said" report nothing. */
+function unreported(tokens: Token[]): Token[] {
+  const scanner = new Scanner(tokens);
+  for (; scanner.next; scanner.at++) {
+    const isOwn = () => scanner.at === 0 || scanner.ahead(-1).sees("i, i've, we, always, please, ,", words.NEGATION);
+    if (scanner.sees(words.REPORTING) && !isOwn()) return tokens.slice(0, scanner.at);
+  }
+  return tokens;
+}
+
+/** The stretch of a message that is left once the writer has rejected or forwarded what stands around it. */
+function ownStretch(text: string, sentences: Sentence[]): [from: number, to: number] {
+  const sentence = sentences.findLast(({ tokens }) => new Scanner(tokens).has(words.REJECTING, words.FORWARDING));
+  if (!sentence) return [0, text.length];
+  const scanner = new Scanner(sentence.tokens);
+  const pointsAhead = sentence.text.endsWith(":") || scanner.has("below, following, wrote|sent|said|to this");
+  const lineEnd = text.indexOf("\n", sentence.end);
+  const to = pointsAhead ? sentence.end : scanner.has(words.FORWARDING) && lineEnd > 0 ? lineEnd : text.length;
+  while (!scanner.take(words.REJECTING, words.FORWARDING)) scanner.at++;
+  // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph.
+  const isAboutAll = scanner.skip("all, any, of, it, this, that, the? above").paused;
+  const paragraphStart = text.lastIndexOf(
+    scanner.ahead(-scanner.at).has(words.FORWARDING) ? "\n" : "\n\n",
+    sentence.start,
+  );
+  return [isAboutAll ? sentence.start : Math.max(paragraphStart, 0), to];
+}
+
+/** Whether the words before a colon introduce someone else's. */
+function introducesSource(before: string): boolean {
+  return scan(before.replace(/\b(I|we) \w+/gi, "")).has(words.SOURCES);
 }
 
 /** The whole sentences that a stretch of a text falls in, and the kind of the first. Nothing if it is white space. */
@@ -127,13 +183,13 @@ function kindsOf(lines: string[]): (Piece["kind"] | undefined)[] {
       return opened.kind;
     }
     const machine = isMachine(line);
-    if (MAIL_START.test(line)) reported = "mail";
-    else if (reported === "mail" && MAIL_END.test(line)) reported = "signature";
+    if (MAIL_HEADER.test(line) || GREETING.test(line)) reported = "mail";
+    else if (reported === "mail" && SIGN_OFF.test(line)) reported = "signature";
     // Marked text ends with its marks. Unmarked prose may go on for any number of paragraphs.
     else if (reported === "next") reported = line.startsWith(">") ? "" : machine ? "paragraph" : "mail";
     if (reported || line.startsWith(">")) return machine && !line.startsWith(">") ? "pasted" : "quoted";
     if (machine) return "pasted";
-    if (i < lines.length - 1 && line.trimEnd().endsWith(":") && REPORTS.test(line.slice(-120))) reported = "next";
+    if (i < lines.length - 1 && line.trimEnd().endsWith(":") && introducesSource(line.slice(-120))) reported = "next";
     return "own";
   });
   // Logs hold whole sentences too.
@@ -160,11 +216,11 @@ function opening(line: string): { closer: string; kind: Piece["kind"] } | undefi
 
 function isMachine(line: string): boolean {
   const head = line.slice(0, 400);
-  if (MACHINE.test(head)) return true;
+  if (MACHINE_LINES.some((shape) => shape.test(head.trim()))) return true;
   if (LIST_MARK.test(head) || /[^\0-\u2e7f]{4}/.test(head)) return false;
   const tokens = head.replace(/`[^`]*`/g, "code").trim().split(/\s+/);
-  const words = tokens.filter((token) => token > "\x7f" && token < "\u2000" || !NOT_A_WORD.test(token)).length;
-  return words < 6 && words * 2 < tokens.length + Number(head.startsWith("    ")) * 2;
+  const plain = tokens.filter((token) => token > "\x7f" && token < "\u2000" || !NOT_A_WORD.test(token)).length;
+  return plain < 6 && plain * 2 < tokens.length + Number(head.startsWith("    ")) * 2;
 }
 
 /** Code and quotations in a line are passed over, so that no sentence ends inside one. */
@@ -185,7 +241,7 @@ function addSentences(pieces: Piece[], { start, text, kind }: Piece): void {
   let reported = false;
   for (const { 0: stop, index } of text.matchAll(STOPS)) {
     const before = text.slice(Math.max(from, index - 80), index);
-    if (stop[0] === ":") reported ||= REPORTS.test(before);
+    if (stop[0] === ":") reported ||= introducesSource(before);
     else if (!'`"“'.includes(stop[0]!) && !(stop[0] === "." && ABBREVIATION.test(before))) {
       if (reported) kind = "quoted";
       add(index + stop.length);

@@ -1,7 +1,11 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
-import { formsIn } from "./forms.ts";
-import { forbiddenBy, readingsOf, readingsOfAssent } from "./words.ts";
+import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
+import { allowed, assent, lift, type Permit, request, slashCommand, undoes, waiver } from "./consent.ts";
+import { explicitForms } from "./forms.ts";
+import * as words from "./lexicon.ts";
+import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
+import { Scanner } from "./scanner.ts";
 
 /** What a sentence of the user's does. `quote` is a part of the message, exactly as it stands there. */
 export type Finding =
@@ -13,27 +17,113 @@ export type Finding =
   /** They take back the message before. */
   | { act: "undoes"; quote: string };
 
+/** What one clause does. */
+type Clause = Permit | { act: "forbids"; check: Check };
+
+/** A longer sentence is no plain order. The bound also keeps reading linear. */
+const SENTENCE_CHARS = 600;
+
+/** What may come before an order without changing it. */
+const LEAD_INS = [
+  words.OPENERS,
+  words.REQUEST,
+  words.FOR_GOOD,
+  words.FOR_NOW,
+  words.THIS_SESSION,
+  words.THIS_PROJECT,
+  words.EVERYWHERE,
+  `whatever you do, remember to|that?, make|be sure to|you, make sure that you, don't forget to, i want|need you to,
+    i'd like you to, when|once you're done|finished, when|once you are done|finished, for this one`,
+];
+
 /** What a message says. `asked` is the agent's question that it answers, if any. */
 export function readMessage(text: string, asked = ""): Finding[] {
-  const named = /^\/(?:[\w-]+:)?([\w-]+)(?!\S)/.exec(text)?.[1]?.split("-") ?? [];
-  const asks = named.flatMap((word) => readingsOf(word === "pr" ? "open a PR" : word)).filter(({ act }) =>
-    act === "allow"
-  );
-  return [
-    ...formsIn(text).map((form): Finding => ({ act: "stands", ...form })),
-    ...[...asks, ...readingsOfAssent(text, asked), ...readingsOf(text)].map((one): Finding =>
-      one.act === "forbid"
-        ? { act: "forbids", quote: one.quote, check: one.rule }
-        : one.act === "undo"
-        ? { act: "undoes", quote: text }
-        : { act: one.act === "allow" ? "allows" : "waives", quote: text, check: one.rule, lasting: one.lasting }
-    ),
+  const sentences = sentencesOf(text);
+  const name = /^\/[\w:-]+(?!\S)/.exec(text)?.[0];
+  const findings: Finding[] = [
+    ...explicitForms(text, sentences),
+    ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
+    ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
   ];
+  for (const [i, sentence] of sentences.entries()) {
+    const quote = withoutListMark(sentence.text);
+    // Further on, "scratch that" takes back a part of this message.
+    if (i === 0 && undoes(new Scanner(sentence.tokens))) findings.push({ act: "undoes", quote });
+    else findings.push(...clausesOf(sentence, false).map((clause) => ({ ...clause, quote })));
+  }
+  return findings;
 }
 
-/** What the text of a saved or imported rule forbids. */
+/** What the text of a saved or imported rule forbids, if it is itself a plain order. */
 export function readSavedRule(text: string): { check: Check; quote: string }[] {
-  // An imported item has its lead-in before it: "Never: Force-push".
-  return forbiddenBy(text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never "))
-    .map(({ rule, quote }) => ({ check: rule, quote }));
+  return sentencesOf(text).flatMap((sentence) =>
+    clausesOf(sentence, true).filter(({ act }) => act === "forbids")
+      .map(({ check }) => ({ check, quote: withoutListMark(sentence.text) }))
+  );
+}
+
+function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
+  if (text.length > SENTENCE_CHARS) return [];
+  const found: Clause[] = [];
+  const scanner = new Scanner(tokens);
+  // A rule for some place or occasion can't be checked, nor can one that is imagined.
+  const opening = scanner.ahead().skip(...LEAD_INS, ",|:");
+  const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees("under no");
+  // The words since the last clause that was read, or the last pause. A verb after "and" may belong to their subject.
+  let unread = 0;
+  while (scanner.next) {
+    const from = scanner.at;
+    const before = new Scanner(tokens.slice(unread, from)).skip(words.OPENERS);
+    const mayForbid = !isHedged && (isSaved ? isOrderAt(scanner, before) : !describes(before));
+    scanner.skip(...LEAD_INS);
+    const clauses = mayForbid && forbidding(scanner, isSaved) ||
+      !isSaved && !describes(before) && !before.has(words.NEGATION) && allowing(scanner, isHedged);
+    if (clauses) {
+      found.push(...clauses);
+      unread = scanner.at;
+    }
+    while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
+    const isListed = scanner.sees(",") && !clauses && scanner.ahead(-1).sees(LISTED);
+    if (scanner.paused && !isListed || scanner.sees("but, so")) unread = scanner.at + 1;
+    scanner.at++;
+  }
+  return found;
+}
+
+/** Verbs that are listed as features, as in "buttons to pull, push and merge". */
+const LISTED = "commit, push, pull, merge, build, deploy, pop";
+
+/** Whether the words before "and" tell what someone or something does, so that the next verb does too. */
+function describes(before: Scanner): boolean {
+  const last = before.tokens.findLastIndex(({ kind, key }) => kind !== "mark" && key !== "and");
+  return before.sees(words.DETERMINERS, "i, i'll, it, they, users") || before.has("should, will, that|which can") ||
+    last > before.at && new Scanner(before.tokens, last).sees(LISTED) && !before.sees(words.TASKS, words.DONT);
+}
+
+/** In a file, an order opens its sentence, follows a label, or goes on from another order. An aside only describes. */
+function isOrderAt(scanner: Scanner, before: Scanner): boolean {
+  const earlier = new Scanner(scanner.tokens.slice(0, scanner.at));
+  if (earlier.skip(...LEAD_INS, ",|:").ahead().tokens.slice(earlier.at).every(({ kind }) => kind === "mark")) {
+    return true;
+  }
+  if (earlier.has("|") || scanner.ahead(-1).sees("(") || earlier.has("bad, wrong, example~, e.g")) return false;
+  if (earlier.sees(words.DONT, words.USE, words.TASKS)) return !describes(before);
+  return scanner.ahead(-1).sees(":|;|—|–") && !scanner.sees("no");
+}
+
+function forbidding(scanner: Scanner, isSaved: boolean): Clause[] | undefined {
+  const checks = scanner.attempt(() => ban(scanner, isSaved)) ?? scanner.attempt(() => handsOff(scanner)) ??
+    scanner.attempt(() => scanner.has(words.BEFORE, "only") && sequence(scanner.skip("you|we must|should"))) ??
+    scanner.attempt(() => scanner.has("is, are, be, stay~, remain~") && offLimits(scanner));
+  if (checks) return checks.map((check) => ({ act: "forbids", check }));
+  const swapped = scanner.attempt(() => scanner.has(words.CONTRAST, "never") && swap(scanner.skip("you must|should")));
+  if (!swapped) return undefined;
+  if (new Scanner(scanner.tokens).has(words.ONCE)) return allowed(swapped.wanted, false);
+  return [...allowed(swapped.wanted, true), ...swapped.refused.map((check): Clause => ({ act: "forbids", check }))];
+}
+
+function allowing(scanner: Scanner, isHedged: boolean): Clause[] | undefined {
+  const permits = scanner.attempt(() => waiver(scanner)) ?? scanner.attempt(() => lift(scanner)) ??
+    scanner.attempt(() => request(scanner));
+  return isHedged ? permits?.map((permit) => ({ ...permit, lasting: false })) : permits;
 }

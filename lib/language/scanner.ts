@@ -1,29 +1,124 @@
-const compiled = new Map<string, RegExp>();
+// Splits a sentence into tokens and finds phrases in it. Compiling large regular expressions would cost every hook time.
+
+/** A word, a mark of punctuation, or a stretch of code or quoted text. Each Chinese, Japanese or Korean sign is a word. */
+export interface Token {
+  kind: "word" | "mark" | "code";
+  /** As written, without the quotes around code or the stars of emphasis. */
+  text: string;
+  /** What phrases are compared with: in lower case, and without apostrophes. Code has none. */
+  key: string;
+  start: number;
+}
+
+/**
+ * Phrases with a comma and a space between them. In a phrase, `a|b` is either word, `a?` may be left out, and `push~`
+ * is also pushes, pushed and pushing.
+ */
+export type Phrases = string;
+
+const QUOTED = /`[^`]{1,600}`|"[^"]{1,600}"|“[^”]{1,600}”|「[^」]{1,600}」|(?<!\w)['‘][^'’]{1,600}['’](?!\w)/.source;
+const SIGN = /[\u3040-\ud7af]/.source;
+const LETTER = /[^\s.,:;!?¿¡()'"`|\u2000-\uffff]/.source;
+/** Dots, colons and apostrophes count only inside a word, but for the lone dot of `git add .`. */
+const WORD = `(?:[.:'’]{0,2}${LETTER})+|(?<= )\\.(?!\\.)`;
+const TOKEN = new RegExp(`(${QUOTED})|(${SIGN}|${WORD})|\\S`, "g");
+const EMPHASIS = /^\*\*?(?=[a-z]|$)|(?<=[a-z])\*\*?$/gi;
+
+/** The tokens of a text, in order. */
+export function tokensOf(text: string): Token[] {
+  const tokens: Token[] = [];
+  for (const { 0: written, 1: quoted, 2: word, index: start } of text.matchAll(TOKEN)) {
+    const plain = word?.includes("*") ? word.replace(EMPHASIS, "") : written;
+    if (quoted) tokens.push({ kind: "code", text: quoted.slice(1, -1), key: "", start });
+    else if (!word) tokens.push({ kind: "mark", text: written, key: written.normalize("NFKC"), start });
+    else if (plain === "-" || plain === "--") tokens.push({ kind: "mark", text: plain, key: "—", start });
+    else if (plain) tokens.push({ kind: "word", text: plain, key: keyOf(plain), start });
+  }
+  return tokens;
+}
+
+function keyOf(word: string): string {
+  return word.toLowerCase().replaceAll("'", "").replaceAll("’", "");
+}
+
+/** One place in a phrase. */
+interface Slot {
+  keys: string[];
+  optional: boolean;
+}
+
+/** Each list of phrases that has been used, by the words that they can start with. */
+const indexes = new Map<Phrases, Map<string, Slot[][]>>();
+
+function indexOf(phrases: Phrases): Map<string, Slot[][]> {
+  let index = indexes.get(phrases);
+  if (index) return index;
+  indexes.set(phrases, index = new Map());
+  for (const phrase of keyOf(phrases).split(/,\s+/)) {
+    const slots = phrase.trim().split(/\s+|(?=[\u3040-\ud7af])/).map(slotOf);
+    for (const { keys, optional } of slots) {
+      for (const key of keys) index.set(key, [...index.get(key) ?? [], slots]);
+      if (!optional) break;
+    }
+  }
+  return index;
+}
+
+function slotOf(written: string): Slot {
+  const optional = written.endsWith("?");
+  const keys = (optional ? written.slice(0, -1) : written).split("|");
+  return { keys: written.includes("~") ? keys.flatMap(inflected) : keys, optional };
+}
+
+/** More endings than English has: the wrong ones match nothing. */
+function inflected(written: string): string[] {
+  if (!written.endsWith("~")) return [written];
+  const word = written.slice(0, -1);
+  const stem = word.endsWith("e") ? word.slice(0, -1) : word;
+  return [word, `${word}s`, `${stem}es`, `${stem}ed`, `${stem}ing`, `${word}${word.at(-1)}ing`];
+}
 
 /** Reads a sentence from left to right, a phrase at a time. */
 export class Scanner {
-  constructor(readonly text: string, public at = 0) {}
+  constructor(readonly tokens: Token[], public at = 0) {}
 
-  /**
-   * Moves past a phrase if it comes next as whole words, and returns the match. A phrase is the source of a regular
-   * expression, in which `~` stands for the endings of the word, or each of the words, before it.
-   */
-  take(phrase: string): RegExpExecArray | undefined {
-    if (!compiled.has(phrase)) {
-      const source = phrase.replace(/\(\?:([\w|-]+)\)~/g, (_, words) => `(?:${words.replaceAll("|", "~|")}~)`)
-        .replace(/e~/g, "(?:e[sd]?|ing)").replace(/([a-z])~/g, "$1(?:e?s|$1?ing|$1?ed)?");
-      compiled.set(phrase, new RegExp(` ?(?:${source})(?!(?<=\\w)(?:[\\w/]|[-.']\\w))`, "iy"));
-    }
-    const pattern = compiled.get(phrase)!;
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text) ?? undefined;
-    if (match) this.at = pattern.lastIndex;
-    return match;
+  /** The token that comes next, if any. */
+  get next(): Token | undefined {
+    return this.tokens[this.at];
   }
 
-  /** Whether a phrase comes next. */
-  sees(phrase: string): boolean {
-    return Boolean(new Scanner(this.text, this.at).take(phrase));
+  /** Whether the sentence ends here, or punctuation comes next. */
+  get paused(): boolean {
+    return this.next === undefined || this.next.kind === "mark";
+  }
+
+  /** Whether one of the phrases comes next. */
+  sees(...lists: Phrases[]): boolean {
+    return this.#reach(lists, this.at) > this.at;
+  }
+
+  /** Moves past the longest of the phrases that comes next, and says whether there was one. */
+  take(...lists: Phrases[]): boolean {
+    const from = this.at;
+    this.at = this.#reach(lists, from);
+    return this.at > from;
+  }
+
+  /** Moves past any number of the phrases. */
+  skip(...lists: Phrases[]): this {
+    while (this.take(...lists));
+    return this;
+  }
+
+  /** Whether one of the phrases is anywhere from here on. */
+  has(...lists: Phrases[]): boolean {
+    for (let at = this.at; at < this.tokens.length; at++) if (this.#reach(lists, at) > at) return true;
+    return false;
+  }
+
+  /** A second scanner, so many tokens on, for looking around without moving. */
+  ahead(tokens = 0): Scanner {
+    return new Scanner(this.tokens, this.at + tokens);
   }
 
   /** What `read` returns. If that is nothing, the scanner is left where it was. */
@@ -34,13 +129,21 @@ export class Scanner {
     return value || undefined;
   }
 
-  /** One or more things with "and", "or" or, unless those end the list, commas between them. */
-  list<Item>(read: () => Item[] | undefined, commas = true): Item[] | undefined {
-    const items = this.attempt(read);
-    for (let more = items; more;) {
-      more = this.attempt(() => this.take(commas ? ",? ?(?:and/or|or|nor|and)|[,/&]" : "or|and|/") && read());
-      items!.push(...more ?? []);
+  /** Where the longest phrase that starts at `from` ends. */
+  #reach(lists: Phrases[], from: number): number {
+    let reach = from;
+    for (const phrases of lists) {
+      for (const slots of indexOf(phrases).get(this.tokens[from]?.key ?? "") ?? []) {
+        let at = from;
+        const fits = slots.every(({ keys, optional }) => keys.includes(this.tokens[at]?.key ?? "") ? ++at : optional);
+        if (fits && at > reach) reach = at;
+      }
     }
-    return items;
+    return reach;
   }
+}
+
+/** A scanner at the start of a text. */
+export function scan(text: string): Scanner {
+  return new Scanner(tokensOf(text));
 }

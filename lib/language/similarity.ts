@@ -1,6 +1,7 @@
 import { plainForm } from "../text/hash.ts";
-import { NEGATIONS } from "./prose.ts";
-import { fold, terms } from "../text/terms.ts";
+import { NEGATION } from "./lexicon.ts";
+import { scan } from "./scanner.ts";
+import { terms } from "../text/terms.ts";
 import { stanceOf } from "./stance.ts";
 
 /** Words that can come and go without changing a rule. Order, numbers, negation and every other word count. */
@@ -23,8 +24,7 @@ export function opposed(a: string, b: string): boolean {
 }
 
 function isNegated(text: string): boolean {
-  const plain = fold(text);
-  return /n['’]t\b|[不别勿禁]|ない/.test(plain) || plain.split(/[\s,.;:!]+/).some((word) => NEGATIONS.has(word));
+  return scan(text.replace(/[`"]/g, " ")).has(NEGATION, "without");
 }
 
 /** The share of two texts' terms that both have, from 0 to 1. */

@@ -1,5 +1,7 @@
-import { NEGATIONS } from "./prose.ts";
 import { fold, terms } from "../text/terms.ts";
+import * as words from "./lexicon.ts";
+import { isQuestion } from "./prose.ts";
+import { scan } from "./scanner.ts";
 
 /** What a rule asks for and what it rules out, each as its telling words in order. */
 export interface Stance {
@@ -8,81 +10,53 @@ export interface Stance {
 }
 
 const LONGEST_RULE = 300;
-
-/** Phrases put into the one form that the reader knows, in this order. "¬" refuses what follows it. */
-const REWORDINGS: readonly [string, string][] = [
-  ["from now on", ""],
-  ["going forward", ""],
-  ["in this repo", ""],
-  ["in this project", ""],
-  ["any more", ""],
-  ["instead of", ", ¬"],
-  ["rather than", ", ¬"],
-  ["and not", ", ¬"],
-  ["no longer", "¬"],
-  ["no more", "¬"],
-  ["do not", "¬"],
-];
-
-const AUXILIARIES = " must should can may do does is are please ";
-const EMPTY =
-  " use uses using used prefer we were weve you i the a an please always ever now actually ok okay just do " +
-  "must should can may lets here anymore instead again is are have has remember ";
-
-/** The verbs of "we switched from npm to pnpm". */
-const SWITCHES = " switch switched move moved migrate migrated change changed ";
+const MOST_STANCES = 5000;
+/** Words that don't change what a rule asks for. */
+const EMPTY = `use~, prefer, ${words.AUXILIARIES}, ${words.PLEASE}, ${words.FROM_NOW}, ${words.ONWARDS},
+  in this repo|project, we, we're, we've, you, i, the, a, an, always, ever, now, actually, ok, okay, just, let's, here,
+  anymore, any more, instead, again, remember, !`;
 
 const stances = new Map<string, Stance | undefined>();
-const MOST_STANCES = 5000;
 
 /** A rule's stance, or nothing if it is a question, doubly negated or too long to be sure of. */
 export function stanceOf(rule: string): Stance | undefined {
-  if (rule.length > LONGEST_RULE || rule.includes("?")) return undefined;
+  if (rule.length > LONGEST_RULE) return undefined;
   // The curator compares each rule with many others.
   if (!stances.has(rule)) {
     if (stances.size >= MOST_STANCES) stances.clear();
-    stances.set(rule, read(wordsIn(rule)));
+    stances.set(rule, rule.includes("?") || isQuestion(rule) ? undefined : read(rule));
   }
   return stances.get(rule);
 }
 
-function wordsIn(rule: string): string[] {
-  let text = ` ${fold(rule)} `;
-  for (const mark of "`\"'’!") text = text.replaceAll(mark, "");
-  for (const pause of [", ", "; ", ". ", ": ", " - ", "—"]) text = text.replaceAll(pause, " , ");
-  for (const [phrase, plain] of REWORDINGS) text = text.replaceAll(` ${phrase} `, ` ${plain} `);
-  const words = text.split(" ").filter((word) => word !== "");
-  const from = words.findIndex((word, i) => SWITCHES.includes(` ${word} `) && words[i + 1] === "from");
-  const to = words.indexOf("to", from);
-  if (from >= 0 && to > from) words.splice(from, to + 1 - from, "¬", ...words.slice(from + 2, to), ",");
-  return words;
-}
-
-function read(words: string[]): Stance | undefined {
-  const stance: Stance = { wanted: [], refused: [] };
-  let refusing = false;
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at]!;
-    if (word === ",") refusing = false;
-    else if (word === "¬" || (NEGATIONS.has(word) && word !== "without")) {
-      if (refusing) return undefined;
-      refusing = true;
+function read(rule: string): Stance | undefined {
+  const scanner = scan(fold(rule).replace(/[`"'’]/g, ""));
+  const { wanted, refused }: Stance = { wanted: [], refused: [] };
+  const chooses = scanner.has(words.USE, "choose, favor, favour");
+  let side = wanted;
+  let clauseStart = 0;
+  let isSwitch = false;
+  while (scanner.next) {
+    const followsAuxiliary = scanner.ahead(-1).sees(words.AUXILIARIES);
+    const isContrast = scanner.sees("over") ? chooses && !scanner.sees(words.NO_CONTRAST) : !followsAuxiliary;
+    if (scanner.take(",|;|.|:|—|(|)|。") || isSwitch && scanner.take("to")) {
+      [side, clauseStart, isSwitch] = [wanted, wanted.length, false];
+    } else if (scanner.take("switch~|move~|migrate~|change~ from")) {
+      if (!scanner.has("to")) return undefined;
+      [side, isSwitch] = [refused, true];
+    } else if (scanner.sees("not") && side === refused) return undefined;
+    else if (isContrast && scanner.take(words.CONTRAST)) side = refused;
+    else if (scanner.take(words.NEGATION)) {
+      if (side === refused) return undefined;
       // In "logs must not hold tokens" the subject is part of what is refused; in "pnpm not npm" it isn't.
-      if (word !== "not" && words[at - 1] !== "," || AUXILIARIES.includes(` ${words[at - 1]} `)) {
-        const said = words.slice(words.lastIndexOf(",", at) + 1, at).filter(isTelling).length;
-        stance.refused.push(...stance.wanted.splice(stance.wanted.length - said));
-      }
-    } else if (isTelling(word)) (refusing ? stance.refused : stance.wanted).push(stemOf(word));
+      refused.push(...wanted.splice(clauseStart));
+      side = refused;
+    } else if (!scanner.take(EMPTY)) side.push(stemOf(scanner.tokens[scanner.at++]!.text));
   }
-  return stance;
-}
-
-function isTelling(word: string): boolean {
-  return !EMPTY.includes(` ${word} `);
+  return { wanted, refused };
 }
 
 /** Function words, paths and names such as `c++` stay as they are: here they make all the difference. */
 function stemOf(word: string): string {
-  for (const letter of word) if (letter < "a" || letter > "z") return word;
-  return terms(word)[0] ?? word;
+  return /^[a-z]+$/.test(word) ? terms(word)[0] ?? word : word;
 }

@@ -1,21 +1,6 @@
+import { CONFINING, CONTRAST } from "./lexicon.ts";
+import { scan } from "./scanner.ts";
 import { stanceOf } from "./stance.ts";
-
-/** Words that confine a rule to some place or occasion. */
-const CONFINING = [
-  "in",
-  "on",
-  "for",
-  "under",
-  "inside",
-  "outside",
-  "at",
-  "if",
-  "when",
-  "unless",
-  "until",
-  "except",
-  "but",
-];
 
 /**
  * Whether the later rule plainly replaces the whole earlier one, which is then never shown again. It errs towards no:
@@ -41,15 +26,12 @@ export function supersedes(later: string, earlier: string): boolean {
   const added = next.wanted.filter((word) => !old.wanted.includes(word));
   return dropped.length > 0 && dropped.every((word) => next.refused.includes(word)) &&
     next.refused.every((word) => old.wanted.includes(word)) &&
-    added.length > 0 && added.length <= dropped.length && !added.some((word) => CONFINING.includes(word));
+    added.length > 0 && added.length <= dropped.length && !scan(added.join(" ")).has(CONFINING, "but");
 }
-
-/** What every rule that puts one thing in place of another holds. */
-export const SWAP = /, not |instead of|rather than|switched from|[,;.] use /i;
 
 /** Whether a rule puts one thing in place of another, and so may well replace an older rule. */
 export function isSwap(rule: string): boolean {
-  const stance = SWAP.test(rule) ? stanceOf(rule) : undefined;
+  const stance = scan(rule).has(CONTRAST, "switched from, ,|;|. use") ? stanceOf(rule) : undefined;
   return stance !== undefined && stance.wanted.length > 0 && stance.refused.length > 0;
 }
 

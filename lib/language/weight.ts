@@ -1,54 +1,60 @@
 // How much a sentence reads like a rule. This only decides what is shortened first when room runs out.
+import * as words from "./lexicon.ts";
+import { scan, type Scanner } from "./scanner.ts";
 
-/** Words of assent, thanks and "carry on". */
-const SMALL_TALK = new Set(
-  ("ok okay k kk yes yep yeah yup y sure thanks thank thx ty you great good nice cool perfect fine lgtm right alright " +
-    "awesome excellent looks sounds go ahead on carry continue proceed keep going please do it that got works approved " +
-    "next hi hello hey and to me for ja danke weiter sí si gracias vale oui merci sim obrigado да ок спасибо хорошо " +
-    "好 好的 继续 谢谢 はい ありがとう 続けて 네 감사합니다").split(" "),
-);
-
-/** A cue that counts for more goes with a higher number. */
-const CUES: [number, RegExp][] = [
-  // A ban, or something that holds every time.
-  [
-    3,
-    /\b(?:never|always|do ?n['’]?t(?! (?:know|see|think|understand|work))|do not|must(?:n['’]t)?|avoid|no more|from now|going forward|remember|off.limits|hands off|forbidden|not allowed|(?:leave|keep) .{1,60}(?:alone|as is|untouched|unchanged|out of|to me)|(?:before|after|until|unless|without) (?:you|i|we|asking|each|every|any)|(?:every|each) time|whenever|rules?|convention)\b|^\W*(?:no|stop|only) [a-z]/,
-  ],
-  // A wish, a habit, or a correction.
-  [
-    2,
-    /\b(?:prefer|rather|instead|should(?:n['’]t)?|only|keep|stick|stay|use|make sure|ensure|wait|ask me|hold off|let['’]?s not|no need|i['’]d|i (?:want|like|hate|mean|meant)|would be|can we|we (?:\w+ )?(?:use|do|don|never|call|name|keep|put|write|tried)|our|by the way|btw|fyi|note that|actually|oops|wrong|you (?:can|may)|feel free|just this|scratch|forget|ignore|skip|leave|hold|quit|ha(?:s|ve) to|so no|until|every|each|all)\b|, not /,
-  ],
-  [
-    3,
-    /\b(?:nie|niemals|immer|nicht|keine?n?|bitte|nunca|siempre|sempre|jamais|toujours|ne \w+ pas|n[ãa]o|evit\w+|sin|sans|ohne)\b|(?:^| )(?:не|никогда|всегда|нельзя|только) |不要|别|禁止|必须|一律|每次|始终|ないで|必ず|常に|지 ?마|금지|항상|절대/,
-  ],
-];
-
-const ONE_OFF =
-  /^\W*(?:(?:now|next|then|please|ok|and),? )*(?:add|fix|implement|create|run|commit|push|update|write|show|look|check|investigate|review|refactor|rename|remove|delete|why|what|how|where)\b/;
-
-const REQUEST = /\b(?:can|could|would|will|shall) (?:you|we)\b|\b(?:you|we) could\b|\b(?:mind|please|ok|okay|right)\b/;
-const PERSONAL = /\b(?:you|we|our|me|my|please|i(?! think| want to))\b/;
+/** A ban, or something that holds every time. */
+const STRONG =
+  `${words.FROM_NOW}, going forward, remember, ${words.FORBIDDEN}, never, always, do not, must, mustn't, avoid,
+  no more, hands off, before|after|until|unless|without you|you're|you've|i|i'm|i've|we|we've|asking|each|every|any,
+  every|each time, whenever, rule|rules, convention`;
+/** A wish, a habit, or a correction. */
+const MILD = `prefer, rather, instead, should, shouldn't, only, keep, stick, stay, use, make sure, ensure, wait, ask me,
+  let's not, no need, i'd, i want|like|hate|mean|meant, would be, can we, our, by the way, btw, fyi, note that, actually,
+  we always|usually|just|also|all|already|still? do|don't|never|call|name|put|write|tried, oops, wrong, you can|may,
+  feel free, just this, scratch, forget, ignore, skip, leave, hold, quit, has|have to, so no, until, every, each, all,
+  ,|; not`;
+/** The same in the other languages. */
+const FOREIGN =
+  `nie, niemals, immer, nicht, kein|keine|keinen, bitte, ohne, nunca, siempre, sempre, sin, não, nao, jamais,
+  evita|evite|evitar, toujours, pas, sans, не, никогда, всегда, нельзя, только, 不要, 别, 禁止, 必须, 一律, 每次, 始终, ないで,
+  必ず, 常に, 지 마, 금지, 항상, 절대`;
 
 /** From this weight on, a sentence reads as a rule. */
 export const RULE_LIKE = 2;
 
 /** Whether a message says no more than yes, thanks or carry on. */
 export function isAcknowledgement(message: string): boolean {
-  return message.length < 60 &&
-    message.toLowerCase().split(/[\s.,!。！，👍🙏]+/u).every((word) => !word || SMALL_TALK.has(word));
+  if (message.length >= 60) return false;
+  return !scan(message.replace(/👍|🙏/gu, " ")).skip(words.SMALL_TALK, ",|.|!|。").next;
 }
 
-/** That of a text's weightiest sentence: from -1 for a plain task or question to 5 or more for a worded rule. */
-export function weightOf(words: string): number {
-  return Math.max(
-    ...words.slice(0, 600).toLowerCase().split(/(?<=[.?!])\s+/).map((sentence) => {
-      const cued = CUES.reduce((sum, [worth, cue]) => cue.test(sentence) ? sum + worth : sum, 0);
-      // A question is a rule only as a request, and a rule about the work has us in it, where one about the product doesn't.
-      const asks = sentence.endsWith("?") && !REQUEST.test(sentence);
-      return (asks ? cued / 3 : cued + Number(cued > 0 && PERSONAL.test(sentence))) - Number(ONE_OFF.test(sentence));
-    }),
+/** The weight of a text's weightiest sentence: from -1 for a plain task or question to 5 or more for a worded rule. */
+export function weightOf(text: string): number {
+  return Math.max(...text.slice(0, 600).split(/(?<=[.?!])\s+/).map(weigh));
+}
+
+function weigh(sentence: string): number {
+  const scanner = scan(sentence.replace(/["“”]/g, " "));
+  scanner.at = Math.max(scanner.tokens.findIndex(({ kind }) => kind !== "mark"), 0);
+  const cued = 3 * Number(isStrong(scanner)) + 2 * Number(scanner.has(MILD)) + 3 * Number(scanner.has(FOREIGN));
+  const isOneOff = scanner.ahead().skip("now, next, then, please, ok, and, ,").sees(
+    words.TASKS,
+    "why, what, how, where",
   );
+  // A question is a rule only as a request.
+  const isRequest = scanner.has(
+    words.REQUEST,
+    "can|could|would|will|shall we, you|we could, mind, please, ok, okay, right",
+  );
+  if (sentence.endsWith("?") && !isRequest) return cued / 3 - Number(isOneOff);
+  // A rule about the work has us in it, where one about the product doesn't.
+  const isPersonal = scanner.has("you, you're, we, we're, we've, our, me, my, please, i'm, i'll, i've, i'd") ||
+    scanner.has("i") && !scanner.has("i think, i want to");
+  return cued + Number(cued > 0 && isPersonal) - Number(isOneOff);
+}
+
+function isStrong(scanner: Scanner): boolean {
+  return scanner.has(STRONG) || scanner.sees("no, stop, only") && !scanner.ahead(1).paused ||
+    scanner.has("don't") && !scanner.has("don't know|see|think|understand|work") ||
+    scanner.has("leave, keep") && scanner.has("alone, as is, untouched, unchanged, out of, to me");
 }

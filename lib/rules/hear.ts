@@ -1,8 +1,8 @@
 // What follows from a message with no model, and what is undone when it is withdrawn.
-import { formsIn } from "../language/forms.ts";
+import { readMessage } from "../language/read.ts";
 import { announce, announceLesson } from "./learnings/notices.ts";
 import { related, remember } from "./learnings/remember.ts";
-import { isSwap, supersedes, SWAP } from "../language/supersede.ts";
+import { isSwap, supersedes } from "../language/supersede.ts";
 import { LIMITS } from "../limits.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
 import {
@@ -32,7 +32,7 @@ export function derive(session: Session, message: Message): void {
     if (wasErased(db, sentence, message.scope, message.at)) message.text = message.text.replace(sentence, CUT);
   }
   contradict(session, message);
-  for (const { quote, lesson, everywhere } of formsIn(message.text)) {
+  for (const { quote, lesson, everywhere } of readMessage(message.text).filter((one) => one.act === "stands")) {
     const words = { message: message.id, quote };
     if ([quote, lesson].some((text) => text && wasErased(db, text, message.scope, message.at))) {
       message.text = message.text.replace(quote, CUT);
@@ -65,7 +65,6 @@ function learn(session: Session, message: Message, quote: string, text: string, 
 /** "Use pnpm, not npm" ends an instruction to use npm, and keeps such a learning out of this session. */
 function contradict(session: Session, message: Message): void {
   const hasVerdicts = session.rows(VERDICTS).length > 0;
-  if (!hasVerdicts && !SWAP.test(message.text)) return;
   const sentences = ownSentences(message.text).slice(0, 40);
   message.overrules = sentences.filter(isSwap).slice(0, 5).flatMap((swap) =>
     related(session.db, swap, [message.scope, GLOBAL], 4)

@@ -36,16 +36,6 @@ export interface FirstCheck {
 /** Something that a tool call can be checked against. */
 export type Check = CommandCheck | PathCheck | FirstCheck;
 
-/** What a sentence does to the guards. */
-export type Reading =
-  | { act: "forbid"; rule: Check; quote: string }
-  /** Asks for something or allows it: for one turn, or from now on. */
-  | { act: "allow"; rule: CommandCheck | PathCheck; lasting: boolean }
-  /** Says that a command needn't be run first. */
-  | { act: "waive"; rule: CommandCheck; lasting: boolean }
-  /** Takes back the message before. */
-  | { act: "undo" };
-
 /** A rule in a few words, such as `no git push to main`. */
 export function describe(rule: Check): string {
   if (rule.kind === "first") return `${rule.first.name} before ${rule.before.name}`;

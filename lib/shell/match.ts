@@ -1,4 +1,4 @@
-// Whether a program call is the command that a rule names.
+// Whether a program call is the command that a check names.
 import { literally } from "../text/strings.ts";
 import { type Invocation, invocationOf, programOf, unversioned } from "./invocation.ts";
 import { HARMLESS, TASK_RUNNERS, WRITERS } from "./programs.ts";
@@ -9,15 +9,15 @@ type Run = Invocation & { via?: string[] };
 
 const patterns = new Map<string, Invocation[]>();
 
-/** Whether a call is one of a rule's commands. `branch` is the one checked out, and is asked for only if it matters. */
-export function isCommand(rule: CommandCheck, run: Run, branch: () => string = () => ""): boolean {
-  if (!rule.commands.some((pattern) => fits(pattern, run))) return false;
-  if (rule.except?.some((pattern) => fits(pattern, run, true) || run.via?.includes(pattern[0]!))) return false;
-  const changed = rule.branches && branchesChanged(run, branch);
-  return !changed || changed.some((name) => name === "*" || rule.branches!.some((ruled) => isWord(ruled, name)));
+/** Whether a call is one of a check's commands. `branch` is the one checked out, and is asked for only if it matters. */
+export function isCommand(check: CommandCheck, run: Run, branch: () => string = () => ""): boolean {
+  if (!check.commands.some((pattern) => fits(pattern, run))) return false;
+  if (check.except?.some((pattern) => fits(pattern, run, true) || run.via?.includes(pattern[0]!))) return false;
+  const changed = check.branches && branchesChanged(run, branch);
+  return !changed || changed.some((name) => name === "*" || check.branches!.some((guarded) => isWord(guarded, name)));
 }
 
-/** Whether something that one rule names is also named by another, as a force-push is a push. */
+/** Whether something that one check names is also named by another, as a force-push is a push. */
 export function isWithin(narrow: CommandCheck, wide: CommandCheck): boolean {
   return narrow.commands.flatMap(spelledOut).some((run) => isCommand(wide, run, () => narrow.branches?.[0] ?? ""));
 }
@@ -30,8 +30,8 @@ export function branchAfter({ program, operands: [action, ...rest], options }: I
 }
 
 /** A quick test that spares reading the patterns for other programs. */
-export function mayRun(rule: CommandCheck, program: string): boolean {
-  return rule.commands.some((pattern) => mayFit(pattern, program));
+export function mayRun(check: CommandCheck, program: string): boolean {
+  return check.commands.some((pattern) => mayFit(pattern, program));
 }
 
 function mayFit([first]: Pattern, program: string): boolean {
@@ -52,7 +52,7 @@ function spelledOut(pattern: Pattern): Invocation[] {
   if (!patterns.has(key)) {
     const choose = (lines: Pattern[], word: string) =>
       lines.flatMap((line) => (lines.length > 200 ? [word] : word.split("|")).map((choice) => [...line, choice]));
-    // `yarn` alone is an install when it is run, but as a rule it means the program.
+    // `yarn` alone is an install when it is run, but as a pattern it means the program.
     patterns.set(key, pattern.reduce(choose, [[]]).map((words) => invocationOf([...words, "--"])));
   }
   return patterns.get(key)!;

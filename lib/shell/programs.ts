@@ -34,6 +34,14 @@ export const WORDLIKE: ReadonlySet<string> = new Set(
   turbo next find cat kill head tail echo bash sh`.split(/\s+/),
 );
 
+/** Usual subcommands, which show that the words after a program's name in a sentence are a command. */
+export const SUBCOMMANDS: ReadonlySet<string> = new Set(
+  `add amend apply audit branch build check checkout cherry-pick ci clean clippy commit compose db delete deploy destroy
+  dev down drop exec fetch fmt format get init install lint merge migrate pr prune publish pull push rebase release remove
+  reset restart restore revert rm rollout run s3 start stash stop switch sync system tag test uninstall up update upgrade
+  vet volume worktree`.split(/\s+/),
+);
+
 /** Shells, which take a script after `-c` or on standard input. */
 export const SHELLS: string[] = ["sh", "bash", "zsh", "dash", "ksh"];
 

@@ -2,7 +2,7 @@
 import type { Effects } from "../../lib/guard/breach.ts";
 import { effectsOf } from "../../lib/guard/call.ts";
 import { broken, standing, type Statement } from "../../lib/guard/standing.ts";
-import { readingsOf } from "../../lib/language/words.ts";
+import { readMessage } from "../../lib/language/read.ts";
 
 /** One call of a case, and whether it was stopped. */
 export interface Played {
@@ -32,7 +32,7 @@ export function play(cases: string): Played[] {
     else if (mark.length > 1) earlier.unshift({ ...read(text!), failed: mark === "failed" });
     else {
       const statements = messages.map((message, i): Statement => (
-        { id: `m${i}`, at: i, current: i === messages.length - 1, readings: readingsOf(message) }
+        { id: `m${i}`, at: i, current: i === messages.length - 1, readings: readMessage(message) }
       ));
       const scene = { project, home: "/home/u", branch: () => "main", earlier: () => earlier };
       const stopped = broken(standing([], statements), read(text!), scene).length > 0;

@@ -1,4 +1,4 @@
-import { FOR_NOW } from "../../language/forms.ts";
+import { isTemporary } from "../../language/forms.ts";
 import { widened } from "../../language/prose.ts";
 import { literally, oneLine } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
@@ -30,7 +30,7 @@ export function groundsFor(lesson: Reply["learnings"][number], digest: Digest): 
   const grounds = findQuote(digest, "user", lesson.evidence) ??
     (lesson.kind === "fix" ? findQuote(digest, "worked", lesson.evidence) : undefined);
   const said = grounds?.line.message ? sentencesAround(grounds.line.text, grounds.text) : grounds?.text;
-  if (!grounds || !said || FOR_NOW.test(said) || (BROKEN.test(lesson.text) && !REMEDY.test(lesson.text))) {
+  if (!grounds || !said || isTemporary(said) || (BROKEN.test(lesson.text) && !REMEDY.test(lesson.text))) {
     return undefined;
   }
   if (lesson.action === "confirm") return grounds;

@@ -3,7 +3,7 @@ import { TOOLS } from "../../shell/programs.ts";
 import { type Check, type CommandCheck, commandCheck } from "../../shell/check.ts";
 import { PROPOSED } from "../../guard/proposed.ts";
 import { wordsOf } from "../../shell/steps.ts";
-import { forbiddenBy } from "../../language/words.ts";
+import { readMessage } from "../../language/read.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Session } from "../../store/sessions.ts";
 import { stat } from "../../system/files.ts";
@@ -20,7 +20,7 @@ export function takeGuards(session: Session, proposals: Reply["guards"], digest:
     const found = findQuote(digest, "user", proposal.quote);
     const quote = found && sentencesAround(found.line.message!.text, found.text);
     // What the words give by themselves has exceptions that a proposal would undo.
-    if (!quote || quote.length > LIMITS.quoteChars || forbiddenBy(quote).length > 0) continue;
+    if (!quote || quote.length > LIMITS.quoteChars || readMessage(quote).some(({ act }) => act === "forbids")) continue;
     const rule = ruleOf(proposal, seen, session.about.root);
     const isKnown = session.rows(PROPOSED).some((old) =>
       old.quote === quote && JSON.stringify(old.rule) === JSON.stringify(rule)

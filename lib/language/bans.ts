@@ -1,0 +1,198 @@
+// The forms that forbid. Each reads one clause from the scanner's place, or returns nothing.
+import { type Check, type CommandCheck, commandCheck } from "../shell/check.ts";
+import { TOOLS, WORDLIKE } from "../shell/programs.ts";
+import * as words from "./lexicon.ts";
+import type { Scanner } from "./scanner.ts";
+import { deed, listOf, place, type Target, thing } from "./targets.ts";
+
+const PASSES = `must|should|has|have|need~? to? all? pass~|succeed~, must|should? is|are|be green|clean|passing,
+  and make sure it|they pass~`;
+const FROZEN =
+  `is|are read-only|frozen, is|are read only, must|should|is|are not|never to? be edited|changed|modified|touched,
+  must|should? stay~|remain~ untouched|unchanged`;
+const ALONE = "alone, untouched, unchanged, intact, exactly? as it|they? is|are, as-is, as? read-only";
+/** These verbs can share an object with a later one: "never commit or log secrets". */
+const TRANSITIVE = "commit~, push~, stage~, publish~, deploy~, install~, build~, merge~";
+
+/** Whether an order ends here, with nothing after it that narrows it. */
+export function ends(scanner: Scanner): boolean {
+  if (scanner.sees(",|( if|unless|except|only", ",? but only|not")) return false;
+  return scanner.paused || scanner.sees(words.AFTERTHOUGHTS);
+}
+
+/** "Don't push"; "no commits until I've looked"; "ask before you deploy"; "don't commit without running the tests". */
+export function ban(scanner: Scanner, isSaved: boolean): Check[] | undefined {
+  const targets = opensBan(scanner) && banned(scanner);
+  if (!targets) return undefined;
+  const required = scanner.attempt(() => scanner.take("without, until, till, unless, before") && tests(scanner)) ??
+    scanner.attempt(() => {
+      const failing = scanner.take("if, when, while, with") && listOf(scanner, () => thing(scanner));
+      return scanner.take("fail~, is|are failing|red|broken") && failing;
+    });
+  if (required) return pairs(required, targets);
+  // "Until Friday" passes with the session. In a saved rule it would be a condition that can't be checked.
+  const isTimed = scanner.take(",? until|till|before");
+  if (isTimed || scanner.take(",|(? without|unless")) {
+    return isTimed && !isSaved || scanner.has(words.APPROVAL) ? targets : undefined;
+  }
+  if (scanner.ahead(-1).sees(TRANSITIVE)) {
+    const isListed = scanner.sees(",") && scanner.ahead(2).sees(",|or") && !ends(scanner.ahead(1));
+    if (isListed || scanner.sees(",? or") && !scanner.sees("or anything")) return undefined;
+  }
+  return excepted(scanner, targets);
+}
+
+function opensBan(scanner: Scanner): boolean {
+  if (scanner.take(words.DONT)) {
+    scanner.skip(",? ever ,?", "you, try|attempt to, automatically, do this|these|any? :, :");
+    // "It commits but never pushes" tells what something does.
+    return scanner.sees("pass, bypass, mess, aws") || !/\w\w(s|ed)$/.test(scanner.next?.key ?? "");
+  }
+  // "Stop docker" is an order, and "stop using docker" a rule.
+  if (scanner.take("stop, quit")) return scanner.ahead().skip("force").next?.key.endsWith("ing") ?? false;
+  if (scanner.take(words.ASK_FIRST)) return before(scanner);
+  if (scanner.take(words.FORBIDDEN, "don'ts")) return scanner.take("commands? :");
+  // "No tests" and "no build" mostly report that there are none.
+  if (scanner.take("absolutely? no more?")) {
+    return !scanner.sees("unit|e2e? test~|build~|lint~|linter|server~|migration~");
+  }
+  return scanner.take(words.REFRAIN);
+}
+
+/** What a ban lists. A second verb after "and" or a comma mostly starts an order of its own: "don't push, commit it". */
+function banned(scanner: Scanner): Target[] | undefined {
+  const from = scanner.at;
+  const targets = listOf(scanner, () => {
+    const followsAnd = scanner.at > from && scanner.ahead(-1).sees("and");
+    if (followsAnd && (scanner.ahead(-2).sees(",") || !scanner.ahead(-2).sees(TRANSITIVE))) {
+      return scanner.sees("no") ? undefined : scanner.next?.kind === "code" && thing(scanner);
+    }
+    const isVerb = scanner.sees(TRANSITIVE);
+    return followsAnd && !isVerb ? undefined : deed(scanner) ?? thing(scanner);
+  });
+  // In "never commit or push to main" the branch belongs to both.
+  const last = targets?.at(-1);
+  const branches = last?.kind === "command" && last.branches;
+  return targets?.map((check) =>
+    branches && check.kind === "command" && check.commands[0]![0] === "git" ? { branches, ...check } : check
+  );
+}
+
+/** The checks less what follows "except", or the tool that is offered instead. Nothing if the clause goes on otherwise. */
+function excepted(scanner: Scanner, targets: Target[]): Target[] | undefined {
+  const ahead = scanner.ahead().skip("directly, ,|;|—|–|(");
+  const isException = ahead.take("except for?, other than, apart from");
+  const isOffer = !isException && ahead.take("and? always|just|only? use|run");
+  const spared = (isException || isOffer) && listOf<Target>(ahead, () => thing(ahead) ?? place(ahead)) || [];
+  if (isException ? spared.length === 0 : !ends(scanner) && !scanner.sees("or")) return undefined;
+  return targets.map((check) => {
+    if (check.kind === "command") return sparing(check, spared);
+    const except = spared.flatMap((other) => other.kind === "path" ? `**/${other.glob}` : []);
+    return except.length > 0 ? { ...check, except } : check;
+  });
+}
+
+/** `pytest -x` instead of `pytest` is an exception to it, but `git push` instead of `git push -f` is none. */
+function sparing(check: CommandCheck, spared: Target[]): CommandCheck {
+  const except = spared.flatMap((other) =>
+    other.kind === "command" && !`${check.name} `.startsWith(`${other.name} `) && other.name !== "git push"
+      ? other.commands
+      : []
+  );
+  return except.length > 0 ? { ...check, except: [...check.except ?? [], ...except] } : check;
+}
+
+/** "Use pnpm, not npm"; "instead of npm, use pnpm". */
+export function swap(scanner: Scanner): { wanted: CommandCheck[]; refused: CommandCheck[] } | undefined {
+  const contrasted = (...phrases: string[]) =>
+    scanner.attempt(() =>
+      !scanner.sees(words.NO_CONTRAST) && scanner.take(...phrases) &&
+      listOf(scanner.skip("use~"), () => thing(scanner) ?? anyProgram(scanner))
+    );
+  const early = scanner.sees("instead, rather") ? contrasted(words.CONTRAST) : undefined;
+  scanner.skip(",", "we, let's, always, only, this|the|our repo|repository|project|codebase|team");
+  const isOrder = scanner.take(words.USE, "run");
+  const wanted = thing(scanner) ?? anyProgram(scanner);
+  if (!wanted) return undefined;
+  if (isOrder) skipPurpose(scanner.skip("here, only", words.THIS_PROJECT));
+  const refused = early ?? (scanner.skip(",|;|—|–|("), contrasted(words.CONTRAST, "and|but? never"));
+  if (!refused) return undefined;
+  if (isOrder) skipPurpose(scanner);
+
+  // "Use tabs, not spaces" has the same form, so a program must be among them.
+  const programs = [...wanted, ...refused].map(({ name }) => name.split(" ")[0]!);
+  const namesProgram = programs.some((name) => TOOLS.has(name) || name.startsWith("--")) ||
+    programs.every((name) => WORDLIKE.has(name)) || isOrder && refused.every(({ name }) => /^[\w./-]+ /.test(name));
+  const isConfined = scanner.sees(",") && scanner.ahead(1).sees(words.CONFINING) && !ends(scanner.ahead(1));
+  if (!namesProgram || !ends(scanner) || isConfined) return undefined;
+  return { wanted, refused: refused.map((check) => sparing(check, wanted)) };
+}
+
+/** Moves past "for installs" or "to run scripts". "For the docs site" confines a rule, and is left. */
+function skipPurpose(scanner: Scanner): void {
+  if (ends(scanner) || scanner.ahead(1).sees("the, this, that, our") || !scanner.take("for, to, when")) return;
+  while (/^[a-z-]+$/.test(scanner.next?.key ?? "") && !scanner.sees(words.CONTRAST, words.CONFINING)) scanner.at++;
+}
+
+/** One word, which beside a known program may be a program too. */
+function anyProgram(scanner: Scanner): CommandCheck[] | undefined {
+  const name = scanner.next?.kind === "code" ? scanner.next.text : scanner.next?.key ?? "";
+  if (!/^[a-z][\w-]*$/.test(name) || scanner.sees(words.DETERMINERS, words.PRONOUNS, words.NEGATION)) return undefined;
+  scanner.at++;
+  return [commandCheck([name])];
+}
+
+/** "Run `make lint` before you commit"; "before pushing, run the tests"; "only commit after the tests pass". */
+export function sequence(scanner: Scanner): Check[] | undefined {
+  const later = () => listOf<Target>(scanner, () => deed(scanner) ?? thing(scanner));
+  return scanner.attempt(() => {
+    const required = tests(scanner);
+    const checks = required && before(scanner.skip("first, again, locally, ,")) && pairs(required, later());
+    return !scanner.sees(":") && ends(scanner) && checks;
+  }) ?? scanner.attempt(() => {
+    const deeds = before(scanner) && later();
+    return deeds && pairs(tests(scanner.skip(",|:", "always, you? must|should", words.PLEASE)), deeds);
+  }) ?? scanner.attempt(() => {
+    const isOnly = scanner.take("only");
+    const deeds = later();
+    return (scanner.take("only") || isOnly) && scanner.take("after, once, if, when") && pairs(tests(scanner), deeds);
+  });
+}
+
+function before(scanner: Scanner): boolean {
+  return scanner.take(words.BEFORE) && Boolean(scanner.skip("you, we, ever, every, each, any"));
+}
+
+/** Commands that are to be run or to pass. A command that is merely named, as in a log, is not asked for. */
+function tests(scanner: Scanner): CommandCheck[] | undefined {
+  scanner.skip("make sure that?, ensure that?, verify that?, you, you've, have, having, first");
+  const isRun = scanner.take(words.RUN);
+  const isVerb = scanner.sees("test|testing|lint|linting|build|building|typecheck|type-check");
+  const found = listOf(scanner, () => thing(scanner.skip("run, running, the? full|whole|entire"), isRun));
+  return scanner.take(PASSES) || isRun || isVerb ? found : undefined;
+}
+
+function pairs(required: CommandCheck[] | undefined, deeds: Target[] | undefined): Check[] | undefined {
+  return required && deeds?.filter((check) => check.kind === "command")
+    .flatMap((before) => required.map((first): Check => ({ kind: "first", first, before })));
+}
+
+/** "Leave migrations/ alone"; "stay out of vendor/". */
+export function handsOff(scanner: Scanner): Check[] | undefined {
+  const isAway = scanner.take("keep? your? hands off of?, stay|keep out of, stay|keep away from");
+  const paths = (isAway || scanner.take("leave, keep, treat")) && listOf(scanner, () => place(scanner));
+  return paths && (isAway || scanner.take(ALONE)) ? excepted(scanner, paths) : undefined;
+}
+
+/** "vendor/ is off limits"; "force-pushing is forbidden". */
+export function offLimits(scanner: Scanner): Check[] | undefined {
+  const targets = subjects(scanner);
+  if (!targets) return undefined;
+  const isFrozen = targets.every(({ kind }) => kind === "path") && scanner.take(FROZEN);
+  return isFrozen || scanner.take("is, are") && scanner.take(words.FORBIDDEN) ? excepted(scanner, targets) : undefined;
+}
+
+/** The commands and files that a statement is about. */
+export function subjects(scanner: Scanner): Target[] | undefined {
+  return listOf<Target>(scanner, () => deed(scanner) ?? place(scanner) ?? thing(scanner));
+}

@@ -1,0 +1,140 @@
+// The forms that allow. Each reads one clause from the scanner's place, or returns nothing.
+import { ACTIONS } from "./actions.ts";
+import { ends, subjects } from "./bans.ts";
+import * as words from "./lexicon.ts";
+import { scan, Scanner } from "./scanner.ts";
+import { actionCheck, deed, listOf, place, type Target, thing, WORK } from "./targets.ts";
+
+/** Leave to do something, or to do without a command that had to be run first: for one turn, or from now on. */
+export interface Permit {
+  act: "allows" | "waives";
+  check: Target;
+  lasting: boolean;
+}
+
+const MAY =
+  `you can|may now?, we can now, you're now? free|allowed|clear|good|ok to, you are now? free|allowed|clear to,
+  feel free to, it's now? ok|okay|fine|safe to, it is now? ok|okay|fine|safe to`;
+const FREED = `is|are now? allowed|permitted, is|are fair game, is|are no longer off-limits|forbidden|banned|frozen,
+  is|are no longer off limits, is|are fine|ok|okay now|again`;
+const RULE = "rule, ban, restriction, freeze";
+const LATER = "later, tomorrow, yet, when|once|after|if|until i|i've|i'm|we|we've";
+
+/** "You can push now"; "npm is fine again"; "forget the rule about npm". */
+export function lift(scanner: Scanner): Permit[] | undefined {
+  const from = scanner.ahead();
+  const withdrawn = scanner.attempt(() => withdrawnRule(scanner));
+  const targets = withdrawn ??
+    scanner.attempt(() => scanner.take(MAY) && listOf(scanner.skip("go ahead and"), () => deed(scanner))) ??
+    scanner.attempt(() => {
+      const freed = subjects(scanner);
+      return scanner.take(FREED) && freed;
+    });
+  const isConditional = scanner.sees(",? if|when|once|after", ",? but only|not");
+  if (!targets || from.has(LATER) || !ends(scanner.skip("freely")) && !isConditional) return undefined;
+  // "You can push it" is about the work at hand.
+  const isThisOne = new Scanner(scanner.tokens.slice(from.at, scanner.at)).has(
+    "push|commit|merge|deploy it|this|that|these",
+  );
+  const lasting = !isThisOne && !isConditional && !isBrief(scanner);
+  const waived = withdrawn?.filter(({ kind }) => kind === "command") ?? [];
+  return [...allowed(targets, lasting), ...waived.map((check): Permit => ({ act: "waives", check, lasting }))];
+}
+
+function withdrawnRule(scanner: Scanner): Target[] | undefined | false {
+  const isOrder = scanner.take(
+    "forget|ignore|drop|scrap|scratch|lift|disregard|cancel about?, never mind, i'm lifting",
+  );
+  scanner.skip(words.DETERMINERS, "earlier, previous");
+  const isNamedFirst = scanner.take("rule|ban|restriction about|on|against, what i said about");
+  const targets = subjects(scanner.skip("no, not"));
+  const isRule = isNamedFirst || scanner.take(RULE);
+  return isRule && (isOrder || scanner.take("is lifted|over|gone, no longer applies")) && targets;
+}
+
+/** "Skip the linter this time"; "no need to run the tests any more". */
+export function waiver(scanner: Scanner): Permit[] | undefined {
+  const opens = scanner.take("you? can? skip, no need to|for, you don't need|have to, you no longer need|have to");
+  const checks = opens && listOf(scanner, () => thing(scanner.skip(words.RUN), scanner.next?.kind === "code"));
+  if (!checks || !ends(scanner) && !scanner.sees(words.BEFORE)) return undefined;
+  const lasting = !isBrief(scanner) && new Scanner(scanner.tokens).has(words.FOR_GOOD);
+  return checks.map((check) => ({ act: "waives", check, lasting }));
+}
+
+/** "Ok, push it"; "can you open a PR?"; "fix the typo in README.md". */
+export function request(scanner: Scanner): Permit[] | undefined {
+  const whole = new Scanner(scanner.tokens);
+  scanner.skip("let's, go ahead? and, time to", words.PLEASE);
+  // "Pushing fails" and "commits are slow" ask for nothing.
+  if (/\w\w(ing|ed|s)$/.test(scanner.next?.key ?? "")) return undefined;
+  const targets = scanner.attempt(() => {
+    const found = scanner.take("switch|go back to") ? thing(scanner) : deed(scanner);
+    if (found?.[0]?.kind === "path") return found;
+    // "Commit the parser changes" names the work, and "push the validation down" doesn't.
+    if (scanner.ahead(2).sees(WORK) && scanner.take("the, my, your")) scanner.at += 2;
+    const goesOn = scanner.sees("with|without|if|when|once|after|first, what you");
+    return !scanner.sees(":") && (ends(scanner) || goesOn) && found;
+  }) ?? scanner.attempt(() => editedPlace(scanner));
+  if (!targets || whole.has(LATER)) return undefined;
+  const lasting = whole.has(words.FROM_NOW, "switch|go back to") && !isBrief(scanner) && ends(scanner) &&
+    !scanner.sees("when, while, after");
+  const skipped = scanner.attempt(() => scanner.take("without") && thing(scanner.skip(words.RUN))) ?? [];
+  return [...allowed(targets, lasting), ...skipped.map((check): Permit => ({ act: "waives", check, lasting: false }))];
+}
+
+/** "Add an index to db/schema.sql": a verb, a few words for the change, and the file that it goes in. */
+function editedPlace(scanner: Scanner): Target[] | undefined {
+  if (!scanner.take("add, create, write, fix, bump", words.EDIT, words.REMOVE)) return undefined;
+  for (let skipped = 0; skipped < 6 && !ends(scanner); skipped++, scanner.at++) {
+    if (scanner.sees(words.NEGATION, "without, like")) return undefined;
+    const paths = (skipped === 0 || scanner.sees("in, to, under")) && scanner.attempt(() => place(scanner.skip("to")));
+    if (paths) return paths;
+  }
+}
+
+/** What a bare yes allows, given the agent's question: "Shall I commit and push?" */
+export function assent(message: string, asked: string): Permit[] {
+  const reply = scan(message.slice(0, 80)).skip(words.PRAISE, ",|.|!");
+  if (!reply.take(words.YES, "please do") || reply.skip(words.SMALL_TALK, ",|.|!").next) return [];
+  const question = scan(asked.slice(0, asked.lastIndexOf("?") + 1));
+  question.at = question.tokens.slice(0, -1).findLastIndex(({ kind, key }) => kind === "mark" && ".?!".includes(key)) +
+    1;
+  // Yes to "push or wait?" chooses neither.
+  if (question.has("or", words.NEGATION)) return [];
+  while (question.next && !question.take("shall|should|can|may i, me|ready|ok|okay to")) question.at++;
+  const permits: Permit[] = [];
+  for (; question.next; question.at++) {
+    permits.push(...question.attempt(() => request(question.skip(words.OPENERS))) ?? []);
+    while (question.next && !question.sees("and, then, ,")) question.at++;
+  }
+  return permits.map((permit) => ({ ...permit, lasting: false }));
+}
+
+/** A slash command asks for what it is named after: `/commit`, `/git:commit-push-pr`. */
+export function slashCommand(name: string): Permit[] {
+  const parts = name.slice(name.lastIndexOf(":") + 1).replace("/", "").split("-");
+  // In `/commit-message` and `/review-pr` the action is only the subject.
+  const actions = parts.filter((part) => part !== "and").map((part) => deed(scan(part === "pr" ? "open a pr" : part)));
+  return actions.includes(undefined) ? [] : allowed(actions.flatMap((targets) => targets ?? []), false);
+}
+
+/** Whether a message takes back the one before it. */
+export function undoes(scanner: Scanner): boolean {
+  const opens = scanner.skip(words.OPENERS, ",").take(`scratch|forget|ignore that rule?, never mind that?, nevermind,
+    forget|ignore what i just? said`);
+  return opens && !scanner.skip(".|!").next;
+}
+
+/** Whether the sentence says that it is for this once, or for a while. */
+function isBrief({ tokens }: Scanner): boolean {
+  return new Scanner(tokens).has(words.ONCE, words.FOR_NOW, "once, today");
+}
+
+/** Asking for a pull request asks for the push too, but only that once. */
+export function allowed(targets: Target[], lasting: boolean): Permit[] {
+  return targets.flatMap((check): Permit[] => {
+    const needs = check.kind === "command" && ACTIONS.find(({ name }) => name === check.name)?.needs || [];
+    const implied = needs.map((name): Permit => ({ act: "allows", check: actionCheck(name), lasting: false }));
+    return [{ act: "allows", check, lasting }, ...implied];
+  });
+}
