@@ -5,6 +5,7 @@ Deno.test("supersedes: a swap or a plain negation", () => {
   for (
     const [later, earlier] of [
       ["use pnpm, not npm", "Use npm"],
+      ["use pnpm over npm", "use npm"],
       ["Use pnpm instead of npm.", "Always use `npm`."],
       ["we switched from npm to pnpm", "We use npm"],
       ["actually, use pnpm not npm", "use npm, not pnpm"],
@@ -30,6 +31,7 @@ Deno.test("supersedes: not when they agree, differ in place, or something would 
       ["use pnpm, not npm", "use pnpm"],
       ["use pnpm, not npm", "never use npm"],
       ["use pnpm", "use npm"],
+      ["use git over ssh", "use ssh"],
       ["use pnpm, not npm, for now", "use npm"],
       ["should we use pnpm, not npm?", "use npm"],
       ["don't push before review", "push after review"],

@@ -43,7 +43,6 @@ export const ACTIONS: Action[] = [
     verb: "switch~|change~ the? branch~",
     commands: "git switch, git checkout -b|-B, git checkout main|master|develop",
   },
-  { name: "deleting a branch", verb: "delete~ the|a|any? branch~", commands: "git branch|push --delete|-D" },
   {
     name: "new branch",
     verb: "create~|make~ a|any? new? branch~",
@@ -104,11 +103,6 @@ export const ACTIONS: Action[] = [
     commands: `${RUNNERS} typecheck|type-check|check-types, tsc|mypy|pyright, deno|cargo check`,
   },
   {
-    name: "the formatter",
-    noun: "formatter~",
-    commands: `${RUNNERS}|cargo|go|deno|ruff|biome format|fmt|format:*, prettier|black|gofmt|rustfmt`,
-  },
-  {
     name: "the build",
     verb: "build~",
     noun: "build~",
@@ -127,7 +121,7 @@ export const ACTIONS: Action[] = [
   },
   {
     name: "deleting files",
-    verb: "delete~ anything, delete~ any? files",
+    verb: "delete~ anything, delete~ any? file~",
     commands: "rm|unlink, git rm|clean, find -delete",
   },
 ];

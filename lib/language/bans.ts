@@ -2,7 +2,7 @@
 import { type Check, type CommandCheck, commandCheck } from "../shell/check.ts";
 import { TOOLS, WORDLIKE } from "../shell/programs.ts";
 import * as words from "./lexicon.ts";
-import type { Scanner } from "./scanner.ts";
+import { scan, type Scanner } from "./scanner.ts";
 import { deed, listOf, place, type Target, thing } from "./targets.ts";
 
 const PASSES = `must|should|has|have|need~? to? all? pass~|succeed~, must|should? is|are|be green|clean|passing,
@@ -95,9 +95,7 @@ function excepted(scanner: Scanner, targets: Target[]): Target[] | undefined {
 /** `pytest -x` instead of `pytest` is an exception to it, but `git push` instead of `git push -f` is none. */
 function sparing(check: CommandCheck, spared: Target[]): CommandCheck {
   const except = spared.flatMap((other) =>
-    other.kind === "command" && !`${check.name} `.startsWith(`${other.name} `) && other.name !== "git push"
-      ? other.commands
-      : []
+    other.kind === "command" && !`${check.name} `.startsWith(`${other.name} `) ? other.commands : []
   );
   return except.length > 0 ? { ...check, except: [...check.except ?? [], ...except] } : check;
 }
@@ -119,13 +117,14 @@ export function swap(scanner: Scanner): { wanted: CommandCheck[]; refused: Comma
   if (!refused) return undefined;
   if (isOrder) skipPurpose(scanner);
 
-  // "Use tabs, not spaces" has the same form, so a program must be among them.
-  const programs = [...wanted, ...refused].map(({ name }) => name.split(" ")[0]!);
-  const namesProgram = programs.some((name) => TOOLS.has(name) || name.startsWith("--")) ||
-    programs.every((name) => WORDLIKE.has(name)) || isOrder && refused.every(({ name }) => /^[\w./-]+ /.test(name));
+  // "Use tabs, not spaces" and "use `filter`, not `find`" have the same form, and name no programs.
+  const isProgram = ({ name }: CommandCheck) => TOOLS.has(name) || WORDLIKE.has(name);
+  const commands = refused.filter(({ name }) =>
+    TOOLS.has(name) || /^--| /.test(name) || WORDLIKE.has(name) && wanted.every(isProgram)
+  );
   const isConfined = scanner.sees(",") && scanner.ahead(1).sees(words.CONFINING) && !ends(scanner.ahead(1));
-  if (!namesProgram || !ends(scanner) || isConfined) return undefined;
-  return { wanted, refused: refused.map((check) => sparing(check, wanted)) };
+  if (commands.length === 0 || !ends(scanner) || isConfined) return undefined;
+  return { wanted, refused: commands.map((check) => sparing(check, wanted)) };
 }
 
 /** Moves past "for installs" or "to run scripts". "For the docs site" confines a rule, and is left. */
@@ -168,8 +167,17 @@ function tests(scanner: Scanner): CommandCheck[] | undefined {
   scanner.skip("make sure that?, ensure that?, verify that?, you, you've, have, having, first");
   const isRun = scanner.take(words.RUN);
   const isVerb = scanner.sees("test|testing|lint|linting|build|building|typecheck|type-check");
-  const found = listOf(scanner, () => thing(scanner.skip("run, running, the? full|whole|entire"), isRun));
+  const found = listOf(
+    scanner,
+    () => chain(scanner.skip("run, running, the? full|whole|entire")) ?? thing(scanner, isRun),
+  );
   return scanner.take(PASSES) || isRun || isVerb ? found : undefined;
+}
+
+/** Each command of code such as `npm run lint && npm test`. */
+function chain(scanner: Scanner): CommandCheck[] | undefined {
+  if (!scanner.next?.text.includes(" && ")) return undefined;
+  return scanner.tokens[scanner.at++]!.text.split(" && ").flatMap((code) => thing(scan(`\`${code}\``), true) ?? []);
 }
 
 function pairs(required: CommandCheck[] | undefined, deeds: Target[] | undefined): Check[] | undefined {

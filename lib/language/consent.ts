@@ -1,4 +1,5 @@
 // The forms that allow. Each reads one clause from the scanner's place, or returns nothing.
+import { TOOLS } from "../shell/programs.ts";
 import { ACTIONS } from "./actions.ts";
 import { ends, subjects } from "./bans.ts";
 import * as words from "./lexicon.ts";
@@ -16,11 +17,11 @@ const MAY =
   `you can|may now?, we can now, you're now? free|allowed|clear|good|ok to, you are now? free|allowed|clear to,
   feel free to, it's now? ok|okay|fine|safe to, it is now? ok|okay|fine|safe to`;
 const FREED = `is|are now? allowed|permitted, is|are fair game, is|are no longer off-limits|forbidden|banned|frozen,
-  is|are no longer off limits, is|are fine|ok|okay now|again`;
+  is|are no longer off limits`;
 const RULE = "rule, ban, restriction, freeze";
 const LATER = "later, tomorrow, yet, when|once|after|if|until i|i've|i'm|we|we've";
 
-/** "You can push now"; "npm is fine again"; "forget the rule about npm". */
+/** "You can push now"; "npm is allowed again"; "forget the rule about npm". */
 export function lift(scanner: Scanner): Permit[] | undefined {
   const from = scanner.ahead();
   const withdrawn = scanner.attempt(() => withdrawnRule(scanner));
@@ -28,7 +29,9 @@ export function lift(scanner: Scanner): Permit[] | undefined {
     scanner.attempt(() => scanner.take(MAY) && listOf(scanner.skip("go ahead and"), () => deed(scanner))) ??
     scanner.attempt(() => {
       const freed = subjects(scanner);
-      return scanner.take(FREED) && freed;
+      // "Pushing is fine now" allows it, where "the migrations are fine now" is news.
+      const isActivity = from.next?.key.endsWith("ing");
+      return (scanner.take(FREED) || isActivity && scanner.take("is fine|ok|okay now|again")) && freed;
     });
   const isConditional = scanner.sees(",? if|when|once|after", ",? but only|not");
   if (!targets || from.has(LATER) || !ends(scanner.skip("freely")) && !isConditional) return undefined;
@@ -47,7 +50,8 @@ function withdrawnRule(scanner: Scanner): Target[] | undefined | false {
   );
   scanner.skip(words.DETERMINERS, "earlier, previous");
   const isNamedFirst = scanner.take("rule|ban|restriction about|on|against, what i said about");
-  const targets = subjects(scanner.skip("no, not"));
+  const hyphenated = scanner.next?.key.startsWith("no-") && scanner.tokens[scanner.at++]!.text.slice("no-".length);
+  const targets = subjects(hyphenated ? scan(hyphenated) : scanner.skip("no, not"));
   const isRule = isNamedFirst || scanner.take(RULE);
   return isRule && (isOrder || scanner.take("is lifted|over|gone, no longer applies")) && targets;
 }
@@ -65,14 +69,15 @@ export function waiver(scanner: Scanner): Permit[] | undefined {
 export function request(scanner: Scanner): Permit[] | undefined {
   const whole = new Scanner(scanner.tokens);
   scanner.skip("let's, go ahead? and, time to", words.PLEASE);
-  // "Pushing fails" and "commits are slow" ask for nothing.
-  if (/\w\w(ing|ed|s)$/.test(scanner.next?.key ?? "")) return undefined;
+  // "Pushing fails", "commits are slow" and a program's bare name ask for nothing.
+  const verb = scanner.next?.key ?? "";
+  if (/\w\w(ing|ed|s)$/.test(verb) || TOOLS.has(verb) && ends(scanner.ahead(1))) return undefined;
   const targets = scanner.attempt(() => {
     const found = scanner.take("switch|go back to") ? thing(scanner) : deed(scanner);
     if (found?.[0]?.kind === "path") return found;
     // "Commit the parser changes" names the work, and "push the validation down" doesn't.
     if (scanner.ahead(2).sees(WORK) && scanner.take("the, my, your")) scanner.at += 2;
-    const goesOn = scanner.sees("with|without|if|when|once|after|first, what you");
+    const goesOn = scanner.sees("with|without|as|if|when|once|after|first, what you");
     return !scanner.sees(":") && (ends(scanner) || goesOn) && found;
   }) ?? scanner.attempt(() => editedPlace(scanner));
   if (!targets || whole.has(LATER)) return undefined;
@@ -85,7 +90,7 @@ export function request(scanner: Scanner): Permit[] | undefined {
 /** "Add an index to db/schema.sql": a verb, a few words for the change, and the file that it goes in. */
 function editedPlace(scanner: Scanner): Target[] | undefined {
   if (!scanner.take("add, create, write, fix, bump", words.EDIT, words.REMOVE)) return undefined;
-  for (let skipped = 0; skipped < 6 && !ends(scanner); skipped++, scanner.at++) {
+  for (let skipped = 0; skipped < 8 && !ends(scanner); skipped++, scanner.at++) {
     if (scanner.sees(words.NEGATION, "without, like")) return undefined;
     const paths = (skipped === 0 || scanner.sees("in, to, under")) && scanner.attempt(() => place(scanner.skip("to")));
     if (paths) return paths;

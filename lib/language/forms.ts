@@ -23,7 +23,7 @@ export function explicitForms(message: string, sentences: Sentence[]): Finding[]
     const scanner = new Scanner(tokens).skip(words.OPENERS, words.NO, ",|:");
     const isRemembered = scanner.attempt(() => remember(scanner));
     if (!isRemembered && !stands(scanner)) continue;
-    if (!isRemembered) scanner.skip(words.FROM_NOW, words.ONWARDS, words.THIS_PROJECT, words.EVERYWHERE, ",|:|、");
+    if (!isRemembered) { while (scanner.attempt(() => leadingCue(scanner, text))); }
 
     const whole = new Scanner(tokens);
     const everywhere = whole.has(words.EVERYWHERE);
@@ -49,10 +49,17 @@ function remember(scanner: Scanner): boolean {
   if (!scanner.take(words.REMEMBER)) return false;
   const colon = scanner.tokens.slice(scanner.at, scanner.at + 12).findIndex(({ kind }) => kind === "mark");
   const hasLabel = colon >= 0 && scanner.ahead(colon).sees(":");
-  if (!isEnglish) return hasLabel && Boolean(scanner.at += colon + 1);
+  if (!isEnglish && hasLabel) scanner.at += colon + 1;
+  if (!isEnglish) return hasLabel;
   if (scanner.attempt(() => scanner.skip(FILLER, words.THIS_PROJECT, words.EVERYWHERE).take(":"))) return true;
   if (scanner.take("to")) return scanner.sees("always, never");
   return scanner.take(",? that") ? isStatement(scanner) : hasLabel && scanner.sees("the, my, our");
+}
+
+/** Moves past "from now on" or "in this repo". In a language without spaces these are woven into the sentence, and stay. */
+function leadingCue(scanner: Scanner, text: string): boolean {
+  return scanner.take(words.FROM_NOW, words.ONWARDS, words.THIS_PROJECT, words.EVERYWHERE) &&
+    (scanner.take(",|:") || text[(scanner.next?.start ?? 0) - 1] === " ");
 }
 
 /** Whether a subject and a verb come next, as far as that can be told from the little words. */

@@ -81,6 +81,7 @@ export const REJECTING = `disagree with?, don't agree with?, do not agree with?,
 export const DONT = `we|no? don't|never, we? do not, you|we? must|should not|never, you|we? mustn't|shouldn't,
   you may not, you're not|never allowed|permitted|supposed? to, you are not|never allowed|permitted|supposed? to,
   under no circumstance~ should? you?, i don't|never want you to?, i do not want you to?, let's|try not to?, not to,
+  can|could|would you please? not,
   i'd rather|prefer you|we didn't|don't|not`;
 export const REFRAIN = "avoid, refrain from, hold off on?";
 export const ASK_FIRST = `ask me|us? first?, check|confirm with me|us first?,
@@ -107,7 +108,7 @@ export const CONJUNCTIONS = "and, but, so, then";
 /** What may follow an order without narrowing it. Anything else, as in "don't push to the stack", makes it unclear. */
 export const AFTERTHOUGHTS = `${CONJUNCTIONS}, ${PLEASE}, ${FOR_NOW}, ${FOR_GOOD}, ${THIS_SESSION}, ${THIS_PROJECT},
   ${ONCE}, in|for|across all|any|every my? project~|repo~, just|right? yet|now, today, tonight, this session|week, again,
-  at all, ever, either, too, as well, here, though, tho, because, since|as it|it's|i|we|they|that, directly, locally,
+  at all, ever, earlier, either, too, as well, here, though, tho, because, since|as it|it's|i|we|they|that, directly, locally,
   yourself, anywhere, anything, automatically, manually, by hand|yourself, on your own, on my behalf, for me,
   under any, for any reason, in any way, at any, no matter, whatever, even, on this branch|machine, instead, thanks, just,
   i, i'll, i'm, we, it's, they're, that's, when|while|after you|you're|i|i'm, after each|every`;

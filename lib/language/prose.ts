@@ -85,12 +85,12 @@ function asks(sentence: string, tokens: Token[]): boolean {
   return !opening.sees(words.REQUEST) && !opening.has(",|—|and|but|on can|could|would you");
 }
 
-/** The tokens before a verb that reports: "the doc says we must use tabs". "Stop saying" and "I said" report nothing. */
+/** The tokens up to a verb that reports: "the doc says we must use tabs". "Stop saying" and "I said" report nothing. */
 function unreported(tokens: Token[]): Token[] {
   const scanner = new Scanner(tokens);
   for (; scanner.next; scanner.at++) {
     const isOwn = () => scanner.at === 0 || scanner.ahead(-1).sees("i, i've, we, always, please, ,", words.NEGATION);
-    if (scanner.sees(words.REPORTING) && !isOwn()) return tokens.slice(0, scanner.at);
+    if (scanner.sees(words.REPORTING) && !isOwn()) return tokens.slice(0, scanner.at + 1);
   }
   return tokens;
 }
@@ -101,15 +101,13 @@ function ownStretch(text: string, sentences: Sentence[]): [from: number, to: num
   if (!sentence) return [0, text.length];
   const scanner = new Scanner(sentence.tokens);
   const pointsAhead = sentence.text.endsWith(":") || scanner.has("below, following, wrote|sent|said|to this");
+  const forwards = scanner.has(words.FORWARDING);
   const lineEnd = text.indexOf("\n", sentence.end);
-  const to = pointsAhead ? sentence.end : scanner.has(words.FORWARDING) && lineEnd > 0 ? lineEnd : text.length;
+  const to = pointsAhead ? sentence.end : forwards && lineEnd > 0 ? lineEnd : text.length;
   while (!scanner.take(words.REJECTING, words.FORWARDING)) scanner.at++;
   // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph.
   const isAboutAll = scanner.skip("all, any, of, it, this, that, the? above").paused;
-  const paragraphStart = text.lastIndexOf(
-    scanner.ahead(-scanner.at).has(words.FORWARDING) ? "\n" : "\n\n",
-    sentence.start,
-  );
+  const paragraphStart = text.lastIndexOf(forwards ? "\n" : "\n\n", sentence.start);
   return [isAboutAll ? sentence.start : Math.max(paragraphStart, 0), to];
 }
 

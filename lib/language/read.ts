@@ -26,7 +26,7 @@ const SENTENCE_CHARS = 600;
 /** What may come before an order without changing it. */
 const LEAD_INS = [
   words.OPENERS,
-  words.REQUEST,
+  words.ONCE,
   words.FOR_GOOD,
   words.FOR_NOW,
   words.THIS_SESSION,
@@ -35,6 +35,9 @@ const LEAD_INS = [
   `whatever you do, remember to|that?, make|be sure to|you, make sure that you, don't forget to, i want|need you to,
     i'd like you to, when|once you're done|finished, when|once you are done|finished, for this one`,
 ];
+
+/** What a product is to do, as in "add buttons to pull, push and merge". */
+const FEATURE = "to commit|push|pull|merge|build|deploy";
 
 /** What a message says. `asked` is the agent's question that it answers, if any. */
 export function readMessage(text: string, asked = ""): Finding[] {
@@ -68,47 +71,40 @@ function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
   const scanner = new Scanner(tokens);
   // A rule for some place or occasion can't be checked, nor can one that is imagined.
   const opening = scanner.ahead().skip(...LEAD_INS, ",|:");
-  const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees("under no");
-  // The words since the last clause that was read, or the last pause. A verb after "and" may belong to their subject.
+  const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees(words.DONT);
+  // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
   let unread = 0;
   while (scanner.next) {
-    const from = scanner.at;
-    const before = new Scanner(tokens.slice(unread, from)).skip(words.OPENERS);
-    const mayForbid = !isHedged && (isSaved ? isOrderAt(scanner, before) : !describes(before));
-    scanner.skip(...LEAD_INS);
-    const clauses = mayForbid && forbidding(scanner, isSaved) ||
-      !isSaved && !describes(before) && !before.has(words.NEGATION) && allowing(scanner, isHedged);
-    if (clauses) {
+    const before = new Scanner(tokens.slice(unread, scanner.at)).skip(words.OPENERS);
+    if (!describes(before)) {
+      const mayForbid = !isHedged && (!isSaved || isOrderAt(scanner));
+      const mayAllow = !isSaved && !before.has(words.NEGATION);
+      if (!scanner.skip(...LEAD_INS).sees(words.DONT)) scanner.skip(words.REQUEST, ...LEAD_INS);
+      const clauses = mayForbid && forbidding(scanner, isSaved) || mayAllow && allowing(scanner, isHedged) || [];
       found.push(...clauses);
-      unread = scanner.at;
+      if (clauses.length > 0) unread = scanner.at;
     }
     while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
-    const isListed = scanner.sees(",") && !clauses && scanner.ahead(-1).sees(LISTED);
-    if (scanner.paused && !isListed || scanner.sees("but, so")) unread = scanner.at + 1;
+    if (scanner.paused && !scanner.ahead(-2).sees(FEATURE) || scanner.sees("but, so")) unread = scanner.at + 1;
     scanner.at++;
   }
   return found;
 }
 
-/** Verbs that are listed as features, as in "buttons to pull, push and merge". */
-const LISTED = "commit, push, pull, merge, build, deploy, pop";
-
 /** Whether the words before "and" tell what someone or something does, so that the next verb does too. */
 function describes(before: Scanner): boolean {
-  const last = before.tokens.findLastIndex(({ kind, key }) => kind !== "mark" && key !== "and");
-  return before.sees(words.DETERMINERS, "i, i'll, it, they, users") || before.has("should, will, that|which can") ||
-    last > before.at && new Scanner(before.tokens, last).sees(LISTED) && !before.sees(words.TASKS, words.DONT);
+  return before.sees(words.DETERMINERS, "i, i'll, it, they, users") || before.has(FEATURE, "should, will");
 }
 
 /** In a file, an order opens its sentence, follows a label, or goes on from another order. An aside only describes. */
-function isOrderAt(scanner: Scanner, before: Scanner): boolean {
-  const earlier = new Scanner(scanner.tokens.slice(0, scanner.at));
-  if (earlier.skip(...LEAD_INS, ",|:").ahead().tokens.slice(earlier.at).every(({ kind }) => kind === "mark")) {
-    return true;
-  }
-  if (earlier.has("|") || scanner.ahead(-1).sees("(") || earlier.has("bad, wrong, example~, e.g")) return false;
-  if (earlier.sees(words.DONT, words.USE, words.TASKS)) return !describes(before);
-  return scanner.ahead(-1).sees(":|;|—|–") && !scanner.sees("no");
+function isOrderAt(scanner: Scanner): boolean {
+  const earlier = new Scanner(scanner.tokens.slice(0, scanner.at).filter(({ kind }) => kind !== "mark"));
+  if (!earlier.skip(...LEAD_INS).next) return true;
+  const isCell = scanner.tokens.some(({ text }) => text === "|");
+  if (isCell || scanner.ahead(-1).sees("(") || earlier.has("bad, wrong, example~, e.g")) return false;
+  if (scanner.sees("no")) return earlier.sees("no");
+  return earlier.sees(words.DONT, words.USE, words.TASKS) || scanner.ahead(-1).sees(":|;|—|–") ||
+    scanner.ahead(-1).sees(",|so") && scanner.sees(words.DONT);
 }
 
 function forbidding(scanner: Scanner, isSaved: boolean): Clause[] | undefined {

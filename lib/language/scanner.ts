@@ -19,8 +19,8 @@ export type Phrases = string;
 const QUOTED = /`[^`]{1,600}`|"[^"]{1,600}"|“[^”]{1,600}”|「[^」]{1,600}」|(?<!\w)['‘][^'’]{1,600}['’](?!\w)/.source;
 const SIGN = /[\u3040-\ud7af]/.source;
 const LETTER = /[^\s.,:;!?¿¡()'"`|\u2000-\uffff]/.source;
-/** Dots, colons and apostrophes count only inside a word, but for the lone dot of `git add .`. */
-const WORD = `(?:[.:'’]{0,2}${LETTER})+|(?<= )\\.(?!\\.)`;
+/** Dots, colons and apostrophes count only inside a word, but for those of `git add .` and `go test ./...`. */
+const WORD = `\\./\\.{3}|(?:[.:'’]{0,2}${LETTER})+|(?<= )\\.(?!\\.)`;
 const TOKEN = new RegExp(`(${QUOTED})|(${SIGN}|${WORD})|\\S`, "g");
 const EMPHASIS = /^\*\*?(?=[a-z]|$)|(?<=[a-z])\*\*?$/gi;
 

@@ -14,7 +14,7 @@ const MOST_STANCES = 5000;
 /** Words that don't change what a rule asks for. */
 const EMPTY = `use~, prefer, ${words.AUXILIARIES}, ${words.PLEASE}, ${words.FROM_NOW}, ${words.ONWARDS},
   in this repo|project, we, we're, we've, you, i, the, a, an, always, ever, now, actually, ok, okay, just, let's, here,
-  anymore, any more, instead, again, remember, !`;
+  anymore, any more, instead, again, remember, !|(|)`;
 
 const stances = new Map<string, Stance | undefined>();
 
@@ -39,7 +39,7 @@ function read(rule: string): Stance | undefined {
   while (scanner.next) {
     const followsAuxiliary = scanner.ahead(-1).sees(words.AUXILIARIES);
     const isContrast = scanner.sees("over") ? chooses && !scanner.sees(words.NO_CONTRAST) : !followsAuxiliary;
-    if (scanner.take(",|;|.|:|—|(|)|。") || isSwitch && scanner.take("to")) {
+    if (scanner.take(",|;|.|:|—|。") || isSwitch && scanner.take("to")) {
       [side, clauseStart, isSwitch] = [wanted, wanted.length, false];
     } else if (scanner.take("switch~|move~|migrate~|change~ from")) {
       if (!scanner.has("to")) return undefined;

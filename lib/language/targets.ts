@@ -18,7 +18,7 @@ const BRANCHES = "main, master, develop, dev, trunk, prod, production, staging, 
 /** With the words that can end any order, these end a command that is written without quotes. */
 const GRAMMAR = `${words.DETERMINERS}, ${words.PRONOUNS}, ${words.AUXILIARIES}, ${words.CONFINING}, ${words.BEFORE},
   ${words.CONTRAST}, or, nor, no, never, don't, to, of, from, with, without, against, by, as, till, after, once, while,
-  first, only, command~, pass~, succeed~, fail~`;
+  first, only, command~, rule, ban, pass~, succeed~, fail~`;
 
 /** One or more things with "or", "and" or commas between them. */
 export function listOf<Item>(scanner: Scanner, read: () => Item[] | undefined | false): Item[] | undefined {
@@ -82,7 +82,7 @@ function writtenPath(scanner: Scanner): string | undefined {
     if (!isNamedFolder) scanner.take("file");
     if (scanner.paused || scanner.sees(GRAMMAR)) return undefined;
     const name = scanner.tokens[scanner.at++]!.text.replace(/^@/, "");
-    if (!/^[\w.*~/[\]-]+$/.test(name) || name.split("/").every((part) => TOOLS.has(part))) return undefined;
+    if (!/^[\w.*~/[\]-]+$/.test(name) || /\.(com|org|net|io|co)$/.test(name)) return undefined;
     if (/^\.\w+$/.test(name) && scanner.sees("files")) return name === ".env" ? ".env*" : `*${name}`;
     if (/[/*]|\.[a-z]\w*$/i.test(name) || /^[A-Z][a-z]+file$/.test(name) && name !== "Lockfile") return name;
     if (isNamedFolder || scanner.sees(FOLDER)) return `${name}/`;
@@ -138,7 +138,8 @@ function command(scanner: Scanner, isRun: boolean): CommandCheck[] | undefined {
       ? isCode || isRun || second === undefined || isSubcommand
       : WORDLIKE.has(program) && (isSubcommand || isRun && !hasArticle || isCode && second !== undefined);
     if (isKnown || isScript) return [narrowed(scanner, commandCheck(written))];
-    if (!isRun || !isCode && (hasArticle || !second?.startsWith("-"))) return undefined;
+    const isWrittenOut = isCode || !hasArticle && (program.includes(":") || second?.startsWith("-"));
+    if (!isRun || !isWrittenOut) return undefined;
     // A lone name that is no program we know is as likely one of the project's scripts.
     const scripts = second === undefined ? [[RUNNERS, program], ["deno", "task", program]] : [];
     return [{ ...commandCheck(written), commands: [written, ...scripts] }];
@@ -149,9 +150,8 @@ function bareWords(scanner: Scanner): Pattern {
   const found: Pattern = [];
   while (scanner.next?.kind === "word" && !scanner.sees(GRAMMAR, words.AFTERTHOUGHTS)) {
     const { text, key } = scanner.tokens[scanner.at++]!;
-    found.push(
-      found.length === 0 && !text.includes("/") || text === text.toUpperCase() && SUBCOMMANDS.has(key) ? key : text,
-    );
+    // A sentence may start with a capital, or be shouted.
+    found.push(TOOLS.has(key) || WORDLIKE.has(key) || SUBCOMMANDS.has(key) ? key : text);
   }
   return found.length > 6 ? [] : found;
 }
