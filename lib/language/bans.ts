@@ -59,16 +59,14 @@ function opensBan(scanner: Scanner): boolean {
   return scanner.take(words.REFRAIN);
 }
 
-/** What a ban lists. A second verb after "and" or a comma mostly starts an order of its own: "don't push, commit it". */
+/** What a ban lists. */
 function banned(scanner: Scanner): Target[] | undefined {
   const from = scanner.at;
   const targets = listOf(scanner, () => {
-    const followsAnd = scanner.at > from && scanner.ahead(-1).sees("and");
-    if (followsAnd && (scanner.ahead(-2).sees(",") || !scanner.ahead(-2).sees(TRANSITIVE))) {
-      return scanner.sees("no") ? undefined : scanner.next?.kind === "code" && thing(scanner);
-    }
-    const isVerb = scanner.sees(TRANSITIVE);
-    return followsAnd && !isVerb ? undefined : deed(scanner) ?? thing(scanner);
+    if (!scanner.ahead(-1).sees("and") || scanner.at === from) return deed(scanner) ?? thing(scanner);
+    // "Don't commit and push" bans both, where "don't push and run the tests" asks for the tests.
+    if (scanner.ahead(-2).sees(TRANSITIVE) && scanner.sees(TRANSITIVE)) return deed(scanner);
+    return scanner.next?.kind === "code" && thing(scanner);
   });
   // In "never commit or push to main" the branch belongs to both.
   const last = targets?.at(-1);
@@ -108,7 +106,7 @@ export function swap(scanner: Scanner): { wanted: CommandCheck[]; refused: Comma
       listOf(scanner.skip("use~"), () => thing(scanner) ?? anyProgram(scanner))
     );
   const early = scanner.sees("instead, rather") ? contrasted(words.CONTRAST) : undefined;
-  scanner.skip(",", "we, let's, always, only, this|the|our repo|repository|project|codebase|team");
+  scanner.skip(",", "we, you must|should, let's, always, only, this|the|our repo|repository|project|codebase|team");
   const isOrder = scanner.take(words.USE, "run");
   const wanted = thing(scanner) ?? anyProgram(scanner);
   if (!wanted) return undefined;
@@ -145,7 +143,7 @@ function anyProgram(scanner: Scanner): CommandCheck[] | undefined {
 export function sequence(scanner: Scanner): Check[] | undefined {
   const later = () => listOf<Target>(scanner, () => deed(scanner) ?? thing(scanner));
   return scanner.attempt(() => {
-    const required = tests(scanner);
+    const required = tests(scanner.skip("you|we must|should"));
     const checks = required && before(scanner.skip("first, again, locally, ,")) && pairs(required, later());
     return !scanner.sees(":") && ends(scanner) && checks;
   }) ?? scanner.attempt(() => {

@@ -5,7 +5,7 @@ import { allowed, assent, lift, type Permit, request, slashCommand, undoes, waiv
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
 import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
-import { Scanner } from "./scanner.ts";
+import { type Phrases, Scanner } from "./scanner.ts";
 
 /** What a sentence of the user's does. `quote` is a part of the message, exactly as it stands there. */
 export type Finding =
@@ -19,6 +19,37 @@ export type Finding =
 
 /** What one clause does. */
 type Clause = Permit | { act: "forbids"; check: Check };
+
+/** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
+interface Form {
+  read(scanner: Scanner, isSaved: boolean): Clause[] | undefined;
+  cues?: Phrases;
+}
+
+const FORBIDDING: Form[] = [
+  {
+    read: forbidding(ban),
+    cues:
+      "not, no, never, don't, don'ts, didn't, mustn't, shouldn't, avoid, refrain, hold, stop, quit, before, prior, " +
+      "forbidden, banned, prohibited, off-limits, limits",
+  },
+  { read: forbidding(handsOff), cues: "hands, stay, keep, leave, treat" },
+  { read: forbidding(sequence), cues: "before, prior, only" },
+  {
+    read: forbidding(offLimits),
+    cues:
+      "forbidden, banned, prohibited, off-limits, limits, not, never, read-only, only, frozen, untouched, unchanged",
+  },
+  { read: swapping, cues: "not, never, instead, rather, place, over" },
+];
+const ALLOWING: Form[] = [
+  { read: waiver, cues: "skip, need, have" },
+  {
+    read: lift,
+    cues: "can, may, to, now, again, allowed, permitted, game, longer, rule, ban, restriction, freeze, said",
+  },
+  { read: request },
+];
 
 /** A longer sentence is no plain order. The bound also keeps reading linear. */
 const SENTENCE_CHARS = 600;
@@ -66,29 +97,35 @@ export function readSavedRule(text: string): { check: Check; quote: string }[] {
 }
 
 function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
-  if (text.length > SENTENCE_CHARS) return [];
+  if (text.length > SENTENCE_CHARS || tokens.length === 0) return [];
   const found: Clause[] = [];
   const scanner = new Scanner(tokens);
   // A rule for some place or occasion can't be checked, nor can one that is imagined.
   const opening = scanner.ahead().skip(...LEAD_INS, ",|:");
   const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees(words.DONT);
+  const isCued = ({ cues }: Form) => !cues || scanner.has(cues);
+  const bans = isHedged ? [] : FORBIDDING.filter(isCued);
+  const permits = isSaved ? [] : ALLOWING.filter(isCued);
   // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
   let unread = 0;
-  while (scanner.next) {
+  while (scanner.next && bans.length + permits.length > 0) {
     const before = new Scanner(tokens.slice(unread, scanner.at)).skip(words.OPENERS);
     if (!describes(before)) {
-      const mayForbid = !isHedged && (!isSaved || isOrderAt(scanner));
-      const mayAllow = !isSaved && !before.has(words.NEGATION);
+      const forms = [...!isSaved || isOrderAt(scanner) ? bans : [], ...before.has(words.NEGATION) ? [] : permits];
       if (!scanner.skip(...LEAD_INS).sees(words.DONT)) scanner.skip(words.REQUEST, ...LEAD_INS);
-      const clauses = mayForbid && forbidding(scanner, isSaved) || mayAllow && allowing(scanner, isHedged) || [];
-      found.push(...clauses);
-      if (clauses.length > 0) unread = scanner.at;
+      for (const { read } of forms) {
+        const clauses = scanner.attempt(() => read(scanner, isSaved));
+        if (!clauses) continue;
+        found.push(...clauses);
+        unread = scanner.at;
+        break;
+      }
     }
     while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
     if (scanner.paused && !scanner.ahead(-2).sees(FEATURE) || scanner.sees("but, so")) unread = scanner.at + 1;
     scanner.at++;
   }
-  return found;
+  return isHedged ? found.map((permit) => ({ ...permit, lasting: false })) : found;
 }
 
 /** Whether the words before "and" tell what someone or something does, so that the next verb does too. */
@@ -107,19 +144,14 @@ function isOrderAt(scanner: Scanner): boolean {
     scanner.ahead(-1).sees(",|so") && scanner.sees(words.DONT);
 }
 
-function forbidding(scanner: Scanner, isSaved: boolean): Clause[] | undefined {
-  const checks = scanner.attempt(() => ban(scanner, isSaved)) ?? scanner.attempt(() => handsOff(scanner)) ??
-    scanner.attempt(() => scanner.has(words.BEFORE, "only") && sequence(scanner.skip("you|we must|should"))) ??
-    scanner.attempt(() => scanner.has("is, are, be, stay~, remain~") && offLimits(scanner));
-  if (checks) return checks.map((check) => ({ act: "forbids", check }));
-  const swapped = scanner.attempt(() => scanner.has(words.CONTRAST, "never") && swap(scanner.skip("you must|should")));
+function forbidding(read: (scanner: Scanner, isSaved: boolean) => Check[] | undefined): Form["read"] {
+  return (scanner, isSaved) => read(scanner, isSaved)?.map((check) => ({ act: "forbids", check }));
+}
+
+/** A swap allows the one and forbids the other, unless it is for this time only. */
+function swapping(scanner: Scanner): Clause[] | undefined {
+  const swapped = swap(scanner);
   if (!swapped) return undefined;
   if (new Scanner(scanner.tokens).has(words.ONCE)) return allowed(swapped.wanted, false);
   return [...allowed(swapped.wanted, true), ...swapped.refused.map((check): Clause => ({ act: "forbids", check }))];
-}
-
-function allowing(scanner: Scanner, isHedged: boolean): Clause[] | undefined {
-  const permits = scanner.attempt(() => waiver(scanner)) ?? scanner.attempt(() => lift(scanner)) ??
-    scanner.attempt(() => request(scanner));
-  return isHedged ? permits?.map((permit) => ({ ...permit, lasting: false })) : permits;
 }

@@ -18,10 +18,13 @@ export type Phrases = string;
 
 const QUOTED = /`[^`]{1,600}`|"[^"]{1,600}"|“[^”]{1,600}”|「[^」]{1,600}」|(?<!\w)['‘][^'’]{1,600}['’](?!\w)/.source;
 const SIGN = /[\u3040-\ud7af]/.source;
+/** Anything but white space, punctuation, symbols and those signs. */
 const LETTER = /[^\s.,:;!?¿¡()'"`|\u2000-\uffff]/.source;
 /** Dots, colons and apostrophes count only inside a word, but for those of `git add .` and `go test ./...`. */
 const WORD = `\\./\\.{3}|(?:[.:'’]{0,2}${LETTER})+|(?<= )\\.(?!\\.)`;
 const TOKEN = new RegExp(`(${QUOTED})|(${SIGN}|${WORD})|\\S`, "g");
+const FULL_WIDTH: Record<string, string> = { "，": ",", "：": ":", "；": ";", "！": "!", "（": "(", "）": ")" };
+const WORD_BREAK = new RegExp(`\\s+|(?=${SIGN})`);
 const EMPHASIS = /^\*\*?(?=[a-z]|$)|(?<=[a-z])\*\*?$/gi;
 
 /** The tokens of a text, in order. */
@@ -30,7 +33,7 @@ export function tokensOf(text: string): Token[] {
   for (const { 0: written, 1: quoted, 2: word, index: start } of text.matchAll(TOKEN)) {
     const plain = word?.includes("*") ? word.replace(EMPHASIS, "") : written;
     if (quoted) tokens.push({ kind: "code", text: quoted.slice(1, -1), key: "", start });
-    else if (!word) tokens.push({ kind: "mark", text: written, key: written.normalize("NFKC"), start });
+    else if (!word) tokens.push({ kind: "mark", text: written, key: FULL_WIDTH[written] ?? written, start });
     else if (plain === "-" || plain === "--") tokens.push({ kind: "mark", text: plain, key: "—", start });
     else if (plain) tokens.push({ kind: "word", text: plain, key: keyOf(plain), start });
   }
@@ -47,21 +50,22 @@ interface Slot {
   optional: boolean;
 }
 
-/** Each list of phrases that has been used, by the words that they can start with. */
-const indexes = new Map<Phrases, Map<string, Slot[][]>>();
+/** Each list that has been used, without its apostrophes, and the phrases in it that a key may start. */
+const indexes = new Map<Phrases, { written: string; byKey: Map<string, Slot[][]> }>();
 
-function indexOf(phrases: Phrases): Map<string, Slot[][]> {
-  let index = indexes.get(phrases);
-  if (index) return index;
-  indexes.set(phrases, index = new Map());
-  for (const phrase of keyOf(phrases).split(/,\s+/)) {
-    const slots = phrase.trim().split(/\s+|(?=[\u3040-\ud7af])/).map(slotOf);
-    for (const { keys, optional } of slots) {
-      for (const key of keys) index.set(key, [...index.get(key) ?? [], slots]);
-      if (!optional) break;
-    }
-  }
-  return index;
+/** Parses only the phrases that hold the key, since most of a list is never needed in one hook. */
+function phrasesStarting(phrases: Phrases, key: string): Slot[][] {
+  if (!indexes.has(phrases)) indexes.set(phrases, { written: phrases.replaceAll("'", ""), byKey: new Map() });
+  const { written, byKey } = indexes.get(phrases)!;
+  if (byKey.has(key)) return byKey.get(key)!;
+  // "Using" may come from "use~", and "running" from "run~".
+  const isInflected = key.endsWith("ing") || key.endsWith("ed") || key.endsWith("s");
+  const stem = isInflected ? key.slice(0, Math.max(key.length - 4, 2)) : key;
+  if (!written.includes(stem)) return [];
+  const found = written.split(/,\s+/).filter((phrase) => phrase.includes(stem))
+    .map((phrase) => phrase.split(WORD_BREAK).map(slotOf));
+  byKey.set(key, found);
+  return found;
 }
 
 function slotOf(written: string): Slot {
@@ -132,8 +136,9 @@ export class Scanner {
   /** Where the longest phrase that starts at `from` ends. */
   #reach(lists: Phrases[], from: number): number {
     let reach = from;
-    for (const phrases of lists) {
-      for (const slots of indexOf(phrases).get(this.tokens[from]?.key ?? "") ?? []) {
+    const key = this.tokens[from]?.key;
+    for (let i = 0; key && i < lists.length; i++) {
+      for (const slots of phrasesStarting(lists[i]!, key)) {
         let at = from;
         const fits = slots.every(({ keys, optional }) => keys.includes(this.tokens[at]?.key ?? "") ? ++at : optional);
         if (fits && at > reach) reach = at;

@@ -20,6 +20,12 @@ const GRAMMAR = `${words.DETERMINERS}, ${words.PRONOUNS}, ${words.AUXILIARIES}, 
   ${words.CONTRAST}, or, nor, no, never, don't, to, of, from, with, without, against, by, as, till, after, once, while,
   first, only, command~, rule, ban, pass~, succeed~, fail~`;
 
+/** All the everyday names at once, which spares trying each. */
+const NAMES = {
+  verb: ACTIONS.flatMap(({ verb }) => verb ?? []).join(", "),
+  noun: ACTIONS.flatMap(({ noun }) => noun ?? []).join(", "),
+};
+
 /** One or more things with "or", "and" or commas between them. */
 export function listOf<Item>(scanner: Scanner, read: () => Item[] | undefined | false): Item[] | undefined {
   const items = scanner.attempt(read);
@@ -116,15 +122,17 @@ function staging(scanner: Scanner): CommandCheck[] | undefined {
 }
 
 function action(scanner: Scanner, part: "verb" | "noun"): CommandCheck[] | undefined {
-  const found = ACTIONS.find((action) => action[part] && scanner.take(action[part]));
+  const found = scanner.sees(NAMES[part]) && ACTIONS.find((action) => action[part] && scanner.take(action[part]));
   if (found && part === "verb") scanner.take(OBJECTS);
-  return found && [narrowed(scanner, actionCheck(found.name))];
+  return found ? [narrowed(scanner, actionCheck(found.name))] : undefined;
 }
 
 function command(scanner: Scanner, isRun: boolean): CommandCheck[] | undefined {
   return scanner.attempt(() => {
     const hasArticle = scanner.take("the, a, an, any, plain, bare, raw");
     const isCode = scanner.next?.kind === "code";
+    const key = scanner.next?.key ?? "";
+    if (!isCode && !isRun && !TOOLS.has(key) && !WORDLIKE.has(key) && !/^--|^\.\/|\.sh$/.test(key)) return undefined;
     const written = isCode ? wordsOfCode(scanner.tokens[scanner.at++]!.text) : bareWords(scanner);
     const [program = "", second] = written;
     if (!/^[a-z./~-][\w./:-]*$/.test(program)) return undefined;
