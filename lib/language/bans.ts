@@ -24,11 +24,7 @@ export function ends(scanner: Scanner): boolean {
 export function ban(scanner: Scanner, isSaved: boolean): Check[] | undefined {
   const targets = opensBan(scanner) && banned(scanner);
   if (!targets) return undefined;
-  const required = scanner.attempt(() => scanner.take("without, until, till, unless, before") && tests(scanner)) ??
-    scanner.attempt(() => {
-      const failing = scanner.take("if, when, while, with") && listOf(scanner, () => thing(scanner));
-      return scanner.take("fail~, is|are failing|red|broken") && failing;
-    });
+  const required = scanner.attempt(() => scanner.take("without, until, till, unless, before") && tests(scanner));
   if (required) return pairs(required, targets);
   // "Until Friday" passes with the session. In a saved rule it would be a condition that can't be checked.
   const isTimed = scanner.take(",? until|till|before");
@@ -98,20 +94,16 @@ function sparing(check: CommandCheck, spared: Target[]): CommandCheck {
   return except.length > 0 ? { ...check, except: [...check.except ?? [], ...except] } : check;
 }
 
-/** "Use pnpm, not npm"; "instead of npm, use pnpm". */
+/** "Use pnpm, not npm"; "prefer uv over pip". */
 export function swap(scanner: Scanner): { wanted: CommandCheck[]; refused: CommandCheck[] } | undefined {
-  const contrasted = (...phrases: string[]) =>
-    scanner.attempt(() =>
-      !scanner.sees(words.NO_CONTRAST) && scanner.take(...phrases) &&
-      listOf(scanner.skip("use~"), () => thing(scanner) ?? anyProgram(scanner))
-    );
-  const early = scanner.sees("instead, rather") ? contrasted(words.CONTRAST) : undefined;
-  scanner.skip(",", "we, you must|should, let's, always, only, this|the|our repo|repository|project|codebase|team");
+  scanner.skip("we, you must|should, let's, always, only, this|the|our repo|repository|project|codebase|team");
   const isOrder = scanner.take(words.USE, "run");
   const wanted = thing(scanner) ?? anyProgram(scanner);
   if (!wanted) return undefined;
   if (isOrder) skipPurpose(scanner.skip("here, only", words.THIS_PROJECT));
-  const refused = early ?? (scanner.skip(",|;|—|–|("), contrasted(words.CONTRAST, "and|but? never"));
+  scanner.skip(",|;|—|–|(");
+  const isContrast = !scanner.sees(words.NO_CONTRAST) && scanner.take(words.CONTRAST, "and|but? never");
+  const refused = isContrast && listOf(scanner.skip("use~"), () => thing(scanner) ?? anyProgram(scanner));
   if (!refused) return undefined;
   if (isOrder) skipPurpose(scanner);
 
@@ -139,7 +131,7 @@ function anyProgram(scanner: Scanner): CommandCheck[] | undefined {
   return [commandCheck([name])];
 }
 
-/** "Run `make lint` before you commit"; "before pushing, run the tests"; "only commit after the tests pass". */
+/** "Run `make lint` before you commit"; "before pushing, run the tests". */
 export function sequence(scanner: Scanner): Check[] | undefined {
   const later = () => listOf<Target>(scanner, () => deed(scanner) ?? thing(scanner));
   return scanner.attempt(() => {
@@ -149,10 +141,6 @@ export function sequence(scanner: Scanner): Check[] | undefined {
   }) ?? scanner.attempt(() => {
     const deeds = before(scanner) && later();
     return deeds && pairs(tests(scanner.skip(",|:", "always, you? must|should", words.PLEASE)), deeds);
-  }) ?? scanner.attempt(() => {
-    const isOnly = scanner.take("only");
-    const deeds = later();
-    return (scanner.take("only") || isOnly) && scanner.take("after, once, if, when") && pairs(tests(scanner), deeds);
   });
 }
 

@@ -34,7 +34,7 @@ const FORBIDDING: Form[] = [
       "forbidden, banned, prohibited, off-limits, limits",
   },
   { read: forbidding(handsOff), cues: "hands, stay, keep, leave, treat" },
-  { read: forbidding(sequence), cues: "before, prior, only" },
+  { read: forbidding(sequence), cues: words.BEFORE },
   {
     read: forbidding(offLimits),
     cues:
