@@ -110,5 +110,5 @@ export const AFTERTHOUGHTS = `${CONJUNCTIONS}, ${PLEASE}, ${FOR_NOW}, ${FOR_GOOD
   ${ONCE}, in|for|across all|any|every my? project~|repo~, just|right? yet|now, today, tonight, this session|week, again,
   at all, ever, earlier, either, too, as well, here, though, tho, because, since|as it|it's|i|we|they|that, directly, locally,
   yourself, anywhere, anything, automatically, manually, by hand|yourself, on your own, on my behalf, for me,
-  under any, for any reason, in any way, at any, no matter, whatever, even, on this branch|machine, instead, thanks, just,
+  under any, for any reason, for anything, in any way, at any, no matter, whatever, even, on this branch|machine|repo, instead, thanks, just,
   i, i'll, i'm, we, it's, they're, that's, when|while|after you|you're|i|i'm, after each|every`;
