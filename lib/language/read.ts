@@ -1,7 +1,11 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
-import { formsIn } from "./forms.ts";
-import { forbiddenBy, readingsOf, readingsOfAssent } from "./words.ts";
+import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
+import { allowed, assent, lift, type Permit, request, slashCommand, undoes, waiver } from "./consent.ts";
+import { explicitForms } from "./forms.ts";
+import * as words from "./lexicon.ts";
+import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
+import { type Phrases, Scanner } from "./scanner.ts";
 
 /** What a sentence of the user's does. `quote` is a part of the message, exactly as it stands there. */
 export type Finding =
@@ -13,27 +17,141 @@ export type Finding =
   /** They take back the message before. */
   | { act: "undoes"; quote: string };
 
-/** What a message says. `asked` is the agent's question that it answers, if any. */
-export function readMessage(text: string, asked = ""): Finding[] {
-  const named = /^\/(?:[\w-]+:)?([\w-]+)(?!\S)/.exec(text)?.[1]?.split("-") ?? [];
-  const asks = named.flatMap((word) => readingsOf(word === "pr" ? "open a PR" : word)).filter(({ act }) =>
-    act === "allow"
-  );
-  return [
-    ...formsIn(text).map((form): Finding => ({ act: "stands", ...form })),
-    ...[...asks, ...readingsOfAssent(text, asked), ...readingsOf(text)].map((one): Finding =>
-      one.act === "forbid"
-        ? { act: "forbids", quote: one.quote, check: one.rule }
-        : one.act === "undo"
-        ? { act: "undoes", quote: text }
-        : { act: one.act === "allow" ? "allows" : "waives", quote: text, check: one.rule, lasting: one.lasting }
-    ),
-  ];
+/** What one clause does. */
+type Clause = Permit | { act: "forbids"; check: Check };
+
+/** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
+interface Form {
+  read(scanner: Scanner, isSaved: boolean): Clause[] | undefined;
+  cues?: Phrases;
 }
 
-/** What the text of a saved or imported rule forbids. */
+const FORBIDDING: Form[] = [
+  {
+    read: forbidding(ban),
+    cues:
+      "not, no, never, don't, don'ts, didn't, mustn't, shouldn't, avoid, refrain, hold, stop, quit, before, prior, " +
+      "forbidden, banned, prohibited, off-limits, limits",
+  },
+  { read: forbidding(handsOff), cues: "hands, stay, keep, leave, treat" },
+  { read: forbidding(sequence), cues: words.BEFORE },
+  {
+    read: forbidding(offLimits),
+    cues:
+      "forbidden, banned, prohibited, off-limits, limits, not, never, read-only, only, frozen, untouched, unchanged",
+  },
+  { read: swapping, cues: "not, never, instead, rather, place, over" },
+];
+const ALLOWING: Form[] = [
+  { read: waiver, cues: "skip, need, have" },
+  {
+    read: lift,
+    cues: "can, may, to, now, again, allowed, permitted, game, longer, rule, ban, restriction, freeze, said",
+  },
+  { read: request },
+];
+
+/** A longer sentence is no plain order. The bound also keeps reading linear. */
+const SENTENCE_CHARS = 600;
+
+/** What may come before an order without changing it. */
+const LEAD_INS = [
+  words.OPENERS,
+  words.ONCE,
+  words.FOR_GOOD,
+  words.FOR_NOW,
+  words.THIS_SESSION,
+  words.THIS_PROJECT,
+  words.EVERYWHERE,
+  `whatever you do, remember to|that?, make|be sure to|you, make sure that you, don't forget to, i want|need you to,
+    i'd like you to, when|once you're done|finished, when|once you are done|finished, for this one`,
+];
+
+/** What a product is to do, as in "add buttons to pull, push and merge". */
+const FEATURE = "to commit|push|pull|merge|build|deploy";
+
+/** What a message says. `asked` is the agent's question that it answers, if any. */
+export function readMessage(text: string, asked = ""): Finding[] {
+  const sentences = sentencesOf(text);
+  const name = /^\/[\w:-]+(?!\S)/.exec(text)?.[0];
+  const findings: Finding[] = [
+    ...explicitForms(text, sentences),
+    ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
+    ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
+  ];
+  for (const [i, sentence] of sentences.entries()) {
+    const quote = withoutListMark(sentence.text);
+    // Further on, "scratch that" takes back a part of this message.
+    if (i === 0 && undoes(new Scanner(sentence.tokens))) findings.push({ act: "undoes", quote });
+    else findings.push(...clausesOf(sentence, false).map((clause) => ({ ...clause, quote })));
+  }
+  return findings;
+}
+
+/** What the text of a saved or imported rule forbids, if it is itself a plain order. */
 export function readSavedRule(text: string): { check: Check; quote: string }[] {
-  // An imported item has its lead-in before it: "Never: Force-push".
-  return forbiddenBy(text.replace(/^\W*(?:never|do not|don['’]ts?)(?: do(?: these| this)?)?\W*: /i, "Never "))
-    .map(({ rule, quote }) => ({ check: rule, quote }));
+  return sentencesOf(text).flatMap((sentence) =>
+    clausesOf(sentence, true).filter(({ act }) => act === "forbids")
+      .map(({ check }) => ({ check, quote: withoutListMark(sentence.text) }))
+  );
+}
+
+function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
+  if (text.length > SENTENCE_CHARS || tokens.length === 0) return [];
+  const found: Clause[] = [];
+  const scanner = new Scanner(tokens);
+  // A rule for some place or occasion can't be checked, nor can one that is imagined.
+  const opening = scanner.ahead().skip(...LEAD_INS, ",|:");
+  const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees(words.DONT);
+  const isCued = ({ cues }: Form) => !cues || scanner.has(cues);
+  const bans = isHedged ? [] : FORBIDDING.filter(isCued);
+  const permits = isSaved ? [] : ALLOWING.filter(isCued);
+  // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
+  let unread = 0;
+  while (scanner.next && bans.length + permits.length > 0) {
+    const before = new Scanner(tokens.slice(unread, scanner.at)).skip(words.OPENERS);
+    if (!describes(before)) {
+      const forms = [...!isSaved || isOrderAt(scanner) ? bans : [], ...before.has(words.NEGATION) ? [] : permits];
+      if (!scanner.skip(...LEAD_INS).sees(words.DONT)) scanner.skip(words.REQUEST, ...LEAD_INS);
+      for (const { read } of forms) {
+        const clauses = scanner.attempt(() => read(scanner, isSaved));
+        if (!clauses) continue;
+        found.push(...clauses);
+        unread = scanner.at;
+        break;
+      }
+    }
+    while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
+    if (scanner.paused && !scanner.ahead(-2).sees(FEATURE) || scanner.sees("but, so")) unread = scanner.at + 1;
+    scanner.at++;
+  }
+  return isHedged ? found.map((permit) => ({ ...permit, lasting: false })) : found;
+}
+
+/** Whether the words before "and" tell what someone or something does, so that the next verb does too. */
+function describes(before: Scanner): boolean {
+  return before.sees(words.DETERMINERS, "i, i'll, it, they, users") || before.has(FEATURE, "should, will");
+}
+
+/** In a file, an order opens its sentence, follows a label, or goes on from another order. An aside only describes. */
+function isOrderAt(scanner: Scanner): boolean {
+  const earlier = new Scanner(scanner.tokens.slice(0, scanner.at).filter(({ kind }) => kind !== "mark"));
+  if (!earlier.skip(...LEAD_INS).next) return true;
+  const isCell = scanner.tokens.some(({ text }) => text === "|");
+  if (isCell || scanner.ahead(-1).sees("(") || earlier.has("bad, wrong, example~, e.g")) return false;
+  if (scanner.sees("no")) return earlier.sees("no");
+  return earlier.sees(words.DONT, words.USE, words.TASKS) || scanner.ahead(-1).sees(":|;|—|–") ||
+    scanner.ahead(-1).sees(",|so") && scanner.sees(words.DONT);
+}
+
+function forbidding(read: (scanner: Scanner, isSaved: boolean) => Check[] | undefined): Form["read"] {
+  return (scanner, isSaved) => read(scanner, isSaved)?.map((check) => ({ act: "forbids", check }));
+}
+
+/** A swap allows the one and forbids the other, unless it is for this time only. */
+function swapping(scanner: Scanner): Clause[] | undefined {
+  const swapped = swap(scanner);
+  if (!swapped) return undefined;
+  if (new Scanner(scanner.tokens).has(words.ONCE)) return allowed(swapped.wanted, false);
+  return [...allowed(swapped.wanted, true), ...swapped.refused.map((check): Clause => ({ act: "forbids", check }))];
 }
