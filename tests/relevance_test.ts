@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { COMMON, FAMILIAR, FILLER, FOREIGN_COMMON, FOREIGN_FILLER } from "../lib/text/vocabulary/common_words.ts";
-import { CONCEPTS } from "../lib/text/vocabulary/concepts.ts";
 import { match, type TermIndex } from "../lib/recall/relevance.ts";
-import { ECOSYSTEMS, RIVALS } from "../lib/text/vocabulary/technologies.ts";
-import { suggestions } from "../lib/text/vocabulary/specificity.ts";
+import { ANY_ECOSYSTEM, ECOSYSTEMS } from "../lib/text/vocabulary/technologies.ts";
 import { findWord } from "../lib/text/vocabulary/word_table.ts";
 import { stem } from "../lib/text/stem.ts";
 import { terms } from "../lib/text/terms.ts";
@@ -20,7 +18,7 @@ function indexOf(texts: string[], copies = 1): TermIndex<Learning> {
   return {
     size: all.length * copies,
     frequencies(asked) {
-      assert.ok(asked.length <= 40);
+      assert.ok(asked.length <= 30);
       return asked.map((term) => copies * all.filter((one) => one.terms.includes(term)).length);
     },
     candidates(weights, limit) {
@@ -81,23 +79,10 @@ Deno.test("a large store wants more than one broad word, however many copies it 
   }
 });
 
-Deno.test("a word finds its usual other names", () => {
-  const learning = "Profile before any performance optimization";
-  assert.deepEqual(recalled("it is so slow", indexOf([learning])), [learning]);
-});
-
-Deno.test("a cue of two words needs both, in order", () => {
-  const learning = "Every control needs an accessibility label";
-  assert.deepEqual(recalled("try it with a screen reader", indexOf([learning])), [learning]);
-  assert.deepEqual(recalled("the reader is off screen", indexOf([learning])), []);
-});
-
-Deno.test("advice on a rival or on another ecosystem ranks below general advice", () => {
+Deno.test("advice on another ecosystem ranks below general advice", () => {
   const general = "Debounce the search box handler";
-  for (const other of ["Vue", "Django"]) {
-    const index = indexOf([`${other}: debounce the search box`, general, "React needs keys"]);
-    assert.equal(match("debounce the search box in React", index)[0]?.item.text, general);
-  }
+  const index = indexOf(["Django: debounce the search box", general, "React needs keys"]);
+  assert.equal(match("debounce the search box in React", index)[0]?.item.text, general);
 });
 
 Deno.test("words that are neighbours in both count for more", () => {
@@ -124,7 +109,7 @@ Deno.test("an unusual word is found in the middle of a few pages", () => {
 Deno.test("any prompt gives finite scores, best first, with the relevant ones leading", () => {
   const texts = SUBJECTS.map(([learning]) => learning);
   const word = fc.oneof(
-    fc.constantFrom(...`${texts.join(" ")} ${CONCEPTS}`.split(/\s/)),
+    fc.constantFrom(...`${texts.join(" ")} ${ECOSYSTEMS}`.split(/\s/)),
     fc.string({ unit: "binary" }),
   );
   const index = indexOf(texts);
@@ -142,15 +127,7 @@ Deno.test("any prompt gives finite scores, best first, with the relevant ones le
 });
 
 Deno.test("every word of a table is found by its stem", () => {
-  const lost = [FILLER, COMMON, FAMILIAR, FOREIGN_FILLER, FOREIGN_COMMON, CONCEPTS, ECOSYSTEMS, RIVALS]
-    .flatMap((table) => table.trim().split(/\s+/).filter((word) => findWord(table, stem(word.split("_")[0]!)) < 0));
-  assert.deepEqual(lost, []);
-});
-
-Deno.test("every cue of two words suggests something", () => {
-  const lost = CONCEPTS.match(/\w+_\w+/g)!.filter((cue) => {
-    const [first = "", second] = terms(cue.replace("_", " "));
-    return suggestions(first, ` ${first} ${second} `).length === suggestions(first, "").length;
-  });
+  const lost = [FILLER, COMMON, FAMILIAR, FOREIGN_FILLER, FOREIGN_COMMON, ECOSYSTEMS, ANY_ECOSYSTEM]
+    .flatMap((table) => table.trim().split(/\s+/).filter((word) => findWord(table, stem(word)) < 0));
   assert.deepEqual(lost, []);
 });

@@ -1,11 +1,9 @@
 import { terms } from "../text/terms.ts";
-import { looksRare, Specificity, specificity, suggestions } from "../text/vocabulary/specificity.ts";
+import { looksRare, Specificity, specificity } from "../text/vocabulary/specificity.ts";
 
 /** A term to look for. */
 export interface Clue {
   term: string;
-  /** The prompt's own term that it stands for: itself, unless it was suggested. */
-  source: string;
   weight: number;
 }
 
@@ -26,29 +24,17 @@ const TAIL = 160;
 const LONGEST_SKIMMED = 6000;
 const MOST_SKIMMED = 8;
 
-const MOST_OWN_CLUES = 30;
-const MOST_CLUES = 40;
-const SUGGESTED = 0.8;
+const MOST_CLUES = 30;
 
-/** Weighs a prompt's terms by what they say in general, and adds the topics that they suggest. */
+/** Weighs a prompt's terms by how much each says in general. */
 export function toQuery(prompt: string): Query {
   const sequence = terms(abridged(prompt));
-  const phrase = ` ${sequence.join(" ")} `;
-  const known = new Set(sequence);
-  const own = Array.from(known, (term): Clue => ({ term, source: term, weight: specificity(term) }));
-  const filler = own.filter((clue) => clue.weight === Specificity.filler);
-  const telling = strongest(own.filter((clue) => clue.weight > Specificity.filler));
-
-  const clues = [...telling];
-  for (const { source } of [...telling, ...filler]) {
-    if (clues.length === MOST_CLUES) break;
-    for (const term of suggestions(source, phrase)) {
-      if (known.has(term) || clues.length === MOST_CLUES) continue;
-      known.add(term);
-      clues.push({ term, source, weight: SUGGESTED * specificity(term) });
-    }
-  }
-  return { phrase, clues, filler };
+  const all = Array.from(new Set(sequence), (term): Clue => ({ term, weight: specificity(term) }));
+  return {
+    phrase: ` ${sequence.join(" ")} `,
+    clues: strongest(all.filter((clue) => clue.weight > Specificity.filler)),
+    filler: all.filter((clue) => clue.weight === Specificity.filler),
+  };
 }
 
 function abridged(prompt: string): string {
@@ -72,8 +58,8 @@ function skimmed(text: string): string {
 
 /** Among equals the two ends of the prompt win, since that is where the request is. */
 function strongest(clues: Clue[]): Clue[] {
-  if (clues.length <= MOST_OWN_CLUES) return clues;
+  if (clues.length <= MOST_CLUES) return clues;
   const last = clues.length - 1;
   const endsFirst = clues.map((_, i) => clues[i % 2 ? last - (i >> 1) : i >> 1]!);
-  return endsFirst.sort((a, b) => b.weight - a.weight).slice(0, MOST_OWN_CLUES);
+  return endsFirst.sort((a, b) => b.weight - a.weight).slice(0, MOST_CLUES);
 }

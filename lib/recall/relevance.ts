@@ -21,7 +21,7 @@ export interface Match<T> {
   item: T;
   /** About 1 for each rare word shared. */
   score: number;
-  /** The learning's terms that the prompt holds or suggests. */
+  /** The learning's terms that the prompt holds. */
   matched: string[];
   /** Whether it passes the bar for injection. */
   relevant: boolean;
@@ -65,11 +65,11 @@ export function match<T extends Candidate>(prompt: string, index: TermIndex<T>):
   const counts = index.frequencies(clues.map((clue) => clue.term));
   const weights = new Map<string, number>();
   const held = new Map<string, Clue>();
-  clues.forEach(({ term, source, weight }, i) => {
+  clues.forEach(({ term, weight }, i) => {
     if (!counts[i]) return;
     weight *= rarity(counts[i], index.size);
     weights.set(term, weight);
-    held.set(term, { term, source, weight });
+    held.set(term, { term, weight });
   });
   if (held.size === 0) return [];
   for (const clue of filler) held.set(clue.term, clue);
@@ -91,23 +91,18 @@ function rarity(count: number, size: number): number {
   return 1 - 0.5 * Math.log((perFullStore + 1) / 2) / Math.log(FULL_STORE / 2);
 }
 
-/** Scores what a learning shares with the prompt. A word and the topics it suggests count once between them. */
+/** Scores what a learning shares with the prompt. */
 function overlap<T extends Candidate>(item: T, clues: Map<string, Clue>, phrase: string): Match<T> {
   const { terms } = item;
   const matched: string[] = [];
-  const bySource = new Map<string, number>();
   let sum = 0;
   let strongest = 0;
   for (let i = 0; i < terms.length; i++) {
     const clue = clues.get(terms[i]!);
     if (!clue || matched.includes(clue.term)) continue;
     matched.push(clue.term);
-    const counted = bySource.get(clue.source) ?? 0;
-    if (clue.weight > counted) {
-      bySource.set(clue.source, clue.weight);
-      sum += clue.weight - counted;
-      strongest = Math.max(strongest, clue.weight);
-    }
+    sum += clue.weight;
+    strongest = Math.max(strongest, clue.weight);
     const before = i > 0 && clues.get(terms[i - 1]!);
     if (before && phrase.includes(` ${before.term} ${clue.term} `)) {
       sum += ADJACENT_PAIR * Math.min(before.weight, clue.weight);
@@ -125,23 +120,17 @@ function technologiesIn(terms: string[]): Technology[] {
 function fit(asked: Technology[], named: Technology[], askedIsUnknown: boolean, fullness: number): number {
   if (named.length === 0) return askedIsUnknown ? Fit.unknownToStore ** fullness : Fit.agrees;
   if (asked.length === 0) return Fit.unasked ** fullness;
-  let sameEcosystem = false;
-  let otherEcosystem = false;
-  for (const wanted of asked) {
-    for (const offered of named) {
-      const areRivals = wanted.rivalry >= 0 && wanted.rivalry === offered.rivalry;
-      if (areRivals && !named.includes(wanted) && !asked.includes(offered)) return Fit.clashes;
-      if (wanted.ecosystem < 0 || offered.ecosystem < 0) continue;
-      if (wanted.ecosystem === offered.ecosystem) sameEcosystem = true;
-      else otherEcosystem = true;
-    }
-  }
-  return otherEcosystem && !sameEcosystem ? Fit.clashes : Fit.agrees;
+  const [wanted, offered] = [ecosystemsOf(asked), ecosystemsOf(named)];
+  return wanted.size > 0 && offered.size > 0 && wanted.isDisjointFrom(offered) ? Fit.clashes : Fit.agrees;
+}
+
+function ecosystemsOf(technologies: Technology[]): Set<number> {
+  return new Set(technologies.map(({ ecosystem }) => ecosystem).filter((ecosystem) => ecosystem >= 0));
 }
 
 /** More learnings and more words both mean more matches by chance. Among a few learnings, one telling word is enough. */
 function bar(fullness: number, clues: Clue[]): number {
-  const said = clues.reduce((sum, clue) => clue.term === clue.source ? sum + clue.weight : sum, 0);
+  const said = clues.reduce((sum, clue) => sum + clue.weight, 0);
   const fullBar = FULL_STORE_BAR * Math.max(1, said / 6) ** 0.4;
   // A prompt such as "commit this" has only one everyday word to share.
   const smallBar = said <= Specificity.familiar ? TERSE_PROMPT_BAR : SMALL_STORE_BAR;

@@ -1,7 +1,5 @@
-import { stem } from "../stem.ts";
 import { COMMON, FAMILIAR, FILLER, FOREIGN_COMMON, FOREIGN_FILLER, GRAMMAR_CHARACTERS } from "./common_words.ts";
-import { CONCEPTS } from "./concepts.ts";
-import { ECOSYSTEMS, RIVALS } from "./technologies.ts";
+import { ANY_ECOSYSTEM, ECOSYSTEMS } from "./technologies.ts";
 import { findWord } from "./word_table.ts";
 
 /** How much a term says by itself, whatever the store holds. */
@@ -13,11 +11,11 @@ export const Specificity = {
   rare: 1,
 } as const;
 
-/** A named technology. Each number stands for a line of a table, and is -1 if the name is on none. */
+/** A named technology. */
 export interface Technology {
   name: string;
+  /** The same number for all on one line of `ECOSYSTEMS`, or -1 for one that goes with any. */
   ecosystem: number;
-  rivalry: number;
 }
 
 const technologies = new Map<string, Technology | null>();
@@ -39,35 +37,15 @@ export function looksRare(word: string): boolean {
   return !FILLER.includes(start) && !COMMON.includes(start) && !FAMILIAR.includes(start);
 }
 
-/** The terms that a learning might use for what this term is about. `phrase` is the prompt's terms, between spaces. */
-export function suggestions(term: string, phrase: string): string[] {
-  let found: string[] = [];
-  for (let at = findWord(CONCEPTS, term); at >= 0; at = findWord(CONCEPTS, term, at + 1)) {
-    const line = CONCEPTS.slice(at, CONCEPTS.indexOf("\n", at));
-    const arrow = line.indexOf(" > ");
-    if (arrow < 0) continue;
-    const second = line.slice(0, line.indexOf(" ")).split("_")[1];
-    if (second && !phrase.includes(` ${term} ${stem(second)} `)) continue;
-    found = found.concat(line.slice(arrow + 3).split(" ").map(stem));
-  }
-  return found;
-}
-
-/** The technology that a term names, if any: the same object each time. */
+/** The technology that a term names, if any. */
 export function technology(term: string): Technology | null {
   let known = technologies.get(term);
   if (known === undefined) {
-    const ecosystem = lineOf(ECOSYSTEMS, term);
-    const rivalry = lineOf(RIVALS, term);
-    known = ecosystem < 0 && rivalry < 0 ? null : { name: term, ecosystem, rivalry };
+    const at = findWord(ECOSYSTEMS, term), ecosystem = at < 0 ? -1 : ECOSYSTEMS.lastIndexOf("\n", at);
+    known = at < 0 && findWord(ANY_ECOSYSTEM, term) < 0 ? null : { name: term, ecosystem };
     if (known || technologies.size < MOST_REMEMBERED) technologies.set(term, known);
   }
   return known;
-}
-
-function lineOf(table: string, term: string): number {
-  const at = findWord(table, term);
-  return at < 0 ? -1 : table.lastIndexOf("\n", at);
 }
 
 function foreignSpecificity(term: string): number {

@@ -58,16 +58,8 @@ terraform ansible pulumi
 systemd iptables grub cron rsync tmux zfs samba wireguard proxmox postfix
 `;
 
-/** Alternatives within an ecosystem, one choice a line: advice on one is no use to someone who works with another. */
-export const RIVALS = `
-react vue svelte angular solidjs qwik
-nextjs nuxt sveltekit remix astro nestjs nativescript
-vercel netlify cloudflare heroku
-cypress playwright selenium puppeteer
-django flask fastapi
-pytorch tensorflow
-laravel symfony drupal wordpress shopify
-java kotlin scala
-swiftui uikit
+/** Named technologies that go with any ecosystem. */
+export const ANY_ECOSYSTEM = `
+cloudflare heroku shopify selenium puppeteer
 postgres postgresql mysql sqlite mongodb snowflake bigquery cassandra neo4j elasticsearch
 `;
