@@ -3,7 +3,7 @@ import { REACH, reachOf } from "../cli/reach.ts";
 import { KEEP_SECRETS, redactionsIn } from "../cli/redactions.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
-import { nearMatches, settle } from "../rules/learnings/conflicts.ts";
+import { settle } from "../rules/learnings/conflicts.ts";
 import { brief, here, named } from "../rules/learnings/find.ts";
 import { remember } from "../rules/learnings/remember.ts";
 import { openDatabase } from "../store/database.ts";
@@ -16,8 +16,7 @@ import { dropCarriedBlocks } from "../store/sessions.ts";
 export const add: Command = {
   usage: "TEXT...",
   summary: "Teach a learning",
-  details:
-    "It belongs to the project of the working directory, and replaces any that it plainly contradicts. Those that it may contradict are listed.",
+  details: "It belongs to the project of the working directory, and replaces any that it plainly contradicts.",
   options: {
     global: { about: "For every project" },
     pin: { about: "Put it first in every block" },
@@ -60,7 +59,6 @@ export const add: Command = {
         replaced: [...new Map([...result.replaced, ...others].map((old) => [old.id, old])).values()],
       };
     });
-    const near = nearMatches(db, learning, [scope, GLOBAL]);
     const { redacted, lines } = redactionsIn(options, text, options.get("when"));
     report(
       {
@@ -68,14 +66,11 @@ export const add: Command = {
         outcome,
         redacted,
         replaced: replaced.map(({ id }) => id),
-        near: near.map(({ id, text }) => ({ id, text })),
       },
       `${outcome === "added" ? "Added" : "Already known as"} ${brief(learning)}`,
       ...lines,
       ...(learning.until && learning.until <= Date.now() ? ["That date has passed, so it won't be recalled."] : []),
       ...replaced.map((old) => `It takes the place of ${brief(old)}`),
-      ...near.map((other) => `It may contradict ${brief(other)}`),
-      ...(near.length > 0 ? [`If so, add it again with \`--replaces ${near[0]!.id}\`.`] : []),
     );
   },
 };

@@ -66,7 +66,7 @@ export const status: Command = {
       "Learnings": `${learnings.project} in this project, ${learnings.global} global, ${learnings.total} in all`,
       "May conflict": [
         ...pairs.slice(0, 10).map(({ newer, older, proposed }) =>
-          `${brief(newer)}\n  and ${brief(older)}${proposed ? `; the curator would keep ${proposed}` : ""}`
+          `${brief(newer)}\n  and ${brief(older)}; the curator would keep ${proposed}`
         ),
         ...(pairs.length > 0
           ? [`${count(pairs.length, "pair")}; \`holdfast settle ID OTHER\` says that ID holds`]

@@ -3,7 +3,7 @@ import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
 import { fakeOpener, servePage } from "../support/page.ts";
 import { ROOT, test } from "../support/sandbox.ts";
 import { IF_CHROMIUM, launch, pageTest, press } from "./browser.ts";
-import { setScene } from "./scene.ts";
+import { proposeWinner, setScene } from "./scene.ts";
 
 const item = (page, list, text) =>
   page.getByRole("list", { name: list }).getByRole("listitem").filter({ hasText: text });
@@ -104,7 +104,8 @@ pageTest(
   async (box, open) => {
     await new ClaudeSession(box).say("remember: the staging database listens on port 5432");
     await new ClaudeSession(box, "s2").fire("SessionStart:startup");
-    await box.add("The staging database listens on port 6543");
+    const [older] = await box.json(["list"]);
+    proposeWinner(box, await box.add("The staging database listens on port 6543"), older.id);
     const page = await open("learnings"), row = item(page, "Learnings", "5432");
     await row.getByRole("button", { name: "History" }).click();
     await row.getByText("said by you in a session").waitFor();

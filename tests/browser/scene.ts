@@ -12,12 +12,17 @@ The user wants amounts kept as integer cents.
 
 Next: retry failed jobs, then update the API reference.`;
 
+/** Notes a conflict as the curator's model does. */
+export function proposeWinner(box, newer, older) {
+  box.sql("REPLACE INTO state VALUES ('pairs', ?)", JSON.stringify({ [[newer, older].sort().join(" ")]: newer }));
+}
+
 /** Fills a sandbox with sessions, learnings, guards and model spend. */
 export async function setScene(box) {
   await box.ok(["config", "set", "model.dailyCalls", "0"]);
   await box.add("Use pnpm for every install and script", "--pin");
-  await box.add("The staging database listens on port 5432");
-  await box.add("The staging database listens on port 6543");
+  const older = await box.add("The staging database listens on port 5432");
+  proposeWinner(box, await box.add("The staging database listens on port 6543"), older);
   await box.add("Write commit subjects in the imperative", "--global");
   await box.add("Components take their copy from locales/, never from literals", "--path", "web/**/*.tsx");
   await box.ok(["guard", "add", "--path", "migrations/**", "--why", "Applied migrations never change"]);

@@ -127,4 +127,7 @@ test("between two rules that the user typed, the model only proposes a winner", 
   await box.ok(["curate"]);
   assert.equal((await box.texts()).length, 2);
   assert.deepEqual((await box.json(["status"])).unsettled.map(({ proposed }) => proposed), [next]);
+  await box.ok(["settle", old, next, "--both"]);
+  await box.ok(["curate"]);
+  assert.deepEqual([(await box.json(["status"])).unsettled, (await box.texts()).length], [[], 2]);
 });

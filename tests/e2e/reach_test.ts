@@ -52,18 +52,21 @@ test("a learning is recalled through its last day, and a bad date or path is ref
   await box.fails(["add", "x", "--path", "../other/**"], 2, /files in the project/);
 });
 
-test("`add` lists what it may contradict, `status` the unsettled pairs, and `--replaces` or `settle` ends them", async (box) => {
-  const pairs = async () => (await box.json(["status"])).unsettled.map(({ newer, older }) => [newer.text, older.text]);
+test("no conflict is guessed from the words that two learnings share", async (box) => {
+  await box.add("Don't commit to main");
+  assert.match(await box.ok(["add", "Use conventional commits"]), /^Added .*\n$/);
+  assert.deepEqual((await box.json(["status"])).unsettled, []);
+});
+
+test("the user ends a conflict with `--replaces` or `settle`", async (box) => {
   const pnpm = await box.add("use pnpm");
   await box.add("use tabs");
-  assert.match(await box.ok(["add", "use bun"]), new RegExp(`may contradict ${pnpm}: use pnpm\\n.*--replaces ${pnpm}`));
-  assert.deepEqual(await pairs(), [["use bun", "use pnpm"]]);
   await box.fails(["add", "use deno", "--replaces", "nope"], 1, /no learning has the id/);
   await box.add("use bun", "--replaces", pnpm);
-  assert.deepEqual([await pairs(), await box.texts()], [[], ["use tabs", "use bun"]]);
+  assert.deepEqual(await box.texts(), ["use tabs", "use bun"]);
   const [a, b] = [await box.add("The API listens on 8080"), await box.add("The worker listens on 9090")];
   await box.ok(["settle", a, b, "--both"]);
-  assert.deepEqual([await pairs(), (await box.texts()).length], [[], 4]);
+  assert.equal((await box.texts()).length, 4);
   await box.ok(["settle", a, b]);
   assert.equal((await box.json(["show", b])).successor, a);
 });
