@@ -81,11 +81,6 @@ export function wholeNumber({ options }: Call, name: string, fallback: number): 
   return Number(given);
 }
 
-/** The JSON of a command that takes several ids: the one result as it is, or a list of them. */
-export function oneOrAll<Result>(results: Result[]): Result | Result[] {
-  return results.length === 1 ? results[0]! : results;
-}
-
 function checked(spelling: string, option: Option | undefined, value: string | undefined): string {
   if (!option) throw new UsageError(`"${spelling}" starts with a dash but is no option of this command`);
   const { choices } = option;

@@ -1,4 +1,4 @@
-import { type Command, oneOrAll } from "../cli/command.ts";
+import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
@@ -35,7 +35,7 @@ export const forget: Command = {
     const learnings = args.map((id) => named(db, id)), outcomes: Outcome[] = [];
     for (const learning of learnings) outcomes.push(isHard ? await erased(db, home, learning) : retired(db, learning));
     report(
-      oneOrAll(outcomes.map(({ data }) => data)),
+      outcomes.map(({ data }) => data),
       ...outcomes.flatMap(({ lines }) => lines),
       ...advice(learnings.map(({ id }) => id)),
     );

@@ -1,4 +1,4 @@
-import { type Call, type Command, oneOrAll } from "../cli/command.ts";
+import type { Call, Command } from "../cli/command.ts";
 import { recorder } from "../exchange/record.ts";
 import { brief } from "../rules/learnings/find.ts";
 import { setPinned } from "../rules/learnings/pin.ts";
@@ -19,7 +19,7 @@ function run({ args, home, report }: Call, pinned: boolean): void {
   using db = openDatabase(home, "write");
   const learnings = setPinned(db, args, pinned);
   report(
-    oneOrAll(learnings.map(recorder(db))),
+    learnings.map(recorder(db)),
     ...learnings.map((one) => `${pinned ? "Pinned" : "Unpinned"} ${brief(one)}`),
   );
 }

@@ -52,10 +52,6 @@ export async function loadConfig(home: string): Promise<Settings> {
   } catch (error) {
     complain(error, true, true);
   }
-  // Whoever sizes the block means it for learnings too.
-  if (given.has("block.maxChars") && !given.has("block.fillChars")) {
-    config["block.fillChars"] = config["block.maxChars"];
-  }
   if (!mayCall) config["model.enabled"] = false;
   return { config: config as unknown as Config, problems, mayDelete };
 }

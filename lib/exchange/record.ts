@@ -46,12 +46,11 @@ export function recorder(db: Database, scopes?: Scope[]): (learning: Learning) =
   };
 }
 
-/** A firm guard as `export` prints it. A reader that knows no guards gets a learning that says the same. */
+/** A firm guard as `export` prints it. */
 export function guardRecord({ id, command, path, why, created }: FirmGuard, project: Project | undefined): object {
   return {
     type: "guard",
     id,
-    text: (command ? `Never run \`${command}\`.` : `Never change \`${path}\`.`) + (why && ` ${why}`),
     ...(command ? { command } : { path }),
     why,
     scope: project ? "project" : "global",

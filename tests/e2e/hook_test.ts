@@ -81,7 +81,7 @@ test("PostCompact is plain text that stands in for SessionStart, by order of eve
 
 test("more learnings than fit: whole items, under the cap, well-formed, and less for a subagent", async (box) => {
   await box.import(numbered(300, "🧪".repeat(40) + " end"));
-  for (const [setting, cap] of [[undefined, 6_000], ["777", 777], ["9500", 9_500]]) {
+  for (const [setting, cap] of [[undefined, 6_000], ["777", 777], ["9500", 6_000]]) {
     if (setting) await box.ok(["config", "set", "block.maxChars", setting]);
     const block = await box.context("SessionStart");
     assert.ok(block.length <= cap && block.length > cap - 150 && block.isWellFormed(), `${block.length} of ${cap}`);

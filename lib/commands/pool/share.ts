@@ -1,4 +1,4 @@
-import { type Command, oneOrAll } from "../../cli/command.ts";
+import type { Command } from "../../cli/command.ts";
 import { confirm, print, warn } from "../../cli/terminal.ts";
 import { here, named } from "../../rules/learnings/find.ts";
 import { memberships } from "../../pool/membership.ts";
@@ -38,7 +38,7 @@ export const share: Command = {
     );
     await sync(db, home);
     report(
-      oneOrAll(shares.map(({ id, target, entry }) => ({ id, branch: target, ...entry }))),
+      shares.map(({ id, target, entry }) => ({ id, branch: target, ...entry })),
       ...shares.map(({ id, target }) => `Shared ${id} on ${target}.`),
     );
   },
@@ -58,6 +58,6 @@ export const retract: Command = {
     );
     db.transaction(() => ids.forEach((id) => queueRetraction(db, home, id, options.get("branch"))));
     await sync(db, home);
-    report(oneOrAll(ids.map((id) => ({ id }))), `Retracted ${ids.join(", ")}.`);
+    report(ids.map((id) => ({ id })), `Retracted ${ids.join(", ")}.`);
   },
 };
