@@ -1,5 +1,4 @@
 import { UsageError } from "../errors.ts";
-import { HOSTS } from "../hosts/mod.ts";
 import { LIMITS } from "../limits.ts";
 
 /** Every setting, by its dotted key. */
@@ -55,10 +54,10 @@ export const SETTINGS = new Map<string, Setting>([
   ["model.dailyCalls", { fallback: 30, range: [0, 10_000], about: "Most model calls in a day (UTC)" }],
   ["model.dailyTokens", { fallback: 300_000, range: [0, 1e9], about: "Most tokens in a day (UTC)" }],
   ["model.timeoutSeconds", { fallback: 90, range: [1, 600], about: "Time limit of one model call" }],
-  ...HOSTS.filter(({ model }) => model).map(({ name, title, model }): [string, Setting] => [
-    `model.name.${name}`,
-    { fallback: model!.defaultModel, about: `Model for ${title}; empty for its own` },
-  ]),
+  ["model.name.claude", { fallback: "haiku", about: "Model for Claude Code; empty for its own" }],
+  ["model.name.codex", { fallback: "", about: "Model for Codex; empty for its own" }],
+  ["model.name.gemini", { fallback: "flash", about: "Model for Gemini CLI; empty for its own" }],
+  ["model.name.opencode", { fallback: "", about: "Model for OpenCode; empty for its own" }],
   ["guard.enabled", { fallback: true, about: "Stop tool calls that break a guard" }],
   ["pool.unverified", { fallback: false, about: "Recall pool entries of untrusted keys" }],
 ]);

@@ -71,8 +71,6 @@ export interface Connection {
 
 /** A host's ability to answer one question. Each function throws `NoRoute` where it would have to guess. */
 export interface ModelCommand {
-  /** Empty for the session's own. */
-  defaultModel: string;
   /** About how many characters the host adds to a request. */
   overheadChars: number;
   /** Whether a hook's payload shows that this very host sent it. Other programs run hosts' hooks too. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { COMMANDS } from "../../lib/commands/mod.ts";
 import { SETTINGS } from "../../lib/config/settings.ts";
+import { HOSTS } from "../../lib/hosts/mod.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { EXECUTABLE, ROOT, test } from "../support/sandbox.ts";
 
@@ -29,4 +30,11 @@ test("the README shows the demo's true output", async (box) => {
   const env = { HOLDFAST_BIN: EXECUTABLE, PATH: Deno.env.get("PATH") };
   const { out } = await box.exec(`${ROOT}/scripts/demo.sh`, [], { env });
   assert.equal(/```text\n([^]*?)```/.exec(page("README"))[1], out);
+});
+
+Deno.test("each host that makes model calls has a setting for its model", () => {
+  assert.deepEqual(
+    [...SETTINGS.keys()].filter((key) => key.startsWith("model.name.")),
+    HOSTS.filter(({ model }) => model).map(({ name }) => `model.name.${name}`),
+  );
 });

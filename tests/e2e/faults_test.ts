@@ -120,7 +120,9 @@ for (const version of namesIn(`${ROOT}/tests/fixtures/stores`).filter((name) => 
     const fixture = `${ROOT}/tests/fixtures/stores/${version}`;
     box.write(`${box.data}/holdfast.db`, Deno.readFileSync(`${fixture}.db`));
     const parsed = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
-    assert.partialDeepStrictEqual(parsed(await box.ok(["export"])), parsed(box.read(`${fixture}.jsonl`)));
+    // A firm guard is no longer exported with a text.
+    const released = parsed(box.read(`${fixture}.jsonl`)).map(({ text, ...row }) => row.type ? row : { text, ...row });
+    assert.partialDeepStrictEqual(parsed(await box.ok(["export"])), released);
     assert.deepEqual(await box.texts(["search", "rebasing"]), [LEARNING]);
     assert.match(
       await box.context("SessionStart:compact", { session_id: "fixture" }),

@@ -5,7 +5,7 @@ import { doubtOf, nameOf } from "./provider.ts";
 import { access, HELPERS, identity, isCaller, launch, network, stateFile } from "./route.ts";
 
 /** `claude -p`, given only the settings that choose the session's endpoint and account. */
-export const model: ModelCommand = { defaultModel: "haiku", overheadChars: 2_100, isCaller, launch, identity, connect };
+export const model: ModelCommand = { overheadChars: 2_100, isCaller, launch, identity, connect };
 
 /** Inherited from a hook, these would make the call pass for a part of the user's session. */
 const OF_THE_SESSION =

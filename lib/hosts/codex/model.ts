@@ -12,7 +12,7 @@ import {
 import { identity, isCaller, launch, profile, providerOf } from "./route.ts";
 
 /** `codex exec`, given none of the user's settings but the session's provider. */
-export const model: ModelCommand = { defaultModel: "", overheadChars: 1_850, isCaller, launch, identity, connect };
+export const model: ModelCommand = { overheadChars: 1_850, isCaller, launch, identity, connect };
 
 /** The last resort, for a session whose model is not on record. */
 const CHEAP_MODEL = "gpt-6-luna";

@@ -13,7 +13,7 @@ import {
 import { access, identity, isCaller, launch, profile, settingsFiles } from "./route.ts";
 
 /** `gemini -p` in a home of its own, which has the session's login and nothing else of the user's. */
-export const model: ModelCommand = { defaultModel: "flash", overheadChars: 700, isCaller, launch, identity, connect };
+export const model: ModelCommand = { overheadChars: 700, isCaller, launch, identity, connect };
 
 const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"];
 

@@ -4,7 +4,7 @@ import { askForJson, type Connection, jsonIn, type ModelCommand, type Origin, ty
 import { identity, launch, PROVIDER, providerOf } from "./route.ts";
 
 /** `opencode run` with no settings but the session's provider, and a database that is never written to disk. */
-export const model: ModelCommand = { defaultModel: "", overheadChars: 600, isCaller, launch, identity, connect };
+export const model: ModelCommand = { overheadChars: 600, isCaller, launch, identity, connect };
 
 /** Only our own plugin sets this variable. */
 function isCaller(_: Json, env: Environment): boolean {
