@@ -5,9 +5,10 @@ const FRAME_TAG = /^\/?(?:holdfast|system-reminder|hook_context|state_snapshot|l
 export function asData(text: string): string {
   if (!/[^\n -;=-~]/.test(text)) return text;
   const shown = /[^\n\t -~]/.test(text) ? visible(text) : text;
-  return shown.replace(/[<＜﹤]/g, (bracket, at: number) => {
-    const following = shown.slice(at + 1).normalize("NFKD").toLowerCase().replace(/[^!-~]/g, "");
-    return FRAME_TAG.test(following) ? "&lt;" : bracket;
+  // Each bracket is judged by the text up to the next one, so that no part of the text is read twice.
+  return shown.replace(/[<＜﹤]([^<＜﹤]*)/g, (all, following: string) => {
+    const plain = following.normalize("NFKD").toLowerCase().replace(/[^!-~]/g, "");
+    return FRAME_TAG.test(plain) ? `&lt;${following}` : all;
   });
 }
 
