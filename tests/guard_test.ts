@@ -56,6 +56,9 @@ Deno.test("globs match as in .gitignore, with braces", () => {
       ["app/[id]/page.ts", "app/[id]/page.ts", "app/x/page.ts"],
       ["v[0-9]?.md", "v1a.md", "vxa.md"],
       ["a{b", "a{b", "ab"],
+      ["app/(shop)/[[...slug]]/", "app/(shop)/[[...slug]]/page.ts", "app/shop/s/page.ts"],
+      ["src/**.ts", "src/a/.b.ts", "lib/a.ts"],
+      ["!draft", "a/!draft", "a/!drafts"],
     ]
   ) assert.deepEqual([matchesGlob(glob, yes), matchesGlob(glob, no)], [true, false], glob);
 });

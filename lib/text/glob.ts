@@ -1,17 +1,28 @@
-// Glob libraries build a parser's worth of state for each pattern, which a hook with 1,000 patterns can't afford.
-import { literally } from "./strings.ts";
+import picomatch from "picomatch/posix.js";
 
-const TOKEN = /\\.|(?:\*\*\/)+|\*{2,}|\[[^\]/]+\]|[^]/g;
+const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, flags: "s" };
 
 /**
  * Whether a glob covers a path, both relative to the project. As in .gitignore, a glob with no slash but a last one
  * matches at any depth, and a folder covers all that is in it. Knows `*`, `**`, `?`, `[a-z]` and `{a,b}`.
  */
 export function matchesGlob(glob: string, path: string): boolean {
+  // This rules out nearly every glob, and costs far less than building its matcher.
   if (!plainParts(glob).every((part) => path.includes(part))) return false;
-  const bare = glob.replace(/\/(\*\*)?$/, "");
-  const start = glob.slice(0, -1).includes("/") ? "^" : "(?:^|/)";
-  return new RegExp(`${start}${source(bare.replace(/^\.?\//, ""))}(?:/|$)`).test(path);
+  const depth = glob.slice(0, -1).includes("/") ? "" : "**/";
+  const bare = glob.replace(/\/(\*\*)?$/, "").replace(/^\.?\//, "");
+  if (!bare) return false;
+  const pattern = depth + escaped(bare).replace(/(^|\/)\*\*(?=[^/*])/g, "$1**/*");
+  // The empty path is the project's own folder, which the library never matches.
+  return path ? picomatch([pattern, `${pattern}/**`], OPTIONS)(path) : /^\*+$/.test(bare);
+}
+
+/** Escapes what is plain in a file's name and syntax to the library: `(group)`, `[...slug]`, a quote, a lone brace. */
+function escaped(glob: string): string {
+  return glob.replace(
+    /\\.|\[+\.{3}[\w-]*\]+|[()|"]|\{(?!.*\})/gs,
+    (token) => token[0] === "\\" ? token : token.replace(/\W/g, "\\$&"),
+  );
 }
 
 /** The longest name, or part of one, that every path covered by the glob must hold. */
@@ -21,30 +32,4 @@ export function plainPart(glob: string): string {
 
 function plainParts(glob: string): string[] {
   return glob.replace(/^\.\//, "").split(/\{.*\}|\[.*\]|\\.|[*?/]/);
-}
-
-function source(glob: string): string {
-  const braces = pairsBraces(glob);
-  let depth = 0;
-  return glob.replace(TOKEN, (token) => {
-    if (token.startsWith("**")) return token.endsWith("/") ? "(?:.*/)?" : ".*";
-    if (token === "*" || token === "?") return token === "*" ? "[^/]*" : "[^/]";
-    if (token.length > 2) return bracket(token);
-    if (braces && token === "{") return depth++, "(?:";
-    if (braces && token === "}") return depth--, ")";
-    return depth > 0 && token === "," ? "|" : literally(token.at(-1)!);
-  });
-}
-
-/** Web frameworks name folders `[id]`, so brackets also stand for themselves. */
-function bracket(token: string): string {
-  const [, not, set] = /^\[([!^]?)(.*)\]$/s.exec(token)!;
-  const members = set!.replace(/(.)-(.)|[^]/gs, (all, from, to) => from > to ? "" : literally(all));
-  return `(?:[${not && "^/"}${members}]|${literally(token)})`;
-}
-
-function pairsBraces(glob: string): boolean {
-  let depth = 0;
-  for (const token of glob.match(TOKEN) ?? []) if ((depth += +(token === "{") - +(token === "}")) < 0) return false;
-  return depth === 0;
 }
