@@ -27,7 +27,7 @@ export const LIMITS = {
   followBytes: 512 * KB,
   importFiles: 1_000,
   settingsBytes: 64 * MB,
-  mcpMessageBytes: 8 * MB,
+  mcpMessageBytes: 32 * MB,
   queryChars: 1_000,
   logBytes: 256 * KB,
   backups: 3,

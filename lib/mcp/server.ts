@@ -1,5 +1,6 @@
 // The only module that knows the MCP SDK.
 import process from "node:process";
+import { PassThrough } from "node:stream";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
@@ -22,7 +23,6 @@ import { placeHere } from "../store/places.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
 import { listSessions } from "../store/sessions.ts";
 import { VERSION } from "../version.ts";
-import { boundedLines } from "./lines.ts";
 
 const MOST_RESULTS = 10;
 
@@ -41,13 +41,15 @@ export async function serve(home: string): Promise<void> {
     if (isOff(db, checkoutHere(db))) throw new Error("The user has turned holdfast off in this project.");
     return { content: [{ type: "text" as const, text: work(db, input) }] };
   };
-  const input = process.stdin.pipe(
-    boundedLines(LIMITS.mcpMessageBytes, (id) => {
-      const message = `the message is over the limit of ${LIMITS.mcpMessageBytes / 2 ** 20} MB`;
-      process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id, error: { code: -32600, message } })}\n`);
-    }),
-    { end: false },
-  );
+  // The SDK would drop the requests that it is still working on if its input ended.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: LIMITS.mcpMessageBytes });
+  const ended = Promise.withResolvers<void>();
+  process.stdin.once("end", ended.resolve).once("close", ended.resolve);
+  const onerror = ({ message }: Error) => {
+    if (!message.includes("exceeded maximum size")) return;
+    ended.reject(new Error(`a message is over the limit of ${LIMITS.mcpMessageBytes / 2 ** 20} MB`));
+  };
   serveStdio(() => {
     const server = new McpServer({ name: "holdfast", version: VERSION });
     server.registerTool("remember", {
@@ -75,8 +77,8 @@ export async function serve(home: string): Promise<void> {
       inputSchema: z.object({ id: z.string().describe("An id from search") }),
     }, tool(retire));
     return server;
-  }, { transport: new StdioServerTransport(input) });
-  await new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
+  }, { transport, onerror });
+  await ended.promise;
   // Requests that came just before the end are answered first.
   await new Promise((resolve) => setTimeout(resolve, 100));
 }

@@ -62,9 +62,12 @@ test("the server answers what was sent, and exits when its input ends", async (b
 
 test("an 11 MB message is refused, and the server goes on", (box) =>
   connected(box, async (call) => {
-    await assert.rejects(call("remember", { text: "x".repeat(11e6) }), /over the limit of 8 MB/);
+    assert.match(await call("remember", { text: "x".repeat(11e6) }), /^ERROR .*limit is 2000/);
     assert.match(await call("remember", { text: "Prefer rebase to merge" }), /^Saved as/);
   }));
+
+test("a message over the limit ends the server, which says why", (box) =>
+  box.fails(["mcp"], 1, /over the limit of 32 MB/, { input: "x".repeat(34e6) }));
 
 test("the agent's `forget` only proposes the end of a rule that gives a guard", (box) =>
   connected(box, async (call) => {
