@@ -71,6 +71,11 @@ Deno.test("a command that runs our hook is a wrapper, and one that only names us
       'sh -c "holdfast hook"',
       '"$(command -v holdfast)" hook --host claude 2>>/tmp/log',
       "timeout 5 /opt/holdfast",
+      "if true; then A=1 holdfast; fi",
+      "C:\\tools\\holdfast.exe hook --host codex",
+      "$env:A = 1; & 'C:\\My tools\\holdfast.exe' hook --host codex 2>$null",
+      "try { & 'C:/holdfast.exe' hook --host gemini 2>$null } catch {}; exit 0",
+      `powershell -Command "& 'C:/holdfast.exe' hook"`,
       "[ -x ~/bin/holdfast ] && $HOME/bin/holdfast || true",
       "tee /tmp/payload | my-tracer '/home/o'\\''n/holdfast' hook --host claude",
     ]

@@ -76,7 +76,7 @@ export interface ModelCommand {
   /** Whether a hook's payload shows that this very host sent it. Other programs run hosts' hooks too. */
   isCaller(payload: Json, env: Environment): boolean;
   /** Runs in a hook. `commandLine` gives the host's, if it can be read. */
-  launch(env: Environment, cwd: string, commandLine: () => string | undefined): Launch;
+  launch(env: Environment, cwd: string, commandLine: () => string[] | undefined): Launch;
   /** All that now decides the endpoint and the account. Runs in a hook too, and only its hash is kept. */
   identity(env: Environment, launch: Launch): unknown;
   connect(origin: Origin): Connection;
@@ -100,9 +100,10 @@ export function variables(all: Record<string, unknown>, names: RegExp): Record<s
   );
 }
 
-/** The word after an option on a command line. `names` is a regular expression's source. */
-export function optionOf(commandLine: string, names: string): string | undefined {
-  return new RegExp(`\\s(?:${names})(?:[ =]|$)(\\S*)`).exec(commandLine)?.[1];
+/** The value of an option on a command line, as `--name value` or `--name=value`. */
+export function optionOf(commandLine: string[], ...names: string[]): string | undefined {
+  const at = commandLine.findIndex((word) => names.includes(word.split("=")[0]!));
+  return at < 0 ? undefined : /=(.*)/s.exec(commandLine[at]!)?.[1] ?? commandLine[at + 1] ?? "";
 }
 
 /** The parts of a settings file that match, for an identity that other edits leave as it is. */

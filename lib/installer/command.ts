@@ -1,4 +1,5 @@
 import { join } from "shlex";
+import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { HookSetup } from "../hosts/host.ts";
 import type { Environment } from "../system/paths.ts";
 import { atLeast } from "../text/version.ts";
@@ -62,10 +63,15 @@ export function ownerOf(command: string): "ours" | "wrapped" | "other" {
 }
 
 function runsHook(line: string): boolean {
-  return simpleCommands(line).some((words) =>
+  // For Windows: PowerShell's `&` before a program and its `try {` go, and a path's backslashes become slashes.
+  const asSh = line.replace(/(^|[;{|])\s*&\s/g, "$1 ").replace(/^try\s*\{(.*?)\}\s*catch\b.*/s, "$1").replace(
+    /\\(?=\w)/g,
+    "/",
+  );
+  return simpleCommands(parse(asSh)).some((words) =>
     !PRINTS.test(words[0] ?? "") && words.some((word, i) => {
       if (/^-\w*c$|^-Command$/.test(words[i - 1] ?? "")) return runsHook(word);
-      if (!/(?:^|[\\/])holdfast(?:\.exe)?$|^\$\(.* holdfast\)$/.test(word)) return false;
+      if (!/(?:^|\/)holdfast(?:\.exe)?$|^\$\(.* holdfast\)$/.test(word)) return false;
       // With no arguments it is a hook too, but a path that ends in our name is more often a folder.
       if (i === words.length - 1) return words.slice(0, i).every((before) => LAUNCHES.test(before));
       return words[i + 1] === "hook" && (words[i + 2] ?? "--").startsWith("--");
@@ -74,17 +80,10 @@ function runsHook(line: string): boolean {
 }
 
 /** The words of each command in a shell line, unquoted, without redirections and comments. */
-function simpleCommands(line: string): string[][] {
-  const commands: string[][] = [[]];
-  for (
-    const [token] of line.matchAll(
-      /#.*|\d?[<>]+&? ?[^\s;|&)]*|[;&|()\n]|(?:'[^']*'|"[^"]*"|\$\([^)]*\)|\\.|[^\s;&|()<>'"])+/g,
-    )
-  ) {
-    if (/^[;&|()\n]$/.test(token)) commands.push([]);
-    else if (!/^#|^\d?[<>]/.test(token)) {
-      commands.at(-1)!.push(token.replace(/'([^']*)'|"([^"]*)"|\\(['" ])/g, "$1$2$3"));
-    }
-  }
+function simpleCommands(node: SyntaxNode): string[][] {
+  const commands = node.type === "Command" && node.name
+    ? [[node.name, ...node.args].map((word) => word.type === "Word" ? word.value : word.text)]
+    : [];
+  forEachChild(node, (child) => void commands.push(...simpleCommands(child)));
   return commands;
 }

@@ -56,7 +56,7 @@ export function destinationOf(host: Host, env: Environment, session: Session, by
 
 /** Where a session that began in a folder now would go. Throws `NoRoute` if that can't be known. */
 export function destinationIn(host: Host, env: Environment, folder: string): Destination {
-  return connect(host, env, routeOf(host, env, folder, () => ""), "");
+  return connect(host, env, routeOf(host, env, folder, () => []), "");
 }
 
 /** Where a route leads, if a call from this environment would go there too. Throws `NoRoute` otherwise. */

@@ -20,7 +20,7 @@ export const ROUTES: Table<{ route: Route | null; skipped: string }> = {
 };
 
 /** The route of a session that runs in this environment and folder. */
-export function routeOf(host: Host, env: Environment, cwd: string, commandLine: () => string | undefined): Route {
+export function routeOf(host: Host, env: Environment, cwd: string, commandLine: () => string[] | undefined): Route {
   if (!host.model) return { unknown: `${host.title} doesn't tell hooks which provider a session uses` };
   try {
     const launch = host.model.launch(env, cwd, commandLine);

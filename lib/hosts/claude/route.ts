@@ -30,7 +30,7 @@ export function isCaller(payload: Json, env: Environment): boolean {
 }
 
 /** The session's folder, and which settings its command line chose. */
-export function launch(env: Environment, cwd: string, read: () => string | undefined): Launch {
+export function launch(env: Environment, cwd: string, read: () => string[] | undefined): Launch {
   const commandLine = read();
   const folder = folderFrom(env, "CLAUDE_PROJECT_DIR") ?? cwd;
   const started = { folder, options: commandLine === undefined ? null : optionsOf(commandLine, folder) };
@@ -41,17 +41,17 @@ export function launch(env: Environment, cwd: string, read: () => string | undef
   return started;
 }
 
-function optionsOf(commandLine: string, folder: string): Record<string, string> {
+function optionsOf(commandLine: string[], folder: string): Record<string, string> {
   const sources = optionOf(commandLine, "--setting-sources");
   const settings = optionOf(commandLine, "--settings");
-  const inline = settings?.startsWith("{");
-  if (inline ? HELPERS.some((key) => commandLine.includes(key)) : settings && !stat(resolve(folder, settings))) {
+  const inline = settings?.trimStart().startsWith("{"), line = commandLine.join(" ");
+  if (inline ? HELPERS.some((key) => line.includes(key)) : settings && !stat(resolve(folder, settings))) {
     throw new NoRoute("it was started with --settings that can't be given again");
   }
   return {
-    ...(sources !== undefined && { sources: /^[a-z,]*/.exec(sources)![0] }),
+    ...(sources !== undefined && { sources: /^[a-z,]*/.exec(sources.replaceAll(" ", ""))![0] }),
     // The variables of inline settings can't be stored. A hook has them, and they outrank every file's.
-    ...(inline ? commandLine.includes('"env"') && { inline: "env" } : settings && { file: resolve(folder, settings) }),
+    ...(inline ? line.includes('"env"') && { inline: "env" } : settings && { file: resolve(folder, settings) }),
   };
 }
 

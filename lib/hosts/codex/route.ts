@@ -34,15 +34,16 @@ export function isCaller(payload: Json, env: Environment): boolean {
 }
 
 /** The profile that the command line chose. The transcript names the provider, but not what defined it. */
-export function launch(_env: Environment, folder: string, read: () => string | undefined): Launch {
+export function launch(_env: Environment, folder: string, read: () => string[] | undefined): Launch {
   const commandLine = read();
   if (commandLine === undefined) return { folder, options: null };
+  const line = commandLine.join(" ");
   const override = new RegExp(`model_providers[.=]|--ignore-user-config|(?:${LOGIN_KEYS.join("|")}) ?=`);
-  if (override.test(commandLine)) throw new NoRoute("its provider was defined on the command line");
-  const name = optionOf(commandLine, "-p|--profile");
+  if (override.test(line)) throw new NoRoute("its provider was defined on the command line");
+  const name = optionOf(commandLine, "-p", "--profile");
   // A server's clients choose for each thread.
-  if (/\sapp-server\b/.test(commandLine) && !name) return { folder, options: null };
-  const chosen = /\s--oss\b|model_provider ?=/.test(commandLine) && { provider: "chosen" };
+  if (commandLine.includes("app-server") && !name) return { folder, options: null };
+  const chosen = /\s--oss\b|model_provider ?=/.test(line) && { provider: "chosen" };
   return { folder, options: { ...chosen, ...(name && /^[\w.-]+$/.test(name) && { profile: name }) } };
 }
 
