@@ -1,5 +1,5 @@
-import { messageOf } from "../errors.ts";
-import { addFirmGuard } from "../guard/firm.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { addFirmGuard, type FirmDraft, indexFirmGuards } from "../guard/firm.ts";
 import { readLearnings } from "../guard/learnt.ts";
 import { vetted } from "../rules/learnings/remember.ts";
 import { noteClone } from "../store/clones.ts";
@@ -50,6 +50,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
   const rows: Row[] = [];
   const scopeOf = scoper(db, destination);
   const cloneOf = (row: Row) => scopeOf(row) === destination.here ? destination.checkout : row.project ?? "";
+  const guards: (FirmDraft & { line: number })[] = [];
   for (const one of parsed) {
     try {
       if ("problem" in one) result.refused.push(one);
@@ -57,14 +58,23 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
       else {
         const { guard, id, created = now } = one.row;
         const where = { scope: scopeOf(one.row), checkout: cloneOf(one.row) };
-        const { added } = addFirmGuard(db, { ...guard, ...(id && { id }), ...where }, created);
-        if (added) result.guards = (result.guards ?? 0) + 1;
-        else result.skipped++;
+        guards.push({ ...guard, ...(id && { id }), ...where, created, line: one.line });
       }
     } catch (error) {
       result.refused.push({ line: one.line, problem: messageOf(error) });
     }
   }
+  const index = indexFirmGuards(db);
+  db.inBatches(guards, ({ line, ...draft }) => {
+    try {
+      if (addFirmGuard(db, draft, now, index).added) result.guards = (result.guards ?? 0) + 1;
+      else result.skipped++;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      result.refused.push({ line, problem: error.message });
+    }
+  });
+  result.refused.sort((a, b) => a.line - b.line);
   const added = new Map<string, Row>();
   const unsettled: Learning[] = [];
   const ids = new Map<string, string>();

@@ -13,11 +13,27 @@ import { wordsOf } from "../shell/steps.ts";
 /** What a new firm guard needs: its scope, the path of the clone that it is added in, and a command or a path. */
 export type FirmDraft = Pick<FirmGuard, "scope"> & Partial<Omit<FirmGuard, "rule">> & { checkout: string };
 
+/** The stored firm guards, for adding many without reading them all for each. */
+export interface FirmIndex {
+  ids: Set<string>;
+  byRule: Map<string, FirmGuard>;
+}
+
+/** Reads the stored firm guards. `addFirmGuard` keeps the index up to date. */
+export function indexFirmGuards(db: Database): FirmIndex {
+  const all = firmGuards(db);
+  return {
+    ids: new Set(all.map(({ id }) => id)),
+    byRule: new Map(all.map((one) => [keyOf(one.scope, one.rule), one])),
+  };
+}
+
 /** Stores a firm guard, unless its scope has the same one. Throws a `UsageError` if it can't be checked. */
 export function addFirmGuard(
   db: Database,
   { checkout, ...draft }: FirmDraft,
   now: number,
+  index?: FirmIndex,
 ): { guard: FirmGuard; added: boolean } {
   const [command, path, why] = (["command", "path", "why"] as const).map((field) => {
     const text = (draft[field] ?? "").trim().toWellFormed();
@@ -26,16 +42,22 @@ export function addFirmGuard(
   }) as [string, string, string];
   const rule = ruleFor(command, path);
   return db.transaction(() => {
-    const all = firmGuards(db);
-    const same = all.find((old) => old.scope === draft.scope && JSON.stringify(old.rule) === JSON.stringify(rule));
+    const { ids, byRule } = index ?? indexFirmGuards(db);
+    const key = keyOf(draft.scope, rule), same = byRule.get(key);
     let id = draft.id ?? newId();
-    while (all.some((old) => old.id === id)) id = newId();
+    while (ids.has(id)) id = newId();
     noteClone(db, same?.id ?? id, checkout);
     if (same) return { guard: same, added: false };
     const guard = { created: now, ...draft, id, command, path, why: oneLine(redact(why)), rule };
     insertFirmGuard(db, guard);
+    ids.add(id);
+    byRule.set(key, guard);
     return { guard, added: true };
   });
+}
+
+function keyOf(scope: string, rule: Check): string {
+  return `${scope} ${JSON.stringify(rule)}`;
 }
 
 function ruleFor(command: string, path: string): Check {
