@@ -1,14 +1,18 @@
 import { keepSince, loadConfig, type Settings } from "../config/load.ts";
+import { resolveClones } from "./clones.ts";
 import { curate } from "./curator/curate.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { finishErasing } from "../erase/learning.ts";
+import { followFiles } from "../exchange/changes.ts";
 import { LIMITS, MINUTE } from "../limits.ts";
 import { OverBudget } from "./model/ask.ts";
 import { isBackingOff } from "./model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
 import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";
+import { placeAt } from "../store/places.ts";
+import { projectAt } from "../store/projects.ts";
 import { expireSessions } from "../store/upkeep.ts";
 import { stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
@@ -18,8 +22,15 @@ import { hash } from "../text/hash.ts";
 import { count } from "../text/strings.ts";
 import { type JobContext, learnWhatIsDue, lockWorker, reviewersOf } from "./jobs.ts";
 
-/** Each job returns a line for the log, or nothing if there was nothing to do. */
-const JOBS = new Map<string, (context: JobContext, settings: Settings) => string | Promise<string>>([
+/** Each job returns a line for the log, or nothing if there was nothing to do. One is named `JOB` or `JOB:FOLDER`. */
+const JOBS = new Map<string, (context: JobContext, settings: Settings, folder: string) => string | Promise<string>>([
+  ["clones", ({ db, env }) => resolveClones(db, env).then(() => "")],
+  ["follow", async ({ db }, _settings, folder) => {
+    if (!stat(folder)) return "";
+    const place = placeAt(db, folder);
+    await followFiles(db, projectAt(db, place).scope, place.root);
+    return "the imported files were read again";
+  }],
   ["learn", learnWhatIsDue],
   ["backup", async ({ db, home }, settings) => {
     // Daily, and before the copy is made, so that a record outlives its time only in the older backups.
@@ -44,14 +55,15 @@ const TRANSCRIPT_LAG_MS = 250;
 /** The body of the detached process that a hook starts. */
 export async function work(jobs: string[], host: Host, env: Environment, home: string): Promise<void> {
   const limitMs = LIMITS.workerMinutes * MINUTE;
-  // One waiting distiller for each environment is enough: when its turn comes it sees every session that is due.
-  const onlyLearning = jobs.join() === "learn";
-  const queue = onlyLearning
-    ? takeLock(home, `waiting-${hash(host.name + JSON.stringify(Object.entries(env.all()).sort()))}`, 0)
-    : undefined;
-  if (onlyLearning && !queue) return;
+  // One waiting worker for the same jobs and environment is enough: when its turn comes it sees all that is due.
+  const queue = takeLock(
+    home,
+    `waiting-${hash(JSON.stringify([jobs, host.name, Object.entries(env.all()).sort()]))}`,
+    0,
+  );
+  if (!queue) return;
   using _worker = lockWorker(home, limitMs);
-  queue?.[Symbol.dispose]();
+  queue[Symbol.dispose]();
   setTimeout(() => {
     log(home, "error", "background", `stopped after ${LIMITS.workerMinutes} minutes`);
     Deno.exit(1);
@@ -62,9 +74,11 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
   using db = openDatabase(home, "write");
   await finishErasing(db, home);
   const settings = await loadConfig(home);
-  for (const job of jobs) {
+  // Clones come first, so that the other jobs put what they learn in the right project.
+  for (const asked of new Set(["clones", ...jobs])) {
+    const job = asked.split(":")[0]!, folder = asked.slice(job.length + 1);
     try {
-      const done = await JOBS.get(job)?.({ db, config: settings.config, host, env, home }, settings);
+      const done = await JOBS.get(job)?.({ db, config: settings.config, host, env, home }, settings, folder);
       if (done) log(home, "info", job, done);
     } catch (error) {
       log(home, error instanceof OverBudget ? "info" : "error", job, messageOf(error));

@@ -1,5 +1,5 @@
 import { type Call, type Command, parseLine } from "../cli/command.ts";
-import { followHere } from "../cli/following.ts";
+import { followClones, followHere } from "../cli/following.ts";
 import { helpFor, overview } from "../cli/help.ts";
 import { print, warn } from "../cli/terminal.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -67,6 +67,18 @@ export const COMMANDS: [string, Command][] = Object.entries({
   "--version": version,
 });
 
+/** The commands that are about no project, and so ask git nothing. */
+const WITHOUT_PROJECT = [
+  "--install",
+  "--uninstall",
+  "--version",
+  "background",
+  "completions",
+  "config",
+  "doctor",
+  "hook",
+];
+
 const ALIASES = new Map([["install", "--install"], ["uninstall", "--uninstall"], ["-V", "--version"]]);
 
 /** Runs a command line, and returns the exit code: 0 done, 1 failed, 2 wrong usage. */
@@ -88,9 +100,14 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
     }
     const report: Call["report"] = (data, ...lines) => print(options.has("json") ? [JSON.stringify(data)] : lines);
     const call = { args, options, env, report };
+    const inProject = !WITHOUT_PROJECT.includes(name);
+    if (inProject) await followClones(env);
     if (command.follows) await followHere(dataFolder(env));
     // Looked up only when used: `--version` and `completions` work with no home folder.
-    return await command.run(Object.defineProperty(call, "home", { get: () => dataFolder(env) }) as Call) ?? 0;
+    const code = await command.run(Object.defineProperty(call, "home", { get: () => dataFolder(env) }) as Call);
+    // The command may have stored a clone for the first time.
+    if (inProject) await followClones(env, true);
+    return code ?? 0;
   } catch (error) {
     warn(`holdfast: ${messageOf(error)}`);
     if (!(error instanceof UsageError)) return 1;

@@ -1,4 +1,5 @@
 // Noticing that an imported file has changed. This much runs in hooks; the reading is loaded only when it is needed.
+import { LIMITS } from "../limits.ts";
 import type { Database } from "../store/database.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { type Source, sourcesOf } from "../store/sources.ts";
@@ -27,17 +28,23 @@ export function changedScopes(db: Database, scope: Scope, root: string): Scope[]
 }
 
 /**
- * Brings the learnings that apply in a checkout up to date with the files that they were imported from. Throws if
- * they have changed and are over `mostBytes` together.
+ * Brings the learnings that apply in a checkout up to date with the files that they were imported from. With `inHook`
+ * it leaves large files and large changes alone, and returns whether it has left any for the worker's `follow` job.
  */
-export async function followFiles(db: Database, scope: Scope, root: string, mostBytes = Infinity): Promise<void> {
+export async function followFiles(db: Database, scope: Scope, root: string, inHook = false): Promise<boolean> {
+  let isLeft = false;
   for (const changed of db.readOnly ? [] : changedScopes(db, scope, root)) {
-    const files = sourcesOf(db, [changed]).flatMap((source) =>
-      source.watched.map((name) => stat(resolve(checkoutFor(source, root), name)))
-    );
-    if (files.reduce((sum, info) => sum + (info?.isFile ? info.size : 0), 0) > mostBytes) {
-      throw new Error("the imported files are too large for a hook to read; `holdfast list` reads them");
+    if (inHook && bytesOf(db, changed, root) > LIMITS.followBytes) isLeft = true;
+    else {
+      const { followUpTo } = await import("./follow.ts");
+      if (!followUpTo(db, changed, root, Date.now(), inHook ? LIMITS.followLines : Infinity)) isLeft = true;
     }
-    (await import("./follow.ts")).follow(db, changed, root, Date.now());
   }
+  return isLeft;
+}
+
+function bytesOf(db: Database, scope: Scope, root: string): number {
+  return sourcesOf(db, [scope])
+    .flatMap((source) => source.watched.map((name) => stat(resolve(checkoutFor(source, root), name))))
+    .reduce((sum, info) => sum + (info?.isFile ? info.size : 0), 0);
 }

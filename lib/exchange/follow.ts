@@ -30,8 +30,34 @@ export interface Followed {
 /** How many gone lines and new lines are compared, to find those that were only reworded. */
 const COMPARED = 40;
 
-/** Reads a scope's sources again and updates its learnings. `named` is one that the user is importing now. */
-export function follow(db: Database, scope: Scope, root: string, now: number, named?: [Source, Documents]): Followed {
+/** How a scope's learnings differ from what its sources say now. Each map's keys are the `textKey` of a text. */
+interface Difference {
+  /** Each source, with what it says now if it can be read, and what it said when it was last read. */
+  read: { source: Source; documents: Documents | undefined; old: Lines | undefined }[];
+  before: Lines;
+  rows: Map<string, Row>;
+  stored: Map<string, Learning>;
+  /** The texts of the source that the user is importing now. */
+  asked: Set<string>;
+  /** The learnings whose lines are gone, and the lines that are new or changed. */
+  gone: Learning[];
+  fresh: [string, Row][];
+}
+
+/** Updates a scope's learnings from its sources, and from one that the user is importing now. */
+export function follow(db: Database, scope: Scope, root: string, now: number, named: [Source, Documents]): Followed {
+  return apply(db, scope, root, now, compare(db, scope, root, named));
+}
+
+/** Updates a scope's learnings from its sources, unless more than `mostLines` have come and gone. Returns whether it did. */
+export function followUpTo(db: Database, scope: Scope, root: string, now: number, mostLines: number): boolean {
+  const difference = compare(db, scope, root);
+  if (difference.gone.length + difference.fresh.length > mostLines) return false;
+  apply(db, scope, root, now, difference);
+  return true;
+}
+
+function compare(db: Database, scope: Scope, root: string, named?: [Source, Documents]): Difference {
   const others = sourcesOf(db, [scope]).filter(({ path }) => path !== named?.[0].path);
   const read = [...others.map((source) => [source, reread(source, root)] as const), ...named ? [named] : []]
     .map(([source, documents]) => ({ source, documents, old: linesOf(db, source) }));
@@ -50,6 +76,15 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
     state === "active" && source && (key in before || unread.includes(source)) && !rows.has(key) && !(key in unknown)
   ).map(([, learning]) => learning);
   const goneIds = new Set(gone.map(({ id }) => id));
+  const fresh = [...rows].filter(([key, row]) =>
+    asked.has(key) || before[key] !== fingerprint(row) || goneIds.has(stored.get(key)?.successor ?? "")
+  );
+  return { read, before, rows, stored, asked, gone, fresh };
+}
+
+function apply(db: Database, scope: Scope, root: string, now: number, difference: Difference): Followed {
+  const { read, before, rows, stored, asked, gone, fresh } = difference;
+  const goneIds = new Set(gone.map(({ id }) => id));
   const added: Learning[] = [];
   const result = { added: 0, changed: 0, removed: 0 };
   db.inBatches(gone, (learning) => {
@@ -57,9 +92,6 @@ export function follow(db: Database, scope: Scope, root: string, now: number, na
     // Archiving alone says only that a learning is out of use, and a running session isn't told of that.
     addRevision(db, { learning: learning.id, was: learning.text });
   });
-  const fresh = [...rows].filter(([key, row]) =>
-    asked.has(key) || before[key] !== fingerprint(row) || goneIds.has(stored.get(key)?.successor ?? "")
-  );
   const reworded = gone.length <= COMPARED && fresh.filter(([key]) => !stored.has(key)).length <= COMPARED;
   db.inBatches(fresh, ([key, row]) => {
     const same = stored.get(key), like = !same && reworded ? takeNearest(gone, row) : undefined;

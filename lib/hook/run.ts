@@ -4,7 +4,7 @@ import { messageOf } from "../errors.ts";
 import { followFiles } from "../exchange/changes.ts";
 import type { HookEvent, Host } from "../hosts/host.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
-import { HOOK_MS, LIMITS } from "../limits.ts";
+import { HOOK_MS } from "../limits.ts";
 import { noteRoute, routeAt } from "../background/model/route.ts";
 import { type Loaded, type Outcome, route } from "../router.ts";
 import { catchUp, isUnreadable } from "../session/catch_up.ts";
@@ -14,7 +14,7 @@ import { join } from "../session/join.ts";
 import type { Arrival } from "./move.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
-import { projectAt, recordProject, updateClones } from "../store/projects.ts";
+import { projectAt, recordProject, unresolvedClones, updateClones } from "../store/projects.ts";
 import { Session } from "../store/sessions.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
@@ -71,7 +71,7 @@ async function handle(host: Host, given: HookEvent, payload: Json, via: string, 
   const known = new Session(db, event.session);
   const unread = entered.unstored ? undefined : unreadFor(host, event, known, home);
   const loaded = await load(event, config, unread);
-  if (FOLLOWS_FILES.includes(event.kind)) await follow(known, place, home, isStart);
+  const leftOver = FOLLOWS_FILES.includes(event.kind) ? await follow(known, place, home, isStart) : [];
   const way = routeAt({ host, env, event, payload }, known);
   let remembers = !db.readOnly;
 
@@ -128,7 +128,7 @@ async function handle(host: Host, given: HookEvent, payload: Json, via: string, 
     [db.readOnly, remembers] = [true, false];
     return print(decide().outcome);
   }
-  const jobs = [...new Set([...(entered.leftDue ? ["learn"] : []), ...done?.jobs ?? []])];
+  const jobs = [...new Set([...(entered.leftDue ? ["learn"] : []), ...leftOver, ...done?.jobs ?? []])];
   if (jobs.length > 0) startDetached(home, ["background", "--host", host.name, ...jobs]);
   db.leave();
 }
@@ -170,19 +170,18 @@ async function load(event: HookEvent, config: Config, unread: Unread | undefined
 }
 
 /** The block matters more than its being up to date. */
-async function follow({ db, about }: Session, place: Place, home: string, isStart: boolean): Promise<void> {
+async function follow({ db, about }: Session, place: Place, home: string, isStart: boolean): Promise<string[]> {
+  const jobs: string[] = [];
   try {
     if (!db.readOnly) recordProject(db, place);
     if (isStart && !db.readOnly) updateClones(db, about.scope || projectAt(db, place).scope);
-    await followFiles(
-      db,
-      about.checkout === place.path ? about.scope : projectAt(db, place).scope,
-      place.root,
-      LIMITS.followBytes,
-    );
+    if (unresolvedClones(db).length > 0) jobs.push("clones");
+    const scope = about.checkout === place.path ? about.scope : projectAt(db, place).scope;
+    if (await followFiles(db, scope, place.root, true)) jobs.push(`follow:${place.root}`);
   } catch (error) {
     log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
   }
+  return jobs;
 }
 
 /** Reads the main transcript onward. A subagent's own events leave it alone, unless they need the user's latest words. */

@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import { namesIn, remove, stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
-import { findProgram, type Ran, run } from "../system/process.ts";
+import { findProgram, OUTSIDE_REPOSITORY, type Ran, run } from "../system/process.ts";
 import { hash } from "../text/hash.ts";
 import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
@@ -24,12 +24,7 @@ const ENVIRONMENT = {
   SSH_ASKPASS_REQUIRE: "never",
   GCM_INTERACTIVE: "never",
   LC_ALL: "C",
-  // Inherited from inside the user's own repository, these would point git at it.
-  ...Object.fromEntries(
-    ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE"].map((
-      name,
-    ) => [`GIT_${name}`, undefined]),
-  ),
+  ...OUTSIDE_REPOSITORY,
   // The key says who shared an entry; the commit gives away no name.
   GIT_AUTHOR_NAME: "holdfast",
   GIT_AUTHOR_EMAIL: "holdfast@invalid",

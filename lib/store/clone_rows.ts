@@ -17,7 +17,7 @@ export interface Row extends Identity {
   spellings: string;
   /** The inode of the folder at `path`, which outlasts its `.git`. */
   folder: string;
-  /** The spellings of the remote that it had before its `.git` was removed, while it has none. */
+  /** The spellings of the remote that it had before its `.git` was removed, until git has been asked about its next one. */
   former: string;
 }
 
@@ -97,7 +97,7 @@ export function lines(text: string): string[] {
 
 /** A reused folder's learnings wait for a new clone of the remote that it had. */
 function retired(row: Row, isReused: boolean): Row {
-  const spellings = row.spellings || row.former, remote = lines(spellings)[0] ?? "";
+  const spellings = row.former || row.spellings, remote = lines(spellings)[0] ?? "";
   return { ...row, present: 0, ...(isReused && { spellings, remote, folder: "", former: "" }) };
 }
 

@@ -1,11 +1,11 @@
 import { stat } from "../system/files.ts";
-import { processEnvironment } from "../system/paths.ts";
 import { type Identity, locate, type Place } from "../system/project.ts";
-import { spellingsOf, usualSpelling } from "../system/remotes.ts";
+import { withUsualSpellings } from "../system/remotes.ts";
 import { hash } from "../text/hash.ts";
 import {
   earlierRow,
   folderOf,
+  type Found,
   isNamed,
   lines,
   type Row,
@@ -20,6 +20,7 @@ import { listLearnings, saveLearning, scopeSizes } from "./learnings.ts";
 import { carryPauses, setOff } from "./pauses.ts";
 import { projectScope, type Scope } from "./scopes.ts";
 import { deleteSessions, listSessions } from "./sessions.ts";
+import { writeState } from "./state.ts";
 
 /** A clone or a folder that the store knows. All those of one project have the same scope. */
 export interface Project extends Identity {
@@ -37,16 +38,20 @@ export function projectAt(db: Database, place: Place): Project {
   return known && isCurrent(known, place) ? projectOf(known) : sightingAt(db, place).project;
 }
 
-/** Returns the project at a place as `projectAt` does, and stores what is new of it. */
-export function recordProject(db: Database, place: Place): Project {
+/**
+ * Returns the project at a place as `projectAt` does, and stores what is new of it. `spellings` are all names of its
+ * remote, from git and ssh. Without them, a new or changed clone is stored as unresolved.
+ */
+export function recordProject(db: Database, place: Place, spellings?: string[]): Project {
   const known = knownAt(db, place.path);
-  if (known && isCurrent(known, place)) {
+  if (!spellings && known && isCurrent(known, place)) {
     // A row from before folders were noted gets its own when the lock is held anyway.
     if (!known.folder && db.isWriting) db.run("UPDATE projects SET folder = ? WHERE n = ?", folderOf(place), known.n);
     return projectOf(known);
   }
   return db.transaction(() => {
-    const { project, row, old, gone, left, scopes } = sightingAt(db, place);
+    const { project, row, old, gone, left, scopes } = sightingAt(db, place, spellings);
+    writeState(db, `unresolved:${row.n}`, place.url && !spellings ? place.root : undefined);
     for (const one of gone) saveRow(db, one);
     const scope = joinScopes(db, scopes) ?? row.scope;
     saveRow(db, { ...row, scope });
@@ -74,23 +79,57 @@ interface Sighting {
   scopes: Scope[];
 }
 
-function sightingAt(db: Database, place: Place): Sighting {
-  const names = place.url ? spellingsOf(place.url, place.config, processEnvironment) : [];
-  const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
-  const found = { ...place, ...remote, folder: folderOf(place), present: 1 };
-  const { old, gone } = earlierRow(rows(db), found, place);
-  const others = rows(db).filter(({ n }) => n !== old?.n).map((row) => gone.find(({ n }) => n === row.n) ?? row);
+function sightingAt(db: Database, place: Place, spellings?: string[]): Sighting {
+  const all = rows(db), isResolved = Boolean(spellings || !place.url);
+  const found = foundAt(place, spellings ?? knownSpellings(all, place));
+  const { old, gone } = earlierRow(all, found, place);
+  const others = all.filter(({ n }) => n !== old?.n).map((row) => gone.find(({ n }) => n === row.n) ?? row);
   // A clone that gets another remote, as one of a template does, parts from those that had the old one with it.
-  const left = old && !isNamed(old, names) ? others.filter((other) => isNamed(other, lines(old.spellings))) : [];
+  const leaves = old && !isNamed(old, lines(found.spellings))
+    ? others.filter((other) => isNamed(other, lines(old.spellings)))
+    : [];
+  // But while the new address may be another name for the old one, the clone stays, under the names that it had.
+  const waits = old && leaves.length > 0 && !isResolved && mayBeAlias(place.remote, old);
+  if (waits) Object.assign(found, { remote: old.remote, spellings: old.spellings });
+  const left = waits ? [] : leaves, names = lines(found.spellings);
   const kept = old && left.length === 0 ? [old.scope] : [];
   const sameRemote = others.filter((other) => isNamed(other, names) && !withAnotherRemote(other));
   const scopes = [...kept, ...sameRemote.map(({ scope }) => scope)];
   const n = old?.n ?? nextNumber(db);
   const scope = scopes[0] ?? projectScope(n) + (old ? hash(`${old.scope} ${found.remote}`) : "");
-  const row = { ...found, n, scope, former: place.gitDir ? "" : old?.former ?? "" };
+  const row = { ...found, n, scope, former: place.gitDir && isResolved ? "" : old?.former ?? "" };
   const sharing = others.filter((other) => scopes.includes(other.scope)).map(({ spellings }) => spellings);
   const project = projectOf({ ...row, remotes: [row.spellings, ...sharing].join("\n") });
   return { project, row, old, gone, left, scopes };
+}
+
+function foundAt(place: Place, names: string[]): Found {
+  const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
+  return { ...place, ...remote, folder: folderOf(place), present: 1 };
+}
+
+/** The names of a place's remote without asking git: those of a clone with the same address, or the address alone. */
+function knownSpellings(all: Row[], { remote }: Place): string[] {
+  const same = all.filter((row) => row.address === remote).map((row) => lines(row.spellings));
+  return same.filter((names) => names.includes(remote)).sort((a, b) => b.length - a.length)[0] ??
+    withUsualSpellings([remote]);
+}
+
+/** `insteadOf` and SSH's aliases change the start of an address, so one that ends in another name is another repository. */
+function mayBeAlias(address: string, old: Row): boolean {
+  const name = address.slice(address.lastIndexOf("/") + 1);
+  return lines(old.spellings).some((spelling) => spelling.endsWith(name));
+}
+
+/** The working trees of the clones that were stored without asking git for their remotes' other names. */
+export function unresolvedClones(db: Database): string[] {
+  return db.all<{ value: string }>("SELECT value FROM state WHERE name GLOB 'unresolved:*'")
+    .map(({ value }) => JSON.parse(value));
+}
+
+/** Takes a working tree off that list, as when it is gone. */
+export function dropUnresolved(db: Database, root: string): void {
+  db.run("DELETE FROM state WHERE name GLOB 'unresolved:*' AND value = ?", JSON.stringify(root));
 }
 
 /** The clones of a project whose remotes have changed since they were last seen. */
@@ -114,7 +153,7 @@ export function isOutdated(db: Database, place: Place): boolean {
 
 /** The project for a path or a remote that isn't on this machine. A clone of the remote will take it over. */
 export function absentProject(db: Database, path: string, remote: string): Scope {
-  const names = remote ? [usualSpelling(remote), remote] : [], all = rows(db).sort((a, b) => b.present - a.present);
+  const names = withUsualSpellings([remote]), all = rows(db).sort((a, b) => b.present - a.present);
   const known = all.find((row) => path && row.path === path) ?? all.find((row) => isNamed(row, names));
   if (known) return known.scope;
   const n = nextNumber(db), scope = projectScope(n), spellings = names.join("\n");
@@ -163,6 +202,7 @@ export function joinScopes(db: Database, scopes: Scope[]): Scope | undefined {
 export function deleteProject(db: Database, scope: Scope): number {
   const sessions = listSessions(db).filter((session) => session.scope === scope).map(({ id }) => id);
   deleteSessions(db, sessions);
+  db.run("DELETE FROM state WHERE name IN (SELECT 'unresolved:' || n FROM projects WHERE scope = ?)", scope);
   db.run(
     `UPDATE projects SET path = '', inode = '', lineage = '', remote = '', address = '', spellings = '', scope = '',
      folder = '', former = '', present = 0 WHERE scope = ?`,

@@ -22,6 +22,12 @@ export interface Ran {
   stderr: string;
 }
 
+/** Removes the variables that git sets for its own hooks, which would point another git at that repository. */
+export const OUTSIDE_REPOSITORY: Record<string, undefined> = Object.fromEntries(
+  ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE"]
+    .map((name) => [`GIT_${name}`, undefined]),
+);
+
 /** The first program of that name on PATH. Relative entries are skipped: they would run a repository's files. */
 export function findProgram(name: string, env: Environment): string | undefined {
   const windows = env.os === "windows";

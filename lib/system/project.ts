@@ -1,7 +1,7 @@
 import { hash } from "../text/hash.ts";
 import { readHead, readWhole, realPath, stat } from "./files.ts";
 import { homeIfSet, inside, parent, processEnvironment, resolve, slashed } from "./paths.ts";
-import { gitValues, normaliseRemote } from "./remotes.ts";
+import { normaliseRemote } from "./remotes.ts";
 
 /** What tells one project from another. Any of these may be empty except the path. */
 export interface Identity {
@@ -21,9 +21,9 @@ export interface Place extends Identity {
   root: string;
   /** This working tree's own git directory. */
   gitDir?: string;
-  /** The main remote's address as it is written, and the file that it is written in. */
+  /** The main remote's address as it is written, and git's name for it, such as `origin`. */
   url: string;
-  config: string;
+  remoteName: string;
 }
 
 /** The lineage of a repository that has no reflog yet. */
@@ -61,7 +61,7 @@ export function locate(cwd: string): Place {
       // Each linked worktree has its own repository for a submodule. They are one, at the main worktree's path for it.
       const main = own.replace(/\/worktrees\/[^/]+(?=\/modules\/)/, ""),
         common = main === own || stat(main) ? main : own;
-      const config = `${common}/config`, url = mainRemote(readHead(config, 65_536));
+      const { url, remoteName } = mainRemote(readHead(`${common}/config`, 65_536));
       const reflog = readHead(`${common}/logs/HEAD`, 200).split("\t")[0];
       return {
         path: main.replace(/\/\.git$/, "") || "/",
@@ -69,7 +69,7 @@ export function locate(cwd: string): Place {
         lineage: reflog ? hash(reflog) : UNBORN,
         remote: normaliseRemote(url),
         url,
-        config,
+        remoteName,
         root,
         gitDir,
       };
@@ -80,7 +80,7 @@ export function locate(cwd: string): Place {
 
 /** A folder without git, as a place of its own. */
 export function plainFolder(path: string): Place {
-  return { path, inode: inodeOf(path), lineage: "", remote: "", root: path, url: "", config: "" };
+  return { path, inode: inodeOf(path), lineage: "", remote: "", root: path, url: "", remoteName: "" };
 }
 
 /** Whether a place's repository was made by `git clone`. */
@@ -124,9 +124,10 @@ export function inodeOf(path: string): string {
   return info?.birthtime?.getTime() ? `${info.ino}:${info.birthtime.getTime()}` : "";
 }
 
-/** The address of `origin`, else of the first remote. */
-function mainRemote(config: string): string {
-  const from = config.includes('[remote "origin"]') ? config.indexOf('[remote "origin"]') : config.indexOf('[remote "');
-  if (from < 0) return "";
-  return gitValues(config.slice(from).split("\n[")[0]!, "url")[0] ?? "";
+/** `origin`, else the first remote. */
+function mainRemote(config: string): Pick<Place, "url" | "remoteName"> {
+  const header = /\[remote "(origin)"\]/.exec(config) ?? /\[remote "(.*?)"\]/.exec(config);
+  const section = header ? config.slice(header.index).split("\n[")[0]! : "";
+  const [, quoted, bare = ""] = /^\s*url\s*=\s*(?:"([^"\r\n]*)|([^#;\r\n]*))/im.exec(section) ?? [];
+  return { url: quoted ?? bare.trim(), remoteName: header?.[1] ?? "" };
 }

@@ -139,12 +139,17 @@ test("a hook follows a changed file, and gives no host what it loads itself", as
   assert.deepEqual(block.match(rules).sort(), ["Bump the version", "Name every index", "Wrap at 80"]);
 });
 
-test("a file that has grown too large for a hook is left to a command", async (box) => {
+test("a large file, or a large change, is left to the worker", async (box) => {
+  const active = () => box.sql("SELECT text FROM learnings WHERE state = 'active'").map(({ text }) => text);
   await box.ok(["import", box.write("rules.md", "- Keep commits small\n")]);
   box.write("rules.md", `- Sign every tag${"\n".repeat(600_000)}`);
   assert.match(await box.context("SessionStart"), /Keep commits small/);
-  assert.match(await box.ok(["log"]), /too large for a hook/);
-  assert.deepEqual(await box.texts(), ["Sign every tag"]);
+  await box.settle();
+  assert.deepEqual(active(), ["Sign every tag"]);
+  box.write("rules.md", Array.from({ length: 400 }, (_, i) => `- Keep gadget${i} dry\n`).join(""));
+  assert.match(await box.context("SessionStart", { session_id: "s2" }), /Sign every tag/);
+  await box.settle();
+  assert.equal(active().length, 400);
 });
 
 test("a running session hears of a line that it was given being deleted or reworded", async (box) => {

@@ -60,6 +60,7 @@ test("a session that moves to another project leaves its lessons in the one wher
 });
 
 test("clones of one remote share learnings, however they spell it", async (box) => {
+  box.link("ssh", onPath("ssh"));
   box.write(`${box.home}/.gitconfig`, "[include]\n\tpath = more.inc\n");
   box.write(
     `${box.home}/more.inc`,
@@ -84,6 +85,64 @@ test("clones of one remote share learnings, however they spell it", async (box) 
     }
   }
   assert.match(await box.context("SessionStart", { cwd: `${box.root}/app3` }), /About app/);
+}, { ignore: !onPath("ssh") });
+
+/** Makes `w:` stand for the team's address, and returns a clone that has taught something. */
+async function teamClone(box) {
+  box.write(`${box.home}/.gitconfig`, '[url "https://example.com/team/"]\n\tinsteadOf = w:\n');
+  const cwd = await box.repository("first", "https://example.com/team/app");
+  await box.ok(["add", "Tags are signed"], { cwd });
+  return cwd;
+}
+
+/** A new session's first block, once the work that its hook started is over. */
+async function blockIn(box, cwd) {
+  const block = await box.context("SessionStart:startup", { cwd, session_id: crypto.randomUUID() });
+  await box.settle();
+  return block;
+}
+
+test("a hook leaves a new clone's other spellings to the worker, which runs nothing of the repository's", async (box) => {
+  await teamClone(box);
+  const cwd = await box.repository("second", "w:app"), mark = `${box.root}/ran`;
+  for (
+    const key of ["core.fsmonitor", "core.sshCommand", "core.pager", "credential.helper", "remote.origin.uploadpack"]
+  ) {
+    await box.git(cwd, "config", key, box.script("mark", `: >${mark}`));
+  }
+  assert.doesNotMatch(await blockIn(box, cwd), /Tags are signed/);
+  assert.match(await blockIn(box, cwd), /Tags are signed/);
+  assert.equal(box.read(mark), undefined);
+});
+
+test("a clone stays in its project until git has said what its new address is", async (box) => {
+  const first = await teamClone(box), cwd = await box.repository("second", "https://example.com/team/app");
+  await box.ok(["add", "Tags are signed"], { cwd });
+  await box.ok(["add", "From the second"], { cwd });
+  await box.git(cwd, "remote", "set-url", "origin", "w:app");
+  assert.match(await blockIn(box, cwd), /From the second/);
+  assert.deepEqual(await listed(box, first), ["Tags are signed", "From the second"]);
+  await box.git(cwd, "remote", "set-url", "origin", "https://example.com/client/app");
+  await blockIn(box, cwd);
+  assert.doesNotMatch(await blockIn(box, first), /From the second/);
+});
+
+test("a reused folder whose remote is an alias passes on no learnings", async (box) => {
+  const first = await teamClone(box), cwd = await box.repository("reused", "https://example.com/acme/site");
+  await box.ok(["add", "Acme pays monthly"], { cwd });
+  Deno.removeSync(`${cwd}/.git`, { recursive: true });
+  await beginAgain(box, cwd, "w:app");
+  await blockIn(box, cwd);
+  assert.deepEqual([await listed(box, first), await listed(box, cwd)], [["Tags are signed"], ["Tags are signed"]]);
+});
+
+test("without git and ssh, clones are known by their addresses as written", async (box) => {
+  box.write(`${box.home}/.ssh/config`, "Host work\n  HostName example.com\n");
+  const [a, b] = [await box.repository("a", "git@work:team/app"), await box.repository("b", "work:team/app.git")];
+  Deno.removeSync(`${box.bin}/git`);
+  await box.ok(["add", "Tags are signed"], { cwd: a });
+  assert.match(await blockIn(box, b), /Tags are signed/);
+  assert.deepEqual(box.sql("SELECT * FROM state WHERE name GLOB 'unresolved*'"), []);
 });
 
 test("a folder that gets a known remote joins its project, and a clone that gets a new one leaves", async (box) => {
