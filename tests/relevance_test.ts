@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { COMMON, FAMILIAR, FILLER, FOREIGN_COMMON, FOREIGN_FILLER } from "../lib/text/vocabulary/common_words.ts";
 import { match, type TermIndex } from "../lib/recall/relevance.ts";
 import { ANY_ECOSYSTEM, ECOSYSTEMS } from "../lib/text/vocabulary/technologies.ts";
-import { findWord } from "../lib/text/vocabulary/word_table.ts";
+import { findWord } from "../lib/text/vocabulary/specificity.ts";
 import { stem } from "../lib/text/stem.ts";
 import { terms } from "../lib/text/terms.ts";
 

@@ -55,12 +55,10 @@ const TRANSCRIPT_LAG_MS = 250;
 /** The body of the detached process that a hook starts. */
 export async function work(jobs: string[], host: Host, env: Environment, home: string): Promise<void> {
   const limitMs = LIMITS.workerMinutes * MINUTE;
-  // One waiting worker for the same jobs and environment is enough: when its turn comes it sees all that is due.
-  const queue = takeLock(
-    home,
-    `waiting-${hash(JSON.stringify([jobs, host.name, Object.entries(env.all()).sort()]))}`,
-    0,
-  );
+  // One waiting worker for the same jobs is enough: when its turn comes it sees all that is due. But a distiller serves
+  // only the sessions of its own environment.
+  const serves = jobs.includes("learn") ? Object.entries(env.all()).sort() : [];
+  const queue = takeLock(home, `waiting-${hash(JSON.stringify([jobs, host.name, serves]))}`, 0);
   if (!queue) return;
   using _worker = lockWorker(home, limitMs);
   queue[Symbol.dispose]();

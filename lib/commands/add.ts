@@ -1,6 +1,5 @@
 import type { Command } from "../cli/command.ts";
-import { REACH, reachOf } from "../cli/reach.ts";
-import { KEEP_SECRETS, redactionsIn } from "../cli/redactions.ts";
+import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { settle } from "../rules/learnings/conflicts.ts";

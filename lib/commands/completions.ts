@@ -1,5 +1,4 @@
-import type { Command } from "../cli/command.ts";
-import { completionScript, SHELLS } from "../cli/completions.ts";
+import { type Command, optionsOf } from "../cli/command.ts";
 import { print } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 
@@ -19,4 +18,71 @@ export function completions(commands: () => [string, Command][]): Command {
       print([completionScript(shell, commands())]);
     },
   };
+}
+
+/** For each line typed so far ("", "pool", "pool share", "list --kind"), the words that may come next. */
+function nextWords(commands: [string, Command][]): Map<string, Set<string>> {
+  const next = new Map<string, Set<string>>();
+  const offer = (typed: string, words: readonly string[]) =>
+    next.set(typed, new Set([...next.get(typed) ?? [], ...words]));
+  for (const [name, command] of commands) {
+    name.split(" ").forEach((word, i, words) => offer(words.slice(0, i).join(" "), [word]));
+    offer(name, command.words ?? []);
+    for (const [option, { choices }] of Object.entries(optionsOf(command))) {
+      offer(name, [`--${option}`]);
+      if (choices) offer(`${name} --${option}`, choices);
+    }
+  }
+  return next;
+}
+
+/** Each shell looks up, in turn: the command with the option just typed, the subcommand, the command. */
+const SCRIPTS: Record<string, (cases: [string, string][]) => string> = {
+  bash: (cases) =>
+    `${lookupInSh(cases)}
+_holdfast() {
+  local typed=("\${COMP_WORDS[@]:1:COMP_CWORD-1}")
+  COMPREPLY=($(compgen -W "$(_holdfast_next "\${typed[0]}" "\${typed[1]}" "$3")" -- "$2"))
+}
+complete -o default -F _holdfast holdfast`,
+
+  zsh: (cases) =>
+    `#compdef holdfast
+${lookupInSh(cases)}
+_holdfast() {
+  local typed=("\${(@)words[2,CURRENT-1]}")
+  compadd -- $(_holdfast_next "$typed[1]" "$typed[2]" "$typed[-1]") || _files
+}
+if [[ $funcstack[1] == _holdfast ]]; then _holdfast "$@"; else compdef _holdfast holdfast; fi`,
+
+  fish: (cases) =>
+    `function __holdfast_next
+  set -l typed (commandline -opc)[2..]
+  for key in "$typed[1] $typed[-1]" "$typed[1] $typed[2]" "$typed[1]"
+    switch $key
+${cases.map(([typed, words]) => `      case '${typed}'; printf '%s\\n' ${words}; return`).join("\n")}
+    end
+  end
+end
+complete -c holdfast -f -a '(__holdfast_next)'
+complete -c holdfast -F -n '__fish_seen_subcommand_from import verify init join'`,
+};
+
+/** The shells that there is a script for. */
+const SHELLS: string[] = Object.keys(SCRIPTS);
+
+/** A shell's completion script for the commands. */
+function completionScript(shell: string, commands: [string, Command][]): string {
+  return SCRIPTS[shell]!([...nextWords(commands)].map(([typed, words]) => [typed, [...words].join(" ")]));
+}
+
+function lookupInSh(cases: [string, string][]): string {
+  return `_holdfast_next() {
+  local key
+  for key in "$1 $3" "$1 $2" "$1"; do
+    case $key in
+${cases.map(([typed, words]) => `      '${typed}') echo '${words}'; return ;;`).join("\n")}
+    esac
+  done
+}`;
 }

@@ -1,10 +1,12 @@
 import type { Command } from "../cli/command.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
-import { loadConfig } from "../config/load.ts";
-import { saveSetting } from "../config/save.ts";
-import { parseSetting, settingNamed, SETTINGS } from "../config/settings.ts";
+import { configFile, flatten, loadConfig } from "../config/load.ts";
+import { parseSetting, type Setting, settingNamed, SETTINGS } from "../config/settings.ts";
 import { UsageError } from "../errors.ts";
+import { awaitLock } from "../system/lock.ts";
+import { applyEdit, editJson, readSettings } from "../system/settings_file.ts";
+import { parseDocument, setValue } from "../text/jsonc.ts";
 
 /** `holdfast config` */
 export const config: Command = {
@@ -28,3 +30,13 @@ export const config: Command = {
     return problems.length > 0 ? 1 : 0;
   },
 };
+
+/** Writes one setting where the file already has it, keeping the user's comments and layout. */
+function saveSetting(home: string, key: string, value: Setting["fallback"]): void {
+  using _lock = awaitLock(home, "config", 10_000);
+  const file = configFile(home);
+  applyEdit(editJson(file, readSettings(file), undefined, (json) => {
+    const existing = flatten(parseDocument(json).value).findLast(([path]) => path.join(".") === key);
+    return setValue(json, existing?.[0] ?? [key], value, {});
+  }));
+}

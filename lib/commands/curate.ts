@@ -1,7 +1,7 @@
 import { lockWorker, reviewersOf } from "../background/jobs.ts";
 import { markStarted } from "../background/schedule.ts";
 import type { Call, Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { keepSince, loadConfig } from "../config/load.ts";

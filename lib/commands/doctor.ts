@@ -1,10 +1,8 @@
-import { checkLines } from "../cli/checks.ts";
 import type { Call, Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { type Check, healthy } from "../installer/doctor/check.ts";
-import { checkData, databaseFault } from "../installer/doctor/data.ts";
+import { checkData, checkLearning, databaseFault } from "../installer/doctor/data.ts";
 import { checkHost } from "../installer/doctor/hooks.ts";
-import { checkLearning } from "../installer/doctor/learning.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
@@ -13,6 +11,7 @@ import { applyInstall, isRegistered, lockInstaller, planInstall } from "../insta
 import { recover } from "../store/backup.ts";
 import { StoreError } from "../store/database.ts";
 import { count } from "../text/strings.ts";
+import { table } from "../cli/layout.ts";
 
 const NO_HOOKS: Check = {
   name: "Hooks",
@@ -72,4 +71,13 @@ async function repairHooks({ env, home }: Call, hosts: Host[]): Promise<string[]
     }
   }
   return repairs;
+}
+
+const LABELS: Record<Check["status"], string> = { ok: "ok", warning: "warning", action: "TO DO", failed: "FAILED" };
+
+/** The doctor's findings, each with its remedy. */
+export function checkLines(checks: Check[]): string[] {
+  return table(
+    checks.map(({ name, status, detail, fix }) => [LABELS[status], name, detail + (fix ? `\nFix: ${fix}` : "")]),
+  );
 }

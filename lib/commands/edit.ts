@@ -1,9 +1,8 @@
 import type { Call, Command } from "../cli/command.ts";
-import { REACH, reachOf } from "../cli/reach.ts";
-import { KEEP_SECRETS, redactionsIn } from "../cli/redactions.ts";
+import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
-import { brief, here, namedOwn } from "../rules/learnings/find.ts";
+import { brief, here, named, namedOwn } from "../rules/learnings/find.ts";
 import { revise } from "../rules/learnings/remember.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { openDatabase } from "../store/database.ts";
@@ -12,6 +11,8 @@ import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { remove } from "../system/files.ts";
 import { decodeText } from "../text/strings.ts";
+import { setPinned } from "../rules/learnings/pin.ts";
+import { settle as settlePair } from "../rules/learnings/conflicts.ts";
 
 /** `holdfast edit` */
 export const edit: Command = {
@@ -75,3 +76,42 @@ function openEditor({ env }: Call, text: string): string {
   remove(file);
   throw new Error(`the editor (${editor}) exited with ${code}; nothing was changed`);
 }
+
+/** `holdfast pin` */
+export const pin: Command = {
+  usage: "ID...",
+  summary: "Put a learning first in every block",
+  details: "The curator never touches a pinned learning.",
+  run: (call) => pinAll(call, true),
+};
+
+/** `holdfast unpin` */
+export const unpin: Command = { usage: "ID...", summary: "Undo a pin", run: (call) => pinAll(call, false) };
+
+function pinAll({ args, home, report }: Call, pinned: boolean): void {
+  using db = openDatabase(home, "write");
+  const learnings = setPinned(db, args, pinned);
+  report(
+    learnings.map(recorder(db)),
+    ...learnings.map((one) => `${pinned ? "Pinned" : "Unpinned"} ${brief(one)}`),
+  );
+}
+
+/** `holdfast settle` */
+export const settle: Command = {
+  usage: "ID OTHER",
+  summary: "Settle two learnings that may conflict: the first holds",
+  details: "`holdfast status` lists such pairs. `holdfast restore OTHER` undoes this.",
+  options: { both: { about: "Both hold; stop listing them" } },
+  run({ args, options, home, report }) {
+    using db = openDatabase(home, "write");
+    const [winner, other] = [named(db, args[0]!), named(db, args[1]!)];
+    if (winner.id === other.id) throw new UsageError("give two different learnings");
+    const both = options.has("both");
+    settlePair(db, winner, other, both);
+    report(
+      { holds: both ? [winner.id, other.id] : [winner.id] },
+      both ? "Both hold." : `${winner.id} takes the place of ${brief(other)}`,
+    );
+  },
+};

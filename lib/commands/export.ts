@@ -1,9 +1,14 @@
 import type { Command } from "../cli/command.ts";
 import { print } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
-import { exportLines, exportMarkdown } from "../exchange/export.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
-import { openDatabase } from "../store/database.ts";
+import { type Database, openDatabase } from "../store/database.ts";
+import { firmGuards, removedGuards } from "../store/guards.ts";
+import { listLearnings } from "../store/learnings.ts";
+import { allProjects } from "../store/projects.ts";
+import { isOwn, type Scope } from "../store/scopes.ts";
+import { writeMarkdown } from "../exchange/markdown.ts";
+import { guardRecord, type LearningRecord, recorder } from "../exchange/record.ts";
 
 /** `holdfast export` */
 export const exportCommand: Command = {
@@ -22,3 +27,27 @@ export const exportCommand: Command = {
     print(options.get("format") === "markdown" ? exportMarkdown(db, scopes) : exportLines(db, scopes));
   },
 };
+
+/** The learnings and firm guards of some scopes, or of all, as JSON Lines. */
+function exportLines(db: Database, scopes?: Scope[]): string[] {
+  const projects = allProjects(db);
+  const removed = Map.groupBy([...removedGuards(db)].map((id) => id.split(".")), ([learning]) => learning);
+  return [
+    ...records(db, scopes).map((record) => ({
+      ...record,
+      removedGuards: removed.get(record.id)?.map(([, guard]) => guard),
+    })),
+    ...firmGuards(db, scopes).map((guard) => guardRecord(guard, projects.get(guard.scope))),
+  ].map((record) => JSON.stringify(record));
+}
+
+/** The active learnings of some scopes, or of all, as a document to read. */
+function exportMarkdown(db: Database, scopes?: Scope[]): string[] {
+  return writeMarkdown(records(db, scopes).filter(({ state }) => state === "active"));
+}
+
+function records(db: Database, scopes: Scope[] | undefined): LearningRecord[] {
+  // That the user forgot a pool entry is their own knowledge.
+  return listLearnings(db, scopes && { scopes }).filter(({ scope, state }) => isOwn(scope) || state === "forgotten")
+    .map(recorder(db));
+}

@@ -3,12 +3,13 @@ import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
 import { brief, named } from "../rules/learnings/find.ts";
-import { forget as retire } from "../rules/learnings/forget.ts";
+import { forget as retire, restore as bringBack } from "../rules/learnings/forget.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
 import { count } from "../text/strings.ts";
+import { recorder } from "../exchange/record.ts";
 
 type Outcome = { data: object; lines: string[] };
 
@@ -96,3 +97,15 @@ async function forgetProject(
     ],
   };
 }
+
+/** `holdfast restore` */
+export const restore: Command = {
+  usage: "ID",
+  summary: "Bring a learning back",
+  details: "This undoes forgetting, superseding and any step of the curator, which then leaves the learning alone.",
+  run({ args, home, report }) {
+    using db = openDatabase(home, "write");
+    const back = db.transaction(() => bringBack(db, named(db, args[0]!)));
+    report(back.map(recorder(db)), ...back.map((learning) => `Restored ${brief(learning)}`));
+  },
+};

@@ -14,7 +14,7 @@ import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { realPath, stat } from "../system/files.ts";
 import { inside, normalise, parent, resolve, slashed } from "../system/paths.ts";
-import { collect } from "../system/streams.ts";
+import { collect } from "../system/process.ts";
 import { count, decodeText } from "../text/strings.ts";
 
 type Result = Imported & Partial<Followed> & { leftOut?: Remark[] };

@@ -1,6 +1,6 @@
-import { checkLines } from "../cli/checks.ts";
+import { checkLines } from "./doctor.ts";
 import type { Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";

@@ -1,8 +1,7 @@
 import { type Backlog, backlogOf } from "../background/backlog.ts";
 import { distilOnRoute, type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
-import { skippedLine } from "../cli/skipped.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -17,6 +16,7 @@ import type { Learning } from "../store/learnings.ts";
 import type { Skipped } from "../store/routes.ts";
 import { updateSession } from "../store/sessions.ts";
 import { count } from "../text/strings.ts";
+import { shortId } from "../rules/handoff.ts";
 
 /** `holdfast learn` */
 export const learn: Command = {
@@ -146,4 +146,9 @@ async function* passes(
     if (pass.calls > 0) yield pass.learned;
     more = pass.more;
   }
+}
+
+/** A session for which no model call was made, and why. */
+export function skippedLine({ session, host, reason }: Skipped): string {
+  return `${shortId(session)} (${hostNamed(host).title}): ${reason}`;
 }

@@ -1,41 +1,35 @@
-import { type Call, type Command, parseLine } from "../cli/command.ts";
+import { type Call, type Command, optionsOf, parseLine } from "../cli/command.ts";
 import { followClones, followHere } from "../cli/following.ts";
-import { helpFor, overview } from "../cli/help.ts";
 import { print, warn } from "../cli/terminal.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { dataFolder, type Environment } from "../system/paths.ts";
 import { VERSION } from "../version.ts";
 import { add } from "./add.ts";
-import { background } from "./background.ts";
+import { background, hook, mcp } from "./for_programs.ts";
 import { completions } from "./completions.ts";
 import { config } from "./config.ts";
 import { curate } from "./curate.ts";
 import { doctor } from "./doctor.ts";
-import { edit } from "./edit.ts";
+import { edit, pin, settle, unpin } from "./edit.ts";
 import { exportCommand } from "./export.ts";
-import { forget } from "./forget.ts";
+import { forget, restore } from "./forget.ts";
 import { GUARD } from "./guard.ts";
 import { handoff } from "./handoff.ts";
-import { hook } from "./hook.ts";
 import { importCommand } from "./import.ts";
 import { install } from "./install.ts";
 import { learn } from "./learn.ts";
-import { list } from "./list.ts";
+import { list, search } from "./list.ts";
 import { log } from "./log.ts";
-import { mcp } from "./mcp.ts";
 import { off, on } from "./off.ts";
-import { pin, unpin } from "./pin.ts";
 import { POOL } from "./pool/mod.ts";
 import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
-import { restore } from "./restore.ts";
-import { search } from "./search.ts";
 import { SESSION } from "./session/mod.ts";
-import { settle } from "./settle.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { ui } from "./ui.ts";
 import { uninstall } from "./uninstall.ts";
+import { table } from "../cli/layout.ts";
 
 const version: Command = {
   usage: "",
@@ -132,4 +126,26 @@ function explain([first, second]: string[]): number {
   );
   warn(`See \`holdfast ${prefix}--help\`.`);
   return 2;
+}
+
+const WIDTH = 80;
+
+/** One line for each command. */
+function overview(commands: [string, Command][]): string[] {
+  return table(commands.map(([name, { usage, summary }]) => [`  ${name} ${usage}`.trimEnd(), summary]), WIDTH);
+}
+
+/** A command's own help. */
+function helpFor(name: string, command: Command): string[] {
+  const options = Object.entries(optionsOf(command)).map(([option, { about, value, choices }]) => [
+    `  --${option} ${value ?? (choices ? option.toUpperCase() : "")}`.trimEnd(),
+    choices ? `${about}: ${choices.join(", ")}` : about,
+  ]);
+  return [
+    `Usage: holdfast ${[name, command.usage, "[OPTIONS]"].filter(Boolean).join(" ")}`,
+    "",
+    ...table([[`${command.summary}. ${command.details ?? ""}`]], WIDTH),
+    "",
+    ...table(options, WIDTH),
+  ];
 }

@@ -1,5 +1,5 @@
 import type { Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";

@@ -1,7 +1,7 @@
 import { lastStarted } from "../background/schedule.ts";
 import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
-import { skippedLine } from "../cli/skipped.ts";
+import { skippedLine } from "./learn.ts";
 import { loadConfig } from "../config/load.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";

@@ -1,13 +1,12 @@
 import type { Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { warn } from "../cli/terminal.ts";
 import { messageOf } from "../errors.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { removeExecutable, stablePath } from "../installer/executable.ts";
 import { applyUninstall, isRegistered, lockInstaller, planUninstall, settingsFileOf } from "../installer/install.ts";
-import { purgeData } from "../installer/purge.ts";
-import { readReceipts } from "../installer/receipts.ts";
-import { stat } from "../system/files.ts";
+import { readReceipts, receiptsFile } from "../installer/receipts.ts";
+import { namesIn, remove, stat } from "../system/files.ts";
 
 /** `holdfast --uninstall` */
 export const uninstall: Command = {
@@ -56,3 +55,18 @@ export const uninstall: Command = {
     return errors.length > 0 ? 1 : 0;
   },
 };
+
+/** The names that we put in the data folder. `HOLDFAST_HOME` may be a folder that holds other things too. */
+const OUR_NAMES =
+  /^(?:holdfast\.db.*|holdfast-(?:backups|locks|scratch|pool.*)|log(?:\.old)?\.jsonl|config\.json|installed\.json|pool\.key)$/;
+
+/** Removes our data, and the folder if nothing else is in it. Receipts are kept for hooks that are still to be removed. */
+function purgeData(home: string, keepReceipts: boolean): void {
+  for (const name of namesIn(home)) {
+    if (keepReceipts && `${home}/${name}` === receiptsFile(home)) continue;
+    if (OUR_NAMES.test(name.replace(/\.holdfast-\d+\.tmp$/, ""))) remove(`${home}/${name}`);
+  }
+  try {
+    Deno.removeSync(home);
+  } catch { /* not empty, or never made */ }
+}

@@ -2,7 +2,6 @@ import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../limits.ts";
 import { clip } from "../text/strings.ts";
 import { type Block, blocksOf } from "./blocks.ts";
-import { frontMatterOf } from "./front_matter.ts";
 import type { Row } from "./jsonl.ts";
 import type { LearningRecord } from "./record.ts";
 import { FORBIDS, statementsOf, unmarked } from "./statements.ts";
@@ -76,4 +75,28 @@ export function writeMarkdown(records: LearningRecord[]): string[] {
 
 function item({ text, when }: LearningRecord): string {
   return `- ${text}${when && `${text.endsWith("```") ? "\n" : " "}(when: ${when})`}`.replace(/\n(?!\n)/g, "\n  ");
+}
+
+/** What a rule file says of itself. */
+interface FrontMatter {
+  /** The files that its rules are for; empty for all. */
+  paths: string[];
+  /** The document with blank lines in the front matter's place. */
+  body: string;
+}
+
+/**
+ * Reads the `globs`, `paths` or `applyTo` at the head of a document. A YAML parser can't: Cursor writes
+ * `globs: *.ts,*.tsx`, which is not YAML.
+ */
+function frontMatterOf(document: string): FrontMatter {
+  const head = /^\n*---\n(?=[\w-]+:|#.*\n[\w-]+:)[^]*?\n---(?=\n|$)/.exec(document);
+  if (!head) return { paths: [], body: document };
+  const valueOf = (keys: string) =>
+    new RegExp(`^(?:${keys}):(.*(?:\\n(?:[ \\t\\]]|- ).*)*)`, "m").exec(head[0])?.[1] ?? "";
+  const listed = valueOf("globs|paths|applyTo").replace(/(?<=\s)#.*/g, "").trim().replace(/^\[([^]*)\]$/, "$1");
+  const globs = (listed.replace(/^[ \t]*- /gm, "").match(/(?:\{[^}]*\}|[^,\n])+/g) ?? [])
+    .map((glob) => glob.trim().replace(/^["']|["']$/g, "").trim()).filter((glob) => glob && !/^(?:!|null$)/.test(glob));
+  const always = /true/.test(valueOf("alwaysApply")) || globs.some((glob) => /^\*+(?:\/\*(?:\.\*)?)?$/.test(glob));
+  return { paths: always ? [] : globs, body: head[0].replace(/[^\n]/g, "") + document.slice(head[0].length) };
 }

@@ -1,17 +1,17 @@
 import { versionOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { readHead } from "../system/files.ts";
+import { namesIn, readHead } from "../system/files.ts";
 import { awaitLock } from "../system/lock.ts";
-import type { Environment } from "../system/paths.ts";
+import { type Environment, parent } from "../system/paths.ts";
 import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "../system/settings_file.ts";
 import type { Empties } from "../text/jsonc.ts";
 import { hookHandler } from "./command.ts";
 import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
-import { editOwnFile, isOwnFile, removeOwnFolder } from "./own_file.ts";
 import { readReceipts, writeReceipt } from "./receipts.ts";
+import { OWN_MARK } from "../hosts/chat_command.ts";
 
 /** The file that holds a host's hooks, or our plugin. */
 export function settingsFileOf(host: Host, env: Environment): string {
@@ -106,4 +106,24 @@ function andMcp(edits: Edit[], host: Host, env: Environment, home: string, execu
     ...editMcp({ file, ...from }, host.setup, executable),
     old: hooks ? hooks.old : old,
   }];
+}
+
+/** Whether a file is there, and is one that we wrote. */
+function isOwnFile(file: string): boolean {
+  return readSettings(file)?.includes(OWN_MARK) ?? false;
+}
+
+/** The edit that writes a file of ours, or with no text removes it. A file of the user's by that name stays as it is. */
+function editOwnFile(file: string, text: string | undefined): Edit {
+  const old = readSettings(file);
+  return { file, old, text: old === undefined || old.includes(OWN_MARK) ? text : old, before: { empties: {} } };
+}
+
+/** Removes the folder of our skill once this file's removal has emptied it. */
+function removeOwnFolder(file: string): void {
+  for (let folder = parent(file); /\/skills\/holdfast(?:\/\w+)?$/.test(folder); folder = parent(folder)) {
+    try {
+      if (namesIn(folder).length === 0) Deno.removeSync(folder);
+    } catch { /* it was never made */ }
+  }
 }

@@ -6,7 +6,7 @@ import { GLOBAL } from "../store/scopes.ts";
 import { sleep } from "../system/lock.ts";
 import { clip, count } from "../text/strings.ts";
 import { ENTRIES, listingProblem, MARKER, readEntry } from "./entry.ts";
-import { Clone, type Listed } from "./git.ts";
+import { Clone, cloneFolder, type Listed } from "./git.ts";
 import {
   checkPool,
   joinedPool,
@@ -19,6 +19,8 @@ import {
 import { poolId, reconcile } from "./reconcile.ts";
 import { dropStaleShares } from "./share.ts";
 import { standingOf } from "./trust.ts";
+import { writeState } from "../store/state.ts";
+import { remove } from "../system/files.ts";
 
 /** What a sync did. */
 export interface Synced {
@@ -156,4 +158,17 @@ async function verified(clone: Clone, pool: Membership, files: Listed[]): Promis
       return bad(messageOf(error));
     }
   });
+}
+
+/** Leaves a pool: its entries go; the user's own learnings, key, trust and forgetting stay. */
+export function leavePool(db: Database, home: string, pool: Membership): void {
+  using _lock = lockPool(home);
+  const tag = tagOf(pool), standing = standingOf(db, home);
+  db.transaction(() => {
+    const ids = new Set([...knownBlobs(db, tag).keys()].map((path) => dropPoolFile(db, tag, path)));
+    for (const id of ids) reconcile(db, id, standing);
+    const others = memberships(db).filter(({ project }) => project !== pool.project);
+    writeState(db, "pool", others.length > 0 ? others : undefined);
+  });
+  remove(cloneFolder(home, tag));
 }

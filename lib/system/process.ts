@@ -1,7 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import { stat } from "./files.ts";
 import { type Environment, processEnvironment, slashed, systemProgram } from "./paths.ts";
-import { collect } from "./streams.ts";
 
 /** How to run another program. */
 export interface RunOptions {
@@ -91,4 +90,16 @@ export function endTree(pid: number, env: Environment): void {
     if (env.os !== "windows") Deno.kill(-pid, "SIGKILL");
     else new Deno.Command(systemProgram(env, "taskkill"), { args: ["/PID", String(pid), "/T", "/F"] }).outputSync();
   } catch { /* already gone */ }
+}
+
+/** All of a stream. Throws as soon as it passes `maxBytes`. */
+export async function collect(stream: ReadableStream<Uint8Array<ArrayBuffer>>, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxBytes) throw new Error(`the data is over the limit of ${maxBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return await new Blob(chunks).bytes();
 }

@@ -1,11 +1,11 @@
 import type { Call, Command } from "../../cli/command.ts";
 import { here } from "../../rules/learnings/find.ts";
 import { ownSigner } from "../../pool/keys.ts";
-import { leavePool } from "../../pool/leave.ts";
+import { describeSync, leavePool, sync as syncPool } from "../../pool/sync.ts";
 import { joinedPool, joinPool } from "../../pool/membership.ts";
-import { describeSync, sync } from "../../pool/sync.ts";
 import { openDatabase } from "../../store/database.ts";
 import { count } from "../../text/strings.ts";
+import { markStarted } from "../../background/schedule.ts";
 
 const options = { project: { about: "As this project's own pool, beside any for all projects" } };
 
@@ -47,7 +47,7 @@ async function enter({ args, options, home, report }: Call, init: boolean): Prom
     throw new Error("this project has no git remote, by which a pool would know it");
   }
   const { url } = await joinPool(db, home, args[0]!, project, init);
-  const synced = await sync(db, home);
+  const synced = await syncPool(db, home);
   const { publicKey } = ownSigner(home);
   report(
     { url, publicKey, ...synced },
@@ -56,3 +56,20 @@ async function enter({ args, options, home, report }: Call, init: boolean): Prom
     `  holdfast pool trust ${publicKey}`,
   );
 }
+
+/** `holdfast pool sync` */
+export const sync: Command = {
+  usage: "",
+  summary: "Send what is queued, and fetch what is new",
+  details: "This also runs by itself at a session's start, about every 12 hours.",
+  async run({ home, report }) {
+    using db = openDatabase(home, "write");
+    const synced = await syncPool(db, home);
+    markStarted(db, ["sync"], Date.now());
+    report(
+      synced,
+      ...synced.skipped.map(({ path, problem }) => `Skipped ${path}: ${problem}`),
+      `Synced: ${describeSync(synced)}`,
+    );
+  },
+};

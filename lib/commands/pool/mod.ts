@@ -1,9 +1,8 @@
 import type { Command } from "../../cli/command.ts";
-import { init, join, leave } from "./join.ts";
+import { init, join, leave, sync } from "./join.ts";
 import { list } from "./list.ts";
 import { retract, share } from "./share.ts";
 import { status } from "./status.ts";
-import { sync } from "./sync.ts";
 import { trust, untrust } from "./trust.ts";
 import { verify } from "./verify.ts";
 

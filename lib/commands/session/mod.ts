@@ -1,6 +1,5 @@
 import type { Command } from "../../cli/command.ts";
-import { list } from "./list.ts";
-import { search } from "./search.ts";
+import { list, search } from "./find.ts";
 import { show } from "./show.ts";
 import { drop, erase, keep } from "./steer.ts";
 

@@ -10,6 +10,10 @@ import { findProgram, run } from "../../system/process.ts";
 import { count } from "../../text/strings.ts";
 import { atLeast } from "../../text/version.ts";
 import type { Check } from "./check.ts";
+import type { Host } from "../../hosts/host.ts";
+import { ELSEWHERE } from "../../background/model/connect.ts";
+import { skippedSessions } from "../../store/routes.ts";
+import { listSessions } from "../../store/sessions.ts";
 
 const FIXED_SQLITE = "3.51.3";
 
@@ -73,4 +77,19 @@ async function isOnNetwork(home: string, env: Environment): Promise<boolean> {
   const df = findProgram("df", env);
   const ran = df ? await run(df, ["-P", home], { timeoutMs: 5_000 }).catch(() => undefined) : undefined;
   return /\n(?:[^\s/]+:|\/\/)/.test(ran?.text ?? "");
+}
+
+/** A warning for each host whose latest session could not be distilled, for a reason that won't pass by itself. */
+export function checkLearning(home: string, hosts: Host[]): Check[] {
+  using db = openDatabase(home, "read");
+  const sessions = listSessions(db);
+  const skipped = skippedSessions(db, -1).filter(({ reason }) => reason !== ELSEWHERE);
+  return hosts.flatMap(({ name, title }): Check[] => {
+    // The very latest may be too young to have been tried.
+    const recent = sessions.filter(({ host }) => host === name).slice(0, 2).map(({ id }) => id);
+    const reason = skipped.find(({ session }) => recent.includes(session))?.reason;
+    return reason
+      ? [{ name: title, status: "warning", detail: `background learning is off for a session: ${reason}` }]
+      : [];
+  });
 }

@@ -2,6 +2,9 @@ import { UsageError } from "../errors.ts";
 import type { Learning } from "../store/learnings.ts";
 import { inside, slashed } from "../system/paths.ts";
 import type { Call, Option } from "./command.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { redact, type Redaction } from "../text/redact.ts";
 
 /** The options that limit a learning to some files or to a time. */
 export const REACH: Record<string, Option> = {
@@ -36,4 +39,31 @@ function endOf(date: string): number {
     throw new UsageError(`--until must be a date such as 2027-03-31, not "${date}"`);
   }
   return at;
+}
+
+/** The `--host` option. */
+export function hostOption(about: string): Option {
+  return { about, choices: HOSTS.map(({ name }) => name) };
+}
+
+/** The host that `--host` names, else the fallback. */
+export function chosenHosts({ options }: Call, fallback: Host[] = HOSTS): Host[] {
+  return options.has("host") ? HOSTS.filter(({ name }) => name === options.get("host")) : fallback;
+}
+
+/** The option of a command that stores the user's text. */
+export const KEEP_SECRETS: Record<string, Option> = { "no-redact": { about: "Keep what looks like a secret" } };
+
+/** The kinds of secret that storing these texts took out, and lines that tell the user. None shows a whole secret. */
+export function redactionsIn(
+  options: Call["options"],
+  ...texts: (string | undefined)[]
+): { redacted: string[]; lines: string[] } {
+  const found: Redaction[] = [];
+  if (!options.has("no-redact")) { for (const text of texts) redact(text ?? "", found); }
+  const lines = found.map(({ kind, secret }) => `Redacted "${secret.slice(0, 2)}…" (${kind}).`);
+  return {
+    redacted: found.map(({ kind }) => kind),
+    lines: lines.length > 0 ? [...lines, "If it is no secret, --no-redact keeps it."] : [],
+  };
 }
