@@ -2,7 +2,7 @@ import { type Command, optionsOf } from "../cli/command.ts";
 import { print } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 
-/** `holdfast completions`, over the table that it is itself a part of. */
+/** `holdfast completions`. It takes the commands as a function, because it is one of them. */
 export function completions(commands: () => [string, Command][]): Command {
   return {
     usage: "SHELL",

@@ -47,7 +47,7 @@ function exportMarkdown(db: Database, scopes?: Scope[]): string[] {
 }
 
 function records(db: Database, scopes: Scope[] | undefined): LearningRecord[] {
-  // That the user forgot a pool entry is their own knowledge.
+  // Pool entries are left out, except the forgotten ones: an import must keep those forgotten.
   return listLearnings(db, scopes && { scopes }).filter(({ scope, state }) => isOwn(scope) || state === "forgotten")
     .map(recorder(db));
 }

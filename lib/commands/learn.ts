@@ -65,7 +65,7 @@ export const learn: Command = {
     const failed = new Set<JobContext>();
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
-    // A past session that is skipped is not read in: what it taught would go along with the next call.
+    // A past session that may not be sent is not stored either, or its words would go out with the next model call.
     for (const backlog of sent) {
       const { context } = backlog;
       try {

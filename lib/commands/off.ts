@@ -21,7 +21,7 @@ export const on: Command = { usage: "", summary: "Undo `holdfast off`", run: (ca
 
 function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
-  // Only a recorded clone is known again after a rename.
+  // The clone is stored first, so that it is still recognised, and still off, after a rename.
   const project = off || isKnown(db, placeHere(db)) ? here(db).path : placeHere(db).path;
   turn(db, project, off, Date.now());
   const known = off ? [...new Set(allClones(db).map(({ path }) => path))] : [];

@@ -39,7 +39,7 @@ export const uninstall: Command = {
       }
     }
     const purged = options.has("purge") && errors.length === 0;
-    // Receipts also cover other profiles of a host.
+    // The receipts also name the settings files of a host's other profiles, which we can't find from here.
     const inUse = HOSTS.some((host) => isRegistered(host, env, home)) || Object.keys(readReceipts(home)).some(stat);
     if (purged) purgeData(home, inUse);
     if (purged && !inUse) removeExecutable(env);

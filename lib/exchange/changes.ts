@@ -7,12 +7,12 @@ import { stat } from "../system/files.ts";
 import { resolve } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
 
-/** The checkout to read a source in: the one at `root`, unless only the one that it was imported in has it. */
+/** Returns the checkout to read a source in: `root` if it has the file, else the one where it was imported. */
 export function checkoutFor({ path, folder }: Source, root: string): string {
   return root === folder || stat(resolve(root, path)) ? root : folder;
 }
 
-/** Changes when any of the files or folders does. */
+/** Returns a hash of the sizes and times of some files and folders, which changes when any of them does. */
 export function stampOf(watched: string[], checkout: string): string {
   return hash(
     watched.map((name) => stat(resolve(checkout, name))).map((info) => `${info?.size} ${info?.mtime?.getTime()}`)

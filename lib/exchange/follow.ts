@@ -89,7 +89,7 @@ function apply(db: Database, scope: Scope, root: string, now: number, difference
   const result = { added: 0, changed: 0, removed: 0 };
   db.inBatches(gone, (learning) => {
     saveLearning(db, { ...learning, state: "archived" });
-    // Archiving alone says only that a learning is out of use, and a running session isn't told of that.
+    // A running session is told that a learning no longer holds only if there is a revision of it.
     addRevision(db, { learning: learning.id, was: learning.text });
   });
   const reworded = gone.length <= COMPARED && fresh.filter(([key]) => !stored.has(key)).length <= COMPARED;
@@ -138,7 +138,7 @@ export function unfollow(db: Database, source: Source, files: string[]): void {
   });
 }
 
-/** Undefined where nothing can be told: a file can't be read, or one outside the project is gone, as downloads go. */
+/** Reads a source again. If it is unreadable, or gone from outside the project, its learnings stay: undefined. */
 function reread(source: Source, root: string): Documents | undefined {
   const checkout = checkoutFor(source, root), file = resolve(checkout, source.path);
   try {

@@ -80,7 +80,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
   const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
     const scope = scopeOf(row);
-    // Rows with a state come from an export, where two with one text were two learnings.
+    // A row with a state comes from an export, which may hold two learnings with the same text. Both are added.
     const known = row.state && learningsByText(db, row.text).find((old) => old.scope === scope && !added.has(old.id));
     if (known && row.id) ids.set(row.id, known.id);
     const learning = known ? undefined : addRow(db, row, scope, now);
@@ -92,7 +92,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     if (row.id) ids.set(row.id, id);
     if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;
   });
-  // An id that was taken has changed, so the links between rows are made last.
+  // A row gets a new id if its own is in use, so the links between rows are made once all ids are known.
   db.inBatches([...added].filter(([, row]) => row.successor || row.overriddenBy?.length), ([id, row]) => {
     const successor = ids.get(row.successor ?? "");
     if (successor && successor !== row.successor) saveLearning(db, { ...learningById(db, id)!, successor });

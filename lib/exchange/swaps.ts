@@ -1,4 +1,4 @@
-// A search of the store for each imported rule would make an import's time grow with the square of its size.
+// Conflicts are found in one pass after an import. A search of the store for each rule would take quadratic time.
 import { settleConflicts } from "../rules/learnings/remember.ts";
 import { stanceOf } from "../language/stance.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";

@@ -9,7 +9,7 @@ export function shellOf(setup: HookSetup, os: Environment["os"]): "sh" | "powers
   return os === "windows" ? setup.windowsShell : "sh";
 }
 
-/** A registered path is always in quotes, which shlex would leave off where it can. */
+/** Quotes a word for sh. A registered path is always in quotes, and shlex adds them only where they are needed. */
 export function quoteForSh(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -49,7 +49,7 @@ export function findHandlers(json: string): Found[] {
   );
 }
 
-/** Settings with exactly one way into holdfast for each event, and none of ours for any other. */
+/** Returns the settings with one handler that runs holdfast for each of the events, and none of ours elsewhere. */
 export function addHooks(
   json: string,
   empties: Empties,
@@ -76,13 +76,13 @@ export function addHooks(
   return removeHandlers(json, empties, setup, surplus);
 }
 
-/** Settings without those of the handlers that we wrote. */
+/** Returns the settings without the given handlers. A wrapper that the user wrote stays. */
 export function removeHandlers(json: string, empties: Empties, setup: HookSetup, handlers: Found[]): string {
   for (const { event, group, handler } of handlers.filter(({ owner }) => owner === "ours").toReversed()) {
     const groups = object(parseDocument(json).value.hooks)[event] as Json[];
     const path = ["hooks", event, group];
     if ((groups[group]!.hooks as unknown[]).length > 1) json = removeValue(json, [...path, "hooks", handler], empties);
-    // Where approval goes by place, an empty group holds ours, so that the user's later ones stay approved.
+    // Some hosts remember approval by a group's position. An empty group keeps the user's later ones where they are.
     else if (setup.approval && group < groups.length - 1) json = setValue(json, [...path, "hooks"], [], empties);
     else json = removeValue(json, path, empties);
   }

@@ -74,7 +74,7 @@ function commandEdits(host: Host, env: Environment, wanted: boolean): Edit[] {
   return wanted && edits.some(({ file, old }) => old !== undefined && !isOwnFile(file)) ? [] : edits;
 }
 
-/** Makes an install's edits. Each receipt goes first: without its edit it is harmless. */
+/** Makes an install's edits. Each receipt is written before its edit, so that a crash leaves no edit unrecorded. */
 export function applyInstall(edits: Edit[], home: string): void {
   for (const edit of edits) {
     writeReceipt(home, edit.file, edit.before);

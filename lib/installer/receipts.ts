@@ -10,7 +10,7 @@ export function receiptsFile(home: string): string {
 
 /** For each file that we have added to, what it was like before. */
 export function readReceipts(home: string): Record<string, Before> {
-  // Version 0.1 had another name for `empties`.
+  // An install by version 0.1 wrote `hollows` for `empties`, and must still be undone to the byte.
   const text = readHead(receiptsFile(home), LIMITS.settingsBytes).replaceAll('"hollows":', '"empties":');
   return object(tryParse(text)) as Record<string, Before>;
 }

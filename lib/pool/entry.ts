@@ -18,7 +18,7 @@ export interface PoolEntry extends Pick<Learning, "text" | "when" | "keywords" |
   project: string;
 }
 
-/** Keeps a signature made here from meaning anything elsewhere. */
+/** This is signed along with each entry, so that the signature is valid for nothing but a pool entry. */
 const DOMAIN = "holdfast pool entry\n";
 
 const LAYOUT =

@@ -18,7 +18,7 @@ import { plainForm } from "../text/hash.ts";
 import type { PoolEntry } from "./entry.ts";
 import { sha256 } from "./keys.ts";
 
-/** What decides how an entry stands here. */
+/** What decides whether an entry is stored, and whether as trusted. */
 export interface Standing {
   /** The keys that the user trusts, their own included. */
   trusted: string[];
@@ -45,7 +45,7 @@ export function reconcile(db: Database, id: string, { trusted, shared, now, rewr
     else if (old) deleteLearning(db, id);
     return;
   }
-  // Every word comes from a trusted file if there is one, so that a stranger can't ride on its signature.
+  // If a trusted key signed it, every field comes from that file, so that a stranger's copy can't add words to it.
   const { project, ...lesson }: PoolEntry = JSON.parse((vouched[0] ?? files[0]!).entry);
   const vouchers = new Set(vouched.map(({ signer }) => signer)).size;
   const forgotten = learningsByText(db, lesson.text).some(({ state }) => state === "forgotten");

@@ -17,7 +17,7 @@ export function keyNames(db: Database): Record<string, string> {
   return readState(db, "keyNames") ?? {};
 }
 
-/** The key that has this name, or that this is. */
+/** Returns the key that the user means by a key or by its name. */
 export function keyCalled(db: Database, given: string): string {
   const key = Object.entries(keyNames(db)).find(([, name]) => name === given.trim())?.[0] ?? given.trim();
   if (isPublicKey(key)) return key;
@@ -34,7 +34,7 @@ export function nameKey(db: Database, key: string, name: string): void {
   writeState(db, "keyNames", { ...names, [key]: name });
 }
 
-/** How entries stand here now. */
+/** Returns the trusted keys and the user's own entries, which decide whether an entry is recalled. */
 export function standingOf(db: Database, home: string): Standing {
   const shared = new Set(memberships(db).flatMap(({ shared }) => Object.values(shared)));
   return { trusted: [ownSigner(home).publicKey, ...trustedKeys(db)], shared, now: Date.now() };

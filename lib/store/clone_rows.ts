@@ -1,4 +1,4 @@
-// The store's row for each clone or folder, and which row a place on the disk goes on from.
+// The store has a row for each clone or folder. This finds a folder's row after a rename, a move or a new `git init`.
 import { namesIn, stat } from "../system/files.ts";
 import { parent } from "../system/paths.ts";
 import { type Identity, inodeOf, isCloned, locate, type Place, UNBORN } from "../system/project.ts";
@@ -21,7 +21,7 @@ export interface Row extends Identity {
   former: string;
 }
 
-/** A place as a row, before it is known whose. */
+/** A row for a place on the disk, before its number and project are decided. */
 export type Found = Omit<Row, "n" | "scope" | "former">;
 
 /** How many folders beside a clone's path are looked at to see whether it has been renamed. */
@@ -47,8 +47,8 @@ export function folderOf({ path, gitDir }: Place): string {
 }
 
 /**
- * The row that a place goes on from, if any, and the rows that it shows to be gone, as they are to be stored. The row of
- * the same folder comes first, then that of the same path, then one that has moved here.
+ * Returns the row that a place had before, if any, and the rows that must now be stored as gone. It looks for the same
+ * folder, then for the same path, then for a clone that has moved here.
  */
 export function earlierRow(all: Row[], found: Found, place: Place): { old: Row | undefined; gone: Row[] } {
   const atPath = all.find(({ path, present }) => present && path === found.path);
@@ -60,13 +60,14 @@ export function earlierRow(all: Row[], found: Found, place: Place): { old: Row |
   });
   if (inFolder) {
     if (!inFolder.former && !isAnother(inFolder, found)) return result(inFolder);
-    // People part from a template by removing `.git`. A folder that is then filled from elsewhere has only been reused.
+    // Removing `.git` is a common way to start from a template, so the folder keeps its row. It does not if it has
+    // since become a clone of another repository.
     const isReused = isCloned(place) || all.some((row) => row !== inFolder && isNamed(row, lines(found.spellings)));
     if (!isReused) return result({ ...inFolder, former: inFolder.former || inFolder.spellings });
   } else if (atPath && isRestored(atPath, found)) return result(atPath);
 
   const moved = movedTo(all.filter((row) => row !== inFolder), found);
-  // With only its remote in common, the old clone may yet turn up under another name, and must find its own row then.
+  // If only the remote matches, the old clone may just have been moved. Its row is kept for it, and this gets a new one.
   const isReplaced = moved?.inode && likeness(moved, found) === SAME_REMOTE;
   return isReplaced ? result(undefined, inFolder, moved) : result(moved, inFolder);
 }
@@ -95,7 +96,7 @@ export function lines(text: string): string[] {
   return [...new Set(text.split("\n"))].filter(Boolean);
 }
 
-/** A reused folder's learnings wait for a new clone of the remote that it had. */
+/** Marks a row as gone. If its folder was reused, it keeps its old remote, so a new clone of that gets its learnings. */
 function retired(row: Row, isReused: boolean): Row {
   const spellings = row.former || row.spellings, remote = lines(spellings)[0] ?? "";
   return { ...row, present: 0, ...(isReused && { spellings, remote, folder: "", former: "" }) };
@@ -108,12 +109,12 @@ function isRestored(row: Row, found: Found): boolean {
   return likeness(row, found) >= SAME_HISTORY && !withAnotherRemote(row);
 }
 
-/** What takes a repository's path must not inherit from it. A plain folder is known by its path alone. */
+/** Whether an unrelated folder now has a repository's path. Never true of a folder without git, known only by its path. */
 function isAnother(row: Identity, place: Identity): boolean {
   return row.lineage !== "" && row.inode !== "" && likeness(row, place) === 0;
 }
 
-/** A copy is a folder of its own, so anything less than the same folder needs the old one gone. */
+/** Returns the row of the clone that has moved to a place. A copy counts as a move only once the original is gone. */
 function movedTo(all: Row[], place: Identity): Row | undefined {
   const isGone = (row: Row) => (!row.present || row.path === place.path || !stat(row.path)) && !whereNow(row);
   return all.filter((row) => likeness(row, place) > 0)

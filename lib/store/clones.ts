@@ -1,4 +1,4 @@
-// The clones of a project share what is learned, but each thing came from some of them, and goes where they go.
+// Clones share their learnings and guards. The store notes which clone taught each, so one that leaves takes its own.
 import { inside } from "../system/paths.ts";
 import type { Database } from "./database.ts";
 import { firmGuards, insertFirmGuard } from "./guards.ts";
@@ -45,7 +45,7 @@ export interface Departure {
   from: Scope;
   to: Scope;
   isLast: boolean;
-  /** The clones that were gone when a new one took their place. The last clone is heir to what they taught. */
+  /** Deleted clones that a new one replaced. What they taught goes with the last clone to leave. */
   replaced: number[];
 }
 

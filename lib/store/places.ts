@@ -9,7 +9,7 @@ export function placeAt(db: Database, folder: string): Place {
   const place = locate(folder);
   if (place.gitDir) return place;
   const home = realHome();
-  // Where the home folder is a repository, turning that off covers the folders in it, as they are a part of it to git.
+  // If the home folder is a repository and holdfast is off there, it is off in the plain folders inside it too.
   if (inside(home, place.root) && isOff(db, home) && locate(home).gitDir) return locate(home);
   return upwards(place.root).map(plainFolder).find((one) => isKnown(db, one)) ?? place;
 }

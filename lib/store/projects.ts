@@ -67,11 +67,11 @@ export function recordProject(db: Database, place: Place, spellings?: string[]):
   });
 }
 
-/** What follows from finding a place that is new, or not as it was last seen. */
+/** What has to be stored for a place that is new, or has changed since it was last seen. */
 interface Sighting {
   project: Project;
   row: Row;
-  /** The row that it goes on from, and those that it shows to be gone. */
+  /** The row that the place had before, and the rows of clones that turn out to be gone. */
   old: Row | undefined;
   gone: Row[];
   /** The clones that it parts from, and the scopes of the projects that it makes one. */

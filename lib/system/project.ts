@@ -117,7 +117,7 @@ function gitDirOf(folder: string): string | undefined {
   return link.startsWith("gitdir: ") ? resolve(folder, slashed(link.slice("gitdir: ".length))) : undefined;
 }
 
-/** What tells a folder from a later one at its path; empty if the disk doesn't say. */
+/** Returns an id that a folder keeps when renamed and a new one at its path lacks; empty if the disk has none. */
 export function inodeOf(path: string): string {
   const info = stat(path);
   // Inode numbers are reused at once, so one means nothing without its birth time.
