@@ -9,13 +9,13 @@
 import { readText } from "../lib/exchange/documents.ts";
 import { importRows } from "../lib/exchange/import.ts";
 import { breachesOf } from "../lib/guard/in_force.ts";
-import { rulesHeard } from "../lib/guard/said.ts";
+import { hear } from "../lib/rules/hear.ts";
 import { claude } from "../lib/hosts/claude/mod.ts";
 import { catchUp } from "../lib/session/catch_up.ts";
-import { MESSAGES } from "../lib/session/messages.ts";
+import { ABOUT, MESSAGES, STANDING } from "../lib/store/tables.ts";
 import { readUnread } from "../lib/session/unread.ts";
 import { openDatabase } from "../lib/store/database.ts";
-import { Session } from "../lib/store/sessions.ts";
+import { Draft } from "../lib/session/session.ts";
 import { namesIn } from "../lib/system/files.ts";
 import { processEnvironment } from "../lib/system/paths.ts";
 import { locate } from "../lib/system/project.ts";
@@ -35,13 +35,13 @@ const total = { sessions: 0, rules: 0, calls: 0, stopped: 0, unparsed: 0 };
 for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
   // Never saved, so that no session's learnings reach the next.
   using db = openDatabase(home, "read");
-  const session = new Session(db, name);
+  const session = new Draft(db, name);
   let unwritten = "";
   Deno.writeTextFileSync(transcript, "");
   total.sessions++;
   for (const line of Deno.readTextFileSync(`${folder}/${name}`).split("\n")) {
     const row = object(tryParse(line)), cwd = string(row.cwd);
-    session.about.root ||= cwd;
+    if (!session.about.root) session.patch(ABOUT, { root: cwd });
     for (const { name: tool_name, input: tool_input } of objects(object(row.message).content)) {
       const event = claude.parse({ tool_name, tool_input }, "PreToolUse", processEnvironment);
       if (event?.kind !== "tool") continue;
@@ -49,9 +49,10 @@ for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
       unwritten = "";
       const now = Date.now(), place = { ...locate(home), root: session.about.root };
       catchUp(session, readUnread(claude, transcript, session)!, now);
+      hear(session);
       total.calls++;
       try {
-        const [found] = breachesOf({ db, scope: "p1", session, now }, event.call, cwd, place, home);
+        const [found] = breachesOf({ scope: "p1", session, now }, event.call, cwd, place, home);
         if (!found) continue;
         total.stopped++;
         const [said, latest, call] = [found.guard.quote, session.rows(MESSAGES).at(-1)!.text, found.how];
@@ -67,7 +68,7 @@ for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
     }
     unwritten += `${line}\n`;
   }
-  total.rules += rulesHeard(session).length;
+  total.rules += session.row(STANDING).rules.flatMap(({ guards }) => guards).length;
 }
 Deno.removeSync(home, { recursive: true });
 console.log(total);

@@ -3,8 +3,7 @@ import { ABOUT, PROGRESS } from "../store/tables.ts";
 import { type Backlog, backlogOf } from "../background/backlog.ts";
 import { distilOnRoute, type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
-import { chosenHosts, hostOption } from "../cli/hosts.ts";
-import { skippedLine } from "../cli/skipped.ts";
+import { chosenHosts, hostOption } from "../cli/options.ts";
 import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -17,6 +16,7 @@ import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
 import type { Skipped } from "../store/routes.ts";
 import { count } from "../text/strings.ts";
+import { shortId } from "../rules/handoff.ts";
 
 /** `holdfast learn` */
 export const learn: Command = {
@@ -65,7 +65,7 @@ export const learn: Command = {
     const failed = new Set<JobContext>();
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
-    // A past session that is skipped is not read in: what it taught would go along with the next call.
+    // A past session that may not be sent is not stored either, or its words would go out with the next model call.
     for (const backlog of sent) {
       const { context } = backlog;
       try {
@@ -146,4 +146,9 @@ async function* passes(
     if (pass.calls > 0) yield pass.learned;
     more = pass.more;
   }
+}
+
+/** A session for which no model call was made, and why. */
+export function skippedLine({ session, host, reason }: Skipped): string {
+  return `${shortId(session)} (${hostNamed(host).title}): ${reason}`;
 }

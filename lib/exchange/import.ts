@@ -1,6 +1,5 @@
-import { messageOf } from "../errors.ts";
-import { addFirmGuard } from "../guard/firm.ts";
-import { readLearnings } from "../guard/learnt.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { addFirmGuard, type FirmDraft, indexFirmGuards } from "../guard/firm.ts";
 import { vetted } from "../rules/learnings/remember.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
@@ -13,7 +12,6 @@ import {
   learningsByText,
   newLearning,
   saveLearning,
-  scopeSizes,
 } from "../store/learnings.ts";
 import { addOverride } from "../store/overrides.ts";
 import { absentProject, recordProject } from "../store/projects.ts";
@@ -50,6 +48,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
   const rows: Row[] = [];
   const scopeOf = scoper(db, destination);
   const cloneOf = (row: Row) => scopeOf(row) === destination.here ? destination.checkout : row.project ?? "";
+  const guards: (FirmDraft & { line: number })[] = [];
   for (const one of parsed) {
     try {
       if ("problem" in one) result.refused.push(one);
@@ -57,20 +56,29 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
       else {
         const { guard, id, created = now } = one.row;
         const where = { scope: scopeOf(one.row), checkout: cloneOf(one.row) };
-        const { added } = addFirmGuard(db, { ...guard, ...(id && { id }), ...where }, created);
-        if (added) result.guards = (result.guards ?? 0) + 1;
-        else result.skipped++;
+        guards.push({ ...guard, ...(id && { id }), ...where, created, line: one.line });
       }
     } catch (error) {
       result.refused.push({ line: one.line, problem: messageOf(error) });
     }
   }
+  const index = indexFirmGuards(db);
+  db.inBatches(guards, ({ line, ...draft }) => {
+    try {
+      if (addFirmGuard(db, draft, now, index).added) result.guards = (result.guards ?? 0) + 1;
+      else result.skipped++;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      result.refused.push({ line, problem: error.message });
+    }
+  });
+  result.refused.sort((a, b) => a.line - b.line);
   const added = new Map<string, Row>();
   const unsettled: Learning[] = [];
   const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
     const scope = scopeOf(row);
-    // Rows with a state come from an export, where two with one text were two learnings.
+    // A row with a state comes from an export, which may hold two learnings with the same text. Both are added.
     const known = row.state && learningsByText(db, row.text).find((old) => old.scope === scope && !added.has(old.id));
     if (known && row.id) ids.set(row.id, known.id);
     const learning = known ? undefined : addRow(db, row, scope, now);
@@ -82,14 +90,13 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     if (row.id) ids.set(row.id, id);
     if (scope !== GLOBAL && scope !== destination.here) result.elsewhere++;
   });
-  // An id that was taken has changed, so the links between rows are made last.
+  // A row gets a new id if its own is in use, so the links between rows are made once all ids are known.
   db.inBatches([...added].filter(([, row]) => row.successor || row.overriddenBy?.length), ([id, row]) => {
     const successor = ids.get(row.successor ?? "");
     if (successor && successor !== row.successor) saveLearning(db, { ...learningById(db, id)!, successor });
     for (const winner of row.overriddenBy ?? []) if (ids.has(winner)) addOverride(db, ids.get(winner)!, id);
   });
   settleImported(db, unsettled);
-  readLearnings(db, [...scopeSizes(db).keys()]);
   return { ...result, added: added.size };
 }
 

@@ -5,13 +5,13 @@ import { messageOf } from "../errors.ts";
 import { followFiles } from "../exchange/changes.ts";
 import { callerOf } from "../hosts/callers.ts";
 import type { EventKind, HookEvent, Host } from "../hosts/host.ts";
-import { HOOK_MS, LIMITS } from "../limits.ts";
+import { HOOK_MS } from "../limits.ts";
 import { decide, handlerOf } from "../router.ts";
 import { apply } from "../rules/apply.ts";
 import { Session } from "../session/session.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { type Database, openDatabase, StoreError } from "../store/database.ts";
-import { updateClones } from "../store/projects.ts";
+import { unresolvedClones, updateClones } from "../store/projects.ts";
 import { writeAll } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { dataFolder, type Environment } from "../system/paths.ts";
@@ -84,6 +84,7 @@ async function answer(request: Request): Promise<void> {
   const entered = enter({ db, host, env, event: request.event, now }, tryWriting);
   if (!entered) return;
   const event = { ...request.event, session: entered.id };
+  const leftOver = FOLLOWS_FILES.includes(event.kind) ? await follow(db, event, entered, home) : [];
   const state = { db, config, host, env, now, via: request.via, ...await load(db, { ...request, event }, entered, home) };
 
   // A tool call seldom has anything that must be stored, so it doesn't wait long for the lock.
@@ -102,9 +103,22 @@ async function answer(request: Request): Promise<void> {
   db.commit();
   if (!isLocked || !lines) return;
   for (const problem of problems) log(home, "error", "transcript", problem);
-  const due = [...new Set([...entered.jobs, ...jobs])];
+  const due = [...new Set([...entered.jobs, ...leftOver, ...jobs])];
   if (due.length > 0) startDetached(home, ["background", "--host", host.name, ...due]);
   db.leave();
+}
+
+/** Brings a project up to date with its other clones and its imported files. Returns the jobs that are left to the worker. */
+async function follow(db: Database, event: HookEvent, { place, scope }: Entered, home: string): Promise<string[]> {
+  try {
+    if (event.kind === "start" && !db.readOnly) updateClones(db, scope);
+    const isLeft = await followFiles(db, scope, place.root, true);
+    return [...unresolvedClones(db).length > 0 ? ["clones"] : [], ...isLeft ? [`follow:${place.root}`] : []];
+  } catch (error) {
+    // The block matters more than its being up to date.
+    log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
+    return [];
+  }
 }
 
 /** The part of the state that takes time to get, and so is got before the lock is taken. */
@@ -114,17 +128,11 @@ async function load(
   entered: Entered,
   home: string,
 ): Promise<Pick<State, "place" | "visited" | "unread" | "route" | "handle" | "closingLines">> {
-  const { event } = request, { place, visited, scope } = entered, session = new Session(db, event.session);
+  const { event } = request, { place, visited } = entered, session = new Session(db, event.session);
   const unread = entered.ownsTranscript ? unreadFor(request, session, home) : undefined;
-  try {
-    if (event.kind === "start" && !db.readOnly) updateClones(db, scope);
-    if (FOLLOWS_FILES.includes(event.kind)) await followFiles(db, scope, place.root, LIMITS.followBytes);
-  } catch (error) {
-    // The block matters more than its being up to date.
-    log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
-  }
-  const replies = [...unread?.entries ?? [], event].map((one) => "reply" in one ? one.reply : "type" in one && one.type === "reply" ? one.text : "");
-  const closing = replies.some((reply) => reply.includes("holdfast:")) ? await import("../rules/learnings/closing_lines.ts") : undefined;
+  const isAddressed = (event.kind === "turnEnd" && event.reply.includes("holdfast:")) ||
+    unread?.entries.some((entry) => entry.type === "reply" && entry.text.includes("holdfast:"));
+  const closing = isAddressed ? await import("../rules/learnings/closing_lines.ts") : undefined;
   const route = routeAt(request, session);
   return { place, visited, unread, route, handle: await handlerOf(event), closingLines: closing?.closingLines };
 }
