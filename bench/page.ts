@@ -1,8 +1,10 @@
 // Each view of the page with 100,000 learnings and 1,000 sessions, and `session search` over a 200 MB transcript.
-import { MESSAGES } from "../lib/session/messages.ts";
+import { changeSession } from "../lib/rules/apply.ts";
+import { append } from "../lib/session/messages.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { recordInjection } from "../lib/store/injections.ts";
-import { Session, updateSession } from "../lib/store/sessions.ts";
+import { ABOUT } from "../lib/store/tables.ts";
+import { Session } from "../lib/session/session.ts";
 import { servePage } from "../tests/support/page.ts";
 import { EXECUTABLE, ROOT, Sandbox } from "../tests/support/sandbox.ts";
 import { judged, learnings, median, peakMemory, printTable, prompt, timed } from "./measure.ts";
@@ -17,10 +19,10 @@ const ids: string[] = box.sql("SELECT id FROM learnings LIMIT 100").map(({ id })
   const { about } = new Session(db, "s1");
   db.transaction(() => {
     for (let i = 2; i <= 1_000; i++) {
-      updateSession(db, `s${i}`, (session) => {
-        Object.assign(session.about, about);
+      changeSession(db, `s${i}`, (session) => {
+        session.put(ABOUT, about);
         for (let place = 0; place < (i === 500 ? 300 : 20); place++) {
-          session.add(MESSAGES, { place, at: about.started, text: prompt(i + place) });
+          append(session, { place, at: about.started, text: prompt(i + place) });
         }
       });
       const injection = {

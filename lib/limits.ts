@@ -37,7 +37,12 @@ export const LIMITS = {
 } as const;
 
 /** What a hook's deadline is spent on at worst, with a margin left for starting and working. */
-export const HOOK_MS = { payload: LIMITS.hookMs * 0.35, transcript: LIMITS.hookMs * 0.2, lock: LIMITS.hookMs * 0.35, toolLock: LIMITS.hookMs * 0.05 };
+export const HOOK_MS = {
+  payload: LIMITS.hookMs * 0.35,
+  transcript: LIMITS.hookMs * 0.2,
+  lock: LIMITS.hookMs * 0.35,
+  toolLock: LIMITS.hookMs * 0.05,
+};
 
 /** Durations in milliseconds. */
 export const MINUTE = 60_000, HOUR = 60 * MINUTE, DAY = 24 * HOUR;

@@ -2,7 +2,7 @@
 import { isBackingOff, overBudget } from "./background/model/budget.ts";
 import { noteRoute } from "./background/model/route.ts";
 import { dueJobs } from "./background/schedule.ts";
-import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
+import { type At, type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
 import { hear, withdraw } from "./rules/hear.ts";
 import { obey } from "./rules/learnings/from_agent.ts";
@@ -48,7 +48,9 @@ export function decide(state: State, event: HookEvent): Decision {
   withdraw(session, withdrawn);
   hear(session);
   const problems = unread && isUnreadable(session, unread)
-    ? [`found no message of the user's in ${event.transcript}, which has turns; ${host.title} may have changed its format`]
+    ? [
+      `found no message of the user's in ${event.transcript}, which has turns; ${host.title} may have changed its format`,
+    ]
     : [];
   const call: HookCall = { ...state, event, session, project, entries };
 
@@ -73,7 +75,7 @@ export function decide(state: State, event: HookEvent): Decision {
   return { reply: { ...reply, notice }, effects: session.effects, problems, jobs };
 }
 
-function atTurnEnd({ event, session }: HookCall<"turnEnd">): typeof SILENCE {
+function atTurnEnd({ event, session }: At<"turnEnd">): typeof SILENCE {
   if (event.agent) return SILENCE;
   endTurn(session);
   if (event.reply) keepReply(session, event.reply);
@@ -104,7 +106,9 @@ function obeyAgent(call: HookCall): string[] {
 /** What the user has typed since the last hook: a prompt, or words in the midst of a turn that no hook brings. */
 function typedNow(call: HookCall): string[] {
   const { event, entries } = call;
-  const midTurn = entries.flatMap((entry) => entry.type === "said" && !opensTurn(entry) && !isReadAgain(call) ? entry.text : []);
+  const midTurn = entries.flatMap((entry) =>
+    entry.type === "said" && !opensTurn(entry) && !isReadAgain(call) ? entry.text : []
+  );
   return event.kind === "prompt" && !event.agent ? [...midTurn, event.text] : midTurn;
 }
 
@@ -133,7 +137,9 @@ function jobsAfter(call: HookCall): string[] {
 
 /** Every few turns, before a compaction and at the end, if there is something to learn and a call may be made. */
 function asksForDistiller({ db, config, event, host, session, now }: HookCall): boolean {
-  if (!["beforeCompaction", "end", "turnEnd"].includes(event.kind) || event.agent || !config["model.enabled"]) return false;
+  if (!["beforeCompaction", "end", "turnEnd"].includes(event.kind) || event.agent || !config["model.enabled"]) {
+    return false;
+  }
   const { promising, due, turns } = session.row(DISTILLATION);
   if (!(promising || due) || (event.kind === "turnEnd" && turns < config["learn.everyTurns"])) return false;
   session.patch(DISTILLATION, { due: true, promising: false, turns: 0 });

@@ -1,31 +1,30 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { frame } from "../lib/framer/frame.ts";
-import { MESSAGES } from "../lib/session/messages.ts";
-import { fitRecord } from "../lib/framer/record.ts";
+import { recordOf } from "../lib/framer/record.ts";
 import { piecesOf } from "../lib/language/prose.ts";
+import { MESSAGES } from "../lib/store/tables.ts";
 import { awkwardText, forAll } from "./support/arbitraries.ts";
 
+const asMessages = (some) => some.map((one, id) => ({ ...MESSAGES.blank, id, ...one }));
+const words = awkwardText.map((text) => `x${text}x`);
+const messages = fc.constant([0, 1, 2]);
 const contents = fc.record({
   learnings: fc.array(
     fc.record({ text: awkwardText, when: awkwardText, source: fc.constantFrom("own", "pool", "unverified") }),
     { size: "medium" },
   ),
   instructions: fc.array(
-    fc.record({ text: awkwardText, later: fc.array(awkwardText, { maxLength: 1 }), state: fc.constant("heard") }),
+    fc.record({ text: words, messages, later: fc.array(fc.record({ quote: words, messages }), { maxLength: 1 }) }),
   ),
   notes: fc.array(awkwardText),
-  messages: fc.array(
-    fc.record({
-      text: awkwardText.map((text) => `x${text}x`),
-      asked: awkwardText,
-      outcome: fc.constantFrom("", "answered"),
-    }),
+  messages: fc.array(fc.record({ text: words, asked: awkwardText, outcome: fc.constantFrom("", "answered") })).map(
+    asMessages,
   ),
-}).map(({ messages, ...rest }) => ({ ...rest, session: "s1", record: (room) => fit(messages, room) }));
+  session: fc.constant("s1"),
+});
 
-const fit = (messages, room) =>
-  fitRecord(messages.map((one) => ({ ...MESSAGES.blank, ...one })), room, { quotes: [], listed: [] });
+const fit = (some, room) => recordOf(asMessages(some), { elsewhere: [], unlisted: [], rulesOnly: false })(room, true);
 
 Deno.test("property: a block is bounded, well-formed and repeatable, and only our own tags read as tags", () =>
   forAll(contents, fc.integer({ min: 500, max: 20_000 }), (given, maxChars) => {

@@ -88,7 +88,9 @@ export async function learnWhatIsDue(context: JobContext): Promise<string> {
   // Another worker's environment may be the right one. Any other reason holds until the session starts again.
   const due = sessions.filter((one) => one.row(DISTILLATION).due && ["", ELSEWHERE].includes(one.row(ROUTES).skipped));
   const long = sessionsPartlyRead(db);
-  for (const one of sessions) if (due.includes(one) || one.row(PROGRESS).partial || long.includes(one.id)) readToEnd(db, one.id);
+  for (const one of sessions) {
+    if (due.includes(one) || one.row(PROGRESS).partial || long.includes(one.id)) readToEnd(db, one.id);
+  }
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0;
   let learned = 0;

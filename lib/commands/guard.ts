@@ -75,7 +75,10 @@ const test: Command = {
   async run({ args, options, env, home, report }) {
     using db = openDatabase(home, "read");
     const { config } = await loadConfig(home);
-    const guards = await previewCommand({ db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() }, args[0]!);
+    const guards = await previewCommand(
+      { db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() },
+      args[0]!,
+    );
     if (!config["guard.enabled"]) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
     const stopped = guards.length > 0;
     report({ stopped, guards: guards.map(record) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));

@@ -37,7 +37,10 @@ export const recall: Command = {
     const reasons = learnings.map((
       { id, text, chosen, why },
     ) => [chosen ? "in" : "out", id, `${clip(oneLine(text), 60)}\n${why}`]);
-    const instructions = (block?.instructions ?? []).map(({ text, later }) => ({ text, later: later.map(({ quote }) => quote) }));
+    const instructions = (block?.instructions ?? []).map(({ text, later }) => ({
+      text,
+      later: later.map(({ quote }) => quote),
+    }));
     report(
       prompt === undefined ? { block: text, learnings, instructions } : learnings,
       ...(text ? [text] : []),

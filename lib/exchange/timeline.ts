@@ -72,13 +72,17 @@ export const JUDGES: Record<Verdict["judge"], string> = {
 /** A session's timeline. */
 export function timelineOf(session: Session, now: number): Timeline {
   const { db, id, about: { host, checkout, started, updated, parent } } = session;
-  const standing = standingOf(session), messages = liveMessages(session, standing), instructions = instructionsIn(standing);
+  const standing = standingOf(session),
+    messages = liveMessages(session, standing),
+    instructions = instructionsIn(standing);
   const live = new Map(messages.map(({ id, text }) => [id, text]));
   const all = session.rows(MESSAGES);
   const current = inProgress(all);
   const places = new Map(all.map((message) => [message.id, message.place]));
   const shown = ({ id, message, judge, learning, quote }: Rule) => ({ id, text: quote, message, judge, learning });
-  const lifted = standing.rules.filter(({ state, quote }) => state === "lifted" && !instructions.some((one) => one.quote === quote));
+  const lifted = standing.rules.filter(({ state, quote }) =>
+    state === "lifted" && !instructions.some((one) => one.quote === quote)
+  );
   // A rule that was said here and is also saved has its guards as a learning.
   const guards = guardsInForce({ session, scope: session.about.scope, now })
     .filter(({ id, source }) => source === "message" || standing.rules.some((rule) => id.startsWith(`${rule.id}.`)));
@@ -109,9 +113,7 @@ export function timelineOf(session: Session, now: number): Timeline {
         summary
           ? [
             ...instructions.filter((one) => before(one.message)),
-            ...guards.filter(({ quote }) =>
-              messages.some(({ id, text }) => before(id) && text.includes(quote))
-            ),
+            ...guards.filter(({ quote }) => messages.some(({ id, text }) => before(id) && text.includes(quote))),
           ].map(({ quote }) => quote)
           : [],
       );

@@ -112,7 +112,12 @@ function droppedBy(messages: readonly Message[], { count, chars } = { count: 0, 
 }
 
 /** What is no longer restored, but comes back with the prompts that the host keeps. */
-function withdrawnAmongKept(session: Session, { dropped }: Standing, live: Message[], kept: Host["keptPrompts"]): string[] {
+function withdrawnAmongKept(
+  session: Session,
+  { dropped }: Standing,
+  live: Message[],
+  kept: Host["keptPrompts"],
+): string[] {
   const all = session.rows(MESSAGES), lost = new Set(droppedBy(all, kept));
   const carried = new Set(all.filter((message) => !lost.has(message)).map(({ id }) => id));
   const quotes = dropped.filter(({ message }) => carried.has(message)).map(({ quote }) => quote)
@@ -121,7 +126,13 @@ function withdrawnAmongKept(session: Session, { dropped }: Standing, live: Messa
   return [...new Set(quotes)].slice(-MOST_WITHDRAWN).map(withdrawal);
 }
 
-function candidatesFor(surroundings: Surroundings, purpose: Purpose, standing: Standing, instructions: Rule[], limit: number): Ranked[] {
+function candidatesFor(
+  surroundings: Surroundings,
+  purpose: Purpose,
+  standing: Standing,
+  instructions: Rule[],
+  limit: number,
+): Ranked[] {
   const { config, host, place, session, now } = surroundings;
   const index = indexOf(surroundings);
   if (index.size === 0) return [];

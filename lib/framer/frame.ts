@@ -158,12 +158,17 @@ export function frame<Learning extends Item>(
 
   for (const change of contents.changes ?? []) add("changes", change);
   // Instructions leave the record its share, or what it needs if that is less.
-  const others = messages.reduce((sum, { text }) => sum + text.length + 20, messages.length > 0 ? wrap("said", []).length : 0);
+  const others = messages.reduce(
+    (sum, { text }) => sum + text.length + 20,
+    messages.length > 0 ? wrap("said", []).length : 0,
+  );
   // The latest first: when not all fit, a later word is the one that counts.
   const instructions = contents.instructions.toReversed()
-    .filter((one) => add("instructions", instructionLine(one), Math.min(total * (1 - SHARE.instructions), others))).reverse();
+    .filter((one) => add("instructions", instructionLine(one), Math.min(total * (1 - SHARE.instructions), others)))
+    .reverse();
   const afterNotes = Math.max(room - Math.max(total * SHARE.notes, terse ? 0 : 500), 0);
-  const notes = (contents.notes ?? []).filter((note) => add("notes", asData(note.replaceAll("\n", " ")), afterNotes)).length;
+  const notes =
+    (contents.notes ?? []).filter((note) => add("notes", asData(note.replaceAll("\n", " ")), afterNotes)).length;
   if (messages.length > 0) addLearnings(Math.max(room - Math.min(total * SHARE.learnings, fillChars), 0));
 
   const unlisted = contents.instructions.filter((one) => !instructions.includes(one)).map(({ text }) => text);
@@ -191,9 +196,23 @@ export function frame<Learning extends Item>(
   const note = missing && id ? missingLine(missing) : "";
   if (note && !sections.has("said") && room >= wrap("said", []).length) sections.set("said", []);
   const body = (Object.keys(HEADINGS) as Section[]).filter((name) => sections.has(name))
-    .map((name) => wrap(name, sections.get(name)!, name === "said" ? (said.lines.some((line) => MARK.test(line)) ? marks : "") + note : "")).join("");
+    .map((name) =>
+      wrap(
+        name,
+        sections.get(name)!,
+        name === "said" ? (said.lines.some((line) => MARK.test(line)) ? marks : "") + note : "",
+      )
+    ).join("");
   const text = body ? head + body + CLOSE : saving && head.replace(INTRODUCTIONS[occasion], MEMORY) + CLOSE;
-  return { text, learnings: given, instructions, notes, messages: said.lines.length, missing, lacksWords: said.lacksWords };
+  return {
+    text,
+    learnings: given,
+    instructions,
+    notes,
+    messages: said.lines.length,
+    missing,
+    lacksWords: said.lacksWords,
+  };
 }
 
 /** What takes the place in the record of the words that are listed as instructions, or beside one. */

@@ -119,9 +119,13 @@ function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Ca
     channel === "answer" || !(isAcknowledgement(text) || (!asked && pointsBack(text)));
   const marks = Map.groupBy(elsewhere.flatMap((one) => one.messages.map((id) => ({ ...one, id }))), ({ id }) => id);
   const candidates = messages.filter((message) =>
-    message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") && (current.has(message) || saysSomething(message))
+    message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") &&
+    (current.has(message) || saysSomething(message))
   ).map((message) => {
-    const text = (marks.get(message.id) ?? []).reduce((text, { quote, mark }) => text.replaceAll(quote, mark), message.text);
+    const text = (marks.get(message.id) ?? []).reduce(
+      (text, { quote, mark }) => text.replaceAll(quote, mark),
+      message.text,
+    );
     return candidateOf({ ...message, text }, current.has(message), rulesOnly);
   });
   // An identical line says nothing new, and its last place is the one that counts.

@@ -9,7 +9,8 @@ import { clip, oneLine } from "../text/strings.ts";
 /** The most that is said of the rules that stand, of those that have ended, and of one rule. */
 const MOST_CHARS = { standing: 1_600, ended: 800, rule: 300 };
 
-const CARRY = "Not all of the user's messages can be restored after this summary. So carry over, word for word, every " +
+const CARRY =
+  "Not all of the user's messages can be restored after this summary. So carry over, word for word, every " +
   "other rule of theirs that still stands.";
 
 /** Which rules stand and which have ended; empty with nothing to say. `isCrowded`: the block will lack some messages. */
@@ -26,8 +27,16 @@ export function steering(session: Session, isCrowded: boolean): string {
   }
   const stillEnded = [...ended].filter(([said]) => !stand.has(said)).map(([, line]) => line);
   return [
-    ...listed("These rules of the user's stand. Keep them in the summary, word for word:", [...stand.values()], MOST_CHARS.standing),
-    ...listed("The user has lifted or dropped these. Don't give them as rules that hold:", stillEnded, MOST_CHARS.ended),
+    ...listed(
+      "These rules of the user's stand. Keep them in the summary, word for word:",
+      [...stand.values()],
+      MOST_CHARS.standing,
+    ),
+    ...listed(
+      "The user has lifted or dropped these. Don't give them as rules that hold:",
+      stillEnded,
+      MOST_CHARS.ended,
+    ),
     ...isCrowded ? [CARRY] : [],
   ].join("\n");
 }

@@ -49,12 +49,24 @@ const MOST_RESOLVED = 200;
  * The guards in force whose checks pass a test: the firm ones, then those of learnings, then those of the session's
  * messages. A rule that was said and is also saved counts once, as the learning.
  */
-export function guardsInForce({ session, scope, now }: Setting, isWanted: (check: Check) => boolean = () => true): Guard[] {
+export function guardsInForce(
+  { session, scope, now }: Setting,
+  isWanted: (check: Check) => boolean = () => true,
+): Guard[] {
   const { db } = session, { rules, permits, overruled } = standingOf(session);
   const firm = firmGuards(db, [scope, GLOBAL]).filter(({ rule }) => isWanted(rule))
-    .map(({ id, rule, why, created }): Guard => ({ id, check: rule, quote: why, source: "firm", at: created, allowed: [] }));
+    .map(({ id, rule, why, created }): Guard => ({
+      id,
+      check: rule,
+      quote: why,
+      source: "firm",
+      at: created,
+      allowed: [],
+    }));
   const saved = guardingLearnings(db, [scope, GLOBAL], now).flatMap(({ id, updated, guards }) =>
-    guards.filter(({ check }) => isWanted(check) && !overruled.some(({ learning }) => learning === id)).map((guard) => ({
+    guards.filter(({ check }) => isWanted(check) && !overruled.some(({ learning }) => learning === id)).map((
+      guard,
+    ) => ({
       ...{ ...guard, rule: id, source: "learning" as const, at: updated },
       ...eased(guard.check, permits.filter(({ at }) => at > updated)),
     }))
@@ -98,7 +110,9 @@ export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place:
   };
   return guardsInForce(setting, (check) => brokenParts(check).length > 0).flatMap((guard) => {
     const excused = new Set(guard.allowed.flatMap(brokenParts)), parts = brokenParts(guard.check);
-    const how = parts.map((part) => "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" "));
+    const how = parts.map((part) =>
+      "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" ")
+    );
     return parts.some((part) => !excused.has(part)) ? { guard, how: how.join("\n") } : [];
   }).reverse().sort((a, b) => +(b.guard.source === "firm") - +(a.guard.source === "firm"));
 }

@@ -22,16 +22,25 @@ export function guardsAt(db: Database, cwd: string, id = ""): Guard[] {
 }
 
 /** Removes the guard that an id, or a unique start of one, names: a firm one of any project, or one in force here. */
-export function removeGuard(db: Database, cwd: string, id: string, session = ""): Pick<Guard, "id" | "check" | "source"> {
+export function removeGuard(
+  db: Database,
+  cwd: string,
+  id: string,
+  session = "",
+): Pick<Guard, "id" | "check" | "source"> {
   const sessions = session ? [session] : recentSessions(db, cwd);
   // `guard list` also shows the guards of words that are only in the transcript so far.
   for (const one of sessions.slice(0, 1)) readToEnd(db, one);
   const firm = firmGuards(db).map(({ id, rule }) => ({ id, check: rule, source: "firm" as const }));
   const others = [...sessions, ""].flatMap((one) => guardsOf(heard(db, one), cwd));
   const all = new Map([...firm, ...others].map((guard) => [guard.id, guard]));
-  const [guard, ...rest] = all.has(id) ? [all.get(id)!] : [...all.values()].filter((one) => id && one.id.startsWith(id));
+  const [guard, ...rest] = all.has(id)
+    ? [all.get(id)!]
+    : [...all.values()].filter((one) => id && one.id.startsWith(id));
   if (!guard) throw new Error(`no guard has the id "${id}"; \`holdfast guard list\` shows the ids`);
-  if (rest.length > 0) throw new Error(`"${id}" starts several ids: ${[guard, ...rest].map((one) => one.id).join(", ")}`);
+  if (rest.length > 0) {
+    throw new Error(`"${id}" starts several ids: ${[guard, ...rest].map((one) => one.id).join(", ")}`);
+  }
   if (guard.source === "firm") deleteFirmGuard(db, guard.id);
   else setRemoved(db, guard.id, sessions, true, guard.source === "learning");
   return guard;

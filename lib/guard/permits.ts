@@ -36,7 +36,10 @@ export function liftsOf(rule: Rule, permits: Permit[]): { later: Permit[]; isLif
   const lasting = permits.filter((permit) => permit.lasting);
   const all = rule.guards.map((guard) => easedIn(rule, guard, lasting));
   const later = all.flatMap(({ endedBy, narrowedBy }) => endedBy ?? narrowedBy);
-  return { later: [...new Map(later.map((one) => [one.quote, one])).values()], isLifted: all.length > 0 && all.every(({ endedBy }) => endedBy) };
+  return {
+    later: [...new Map(later.map((one) => [one.quote, one])).values()],
+    isLifted: all.length > 0 && all.every(({ endedBy }) => endedBy),
+  };
 }
 
 /** "Push it" ends a ban on pushing, and is no leave to force-push. */
@@ -44,7 +47,9 @@ function effectOf(act: "allows" | "waives", allowed: CommandCheck | PathCheck, c
   if (allowed.kind === "path") {
     if (check.kind !== "path") return "";
     if (isUnder(check, allowed) && (!allowed.only || allowed.only === check.only)) return "ends";
-    return isUnder(allowed, check) || /[*{]/.test(allowed.glob + check.glob) || !allowed.glob.includes("/") ? "narrows" : "";
+    return isUnder(allowed, check) || /[*{]/.test(allowed.glob + check.glob) || !allowed.glob.includes("/")
+      ? "narrows"
+      : "";
   }
   if (check.kind === "first") {
     return act === "waives" && (isWithin(allowed, check.first) || isWithin(check.first, allowed)) ? "ends" : "";

@@ -32,13 +32,19 @@ export function stop({ session, record, event, root, now }: Attempt, all: Breach
   const turn = [event.agent, session.row(STANDING).last, latestCompaction(session.db, session.id)];
   const key = hash(JSON.stringify([turn, breaches.map(({ how }) => how)]));
   const repeated = once && wasStopped(session.db, record.id, key);
-  const call = withoutHidden(session, shown(event.call, all[0]!, root)), rule = describe(guard.check), quote = quoteOf(guard);
+  const call = withoutHidden(session, shown(event.call, all[0]!, root)),
+    rule = describe(guard.check),
+    quote = quoteOf(guard);
   const where = { session: record.id, agent: event.agent, scope: record.about.scope };
   session.also({ kind: "stop", key, stop: { at: now, ...where, guard: guard.id, rule, quote, call, repeated } });
 
   const because = quote ? `"${quote}"` : rule;
   if (repeated) {
-    return { context: "", notice: `holdfast: the agent tried ${call} again in spite of ${because}, and was not stopped`, once };
+    return {
+      context: "",
+      notice: `holdfast: the agent tried ${call} again in spite of ${because}, and was not stopped`,
+      once,
+    };
   }
   return {
     context: "",

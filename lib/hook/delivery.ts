@@ -7,7 +7,7 @@ import { isOnRecord, isOwed, onGoingOn, showsCompaction } from "../session/deliv
 import { latestMessages } from "../session/messages.ts";
 import { type Context, CONTEXTS } from "../store/tables.ts";
 import { count } from "../text/strings.ts";
-import { type HookCall, type Reply, SILENCE } from "./state.ts";
+import { type At, type HookCall, type Reply, SILENCE } from "./state.ts";
 
 const FOR_SUBAGENT: Purpose = { occasion: "subagent", forSubagent: true, withRecord: true };
 
@@ -67,7 +67,7 @@ export function atSubagent(call: HookCall): Reply {
 }
 
 /** What goes with one request, on a host that keeps no block. */
-export function atRequest(call: HookCall<"request">): Reply {
+export function atRequest(call: At<"request">): Reply {
   const { event } = call, { carried } = contextOf(call);
   // A request with no summary in a compacted session is a subagent's.
   const isSubagent = !event.compaction && carried?.compaction && carried.text !== null;
@@ -135,7 +135,12 @@ function startPurpose(call: HookCall, withRecord: boolean): Purpose {
 }
 
 function noticeOf({ messages, instructions, learnings, notes, missing }: Composed, session: string): string {
-  const counts = { message: messages, instruction: instructions.length, learning: learnings.length, "working note": notes };
+  const counts = {
+    message: messages,
+    instruction: instructions.length,
+    learning: learnings.length,
+    "working note": notes,
+  };
   const parts = Object.entries(counts).filter(([, n]) => n > 0).map(([noun, n]) => count(n, noun));
   const lacks = missing && `; ${missing} (\`holdfast session show ${shortId(session)}\` prints all)`;
   return parts.length > 0 ? `holdfast restored ${parts.join(", ")}${lacks}` : "";

@@ -48,7 +48,9 @@ export function enter(arrival: Arrival, tryWriting: TryWriting): Entered | undef
   if (offIn) {
     // A clone's own pause covers the records that are there, and a subagent's work is in no record anyway.
     if (current.id && !absence && current.about.checkout !== offIn && !event.agent) {
-      tryWriting(() => db.transaction(() => apply(db, leave(arrival, current.id, records.length > 0 ? "" : offIn).effects)));
+      tryWriting(() =>
+        db.transaction(() => apply(db, leave(arrival, current.id, records.length > 0 ? "" : offIn).effects))
+      );
     }
     return undefined;
   }

@@ -82,7 +82,8 @@ export function arrive(arrival: Arrival, id: string, place: Place, left?: Draft,
     if (!left) hideUnheard(session, unread.filter((entry) => !isOwn(entry)));
     // A compaction meanwhile has taken this record's words out of the conversation.
     const wasCompacted = left
-      ? left.pending.some(({ kind }) => kind === "boundary") || compactionsOf(db, left.id).some(({ at }) => at >= absence.since)
+      ? left.pending.some(({ kind }) => kind === "boundary") ||
+        compactionsOf(db, left.id).some(({ at }) => at >= absence.since)
       : unread.some(({ type, start }) => type === "boundary" && start >= absence.start);
     if (!isNew && wasCompacted) session.patch(CONTEXTS, { shows: "undelivered" }, "");
     if (!absence.heldBy) {

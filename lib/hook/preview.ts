@@ -40,10 +40,17 @@ export async function previewBlock(
   { prompt, compact = false }: { prompt?: string | undefined; compact?: boolean },
 ): Promise<{ block: Reply["block"]; learnings: Explained[] }> {
   const start = compact ? { kind: "compacted" as const } : { kind: "start" as const, source: "startup" };
-  const { block } = await replyTo(trial, prompt === undefined ? start : { kind: "prompt", text: prompt, channel: "prompt" });
+  const { block } = await replyTo(
+    trial,
+    prompt === undefined ? start : { kind: "prompt", text: prompt, channel: "prompt" },
+  );
   const chosen = new Set(block?.learnings.map(({ card }) => card.id));
-  const learnings = (block?.candidates ?? []).map(({ card: { id, text, when }, why, against = "no room left in the block" }) =>
-    chosen.has(id) ? { id, text, when, chosen: true, why } : { id, text, when, chosen: false, why: `${against}; ${why}` }
+  const learnings = (block?.candidates ?? []).map((
+    { card: { id, text, when }, why, against = "no room left in the block" },
+  ) =>
+    chosen.has(id)
+      ? { id, text, when, chosen: true, why }
+      : { id, text, when, chosen: false, why: `${against}; ${why}` }
   );
   return { block, learnings };
 }
@@ -55,7 +62,16 @@ export async function previewCommand(trial: Trial, command: string): Promise<Gua
 }
 
 async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening): Promise<Reply> {
-  const event = { name: "preview", label: "preview", session, agent: "", cwd, startedIn: "", transcript: "", ...happening };
+  const event = {
+    name: "preview",
+    label: "preview",
+    session,
+    agent: "",
+    cwd,
+    startedIn: "",
+    transcript: "",
+    ...happening,
+  };
   const stored = new Session(trial.db, session), place = placeOf(stored, { kind: "tool", cwd });
   if (isOff(trial.db, place.path)) return SILENCE;
   // A host that gets its block with each request gets the same one.

@@ -85,7 +85,15 @@ async function answer(request: Request): Promise<void> {
   if (!entered) return;
   const event = { ...request.event, session: entered.id };
   const leftOver = FOLLOWS_FILES.includes(event.kind) ? await follow(db, event, entered, home) : [];
-  const state = { db, config, host, env, now, via: request.via, ...await load(db, { ...request, event }, entered, home) };
+  const state = {
+    db,
+    config,
+    host,
+    env,
+    now,
+    via: request.via,
+    ...await load(db, { ...request, event }, entered, home),
+  };
 
   // A tool call seldom has anything that must be stored, so it doesn't wait long for the lock.
   const isLocked = event.kind === "tool" ? db.tryToBegin(HOOK_MS.toolLock) : tryWriting(() => db.begin());

@@ -2,7 +2,7 @@
 import type { Config } from "../config/settings.ts";
 import type { Composed, Surroundings } from "../framer/compose.ts";
 import type { Breach } from "../guard/in_force.ts";
-import type { Answer, EventKind, EventOf, Host } from "../hosts/host.ts";
+import type { Answer, EventKind, EventOf, HookEvent, Host } from "../hosts/host.ts";
 import type { AgentLine, Effect } from "../session/effects.ts";
 import type { Draft } from "../session/session.ts";
 import type { Dated, Unread } from "../session/unread.ts";
@@ -54,15 +54,18 @@ export interface Decision {
 }
 
 /** One event, with its session brought up to date. */
-export interface HookCall<Kind extends EventKind = EventKind> extends Surroundings, Omit<State, "handle"> {
-  event: EventOf<Kind>;
+export interface HookCall<Event = HookEvent> extends Surroundings, Omit<State, "handle"> {
+  event: Event;
   session: Draft;
   /** What was newly read of the transcript. */
   entries: Dated[];
 }
 
+/** A call with one kind of event. */
+export type At<Kind extends EventKind> = HookCall<EventOf<Kind>>;
+
 /** Answers one kind of event, and makes its changes to the call's draft. */
-export type Handler<Kind extends EventKind = EventKind> = (call: HookCall<Kind>) => Reply;
+export type Handler<Kind extends EventKind = EventKind> = (call: At<Kind>) => Reply;
 
 /** No answer. */
 export const SILENCE: Reply = { context: "", notice: "" };

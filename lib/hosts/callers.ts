@@ -44,7 +44,8 @@ const CALLERS: Record<string, Caller> = {
 
 /** The host that is named, or else the one that a payload shows, or else Claude Code. Nothing for another program. */
 export async function callerOf(payload: Json, named: string): Promise<Host | undefined> {
-  const names = Object.keys(CALLERS), name = named || (names.find((one) => CALLERS[one]!.recognises?.(payload)) ?? "claude");
+  const names = Object.keys(CALLERS),
+    name = named || (names.find((one) => CALLERS[one]!.recognises?.(payload)) ?? "claude");
   if (!names.includes(name)) throw new Error(`unknown host "${name}"; the hosts are ${names.join(", ")}`);
   return CALLERS[name]!.disowns?.(payload) ? undefined : await CALLERS[name]!.load();
 }

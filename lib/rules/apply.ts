@@ -4,7 +4,14 @@ import type { Effect } from "../session/effects.ts";
 import { withoutHidden } from "../session/hidden.ts";
 import { type Draft, Session } from "../session/session.ts";
 import { saveAbsence } from "../store/absences.ts";
-import { addCompaction, compactionWithKey, latestCompaction, refuseSummaries, setBlock, setSummary } from "../store/compactions.ts";
+import {
+  addCompaction,
+  compactionWithKey,
+  latestCompaction,
+  refuseSummaries,
+  setBlock,
+  setSummary,
+} from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { restoreGuardsOf } from "../store/guards.ts";
 import { clearHandoff } from "../store/handoffs.ts";

@@ -11,7 +11,11 @@ const JUDGES: Verdict["judge"][] = ["form", "model", "command"];
 export function fold(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
   const permits = opensTurn(message) ? before.permits.filter(({ lasting }) => lasting) : before.permits;
   const next = verdicts.toSorted((a, b) => JUDGES.indexOf(a.judge) - JUDGES.indexOf(b.judge) || a.id - b.id)
-    .reduce((standing, verdict) => withVerdict(standing, verdict, session), { ...before, permits, step: before.step + 1 });
+    .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
+      ...before,
+      permits,
+      step: before.step + 1,
+    });
   const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
   return {
     ...next,
@@ -43,12 +47,22 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
   });
   switch (ruling.act) {
     case "stands": {
-      const { rule, others } = ruleFor(standing, verdict, session), learning = ruling.learning || (judge === "command" ? "" : rule.learning);
+      const { rule, others } = ruleFor(standing, verdict, session),
+        learning = ruling.learning || (judge === "command" ? "" : rule.learning);
       // Keeping a rule holds it to its word again, whatever was allowed since.
       const guards = judge === "command" ? rule.guards.map((guard) => ({ ...guard, step })) : rule.guards;
       return {
         ...standing,
-        rules: [...others, { ...rule, id: learning || rule.id, quote, judge, at, isInstruction: true, learning, guards }],
+        rules: [...others, {
+          ...rule,
+          id: learning || rule.id,
+          quote,
+          judge,
+          at,
+          isInstruction: true,
+          learning,
+          guards,
+        }],
         dropped: undropped(standing, verdict),
         overruled: standing.overruled.filter((one) => one.learning !== learning),
       };
@@ -56,7 +70,10 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
     case "forbids": {
       const { rule, others } = ruleFor(standing, verdict, session), { check } = ruling;
       const guards = rule.guards.filter((guard) => markOf(guard.check) !== markOf(check));
-      return { ...standing, rules: [...others, { ...rule, guards: [...guards, { check, quote, step, removed: false }] }] };
+      return {
+        ...standing,
+        rules: [...others, { ...rule, guards: [...guards, { check, quote, step, removed: false }] }],
+      };
     }
     case "saved":
       return { ...standing, rules: changing((rule) => rule.learning ? {} : { id: ruling.learning }) };
@@ -68,7 +85,10 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
     case "lifted":
-      return { ...standing, rules: changing(({ state }) => state === "standing" ? { state: "lifted", judge, because } : {}) };
+      return {
+        ...standing,
+        rules: changing(({ state }) => state === "standing" ? { state: "lifted", judge, because } : {}),
+      };
     case "dropped": {
       const copies = standing.rules.filter((rule) => isAbout(rule, verdict))
         .flatMap((rule) => [...rule.earlier, rule.message].map((id) => ({ message: id, quote: rule.quote })));
@@ -84,7 +104,8 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
     case "guarded":
     case "unguarded": {
       const removed = ruling.act === "unguarded";
-      const marked = ({ guards }: Rule) => guards.map((one) => markOf(one.check) === ruling.mark ? { ...one, removed } : one);
+      const marked = ({ guards }: Rule) =>
+        guards.map((one) => markOf(one.check) === ruling.mark ? { ...one, removed } : one);
       return { ...standing, rules: changing((rule) => ({ guards: marked(rule) })) };
     }
     case "erased":

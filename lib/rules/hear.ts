@@ -62,7 +62,9 @@ export function give(session: Draft, verdicts: Omit<Verdict, "id">[]): void {
 export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
   const ids = new Set(messages.map(({ id }) => id));
   // What a message lifted stands again without it. A command only happened to come after it.
-  const own = session.rows(VERDICTS).filter((one) => ids.has(one.message) || (ids.has(one.since) && one.judge !== "command"));
+  const own = session.rows(VERDICTS).filter((one) =>
+    ids.has(one.message) || (ids.has(one.since) && one.judge !== "command")
+  );
   for (const verdict of own) session.put(VERDICTS, { ...verdict, quote: "", because: "", ruling: { act: "erased" } });
   refold(session);
   return own.flatMap(({ ruling }) => ruling.act === "stands" && ruling.learning ? ruling.learning : []);
@@ -78,7 +80,9 @@ export function withdraw(session: Draft, messages: Message[]): void {
   for (const learning of new Map([...said, ...distilled].map((one) => [one.id, one])).values()) {
     const { state, pinned, confirmed, quote } = learning;
     if (state !== "active" || pinned || confirmed > 0 || learning.session !== id) continue;
-    if (!session.rows(MESSAGES).some(({ text }) => text.includes(quote))) session.also({ kind: "unteach", learning: learning.id });
+    if (!session.rows(MESSAGES).some(({ text }) => text.includes(quote))) {
+      session.also({ kind: "unteach", learning: learning.id });
+    }
   }
 }
 
@@ -95,9 +99,13 @@ function verdictsOn(
   // The agent wrote a plan's title.
   if (message.channel === "plan") return [];
   // Text that was kept by command is an instruction already, and is no answer to anything.
-  const findings = readMessage(words, message.asked).filter(({ act }) => message.channel !== "kept" || act === "forbids");
+  const findings = readMessage(words, message.asked).filter(({ act }) =>
+    message.channel !== "kept" || act === "forbids"
+  );
   const isGiven = (verdict: NewVerdict) =>
-    given.some(({ quote, ruling }) => quote === verdict.quote && JSON.stringify(ruling) === JSON.stringify(verdict.ruling));
+    given.some(({ quote, ruling }) =>
+      quote === verdict.quote && JSON.stringify(ruling) === JSON.stringify(verdict.ruling)
+    );
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   return [
@@ -105,7 +113,9 @@ function verdictsOn(
     ...findings.flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
       if (finding.act !== "stands") return [{ quote, ruling } as NewVerdict];
-      return isJudged(finding) ? [] : [{ quote, ruling: { act: "stands", learning: teach(session, message, finding) } }];
+      return isJudged(finding)
+        ? []
+        : [{ quote, ruling: { act: "stands", learning: teach(session, message, finding) } }];
     }),
   ].filter((verdict) => !isGiven(verdict));
 }
@@ -115,7 +125,10 @@ function withoutErased(db: Database, { text, scope, at }: Message): string {
   if (!erasedSince(db, at)) return text;
   const forms = readMessage(text).filter((finding) => finding.act === "stands");
   const isErased = (words: string | undefined) => words && wasErased(db, words, scope, at);
-  return [...forms.filter(({ quote, lesson }) => isErased(quote) || isErased(lesson)).map(({ quote }) => quote), ...ownSentences(text).filter(isErased)]
+  return [
+    ...forms.filter(({ quote, lesson }) => isErased(quote) || isErased(lesson)).map(({ quote }) => quote),
+    ...ownSentences(text).filter(isErased),
+  ]
     .reduce((rest, words) => rest.replace(words, CUT), text);
 }
 
@@ -129,7 +142,13 @@ function endsOf(text: string): string {
 }
 
 /** "Use pnpm, not npm" ends an instruction to use npm, and keeps such a learning out of this session. */
-function contradicted(session: Draft, message: Message, words: string, findings: Finding[], { rules }: Standing): NewVerdict[] {
+function contradicted(
+  session: Draft,
+  message: Message,
+  words: string,
+  findings: Finding[],
+  { rules }: Standing,
+): NewVerdict[] {
   const sentences = ownSentences(words).slice(0, MOST_COMPARED.sentences);
   const lifted = rules.filter(({ state, isInstruction }) => state === "standing" && isInstruction)
     .slice(-MOST_COMPARED.instructions).flatMap((rule): NewVerdict[] => {
@@ -137,7 +156,9 @@ function contradicted(session: Draft, message: Message, words: string, findings:
       return because ? [{ message: rule.message, quote: rule.quote, ruling: { act: "lifted" }, because }] : [];
     });
   const lessons = findings.flatMap((finding) => finding.act === "stands" && finding.lesson ? finding.quote : []);
-  const overruled = [...new Set([...sentences.filter(isSwap), ...lessons])].slice(0, MOST_COMPARED.swaps).flatMap((quote) =>
+  const overruled = [...new Set([...sentences.filter(isSwap), ...lessons])].slice(0, MOST_COMPARED.swaps).flatMap((
+    quote,
+  ) =>
     related(session.db, quote, [message.scope, GLOBAL], 4)
       .filter(({ text, updated }) => updated <= message.at && supersedes(quote, text))
       .map(({ id }): NewVerdict => ({ quote, ruling: { act: "overrules", learning: id } }))
@@ -146,7 +167,11 @@ function contradicted(session: Draft, message: Message, words: string, findings:
 }
 
 /** Has words that are meant for good saved as a learning. Returns its id, or nothing if they are only for this session. */
-function teach(session: Draft, message: Message, { quote, lesson, everywhere }: Extract<Finding, { act: "stands" }>): string {
+function teach(
+  session: Draft,
+  message: Message,
+  { quote, lesson, everywhere }: Extract<Finding, { act: "stands" }>,
+): string {
   if (!lesson || lesson.length > LIMITS.learningChars) return "";
   const { db, about } = session, scope = everywhere ? GLOBAL : message.scope;
   // A fork's transcript holds copies of old messages, whose learnings may have been edited since.
@@ -154,7 +179,15 @@ function teach(session: Draft, message: Message, { quote, lesson, everywhere }: 
   const old = quoting.find((one) => one.created >= message.at - 60_000 && [message.scope, GLOBAL].includes(one.scope));
   if (old) return old.id;
 
-  const taught = { text: lesson, scope, kind: "preference", confidence: 0.9, origin: "said", session: session.id, quote } as const;
+  const taught = {
+    text: lesson,
+    scope,
+    kind: "preference",
+    confidence: 0.9,
+    origin: "said",
+    session: session.id,
+    quote,
+  } as const;
   const { isRefused, known } = weigh(db, taught, message.at);
   if (isRefused) return known?.id ?? "";
   const earlier = session.pending.flatMap((write) => write.kind === "teach" ? write.lesson : [])

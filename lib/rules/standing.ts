@@ -15,7 +15,8 @@ export const CUT = "[…]";
 export function standingOf(session: Session): Standing {
   const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
   const dropped = [...stored.dropped, ...outdated.flatMap(copiesOf)];
-  const holds = ({ message, quote }: Words) => !dropped.some((one) => one.message === message && one.quote.includes(quote));
+  const holds = ({ message, quote }: Words) =>
+    !dropped.some((one) => one.message === message && one.quote.includes(quote));
   // A rule that has ended in this session must not come back to it as a learning.
   const ended = stored.rules.filter((rule) => rule.state !== "standing" && !outdated.includes(rule))
     .map(({ id, message, quote }) => ({ learning: id, message, quote }));

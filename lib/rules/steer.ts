@@ -34,7 +34,9 @@ export function keep(session: Draft, typed: string, now: number): Words {
 /** The instruction, or else the message, that holds a text: each copy of it, if it was said more than once. */
 export function wordsHolding(session: Session, typed: string, droppedToo = false): Words[] {
   const pattern = patternOf(typed);
-  const standing = standingOf(session), messages = liveMessages(session, standing), instructions = instructionsIn(standing);
+  const standing = standingOf(session),
+    messages = liveMessages(session, standing),
+    instructions = instructionsIn(standing);
   const holders = (droppedToo ? session.rows(MESSAGES) : messages).filter(({ text }) => pattern.test(text));
   const originals = new Map(session.rows(MESSAGES).map(({ id, text }) => [id, text]));
   const found = holders.flatMap(({ id, text }): Words[] => {
@@ -53,7 +55,9 @@ export function wordsHolding(session: Session, typed: string, droppedToo = false
 export function steer(session: Draft, all: Words[], act: "stands" | "dropped" | "history", now: number): string[] {
   const { rules } = session.row(STANDING), outdated = outdatedRules(session, rules);
   const rulings = all.map((words): [Words, Ruling] => {
-    if (!words.quote || !session.rows(MESSAGES).some(({ id, text }) => id === words.message && text.includes(words.quote))) {
+    if (
+      !words.quote || !session.rows(MESSAGES).some(({ id, text }) => id === words.message && text.includes(words.quote))
+    ) {
       throw new Error("the session has no such words");
     }
     // Words whose learning has been forgotten or edited are the user's to keep all the same.
@@ -69,7 +73,18 @@ export function steer(session: Draft, all: Words[], act: "stands" | "dropped" | 
 /** Gives verdicts of the user's own, which count from now on. */
 export function command(session: Draft, rulings: [Words, Ruling][], at: number): void {
   const since = latestMessages(session).at(-1)!.id;
-  give(session, rulings.map(([{ message, quote }, ruling]) => ({ message, quote, ruling, judge: "command", since, because: "", at })));
+  give(
+    session,
+    rulings.map(([{ message, quote }, ruling]) => ({
+      message,
+      quote,
+      ruling,
+      judge: "command",
+      since,
+      because: "",
+      at,
+    })),
+  );
 }
 
 function patternOf(text: string): RegExp {

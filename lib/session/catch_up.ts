@@ -81,12 +81,19 @@ function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now
   const messages = before.map((message) => ({ ...message })), withdrawn: Message[] = [];
   /** The last message that the rows so far have shown. */
   let last = afresh ? undefined : messages[readSoFar(messages) - 1];
-  const merged = merge(session, messages, entries.filter((entry): entry is SaidEntry => entry.type === "said"), afresh, now);
+  const merged = merge(
+    session,
+    messages,
+    entries.filter((entry): entry is SaidEntry => entry.type === "said"),
+    afresh,
+    now,
+  );
   const added = [...merged.of].filter(([, message]) => merged.added.has(message));
   noteNew(session, added.map(([entry, message]) => ({ typed: entry.text, stored: message.text })));
 
   const soFar = () => last ? last.place - messages[0]!.place + 1 : 0;
-  const endTurn = (outcome: Message["outcome"]) => inProgress(messages, soFar()).forEach((one) => one.outcome = outcome);
+  const endTurn = (outcome: Message["outcome"]) =>
+    inProgress(messages, soFar()).forEach((one) => one.outcome = outcome);
   let reply = afresh ? "" : session.row(PROGRESS).reply;
   for (const [i, entry] of entries.entries()) {
     if (entry.type === "reply") reply = entry.text;
@@ -129,7 +136,12 @@ function reachesBack(session: Session, entries: Dated[]): boolean {
   if (latest.length < LATEST) return false;
   return entries.some(({ type }) => type === "rewound" || type === "branched") || said.some(({ copy }) => copy) ||
     (said.length > 0 && readSoFar(latest) === 0) ||
-    hasKeyBefore(session.db, session.id, said.flatMap(({ key, original }) => [key || [], original || []].flat()), latest[0]!.place);
+    hasKeyBefore(
+      session.db,
+      session.id,
+      said.flatMap(({ key, original }) => [key || [], original || []].flat()),
+      latest[0]!.place,
+    );
 }
 
 /** The messages that the user took back, or that turn out not to be theirs. The rows have shown the first `soFar`. */
@@ -141,7 +153,9 @@ function takenBack(
   if (entry.type === "foreign") {
     const unconfirmed = messages.filter(({ source, gone }) => !gone && (source === "hook" || source === "queue"));
     const text = unconfirmed.length > 0 ? storedForm(entry.text).text : "";
-    return unconfirmed.filter((one) => one.text === text || (one.text.length > 20 && text.includes(one.text))).slice(-1);
+    return unconfirmed.filter((one) => one.text === text || (one.text.length > 20 && text.includes(one.text))).slice(
+      -1,
+    );
   }
   const earlier = (entry.type === "rewound" ? messages.slice(0, soFar) : messages.filter(({ at }) => at < entry.at))
     .filter(({ channel }) => channel !== "kept");

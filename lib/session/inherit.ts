@@ -44,7 +44,11 @@ export function inheritAsFork(session: Draft, parent: Session, keys: string[]): 
     session.also({ kind: "refuseSummaries" });
   }
   const { shown, revision } = parent.row(CONTEXTS, ""), verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
-  session.patch(CONTEXTS, { shown: [...new Set([...session.row(CONTEXTS, "").shown, ...shown])], revision, verdict }, "");
+  session.patch(
+    CONTEXTS,
+    { shown: [...new Set([...session.row(CONTEXTS, "").shown, ...shown])], revision, verdict },
+    "",
+  );
 }
 
 /**

@@ -37,9 +37,7 @@ function isAnotherProject({ db, about: { root } }: Session, place: Place): boole
 export function join(session: Draft, host: Host, env: Environment, place: Place, now: number): Project {
   const { about } = session;
   const gone = about.checkout === place.path && !stat(place.path);
-  const project = gone
-    ? { ...place, scope: about.scope, remotes: [] }
-    : projectAt(session.db, place);
+  const project = gone ? { ...place, scope: about.scope, remotes: [] } : projectAt(session.db, place);
   const where = { root: place.root, checkout: place.path, scope: project.scope };
   session.patch(ABOUT, { host: host.name, profile: host.profile(env), ...where, started: about.started || now });
   return project;

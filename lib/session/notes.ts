@@ -98,7 +98,9 @@ function classify(command: string): { kind: Note["kind"]; decides: boolean } {
       .flatMap((step) => KINDS.find(({ pattern }) => pattern.test(step))?.kind ?? []);
   try {
     const kind = kindsIn(command).at(-1), { parts, isWhole } = decidingParts(command);
-    return kind ? { kind, decides: isWhole || parts.flatMap(kindsIn).includes(kind) } : { kind: "other", decides: isWhole };
+    return kind
+      ? { kind, decides: isWhole || parts.flatMap(kindsIn).includes(kind) }
+      : { kind: "other", decides: isWhole };
   } catch {
     return { kind: "other", decides: false };
   }

@@ -76,19 +76,19 @@ export class Draft extends Session {
   }
 
   /** Sets a row, in place of the one with its key. */
-  put<Row>(table: Table<Row>, row: Row): void {
+  put<Row>(table: Table<Row>, row: NoInfer<Row>): void {
     this.#change(table, table.key && row[table.key], row);
   }
 
   /** Changes some columns of the session's one row of a table, or of the row with a key. */
-  patch<Row>(table: Table<Row>, changes: Partial<Row>, key?: string): void {
+  patch<Row>(table: Table<Row>, changes: Partial<NoInfer<Row>>, key?: string): void {
     this.put(table, { ...this.row(table, key), ...changes });
   }
 
   /** Adds a row under the next id, and returns it. */
-  add<Row extends { id: number }>(table: Table<Row>, fields: Partial<Row>): Row {
+  add<Row extends { id: number }>(table: Table<Row>, fields: Partial<NoInfer<Row>>): Row {
     const held = this.held(table);
-    held.lastId = (held.lastId ?? highestId(this.db, table as Table<{ id: number }>, this.id)) + 1;
+    held.lastId = (held.lastId ?? highestId(this.db, table, this.id)) + 1;
     const row = { ...table.blank, ...fields, id: held.lastId };
     this.put(table, row);
     return row;

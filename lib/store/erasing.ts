@@ -55,7 +55,9 @@ export function rewriteSaved(db: Database, scope: Scope, rewrite: Rewrite): void
 export function clearSession(db: Database, id: string): void {
   for (const { name, erased = {} } of SESSION_TABLES) {
     if (erased === "deleted") db.run(`DELETE FROM ${name} WHERE session = ?`, id);
-    else for (const [column, value] of Object.entries(erased)) db.run(`UPDATE ${name} SET ${column} = ? WHERE session = ?`, value, id);
+    else {for (const [column, value] of Object.entries(erased)) {
+        db.run(`UPDATE ${name} SET ${column} = ? WHERE session = ?`, value, id);
+      }}
   }
 }
 
@@ -78,7 +80,10 @@ export function sessionsGiven(db: Database, learning: string): string[] {
 
 /** The sessions in which the user said a learning, each with their words. */
 export function teachersOf(db: Database, learning: string): { session: string; quote: string }[] {
-  return db.all("SELECT session, quote FROM verdicts WHERE ruling ->> 'act' = 'stands' AND ruling ->> 'learning' = ?", learning);
+  return db.all(
+    "SELECT session, quote FROM verdicts WHERE ruling ->> 'act' = 'stands' AND ruling ->> 'learning' = ?",
+    learning,
+  );
 }
 
 function rewriteColumns(...what: Parameters<typeof changesIn>): boolean {

@@ -105,7 +105,8 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     const untaught = old?.text === l.text && old.confirmed === l.confirmed && wasActive;
     const written = untaught ? old.written : (db.value<number>("SELECT max(written) FROM learnings") ?? 0) + 1;
     const paths = l.paths.join("\n");
-    const isWordedAlike = old?.text === l.text && old.quote === l.quote && old.origin === l.origin && old.paths === paths;
+    const isWordedAlike = old?.text === l.text && old.quote === l.quote && old.origin === l.origin &&
+      old.paths === paths;
     const found = isWordedAlike ? [] : guardsOfWords(l);
     const guards = isWordedAlike ? old.guards : found.length > 0 ? JSON.stringify(found) : "";
     // A statement that SQLite might have to undo makes the search index write out all that it holds.

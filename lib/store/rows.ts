@@ -1,6 +1,6 @@
 // Reading and writing whole rows of the tables in tables.ts.
 import type { Database } from "./database.ts";
-import type { Table } from "./tables.ts";
+import type { Declared, Table } from "./tables.ts";
 
 /** A session's rows of a table in order: all of them, or the last few. */
 export function selectRows<Row>(db: Database, table: Table<Row>, session: string, last = -1): Row[] {
@@ -19,7 +19,7 @@ export function selectRows<Row>(db: Database, table: Table<Row>, session: string
 }
 
 /** The highest `id` among a session's rows of a table; 0 if it has none. */
-export function highestId(db: Database, { name }: Table<{ id: number }>, session: string): number {
+export function highestId(db: Database, { name }: Declared, session: string): number {
   return db.value<number>(`SELECT max(id) FROM ${name} WHERE session = ?`, session) ?? 0;
 }
 

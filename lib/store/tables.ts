@@ -229,7 +229,17 @@ export interface Progress {
 /** One row for each session. */
 export const PROGRESS: Table<Progress> = {
   name: "readings",
-  blank: { transcript: "", cursor: 0, seam: "", partial: false, memo: {}, reply: "", calls: [], obeyed: [], health: "" },
+  blank: {
+    transcript: "",
+    cursor: 0,
+    seam: "",
+    partial: false,
+    memo: {},
+    reply: "",
+    calls: [],
+    obeyed: [],
+    health: "",
+  },
   repeats: ["reply"],
   erased: { reply: "", calls: "[]" },
 };

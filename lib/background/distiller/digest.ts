@@ -59,7 +59,9 @@ export function nextDigest(host: Host, session: Session): Digest {
 
 /** Notes that the distiller has read a digest. */
 export function markRead(session: Draft, { read, end }: Digest): void {
-  for (const message of session.rows(MESSAGES).filter(({ id }) => read.includes(id))) session.put(MESSAGES, { ...message, judged: true });
+  for (const message of session.rows(MESSAGES).filter(({ id }) => read.includes(id))) {
+    session.put(MESSAGES, { ...message, judged: true });
+  }
   session.patch(DISTILLATION, { cursor: end });
 }
 

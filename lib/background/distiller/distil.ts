@@ -36,7 +36,9 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
   const finish = (session: Draft) => {
     markRead(session, digest);
     // A hook may have asked again during the call, for messages that this pass didn't see.
-    session.patch(DISTILLATION, { due: digest.full || (session.row(DISTILLATION).due && session.rows(MESSAGES).length > known) });
+    session.patch(DISTILLATION, {
+      due: digest.full || (session.row(DISTILLATION).due && session.rows(MESSAGES).length > known),
+    });
   };
   if (!digest.promising) {
     changeSession(db, id, finish);
@@ -55,7 +57,10 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
     const lines = digest.lines.filter(({ message }) => !message || live.get(message.id) === message.text);
     const current = { ...digest, lines };
     // The rules come first, so that a lesson which rests on one takes its id and its guards.
-    give(session, [...verdictsIn(session, reply, current, standing), ...guardsProposed(session, reply.guards, current)]);
+    give(session, [
+      ...verdictsIn(session, reply, current, standing),
+      ...guardsProposed(session, reply.guards, current),
+    ]);
     const learned = reply.learnings.slice(0, LIMITS.lessonsPerReply)
       .flatMap((lesson) => takeLesson(session, lesson, current, stored) ?? []);
     finish(session);
@@ -124,7 +129,9 @@ function takeLesson(
 /** Makes a rule of the session and the learning that rests on some of its words one rule, with the guards of those words. */
 function saveAs(session: Draft, rule: Rule, { id, origin }: Learning, evidence: string): void {
   const { message, quote } = rule, guards = guardsWithin(rule, evidence);
-  if (origin === "distiller" && guards.length > 0 && guardsOfLearning(session.db, id).length === 0) saveGuards(session.db, id, guards);
+  if (origin === "distiller" && guards.length > 0 && guardsOfLearning(session.db, id).length === 0) {
+    saveGuards(session.db, id, guards);
+  }
   const ruling = { act: "saved", learning: id } as const;
   give(session, [{ message, quote, ruling, judge: "model", since: message, because: "", at: Date.now() }]);
 }
@@ -139,14 +146,25 @@ function verdictsIn(session: Draft, reply: Reply, digest: Digest, asked: Rule[])
     const because = found && sentencesAround(found.line.text, found.text);
     if (!rule || !lifting || !because || placeOf(lifting.id) <= placeOf(rule.message)) return [];
     if (rule.judge === "command" && rule.at > lifting.at) return [];
-    return { ...given, message: rule.message, quote: rule.quote, ruling: { act: "lifted" } as const, since: lifting.id, because };
+    return {
+      ...given,
+      message: rule.message,
+      quote: rule.quote,
+      ruling: { act: "lifted" } as const,
+      since: lifting.id,
+      because,
+    };
   });
   const instructions = reply.instructions.slice(0, LIMITS.instructionsPerMessage).flatMap((text) => {
-    const found = findQuote(digest, "user", text), message = found?.line.message!.id ?? 0;
+    const found = findQuote(digest, "user", text), message = found?.line.message?.id ?? 0;
     const quote = found && sentencesAround(found.line.message!.text, found.text);
     if (!quote || quote.length > LIMITS.learningChars) return [];
-    const isJudged = standing.rules.some((rule) => (rule.isInstruction || rule.state !== "standing") && isAbout(rule, { message, quote }));
-    return isJudged ? [] : { ...given, message, quote, ruling: { act: "stands", learning: "" } as const, since: message };
+    const isJudged = standing.rules.some((rule) =>
+      (rule.isInstruction || rule.state !== "standing") && isAbout(rule, { message, quote })
+    );
+    return isJudged
+      ? []
+      : { ...given, message, quote, ruling: { act: "stands", learning: "" } as const, since: message };
   });
   return [...lifts, ...instructions];
 }

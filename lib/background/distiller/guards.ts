@@ -19,7 +19,7 @@ import type { Reply } from "./prompt.ts";
 export function guardsProposed(session: Session, proposals: Reply["guards"], digest: Digest): Omit<Verdict, "id">[] {
   const seen = digest.lines.filter(({ who }) => who !== "output").map(({ text }) => text).join("\n");
   return proposals.slice(0, LIMITS.lessonsPerReply).flatMap((proposal) => {
-    const found = findQuote(digest, "user", proposal.quote), message = found?.line.message!.id ?? 0;
+    const found = findQuote(digest, "user", proposal.quote), message = found?.line.message?.id ?? 0;
     const quote = found && sentencesAround(found.line.message!.text, found.text);
     if (!quote || quote.length > LIMITS.quoteChars) return [];
     // What the reader made of the words has exceptions that a proposal would undo.
@@ -27,7 +27,15 @@ export function guardsProposed(session: Session, proposals: Reply["guards"], dig
       .some((rule) => isAbout(rule, { message, quote }) && rule.guards.some((guard) => quote.includes(guard.quote)));
     const check = !isGuarded && checkOf(proposal, seen, session.about.root);
     if (!check) return [];
-    return { message, quote, ruling: { act: "forbids", check }, judge: "model", since: message, because: "", at: Date.now() };
+    return {
+      message,
+      quote,
+      ruling: { act: "forbids", check },
+      judge: "model",
+      since: message,
+      because: "",
+      at: Date.now(),
+    };
   });
 }
 

@@ -5,7 +5,7 @@ import { describeSync, leavePool, sync as syncPool } from "../../pool/sync.ts";
 import { joinedPool, joinPool } from "../../pool/membership.ts";
 import { openDatabase } from "../../store/database.ts";
 import { count } from "../../text/strings.ts";
-import { markStarted } from "../../background/schedule.ts";
+import { markStarted } from "../../store/state.ts";
 
 const options = { project: { about: "As this project's own pool, beside any for all projects" } };
 

@@ -49,9 +49,7 @@ export const drop: Command = {
     report(
       { session, dropped: quote, learnings },
       `Dropped from session ${shortId(session)}: ${clip(oneLine(quote), 300)}`,
-      ...learnings.map((id) =>
-        `Other sessions still get it as a learning; \`holdfast forget ${id}\` ends that.`
-      ),
+      ...learnings.map((id) => `Other sessions still get it as a learning; \`holdfast forget ${id}\` ends that.`),
     );
   },
 };

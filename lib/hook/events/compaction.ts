@@ -5,10 +5,10 @@ import { isOnRecord, onAnnouncement, onBeginning, onSending, showsCompaction } f
 import { endTurn } from "../../session/messages.ts";
 import { ECHO } from "../../store/injections.ts";
 import { compactionPurpose, contextOf, keepBlock, logBlock, restore, update } from "../delivery.ts";
-import { type HookCall, type Reply, SILENCE } from "../state.ts";
+import { type At, type HookCall, type Reply, SILENCE } from "../state.ts";
 
 /** A compaction is about to begin. The answer is for the host's summariser, where that can be spoken to. */
-export function beforeCompaction(call: HookCall<"beforeCompaction">): Reply {
+export function beforeCompaction(call: At<"beforeCompaction">): Reply {
   const { event, session, host } = call;
   // A user who compacts by hand is not waiting for an answer.
   if (event.manual && !event.agent) endTurn(session);
@@ -26,7 +26,7 @@ export function atCompacted(call: HookCall): Reply {
 }
 
 /** The block, on the channel that may not reach the model: its learnings don't count as shown, and it stays owed. */
-export function afterCompaction(call: HookCall<"afterCompaction">): Reply {
+export function afterCompaction(call: At<"afterCompaction">): Reply {
   const { config, event, session } = call, before = contextOf(call), wasSent = before.phase === "sent";
   update(call, { ...onAnnouncement(before), ...(!wasSent && { shown: [], touched: [] }) });
   const mode = config["compact.postCompact"];

@@ -6,10 +6,10 @@ import { noteNew } from "../../session/catch_up.ts";
 import { addPrompt } from "../../session/messages.ts";
 import { MESSAGES, PROGRESS } from "../../store/tables.ts";
 import { contextOf, send, sendIfOwed, sendStart, update } from "../delivery.ts";
-import { type HookCall, type Reply, SILENCE } from "../state.ts";
+import { type At, type Reply, SILENCE } from "../state.ts";
 
 /** The user's words are recorded and read. The answer is a block that is owed, or else what this prompt calls for. */
-export function atPrompt(call: HookCall<"prompt">): Reply {
+export function atPrompt(call: At<"prompt">): Reply {
   const { config, event, session, unread, now } = call;
   // A subagent's prompt is its parent's words, and with no session id nothing would keep sessions apart.
   const message = event.text && session.id && !event.agent && addPrompt(session, event.text, event.channel, now);

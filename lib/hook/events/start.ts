@@ -10,10 +10,10 @@ import { someHoldsBlock } from "../../store/sessions.ts";
 import { MESSAGES } from "../../store/tables.ts";
 import { count } from "../../text/strings.ts";
 import { contextOf, sendStart, update } from "../delivery.ts";
-import { type HookCall, type Reply, SILENCE } from "../state.ts";
+import { type At, type HookCall, type Reply, SILENCE } from "../state.ts";
 
 /** A session begins, or is resumed, forked or cleared. */
-export function atStart(call: HookCall<"start">): Reply {
+export function atStart(call: At<"start">): Reply {
   const { db, event, session, unread, now } = call;
   const resumed = event.source === "resume" || event.source === "fork";
   // A host that keeps its id when it is cleared has still left all that was said behind.
@@ -38,8 +38,13 @@ function hintOfHandoff({ db, session, now }: HookCall): string {
   const last = session.id && latestMessages(session).length === 0 && sessionBefore(session);
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
   const earlier = heard(db, last.id);
-  const guards = guardsInForce({ session: earlier, scope: last.scope, now }).filter(({ source }) => source === "message");
-  const ids = [...instructionsIn(standingOf(earlier)).map(({ id }) => id), ...guards.map(({ id }) => id.split(".")[0]!)];
+  const guards = guardsInForce({ session: earlier, scope: last.scope, now }).filter(({ source }) =>
+    source === "message"
+  );
+  const ids = [
+    ...instructionsIn(standingOf(earlier)).map(({ id }) => id),
+    ...guards.map(({ id }) => id.split(".")[0]!),
+  ];
   // What became a learning comes along anyway.
   const left = new Set(ids.filter((id) => learningById(db, id)?.state !== "active")).size;
   if (left === 0) return "";

@@ -1,4 +1,4 @@
-import { markStarted } from "../../background/schedule.ts";
+import { markStarted } from "../../store/state.ts";
 import { messageOf } from "../../errors.ts";
 import { versionOf } from "../../hosts/find.ts";
 import type { HookSetup, Host, PluginSetup } from "../../hosts/host.ts";

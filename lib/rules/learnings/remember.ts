@@ -5,12 +5,12 @@ import { wasErased } from "../../store/erased.ts";
 import { guardsOfWords, saveGuards } from "../../store/guards.ts";
 import { LearningIndex } from "../../store/learning_index.ts";
 import {
-  type NewLearning,
   forgottenNear,
   insertLearning,
   type Learning,
   learningById,
   learningsByText,
+  type NewLearning,
   newLearning,
   saveLearning,
   scopeSizes,
@@ -51,14 +51,20 @@ export function vetted<Fields extends Pick<NewLearning, "text" | "when" | "keywo
 export type Taught = NewLearning & { checkout: string };
 
 /** Whether a lesson taught at time `at` would be refused, and the learning that says the same or that it is refused for. */
-export function weigh(db: Database, draft: NewLearning, at: number): { isRefused: boolean; known?: Learning | undefined } {
+export function weigh(
+  db: Database,
+  draft: NewLearning,
+  at: number,
+): { isRefused: boolean; known?: Learning | undefined } {
   const byHand = draft.origin === "user", same = learningsByText(db, draft.text);
   const known = same.find(({ scope }) => scope === draft.scope) ??
     same.find(({ scope, state }) => !byHand && scope === GLOBAL && state === "active");
   if (byHand) return { isRefused: false, known };
   // What the user says explicitly beats whatever they forgot before it. Only old words, read late, are refused.
   const since = draft.origin === "said" ? at : 0;
-  if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, draft.scope, since))) return { isRefused: true };
+  if ([draft.text, draft.quote].some((text) => text && wasErased(db, text, draft.scope, since))) {
+    return { isRefused: true };
+  }
   const like = draft.origin === "said" ? known : forgottenLike(db, draft);
   if (like?.state === "forgotten" && isAtOrAfter(like, since)) return { isRefused: true, known: like };
   // An old transcript read late must not bring back what the user has since replaced, and neither may an agent.

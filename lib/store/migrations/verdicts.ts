@@ -71,10 +71,15 @@ const MORE_VERDICTS = `
 export function verdicts(db: Database): void {
   db.exec(TABLES);
   // Schema 1 kept only single sentences. They stay out of the history where the transcript can give the whole messages.
-  const fragmented = "SELECT DISTINCT session, transcript FROM messages JOIN readings USING (session) WHERE source = 'fragment'";
+  const fragmented =
+    "SELECT DISTINCT session, transcript FROM messages JOIN readings USING (session) WHERE source = 'fragment'";
   for (const { session, transcript } of db.all<{ session: string; transcript: string }>(fragmented)) {
     const channel = stat(transcript) ? "kept" : "prompt";
-    db.run("UPDATE messages SET source = 'handed', channel = ? WHERE session = ? AND source = 'fragment'", channel, session);
+    db.run(
+      "UPDATE messages SET source = 'handed', channel = ? WHERE session = ? AND source = 'fragment'",
+      channel,
+      session,
+    );
   }
 
   const removed = db.all<{ id: string }>("SELECT id FROM removed_guards").map(({ id }) => id.split("."));
@@ -92,7 +97,9 @@ export function verdicts(db: Database): void {
   }
   db.exec(MORE_VERDICTS);
 
-  const unread = db.all<{ id: string; guards: string | null }>("SELECT id, guards FROM learnings WHERE guards IS NOT ''");
+  const unread = db.all<{ id: string; guards: string | null }>(
+    "SELECT id, guards FROM learnings WHERE guards IS NOT ''",
+  );
   for (const { id, guards } of unread) {
     const learning = learningById(db, id)!;
     const before: { rule: never; quote: string }[] = JSON.parse(guards ?? "[]");
