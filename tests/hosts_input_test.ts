@@ -4,18 +4,15 @@ import { loadConfig } from "../lib/config/load.ts";
 import { claude } from "../lib/hosts/claude/mod.ts";
 import { HOSTS } from "../lib/hosts/mod.ts";
 import { remember } from "../lib/rules/learnings/remember.ts";
-import * as calls from "../lib/guard/call.ts";
-import * as checks from "../lib/guard/check.ts";
-import * as prompt from "../lib/recall/prompt.ts";
 import { locate } from "../lib/system/project.ts";
-import { route } from "../lib/router.ts";
+import { decide, handlerOf } from "../lib/router.ts";
+import { apply, changeSession } from "../lib/rules/apply.ts";
 import { catchUp } from "../lib/session/catch_up.ts";
-import { contextOf } from "../lib/session/context.ts";
-import { join } from "../lib/session/join.ts";
-import { addPrompt, MESSAGES } from "../lib/session/messages.ts";
-import { Session } from "../lib/store/sessions.ts";
+import { addPrompt } from "../lib/session/messages.ts";
+import { Session } from "../lib/session/session.ts";
 import { readRows } from "../lib/session/transcript.ts";
-import { READING, readUnread } from "../lib/session/unread.ts";
+import { readUnread } from "../lib/session/unread.ts";
+import { MESSAGES, PROGRESS } from "../lib/store/tables.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { namesIn } from "../lib/system/files.ts";
 import { awkwardText, forAll, mutated } from "./support/arbitraries.ts";
@@ -29,37 +26,27 @@ function samples(kind, host) {
 
 for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 0)) {
   Deno.test(
-    `property: any ${host.name} payload over any transcript gets a valid reply or none`,
+    `property: any ${host.name} payload over any transcript gets a valid reply or none, with no write`,
     inScratch(async (folder) => {
       using db = openDatabase(folder, "hook");
       const { config } = await loadConfig(folder), place = locate(folder), transcript = `${folder}/transcript`;
       const env = { get: () => folder, os: "linux" };
       const telling = samples("transcripts", host).filter((row) => host.entries(row, {}).length > 0);
       remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user", checkout: "" }, 0);
-      await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), (payload, rows) => {
+      using frozen = openDatabase(folder, "read");
+      await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), async (payload, rows) => {
         const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""), env);
         if (!event) return;
         Deno.writeTextFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-        const session = new Session(db, "s"), project = join(session, host, env, place, 1);
-        const unread = readUnread({ ...host, transcripts: undefined }, transcript, session);
+        const unread = readUnread({ ...host, transcripts: undefined }, transcript, new Session(frozen, event.session));
         assert.equal(unread.reached.cursor, Deno.statSync(transcript).size);
-        catchUp(session, unread, 1);
-        const call = {
-          db,
-          config,
-          host,
-          place,
-          project,
-          session,
-          context: contextOf(session),
-          event,
-          now: 1,
-          userHome: folder,
-          remarks: [],
-        };
-        const outcome = route({ ...call, entries: unread.entries, prompt, tool: { ...calls, ...checks } });
-        if (!outcome.context) return;
-        const reply = host.reply(event, outcome, payload);
+        const state = { db: frozen, config, host, env, place, unread, now: 1, handle: await handlerOf(event) };
+        const { reply: answer, effects } = decide(state, event);
+        db.begin();
+        apply(db, effects);
+        db.rollBack();
+        if (!answer.context || event.kind === "beforeCompaction") return;
+        const reply = host.reply(event, answer, payload);
         assert.ok(
           reply.startsWith("<holdfast>") || JSON.stringify(
             reply.split("\n").map((line) => JSON.parse(line)),
@@ -101,15 +88,17 @@ Deno.test(
       hooked: fc.boolean(),
       read: fc.constantFrom("no", "onward", "afresh"),
     });
-    await forAll(fc.array(step), (steps) => {
-      const session = new Session(db, "s");
-      const read = () => catchUp(session, readUnread(claude, file, session), 1e6);
+    // Some sessions are longer than the end of the record, which is all that a hook reads of it.
+    await forAll(fc.array(step, { maxLength: 50, size: "max" }), (steps) => {
+      const change = (how) => changeSession(db, "s", how);
+      const read = () => change((session) => catchUp(session, readUnread(claude, file, session), 1e6));
+      db.begin();
       Deno.writeTextFileSync(file, "");
       for (const [i, { text, hooked, read: how }] of steps.entries()) {
-        if (how === "afresh") session.row(READING).seam = "changed";
+        if (how === "afresh") change((session) => session.patch(PROGRESS, { seam: "changed" }));
         // A hook reads the transcript before it takes its own prompt.
         if (how !== "no" || hooked) read();
-        if (hooked) addPrompt(session, text, "prompt", i);
+        if (hooked) change((session) => addPrompt(session, text, "prompt", i));
         const rows = [{ type: "user", uuid: `u${i}`, timestamp: new Date(i + 1), message: { content: text } }, {
           type: "system",
           subtype: "turn_duration",
@@ -117,10 +106,9 @@ Deno.test(
         Deno.writeTextFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(""), { append: true });
       }
       read();
-      assert.deepEqual(
-        session.rows(MESSAGES).map(({ text, key }) => text + key),
-        steps.map(({ text }, i) => `${text}u${i}`),
-      );
+      const record = new Session(db, "s").rows(MESSAGES).map(({ text, key, place }) => `${place}${text}${key}`);
+      db.rollBack();
+      assert.deepEqual(record, steps.map(({ text }, i) => `${i}${text}u${i}`));
     });
   }),
 );

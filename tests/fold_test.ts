@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { guardsInForce } from "../lib/guard/in_force.ts";
+import { changeSession } from "../lib/rules/apply.ts";
+import { hear, heard } from "../lib/rules/hear.ts";
+import { instructionsIn, liveMessages, standingOf } from "../lib/rules/standing.ts";
+import { steer } from "../lib/rules/steer.ts";
+import { append, refold } from "../lib/session/messages.ts";
+import { openDatabase } from "../lib/store/database.ts";
+import { MESSAGES, STANDING, VERDICTS } from "../lib/store/tables.ts";
+import { forAll } from "./support/arbitraries.ts";
+import { inScratch } from "./support/scratch.ts";
+
+const TEXTS = [
+  "Don't push.",
+  "From now on, don't push. Leave migrations/ alone.",
+  "ok, push it",
+  "You can push now.",
+  "From now on use npm.",
+  "Use pnpm, not npm.",
+  "scratch that",
+  "Fix the parser",
+];
+const said = fc.record({ text: fc.constantFrom(...TEXTS), channel: fc.constantFrom("prompt", "aside") });
+const commanded = fc.record({ act: fc.constantFrom("stands", "dropped", "history"), which: fc.nat() });
+
+/** Stores each step by itself, as hooks and commands do, and undoes it all after `look`. */
+function played(db, steps, look) {
+  db.begin();
+  try {
+    for (const { act, which, ...message } of [{ text: "Hello", channel: "prompt" }, ...steps]) {
+      changeSession(db, "s", (session) => {
+        const all = session.rows(MESSAGES), chosen = all[which % all.length];
+        if (act) steer(session, [{ message: chosen.id, quote: chosen.text }], act, 0);
+        else append(session, message);
+      });
+    }
+    look(heard(db, "s"));
+  } finally {
+    db.rollBack();
+  }
+}
+
+Deno.test(
+  "property: what stands is the same whether each message adds to it or it is folded from the start",
+  inScratch(async (folder) => {
+    using db = openDatabase(folder, "hook");
+    await forAll(fc.array(fc.oneof(said, said, commanded), { maxLength: 40, size: "max" }), (steps) =>
+      played(db, steps, (session) => {
+        const stored = session.row(STANDING), verdicts = session.rows(VERDICTS).length;
+        refold(session);
+        hear(session);
+        assert.deepEqual([session.row(STANDING), session.rows(VERDICTS).length], [stored, verdicts]);
+      }));
+  }),
+);
+
+Deno.test(
+  "property: a dropped message gives no guard, instruction or words, and undoing the drop brings its guards back",
+  inScratch(async (folder) => {
+    using db = openDatabase(folder, "hook");
+    await forAll(fc.array(said), fc.array(said), (before, after) =>
+      played(db, [...before, { text: "Never run `zig up`.", channel: "prompt" }, { text: "Go on" }, ...after], (session) => {
+        const isGuarded = () => guardsInForce({ session, scope: "p1", now: 0 }).some(({ quote }) => quote.includes("zig"));
+        const words = [{ message: before.length + 2, quote: "Never run `zig up`." }];
+        steer(session, words, "stands", 0);
+        steer(session, words, "dropped", 0);
+        const left = JSON.stringify([liveMessages(session), instructionsIn(standingOf(session))]);
+        assert.deepEqual([isGuarded(), left.includes("zig")], [false, false]);
+        steer(session, words, "history", 0);
+        assert.ok(isGuarded());
+      }));
+  }),
+);
