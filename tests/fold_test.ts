@@ -45,13 +45,16 @@ Deno.test(
   "property: what stands is the same whether each message adds to it or it is folded from the start",
   inScratch(async (folder) => {
     using db = openDatabase(folder, "hook");
-    await forAll(fc.array(fc.oneof(said, said, commanded), { maxLength: 40, size: "max" }), (steps) =>
-      played(db, steps, (session) => {
-        const stored = session.row(STANDING), verdicts = session.rows(VERDICTS).length;
-        refold(session);
-        hear(session);
-        assert.deepEqual([session.row(STANDING), session.rows(VERDICTS).length], [stored, verdicts]);
-      }));
+    await forAll(
+      fc.array(fc.oneof(said, said, commanded), { maxLength: 40, size: "max" }),
+      (steps) =>
+        played(db, steps, (session) => {
+          const stored = session.row(STANDING), verdicts = session.rows(VERDICTS).length;
+          refold(session);
+          hear(session);
+          assert.deepEqual([session.row(STANDING), session.rows(VERDICTS).length], [stored, verdicts]);
+        }),
+    );
   }),
 );
 
@@ -59,16 +62,25 @@ Deno.test(
   "property: a dropped message gives no guard, instruction or words, and undoing the drop brings its guards back",
   inScratch(async (folder) => {
     using db = openDatabase(folder, "hook");
-    await forAll(fc.array(said), fc.array(said), (before, after) =>
-      played(db, [...before, { text: "Never run `zig up`.", channel: "prompt" }, { text: "Go on" }, ...after], (session) => {
-        const isGuarded = () => guardsInForce({ session, scope: "p1", now: 0 }).some(({ quote }) => quote.includes("zig"));
-        const words = [{ message: before.length + 2, quote: "Never run `zig up`." }];
-        steer(session, words, "stands", 0);
-        steer(session, words, "dropped", 0);
-        const left = JSON.stringify([liveMessages(session), instructionsIn(standingOf(session))]);
-        assert.deepEqual([isGuarded(), left.includes("zig")], [false, false]);
-        steer(session, words, "history", 0);
-        assert.ok(isGuarded());
-      }));
+    await forAll(
+      fc.array(said),
+      fc.array(said),
+      (before, after) =>
+        played(
+          db,
+          [...before, { text: "Never run `zig up`.", channel: "prompt" }, { text: "Go on" }, ...after],
+          (session) => {
+            const isGuarded = () =>
+              guardsInForce({ session, scope: "p1", now: 0 }).some(({ quote }) => quote.includes("zig"));
+            const words = [{ message: before.length + 2, quote: "Never run `zig up`." }];
+            steer(session, words, "stands", 0);
+            steer(session, words, "dropped", 0);
+            const left = JSON.stringify([liveMessages(session), instructionsIn(standingOf(session))]);
+            assert.deepEqual([isGuarded(), left.includes("zig")], [false, false]);
+            steer(session, words, "history", 0);
+            assert.ok(isGuarded());
+          },
+        ),
+    );
   }),
 );

@@ -41,7 +41,9 @@ Deno.test("every table of a session is declared, with its real columns, so that 
   using db = openDatabase("/nowhere", "read");
   const columns = db.all("SELECT t.name AS 'table', c.name FROM pragma_table_list t, pragma_table_info(t.name) c");
   // Learnings outlast their session, and the log of blocks has its own expiry and no words.
-  const tables = columns.filter(({ table, name }) => name === "session" && !["learnings", "injections"].includes(table));
+  const tables = columns.filter(({ table, name }) =>
+    name === "session" && !["learnings", "injections"].includes(table)
+  );
   assert.deepEqual(SESSION_TABLES.map(({ name }) => name).sort(), tables.map(({ table }) => table).sort());
   for (const { name, blank, said = [], repeats = [], erased } of SESSION_TABLES) {
     const real = columns.filter(({ table }) => table === name).map((column) => column.name);

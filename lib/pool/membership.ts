@@ -30,8 +30,7 @@ export interface Membership {
 
 /** The pools that the user has joined. */
 export function memberships(db: Database): Membership[] {
-  // The first release kept one pool, as an object.
-  return [readState<Membership[]>(db, "pool") ?? []].flat().map((pool) => ({ ...pool, project: pool.project ?? "" }));
+  return readState(db, "pool") ?? [];
 }
 
 /** The pool for a project with these remotes: its own, else the one for every project. */

@@ -91,11 +91,6 @@ export class Database implements Disposable {
     return this;
   }
 
-  /** Whether the write lock is held, so that a write can't have to wait. */
-  get isWriting(): boolean {
-    return this.#inTransaction;
-  }
-
   /** Takes the write lock, until `commit` or `rollBack`. Returns true, or throws. */
   begin(): true {
     if (this.#readOnly) throw new StoreError("read-only", this.file);

@@ -210,16 +210,6 @@ export function learningsQuoting(db: Database, quote: string): Learning[] {
   return select(db, "quote = ? AND quote != ''", quote);
 }
 
-/** The active learnings of some scopes that were written last, the latest first. */
-export function newestLearnings(db: Database, scopes: Scope[], limit: number): Learning[] {
-  return select(
-    db,
-    "+scope IN (SELECT value FROM json_each(?)) AND +state = 'active' ORDER BY written DESC LIMIT ?",
-    JSON.stringify(scopes),
-    limit,
-  );
-}
-
 /** The last written of the learnings that pass some filters and hold every word of a query. An empty filter passes all. */
 export function browseLearnings(
   db: Database,

@@ -44,11 +44,7 @@ export function projectAt(db: Database, place: Place): Project {
  */
 export function recordProject(db: Database, place: Place, spellings?: string[]): Project {
   const known = knownAt(db, place.path);
-  if (!spellings && known && isCurrent(known, place)) {
-    // A row from before folders were noted gets its own when the lock is held anyway.
-    if (!known.folder && db.isWriting) db.run("UPDATE projects SET folder = ? WHERE n = ?", folderOf(place), known.n);
-    return projectOf(known);
-  }
+  if (!spellings && known && isCurrent(known, place)) return projectOf(known);
   return db.transaction(() => {
     const { project, row, old, gone, left, scopes } = sightingAt(db, place, spellings);
     writeState(db, `unresolved:${row.n}`, place.url && !spellings ? place.root : undefined);

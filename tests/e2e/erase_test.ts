@@ -1,6 +1,6 @@
 // Erased means that a search of the data folder's bytes finds nothing.
 import assert from "node:assert/strict";
-import { bash, ClaudeSession, fakeModel, rows, said } from "../support/claude_session.ts";
+import { bash, ClaudeSession, fakeModel, rows, said, section } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 const TEXTS = {
@@ -146,7 +146,7 @@ for (
     await box.ok(argsFor((await box.json(["list"]))[0].id));
     assert.deepEqual([await state(), await box.texts()], [before, []]);
     assert.doesNotMatch(await mine.compact(), /release/);
-    assert.deepEqual(said(await unread.compact()), [`remember: ${SENTENCE}`]);
+    assert.deepEqual(section(await unread.compact(), "instructions"), [`"remember: ${SENTENCE}"`]);
   });
 }
 
@@ -154,7 +154,9 @@ test("a session's erasure leaves another in its project, and the learning that b
   const [mine, theirs] = ["s1", "s2"].map((id) => new ClaudeSession(box, id));
   for (const session of [mine, theirs]) await session.turn(`remember: ${SENTENCE}`);
   await box.ok(["session", "erase", "s1"]);
-  assert.deepEqual([said(await theirs.compact()), await box.texts()], [[`remember: ${SENTENCE}`], [SENTENCE]]);
+  assert.deepEqual([section(await theirs.compact(), "instructions"), await box.texts()], [[`"remember: ${SENTENCE}"`], [
+    SENTENCE,
+  ]]);
   await box.ok(["session", "erase", "s2"]);
   assert.deepEqual(box.filesHolding("release branch"), []);
 });

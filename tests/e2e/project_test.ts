@@ -335,9 +335,6 @@ for (const anew of [true, false]) {
   test(`a template's clone keeps what it taught when its .git is ${anew ? "begun again" : "removed"}`, async (box) => {
     const a = await box.repository("a", STARTER);
     await box.ok(["add", "Acme pays monthly"], { cwd: a });
-    // As a store of 0.2.0 has it, until holdfast runs there again.
-    box.sql("UPDATE projects SET folder = ''");
-    await box.hook("SessionStart:startup", { cwd: a });
     Deno.removeSync(`${a}/.git`, { recursive: true });
     if (anew) await beginAgain(box, a, "https://example.com/acme/app");
     const b = await box.repository("b", STARTER);

@@ -344,7 +344,7 @@ test("a session in progress in format 1 goes on, with each instruction once and 
   );
   await session.say("Now the tests");
   const block = await session.compact();
-  assert.deepEqual(said(block), [...typed, "Now the tests"]);
+  assert.deepEqual(said(block), [typed[0], "[instruction 2]", typed[2], "Now the tests"]);
   assert.deepEqual(section(block, "instructions"), ['"remember: the api lives in services/"', '"wrap at 100"']);
   assert.equal(box.sql("SELECT * FROM learnings WHERE text LIKE '%api lives%'").length, 1);
 });

@@ -4,6 +4,7 @@ import { CLONES } from "./clones.ts";
 import { FIRST } from "./first.ts";
 import { GUARDS } from "./guards.ts";
 import { LEARNING_REACH } from "./learning_reach.ts";
+import { oldShapes } from "./old_shapes.ts";
 import { PARTING } from "./parting.ts";
 import { POOLS } from "./pools.ts";
 import { ROUTES } from "./routes.ts";
@@ -32,4 +33,5 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   BOUNDARIES,
   PARTING,
   verdicts,
+  oldShapes,
 ];
