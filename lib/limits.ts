@@ -10,6 +10,7 @@ export const LIMITS = {
   blockChars: 9_500,
   unverifiedPerBlock: 3,
   instructionsPerMessage: 100,
+  readAtOnceChars: 6_000,
   messageChars: 200_000,
   summaryChars: 60_000,
   handoffDays: 1,

@@ -1,7 +1,6 @@
 // The record as the lines of a block: whole if it fits, and otherwise without what is least like a rule.
-import { pointsBack } from "../language/asked.ts";
 import { type Piece, piecesOf, withoutListMark } from "../language/prose.ts";
-import { isAcknowledgement, RULE_LIKE, weightOf } from "../language/weight.ts";
+import { RULE_LIKE, SHORT_CHARS, weightOf } from "../language/weight.ts";
 import { CUT } from "../rules/standing.ts";
 import { inProgress } from "../session/messages.ts";
 import type { Message } from "../store/tables.ts";
@@ -39,6 +38,8 @@ interface Candidate {
   label: string;
   tail: string;
   current: boolean;
+  /** The stored weight, if its words are all here. */
+  weight?: number;
 }
 
 /** A part of a message that is kept or left out as one. */
@@ -56,8 +57,6 @@ interface Part {
   kept?: boolean;
 }
 
-/** A message up to this long is kept or left out whole, so that "just this once" stays with what it limits. */
-const WHOLE_CHARS = 240;
 /** How much of a message's pasted and quoted text is given. */
 const PASTE_CHARS = 320;
 /** How much of the message in progress comes before everything else. */
@@ -115,18 +114,17 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
 /** The messages that say something which the block doesn't say already, each once. */
 function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Candidate[] {
   const current = new Set(rulesOnly ? [] : inProgress(messages));
-  const saysSomething = ({ channel, text, asked }: Message) =>
-    channel === "answer" || !(isAcknowledgement(text) || (!asked && pointsBack(text)));
   const marks = Map.groupBy(elsewhere.flatMap((one) => one.messages.map((id) => ({ ...one, id }))), ({ id }) => id);
   const candidates = messages.filter((message) =>
     message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") &&
-    (current.has(message) || saysSomething(message))
+    (current.has(message) || message.channel === "answer" || message.weight !== null)
   ).map((message) => {
     const text = (marks.get(message.id) ?? []).reduce(
       (text, { quote, mark }) => text.replaceAll(quote, mark),
       message.text,
     );
-    return candidateOf({ ...message, text }, current.has(message), rulesOnly);
+    const candidate = candidateOf({ ...message, text }, current.has(message), rulesOnly);
+    return text === message.text && !text.includes(CUT) ? { ...candidate, weight: message.weight ?? 0 } : candidate;
   });
   // An identical line says nothing new, and its last place is the one that counts.
   const last = new Map(candidates.map((one) => [one.message.text + one.tail, one]));
@@ -166,13 +164,13 @@ function partsOf(of: Candidate, { elsewhere, unlisted, rulesOnly }: Beside, isFi
   const { text, channel } = of.message;
   // A third of real instructions are typed mid-turn or as a rejection.
   const bonus = channel === "rejection" ? 2 : channel === "aside" || channel === "answer" ? 1 : isFirst ? 0.5 : 0;
-  const weigh = (words: string) =>
+  const weigh = (words: string, known?: number) =>
     isOnlyMarks(withoutListMark(words), elsewhere)
       ? 0
-      : weightOf(words) + bonus + (unlisted.some((quote) => words.includes(quote)) ? 5 : 0);
-  const isShort = text.length <= WHOLE_CHARS && !(rulesOnly && /[.!?\n]\s/.test(text));
+      : (known ?? weightOf(words)) + bonus + (unlisted.some((quote) => words.includes(quote)) ? 5 : 0);
+  const isShort = text.length <= SHORT_CHARS && !(rulesOnly && /[.!?\n]\s/.test(text));
   if (isShort && !(text.includes("\n") && piecesOf(text).some(({ kind }) => kind === "pasted"))) {
-    return [{ of, start: 0, end: text.length, weight: of.current ? FIRST : weigh(text), needs: [] }];
+    return [{ of, start: 0, end: text.length, weight: of.current ? FIRST : weigh(text, of.weight), needs: [] }];
   }
 
   const parts: Part[] = [];

@@ -50,22 +50,31 @@ interface Slot {
   optional: boolean;
 }
 
-/** Each list that has been used, without its apostrophes, and the phrases in it that a key may start. */
+/** Each list that has been used: its phrases without apostrophes, and those that start with each key that was asked for. */
 const indexes = new Map<Phrases, { written: string; byKey: Map<string, Slot[][]> }>();
 
 /** Parses only the phrases that hold the key, since most of a list is never needed in one hook. */
 function phrasesStarting(phrases: Phrases, key: string): Slot[][] {
-  if (!indexes.has(phrases)) indexes.set(phrases, { written: phrases.replaceAll("'", ""), byKey: new Map() });
-  const { written, byKey } = indexes.get(phrases)!;
-  if (byKey.has(key)) return byKey.get(key)!;
+  let index = indexes.get(phrases);
+  if (!index) indexes.set(phrases, index = { written: phrases.replaceAll("'", ""), byKey: new Map() });
+  let found = index.byKey.get(key);
+  if (found) return found;
   // "Using" may come from "use~", and "running" from "run~".
   const isInflected = key.endsWith("ing") || key.endsWith("ed") || key.endsWith("s");
   const stem = isInflected ? key.slice(0, Math.max(key.length - 4, 2)) : key;
-  if (!written.includes(stem)) return [];
-  const found = written.split(/,\s+/).filter((phrase) => phrase.includes(stem))
-    .map((phrase) => phrase.split(WORD_BREAK).map(slotOf));
-  byKey.set(key, found);
+  found = phrasesWith(index.written, stem).map((phrase) => phrase.split(WORD_BREAK).map(slotOf))
+    .filter((slots) => slots.find(({ keys, optional }) => !optional || keys.includes(key))?.keys.includes(key));
+  index.byKey.set(key, found);
   return found;
+}
+
+/** The phrases of a list in which a word begins with some letters. */
+function phrasesWith(written: string, start: string): string[] {
+  for (let at = written.indexOf(start); at >= 0; at = written.indexOf(start, at + 1)) {
+    const before = written[at - 1] ?? " ";
+    if (before < "a" || before > "z") return written.split(/,\s+/).filter((phrase) => phrase.includes(start));
+  }
+  return [];
 }
 
 function slotOf(written: string): Slot {

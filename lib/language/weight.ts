@@ -1,4 +1,5 @@
 // How much a sentence reads like a rule. This only decides what is shortened first when room runs out.
+import { pointsBack } from "./asked.ts";
 import * as words from "./lexicon.ts";
 import { scan, type Scanner } from "./scanner.ts";
 
@@ -21,6 +22,15 @@ const FOREIGN =
 
 /** From this weight on, a sentence reads as a rule. */
 export const RULE_LIKE = 2;
+
+/** A message up to this long is weighed as one, and kept or left out whole, so that "just this once" stays with its rule. */
+export const SHORT_CHARS = 240;
+
+/** The weight of a short message, or null for small talk and for a reaction to something that is not on record. */
+export function weightOfMessage(text: string, asked: string): number | null {
+  if (text.length > SHORT_CHARS) return 0;
+  return isAcknowledgement(text) || (!asked && pointsBack(text)) ? null : weightOf(text);
+}
 
 /** Whether a message says no more than yes, thanks or carry on. */
 export function isAcknowledgement(message: string): boolean {

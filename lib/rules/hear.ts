@@ -2,6 +2,7 @@
 import { ownSentences } from "../language/prose.ts";
 import { type Finding, readMessage } from "../language/read.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";
+import { weightOfMessage } from "../language/weight.ts";
 import { LIMITS } from "../limits.ts";
 import { latestMessages, refold } from "../session/messages.ts";
 import { Draft } from "../session/session.ts";
@@ -18,7 +19,7 @@ import { CUT } from "./standing.ts";
 type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
 
 /** How much of each end of a long message a hook reads. */
-const END_CHARS = 3_000;
+const END_CHARS = 1_200;
 /** How many sentences of a new message are compared with how many of the latest instructions. */
 const MOST_COMPARED = { sentences: 40, instructions: 100, swaps: 5 };
 
@@ -95,7 +96,12 @@ function verdictsOn(
   given: Verdict[],
 ): NewVerdict[] {
   const text = withoutErased(session.db, message), words = extent === "whole" ? text : endsOf(text);
-  session.put(MESSAGES, { ...message, text, read: words === text ? "whole" : "ends" });
+  session.put(MESSAGES, {
+    ...message,
+    text,
+    read: words === text ? "whole" : "ends",
+    weight: weightOfMessage(text, message.asked),
+  });
   // The agent wrote a plan's title.
   if (message.channel === "plan") return [];
   // Text that was kept by command is an instruction already, and is no answer to anything.
@@ -134,7 +140,7 @@ function withoutErased(db: Database, { text, scope, at }: Message): string {
 
 /** The whole lines or sentences at the two ends of a long text. A fence that opens or closes between them still does. */
 function endsOf(text: string): string {
-  if (text.length <= 3 * END_CHARS) return text;
+  if (text.length <= LIMITS.readAtOnceChars) return text;
   const head = /^[^]*(?:\n|[.!?] )/.exec(text.slice(0, END_CHARS))?.[0] ?? "";
   const tail = /(?:\n|[.!?] )([^]*)/.exec(text.slice(-END_CHARS))?.[1] ?? "";
   const fences = text.slice(head.length, text.length - tail.length).match(/^\s*```/gm)?.length ?? 0;

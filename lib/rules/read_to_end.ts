@@ -3,21 +3,26 @@ import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { catchUp } from "../session/catch_up.ts";
 import { refold } from "../session/messages.ts";
-import { type Draft, Session } from "../session/session.ts";
+import { Draft, type Session } from "../session/session.ts";
 import { readUnread, type Unread } from "../session/unread.ts";
 import { lastingAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import { MESSAGES, PROGRESS } from "../store/tables.ts";
-import { changeSession } from "./apply.ts";
+import { apply, changeSession } from "./apply.ts";
 import { hear, withdraw } from "./hear.ts";
 
 /** Stores what a session's transcript has that its record lacks. Needs no model. */
 export function readToEnd(db: Database, id: string): void {
-  // A hook may get in between the reading and the lock.
-  for (let tries = 0; tries < 3; tries++) {
-    const unread = unreadOf(new Session(db, id));
-    if (changeSession(db, id, (session) => takeAll(session, unread))) return;
+  // Reading takes time, so it is first tried without the lock, and counts if nobody has written meanwhile.
+  for (let tries = 0; tries < 4; tries++) {
+    const version = db.version, session = new Draft(db, id), unread = unreadOf(session);
+    if (tries < 2) takeAll(session, unread);
+    const isDone = db.transaction(() => {
+      if (tries >= 2) return changeSession(db, id, (locked) => takeAll(locked, unread));
+      return db.version === version && Boolean(apply(db, session.effects));
+    });
+    if (isDone) return;
   }
 }
 

@@ -1,7 +1,7 @@
 // How hidden words are known again in the agent's text without being stored. A key is what two ways of writing a thing
 // have in common, after a letter for its kind. What is stored is the key's mark: its length and a short hash.
 import { Specificity, specificity, technology } from "../text/vocabulary/specificity.ts";
-import { ERASED, replaceRuns, WORD, wordsIn } from "../text/eraser.ts";
+import { ERASED, replaceRuns, wordPattern, wordsIn } from "../text/eraser.ts";
 import { hash } from "../text/hash.ts";
 import { fold, identifierParts, terms } from "../text/terms.ts";
 
@@ -24,8 +24,6 @@ const HASHES = { number: 89, word: 16_381, phrase: 268_435_399 };
 /** More numbers of one length than this are a log or a table. With a number's mark each, they would hide all others. */
 const FEW_NUMBERS = 12;
 
-/** Words that punctuation joins, and numbers that a space does. */
-const JOINED = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d) (?=\d))[\p{L}\p{N}]+)+/gu;
 /** A long number in groups, such as a card's, apart from the date or the like that may follow it. */
 const GROUPED = /(?<!\d)\d{3,}(?:[ -]\d{3,})+/g;
 
@@ -43,9 +41,11 @@ export interface Hidden {
 /** The keys of the uncommon words and the codes of a text. With `exact`, no other form of a word has them. */
 export function wordKeys(given: string, exact = false): string[] {
   const text = withoutEscapes(given).replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
-  const words = [...new Set(text.match(WORD))]
+  const words = [...new Set(text.match(wordPattern()))]
     .flatMap((word) => [fold(word), ...partsOf(word).filter(({ length }) => length > 3)]).filter(isUncommon);
-  const codes = [...text.match(JOINED) ?? [], ...text.match(GROUPED) ?? []].filter((code) => /\d/.test(code));
+  // Words that punctuation joins, and numbers that a space does.
+  const joined = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d) (?=\d))[\p{L}\p{N}]+)+/gu;
+  const codes = [...text.match(joined) ?? [], ...text.match(GROUPED) ?? []].filter((code) => /\d/.test(code));
   const pairs = exact ? [] : (text.match(UNSPACED) ?? []).flatMap(terms).filter(isUncommon);
   return [
     ...words.flatMap((word) => exact || /\d/.test(word) ? CODE + word : keysOfWord(word)),
@@ -84,7 +84,10 @@ export function mask(text: string, hidden: Hidden): string {
     longestRun(words.slice(at, at + CODE_WORDS), hidden) || +isHiddenWord(words[at]!, hidden);
   const hasHiddenPart = (word: string) =>
     partsOf(word).some((part) => isHiddenWord(part, hidden)) && !hidden.isOpen([fold(word)]);
-  return replaceRuns(text, sizeAt, withoutEscapes(text)).replace(WORD, (word) => hasHiddenPart(word) ? ERASED : word);
+  return replaceRuns(text, sizeAt, withoutEscapes(text)).replace(
+    wordPattern(),
+    (word) => hasHiddenPart(word) ? ERASED : word,
+  );
 }
 
 /** A word may be a form of a hidden one if it has the same beginning once up to three more letters are taken off. */

@@ -72,7 +72,7 @@ export class Database implements Disposable {
 
   /** Makes a wait start again while others commit. SQLite's waiters don't queue, so in a crowd one can lose every try. */
   waitWhileOthersWrite(): void {
-    this.#version = this.value("PRAGMA data_version");
+    this.#version = this.version;
   }
 
   /** Runs statements that take no values. */
@@ -83,6 +83,11 @@ export class Database implements Disposable {
   /** Whether it was opened only for reading, or lies where nothing can be written. Any write is then an error. */
   get readOnly(): boolean {
     return this.#readOnly;
+  }
+
+  /** A number that changes whenever another process commits. */
+  get version(): number {
+    return this.value("PRAGMA data_version")!;
   }
 
   /** Makes it read-only for good. */

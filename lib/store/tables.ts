@@ -76,6 +76,8 @@ export interface Message {
   outcome: "" | "answered" | "interrupted";
   /** How much of it the reader has read. A hook reads only the ends of a long one. */
   read: "" | "ends" | "whole";
+  /** How much a short one reads like a rule, as the reader found; null if it says nothing by itself. */
+  weight: number | null;
   /** The distiller has read it. */
   judged: boolean;
   /** It was withdrawn or erased, and its text is empty. */
@@ -101,6 +103,7 @@ export const MESSAGES: Table<Message> = {
     scope: "",
     outcome: "",
     read: "",
+    weight: 0,
     judged: false,
     gone: false,
     asked: "",

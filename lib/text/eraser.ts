@@ -3,8 +3,10 @@ import { fold } from "./terms.ts";
 /** What stands in place of erased words. */
 export const ERASED = "[erased]";
 
-/** A word, or one character of a script without spaces. */
-export const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}\p{M}])+/gu;
+/** Matches a word, or one character of a script without spaces. As a constant it would take every hook a millisecond. */
+export function wordPattern(): RegExp {
+  return /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}\p{M}])+/gu;
+}
 
 /**
  * Returns a function that replaces some texts wherever they stand as whole words, whatever their case, accents, line
@@ -13,7 +15,7 @@ export const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9
 export function eraserOf(texts: string[], run = 6): (text: string) => string {
   const runs = new Map<number, Set<string>>();
   const firstWords = new Set<string>();
-  const symbols = texts.filter((text) => text && !text.match(WORD));
+  const symbols = texts.filter((text) => text && !text.match(wordPattern()));
   for (const text of texts) {
     const words = wordsIn(text);
     const size = Math.min(words.length, run);
@@ -39,7 +41,7 @@ export function eraserOf(texts: string[], run = 6): (text: string) => string {
 
 /** The words of a text, as erasing compares them. */
 export function wordsIn(text: string): string[] {
-  return (text.match(WORD) ?? []).map(fold);
+  return (text.match(wordPattern()) ?? []).map(fold);
 }
 
 /**
@@ -47,7 +49,7 @@ export function wordsIn(text: string): string[] {
  * those of `asRead`, which is as long as the text.
  */
 export function replaceRuns(text: string, sizeAt: (words: string[], at: number) => number, asRead = text): string {
-  const found = [...asRead.matchAll(WORD)];
+  const found = [...asRead.matchAll(wordPattern())];
   const words = found.map(([word]) => fold(word));
   let [kept, from, last] = ["", 0, -2];
   for (const at of words.keys()) {

@@ -36,6 +36,7 @@ const TABLES = `
 
   ALTER TABLE messages DROP overrules;
   ALTER TABLE messages ADD read TEXT NOT NULL DEFAULT '';
+  ALTER TABLE messages ADD weight REAL DEFAULT 0;
   CREATE INDEX messages_by_place ON messages (session, place);
   CREATE INDEX messages_by_key ON messages (session, key);
   CREATE INDEX messages_by_digest ON messages (digest);
