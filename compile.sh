@@ -46,7 +46,7 @@ trap 'rm -rf "$work"' EXIT
 # A compiled file caches only the code of its first run, so only the self-unpacking one gains by a split.
 bundle() {
   rm -rf "$work/app"
-  (cd "$root" && "$deno" run --allow-read --allow-write --allow-run scripts/bundle.ts "$entry" "$work/app" "$@") ||
+  (cd "$root" && "$deno" run --allow-read --allow-write --allow-env --allow-run scripts/bundle.ts "$entry" "$work/app" "$@") ||
     fail "deno bundle failed"
 }
 

@@ -14,6 +14,8 @@ if (asHook && !Deno.stdin.isTerminal()) {
 // The self-unpacking build's own cache is no place for the Deno of an editor or a git hook that we start.
 if (Deno.env.has("HOLDFAST_PACKED")) Deno.env.delete("DENO_DIR");
 
+// A compiled file caches the code that its first run loads at once, and every hook then has to read all of that cache.
+if (Deno.build.standalone) await new Promise((resolve) => setTimeout(resolve));
 // Loaded only now: the commands and their dependencies must cost a hook nothing.
 const { runCommand } = await import("./lib/commands/mod.ts");
 Deno.exitCode = await runCommand(Deno.args, processEnvironment);
