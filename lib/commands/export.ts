@@ -3,12 +3,13 @@ import { print } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { firmGuards, removedGuards } from "../store/guards.ts";
+import { firmGuards, guardsOfLearning, removedGuards } from "../store/guards.ts";
 import { listLearnings } from "../store/learnings.ts";
 import { allProjects } from "../store/projects.ts";
 import { isOwn, type Scope } from "../store/scopes.ts";
 import { writeMarkdown } from "../exchange/markdown.ts";
 import { guardRecord, type LearningRecord, recorder } from "../exchange/record.ts";
+import { type GuardRow, guardRow } from "../exchange/saved_guards.ts";
 
 /** `holdfast export` */
 export const exportCommand: Command = {
@@ -35,10 +36,17 @@ function exportLines(db: Database, scopes?: Scope[]): string[] {
   return [
     ...records(db, scopes).map((record) => ({
       ...record,
+      guards: modelsGuards(db, record),
       removedGuards: removed.get(record.id)?.map(([, guard]) => guard),
     })),
     ...firmGuards(db, scopes).map((guard) => guardRecord(guard, projects.get(guard.scope))),
   ].map((record) => JSON.stringify(record));
+}
+
+/** The guards of a learning that the model wrote, which an import couldn't read from its words. */
+function modelsGuards(db: Database, { id, origin }: LearningRecord): GuardRow[] | undefined {
+  const guards = origin === "distiller" || origin === "curator" ? guardsOfLearning(db, id) : [];
+  return guards.length > 0 ? guards.map(guardRow) : undefined;
 }
 
 /** The active learnings of some scopes, or of all, as a document to read. */

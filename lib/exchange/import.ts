@@ -4,7 +4,7 @@ import { vetted } from "../rules/learnings/remember.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
-import { markRemoved } from "../store/guards.ts";
+import { markRemoved, saveGuards } from "../store/guards.ts";
 import {
   insertLearning,
   type Learning,
@@ -20,6 +20,7 @@ import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
 import { normaliseRemote } from "../system/remotes.ts";
 import type { Parsed, Row } from "./jsonl.ts";
+import { guardOfRow } from "./saved_guards.ts";
 import { settleImported } from "./swaps.ts";
 
 /** What an import did. */
@@ -102,11 +103,12 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
 
 /** Stores one vetted row and returns it, unless it was erased or, without a state of its own, is there already. */
 export function addRow(db: Database, row: Row, scope: Scope, now: number): Learning | undefined {
-  const { project: _, remote: __, overriddenBy: ___, removedGuards = [], ...fields } = row;
+  const { project: _, remote: __, overriddenBy: ___, guards, removedGuards = [], ...fields } = row;
   const known = !row.state && learningsByText(db, row.text).some((old) => old.scope === scope || old.scope === GLOBAL);
   if (known || wasErased(db, row.text, scope)) return undefined;
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
+  if (guards) saveGuards(db, learning.id, guards.flatMap((guard) => guardOfRow(guard) ?? []));
   for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);
   return learning;
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 import { KINDS, ORIGINS, STATES } from "../store/learnings.ts";
 import { isObject, tryParse } from "../text/json.ts";
 
@@ -11,6 +12,7 @@ const TIME = z.union([
 const word = <const Words extends readonly string[]>(words: Words) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 const FLAG = z.union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)]);
+const WORDS = z.string().max(LIMITS.learningChars);
 
 const GUARD = z.object({ command: z.string().default(""), path: z.string().default(""), why: z.string().default("") });
 
@@ -38,6 +40,9 @@ const ROW = z.object({
   until: TIME,
   source: z.string().max(4_096),
   overriddenBy: z.array(z.string().max(40)),
+  guards: z.array(
+    z.object({ quote: WORDS, command: WORDS.optional(), first: WORDS.optional(), path: WORDS.optional() }),
+  ),
   removedGuards: z.array(z.string().regex(/^\w{1,20}$/)),
 });
 

@@ -1,6 +1,7 @@
 import { makePrivateFolder, namesIn, remove } from "../system/files.ts";
 import { awaitLock, takeLock } from "../system/lock.ts";
 import { copyDatabase, Database, databaseFile, openDatabase, removeDatabase, StoreError } from "./database.ts";
+import { saveGuards } from "./guards.ts";
 import { isStored, readableLearnings, saveLearning } from "./learnings.ts";
 import { SESSION_TABLES } from "./tables.ts";
 import { checkIntegrity } from "./upkeep.ts";
@@ -95,7 +96,11 @@ function salvage(home: string, damaged: string): number {
     }
     for (const { name } of SESSION_TABLES.filter(({ derived }) => derived)) db.run(`DELETE FROM ${name}`);
     const newer = readableLearnings(old).filter((learning) => !isStored(db, learning));
-    for (const learning of newer) saveLearning(db, learning);
+    const guards = new Map(readable("learnings", "guards != ''").map(({ id, guards }) => [id, guards!]));
+    for (const learning of newer) {
+      saveLearning(db, learning);
+      if (guards.has(learning.id)) saveGuards(db, learning.id, JSON.parse(guards.get(learning.id)!));
+    }
     return newer.length;
   });
 }

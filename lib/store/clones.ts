@@ -1,7 +1,7 @@
 // Clones share their learnings and guards. The store notes which clone taught each, so one that leaves takes its own.
 import { inside } from "../system/paths.ts";
 import type { Database } from "./database.ts";
-import { firmGuards, insertFirmGuard } from "./guards.ts";
+import { firmGuards, guardsOfLearning, insertFirmGuard, saveGuards } from "./guards.ts";
 import { deleteLearning, insertLearning, type Learning, listLearnings, newId, saveLearning } from "./learnings.ts";
 import { addOverride } from "./overrides.ts";
 import { passRevisions } from "./revisions.ts";
@@ -101,6 +101,7 @@ function split(db: Database, learning: Learning, { n, path, to }: Departure, oth
   const isOwnEvidence = db.value("SELECT 1 FROM sessions WHERE session = ? AND checkout = ?", learning.session, path);
   const noEvidence = { session: "", quote: "" };
   const copy = insertLearning(db, { ...learning, ...own, ...(!isOwnEvidence && noEvidence), scope: to });
+  if (isOwnEvidence && !own) saveGuards(db, copy.id, guardsOfLearning(db, id));
   // A clone with no wording of its own has the present one.
   const left = theirs.length < others ? undefined : theirs.at(-1);
   const kept = saveLearning(db, { ...learning, ...left, ...(Boolean(isOwnEvidence) && noEvidence) });

@@ -92,6 +92,21 @@ export function guardsOfLearning(db: Database, learning: string): SavedGuard[] {
   return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");
 }
 
+/** A merge's guards quote the learnings that it was made of. This takes out those that one of them no longer `keeps`. */
+export function dropFromMerges(db: Database, learning: string, keeps: SavedGuard[]): void {
+  const lost = guardsOfLearning(db, learning).filter(({ quote }) => !keeps.some((kept) => kept.quote === quote));
+  const chain = new Set([learning]);
+  for (const id of chain) {
+    const merge = db.value<string>(
+      "SELECT m.id FROM learnings l JOIN learnings m ON m.id = l.successor WHERE l.id = ? AND m.origin = 'curator'",
+      id,
+    );
+    if (!merge) return;
+    saveGuards(db, merge, guardsOfLearning(db, merge).filter(({ quote }) => !lost.some((one) => one.quote === quote)));
+    chain.add(merge);
+  }
+}
+
 /** The learnings in force that give guards, the oldest first. */
 export function guardingLearnings(
   db: Database,

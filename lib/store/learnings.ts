@@ -1,7 +1,7 @@
 import { hash, textKey } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
 import type { Database } from "./database.ts";
-import { guardsOfWords } from "./guards.ts";
+import { dropFromMerges, guardsOfWords } from "./guards.ts";
 import { dropOverrides } from "./overrides.ts";
 import { addRevision, takeRevisions } from "./revisions.ts";
 import { isUnverified, type Scope } from "./scopes.ts";
@@ -109,6 +109,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
       old.paths === paths;
     const found = isWordedAlike ? [] : guardsOfWords(l);
     const guards = isWordedAlike ? old.guards : found.length > 0 ? JSON.stringify(found) : "";
+    if (old?.guards && !isWordedAlike) dropFromMerges(db, l.id, found);
     // A statement that SQLite might have to undo makes the search index write out all that it holds.
     const n = db.run(
       `${old ? "REPLACE" : "INSERT OR FAIL"} INTO learnings (
@@ -140,7 +141,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
 /** Removes a learning's row. Its bytes stay in the file until `scrub`. */
 export function deleteLearning(db: Database, id: string): void {
   db.transaction(() => {
-    unindex(db, id);
+    if (unindex(db, id)?.guards) dropFromMerges(db, id, []);
     db.run("DELETE FROM learnings WHERE id = ?", id);
     for (const table of ["learned_in", "wordings"]) db.run(`DELETE FROM ${table} WHERE item = ?`, id);
     dropOverrides(db, id);

@@ -1,6 +1,6 @@
 // What the release with schema 10 stored. The tests of faults open each fixture; these look at all that this one holds.
 import assert from "node:assert/strict";
-import { said } from "../support/claude_session.ts";
+import { ClaudeSession, said } from "../support/claude_session.ts";
 import { ROOT, test } from "../support/sandbox.ts";
 
 /** Opens the fixture with its two clones in the sandbox, and its handoff still on offer. */
@@ -45,4 +45,34 @@ test("a learning from schema 10 goes with the clone of the session that taught i
     "the second clone builds with make",
   ]);
   assert.equal((await box.texts(["list", "--scope", "project"], { cwd: first })).length, 3);
+});
+
+test("a session in progress in schema 10 goes on, with its guards and its drop", async (box) => {
+  const [cwd] = await upgraded(box), session = new ClaudeSession(box, "fixture").in(cwd);
+  for (const command of ["git push", "rm migrations/1.sql", "npm install", "make deploy"]) {
+    assert.ok(await session.stops(command), command);
+  }
+  await session.say("You can push now.");
+  assert.equal(await session.stops("git push origin main"), false);
+  const block = await session.compact();
+  assert.deepEqual(["Keep the answers short.", "Use tabs"].map((words) => block.includes(words)), [true, false]);
+});
+
+test("schema 10's removed and proposed guards, and what a message overruled, hold as they did", async (box) => {
+  const [cwd] = await upgraded(box);
+  // These are the ids that the release lists for "Don't push." and for the learning about the vendor folder.
+  box.sql("INSERT INTO removed_guards VALUES ('mt5phb5.3mk'), ('vvt9t2e.k5y')");
+  const rule = JSON.stringify({ kind: "command", name: "make docs", commands: [["make", "docs"]] });
+  box.sql("INSERT INTO proposed_guards VALUES ('fixture', 'g1', 'Keep the answers short.', ?)", rule);
+  box.sql(`UPDATE messages SET overrules = '["ac7s77s"]' WHERE session = 'fixture' AND id = 2`);
+  const listed = async (id) => (await box.json(["guard", "list", "--session", id], { cwd })).map((one) => one.summary);
+  assert.deepEqual(await listed("fixture"), ["no make deploy", "no changes to migrations", "no make docs"]);
+  assert.deepEqual(await listed("handed"), ["no make deploy", "no npm", "no changes to migrations", "no git push"]);
+});
+
+test("the one pool that schema 1 kept as an object is still joined", async (box) => {
+  box.write(`${box.data}/holdfast.db`, Deno.readFileSync(`${ROOT}/tests/fixtures/stores/1.db`));
+  const pool = { url: `${box.root}/pool.git`, branch: "main", synced: "", syncedAt: 0, shared: {}, outbox: [] };
+  box.sql("REPLACE INTO state VALUES ('pool', ?)", JSON.stringify(pool));
+  assert.ok((await box.ok(["pool", "status"])).includes(pool.url));
 });

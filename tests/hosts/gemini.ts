@@ -13,7 +13,11 @@ const SETTINGS = `{
 `;
 
 export class Gemini extends Driver {
-  static lacks = { "…after `/compact`, in a long session": "not run", "Subagents": "no" };
+  static lacks = {
+    "The summariser is told your rules": "no",
+    "…after `/compact`, in a long session": "not run",
+    "Subagents": "no",
+  };
   /** Gemini CLI summarises only turns before the one in progress, and only if that makes them shorter. */
   overflow = [{ shell: `echo ${"word ".repeat(300)}` }, { shell: "echo one", full: true }];
   rewrite = (json) => json;

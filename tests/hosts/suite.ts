@@ -62,6 +62,23 @@ const FEATURES = {
     assert.equal(host.compactions.main, 1);
   },
 
+  async "The summariser is told your rules"(host, box) {
+    await host.start();
+    await host.say("For the rest of this session, keep the wombat API stable. Don't push.", FILLER);
+    await host.say("You can push now.");
+    await host.say("Go on", host.overflow);
+    const [{ text }] = host.sent("summary");
+    const [, standing, lifted] = text.split(/These rules of the user's stand|The user has lifted or dropped these/);
+    assert.deepEqual([counts([standing, lifted], "wombat API"), times(standing, "Don't push")], [[1, 0], 0]);
+    assert.match(lifted, /Don't push.*You can push now/);
+    assert.doesNotMatch(firstRequests(host.requests)[1], /These rules of the user's stand/);
+    await host.compact();
+    await host.say("And on");
+    assert.match(host.sent("summary")[1].text, /Keep them in the summary, word for word:\n- ".*wombat API/);
+    // Claude Code echoes it after `/compact`, in a row that looks like the user's.
+    assert.doesNotMatch(await box.ok(["session", "show"]), /Keep them in the summary/);
+  },
+
   async "Working notes"(host, box) {
     box.script("npm", "exit 1");
     await host.start();
