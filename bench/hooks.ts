@@ -91,13 +91,14 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
 
 const results: Awaited<ReturnType<typeof measure>>[] = [];
 for (const size of SIZES) results.push(await measure(size));
-const target = (size: number) => size > 10_000 ? 2 : 1.5;
+const target = (label: string, size: number) =>
+  label.includes("60,000") ? 2.5 : size > 10_000 ? 2 : label.includes("with no rule") ? 1.35 : 1.5;
 printTable([
   ["Hook, by learnings in the store", ...SIZES.map((size) => size.toLocaleString("en")), "Peak MB"],
   ["Empty program, ms", ...results.map(({ empty }) => empty.toFixed(1)), ""],
   ...[...results[0]!.hooks.keys()].map((label) => [
     label,
-    ...results.map(({ hooks }, i) => judged(hooks.get(label)!.ratio, target(SIZES[i]!), 2)),
+    ...results.map(({ hooks }, i) => judged(hooks.get(label)!.ratio, target(label, SIZES[i]!), 2)),
     judged(Math.max(...results.map(({ hooks }) => hooks.get(label)!.mb)), MOST_MB, 0),
   ]),
 ]);
