@@ -5,7 +5,7 @@
  *
  * FOLDER holds rules.jsonl and recall.jsonl. The model-written, model-labelled set in bench/data is scored too.
  */
-import { rankForPrompt } from "../lib/recall/prompt.ts";
+import { rankForPrompt } from "../lib/recall/relevance.ts";
 import { Database, openDatabase } from "../lib/store/database.ts";
 import { insertLearning, newLearning } from "../lib/store/learnings.ts";
 import { GLOBAL } from "../lib/store/scopes.ts";

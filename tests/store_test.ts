@@ -4,7 +4,7 @@ import { importRows } from "../lib/exchange/import.ts";
 import { parseJsonLines } from "../lib/exchange/jsonl.ts";
 import { parseMarkdown, writeMarkdown } from "../lib/exchange/markdown.ts";
 import { recorder } from "../lib/exchange/record.ts";
-import { rankForPrompt } from "../lib/recall/prompt.ts";
+import { rankForPrompt } from "../lib/recall/relevance.ts";
 import { search } from "../lib/recall/search.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { deleteLearning, insertLearning, listLearnings, newLearning } from "../lib/store/learnings.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { fold, terms } from "../lib/text/terms.ts";
+import { caseFolded, terms } from "../lib/text/terms.ts";
 
 const SEEDED = { seed: 1, numRuns: 300 };
 
@@ -70,7 +70,7 @@ Deno.test("punctuation that is part of a name is kept", () => {
 });
 
 Deno.test("accents, case and width don't matter", () => {
-  assert.equal(fold("Café STRAẞE Łódź İ ＡＢ Ёж ΟΔΟΣ"), "cafe strasse lodz i ab еж οδοσ");
+  assert.equal(caseFolded("Café STRAẞE Łódź İ ＡＢ Ёж ΟΔΟΣ"), "cafe strasse lodz i ab еж οδοσ");
   assertFinds("cafe", "Le CAFÉ");
   assertFinds("café", "cafe\u0301");
   assertFinds("Holdfast", "Holdfast™");

@@ -7,7 +7,7 @@ import { warn } from "../cli/terminal.ts";
 import { keepSince, loadConfig } from "../config/load.ts";
 import type { Config } from "../config/settings.ts";
 import { curate as runCurator, type Reviewer } from "../background/curator/curate.ts";
-import { programOf } from "../hosts/find.ts";
+import { cliOf } from "../hosts/find.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { here } from "../rules/learnings/find.ts";
 import { MINUTE } from "../limits.ts";
@@ -64,6 +64,6 @@ function reviewersFor(db: Database, config: Config, call: Call): Reviewer[] {
   const project = here(db);
   const sessions = listSessions(db);
   const last = sessions.find((one) => one.scope === project.scope) ?? sessions[0];
-  const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => programOf(host, env));
+  const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => cliOf(host, env));
   return host ? reviewersOf({ db, config, host, env, home }, project) : [];
 }

@@ -1,6 +1,6 @@
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/options.ts";
-import { type Check, healthy } from "../installer/doctor/check.ts";
+import { type Diagnosis, healthy } from "../installer/doctor/diagnosis.ts";
 import { checkData, checkLearning, databaseFault } from "../installer/doctor/data.ts";
 import { checkHost } from "../installer/doctor/hooks.ts";
 import { messageOf } from "../errors.ts";
@@ -13,7 +13,7 @@ import { StoreError } from "../store/database.ts";
 import { count } from "../text/strings.ts";
 import { table } from "../cli/layout.ts";
 
-const NO_HOOKS: Check = {
+const NO_HOOKS: Diagnosis = {
   name: "Hooks",
   status: "action",
   detail: "holdfast is in no host's settings",
@@ -36,7 +36,7 @@ export const doctor: Command = {
     const repairs = options.has("fix") ? [...recoverData(home), ...await repairHooks(call, hosts)] : [];
     const ofHosts = (await Promise.all(hosts.map((host) => checkHost(host, env)))).flat();
     // Someone who only has the plugin, or only wanted their data back, has nothing to mend.
-    const missing: Check = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
+    const missing: Diagnosis = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
     const ofData = await checkData(home, env);
     const ofLearning = ofData[0]!.status === "ok" ? checkLearning(home, chosenHosts(call)) : [];
     const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...ofLearning, ...ofData];
@@ -73,10 +73,10 @@ async function repairHooks({ env, home }: Call, hosts: Host[]): Promise<string[]
   return repairs;
 }
 
-const LABELS: Record<Check["status"], string> = { ok: "ok", warning: "warning", action: "TO DO", failed: "FAILED" };
+const LABELS: Record<Diagnosis["status"], string> = { ok: "ok", warning: "warning", action: "TO DO", failed: "FAILED" };
 
 /** The doctor's findings, each with its remedy. */
-export function checkLines(checks: Check[]): string[] {
+export function checkLines(checks: Diagnosis[]): string[] {
   return table(
     checks.map(({ name, status, detail, fix }) => [LABELS[status], name, detail + (fix ? `\nFix: ${fix}` : "")]),
   );

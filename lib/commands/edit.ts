@@ -11,7 +11,7 @@ import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { remove } from "../system/files.ts";
 import { decodeText } from "../text/strings.ts";
-import { setPinned } from "../rules/learnings/pin.ts";
+import { setPinned } from "../rules/learnings/states.ts";
 import { settle as settlePair } from "../rules/learnings/conflicts.ts";
 
 /** `holdfast edit` */

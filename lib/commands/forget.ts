@@ -3,7 +3,7 @@ import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
 import { brief, named } from "../rules/learnings/find.ts";
-import { forget as retire, restore as bringBack } from "../rules/learnings/forget.ts";
+import { forget as retire, restore as bringBack } from "../rules/learnings/states.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { type Database, openDatabase } from "../store/database.ts";

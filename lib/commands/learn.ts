@@ -14,7 +14,7 @@ import { type ByHand, Unshown } from "../background/model/connect.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
-import type { Skipped } from "../store/routes.ts";
+import type { Skipped } from "../store/session_list.ts";
 import { count } from "../text/strings.ts";
 import { shortId } from "../rules/handoff.ts";
 

@@ -13,7 +13,7 @@ import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
 import { scopeSizes } from "../store/learnings.ts";
 import { isOff } from "../store/pauses.ts";
-import { skippedSessions } from "../store/routes.ts";
+import { skippedSessions } from "../store/session_list.ts";
 import { GLOBAL, isOwn } from "../store/scopes.ts";
 import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";

@@ -7,7 +7,7 @@ import { finishErasing, startErasing } from "./learning.ts";
 import { forgetPooled, lockPool } from "../pool/membership.ts";
 import { saveAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
-import { clearSession, copiesOf, rewriteSaid, sessionsGiven, teachersOf } from "../store/erasing.ts";
+import { clearSession, messageCopies, rewriteSaid, sessionsGiven, teachersOf } from "../store/erasing.ts";
 import { deleteLearning, type Learning, learningsOfSession, saveLearning } from "../store/learnings.ts";
 import { takeRevisions } from "../store/revisions.ts";
 import { hostIdOf, listSessions, recordsOf } from "../store/sessions.ts";
@@ -84,7 +84,7 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
     });
   });
   startErasing(db, home, withoutQuotes);
-  const isInParent = messages.some((message) => copiesOf(db, message).some((copy) => copy.session === parent));
+  const isInParent = messages.some((message) => messageCopies(db, message).some((copy) => copy.session === parent));
   const copiesIn = [...copies.keys()].filter((holder) => holder !== id);
   return { messages: messages.length, erased, copiesIn, origin: isInParent ? parent : "" };
 }
@@ -105,10 +105,10 @@ function emptyAll(db: Database, id: string, messages: Set<number>): string[] {
 }
 
 /** A message and its copies: in the family, or in a fork that doesn't name its parent but has the host's id for it. */
-function copiesAmong(family: Set<string>, { db, about }: Session, message: Message): ReturnType<typeof copiesOf> {
+function copiesAmong(family: Set<string>, { db, about }: Session, message: Message): ReturnType<typeof messageCopies> {
   const isFork = ({ about: other }: Session) =>
     other.checkout === about.checkout && !other.parent && other.started > about.started;
-  return copiesOf(db, message).filter(({ session, key }) =>
+  return messageCopies(db, message).filter(({ session, key }) =>
     family.has(session) || (key && key === message.key && isFork(new Session(db, session)))
   );
 }

@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
 
 /** A block of a document, with the blocks inside it. */
-export interface Block {
+export interface MarkdownBlock {
   type: string;
   /** Of a heading. */
   level: number;
@@ -9,17 +9,17 @@ export interface Block {
   number: string;
   line: number;
   text: string;
-  children: Block[];
+  children: MarkdownBlock[];
 }
 
 /** A document's top blocks, without its comments. */
-export function blocksOf(document: string): Block[] {
+export function blocksOf(document: string): MarkdownBlock[] {
   // Comments become blank lines, which keeps the line numbers. Code is matched only to be kept.
   const source = document.replace(
     /^ *```[^]*?^ *```|`[^`\n]+`|<!--(?:(?!<!--)[^])*?-->/gm,
     (found) => found.startsWith("<") ? found.replace(/[^\n]/g, "") : found,
   ).replace(/^([ \t]*)[•◦▪‣–][ \t]+/gm, "$1- ");
-  const root: Block = { type: "", level: 0, number: "", line: 0, text: "", children: [] };
+  const root: MarkdownBlock = { type: "", level: 0, number: "", line: 0, text: "", children: [] };
   const open = [root];
   for (const token of new MarkdownIt().disable(["inline", "code", "reference"]).parse(source, {})) {
     const parent = open.at(-1)!;

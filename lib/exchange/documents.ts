@@ -5,7 +5,7 @@ import { LIMITS } from "../limits.ts";
 import { namesIn, readWhole, realPath, stat } from "../system/files.ts";
 import { inside, normalise, parent, resolve } from "../system/paths.ts";
 import { decodeText } from "../text/strings.ts";
-import type { Row } from "./jsonl.ts";
+import type { ImportRow } from "./jsonl.ts";
 import { parseMarkdown } from "./markdown.ts";
 
 /** A line of a file, and what kept it out. */
@@ -17,7 +17,7 @@ export interface Remark {
 
 /** What was read. Names are from the top of the checkout for what is in it, and otherwise absolute. */
 export interface Documents {
-  rows: Row[];
+  rows: ImportRow[];
   refused: Remark[];
   /** What is no rule, and so no failure: a long piece of code, or a file that is included from elsewhere. */
   leftOut: Remark[];

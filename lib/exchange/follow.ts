@@ -16,8 +16,8 @@ import { hash, textKey } from "../text/hash.ts";
 import { checkoutFor, stampOf } from "./changes.ts";
 import { type Documents, readDocuments } from "./documents.ts";
 import { addRow } from "./import.ts";
-import type { Row } from "./jsonl.ts";
-import { settleImported } from "./swaps.ts";
+import type { ImportRow } from "./jsonl.ts";
+import { replaceByImported } from "./swaps.ts";
 
 /** What following did. */
 export interface Followed {
@@ -34,13 +34,13 @@ interface Difference {
   /** Each source, with what it says now if it can be read, and what it said when it was last read. */
   read: { source: Source; documents: Documents | undefined; old: Lines | undefined }[];
   before: Lines;
-  rows: Map<string, Row>;
+  rows: Map<string, ImportRow>;
   stored: Map<string, Learning>;
   /** The texts of the source that the user is importing now. */
   asked: Set<string>;
   /** The learnings whose lines are gone, and the lines that are new or changed. */
   gone: Learning[];
-  fresh: [string, Row][];
+  fresh: [string, ImportRow][];
 }
 
 /** Updates a scope's learnings from its sources, and from one that the user is importing now. */
@@ -122,7 +122,7 @@ function apply(db: Database, scope: Scope, root: string, now: number, difference
       saveSource(db, { ...source, watched, stamp }, lines ? Object.fromEntries(lines) : old!);
     }
   });
-  settleImported(db, added);
+  replaceByImported(db, added);
   return { ...result, added: result.added + added.length, removed: gone.length };
 }
 
@@ -147,19 +147,19 @@ function reread(source: Source, root: string): Documents | undefined {
 }
 
 /** One row for each text. A text that several files have is for the files of them all. */
-function merged(all: Row[]): Map<string, Row> {
+function merged(all: ImportRow[]): Map<string, ImportRow> {
   return new Map([...Map.groupBy(all, ({ text }) => textKey(text))].map(([key, rows]) => {
     const paths = rows.every(({ paths }) => paths?.length) ? [...new Set(rows.flatMap(({ paths }) => paths!))] : [];
     return [key, { ...rows[0]!, paths }];
   }));
 }
 
-function fingerprint({ text, when, paths, source }: Pick<Row, "text" | "when" | "paths" | "source">): string {
+function fingerprint({ text, when, paths, source }: Pick<ImportRow, "text" | "when" | "paths" | "source">): string {
   return hash(JSON.stringify([text, when, paths, source]));
 }
 
 /** Takes from `gone` the learning that a row is a rewording of, so that it keeps its id and its pin. */
-function takeNearest(gone: Learning[], { text, source }: Row): Learning | undefined {
+function takeNearest(gone: Learning[], { text, source }: ImportRow): Learning | undefined {
   const scores = gone.map((old) => old.source === source ? overlap(old.text, text) : 0), best = Math.max(...scores);
   return best >= 0.5 ? gone.splice(scores.indexOf(best), 1)[0] : undefined;
 }

@@ -19,9 +19,9 @@ import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
 import { normaliseRemote } from "../system/remotes.ts";
-import type { Parsed, Row } from "./jsonl.ts";
+import type { ImportRow, Parsed } from "./jsonl.ts";
 import { guardOfRow } from "./saved_guards.ts";
-import { settleImported } from "./swaps.ts";
+import { replaceByImported } from "./swaps.ts";
 
 /** What an import did. */
 export interface Imported {
@@ -36,7 +36,7 @@ export interface Imported {
 }
 
 /** Where rows go: `here` unless they say otherwise, and with `forced` there whatever they say. */
-export interface Destination {
+export interface ImportScopes {
   here: Scope;
   /** The path of the clone that `here` is. */
   checkout: string;
@@ -44,11 +44,11 @@ export interface Destination {
 }
 
 /** Stores every good row that isn't there yet. */
-export function importRows(db: Database, parsed: Parsed[], destination: Destination, now: number): Imported {
+export function importRows(db: Database, parsed: Parsed[], destination: ImportScopes, now: number): Imported {
   const result: Imported = { added: 0, skipped: 0, elsewhere: 0, refused: [] };
-  const rows: Row[] = [];
+  const rows: ImportRow[] = [];
   const scopeOf = scoper(db, destination);
-  const cloneOf = (row: Row) => scopeOf(row) === destination.here ? destination.checkout : row.project ?? "";
+  const cloneOf = (row: ImportRow) => scopeOf(row) === destination.here ? destination.checkout : row.project ?? "";
   const guards: (FirmDraft & { line: number })[] = [];
   for (const one of parsed) {
     try {
@@ -74,7 +74,7 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     }
   });
   result.refused.sort((a, b) => a.line - b.line);
-  const added = new Map<string, Row>();
+  const added = new Map<string, ImportRow>();
   const unsettled: Learning[] = [];
   const ids = new Map<string, string>();
   db.inBatches(rows, (row) => {
@@ -97,12 +97,12 @@ export function importRows(db: Database, parsed: Parsed[], destination: Destinat
     if (successor && successor !== row.successor) saveLearning(db, { ...learningById(db, id)!, successor });
     for (const winner of row.overriddenBy ?? []) if (ids.has(winner)) addOverride(db, ids.get(winner)!, id);
   });
-  settleImported(db, unsettled);
+  replaceByImported(db, unsettled);
   return { ...result, added: added.size };
 }
 
 /** Stores one vetted row and returns it, unless it was erased or, without a state of its own, is there already. */
-export function addRow(db: Database, row: Row, scope: Scope, now: number): Learning | undefined {
+export function addRow(db: Database, row: ImportRow, scope: Scope, now: number): Learning | undefined {
   const { project: _, remote: __, overriddenBy: ___, guards, removedGuards = [], ...fields } = row;
   const known = !row.state && learningsByText(db, row.text).some((old) => old.scope === scope || old.scope === GLOBAL);
   if (known || wasErased(db, row.text, scope)) return undefined;
@@ -113,7 +113,7 @@ export function addRow(db: Database, row: Row, scope: Scope, now: number): Learn
   return learning;
 }
 
-function scoper(db: Database, { here, forced }: Destination): (row: Row) => Scope {
+function scoper(db: Database, { here, forced }: ImportScopes): (row: ImportRow) => Scope {
   const scopes = new Map<string, Scope>();
   return ({ scope, project, remote = "" }) => {
     if (forced || scope === "global") return forced ?? GLOBAL;

@@ -47,10 +47,10 @@ const ROW = z.object({
 });
 
 /** A learning as a file gives it, or with `guard` a firm guard. */
-export type Row = { text: string; guard?: z.infer<typeof GUARD> } & Partial<z.infer<typeof ROW>>;
+export type ImportRow = { text: string; guard?: z.infer<typeof GUARD> } & Partial<z.infer<typeof ROW>>;
 
 /** One learning of a file, or why it can't be one. `ignored` names keys of ours whose values we can't use. */
-export type Parsed = { line: number } & ({ row: Row; ignored?: string[] } | { problem: string });
+export type Parsed = { line: number } & ({ row: ImportRow; ignored?: string[] } | { problem: string });
 
 /** Reads JSON Lines. One JSON array or object, as `--json` prints, is taken too, and its items are counted as lines. */
 export function parseJsonLines(text: string): Parsed[] {
@@ -71,7 +71,7 @@ function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
   const guard = value.type === "guard" ? GUARD.safeParse(value).data : undefined;
   if (!guard && typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
-  const row: Row = guard ? { text: "", guard } : { text: value.text as string };
+  const row: ImportRow = guard ? { text: "", guard } : { text: value.text as string };
   const ignored: string[] = [];
   for (const [key, given] of Object.entries(value)) {
     if (!Object.hasOwn(ROW.shape, key) || given === null || given === "") continue;

@@ -1,14 +1,14 @@
 import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../limits.ts";
 import { clip } from "../text/strings.ts";
-import { type Block, blocksOf } from "./blocks.ts";
-import type { Row } from "./jsonl.ts";
+import { blocksOf, type MarkdownBlock } from "./blocks.ts";
+import type { ImportRow } from "./jsonl.ts";
 import type { LearningRecord } from "./record.ts";
 import { FORBIDS, statementsOf, unmarked } from "./statements.ts";
 
 /** What a document gives. */
-export interface Document {
-  rows: { line: number; row: Row }[];
+export interface RuleFile {
+  rows: { line: number; row: ImportRow }[];
   /** The files that it pulls in with `@name`. */
   includes: { line: number; name: string }[];
 }
@@ -22,11 +22,11 @@ const RULE = /^(?:\w+: )?(?:always|never|do not|don['’]t) \S+ \S/i;
  * Reads a document as people write them: each list item, table row and paragraph is a learning, with any code that
  * follows it, and an ordered list is one. Its headings say when it applies.
  */
-export function parseMarkdown(document: string): Document {
+export function parseMarkdown(document: string): RuleFile {
   const lines = stripVTControlCharacters(document).replaceAll("\u00a0", " ").split(/\r\n?|\n/);
   const { paths, body } = frontMatterOf(lines.map((line) => line.trimEnd()).join("\n"));
   const all = blocksOf(body);
-  const sections: { headings: Block[]; blocks: Block[] }[] = [{ headings: [], blocks: [] }];
+  const sections: { headings: MarkdownBlock[]; blocks: MarkdownBlock[] }[] = [{ headings: [], blocks: [] }];
   for (const [i, given] of all.entries()) {
     const block = isTitle(given, all[i + 1]) ? { ...given, type: "heading", level: 7 } : given;
     const { headings, blocks } = sections.at(-1)!;
@@ -50,7 +50,7 @@ export function parseMarkdown(document: string): Document {
 }
 
 /** A few words on a line of their own, which plain text has in place of a heading: bold, capitalised, a comment or before a list. */
-function isTitle({ type, text }: Block, next: Block | undefined): boolean {
+function isTitle({ type, text }: MarkdownBlock, next: MarkdownBlock | undefined): boolean {
   const words = unmarked(text).split(" ");
   if (type === "paragraph" && /^\/\/ .{1,50}$/.test(text) && !FORBIDS.test(text) && next) return true;
   if (type !== "paragraph" || words.length > 5 || /[\n`@]|[.!?:：。]\W*$|: /.test(text)) return false;
@@ -59,7 +59,7 @@ function isTitle({ type, text }: Block, next: Block | undefined): boolean {
     next !== undefined && words.every((word) => /^(?:[^a-z]|(?:and|of|for|to)$)/.test(word));
 }
 
-function includesOf({ type, line, text, children }: Block): Document["includes"] {
+function includesOf({ type, line, text, children }: MarkdownBlock): RuleFile["includes"] {
   if (type !== "paragraph") return children.flatMap(includesOf);
   return text.split("\n").flatMap((words, i) =>
     [...words.replace(/`[^`]*`/g, "").matchAll(/^@(\S+)$|(?<!\S)@(\S+\.(?:md|mdc))\b/g)]

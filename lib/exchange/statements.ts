@@ -1,7 +1,7 @@
 // How the blocks under one heading divide into statements that make sense alone.
 import { LIMITS } from "../limits.ts";
 import { oneLine } from "../text/strings.ts";
-import type { Block } from "./blocks.ts";
+import type { MarkdownBlock } from "./blocks.ts";
 
 /** The text of one learning, and the line where it starts. */
 export interface Statement {
@@ -18,7 +18,7 @@ const EXPLAINS = /^\W{0,4}(?:why|how to apply|reason|rationale|cause|solution|fi
 const LEAD_CHARS = 200;
 
 /** `lead` goes before each statement, and `title` before code or steps that nothing else introduces. */
-export function statementsOf(blocks: Block[], lead: string, title: string, inItem = false): Statement[] {
+export function statementsOf(blocks: MarkdownBlock[], lead: string, title: string, inItem = false): Statement[] {
   const found: Statement[] = [];
   /** Adds to the last statement if that is wanted and there is room. Otherwise the text stands alone, after `label`. */
   const add = (line: number, text: string, joins: boolean, label: string) => {
@@ -77,7 +77,7 @@ function leadOf(found: Statement[], last: string): string {
 }
 
 /** The items of an ordered list, in as few pieces as there is room for. They keep their numbers. */
-function packed(items: Block[], room: number): Statement[] {
+function packed(items: MarkdownBlock[], room: number): Statement[] {
   const pieces: Statement[] = [];
   for (const [i, item] of items.entries()) {
     const numbered = { ...item, number: `${Number(items[0]!.number) + i}` };
@@ -90,7 +90,7 @@ function packed(items: Block[], room: number): Statement[] {
 }
 
 /** A block as Markdown again, the same however it was marked and wrapped. */
-function written(block: Block): string {
+function written(block: MarkdownBlock): string {
   const { type, number, text, children } = block;
   if (type === "table") return rowsOf(block).map((row) => `- ${row.text}`).join("\n");
   if (children.length === 0 && type !== "list_item") return type === "fence" ? text : itemText(text);
@@ -125,7 +125,7 @@ function saysSomething({ text }: Statement): boolean {
 }
 
 /** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */
-function linesOf({ line, text }: Block): Statement[] {
+function linesOf({ line, text }: MarkdownBlock): Statement[] {
   const found: Statement[] = [];
   const hasStops = /[.!?:]$/.test(text);
   let previous = "";
@@ -139,9 +139,10 @@ function linesOf({ line, text }: Block): Statement[] {
   return found;
 }
 
-function rowsOf(table: Block): Statement[] {
+function rowsOf(table: MarkdownBlock): Statement[] {
   const [head, ...rows] = table.children.flatMap((part) => part.children);
-  const cell = ({ text }: Block, i: number) => text && [head!.children[i]!.text, text].filter(Boolean).join(": ");
+  const cell = ({ text }: MarkdownBlock, i: number) =>
+    text && [head!.children[i]!.text, text].filter(Boolean).join(": ");
   return rows.map(({ line, children }) => ({ line, text: children.map(cell).filter(Boolean).join("; ") }))
     .filter(saysSomething);
 }

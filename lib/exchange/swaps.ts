@@ -1,5 +1,5 @@
 // Conflicts are found in one pass after an import. A search of the store for each rule would take quadratic time.
-import { settleConflicts } from "../rules/learnings/remember.ts";
+import { replaceContradicted } from "../rules/learnings/remember.ts";
 import { stanceOf } from "../language/stance.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";
 import type { Database } from "../store/database.ts";
@@ -9,7 +9,7 @@ import { type Learning, learningById, listLearnings } from "../store/learnings.t
 const LATEST = 6;
 
 /** Settles what each new rule of the form "use X, not Y" contradicts among the learnings written before it. */
-export function settleImported(db: Database, added: Learning[]): void {
+export function replaceByImported(db: Database, added: Learning[]): void {
   const swaps = new Set(added.filter(({ text }) => isSwap(text)).map(({ id }) => id));
   if (swaps.size === 0) return;
   const wanting = new Map<string, Learning[]>(), refusing = new Map<string, Learning[]>();
@@ -26,6 +26,6 @@ export function settleImported(db: Database, added: Learning[]): void {
   });
   db.inBatches(conflicts, ({ learning, rivals }) => {
     const current = rivals.flatMap(({ id }) => learningById(db, id) ?? []).filter(({ state }) => state === "active");
-    settleConflicts(db, learning, current);
+    replaceContradicted(db, learning, current);
   });
 }

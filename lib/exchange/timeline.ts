@@ -8,7 +8,7 @@ import { type Message, MESSAGES, NOTES, type Rule, type Verdict } from "../store
 import { guardsInForce } from "../guard/in_force.ts";
 import { describe } from "../shell/check.ts";
 import { compactionsOf } from "../store/compactions.ts";
-import { pendingHandoffs } from "../store/handoffs.ts";
+import { pendingHandoffs } from "../store/sessions.ts";
 import { recentStops, type Stop } from "../store/stops.ts";
 import { plainForm } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";

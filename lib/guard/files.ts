@@ -2,7 +2,9 @@ import { stat } from "../system/files.ts";
 import { normalise, resolve, slashed } from "../system/paths.ts";
 import { entryFor, foundBy, unversioned } from "../shell/invocation.ts";
 import { WRITERS } from "../shell/programs.ts";
-import type { Step } from "../shell/steps.ts";
+import { type Step, stepsOf } from "../shell/steps.ts";
+import type { ToolCall } from "../hosts/host.ts";
+import type { Action } from "./breach.ts";
 
 /** A file or folder that a tool call uses. The path is absolute, and from a shell command it may hold wildcards. */
 export interface Touch {
@@ -75,4 +77,19 @@ function changedBy(step: Step): Named[] {
     ...[...edited, ...targets].map((name): Named => [name, "write"]),
     ...(how.includes("gone") ? sources : []).map((name): Named => [name, "remove"]),
   ];
+}
+
+/** Both the guards and the rules for some files ask about a call. */
+const parsed = new WeakMap<ToolCall, Action>();
+
+/** The programs that a call would run and the files that it would use. Throws if a command can't be parsed. */
+export function actionOf(call: ToolCall, cwd: string, home: string): Action {
+  const at = (path: string) => normalise(resolve(cwd, slashed(path)));
+  if (call.kind === "patch") return { steps: [], touches: filesOfPatch(call.patch, cwd) };
+  if (call.kind !== "shell") return { steps: [], touches: [{ path: at(call.path), access: call.kind }] };
+  if (!parsed.has(call)) {
+    const steps = stepsOf(call.command, at(call.folder ?? "."), home);
+    parsed.set(call, { steps, touches: filesOfSteps(steps) });
+  }
+  return parsed.get(call)!;
 }

@@ -9,7 +9,7 @@ import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { NOTES } from "../store/tables.ts";
 import { branchOf, type Place } from "../system/project.ts";
 import { type Action, breaches, type Scene } from "./breach.ts";
-import { actionOf } from "./call.ts";
+import { actionOf } from "./files.ts";
 import { withRealPaths } from "./paths.ts";
 import { eased, easedIn } from "./permits.ts";
 
@@ -28,7 +28,7 @@ export interface Guard {
 }
 
 /** Where guards are asked about. */
-export interface Setting {
+export interface GuardScope {
   session: Session;
   scope: Scope;
   now: number;
@@ -50,7 +50,7 @@ const MOST_RESOLVED = 200;
  * messages. A rule that was said and is also saved counts once, as the learning.
  */
 export function guardsInForce(
-  { session, scope, now }: Setting,
+  { session, scope, now }: GuardScope,
   isWanted: (check: Check) => boolean = () => true,
 ): Guard[] {
   const { db } = session, { rules, permits, overruled } = standingOf(session);
@@ -93,7 +93,7 @@ export function guardsInForce(
 }
 
 /** What a call breaks, the firm guards first and then the latest. Throws if there are guards and it can't be parsed. */
-export function breachesOf(setting: Setting, call: ToolCall, cwd: string, place: Place, userHome: string): Breach[] {
+export function breachesOf(setting: GuardScope, call: ToolCall, cwd: string, place: Place, userHome: string): Breach[] {
   if (call.kind === "read") return [];
   let action: Action | undefined, branch: string | undefined;
   const scene: Scene = {

@@ -50,11 +50,11 @@ export function sendIfOwed(call: HookCall): Reply | undefined {
   }
   const wasOwed = isOwed(before, unread !== undefined && !host.compactsAside);
   update(call, onGoingOn(before, wasOwed));
-  return wasOwed ? restore(call, isOnRecord(before), host.compactsAside ? "" : " (late)") : undefined;
+  return wasOwed ? sendAfterCompaction(call, isOnRecord(before), host.compactsAside ? "" : " (late)") : undefined;
 }
 
 /** The block after a compaction. `onRecord`: the compaction has been stored already. */
-export function restore(call: HookCall, onRecord: boolean, label = ""): Reply {
+export function sendAfterCompaction(call: HookCall, onRecord: boolean, label = ""): Reply {
   update(call, { shown: [], touched: [] });
   const reply = send(call, compactionPurpose(call), label);
   keepBlock(call, onRecord, reply.context);
@@ -118,7 +118,7 @@ function carry(call: HookCall, compaction: string): Reply {
   const compactedSince = compaction !== "" && (compaction !== carried?.compaction || (isShown && isRequest));
   if (session.id && carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
   update(call, { shown: [], ...(isRequest && isShown && { shows: "nothing" }) });
-  const reply = compactedSince ? restore(call, isShown) : send(
+  const reply = compactedSince ? sendAfterCompaction(call, isShown) : send(
     call,
     event.agent ? FOR_SUBAGENT : compaction ? { occasion: "compaction", withRecord: true } : startPurpose(call, false),
   );

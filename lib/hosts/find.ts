@@ -4,7 +4,7 @@ import { findProgram, run } from "../system/process.ts";
 import type { Host } from "./host.ts";
 
 /** A host's own CLI: on PATH, else where its installer puts it. */
-export function programOf(host: Host, env: Environment): string | undefined {
+export function cliOf(host: Host, env: Environment): string | undefined {
   return findProgram(host.name, env) ??
     [`${userHome(env)}/.local/bin/${host.name}`, `${host.profile(env)}/local/${host.name}`].find((path) =>
       stat(path)?.isFile
@@ -13,12 +13,12 @@ export function programOf(host: Host, env: Environment): string | undefined {
 
 /** Whether the user has this host. */
 export function isPresent(host: Host, env: Environment): boolean {
-  return stat(host.profile(env)) !== undefined || programOf(host, env) !== undefined;
+  return stat(host.profile(env)) !== undefined || cliOf(host, env) !== undefined;
 }
 
 /** The installed version of a host whose events depend on it, if it can be had. */
 export async function versionOf(host: Host, env: Environment): Promise<string | undefined> {
-  const program = "events" in host.setup && host.setup.events.some(({ since }) => since) && programOf(host, env);
+  const program = "events" in host.setup && host.setup.events.some(({ since }) => since) && cliOf(host, env);
   const ran = program ? await run(program, ["--version"], { timeoutMs: 15_000 }).catch(() => undefined) : undefined;
   return ran?.code === 0 ? /\d+\.\d+\.\d+/.exec(ran.text)?.[0] : undefined;
 }

@@ -37,7 +37,7 @@ export interface Question {
 }
 
 /** What a call printed. */
-export interface Reply {
+export interface ModelOutput {
   answer: unknown;
   /** What the host said in place of an answer. */
   complaint: string;
@@ -55,7 +55,7 @@ export interface ModelCall {
   files?: Record<string, string>;
   /** Names in the scratch folder for the user's login files, which the host may refresh. */
   links?: Record<string, string>;
-  read(stdout: string): Reply;
+  read(stdout: string): ModelOutput;
 }
 
 /** The way to one provider and account. */
@@ -125,7 +125,7 @@ export function linksTo(folder: string, names: string[], from: string): Record<s
 
 /** The request for JSON, for a host that takes no schema. */
 export function askForJson(schema: Json): string {
-  return `Reply with JSON alone, in this schema: ${JSON.stringify(schema)}`;
+  return `ModelOutput with JSON alone, in this schema: ${JSON.stringify(schema)}`;
 }
 
 /** The part of a model's text from its first brace to its last, without any fence or remark around it. */

@@ -2,7 +2,7 @@ import { join } from "shlex";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { HookSetup } from "../hosts/host.ts";
 import type { Environment } from "../system/paths.ts";
-import { atLeast } from "../text/version.ts";
+import { atLeast } from "../text/strings.ts";
 
 /** The shell that a host runs commands in. */
 export function shellOf(setup: HookSetup, os: Environment["os"]): "sh" | "powershell" {
@@ -27,26 +27,26 @@ export function hookCommand(executable: string, host: string, setup: HookSetup, 
 }
 
 /** What a handler runs: a line for a shell, or with `args` a program. */
-export interface Handler {
+export interface HookEntry {
   command: string;
   args?: string[];
 }
 
 /** The handler to register with this version of a host. */
-export function hookHandler(
+export function hookEntry(
   executable: string,
   host: string,
   setup: HookSetup,
   os: Environment["os"],
   version = setup.oldestTested,
-): Handler {
+): HookEntry {
   return os === "windows" && setup.execFormSince && atLeast(version, setup.execFormSince)
     ? { command: executable, args: ["hook", "--host", host] }
     : { command: hookCommand(executable, host, setup, os) };
 }
 
 /** A handler as a line for sh. */
-export function lineOf({ command, args }: Handler): string {
+export function lineOf({ command, args }: HookEntry): string {
   return args ? `${quoteForSh(command)} ${join(args)}` : command;
 }
 

@@ -1,11 +1,11 @@
 import type { HookSetup } from "../hosts/host.ts";
 import { type Json, object, string } from "../text/json.ts";
 import { type Empties, parseDocument, removeValue, setValue } from "../text/jsonc.ts";
-import { atLeast } from "../text/version.ts";
-import { type Handler, lineOf, ownerOf } from "./command.ts";
+import { atLeast } from "../text/strings.ts";
+import { type HookEntry, lineOf, ownerOf } from "./command.ts";
 
 /** A handler in a settings file that runs holdfast. */
-export interface Found extends Handler {
+export interface Registered extends HookEntry {
   event: string;
   group: number;
   handler: number;
@@ -25,7 +25,7 @@ export function matcherFor({ events }: HookSetup, event: string): string {
 }
 
 /** The group that we register for an event. */
-function groupFor(setup: HookSetup, event: string, handler: Handler): Json {
+function groupFor(setup: HookSetup, event: string, handler: HookEntry): Json {
   return {
     ...(matcherFor(setup, event) && { matcher: matcherFor(setup, event) }),
     hooks: [{ type: "command", ...handler, timeout: setup.timeout, ...setup.handlerKeys?.(event) }],
@@ -33,11 +33,11 @@ function groupFor(setup: HookSetup, event: string, handler: Handler): Json {
 }
 
 /** Every handler that runs holdfast, in file order. */
-export function findHandlers(json: string): Found[] {
+export function findHandlers(json: string): Registered[] {
   const list = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
   return Object.entries(object(parseDocument(json).value.hooks)).flatMap(([event, groups]) =>
     list(groups).flatMap((entry, group) =>
-      list(object(entry).hooks).flatMap((candidate, handler): Found[] => {
+      list(object(entry).hooks).flatMap((candidate, handler): Registered[] => {
         const { command, args } = object(candidate);
         const runs = { command: string(command), ...(Array.isArray(args) && { args: args.map(string) }) };
         const owner = ownerOf(lineOf(runs));
@@ -53,7 +53,7 @@ export function findHandlers(json: string): Found[] {
 export function addHooks(
   json: string,
   empties: Empties,
-  { setup, events, runs }: { setup: HookSetup; events: string[]; runs: Handler },
+  { setup, events, runs }: { setup: HookSetup; events: string[]; runs: HookEntry },
 ): string {
   const found = findHandlers(json);
   const keeper = (event: string) => {
@@ -77,7 +77,7 @@ export function addHooks(
 }
 
 /** Returns the settings without the given handlers. A wrapper that the user wrote stays. */
-export function removeHandlers(json: string, empties: Empties, setup: HookSetup, handlers: Found[]): string {
+export function removeHandlers(json: string, empties: Empties, setup: HookSetup, handlers: Registered[]): string {
   for (const { event, group, handler } of handlers.filter(({ owner }) => owner === "ours").toReversed()) {
     const groups = object(parseDocument(json).value.hooks)[event] as Json[];
     const path = ["hooks", event, group];

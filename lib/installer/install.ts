@@ -6,7 +6,7 @@ import { awaitLock } from "../system/lock.ts";
 import { type Environment, parent } from "../system/paths.ts";
 import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "../system/settings_file.ts";
 import type { Empties } from "../text/jsonc.ts";
-import { hookHandler } from "./command.ts";
+import { hookEntry } from "./command.ts";
 import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
@@ -44,7 +44,7 @@ export async function planInstall(
   const hooks = "plugin" in setup
     ? editOwnFile(file, setup.plugin(executable))
     : editJson(file, readSettings(file), readReceipts(home)[file], (json, empties) =>
-      addHooks(json, empties, { setup, events, runs: hookHandler(executable, host.name, setup, env.os, version) }));
+      addHooks(json, empties, { setup, events, runs: hookEntry(executable, host.name, setup, env.os, version) }));
   if ("plugin" in setup && hooks.text !== setup.plugin(executable)) {
     throw new Error(`${file} is not one that holdfast wrote; give it another name`);
   }

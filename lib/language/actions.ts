@@ -2,7 +2,7 @@
 import type { Phrases } from "./scanner.ts";
 
 /** Something that is done with commands. */
-export interface Action {
+export interface NamedAction {
   name: string;
   verb?: Phrases;
   /** What it is called after "run" or "no". */
@@ -22,7 +22,7 @@ const FORCE = "force-push~, force|forced push~";
 const FORCE_PUSH = "git push --force|--force-with-lease|--force-if-includes|--mirror";
 
 /** Where one name starts another, the longer comes first. */
-export const ACTIONS: Action[] = [
+export const NAMED_ACTIONS: NamedAction[] = [
   { name: "force-push", verb: FORCE, noun: FORCE, commands: FORCE_PUSH },
   { name: "git push", verb: "push~", noun: "push~", needs: ["git commit"] },
   { name: "git commit --amend", verb: "amend~", noun: "amend~", needs: ["git commit"] },

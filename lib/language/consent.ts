@@ -1,13 +1,13 @@
 // The forms that allow. Each reads one clause from the scanner's place, or returns nothing.
 import { TOOLS } from "../shell/programs.ts";
-import { ACTIONS } from "./actions.ts";
+import { NAMED_ACTIONS } from "./actions.ts";
 import { ends, subjects } from "./bans.ts";
 import * as words from "./lexicon.ts";
 import { scan, Scanner } from "./scanner.ts";
 import { actionCheck, deed, listOf, place, type Target, thing, WORK } from "./targets.ts";
 
 /** Leave to do something, or to do without a command that had to be run first: for one turn, or from now on. */
-export interface Permit {
+export interface Consent {
   act: "allows" | "waives";
   check: Target;
   lasting: boolean;
@@ -22,7 +22,7 @@ const RULE = "rule, ban, restriction, freeze";
 const LATER = "later, tomorrow, yet, when|once|after|if|until i|i've|i'm|we|we've";
 
 /** "You can push now"; "npm is allowed again"; "forget the rule about npm". */
-export function lift(scanner: Scanner): Permit[] | undefined {
+export function lift(scanner: Scanner): Consent[] | undefined {
   const from = scanner.ahead();
   const withdrawn = scanner.attempt(() => withdrawnRule(scanner));
   const targets = withdrawn ??
@@ -41,7 +41,7 @@ export function lift(scanner: Scanner): Permit[] | undefined {
   );
   const lasting = !isThisOne && !isConditional && !isBrief(scanner);
   const waived = withdrawn?.filter(({ kind }) => kind === "command") ?? [];
-  return [...allowed(targets, lasting), ...waived.map((check): Permit => ({ act: "waives", check, lasting }))];
+  return [...allowed(targets, lasting), ...waived.map((check): Consent => ({ act: "waives", check, lasting }))];
 }
 
 function withdrawnRule(scanner: Scanner): Target[] | undefined | false {
@@ -57,7 +57,7 @@ function withdrawnRule(scanner: Scanner): Target[] | undefined | false {
 }
 
 /** "Skip the linter this time"; "no need to run the tests any more". */
-export function waiver(scanner: Scanner): Permit[] | undefined {
+export function waiver(scanner: Scanner): Consent[] | undefined {
   const opens = scanner.take("you? can? skip, no need to|for, you don't need|have to, you no longer need|have to");
   const checks = opens && listOf(scanner, () => thing(scanner.skip(words.RUN), scanner.next?.kind === "code"));
   if (!checks || !ends(scanner) && !scanner.sees(words.BEFORE)) return undefined;
@@ -66,7 +66,7 @@ export function waiver(scanner: Scanner): Permit[] | undefined {
 }
 
 /** "Ok, push it"; "can you open a PR?"; "fix the typo in README.md". */
-export function request(scanner: Scanner): Permit[] | undefined {
+export function request(scanner: Scanner): Consent[] | undefined {
   const whole = new Scanner(scanner.tokens);
   scanner.skip("let's, go ahead? and, time to", words.PLEASE);
   // "Pushing fails", "commits are slow" and a program's bare name ask for nothing.
@@ -84,7 +84,7 @@ export function request(scanner: Scanner): Permit[] | undefined {
   const lasting = whole.has(words.FROM_NOW, "switch|go back to") && !isBrief(scanner) && ends(scanner) &&
     !scanner.sees("when, while, after");
   const skipped = scanner.attempt(() => scanner.take("without") && thing(scanner.skip(words.RUN))) ?? [];
-  return [...allowed(targets, lasting), ...skipped.map((check): Permit => ({ act: "waives", check, lasting: false }))];
+  return [...allowed(targets, lasting), ...skipped.map((check): Consent => ({ act: "waives", check, lasting: false }))];
 }
 
 /** "Add an index to db/schema.sql": a verb, a few words for the change, and the file that it goes in. */
@@ -98,7 +98,7 @@ function editedPlace(scanner: Scanner): Target[] | undefined {
 }
 
 /** What a bare yes allows, given the agent's question: "Shall I commit and push?" */
-export function assent(message: string, asked: string): Permit[] {
+export function assent(message: string, asked: string): Consent[] {
   const reply = scan(message.slice(0, 80)).skip(words.PRAISE, ",|.|!");
   if (!reply.take(words.YES, "please do") || reply.skip(words.SMALL_TALK, ",|.|!").next) return [];
   const question = scan(asked.slice(0, asked.lastIndexOf("?") + 1));
@@ -107,7 +107,7 @@ export function assent(message: string, asked: string): Permit[] {
   // Yes to "push or wait?" chooses neither.
   if (question.has("or", words.NEGATION)) return [];
   while (question.next && !question.take("shall|should|can|may i, me|ready|ok|okay to")) question.at++;
-  const permits: Permit[] = [];
+  const permits: Consent[] = [];
   for (; question.next; question.at++) {
     permits.push(...question.attempt(() => request(question.skip(words.OPENERS))) ?? []);
     while (question.next && !question.sees("and, then, ,")) question.at++;
@@ -116,7 +116,7 @@ export function assent(message: string, asked: string): Permit[] {
 }
 
 /** A slash command asks for what it is named after: `/commit`, `/git:commit-push-pr`. */
-export function slashCommand(name: string): Permit[] {
+export function slashCommand(name: string): Consent[] {
   const parts = name.slice(name.lastIndexOf(":") + 1).replace("/", "").split("-");
   // In `/commit-message` and `/review-pr` the action is only the subject.
   const actions = parts.filter((part) => part !== "and").map((part) => deed(scan(part === "pr" ? "open a pr" : part)));
@@ -136,10 +136,10 @@ function isBrief({ tokens }: Scanner): boolean {
 }
 
 /** Asking for a pull request asks for the push too, but only that once. */
-export function allowed(targets: Target[], lasting: boolean): Permit[] {
-  return targets.flatMap((check): Permit[] => {
-    const needs = check.kind === "command" && ACTIONS.find(({ name }) => name === check.name)?.needs || [];
-    const implied = needs.map((name): Permit => ({ act: "allows", check: actionCheck(name), lasting: false }));
+export function allowed(targets: Target[], lasting: boolean): Consent[] {
+  return targets.flatMap((check): Consent[] => {
+    const needs = check.kind === "command" && NAMED_ACTIONS.find(({ name }) => name === check.name)?.needs || [];
+    const implied = needs.map((name): Consent => ({ act: "allows", check: actionCheck(name), lasting: false }));
     return [{ act: "allows", check, lasting }, ...implied];
   });
 }

@@ -1,7 +1,7 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
-import { allowed, assent, lift, type Permit, request, slashCommand, undoes, waiver } from "./consent.ts";
+import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
 import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
@@ -18,7 +18,7 @@ export type Finding =
   | { act: "undoes"; quote: string };
 
 /** What one clause does. */
-type Clause = Permit | { act: "forbids"; check: Check };
+type Clause = Consent | { act: "forbids"; check: Check };
 
 /** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
 interface Form {

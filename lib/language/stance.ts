@@ -1,4 +1,4 @@
-import { fold, terms } from "../text/terms.ts";
+import { caseFolded, terms } from "../text/terms.ts";
 import * as words from "./lexicon.ts";
 import { isQuestion } from "./prose.ts";
 import { scan } from "./scanner.ts";
@@ -30,7 +30,7 @@ export function stanceOf(rule: string): Stance | undefined {
 }
 
 function read(rule: string): Stance | undefined {
-  const scanner = scan(fold(rule).replace(/[`"'’]/g, ""));
+  const scanner = scan(caseFolded(rule).replace(/[`"'’]/g, ""));
   const { wanted, refused }: Stance = { wanted: [], refused: [] };
   const chooses = scanner.has(words.USE, "choose, favor, favour");
   let side = wanted;

@@ -2,7 +2,7 @@
 import { type CommandCheck, commandCheck, type PathCheck, type Pattern } from "../shell/check.ts";
 import { SUBCOMMANDS, TOOLS, WORDLIKE } from "../shell/programs.ts";
 import { wordsOf } from "../shell/steps.ts";
-import { ACTIONS, FOLDERS, PLACES, RUNNERS } from "./actions.ts";
+import { FOLDERS, NAMED_ACTIONS, PLACES, RUNNERS } from "./actions.ts";
 import * as words from "./lexicon.ts";
 import { scan, type Scanner } from "./scanner.ts";
 
@@ -22,8 +22,8 @@ const GRAMMAR = `${words.DETERMINERS}, ${words.PRONOUNS}, ${words.AUXILIARIES}, 
 
 /** All the everyday names at once, which spares trying each. */
 const NAMES = {
-  verb: ACTIONS.flatMap(({ verb }) => verb ?? []).join(", "),
-  noun: ACTIONS.flatMap(({ noun }) => noun ?? []).join(", "),
+  verb: NAMED_ACTIONS.flatMap(({ verb }) => verb ?? []).join(", "),
+  noun: NAMED_ACTIONS.flatMap(({ noun }) => noun ?? []).join(", "),
 };
 
 /** One or more things with "or", "and" or commas between them. */
@@ -78,7 +78,7 @@ export function place(scanner: Scanner): PathCheck[] | undefined {
 
 /** The check for the action of that name. */
 export function actionCheck(name: string): CommandCheck {
-  const { commands = name } = ACTIONS.find((action) => action.name === name)!;
+  const { commands = name } = NAMED_ACTIONS.find((action) => action.name === name)!;
   return { kind: "command", name, commands: commands.split(", ").map((pattern) => pattern.split(" ")) };
 }
 
@@ -122,7 +122,7 @@ function staging(scanner: Scanner): CommandCheck[] | undefined {
 }
 
 function action(scanner: Scanner, part: "verb" | "noun"): CommandCheck[] | undefined {
-  const found = scanner.sees(NAMES[part]) && ACTIONS.find((action) => action[part] && scanner.take(action[part]));
+  const found = scanner.sees(NAMES[part]) && NAMED_ACTIONS.find((action) => action[part] && scanner.take(action[part]));
   if (found && part === "verb") scanner.take(OBJECTS);
   return found ? [narrowed(scanner, actionCheck(found.name))] : undefined;
 }

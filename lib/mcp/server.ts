@@ -6,10 +6,10 @@ import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/s
 import * as z from "zod";
 import { guardsOfLearning } from "../store/guards.ts";
 import { here, named } from "../rules/learnings/find.ts";
-import { forget } from "../rules/learnings/forget.ts";
+import { forget } from "../rules/learnings/states.ts";
 import { remember } from "../rules/learnings/remember.ts";
 import { LIMITS } from "../limits.ts";
-import { rankForPrompt } from "../recall/prompt.ts";
+import { rankForPrompt } from "../recall/relevance.ts";
 import { search } from "../recall/search.ts";
 import { checkoutHere, sessionNamed } from "../session/find.ts";
 import { searchSessions } from "../recall/sessions.ts";

@@ -7,7 +7,7 @@ import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
 
 /** A file in a commit. */
-export interface Listed {
+export interface TreeFile {
   path: string;
   blob: string;
   regular: boolean;
@@ -93,7 +93,7 @@ export class Clone {
   }
 
   /** Every file in a commit. */
-  async list(commit: string): Promise<Listed[]> {
+  async list(commit: string): Promise<TreeFile[]> {
     return (await this.#text(["ls-tree", "-r", "-l", "-z", commit])).split("\0").filter(Boolean).map((line) => {
       const tab = line.indexOf("\t");
       const [mode, , blob, size] = line.slice(0, tab).split(/ +/);
@@ -102,7 +102,7 @@ export class Clone {
   }
 
   /** The contents of listed files, in one run of git. */
-  async read(files: Listed[]): Promise<Uint8Array[]> {
+  async read(files: TreeFile[]): Promise<Uint8Array[]> {
     if (files.length === 0) return [];
     const { stdout } = await this.#run(
       ["cat-file", "--batch"],

@@ -10,7 +10,7 @@ import { awaitLock } from "../system/lock.ts";
 import { hash } from "../text/hash.ts";
 import { redact } from "../text/redact.ts";
 import { checkMarker, FORMAT, MARKER } from "./entry.ts";
-import { Clone, cloneFolder, type Listed } from "./git.ts";
+import { Clone, cloneFolder, type TreeFile } from "./git.ts";
 import { poolId } from "./reconcile.ts";
 
 /** A pool that the user has joined. */
@@ -113,7 +113,7 @@ export async function joinPool(
 }
 
 /** Throws unless the files are those of a pool that this version can read. */
-export async function checkPool(clone: Clone, files: Listed[]): Promise<void> {
+export async function checkPool(clone: Clone, files: TreeFile[]): Promise<void> {
   const [marker] = await clone.read(
     files.filter(({ path, regular, size }) => path === MARKER && regular && size < 4_096),
   );

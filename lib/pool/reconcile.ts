@@ -19,7 +19,7 @@ import type { PoolEntry } from "./entry.ts";
 import { sha256 } from "./keys.ts";
 
 /** What decides whether an entry is stored, and whether as trusted. */
-export interface Standing {
+export interface TrustState {
   /** The keys that the user trusts, their own included. */
   trusted: string[];
   /** Paths of entries shared from this store, which has the learnings themselves. */
@@ -35,7 +35,7 @@ export function poolId(project: string, text: string): string {
 }
 
 /** Makes the store's learning agree with the pool files that back it. */
-export function reconcile(db: Database, id: string, { trusted, shared, now, rewritten }: Standing): void {
+export function reconcile(db: Database, id: string, { trusted, shared, now, rewritten }: TrustState): void {
   const old = id ? learningById(db, id) : undefined;
   if (!id || old?.state === "forgotten") return;
   const files = filesBacking(db, id);

@@ -6,7 +6,7 @@ import { GLOBAL } from "../store/scopes.ts";
 import { sleep } from "../system/lock.ts";
 import { clip, count } from "../text/strings.ts";
 import { ENTRIES, listingProblem, MARKER, readEntry } from "./entry.ts";
-import { Clone, cloneFolder, type Listed } from "./git.ts";
+import { Clone, cloneFolder, type TreeFile } from "./git.ts";
 import {
   checkPool,
   joinedPool,
@@ -18,7 +18,7 @@ import {
 } from "./membership.ts";
 import { poolId, reconcile } from "./reconcile.ts";
 import { dropStaleShares } from "./share.ts";
-import { standingOf } from "./trust.ts";
+import { trustStateOf } from "./trust.ts";
 import { writeState } from "../store/state.ts";
 import { remove } from "../system/files.ts";
 
@@ -97,7 +97,7 @@ async function receive(db: Database, home: string, clone: Clone, pool: Membershi
     isPool = all.some(({ path }) => path === MARKER);
     if (isPool) await checkPool(clone, all);
     const rewritten = !isPool || synced !== "" && await clone.wasRewritten(synced, tip);
-    const standing = { ...standingOf(db, home), rewritten };
+    const standing = { ...trustStateOf(db, home), rewritten };
     const listed = isPool ? all.filter(({ path }) => path === ENTRIES || path.startsWith(`${ENTRIES}/`)) : [];
     const changed = listed.filter(({ path, blob }) => known.get(path) !== blob);
     for (let from = 0; from < changed.length; from += FILES_PER_READ) {
@@ -134,8 +134,8 @@ async function receive(db: Database, home: string, clone: Clone, pool: Membershi
   }
 }
 
-async function verified(clone: Clone, pool: Membership, files: Listed[]): Promise<PoolFile[]> {
-  const problemOf = ({ path, regular, size }: Listed) => listingProblem(path, regular, size);
+async function verified(clone: Clone, pool: Membership, files: TreeFile[]): Promise<PoolFile[]> {
+  const problemOf = ({ path, regular, size }: TreeFile) => listingProblem(path, regular, size);
   const contents = (await clone.read(files.filter((file) => !problemOf(file)))).values();
   return files.map((file) => {
     const bad = (problem: string) => ({
@@ -163,7 +163,7 @@ async function verified(clone: Clone, pool: Membership, files: Listed[]): Promis
 /** Leaves a pool: its entries go; the user's own learnings, key, trust and forgetting stay. */
 export function leavePool(db: Database, home: string, pool: Membership): void {
   using _lock = lockPool(home);
-  const tag = tagOf(pool), standing = standingOf(db, home);
+  const tag = tagOf(pool), standing = trustStateOf(db, home);
   db.transaction(() => {
     const ids = new Set([...knownBlobs(db, tag).keys()].map((path) => dropPoolFile(db, tag, path)));
     for (const id of ids) reconcile(db, id, standing);

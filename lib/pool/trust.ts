@@ -5,7 +5,7 @@ import { dropCarriedBlocks } from "../store/sessions.ts";
 import { readState, writeState } from "../store/state.ts";
 import { isPublicKey, ownSigner } from "./keys.ts";
 import { memberships } from "./membership.ts";
-import { reconcile, type Standing } from "./reconcile.ts";
+import { reconcile, type TrustState } from "./reconcile.ts";
 
 /** The keys that the user has trusted. Their own is trusted without being listed. */
 export function trustedKeys(db: Database): string[] {
@@ -35,7 +35,7 @@ export function nameKey(db: Database, key: string, name: string): void {
 }
 
 /** Returns the trusted keys and the user's own entries, which decide whether an entry is recalled. */
-export function standingOf(db: Database, home: string): Standing {
+export function trustStateOf(db: Database, home: string): TrustState {
   const shared = new Set(memberships(db).flatMap(({ shared }) => Object.values(shared)));
   return { trusted: [ownSigner(home).publicKey, ...trustedKeys(db)], shared, now: Date.now() };
 }
@@ -46,7 +46,7 @@ export function setTrust(db: Database, home: string, key: string, trusted: boole
   return db.transaction(() => {
     writeState(db, "trusted", [...trustedKeys(db).filter((other) => other !== key), ...(trusted ? [key] : [])]);
     const ids = signedBy(db, key);
-    const standing = standingOf(db, home);
+    const standing = trustStateOf(db, home);
     for (const id of ids) reconcile(db, id, standing);
     if (!trusted) dropCarriedBlocks(db);
     return ids.length;

@@ -1,5 +1,7 @@
 import { type Clue, toQuery } from "./query.ts";
 import { Specificity, type Technology, technology } from "../text/vocabulary/specificity.ts";
+import type { LearningIndex } from "../store/learning_index.ts";
+import type { Ranked } from "./rank.ts";
 
 /** A learning, as far as matching cares. */
 export interface Candidate {
@@ -146,4 +148,13 @@ function markRelevant<T extends Candidate>(ranked: Match<T>[], bar: number, full
 
 function byScore(a: { score: number }, b: { score: number }): number {
   return b.score - a.score;
+}
+
+/** What a prompt calls for, then the near misses. */
+export function rankForPrompt(index: LearningIndex, prompt: string): Ranked[] {
+  return match(prompt, index).map(({ item, matched, score, relevant }) => ({
+    card: item,
+    why: `matches ${matched.join(", ")} (score ${score.toFixed(1)})`,
+    ...(!relevant && { against: "too weak a match" }),
+  }));
 }

@@ -26,7 +26,7 @@ export interface Hit {
 }
 
 /** The latest hits, oldest first. `more`: there are earlier ones, or there was no time to look at every session. */
-export interface Found {
+export interface SearchResult {
   hits: Hit[];
   more: boolean;
 }
@@ -37,7 +37,13 @@ const LINE_CHARS = 240;
 const UNREAD_BYTES = 8 * 1024 * 1024;
 
 /** What was said and done in some sessions, given latest first, that holds all words of a query in any case. */
-export function searchSessions(db: Database, ids: string[], query: string, limit: number, deadline = Infinity): Found {
+export function searchSessions(
+  db: Database,
+  ids: string[],
+  query: string,
+  limit: number,
+  deadline = Infinity,
+): SearchResult {
   checkQuery(query);
   const words = query.split(/\s+/).filter(Boolean).sort((a, b) => b.length - a.length);
   const patterns = words.map((word) => new RegExp(literally(word), "i"));

@@ -14,11 +14,10 @@ import {
 } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { restoreGuardsOf } from "../store/guards.ts";
-import { clearHandoff } from "../store/handoffs.ts";
+import { clearHandoff, dropCarriedBlocks } from "../store/sessions.ts";
 import { confirmInjection, recordInjection } from "../store/injections.ts";
 import { learningById, predecessorsOf, saveLearning } from "../store/learnings.ts";
 import { deleteRow, writeRow } from "../store/rows.ts";
-import { dropCarriedBlocks } from "../store/sessions.ts";
 import { markStarted, noteAsking } from "../store/state.ts";
 import { recordStop } from "../store/stops.ts";
 import { redact } from "../text/redact.ts";

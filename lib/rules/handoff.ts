@@ -1,7 +1,6 @@
 import { DAY, LIMITS } from "../limits.ts";
-import { offerHandoff, pendingHandoffs } from "../store/handoffs.ts";
+import { hostIdOf, type Listed, listSessions, offerHandoff, pendingHandoffs } from "../store/sessions.ts";
 import { isOff } from "../store/pauses.ts";
-import { hostIdOf, type Listed, listSessions } from "../store/sessions.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "../session/inherit.ts";

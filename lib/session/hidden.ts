@@ -5,7 +5,7 @@ import { wordsIn } from "../text/eraser.ts";
 import { privatePassages } from "../text/private.ts";
 import { redact, REDACTED, type Redaction } from "../text/redact.ts";
 import { stem } from "../text/stem.ts";
-import { fold } from "../text/terms.ts";
+import { caseFolded } from "../text/terms.ts";
 import { codeKeys, type Hidden, markedBy, marksOf, mask, wordKeys } from "./marks.ts";
 import type { Draft, Session } from "./session.ts";
 import type { Dated } from "./unread.ts";
@@ -29,7 +29,7 @@ export function hiddenIn(session: Session, has: Hidden["has"]): Hidden {
   const cached = (cache: Map<string, string>, text: string, make: (text: string) => string) =>
     cache.get(text) ?? cache.set(text, make(text)).get(text)!;
   const holds = (text: string, words: string[]) =>
-    words.every((word) => cached(folded, text, fold).includes(stem(word).slice(0, -1))) &&
+    words.every((word) => cached(folded, text, caseFolded).includes(stem(word).slice(0, -1))) &&
     cached(spelled, text, () => ` ${wordsIn(text).map(stem).join(" ")} `).includes(` ${words.map(stem).join(" ")} `);
   return { has, isOpen: (words) => session.rows(MESSAGES).some(({ text }) => holds(text, words)) };
 }

@@ -4,7 +4,7 @@ import { type Project, projectAt } from "../store/projects.ts";
 import { ABOUT } from "../store/tables.ts";
 import { stat } from "../system/files.ts";
 import { type Environment, inside, parent } from "../system/paths.ts";
-import { isTemporary, locate, type Place } from "../system/project.ts";
+import { isInTempFolder, locate, type Place } from "../system/project.ts";
 import type { Draft, Session } from "./session.ts";
 
 /** Where a session works now. If its folder has been deleted, as a worktree may be, that is still its project. */
@@ -29,7 +29,7 @@ export function placeOf(session: Session, event: Pick<HookEvent, "kind" | "cwd">
 function isAnotherProject({ db, about: { root } }: Session, place: Place): boolean {
   const hasGit = Boolean(stat(`${root}/.git`));
   if (inside(root, place.root) !== undefined) return !hasGit && isKnown(db, place);
-  if (isTemporary(place.root)) return false;
+  if (isInTempFolder(place.root)) return false;
   return Boolean(place.gitDir) || isKnown(db, place) || (!hasGit && inside(place.root, root) === undefined);
 }
 

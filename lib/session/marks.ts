@@ -3,7 +3,7 @@
 import { Specificity, specificity, technology } from "../text/vocabulary/specificity.ts";
 import { ERASED, replaceRuns, wordPattern, wordsIn } from "../text/eraser.ts";
 import { hash } from "../text/hash.ts";
-import { fold, identifierParts, terms } from "../text/terms.ts";
+import { caseFolded, identifierParts, terms } from "../text/terms.ts";
 
 /** A word without its ending, which inflection changes. */
 const BEGINNING = "b";
@@ -42,7 +42,7 @@ export interface Hidden {
 export function wordKeys(given: string, exact = false): string[] {
   const text = withoutEscapes(given).replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
   const words = [...new Set(text.match(wordPattern()))]
-    .flatMap((word) => [fold(word), ...partsOf(word).filter(({ length }) => length > 3)]).filter(isUncommon);
+    .flatMap((word) => [caseFolded(word), ...partsOf(word).filter(({ length }) => length > 3)]).filter(isUncommon);
   // Words that punctuation joins, and numbers that a space does.
   const joined = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:(?:[-_./:]|(?<=\d) (?=\d))[\p{L}\p{N}]+)+/gu;
   const codes = [...text.match(joined) ?? [], ...text.match(GROUPED) ?? []].filter((code) => /\d/.test(code));
@@ -83,7 +83,7 @@ export function mask(text: string, hidden: Hidden): string {
   const sizeAt = (words: string[], at: number) =>
     longestRun(words.slice(at, at + CODE_WORDS), hidden) || +isHiddenWord(words[at]!, hidden);
   const hasHiddenPart = (word: string) =>
-    partsOf(word).some((part) => isHiddenWord(part, hidden)) && !hidden.isOpen([fold(word)]);
+    partsOf(word).some((part) => isHiddenWord(part, hidden)) && !hidden.isOpen([caseFolded(word)]);
   return replaceRuns(text, sizeAt, withoutEscapes(text)).replace(
     wordPattern(),
     (word) => hasHiddenPart(word) ? ERASED : word,

@@ -7,7 +7,7 @@ import type { Database } from "./database.ts";
 import type { Scope } from "./scopes.ts";
 
 /** A clone or a folder, as it was last seen. */
-export interface Row extends Identity {
+export interface CloneRow extends Identity {
   n: number;
   scope: Scope;
   /** 0 once another repository has taken its path, or a new clone its place. */
@@ -22,18 +22,18 @@ export interface Row extends Identity {
 }
 
 /** A row for a place on the disk, before its number and project are decided. */
-export type Found = Omit<Row, "n" | "scope" | "former">;
+export type NewClone = Omit<CloneRow, "n" | "scope" | "former">;
 
 /** How many folders beside a clone's path are looked at to see whether it has been renamed. */
 const MOST_NEIGHBOURS = 500;
 
 /** Every row, the latest first. */
-export function rows(db: Database): Row[] {
+export function cloneRows(db: Database): CloneRow[] {
   return db.all("SELECT * FROM projects ORDER BY n DESC");
 }
 
 /** Stores a row under its number. */
-export function saveRow(db: Database, row: Row): void {
+export function saveRow(db: Database, row: CloneRow): void {
   db.run(
     `REPLACE INTO projects (n, scope, path, inode, lineage, remote, address, spellings, folder, former, present)
      VALUES (:n, :scope, :path, :inode, :lineage, :remote, :address, :spellings, :folder, :former, :present)`,
@@ -50,10 +50,14 @@ export function folderOf({ path, gitDir }: Place): string {
  * Returns the row that a place had before, if any, and the rows that must now be stored as gone. It looks for the same
  * folder, then for the same path, then for a clone that has moved here.
  */
-export function earlierRow(all: Row[], found: Found, place: Place): { old: Row | undefined; gone: Row[] } {
+export function earlierRow(
+  all: CloneRow[],
+  found: NewClone,
+  place: Place,
+): { old: CloneRow | undefined; gone: CloneRow[] } {
   const atPath = all.find(({ path, present }) => present && path === found.path);
   const inFolder = all.find(({ folder }) => folder && folder === found.folder);
-  const result = (old: Row | undefined, ...gone: (Row | undefined)[]) => ({
+  const result = (old: CloneRow | undefined, ...gone: (CloneRow | undefined)[]) => ({
     old,
     gone: [atPath, ...gone].filter((row) => row !== undefined).filter(({ n }) => n !== old?.n)
       .map((row) => retired(row, row === inFolder)),
@@ -73,13 +77,13 @@ export function earlierRow(all: Row[], found: Found, place: Place): { old: Row |
 }
 
 /** Where a clone is now, if its remote has changed since it was last seen. */
-export function withAnotherRemote(row: Row): string | undefined {
+export function withAnotherRemote(row: CloneRow): string | undefined {
   const path = row.address && (row.folder || stat(`${row.path}/.git`)) ? whereNow(row) : undefined;
   return path && locate(path).remote !== row.address ? path : undefined;
 }
 
 /** A clone's folder, at its path or renamed beside it. Undefined if it isn't found. */
-export function whereNow({ path, folder, present }: Row): string | undefined {
+export function whereNow({ path, folder, present }: CloneRow): string | undefined {
   if (!folder || inodeOf(path) === folder) return present && stat(path) ? path : undefined;
   const above = parent(path);
   return namesIn(above).slice(0, MOST_NEIGHBOURS).map((name) => `${above}/${name}`)
@@ -87,7 +91,7 @@ export function whereNow({ path, folder, present }: Row): string | undefined {
 }
 
 /** Whether a row's remote has one of some names. */
-export function isNamed({ spellings }: Row, names: string[]): boolean {
+export function isNamed({ spellings }: CloneRow, names: string[]): boolean {
   return lines(spellings).some((name) => names.includes(name) || names.includes(usualSpelling(name)));
 }
 
@@ -97,13 +101,13 @@ export function lines(text: string): string[] {
 }
 
 /** Marks a row as gone. If its folder was reused, it keeps its old remote, so a new clone of that gets its learnings. */
-function retired(row: Row, isReused: boolean): Row {
+function retired(row: CloneRow, isReused: boolean): CloneRow {
   const spellings = row.former || row.spellings, remote = lines(spellings)[0] ?? "";
   return { ...row, present: 0, ...(isReused && { spellings, remote, folder: "", former: "" }) };
 }
 
 /** Whether another folder at a row's path is that one again, as after a restore from a backup. */
-function isRestored(row: Row, found: Found): boolean {
+function isRestored(row: CloneRow, found: NewClone): boolean {
   if (!row.folder) return !isAnother(row, found);
   if (!row.lineage) return !row.former || !found.lineage;
   return likeness(row, found) >= SAME_HISTORY && !withAnotherRemote(row);
@@ -115,8 +119,8 @@ function isAnother(row: Identity, place: Identity): boolean {
 }
 
 /** Returns the row of the clone that has moved to a place. A copy counts as a move only once the original is gone. */
-function movedTo(all: Row[], place: Identity): Row | undefined {
-  const isGone = (row: Row) => (!row.present || row.path === place.path || !stat(row.path)) && !whereNow(row);
+function movedTo(all: CloneRow[], place: Identity): CloneRow | undefined {
+  const isGone = (row: CloneRow) => (!row.present || row.path === place.path || !stat(row.path)) && !whereNow(row);
   return all.filter((row) => likeness(row, place) > 0)
     .filter((row) => likeness(row, place) === SAME_FOLDER || isGone(row))
     .sort((a, b) => likeness(b, place) - likeness(a, place))[0];

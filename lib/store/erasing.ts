@@ -62,7 +62,7 @@ export function clearSession(db: Database, id: string): void {
 }
 
 /** The sessions that have a message of this text and time, each with the id and the host's key that it has there. */
-export function copiesOf(
+export function messageCopies(
   db: Database,
   message: { digest: string; at: number },
 ): { session: string; id: number; key: string }[] {

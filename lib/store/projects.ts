@@ -3,13 +3,13 @@ import { type Identity, locate, type Place } from "../system/project.ts";
 import { withUsualSpellings } from "../system/remotes.ts";
 import { hash } from "../text/hash.ts";
 import {
+  type CloneRow,
+  cloneRows,
   earlierRow,
   folderOf,
-  type Found,
   isNamed,
   lines,
-  type Row,
-  rows,
+  type NewClone,
   saveRow,
   whereNow,
   withAnotherRemote,
@@ -66,17 +66,17 @@ export function recordProject(db: Database, place: Place, spellings?: string[]):
 /** What has to be stored for a place that is new, or has changed since it was last seen. */
 interface Sighting {
   project: Project;
-  row: Row;
+  row: CloneRow;
   /** The row that the place had before, and the rows of clones that turn out to be gone. */
-  old: Row | undefined;
-  gone: Row[];
+  old: CloneRow | undefined;
+  gone: CloneRow[];
   /** The clones that it parts from, and the scopes of the projects that it makes one. */
-  left: Row[];
+  left: CloneRow[];
   scopes: Scope[];
 }
 
 function sightingAt(db: Database, place: Place, spellings?: string[]): Sighting {
-  const all = rows(db), isResolved = Boolean(spellings || !place.url);
+  const all = cloneRows(db), isResolved = Boolean(spellings || !place.url);
   const found = foundAt(place, spellings ?? knownSpellings(all, place));
   const { old, gone } = earlierRow(all, found, place);
   const others = all.filter(({ n }) => n !== old?.n).map((row) => gone.find(({ n }) => n === row.n) ?? row);
@@ -99,20 +99,20 @@ function sightingAt(db: Database, place: Place, spellings?: string[]): Sighting 
   return { project, row, old, gone, left, scopes };
 }
 
-function foundAt(place: Place, names: string[]): Found {
+function foundAt(place: Place, names: string[]): NewClone {
   const remote = { remote: names[0] ?? "", address: place.remote, spellings: names.join("\n") };
   return { ...place, ...remote, folder: folderOf(place), present: 1 };
 }
 
 /** The names of a place's remote without asking git: those of a clone with the same address, or the address alone. */
-function knownSpellings(all: Row[], { remote }: Place): string[] {
+function knownSpellings(all: CloneRow[], { remote }: Place): string[] {
   const same = all.filter((row) => row.address === remote).map((row) => lines(row.spellings));
   return same.filter((names) => names.includes(remote)).sort((a, b) => b.length - a.length)[0] ??
     withUsualSpellings([remote]);
 }
 
 /** `insteadOf` and SSH's aliases change the start of an address, so one that ends in another name is another repository. */
-function mayBeAlias(address: string, old: Row): boolean {
+function mayBeAlias(address: string, old: CloneRow): boolean {
   const name = address.slice(address.lastIndexOf("/") + 1);
   return lines(old.spellings).some((spelling) => spelling.endsWith(name));
 }
@@ -130,7 +130,7 @@ export function dropUnresolved(db: Database, root: string): void {
 
 /** The clones of a project whose remotes have changed since they were last seen. */
 export function changedClones(db: Database, scope: Scope): string[] {
-  const clones = db.all<Row>("SELECT * FROM projects WHERE scope = ?", scope);
+  const clones = db.all<CloneRow>("SELECT * FROM projects WHERE scope = ?", scope);
   return clones.length > 1 ? clones.flatMap((clone) => withAnotherRemote(clone) ?? []) : [];
 }
 
@@ -149,7 +149,7 @@ export function isOutdated(db: Database, place: Place): boolean {
 
 /** The project for a path or a remote that isn't on this machine. A clone of the remote will take it over. */
 export function absentProject(db: Database, path: string, remote: string): Scope {
-  const names = withUsualSpellings([remote]), all = rows(db).sort((a, b) => b.present - a.present);
+  const names = withUsualSpellings([remote]), all = cloneRows(db).sort((a, b) => b.present - a.present);
   const known = all.find((row) => path && row.path === path) ?? all.find((row) => isNamed(row, names));
   if (known) return known.scope;
   const n = nextNumber(db), scope = projectScope(n), spellings = names.join("\n");
@@ -171,7 +171,7 @@ export function absentProject(db: Database, path: string, remote: string): Scope
 
 /** Every clone and folder, the first known first. */
 export function allClones(db: Database): Project[] {
-  return db.all<Row & { remotes: string }>(`${WITH_REMOTES} WHERE scope != '' ORDER BY n`).map(projectOf);
+  return db.all<CloneRow & { remotes: string }>(`${WITH_REMOTES} WHERE scope != '' ORDER BY n`).map(projectOf);
 }
 
 /** Every project by its scope, as its first clone. One with a remote goes before one without. */
@@ -215,8 +215,8 @@ function scopedTables(db: Database): string[] {
   ).map(({ name }) => name);
 }
 
-function knownAt(db: Database, path: string): Row & { remotes: string } | undefined {
-  return db.all<Row & { remotes: string }>(`${WITH_REMOTES} WHERE path = ? AND present`, path)[0];
+function knownAt(db: Database, path: string): CloneRow & { remotes: string } | undefined {
+  return db.all<CloneRow & { remotes: string }>(`${WITH_REMOTES} WHERE path = ? AND present`, path)[0];
 }
 
 function nextNumber(db: Database): number {
@@ -229,6 +229,6 @@ function projectOf(
   return { path, inode, lineage, remote, scope, remotes: lines(remotes) };
 }
 
-function isCurrent(row: Row, place: Place): boolean {
+function isCurrent(row: CloneRow, place: Place): boolean {
   return row.inode === place.inode && row.lineage === place.lineage && row.address === place.remote;
 }

@@ -1,6 +1,7 @@
 import { hash } from "../text/hash.ts";
 import type { Database } from "./database.ts";
 import { ABOUT, type About, SESSION_TABLES } from "./tables.ts";
+import { DAY, LIMITS } from "../limits.ts";
 
 /** A session in a list. */
 export interface Listed extends About {
@@ -77,4 +78,22 @@ export function hasKeyBefore(db: Database, session: string, keys: string[], plac
 export function sessionsPartlyRead(db: Database): string[] {
   return db.all<{ session: string }>("SELECT DISTINCT session FROM messages WHERE read = 'ends'")
     .map(({ session }) => session);
+}
+
+/** Offers a session to the next one in a worktree, in place of any earlier offer there. */
+export function offerHandoff(db: Database, worktree: string, session: string, at: number): void {
+  db.run("REPLACE INTO handoffs (worktree, session, at) VALUES (:worktree, :session, :at)", { worktree, session, at });
+}
+
+/** The offers of a clone's sessions that have not lapsed, the latest first. */
+export function pendingHandoffs(db: Database, checkout: string, now: number): { worktree: string; session: string }[] {
+  return db.all(
+    "SELECT worktree, session FROM handoffs JOIN sessions USING (session) WHERE checkout = ? AND at > ? ORDER BY at DESC",
+    ...[checkout, now - LIMITS.handoffDays * DAY],
+  );
+}
+
+/** Ends the offer of a session. */
+export function clearHandoff(db: Database, session: string): void {
+  db.run("DELETE FROM handoffs WHERE session = ?", session);
 }

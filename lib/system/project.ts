@@ -35,7 +35,7 @@ export function realHome(): string {
 }
 
 /** Whether a folder is the system's own for temporary files. */
-export function isTemporary(folder: string): boolean {
+export function isInTempFolder(folder: string): boolean {
   return ["/tmp", "/private/tmp", "/var/tmp", processEnvironment.get("TMPDIR")?.replace(/\/$/, "")].includes(folder);
 }
 
@@ -44,7 +44,7 @@ export function* upwards(folder: string): Generator<string> {
   yield folder;
   const home = realHome();
   for (let above = parent(folder); above !== parent(above); above = parent(above)) {
-    if (inside(above, home) !== undefined || isTemporary(above)) return;
+    if (inside(above, home) !== undefined || isInTempFolder(above)) return;
     yield above;
   }
 }

@@ -1,4 +1,4 @@
-import { fold } from "./terms.ts";
+import { caseFolded } from "./terms.ts";
 
 /** What stands in place of erased words. */
 export const ERASED = "[erased]";
@@ -33,7 +33,7 @@ export function eraserOf(texts: string[], run = 6): (text: string) => string {
       : 0;
   return (given) => {
     const text = symbols.reduce((rest, symbol) => rest.replaceAll(symbol, ERASED), given);
-    const folded = fold(text);
+    const folded = caseFolded(text);
     if (!firstWords.values().some((word) => folded.includes(word))) return text;
     return replaceRuns(text, sizeAt);
   };
@@ -41,7 +41,7 @@ export function eraserOf(texts: string[], run = 6): (text: string) => string {
 
 /** The words of a text, as erasing compares them. */
 export function wordsIn(text: string): string[] {
-  return (text.match(wordPattern()) ?? []).map(fold);
+  return (text.match(wordPattern()) ?? []).map(caseFolded);
 }
 
 /**
@@ -50,7 +50,7 @@ export function wordsIn(text: string): string[] {
  */
 export function replaceRuns(text: string, sizeAt: (words: string[], at: number) => number, asRead = text): string {
   const found = [...asRead.matchAll(wordPattern())];
-  const words = found.map(([word]) => fold(word));
+  const words = found.map(([word]) => caseFolded(word));
   let [kept, from, last] = ["", 0, -2];
   for (const at of words.keys()) {
     const size = sizeAt(words, at);

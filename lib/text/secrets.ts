@@ -7,7 +7,7 @@
 import { secretsOfAccounts } from "./secrets/accounts.ts";
 import { secretsInColumns } from "./secrets/columns.ts";
 import { secretsInCommands } from "./secrets/commands.ts";
-import { type Name, namesIn } from "./secrets/names.ts";
+import { type Name, secretNamesIn } from "./secrets/names.ts";
 import { pairedWith } from "./secrets/pairs.ts";
 import { mentionedNear } from "./secrets/sentences.ts";
 import { secretsByShape } from "./secrets/shapes.ts";
@@ -15,7 +15,7 @@ import type { Secret } from "./secrets/values.ts";
 
 /** The secrets of a text, in order. Those that overlap are joined. */
 export function secretsIn(text: string): Secret[] {
-  const names = namesIn(text);
+  const names = secretNamesIn(text);
   const found = [
     ...secretsByShape(text),
     ...secretsOfNames(text, names),

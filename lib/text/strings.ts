@@ -30,3 +30,10 @@ export function decodeText(bytes: Uint8Array): string {
   const line = text.slice(0, Math.max(text.indexOf("\ufffd"), text.indexOf("\0"))).split("\n").length;
   throw new Error(`line ${line} is not UTF-8 text; save the file as UTF-8`);
 }
+
+/** Whether a dotted version is the minimum or later. An unreadable one is not. */
+export function atLeast(version: string, minimum: string): boolean {
+  const have = version.split(".").map((part) => parseInt(part));
+  const differences = minimum.split(".").map((part, i) => (have[i] ?? 0) - Number(part));
+  return (differences.find((difference) => difference !== 0) ?? 0) >= 0;
+}

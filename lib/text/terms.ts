@@ -30,7 +30,7 @@ const seen = new Map<string, string[]>();
 const MOST_SEEN = 50_000;
 
 /** Lower case, with accents removed. */
-export function fold(text: string): string {
+export function caseFolded(text: string): string {
   // Lowering can bring in a final sigma.
   return unaccented(text).toLowerCase().replaceAll("ς", "σ");
 }
@@ -118,7 +118,7 @@ export function identifierParts(identifier: string): string[] {
   for (let at = 0; at <= identifier.length; at++) {
     const isGap = at === identifier.length || identifier[at] === "_";
     if (!isGap && !startsHump(identifier, at)) continue;
-    if (at > start) parts.push(fold(identifier.slice(start, at)));
+    if (at > start) parts.push(caseFolded(identifier.slice(start, at)));
     start = isGap ? at + 1 : at;
   }
   return parts;

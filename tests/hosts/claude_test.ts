@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { claude as host } from "../../lib/hosts/claude/mod.ts";
-import { hookHandler } from "../../lib/installer/command.ts";
+import { hookEntry } from "../../lib/installer/command.ts";
 import { addHooks, eventsFor } from "../../lib/installer/hooks.ts";
 import { distilled, lesson } from "../support/lessons.ts";
 import { test, times, until } from "../support/sandbox.ts";
@@ -187,10 +187,10 @@ test("Claude Code 2.0.72: the user's hooks still run, and the learning survives 
 
 test("Claude Code: the entries for Windows, which need no shell, run and are known as ours", async (box) => {
   const claude = await installed(box), file = `${box.home}/.claude/settings.json`, { setup } = host;
-  const forShell = box.read(file), runs = hookHandler(box.installed, "claude", setup, "windows", "2.1.358");
+  const forShell = box.read(file), runs = hookEntry(box.installed, "claude", setup, "windows", "2.1.358");
   const write = () => box.write(file, addHooks(forShell, {}, { setup, events: eventsFor(setup, "2.1.358"), runs }));
   assert.deepEqual(JSON.parse(box.read(write())).hooks.Stop[0].hooks[0].args, ["hook", "--host", "claude"]);
-  assert.equal(hookHandler(box.installed, "claude", setup, "windows", "2.1.138").args, undefined);
+  assert.equal(hookEntry(box.installed, "claude", setup, "windows", "2.1.138").args, undefined);
   assert.equal(times(await claude.once("ok"), LEARNING), 1);
   await box.ok(["doctor"]);
   await box.ok(["--install"]);

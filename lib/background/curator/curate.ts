@@ -8,11 +8,11 @@ import type { Scope } from "../../store/scopes.ts";
 import { readState, writeState } from "../../store/state.ts";
 import { compact, expireSessions } from "../../store/upkeep.ts";
 import { overlappingGroups, promptFor, REPLY, reviewSteps, RULES } from "./review.ts";
-import { type Step, tidySteps } from "./tidy.ts";
+import { type CuratorStep, tidySteps } from "./tidy.ts";
 
 /** What a curation did, or would do. */
 export interface Curation {
-  steps: Step[];
+  steps: CuratorStep[];
   sessionsPruned: number;
   /** Groups of overlapping learnings for the model to review, and why it didn't if it didn't. */
   groups: number;
@@ -74,7 +74,7 @@ export async function curate(
 }
 
 /** Keeps a line for the user about each learning that a merge wrote, and each that is no longer active. */
-function announce(db: Database, steps: Step[], now: number): void {
+function announce(db: Database, steps: CuratorStep[], now: number): void {
   const written = new Set<string>();
   db.inBatches(steps, ({ learning: { id, scope }, successor }) => {
     const notice = { session: "", scope, author: "curator", at: now } as const;
@@ -88,7 +88,7 @@ function announce(db: Database, steps: Step[], now: number): void {
 }
 
 /** Takes a step, unless the user or a hook has touched what it concerns since it was planned. */
-function take(db: Database, { action, learning, successor }: Step): boolean {
+function take(db: Database, { action, learning, successor }: CuratorStep): boolean {
   if (!isStored(db, learning)) return false;
   if (successor && learningById(db, successor)?.state !== "active") return false;
   saveLearning(db, { ...learning, state: action, successor });

@@ -10,7 +10,7 @@ import { guardsOfLearning, saveGuards } from "../../store/guards.ts";
 import { insertLearning, isStored, type Learning, newLearning } from "../../store/learnings.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
-import { isCuratable, type Step } from "./tidy.ts";
+import { type CuratorStep, isCuratable } from "./tidy.ts";
 
 /** The curator's standing orders. */
 export const RULES =
@@ -56,8 +56,13 @@ export function promptFor(groups: Learning[][]): string {
 }
 
 /** The steps that a reply justifies. Stores each merged learning; call it in the transaction that takes the steps. */
-export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: Learning[][], now: number): Step[] {
-  const steps: Step[] = [];
+export function reviewSteps(
+  db: Database,
+  reply: z.infer<typeof REPLY>,
+  groups: Learning[][],
+  now: number,
+): CuratorStep[] {
+  const steps: CuratorStep[] = [];
   /** The named learnings, oldest first, if they are of one group and untouched since they were sent. */
   const members = (ids: string[]): Learning[] => {
     const named = groups.map((group) => group.filter(({ id }) => ids.includes(id))).find((some) => some.length > 0) ??
@@ -101,7 +106,7 @@ export function reviewSteps(db: Database, reply: z.infer<typeof REPLY>, groups: 
     );
     // The merged words are the model's, so the guards are those of the user's words that went into them.
     saveGuards(db, merged.id, sources.flatMap(({ id }) => guardsOfLearning(db, id)));
-    steps.push(...sources.map((learning): Step => ({ action: "merged", learning, successor: merged.id })));
+    steps.push(...sources.map((learning): CuratorStep => ({ action: "merged", learning, successor: merged.id })));
   }
   return steps;
 }

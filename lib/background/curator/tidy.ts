@@ -3,7 +3,7 @@ import { DAY } from "../../limits.ts";
 import type { Learning } from "../../store/learnings.ts";
 
 /** One change that the curator makes, or would. */
-export interface Step {
+export interface CuratorStep {
   action: "merged" | "archived" | "superseded";
   learning: Learning;
   /** The id of what replaces it. */
@@ -19,9 +19,9 @@ export function isCuratable({ pinned, restored, origin, state, source }: Learnin
 }
 
 /** The steps that need no model: near-duplicates, grouped by their wording in one pass, and what has gone stale. */
-export function tidySteps(learnings: Learning[], now: number): Step[] {
+export function tidySteps(learnings: Learning[], now: number): CuratorStep[] {
   const groups = Map.groupBy(learnings, ({ scope, text, when }) => `${scope}\n${wording(text)}\n${wording(when)}`);
-  return [...groups.values()].flatMap((group): Step[] => {
+  return [...groups.values()].flatMap((group): CuratorStep[] => {
     const [keeper, ...copies] = group.sort(keeperFirst) as [Learning, ...Learning[]];
     if (copies.length > 0) {
       return copies.filter(isCuratable).map((learning) => ({ action: "merged", learning, successor: keeper.id }));

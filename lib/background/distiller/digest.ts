@@ -12,7 +12,7 @@ import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
 
 /** One redacted line of a digest. Only `user` lines, and `worked` commands, count as evidence. */
-export interface Line {
+export interface DigestLine {
   who: "user" | "agent" | "failed" | "output" | "worked";
   text: string;
   /** For a `user` line: the message that it gives. */
@@ -21,7 +21,7 @@ export interface Line {
 
 /** What one model call gets of a session: messages from the record, and commands from the transcript. */
 export interface Digest {
-  lines: Line[];
+  lines: DigestLine[];
   /** The ids of the messages that it covers, and where in the transcript the next one starts. */
   read: number[];
   end: number;
@@ -37,7 +37,7 @@ const COMMANDS_CHARS = 4_000;
 const PASTE_CHARS = 300;
 
 /** How a line stands in the prompt: as JSON, so that no text can pass for another speaker's line. */
-export function render({ who, text }: Line): string {
+export function render({ who, text }: DigestLine): string {
   return JSON.stringify({ [who]: text });
 }
 
@@ -65,7 +65,7 @@ export function markRead(session: Draft, { read, end }: Digest): void {
   session.patch(DISTILLATION, { cursor: end });
 }
 
-function linesOf(message: Message): Line[] {
+function linesOf(message: Message): DigestLine[] {
   const { text, asked } = message;
   const pastes = text.length > PASTE_CHARS ? piecesOf(text).filter(({ kind }) => kind === "pasted") : [];
   const lean = pastes.reduceRight(
@@ -85,7 +85,7 @@ function addFixes(digest: Digest, host: Host, session: Session): void {
   if (!transcriptSize(host, transcript)) return;
   const isOwn = ownRows(session);
   const scratch = new Draft(session.db, "");
-  let recent: Line[] = [];
+  let recent: DigestLine[] = [];
   let room = COMMANDS_CHARS;
   for (const row of readRows(host, transcript, digest.end, {})) {
     for (const entry of isOwn(row) ? row.entries : []) {
@@ -110,7 +110,7 @@ function addFixes(digest: Digest, host: Host, session: Session): void {
   }
 }
 
-function sizeOf(lines: Line[]): number {
+function sizeOf(lines: DigestLine[]): number {
   return lines.reduce((sum, line) => sum + render(line).length + 1, 0);
 }
 

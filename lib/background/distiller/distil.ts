@@ -1,6 +1,6 @@
 import type { Host } from "../../hosts/host.ts";
 import { announceLesson, announceReplaced } from "../../rules/learnings/notices.ts";
-import { confirm, related, remember, supersede } from "../../rules/learnings/remember.ts";
+import { reinforce, related, remember, supersede } from "../../rules/learnings/remember.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Model } from "../model/ask.ts";
 import { changeSession } from "../../rules/apply.ts";
@@ -18,7 +18,7 @@ import { clip } from "../../text/strings.ts";
 import { type Digest, markRead, nextDigest } from "./digest.ts";
 import { findQuote, groundsFor, sentencesAround } from "./evidence.ts";
 import { guardsProposed, guardsWithin } from "./guards.ts";
-import { MOST_STANDING, promptFor, REPLY, type Reply, RULES } from "./prompt.ts";
+import { type Distilled, MOST_STANDING, promptFor, REPLY, RULES } from "./prompt.ts";
 
 /** What one pass did. */
 export interface Pass {
@@ -70,7 +70,7 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
 
 function takeLesson(
   session: Draft,
-  lesson: Reply["learnings"][number],
+  lesson: Distilled["learnings"][number],
   digest: Digest,
   stored: Learning[],
 ): Learning | undefined {
@@ -83,7 +83,7 @@ function takeLesson(
   const current = stored.some(({ id }) => id === lesson.id) ? learningById(db, lesson.id) : undefined;
   const old = current?.state === "active" ? current : undefined;
   if (old && lesson.action === "confirm") noteClone(db, old.id, session.about.checkout);
-  if (lesson.action === "confirm") return old && confirm(db, old, session.id, at);
+  if (lesson.action === "confirm") return old && reinforce(db, old, session.id, at);
   const refines = lesson.action === "refine" && old !== undefined;
   // Only the user's words outweigh the user's words, and only later ones.
   const mayReplace = old && (fromUser || old.kind === "fix") && (at >= old.created || old.session === session.id);
@@ -137,7 +137,7 @@ function saveAs(session: Draft, rule: Rule, { id, origin }: Learning, evidence: 
 }
 
 /** A verdict counts only if it quotes the user, and never against one of the user's own on the same words. */
-function verdictsIn(session: Draft, reply: Reply, digest: Digest, asked: Rule[]): Omit<Verdict, "id">[] {
+function verdictsIn(session: Draft, reply: Distilled, digest: Digest, asked: Rule[]): Omit<Verdict, "id">[] {
   const given = { judge: "model", because: "", at: Date.now() } as const, standing = standingOf(session);
   const placeOf = (id: number) => session.rows(MESSAGES).find((message) => message.id === id)?.place ?? Infinity;
   const lifts = reply.lifted.flatMap(({ number, evidence }) => {

@@ -2,15 +2,19 @@ import { isTemporary } from "../../language/forms.ts";
 import { widened } from "../../language/prose.ts";
 import { literally, oneLine } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
-import type { Digest, Line } from "./digest.ts";
-import type { Reply } from "./prompt.ts";
+import type { Digest, DigestLine } from "./digest.ts";
+import type { Distilled } from "./prompt.ts";
 
 const BROKEN =
   /\b(?:is|are|seems) (?:currently )?(?:broken|down|unavailable|not working)\b|\b(?:does|do) ?n['o]t work\b/i;
 const REMEDY = /\b(?:use|instead|run|unless|without)\b/i;
 
 /** The line that holds a quote, and the quote as it stands there. White space may differ; nothing else may. */
-export function findQuote(digest: Digest, who: Line["who"], quote: string): { line: Line; text: string } | undefined {
+export function findQuote(
+  digest: Digest,
+  who: DigestLine["who"],
+  quote: string,
+): { line: DigestLine; text: string } | undefined {
   const words = oneLine(quote);
   if (words.length < 4 || words.length > 1_000) return undefined;
   const pattern = new RegExp(literally(words).replaceAll(" ", "\\s+"));
@@ -26,7 +30,7 @@ export function sentencesAround(message: string, quote: string): string | undefi
 }
 
 /** What a proposed lesson rests on, if it rests on anything. A model can be talked into a lesson by what it reads. */
-export function groundsFor(lesson: Reply["learnings"][number], digest: Digest): ReturnType<typeof findQuote> {
+export function groundsFor(lesson: Distilled["learnings"][number], digest: Digest): ReturnType<typeof findQuote> {
   const grounds = findQuote(digest, "user", lesson.evidence) ??
     (lesson.kind === "fix" ? findQuote(digest, "worked", lesson.evidence) : undefined);
   const said = grounds?.line.message ? sentencesAround(grounds.line.text, grounds.text) : grounds?.text;
@@ -37,11 +41,11 @@ export function groundsFor(lesson: Reply["learnings"][number], digest: Digest): 
   // A fix must be about the command that worked.
   if (grounds.line.who === "worked" && !lesson.text.includes(grounds.text)) return undefined;
 
-  const termsOf = (...who: Line["who"][]) =>
+  const termsOf = (...who: DigestLine["who"][]) =>
     new Set(digest.lines.filter((line) => who.includes(line.who)).flatMap(({ text }) => terms(text)));
   const words = new Set(terms(lesson.text));
   const unbacked = words.difference(termsOf("user", "worked", "failed"));
-  const mostlyFrom = (who: Line["who"]) => unbacked.intersection(termsOf(who)).size * 2 >= words.size;
+  const mostlyFrom = (who: DigestLine["who"]) => unbacked.intersection(termsOf(who)).size * 2 >= words.size;
   // The agent's words become a lesson only if the user's quote takes up their subject.
   const endorsed = !words.isDisjointFrom(new Set(terms(grounds.text)));
   return mostlyFrom("output") || (mostlyFrom("agent") && !endorsed) ? undefined : grounds;

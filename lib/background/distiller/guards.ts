@@ -13,10 +13,14 @@ import { plainPart } from "../../text/glob.ts";
 import { redact } from "../../text/redact.ts";
 import type { Digest } from "./digest.ts";
 import { findQuote, sentencesAround } from "./evidence.ts";
-import type { Reply } from "./prompt.ts";
+import type { Distilled } from "./prompt.ts";
 
 /** A verdict for each proposal that quotes the user's own sentence, can be checked, and names only what is known here. */
-export function guardsProposed(session: Session, proposals: Reply["guards"], digest: Digest): Omit<Verdict, "id">[] {
+export function guardsProposed(
+  session: Session,
+  proposals: Distilled["guards"],
+  digest: Digest,
+): Omit<Verdict, "id">[] {
   const seen = digest.lines.filter(({ who }) => who !== "output").map(({ text }) => text).join("\n");
   return proposals.slice(0, LIMITS.lessonsPerReply).flatMap((proposal) => {
     const found = findQuote(digest, "user", proposal.quote), message = found?.line.message?.id ?? 0;
@@ -47,7 +51,7 @@ export function guardsWithin({ guards }: Rule, words: string): SavedGuard[] {
   ).map(({ check, quote }) => ({ check, quote }));
 }
 
-function checkOf({ command, first, path }: Reply["guards"][number], seen: string, root: string): Check | undefined {
+function checkOf({ command, first, path }: Distilled["guards"][number], seen: string, root: string): Check | undefined {
   const all = command + first + path;
   if (!command === !path || all.length > LIMITS.quoteChars || redact(all) !== all) return undefined;
   if (path) {

@@ -50,7 +50,7 @@ export const REPLY = z.object({
 });
 
 /** The distiller's answer. */
-export type Reply = z.infer<typeof REPLY>;
+export type Distilled = z.infer<typeof REPLY>;
 
 /** How many standing instructions one call is shown. */
 export const MOST_STANDING = 30;

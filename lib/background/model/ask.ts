@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Config } from "../../config/settings.ts";
 import { messageOf } from "../../errors.ts";
-import { programOf } from "../../hosts/find.ts";
+import { cliOf } from "../../hosts/find.ts";
 import type { Host } from "../../hosts/host.ts";
 import { NoRoute } from "../../hosts/model_command.ts";
 import { LIMITS } from "../../limits.ts";
@@ -44,7 +44,7 @@ export function modelOf(
     // Always the same folder, because hosts keep a record for each one that they run in.
     const scratch = `${home}/holdfast-scratch`;
     const call = destination().call({ rules, input, schema, model: config[`model.name.${host.name}`] ?? "", scratch });
-    const program = programOf(host, env);
+    const program = cliOf(host, env);
     try {
       if (!program) throw new Error(`\`${host.name}\` is not on PATH`);
       using _scratch = furnish(scratch, call);

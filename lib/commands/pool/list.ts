@@ -1,7 +1,7 @@
 import type { Command } from "../../cli/command.ts";
 import { table } from "../../cli/layout.ts";
 import type { PoolEntry } from "../../pool/entry.ts";
-import { keyCalled, keyNames, standingOf } from "../../pool/trust.ts";
+import { keyCalled, keyNames, trustStateOf } from "../../pool/trust.ts";
 import { openDatabase } from "../../store/database.ts";
 import { goodFiles } from "../../store/pool.ts";
 
@@ -13,7 +13,7 @@ export const list: Command = {
   run({ args: [given], home, report }) {
     using db = openDatabase(home, "read");
     const key = given === undefined ? undefined : keyCalled(db, given);
-    const names = keyNames(db), { trusted } = standingOf(db, home);
+    const names = keyNames(db), { trusted } = trustStateOf(db, home);
     const entries = goodFiles(db).filter(({ signer }) => !key || signer === key).map(({ learning, signer, entry }) => (
       {
         id: learning,

@@ -4,7 +4,7 @@ import { steering } from "../../framer/summary.ts";
 import { isOnRecord, onAnnouncement, onBeginning, onSending, showsCompaction } from "../../session/delivery.ts";
 import { endTurn } from "../../session/messages.ts";
 import { ECHO } from "../../store/injections.ts";
-import { compactionPurpose, contextOf, keepBlock, logBlock, restore, update } from "../delivery.ts";
+import { compactionPurpose, contextOf, keepBlock, logBlock, sendAfterCompaction, update } from "../delivery.ts";
 import { type At, type HookCall, type Reply, SILENCE } from "../state.ts";
 
 /** A compaction is about to begin. The answer is for the host's summariser, where that can be spoken to. */
@@ -22,7 +22,7 @@ export function beforeCompaction(call: At<"beforeCompaction">): Reply {
 export function atCompacted(call: HookCall): Reply {
   const before = contextOf(call);
   update(call, onSending(before));
-  return restore(call, isOnRecord(before));
+  return sendAfterCompaction(call, isOnRecord(before));
 }
 
 /** The block, on the channel that may not reach the model: its learnings don't count as shown, and it stays owed. */

@@ -1,6 +1,6 @@
 import { markCurrent, takeNews } from "../../framer/news.ts";
 import { askedBy } from "../../language/asked.ts";
-import { rankForPrompt } from "../../recall/prompt.ts";
+import { rankForPrompt } from "../../recall/relevance.ts";
 import { hear } from "../../rules/hear.ts";
 import { noteNew } from "../../session/catch_up.ts";
 import { addPrompt } from "../../session/messages.ts";

@@ -1,4 +1,4 @@
-import { actionOf } from "../../guard/call.ts";
+import { actionOf } from "../../guard/files.ts";
 import { breachesOf } from "../../guard/in_force.ts";
 import { stop } from "../../guard/stop.ts";
 import { indexOf, rulesTouched } from "../../recall/rank.ts";

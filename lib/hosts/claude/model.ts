@@ -1,6 +1,13 @@
 import { quote } from "shlex";
 import { object, string, tryParse } from "../../text/json.ts";
-import { type Connection, type ModelCommand, NoRoute, type Origin, type Reply, variables } from "../model_command.ts";
+import {
+  type Connection,
+  type ModelCommand,
+  type ModelOutput,
+  NoRoute,
+  type Origin,
+  variables,
+} from "../model_command.ts";
 import { doubtOf, nameOf } from "./provider.ts";
 import { access, HELPERS, identity, isCaller, launch, network, stateFile } from "./route.ts";
 
@@ -91,7 +98,7 @@ function checkCredential({ env, launch, rows, settings }: Origin, chosen: Return
   return false;
 }
 
-function read(stdout: string): Reply {
+function read(stdout: string): ModelOutput {
   // With the `verbose` setting the output is a list of messages, the result last.
   const result = object([tryParse(stdout)].flat().at(-1));
   if (result.is_error && string(result.result).startsWith("Not logged in")) {

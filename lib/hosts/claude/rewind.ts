@@ -17,7 +17,7 @@ interface Chain {
 const ROOT = "root";
 
 /** Follows the chain of rows. For a prompt that takes the place of an earlier one, returns the entry that says so. */
-export function follow(row: Json, isPrompt: boolean, chain: Chain): Entry[] {
+export function followChain(row: Json, isPrompt: boolean, chain: Chain): Entry[] {
   const key = string(row.uuid);
   if (!key || row.parentUuid === undefined) return [];
   const id = key.slice(-12);

@@ -1,9 +1,9 @@
 import { namesIn, readHead } from "../../system/files.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
-import { atLeast } from "../../text/version.ts";
+import { atLeast } from "../../text/strings.ts";
 import { answered, said, textOf } from "../common.ts";
 import type { Entry, PastSession } from "../host.ts";
-import { follow } from "./rewind.ts";
+import { followChain } from "./rewind.ts";
 
 /** From this version, the transcript records hook context and mid-turn messages as they are delivered. */
 const RECORDS_DELIVERY = "2.1.150";
@@ -17,7 +17,7 @@ export function entries(row: Json, memo: Json): Entry[] {
   memo.started ||= isPrompt || row.type === "user";
   const origin = string(object(row.forkedFrom).sessionId ?? row.requestSessionId);
   if (origin && origin !== row.sessionId) found.unshift({ type: "inherited", session: origin });
-  return [...follow(row, isPrompt, memo), ...found];
+  return [...followChain(row, isPrompt, memo), ...found];
 }
 
 function entriesByType(row: Json, memo: Json): Entry[] {

@@ -5,9 +5,9 @@ import {
   hostIn,
   linksTo,
   type ModelCommand,
+  type ModelOutput,
   NoRoute,
   type Origin,
-  type Reply,
 } from "../model_command.ts";
 import { identity, isCaller, launch, profile, providerOf } from "./route.ts";
 
@@ -118,7 +118,7 @@ function catalogue(slug: string, rules: string): string {
   });
 }
 
-function read(stdout: string): Reply {
+function read(stdout: string): ModelOutput {
   const events = stdout.split("\n").map((line) => object(tryParse(line)));
   const message = events.map((event) => object(event.item)).findLast((item) => item.type === "agent_message");
   const usage = object(events.findLast((event) => event.usage)?.usage);

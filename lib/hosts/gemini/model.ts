@@ -6,9 +6,9 @@ import {
   jsonIn,
   linksTo,
   type ModelCommand,
+  type ModelOutput,
   NoRoute,
   type Origin,
-  type Reply,
 } from "../model_command.ts";
 import { access, identity, isCaller, launch, profile, settingsFiles } from "./route.ts";
 
@@ -74,7 +74,7 @@ function connect({ env, launch: started, settings }: Origin): Connection {
   };
 }
 
-function read(stdout: string): Reply {
+function read(stdout: string): ModelOutput {
   const result = object(tryParse(stdout));
   const text = string(result.response);
   const models = Object.values(object(object(result.stats).models));

@@ -1,6 +1,13 @@
 import type { Environment } from "../../system/paths.ts";
 import { type Json, object, string, tryParse } from "../../text/json.ts";
-import { askForJson, type Connection, jsonIn, type ModelCommand, type Origin, type Reply } from "../model_command.ts";
+import {
+  askForJson,
+  type Connection,
+  jsonIn,
+  type ModelCommand,
+  type ModelOutput,
+  type Origin,
+} from "../model_command.ts";
 import { identity, launch, PROVIDER, providerOf } from "./route.ts";
 
 /** `opencode run` with no settings but the session's provider, and a database that is never written to disk. */
@@ -52,7 +59,7 @@ function connect({ env }: Origin): Connection {
   };
 }
 
-function read(stdout: string): Reply {
+function read(stdout: string): ModelOutput {
   const events = stdout.split("\n").map((line) => object(tryParse(line)));
   const last = (type: string) => events.findLast((event) => event.type === type);
   const text = string(object(last("text")?.part).text);

@@ -7,12 +7,11 @@ import { realPath } from "../../system/files.ts";
 import { readLog } from "../../system/log.ts";
 import type { Environment } from "../../system/paths.ts";
 import { findProgram, run } from "../../system/process.ts";
-import { count } from "../../text/strings.ts";
-import { atLeast } from "../../text/version.ts";
-import type { Check } from "./check.ts";
+import { atLeast, count } from "../../text/strings.ts";
+import type { Diagnosis } from "./diagnosis.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ELSEWHERE } from "../../background/model/connect.ts";
-import { skippedSessions } from "../../store/routes.ts";
+import { skippedSessions } from "../../store/session_list.ts";
 import { listSessions } from "../../store/sessions.ts";
 
 const FIXED_SQLITE = "3.51.3";
@@ -28,19 +27,19 @@ export function databaseFault(home: string): unknown {
 }
 
 /** Checks the database, the settings and the log. */
-export async function checkData(home: string, env: Environment): Promise<Check[]> {
+export async function checkData(home: string, env: Environment): Promise<Diagnosis[]> {
   const fault = databaseFault(home);
   const { problems } = await loadConfig(home);
   const errors = readLog(home).filter(({ level, at }) => level === "error" && at > Date.now() - DAY);
   const last = errors.at(-1);
-  const checks: Check[] = [
+  const checks: Diagnosis[] = [
     fault === undefined ? { name: "Database", status: "ok", detail: `${databaseFile(home)} is whole and writable` } : {
       name: "Database",
       status: "failed",
       detail: messageOf(fault),
       ...(!(fault instanceof StoreError) && { fix: `check the permissions and the free space of ${home}` }),
     },
-    ...problems.map((detail): Check => ({
+    ...problems.map((detail): Diagnosis => ({
       name: "Settings",
       status: "action",
       detail,
@@ -80,11 +79,11 @@ async function isOnNetwork(home: string, env: Environment): Promise<boolean> {
 }
 
 /** A warning for each host whose latest session could not be distilled, for a reason that won't pass by itself. */
-export function checkLearning(home: string, hosts: Host[]): Check[] {
+export function checkLearning(home: string, hosts: Host[]): Diagnosis[] {
   using db = openDatabase(home, "read");
   const sessions = listSessions(db);
   const skipped = skippedSessions(db, -1).filter(({ reason }) => reason !== ELSEWHERE);
-  return hosts.flatMap(({ name, title }): Check[] => {
+  return hosts.flatMap(({ name, title }): Diagnosis[] => {
     // The very latest may be too young to have been tried.
     const recent = sessions.filter(({ host }) => host === name).slice(0, 2).map(({ id }) => id);
     const reason = skipped.find(({ session }) => recent.includes(session))?.reason;

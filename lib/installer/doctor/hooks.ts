@@ -16,7 +16,7 @@ import { findProgram, run } from "../../system/process.ts";
 import { jsonOf, readSettings } from "../../system/settings_file.ts";
 import { parseDocument } from "../../text/jsonc.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
-import type { Check } from "./check.ts";
+import type { Diagnosis } from "./diagnosis.ts";
 
 const REPAIR = "run `holdfast doctor --fix`";
 const SAMPLE_LEARNING = "This sample learning shows that the hook works";
@@ -31,13 +31,13 @@ interface Entrance {
 }
 
 /** Checks a host's settings or plugin, and runs each command registered there. */
-export async function checkHost(host: Host, env: Environment): Promise<Check[]> {
+export async function checkHost(host: Host, env: Environment): Promise<Diagnosis[]> {
   const obstacle = host.setup.obstacle?.(env);
   const checks = "plugin" in host.setup ? checkPlugin(host, host.setup, env) : checkHooks(host, host.setup, env);
   return [...(obstacle ? [{ name: host.title, status: "action", ...obstacle } as const] : []), ...await checks];
 }
 
-async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Promise<Check[]> {
+async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Promise<Diagnosis[]> {
   const file = settingsFileOf(host, env);
   const words: Entrance["words"] = [stablePath(env), "hook", "--host", host.name];
   if (readSettings(file) !== setup.plugin(words[0])) {
@@ -48,10 +48,10 @@ async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Pr
   ];
 }
 
-async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promise<Check[]> {
+async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promise<Diagnosis[]> {
   const name = host.title;
   const file = settingsFileOf(host, env);
-  const checks: Check[] = [];
+  const checks: Diagnosis[] = [];
   const json = jsonOf(readSettings(file));
   let document;
   try {
@@ -67,7 +67,7 @@ async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promi
   const found = findHandlers(json);
   const version = await versionOf(host, env);
   const events = eventsFor(setup, version);
-  const add = (status: Check["status"], detail: string, fix: string) => checks.push({ name, status, detail, fix });
+  const add = (status: Diagnosis["status"], detail: string, fix: string) => checks.push({ name, status, detail, fix });
 
   if (document.looseLine && !setup.allowsComments) {
     add(
@@ -108,10 +108,14 @@ async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promi
   return checks;
 }
 
-async function checkCommand(host: Host, env: Environment, { what, command, words, isOurs }: Entrance): Promise<Check> {
+async function checkCommand(
+  host: Host,
+  env: Environment,
+  { what, command, words, isOurs }: Entrance,
+): Promise<Diagnosis> {
   const name = host.title;
   const scratch = Deno.makeTempDirSync({ prefix: "holdfast-doctor-" });
-  const failure = (status: Check["status"], problem: string): Check => ({
+  const failure = (status: Diagnosis["status"], problem: string): Diagnosis => ({
     name,
     status,
     detail: `\`${command}\` ${clip(oneLine(problem), 300)}`,

@@ -14,7 +14,7 @@ import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
 import type { AgentLine } from "../../session/effects.ts";
-import { forget } from "./forget.ts";
+import { forget } from "./states.ts";
 import { announce, announceLesson, announceReplaced } from "./notices.ts";
 import { remember, supersede } from "./remember.ts";
 

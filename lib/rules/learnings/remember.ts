@@ -80,7 +80,7 @@ export function remember(db: Database, { checkout, ...given }: Taught, at: numbe
     const learning = known ? taughtAgain(db, known, draft, at) : insertLearning(db, newLearning(draft, at));
     if (known) noteEdit(db, known, learning, checkout);
     noteClone(db, learning.id, checkout);
-    return { outcome: known ? "known" : "added", learning, replaced: settleConflicts(db, learning) };
+    return { outcome: known ? "known" : "added", learning, replaced: replaceContradicted(db, learning) };
   });
 }
 
@@ -108,12 +108,12 @@ export function revise(
   const stillBeaten = isAlike && old.scope !== GLOBAL ? globalsOverriddenBy(db, old.id) : [];
   dropOverrides(db, old.id);
   for (const loser of stillBeaten) addOverride(db, old.id, loser);
-  if (learning.state === "active") settleConflicts(db, { ...learning, origin: "user" });
+  if (learning.state === "active") replaceContradicted(db, { ...learning, origin: "user" });
   return learning;
 }
 
 /** Counts a lesson as taught once more. The session that first taught it can't confirm it. */
-export function confirm(db: Database, learning: Learning, session: string, at: number): Learning {
+export function reinforce(db: Database, learning: Learning, session: string, at: number): Learning {
   if (session && session === learning.session) return learning;
   const confidence = Math.round(100 * (learning.confidence + (1 - learning.confidence) / 4)) / 100;
   return saveLearning(db, {
@@ -155,7 +155,7 @@ function taughtAgain(db: Database, known: Learning, draft: NewLearning, at: numb
     ...(draft.origin === "user" && draft.kind && { kind: draft.kind }),
   });
   if (!isAtOrAfter(known, at + 1)) clearOverrides(db, known.id);
-  return confirm(db, learning, draft.session ?? "", at);
+  return reinforce(db, learning, draft.session ?? "", at);
 }
 
 /** Taught again for other files, a rule holds for those too; taught for none in particular, it holds for all. */
@@ -164,7 +164,7 @@ function widened(paths: string[], more: string[] = []): string[] {
 }
 
 /** Settles what a stored learning contradicts, and returns the learnings that gave way to it. */
-export function settleConflicts(db: Database, learning: Learning, candidates?: Learning[]): Learning[] {
+export function replaceContradicted(db: Database, learning: Learning, candidates?: Learning[]): Learning[] {
   // A global lesson can meet any project's; a project's meets its own, global ones and the pool's.
   const scopes = [...scopeSizes(db).keys()]
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);

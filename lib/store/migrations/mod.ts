@@ -1,18 +1,7 @@
+import { locate } from "../../system/project.ts";
+import { cloneRows, folderOf, saveRow } from "../clone_rows.ts";
 import type { Database } from "../database.ts";
-import { BOUNDARIES } from "./boundaries.ts";
-import { CLONES } from "./clones.ts";
-import { FIRST } from "./first.ts";
-import { GUARDS } from "./guards.ts";
-import { LEARNING_REACH } from "./learning_reach.ts";
-import { oldShapes } from "./old_shapes.ts";
-import { PARTING } from "./parting.ts";
-import { POOLS } from "./pools.ts";
-import { ROUTES } from "./routes.ts";
-import { SOURCES } from "./sources.ts";
-import { SESSION_TABLES } from "./session_tables.ts";
-import { STOPS } from "./stops.ts";
 import { verdicts } from "./verdicts.ts";
-import { WRITING_ORDER } from "./writing_order.ts";
 
 /**
  * The schema, as numbered steps: a database's `user_version` is how many it has had. Append, never edit a released
@@ -20,18 +9,243 @@ import { WRITING_ORDER } from "./writing_order.ts";
  * rebuilds the index.
  */
 export const MIGRATIONS: (string | ((db: Database) => void))[] = [
-  FIRST,
-  LEARNING_REACH,
-  GUARDS,
-  SOURCES,
-  CLONES,
-  POOLS,
-  SESSION_TABLES,
-  WRITING_ORDER,
-  STOPS,
-  ROUTES,
-  BOUNDARIES,
-  PARTING,
+  // 1. Learnings, sessions, background work and the pool, as first released.
+  `
+  CREATE TABLE projects (
+    n INTEGER PRIMARY KEY, path TEXT NOT NULL, inode TEXT NOT NULL, lineage TEXT NOT NULL, remote TEXT NOT NULL,
+    present INTEGER NOT NULL DEFAULT 1
+  );
+  CREATE INDEX projects_by_path ON projects (path);
+
+  CREATE TABLE learnings (
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, state TEXT NOT NULL,
+    pinned INTEGER NOT NULL, tier INTEGER NOT NULL, confidence REAL NOT NULL, updated INTEGER NOT NULL,
+    text TEXT NOT NULL, applies TEXT NOT NULL, keywords TEXT NOT NULL, terms TEXT NOT NULL, key TEXT NOT NULL,
+    kind TEXT NOT NULL, origin TEXT NOT NULL, session TEXT NOT NULL, quote TEXT NOT NULL, created INTEGER NOT NULL,
+    confirmed INTEGER NOT NULL, recalled INTEGER NOT NULL, restored INTEGER NOT NULL, successor TEXT NOT NULL
+  );
+  CREATE INDEX learnings_by_rank ON learnings (scope, tier, confidence, updated) WHERE state = 'active';
+  CREATE INDEX learnings_by_age ON learnings (scope, state, updated);
+  CREATE INDEX learnings_by_key ON learnings (key);
+  CREATE VIRTUAL TABLE search USING fts5 (
+    terms, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '_'"
+  );
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab (search, row);
+  CREATE TABLE scopes (name TEXT PRIMARY KEY, size INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE overrides (loser TEXT NOT NULL, winner TEXT NOT NULL, PRIMARY KEY (loser, winner)) WITHOUT ROWID;
+  CREATE TABLE erased (key TEXT PRIMARY KEY) WITHOUT ROWID;
+
+  CREATE TABLE sessions (
+    id TEXT NOT NULL, agent TEXT NOT NULL, updated INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (id, agent)
+  );
+  CREATE TABLE injections (
+    n INTEGER PRIMARY KEY, at INTEGER NOT NULL, session TEXT NOT NULL, agent TEXT NOT NULL, event TEXT NOT NULL,
+    chars INTEGER NOT NULL, learnings TEXT NOT NULL, instructions INTEGER NOT NULL, digest TEXT NOT NULL,
+    confirmed INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE TABLE pool_files (
+    path TEXT PRIMARY KEY, blob TEXT NOT NULL, learning TEXT NOT NULL, signer TEXT NOT NULL, entry TEXT NOT NULL,
+    problem TEXT NOT NULL
+  );
+  CREATE INDEX pool_files_by_learning ON pool_files (learning);
+  CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+`,
+  // 2. Which files a learning is for, until when, and from which file.
+  `
+  ALTER TABLE learnings ADD paths TEXT NOT NULL DEFAULT '';
+  ALTER TABLE learnings ADD until INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE learnings ADD source TEXT NOT NULL DEFAULT '';
+`,
+  // 3. Firm guards, and what each learning forbids. Saving a learning leaves its `rules` null: not read yet.
+  `
+  CREATE TABLE guards (
+    id TEXT PRIMARY KEY, scope TEXT NOT NULL, command TEXT NOT NULL, path TEXT NOT NULL, why TEXT NOT NULL,
+    rule TEXT NOT NULL, created INTEGER NOT NULL
+  );
+  CREATE TABLE removed_guards (id TEXT PRIMARY KEY) WITHOUT ROWID;
+  ALTER TABLE learnings ADD rules TEXT;
+  CREATE INDEX learnings_with_rules ON learnings (scope, rules) WHERE state = 'active' AND rules IS NOT '';
+`,
+  // 4. The imported files and folders that learnings follow.
+  `
+  CREATE TABLE sources (
+    scope TEXT NOT NULL, path TEXT NOT NULL, folder TEXT NOT NULL, watched TEXT NOT NULL, stamp TEXT NOT NULL,
+    lines TEXT NOT NULL, PRIMARY KEY (scope, path)
+  );
+`,
+  // 5. Several clones may share a scope. Those of one remote are joined when one of them is next seen with no
+  // `address`.
+  `
+  ALTER TABLE projects ADD scope TEXT NOT NULL DEFAULT '';
+  ALTER TABLE projects ADD address TEXT;
+  ALTER TABLE projects ADD spellings TEXT NOT NULL DEFAULT '';
+  UPDATE projects SET scope = 'p' || n, spellings = remote;
+`,
+  // 6. A file belongs to one of several pools. Those that were there belong to the pool of every project.
+  `
+  ALTER TABLE pool_files RENAME TO old_files;
+  CREATE TABLE pool_files (
+    pool TEXT NOT NULL, path TEXT NOT NULL, blob TEXT NOT NULL, learning TEXT NOT NULL, signer TEXT NOT NULL,
+    entry TEXT NOT NULL, problem TEXT NOT NULL, PRIMARY KEY (pool, path)
+  );
+  INSERT INTO pool_files SELECT '', * FROM old_files;
+  DROP TABLE old_files;
+  CREATE INDEX pool_files_by_learning ON pool_files (learning);
+`,
+  // 7. A session's one JSON value becomes a table for each owner. Only its instructions were kept, so each becomes a
+  // fragment of a message, and the transcript is read again from its start to find the whole ones.
+  `
+  ALTER TABLE sessions RENAME TO old;
+  CREATE TABLE sessions (
+    session TEXT PRIMARY KEY, host TEXT NOT NULL, profile TEXT NOT NULL, root TEXT NOT NULL, checkout TEXT NOT NULL,
+    scope TEXT NOT NULL, started INTEGER NOT NULL, updated INTEGER NOT NULL, parent TEXT NOT NULL
+  );
+  CREATE INDEX sessions_by_checkout ON sessions (checkout, updated);
+  CREATE TABLE readings (
+    session TEXT PRIMARY KEY, transcript TEXT NOT NULL, cursor INTEGER NOT NULL, seam TEXT NOT NULL,
+    partial INTEGER NOT NULL, memo TEXT NOT NULL, reply TEXT NOT NULL, calls TEXT NOT NULL, obeyed TEXT NOT NULL,
+    health TEXT NOT NULL
+  );
+  CREATE TABLE messages (
+    session TEXT NOT NULL, id INTEGER NOT NULL, place INTEGER NOT NULL, channel TEXT NOT NULL, source TEXT NOT NULL,
+    key TEXT NOT NULL, digest TEXT NOT NULL, at INTEGER NOT NULL, scope TEXT NOT NULL, outcome TEXT NOT NULL,
+    judged INTEGER NOT NULL, gone INTEGER NOT NULL, overrules TEXT NOT NULL, asked TEXT NOT NULL, text TEXT NOT NULL,
+    PRIMARY KEY (session, id)
+  );
+  CREATE TABLE verdicts (
+    session TEXT NOT NULL, id INTEGER NOT NULL, message INTEGER NOT NULL, ruling TEXT NOT NULL, judge TEXT NOT NULL,
+    learning TEXT NOT NULL, at INTEGER NOT NULL, quote TEXT NOT NULL, PRIMARY KEY (session, id)
+  );
+  CREATE TABLE notes (
+    session TEXT NOT NULL, id INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, result TEXT NOT NULL,
+    edited INTEGER NOT NULL, PRIMARY KEY (session, id)
+  );
+  CREATE TABLE contexts (
+    session TEXT NOT NULL, agent TEXT NOT NULL, shown TEXT NOT NULL, holdsBlock INTEGER NOT NULL,
+    compaction TEXT NOT NULL, lastCall TEXT NOT NULL, revision INTEGER NOT NULL, verdict INTEGER NOT NULL,
+    touched TEXT NOT NULL, carried TEXT NOT NULL, forked INTEGER NOT NULL, PRIMARY KEY (session, agent)
+  );
+  CREATE TABLE distillations (
+    session TEXT PRIMARY KEY, cursor INTEGER NOT NULL, turns INTEGER NOT NULL, promising INTEGER NOT NULL,
+    due INTEGER NOT NULL
+  );
+  CREATE TABLE compactions (
+    n INTEGER PRIMARY KEY, session TEXT NOT NULL, at INTEGER NOT NULL, message INTEGER NOT NULL, key TEXT NOT NULL,
+    summary TEXT NOT NULL, block TEXT NOT NULL
+  );
+  CREATE INDEX compactions_by_session ON compactions (session);
+  CREATE TABLE handoffs (checkout TEXT PRIMARY KEY, session TEXT NOT NULL, at INTEGER NOT NULL);
+  CREATE TABLE pauses (checkout TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL);
+  CREATE TABLE notices (
+    n INTEGER PRIMARY KEY, session TEXT NOT NULL, scope TEXT NOT NULL, learning TEXT NOT NULL, verb TEXT NOT NULL,
+    author TEXT NOT NULL, at INTEGER NOT NULL
+  );
+  CREATE TABLE revisions (
+    n INTEGER PRIMARY KEY AUTOINCREMENT, learning TEXT NOT NULL, was TEXT NOT NULL, at INTEGER NOT NULL
+  );
+  ALTER TABLE erased ADD at INTEGER NOT NULL DEFAULT 0;
+  UPDATE erased SET at = unixepoch() * 1000;
+
+  INSERT INTO contexts SELECT id, agent, data -> 'shown', data ->> 'blockInContext', data -> 'compaction',
+    data -> 'lastCall', 0, 0, '[]', data -> 'carried', 0 FROM old;
+  DELETE FROM old WHERE agent != '';
+  INSERT INTO sessions SELECT id, data ->> 'host', data ->> 'profile', data ->> 'root',
+    coalesce((SELECT path FROM projects WHERE 'p' || n = data ->> 'scope'), data ->> 'root'),
+    data ->> 'scope', data ->> 'started', updated, '' FROM old;
+  INSERT INTO readings SELECT id, data ->> 'transcript', 0, '', 0, '{}', '', '[]', '[]', '' FROM old;
+  INSERT INTO distillations SELECT id, data ->> 'learned', data ->> 'turns', data ->> 'promising', data ->> 'due' FROM old;
+  INSERT INTO messages SELECT old.id, said.key + 1, said.key, 'prompt', 'fragment', '', '', data ->> 'started',
+    data ->> 'scope', '', 1, 0, coalesce(value -> 'overrules', '[]'), '', value ->> 'text'
+    FROM old, json_each(data, '$.instructions') said WHERE value ->> 'state' != 'replaced';
+  INSERT INTO verdicts SELECT old.id, said.key + 1, said.key + 1, iif(json_array_length(value, '$.later'), 'lifted', 'stands'),
+    iif(value ->> 'learning' != '', 'form', 'model'), coalesce(value ->> 'learning', ''), data ->> 'started', value ->> 'text'
+    FROM old, json_each(data, '$.instructions') said WHERE value ->> 'kind' = 'standing'
+    AND (value ->> 'state' = 'confirmed' OR value ->> 'state' = 'heard' AND value ->> 'learning' != '');
+  INSERT INTO notes SELECT old.id, file.key + 1, 'file', value, '', 0 FROM old, json_each(data, '$.notes.files') file;
+  DROP TABLE old;
+`,
+  // 8. A learning's place in the order of writing, which no clock decides. Rules for some files get their own index.
+  `
+  ALTER TABLE learnings ADD written INTEGER NOT NULL DEFAULT 0;
+  UPDATE learnings SET written = ranked.place
+    FROM (SELECT n, row_number() OVER (ORDER BY updated, n) AS place FROM learnings) ranked WHERE ranked.n = learnings.n;
+  CREATE INDEX learnings_by_writing ON learnings (written);
+  DROP INDEX learnings_by_rank;
+  CREATE INDEX learnings_by_rank ON learnings (scope, tier, confidence, updated) WHERE state = 'active' AND paths = '';
+  CREATE INDEX learnings_for_paths ON learnings (scope, paths, id) WHERE state = 'active' AND paths != '';
+`,
+  // 9. The calls that guards have stopped, and the rules of a session's messages.
+  `
+  CREATE TABLE stops (
+    n INTEGER PRIMARY KEY, at INTEGER NOT NULL, session TEXT NOT NULL, agent TEXT NOT NULL, scope TEXT NOT NULL,
+    guard TEXT NOT NULL, rule TEXT NOT NULL, quote TEXT NOT NULL, call TEXT NOT NULL, repeated INTEGER NOT NULL,
+    key TEXT NOT NULL
+  );
+  CREATE TABLE heard_rules (session TEXT PRIMARY KEY, upTo INTEGER NOT NULL, gone INTEGER NOT NULL, rules TEXT NOT NULL);
+  CREATE TABLE proposed_guards (
+    session TEXT NOT NULL, id INTEGER NOT NULL, quote TEXT NOT NULL, rule TEXT NOT NULL, PRIMARY KEY (session, id)
+  );
+`,
+  // 10. Where each session went, so that a background call goes there too.
+  `CREATE TABLE routes (session TEXT PRIMARY KEY, route TEXT NOT NULL, skipped TEXT NOT NULL);`,
+  // 11. What keeps words where they belong: the clone that taught each learning, the stretches of a transcript that
+  // are not a session's, and how far an erasure reaches. An old learning is put with the clone of its session or file,
+  // or with its project's only one. A route that was noted for another program, which ran Claude Code's hooks, becomes
+  // unknown.
+  `
+  CREATE TABLE learned_in (item TEXT NOT NULL, clone INTEGER NOT NULL, PRIMARY KEY (item, clone)) WITHOUT ROWID;
+  INSERT OR IGNORE INTO learned_in SELECT l.id, p.n FROM learnings l JOIN sessions s USING (session)
+    JOIN projects p ON p.path = s.checkout AND p.scope = l.scope AND p.present;
+  INSERT OR IGNORE INTO learned_in SELECT l.id, p.n FROM learnings l JOIN sources s USING (scope)
+    JOIN projects p ON p.path = s.folder AND p.scope = l.scope AND p.present WHERE instr(l.source, s.path) = 1;
+  INSERT OR IGNORE INTO learned_in SELECT item.id, only.n
+    FROM (SELECT id, scope FROM learnings WHERE origin != 'curator' UNION ALL SELECT id, scope FROM guards) item
+    JOIN (SELECT n, scope FROM projects WHERE path != '' GROUP BY scope HAVING count(*) = 1) only USING (scope);
+
+  CREATE TABLE absences (
+    key TEXT NOT NULL, heldBy TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL, start INTEGER NOT NULL,
+    stop INTEGER NOT NULL, PRIMARY KEY (key, since)
+  ) WITHOUT ROWID;
+
+  ALTER TABLE erased RENAME TO old;
+  CREATE TABLE erased (
+    key TEXT NOT NULL, at INTEGER NOT NULL, scope TEXT NOT NULL DEFAULT 'g', PRIMARY KEY (key, scope)
+  ) WITHOUT ROWID;
+  INSERT INTO erased (key, at) SELECT key, at FROM old;
+  DROP TABLE old;
+  CREATE TABLE hidden_words (session TEXT PRIMARY KEY, marks TEXT NOT NULL);
+
+  ALTER TABLE notices ADD proposal TEXT NOT NULL DEFAULT '';
+  ALTER TABLE handoffs RENAME checkout TO worktree;
+
+  UPDATE routes SET route = json_object('unknown', 'nothing shows that Claude Code ran it') WHERE session IN (
+    SELECT session FROM sessions JOIN readings USING (session)
+    WHERE host = 'claude' AND instr(replace(transcript, char(92), '/'), profile || '/projects/') != 1
+  );
+`,
+  // 12. What clones and sessions need when they part: each clone's words for a learning that another has edited, the
+  // folder that outlasts a clone's `.git`, and a move that the user has yet to be told of.
+  `
+  CREATE TABLE wordings (
+    item TEXT NOT NULL, clone INTEGER NOT NULL, text TEXT NOT NULL, applies TEXT NOT NULL, keywords TEXT NOT NULL,
+    paths TEXT NOT NULL, until INTEGER NOT NULL, UNIQUE (item, clone)
+  );
+  ALTER TABLE projects ADD folder TEXT NOT NULL DEFAULT '';
+  ALTER TABLE projects ADD former TEXT NOT NULL DEFAULT '';
+  ALTER TABLE contexts ADD movedFrom TEXT NOT NULL DEFAULT '';
+`,
   verdicts,
   oldShapes,
 ];
+
+/** The one pool of schema 1 becomes a list, and each clone that is still where it was gets its folder noted. */
+function oldShapes(db: Database): void {
+  db.exec(
+    `UPDATE state SET value = json_array(json_insert(value, '$.project', ''))
+     WHERE name = 'pool' AND json_type(value) = 'object'`,
+  );
+  for (const row of cloneRows(db).filter(({ present, folder, inode }) => present && inode && !folder)) {
+    const place = locate(row.path);
+    if (place.inode === row.inode) saveRow(db, { ...row, folder: folderOf(place) });
+  }
+}

@@ -14,7 +14,7 @@ import {
 import { isDescription, isFunctionWord } from "./words.ts";
 
 /** A name that something links to a value. */
-export interface Pair {
+export interface Assignment {
   text: string;
   name: Name;
   /** The name's line, up to the name. */
@@ -32,7 +32,7 @@ const WRAPPER = /^(?:(?:new )?(?:\[\])?[\w.:]{1,40}\(|\[|ConvertTo-SecureString 
 const LOOKUP = /get|env|read|load|fetch|find|input|prompt|ask|require|config|param|header|code\(|split|open|file/i;
 
 /** The secrets that are assigned to the name. Undefined if a remark follows it, which may give one later. */
-export function assigned(pair: Pair): Secret[] | undefined {
+export function assigned(pair: Assignment): Secret[] | undefined {
   const { text, name, before, at } = pair;
   const ahead = text.slice(at, at + 200);
   if (/^(?:set-)?cookies?$/i.test(name.text) && /^\\*["']?[\w.-]+=/.test(ahead)) return cookies(text, at);
@@ -61,18 +61,18 @@ export function assigned(pair: Pair): Secret[] | undefined {
 }
 
 /** Whether the name and its value have a line to themselves, as in a settings file. */
-function isEntry({ text, before }: Pair, value: Value): boolean {
+function isEntry({ text, before }: Assignment, value: Value): boolean {
   return /^[\s-]*[\w.]*$/.test(before) && /^(?:[ \t]*(?:\r?\n|$)| +#)/.test(text.slice(value.end, value.end + 20));
 }
 
 /** After a colon, a word may as well start a remark: "password: hashed with a salt". */
-function isRemark(pair: Pair, value: Value): boolean {
+function isRemark(pair: Assignment, value: Value): boolean {
   if (pair.link.includes("=") || isEntry(pair, value)) return false;
   return isDescription(value.text) || /^ +\w+(?![\w=:])/.test(pair.text.slice(value.end, value.end + 20));
 }
 
 /** Whether a bare value is a variable or a type. Settings have bare values too, but nothing of code around them. */
-function isCode(pair: Pair, value: Value): boolean {
+function isCode(pair: Assignment, value: Value): boolean {
   const { text, name, link, before } = pair, word = value.text;
   const next = text.slice(value.end, value.end + 4);
   // A call or an index is cut short at its closing bracket, which a generated password rarely ends with.
@@ -101,7 +101,7 @@ const PROGRAMS =
   /^(?:npm|npx|pnpm|yarn|bun|deno|node|make|just|go|cargo|python3?|pytest|uv|ruby|rails|rake|bundle|php|java|mvn|gradle|dotnet|docker|psql|pg_\w+|mysql\w*|terraform|kubectl|helm|git|gh|aws|curl|sudo|bash|sh|restic|borg)$/;
 
 /** A bare value with spaces in it, which a setting can have if it is on a line of its own or inside a string. */
-function phraseAt({ text, name, before, link }: Pair, first: Value): Value | undefined {
+function phraseAt({ text, name, before, link }: Assignment, first: Value): Value | undefined {
   const isInString = link === "=" && /[;"']$/.test(before);
   if (name.kind === "key" || name.kind === "code" || text[first.end] !== " ") return undefined;
   const isField = /\n *value: $/.test(link);
@@ -122,7 +122,7 @@ function phraseAt({ text, name, before, link }: Pair, first: Value): Value | und
 }
 
 /** A value below its name must have the line to itself, or it is the next setting. A block may have several lines. */
-function onNextLines({ text, name, link }: Pair, at: number, isBlock: boolean): Secret[] {
+function onNextLines({ text, name, link }: Assignment, at: number, isBlock: boolean): Secret[] {
   if (!isBlock && link === "=") return [];
   const found: Secret[] = [];
   for (let start = at; found.length < (isBlock ? 40 : 1);) {

@@ -43,7 +43,7 @@ const ABOUT =
   /^(?:ids?|name|ref|arn|file|path|dir|url|uri|type|hash|digest|fingerprint|address|version|prefix|sha|uuid|stdin)$/;
 
 /** Every name of a secret in the text, in order. */
-export function namesIn(text: string): Name[] {
+export function secretNamesIn(text: string): Name[] {
   const names: Name[] = [];
   const stems = new RegExp(STEMS);
   for (let stem; (stem = stems.exec(text));) {

@@ -2,7 +2,7 @@
  * Finds the value that syntax gives to a name. No language is parsed: each writes a name, closes it, and links it to a
  * value by an operator, a tag, a comma, a space or a field called "value".
  */
-import { assigned, type Pair } from "./assignments.ts";
+import { assigned, type Assignment } from "./assignments.ts";
 import { isAmbiguous, type Name, secretOf } from "./names.ts";
 import { isIdentifier, Look, type Secret, type Value, valueAt, valueOf } from "./values.ts";
 import { isDescription } from "./words.ts";
@@ -25,7 +25,7 @@ function inOrder(...parts: RegExp[]): RegExp {
 }
 
 /** The ways to link a name to its value, each with what reads the value. The first that fits decides. */
-const LINKS: [RegExp, (pair: Pair) => Secret[] | undefined][] = [
+const LINKS: [RegExp, (pair: Assignment) => Secret[] | undefined][] = [
   // `name: DB_PASSWORD` and then `value: …`, in YAML, JSON, HCL or XML.
   [inOrder(ATTRIBUTES, GAP, OTHER_FIELDS, VALUE_FIELD), assigned],
   [inOrder(CLOSE, ASIDE, OPERATOR), assigned],
@@ -60,7 +60,7 @@ function valueBefore(text: string, name: Name): Value | undefined {
 }
 
 /** The content of an element that has the name as its tag, or in an attribute. */
-function inElement({ text, name, before, at }: Pair): Secret[] {
+function inElement({ text, name, before, at }: Assignment): Secret[] {
   if (!/<(?:[\w.]+[:.])?$|<[^<>]*\b(?:name|key|id)=["'][\w.:]*$/.test(before)) return [];
   if (text.startsWith("<![CDATA[", at)) return secretOf(name, valueAt(text, at));
   const content = /^([^<\n]*)\s*<\//.exec(text.slice(at, at + 1_000))?.[1];
@@ -68,7 +68,7 @@ function inElement({ text, name, before, at }: Pair): Secret[] {
 }
 
 /** In `f("password", "x")` the second string may be the next item of a list, unless the function sets something. */
-function inCall({ text, name, before, link, at }: Pair): Secret[] {
+function inCall({ text, name, before, link, at }: Assignment): Secret[] {
   const value = valueAt(text, at);
   const sets = link.includes(",")
     ? /(?:set|put|define|add|env|fill|config|ENV\.fetch|environ\.get)\w*\(\s*\\*["'][\w.#]*$/i.test(before)
@@ -78,7 +78,7 @@ function inCall({ text, name, before, link, at }: Pair): Secret[] {
 }
 
 /** A space links a name to its value in a flag, SQL or a directive. Elsewhere it only separates two words. */
-function afterSpace(pair: Pair): Secret[] | undefined {
+function afterSpace(pair: Assignment): Secret[] | undefined {
   const value = valueAt(pair.text, pair.at);
   const isFlag = /^--?(?!-|(?:no|ask|with|show|reset)-)/.test(pair.name.text);
   if (!value || !(isFlag || isSql(pair, value) || isDirective(pair, value))) return undefined;
@@ -86,14 +86,14 @@ function afterSpace(pair: Pair): Secret[] | undefined {
   return !value.isQuoted && /^[A-Z_]+$|^-/.test(value.text) ? [] : secretOf(pair.name, value);
 }
 
-function isSql({ text, name, before, link }: Pair, value: Value): boolean {
+function isSql({ text, name, before, link }: Assignment, value: Value): boolean {
   const isString = value.isQuoted && text[value.start - 1] !== "`";
   if (/^identified$/i.test(name.text)) return /by|AS/i.test(link) && (isString || /\buser \S+ $/i.test(before));
   return isString && (name.text === "PASSWORD" || /\b(?:with|encrypted|login) $/i.test(before));
 }
 
 /** Whether a name and the word after it are a setting, and not a heading such as "Password rules". */
-function isDirective({ text, name, before }: Pair, value: Value): boolean {
+function isDirective({ text, name, before }: Assignment, value: Value): boolean {
   const followsAccount = /\b(?:login|user|username) (?!and |or )\S+\s+$/.test(
     text.slice(Math.max(0, name.start - 80), name.start),
   );

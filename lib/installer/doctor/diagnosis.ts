@@ -1,5 +1,5 @@
 /** One finding. `action` is a failure that only the user can mend, and so no fault of the install. */
-export interface Check {
+export interface Diagnosis {
   name: string;
   status: "ok" | "warning" | "action" | "failed";
   detail: string;
@@ -8,6 +8,6 @@ export interface Check {
 }
 
 /** Whether holdfast works, going by these findings. */
-export function healthy(checks: Check[]): boolean {
+export function healthy(checks: Diagnosis[]): boolean {
   return checks.every(({ status }) => status === "ok" || status === "warning");
 }

@@ -2,6 +2,7 @@ import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, learningsByText, predecessorsOf, saveLearning } from "../../store/learnings.ts";
 import { clearOverrides } from "../../store/overrides.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
+import { namedOwn } from "./find.ts";
 
 /** Stops a learning from being recalled, or learned again. `restore` undoes it. */
 export function forget(db: Database, learning: Learning): void {
@@ -23,6 +24,18 @@ export function restore(db: Database, learning: Learning): Learning[] {
     return (sources.length > 0 ? sources : [learning]).map((one) => {
       clearOverrides(db, one.id);
       return saveLearning(db, { ...one, state: "active", successor: "", restored: true });
+    });
+  });
+}
+
+/** Pins or unpins the learnings that some ids name, all or none. */
+export function setPinned(db: Database, ids: string[], pinned: boolean): Learning[] {
+  return db.transaction(() => {
+    dropCarriedBlocks(db);
+    return ids.map((id) => {
+      const old = namedOwn(db, id);
+      if (pinned && old.state !== "active") throw new Error(`${old.id} is ${old.state}; \`holdfast restore\` it first`);
+      return saveLearning(db, { ...old, pinned });
     });
   });
 }
