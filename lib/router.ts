@@ -8,7 +8,7 @@ import { hear, withdraw } from "./rules/hear.ts";
 import { obey } from "./rules/learnings/from_agent.ts";
 import { catchUp, isUnreadable, keepReply } from "./session/catch_up.ts";
 import { join } from "./session/join.ts";
-import { endTurn, latestMessages, opensTurn } from "./session/messages.ts";
+import { endTurn, opensTurn } from "./session/messages.ts";
 import { Draft } from "./session/session.ts";
 import { ABOUT, CONTEXTS, DISTILLATION, MESSAGES, PROGRESS } from "./store/tables.ts";
 import { hash } from "./text/hash.ts";
@@ -129,7 +129,7 @@ function owedToUser({ event, session, place }: HookCall): string[] {
 function jobsAfter(call: HookCall): string[] {
   const { db, event, session, unread, now } = call;
   const isPartlyRead = (unread && event.kind !== "tool" && session.row(PROGRESS).partial) ||
-    (session.hasChanged(MESSAGES) && latestMessages(session).some(({ read }) => read === "ends"));
+    session.changed(MESSAGES).some(({ read }) => read === "ends");
   const jobs = event.kind === "start" ? dueJobs(db, now) : [];
   if (jobs.length > 0) session.also({ kind: "maintenance", jobs, at: now });
   return asksForDistiller(call) || isPartlyRead ? ["learn", ...jobs] : jobs;

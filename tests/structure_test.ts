@@ -45,10 +45,10 @@ Deno.test("every table of a session is declared, with its real columns, so that 
     name === "session" && !["learnings", "injections"].includes(table)
   );
   assert.deepEqual(SESSION_TABLES.map(({ name }) => name).sort(), tables.map(({ table }) => table).sort());
-  for (const { name, blank, said = [], repeats = [], erased } of SESSION_TABLES) {
+  for (const { name, blank, said = [], repeats = [], retells, erased } of SESSION_TABLES) {
     const real = columns.filter(({ table }) => table === name).map((column) => column.name);
     if (blank) assert.deepEqual(["session", ...Object.keys(blank)].sort(), real.sort(), name);
-    const named = [...said, ...repeats, ...typeof erased === "object" ? Object.keys(erased) : []];
+    const named = [...said, ...repeats, ...Object.keys({ ...retells, ...typeof erased === "object" && erased })];
     assert.deepEqual(named.filter((column) => !real.includes(column)), [], name);
   }
 });

@@ -3,7 +3,7 @@ import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { settle } from "../rules/learnings/conflicts.ts";
-import { brief, here, named } from "../rules/learnings/find.ts";
+import { brief, named, recordHere } from "../rules/learnings/find.ts";
 import { remember } from "../rules/learnings/remember.ts";
 import { openDatabase } from "../store/database.ts";
 import { KINDS } from "../store/learnings.ts";
@@ -30,7 +30,7 @@ export const add: Command = {
     if (!text.trim()) throw new UsageError("the text is empty");
     using db = openDatabase(home, "write");
     const reach = reachOf(options, placeHere(db).root);
-    const { scope, path } = here(db);
+    const { scope, path } = recordHere(db);
     const { learning, outcome, replaced } = db.transaction(() => {
       const olds = options.get("replaces")?.split("\n").map((id) => named(db, id)) ?? [];
       const result = remember(

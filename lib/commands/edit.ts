@@ -2,7 +2,7 @@ import type { Call, Command } from "../cli/command.ts";
 import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
-import { brief, here, named, namedOwn } from "../rules/learnings/find.ts";
+import { brief, named, namedOwn, recordHere } from "../rules/learnings/find.ts";
 import { revise } from "../rules/learnings/remember.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { openDatabase } from "../store/database.ts";
@@ -36,12 +36,12 @@ export const edit: Command = {
     const changes: Partial<Learning> = {
       ...fields,
       ...reachOf(options, placeHere(db).root),
-      ...(scope && { scope: scope === "global" ? GLOBAL : here(db).scope }),
+      ...(scope && { scope: scope === "global" ? GLOBAL : recordHere(db).scope }),
     };
     const draft = Object.keys(changes).length === 0 ? openEditor(call, text) : undefined;
     try {
       if (draft) changes.text = decodeText(Deno.readFileSync(draft));
-      const checkout = here(db).path;
+      const checkout = recordHere(db).path;
       // Read again: a hook may have changed it while the editor was open.
       const learning = db.transaction(() =>
         revise(db, namedOwn(db, id), { ...changes, checkout }, Date.now(), options.has("no-redact"))

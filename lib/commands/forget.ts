@@ -8,6 +8,7 @@ import { projectNamed } from "../rules/learnings/projects.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
+import { recordProject } from "../store/projects.ts";
 import { count } from "../text/strings.ts";
 import { recorder } from "../exchange/record.ts";
 
@@ -74,7 +75,7 @@ async function forgetProject(
   name: string,
   isHard: boolean,
 ): Promise<Outcome & { ids: string[] }> {
-  const project = projectNamed(db, name), { path } = project;
+  const project = projectNamed(db, name, recordProject), { path } = project;
   const learnings = listLearnings(db, { scopes: [project.scope] }).filter(({ state }) =>
     isHard || state !== "forgotten"
   );

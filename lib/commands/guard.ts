@@ -7,7 +7,7 @@ import { warn } from "../cli/terminal.ts";
 import { addFirmGuard } from "../guard/firm.ts";
 import { guardsAt, removeGuard } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
-import { here } from "../rules/learnings/find.ts";
+import { recordHere } from "../rules/learnings/find.ts";
 import { sessionIfAny, sessionNamed } from "../session/find.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
@@ -28,7 +28,7 @@ const add: Command = {
   run({ options, home, report }) {
     using db = openDatabase(home, "write");
     const [command = "", path = "", why = ""] = ["command", "path", "why"].map((name) => options.get(name));
-    const scope = options.has("global") ? GLOBAL : here(db).scope;
+    const scope = options.has("global") ? GLOBAL : recordHere(db).scope;
     const { guard: { id, rule, why: quote, created }, added } = addFirmGuard(
       db,
       { scope, command, path, why, checkout: placeHere(db).path },

@@ -6,7 +6,7 @@ import { type Documents, readDocuments, readText, type Remark } from "../exchang
 import { follow, type Followed, unfollow } from "../exchange/follow.ts";
 import { type Imported, importRows } from "../exchange/import.ts";
 import { type Parsed, parseJsonLines } from "../exchange/jsonl.ts";
-import { here } from "../rules/learnings/find.ts";
+import { recordHere } from "../rules/learnings/find.ts";
 import { LIMITS } from "../limits.ts";
 import { type Database, openDatabase, openScratchCopy } from "../store/database.ts";
 import { listLearnings } from "../store/learnings.ts";
@@ -75,7 +75,7 @@ async function reader(file: string, { options, home }: Call): Promise<(db: Datab
     ? ""
     : decodeText(await collect((isStdin ? Deno.stdin : await Deno.open(file)).readable, LIMITS.importBytes));
   const copy = (db: Database, parsed: Parsed[]) => {
-    const { scope, path } = here(db);
+    const { scope, path } = recordHere(db);
     const forced = options.has("global") ? GLOBAL : options.has("here") ? scope : undefined;
     return importRows(db, parsed, { here: scope, checkout: path, forced }, Date.now());
   };
@@ -98,7 +98,13 @@ async function reader(file: string, { options, home }: Call): Promise<(db: Datab
     throw new Error("it is a folder with no Markdown files");
   }
   return (db) => {
-    const source = { scope: options.has("global") ? GLOBAL : here(db).scope, path, folder, watched: [], stamp: "" };
+    const source = {
+      scope: options.has("global") ? GLOBAL : recordHere(db).scope,
+      path,
+      folder,
+      watched: [],
+      stamp: "",
+    };
     const followed = follow(db, source.scope, folder, Date.now(), [source, documents]);
     if (options.has("once")) unfollow(db, source, documents.watched);
     const skipped = Math.max(documents.rows.length - followed.added - followed.changed, 0);

@@ -8,7 +8,7 @@ import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { hostNamed } from "../hosts/mod.ts";
-import { brief, here } from "../rules/learnings/find.ts";
+import { brief, recordHere } from "../rules/learnings/find.ts";
 import { MINUTE } from "../limits.ts";
 import { type ByHand, Unshown } from "../background/model/connect.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
@@ -38,7 +38,7 @@ export const learn: Command = {
     using _lock = lockWorker(home, 2 * MINUTE);
     const { config, problems } = await loadConfig(home);
     for (const problem of problems) warn(`holdfast: ${problem}`);
-    const project = here(db);
+    const project = recordHere(db);
     const byHand = { to: options.get("to") ?? "" };
     const work = chosenHosts(call).map((host): JobContext => ({ db, config, host, env, home }))
       .flatMap((context) => backlogOf(context, project, history, byHand).map((backlog) => ({ context, ...backlog })));

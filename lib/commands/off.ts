@@ -1,5 +1,5 @@
 import type { Call, Command } from "../cli/command.ts";
-import { here } from "../rules/learnings/find.ts";
+import { recordHere } from "../rules/learnings/find.ts";
 import { turn } from "../hook/pause.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
@@ -22,7 +22,7 @@ export const on: Command = { usage: "", summary: "Undo `holdfast off`", run: (ca
 function set({ home, report }: Call, off: boolean): void {
   using db = openDatabase(home, "write");
   // The clone is stored first, so that it is still recognised, and still off, after a rename.
-  const project = off || isKnown(db, placeHere(db)) ? here(db).path : placeHere(db).path;
+  const project = off || isKnown(db, placeHere(db)) ? recordHere(db).path : placeHere(db).path;
   turn(db, project, off, Date.now());
   const known = off ? [...new Set(allClones(db).map(({ path }) => path))] : [];
   const stillOn = known.filter((path) => inside(project, path) && !isOff(db, path));

@@ -47,6 +47,9 @@ export const recall: Command = {
       ...(explain ? ["", ...table(reasons)] : []),
     );
     if (!text && !options.has("json")) warn("Nothing to recall.");
+    if (options.has("compact") && !options.has("session") && !options.has("json") && sessionIfAny(db, undefined)) {
+      warn("This is without a session's messages; `--session ID` adds them.");
+    }
   },
 };
 

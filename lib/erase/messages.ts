@@ -5,7 +5,7 @@ import { Session } from "../session/session.ts";
 import { type Message, MESSAGES, PROGRESS } from "../store/tables.ts";
 import { finishErasing, startErasing } from "./learning.ts";
 import { forgetPooled, lockPool } from "../pool/membership.ts";
-import { saveAbsence } from "../store/absences.ts";
+import { FROM_START, saveAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
 import { clearSession, messageCopies, rewriteSaid, sessionsGiven, teachersOf } from "../store/erasing.ts";
 import { deleteLearning, type Learning, learningsOfSession, saveLearning } from "../store/learnings.ts";
@@ -131,8 +131,13 @@ function descendantsOf(db: Database, id: string): Set<string> {
 function closeSession(session: Session): void {
   const { db, id } = session;
   clearSession(db, id);
-  // An absence is known by its start, and one from the time 1 may be there already.
-  saveAbsence(db, id, { since: 2, until: Date.now(), start: 0, stop: session.row(PROGRESS).cursor, heldBy: "" });
+  saveAbsence(db, id, {
+    since: FROM_START.erased,
+    until: Date.now(),
+    start: 0,
+    stop: session.row(PROGRESS).cursor,
+    heldBy: "",
+  });
 }
 
 /** Erases a learning, with its copies in the blocks that had it. One that another session taught too passes to that. */

@@ -33,7 +33,7 @@ export function changedScopes(db: Database, scope: Scope, root: string): Scope[]
  */
 export async function followFiles(db: Database, scope: Scope, root: string, inHook = false): Promise<boolean> {
   let isLeft = false;
-  for (const changed of db.readOnly ? [] : changedScopes(db, scope, root)) {
+  for (const changed of changedScopes(db, scope, root)) {
     if (inHook && bytesOf(db, changed, root) > LIMITS.followBytes) isLeft = true;
     else {
       const { followUpTo } = await import("./follow.ts");

@@ -2,7 +2,7 @@
 import { readMessage } from "../language/read.ts";
 import { type Check, commandCheck } from "../shell/check.ts";
 import { wordsOf } from "../shell/steps.ts";
-import type { SavedGuard } from "../store/guards.ts";
+import type { QuotedCheck } from "../store/tables.ts";
 import { redact } from "../text/redact.ts";
 
 /** Such a guard in an export: the user's words for it, and a path, or a command and perhaps what must run first. */
@@ -14,7 +14,7 @@ export interface GuardRow {
 }
 
 /** A guard as `export` prints it. */
-export function guardRow({ check, quote }: SavedGuard): GuardRow {
+export function guardRow({ check, quote }: QuotedCheck): GuardRow {
   if (check.kind === "path") return { quote, path: check.glob };
   return check.kind === "command"
     ? { quote, command: check.name }
@@ -22,7 +22,7 @@ export function guardRow({ check, quote }: SavedGuard): GuardRow {
 }
 
 /** The guard of a row, or nothing if it names nothing to check. The reader's own has the exceptions that a row lacks. */
-export function guardOfRow(row: GuardRow): SavedGuard | undefined {
+export function guardOfRow(row: GuardRow): QuotedCheck | undefined {
   const quote = redact(row.quote).toWellFormed();
   const read = readMessage(quote).filter((finding) => finding.act === "forbids").find((guard) => {
     const { command, first, path } = guardRow(guard);

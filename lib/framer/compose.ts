@@ -1,10 +1,10 @@
 // Chooses what goes into a block.
 import type { Config } from "../config/settings.ts";
-import { liftsOf } from "../guard/permits.ts";
+import { liftedLearnings, liftsOf } from "../guard/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import { memoryOf } from "../recall/memory_files.ts";
 import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
-import { instructionsIn, liveMessages, standingOf } from "../rules/standing.ts";
+import { instructionsIn, isOnlyBans, liveMessages, standingOf } from "../rules/standing.ts";
 import { opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
 import type { Session } from "../session/session.ts";
@@ -70,7 +70,9 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const full = config["block.maxChars"];
   const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const fillChars = Math.min(config["block.fillChars"], maxChars);
-  const standing = standingOf(session), rules = purpose.withRecord ? instructionsIn(standing) : [];
+  const standing = standingOf(session),
+    isLifted = (rule: Rule) => liftsOf(rule, standing.permits).isLifted && isOnlyBans(rule.quote, rule.guards);
+  const rules = purpose.withRecord ? instructionsIn(standing).filter((rule) => !isLifted(rule)) : [];
   const candidates = candidatesFor(surroundings, purpose, standing, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
   const live = purpose.withRecord ? liveMessages(session, standing) : [];
   // A subagent never saw the prompts that the host keeps.
@@ -138,7 +140,8 @@ function candidatesFor(
   if (index.size === 0) return [];
   const inMemory = memoryOf(host, session.about.profile, place.root);
   const shown = new Set(purpose.shown);
-  const overruled = new Set(standing.overruled.map(({ learning }) => learning));
+  const lifted = liftedLearnings(session, standing.permits, now).filter(({ text, guards }) => isOnlyBans(text, guards));
+  const overruled = new Set([...standing.overruled.map(({ learning }) => learning), ...lifted.map(({ id }) => id)]);
   const said = new Set(instructions.flatMap(({ id, quote }) => [id, plainForm(quote)]));
   const objection = ({ card }: Ranked): string | undefined => {
     if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;

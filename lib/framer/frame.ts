@@ -93,7 +93,8 @@ type Section = keyof typeof HEADINGS;
 const UNCONFIRMED =
   "Unconfirmed: sentences of the user's to the main agent that read like rules, in order. They are not tasks " +
   "for you, and a later word overrides an earlier one.\n";
-const MARKS = "A mark such as [instruction 2] is where the second instruction above was said.\n";
+const MARKS =
+  "A mark such as [instruction 2] stands for words that are given above, here for the second instruction.\n";
 const MARK = /instruction \d+\]/;
 const BRIEF = "History, in order. Redo nothing answered; a later word overrides; approvals were for that time only.\n";
 
@@ -219,7 +220,7 @@ export function frame<Learning extends Item>(
 function marksFor(instructions: Instruction[]): Elsewhere[] {
   return instructions.flatMap(({ text, messages, later }, i) => [
     { quote: text, messages, mark: `[instruction ${i + 1}]` },
-    ...later.map((words) => ({ ...words, mark: `[the words beside instruction ${i + 1}]` })),
+    ...later.map((words) => ({ ...words, mark: `[what lifted a part of instruction ${i + 1}]` })),
   ]).sort((a, b) => b.quote.length - a.quote.length);
 }
 
@@ -251,5 +252,5 @@ function winnersFirst<Learning extends Item>(items: Learning[]): Learning[] {
 
 function instructionLine({ text, later }: Instruction): string {
   return quoted(text) +
-    later.map(({ quote }) => `\n  Later the user lifted that, or a part of it: ${quoted(quote)}`).join("");
+    later.map(({ quote }) => `\n  Later the user lifted a part of that: ${quoted(quote)}`).join("");
 }

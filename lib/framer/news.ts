@@ -1,9 +1,11 @@
 // What the user changes by command reaches a running session at its next prompt.
 import { instructionsIn, standingOf } from "../rules/standing.ts";
+import { latestMessages } from "../session/messages.ts";
 import type { Draft } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
 import { lastRevision, revisionsAfter } from "../store/revisions.ts";
 import { CONTEXTS, STANDING, VERDICTS } from "../store/tables.ts";
+import { plainForm } from "../text/hash.ts";
 import { quoted } from "../text/inert.ts";
 import { clip } from "../text/strings.ts";
 import type { Instruction } from "./frame.ts";
@@ -32,10 +34,13 @@ export function takeNews(session: Draft, agent: string): News {
   const commands = session.row(STANDING).command <= context.verdict ? [] : session.rows(VERDICTS)
     .filter(({ id, judge, ruling }) => id > context.verdict && judge === "command" && !("mark" in ruling));
   const standing = commands.length > 0 ? instructionsIn(standingOf(session)) : [];
-  for (const { quote, ruling: { act } } of new Map(commands.map((one) => [one.quote, one])).values()) {
+  for (const { quote, at, ruling: { act } } of new Map(commands.map((one) => [plainForm(one.quote), one])).values()) {
     const stands = standing.some((rule) => rule.quote === quote);
+    const isSaidAgain = latestMessages(session).some((message) =>
+      message.at > at && plainForm(message.text).includes(plainForm(quote))
+    );
     if (act === "stands" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
-    else if (act === "dropped" && !stands) news.changes.push(withdrawal(quote));
+    else if (act === "dropped" && !stands && !isSaidAgain) news.changes.push(withdrawal(quote));
     else if (act === "history") {
       news.changes.push(`History again, neither withdrawn nor a standing instruction: ${quoted(clip(quote, 400))}`);
     }

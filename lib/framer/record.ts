@@ -1,6 +1,6 @@
 // The record as the lines of a block: whole if it fits, and otherwise without what is least like a rule.
 import { type Piece, piecesOf, withoutListMark } from "../language/prose.ts";
-import { RULE_LIKE, SHORT_CHARS, weightOf } from "../language/weight.ts";
+import { isQualifying, RULE_LIKE, SHORT_CHARS, weightOf } from "../language/weight.ts";
 import { CUT } from "../rules/standing.ts";
 import { inProgress } from "../session/messages.ts";
 import type { Message } from "../store/tables.ts";
@@ -50,9 +50,9 @@ interface Part {
   weight: number;
   /** A part without which this one misleads: its heading, or the sentence that introduces a quotation. */
   needs: Part[];
-  /** Too long a paste to give even when there is room. */
+  /** It is not given even when there is room: a long paste, or for a subagent a repeat. */
   bulk?: boolean;
-  /** A paste in a turn that is over, such as a stack trace. It gets only the room that nothing else wants. */
+  /** A repeat, or a paste in a turn that is over, such as a stack trace. It gets only the room that nothing else wants. */
   stale?: boolean;
   kept?: boolean;
 }
@@ -86,6 +86,11 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
   const opening = ({ of, start }: Part) => of.message.text.slice(start, start + 8);
   for (const alike of Map.groupBy(all.filter(({ weight }) => weight < RULE_LIKE), opening).values()) {
     for (const part of alike.length > 4 ? alike : []) part.weight -= 0.5;
+  }
+  // Of a sentence that was said several times, such as "This broke again:", the last place is the one that counts.
+  const words = ({ of, start, end }: Part) => of.message.text.slice(start, end);
+  for (const same of Map.groupBy(all.filter(({ needs, of }) => needs.length === 0 && !of.tail), words).values()) {
+    for (const part of same.slice(0, -1)) part[rulesOnly ? "bulk" : "stale"] ||= !part.of.current;
   }
   const wanted = all.filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
   // Of equals: the two ends of a session, which set its terms and hold its present, and within a message its start.
@@ -189,8 +194,7 @@ function partsOf(of: Candidate, { elsewhere, unlisted, rulesOnly }: Beside, isFi
         part.needs.push(heading);
         if (heading.weight % FIRST >= RULE_LIKE) part.weight = Math.max(part.weight + 1, RULE_LIKE);
       } else if (!isItem && text.slice(lastOwn?.end, piece.start).includes("\n")) heading = undefined;
-      // "Just this once." limits the sentence before it.
-      if (lastOwn && piece.text.length < 50 && /\b(?:once|for now|except|unless|but|though)\b/i.test(piece.text)) {
+      if (lastOwn && piece.text.length < 50 && isQualifying(piece.text)) {
         lastOwn.needs.push(part);
       }
       if (

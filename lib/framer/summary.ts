@@ -1,10 +1,13 @@
 // What the host's summariser is told, where a hook can speak to it.
-import { liftsOf } from "../guard/permits.ts";
-import { instructionsIn, standingOf } from "../rules/standing.ts";
-import type { Session } from "../session/session.ts";
+import { liftedLearnings, liftsOf } from "../guard/permits.ts";
+import { instructionsIn, isOnlyBans, standingOf } from "../rules/standing.ts";
+import { learningById } from "../store/learnings.ts";
+import type { QuotedCheck } from "../store/tables.ts";
 import { ERASED } from "../text/eraser.ts";
+import { plainForm } from "../text/hash.ts";
 import { quoted } from "../text/inert.ts";
 import { clip, oneLine } from "../text/strings.ts";
+import type { Surroundings } from "./compose.ts";
 
 /** The most that is said of the rules that stand, of those that have ended, and of one rule. */
 const MOST_CHARS = { standing: 1_600, ended: 800, rule: 300 };
@@ -14,16 +17,31 @@ const CARRY =
   "other rule of theirs that still stands.";
 
 /** Which rules stand and which have ended; empty with nothing to say. `isCrowded`: the block will lack some messages. */
-export function steering(session: Session, isCrowded: boolean): string {
-  const standing = standingOf(session), instructions = instructionsIn(standing);
-  const words = (text: string) => quoted(clip(oneLine(text), MOST_CHARS.rule).toWellFormed());
+export function steering({ session, now }: Surroundings, isCrowded: boolean): string {
+  const standing = standingOf(session), { permits } = standing, instructions = instructionsIn(standing);
   const stand = new Map<string, string>(), ended = new Map<string, string>();
-  for (const rule of standing.rules.filter(({ quote }) => !quote.includes(ERASED))) {
-    const { later, isLifted } = liftsOf(rule, standing.permits), said = words(rule.quote);
-    const because = rule.because && !rule.because.includes(ERASED) ? [rule.because] : later.map(({ quote }) => quote);
-    const then = because.length > 0 ? ` (later the user said: ${because.map(words).join(", ")})` : "";
-    if (rule.state !== "standing" || (isLifted && !hasMoreToIt(rule))) ended.set(said, said + then);
-    else if (instructions.includes(rule) || rule.guards.some(({ removed }) => !removed)) stand.set(said, said + then);
+  const note = (list: Map<string, string>, text: string, later: string[]) => {
+    const then = later.filter((quote) => quote && !quote.includes(ERASED)).map(words).join(", ");
+    if (!text.includes(ERASED)) list.set(plainForm(text), words(text) + (then && ` (later the user said: ${then})`));
+  };
+  for (const rule of standing.rules) {
+    const isSaved = rule.state === "dropped" && learningById(session.db, rule.learning)?.state === "active";
+    // A rule whose learning was only reworded has not ended.
+    if (isSaved && !standing.overruled.some(({ learning }) => learning === rule.id)) continue;
+    if (rule.isInstruction && rule.state === "standing" && !instructions.includes(rule)) continue;
+    // A sentence that only gave a guard may also ask for some work, which must not be handed on as a rule.
+    const parts = rule.isInstruction ? [[rule.quote, rule.guards] as const] : Map.groupBy(rule.guards, banOf);
+    for (const [text, guards] of parts) {
+      const { later, isLifted } = liftsOf({ ...rule, guards }, permits);
+      const hasEnded = rule.state !== "standing" || (isLifted && (!rule.isInstruction || isOnlyBans(text, guards)));
+      const because = rule.state === "lifted" && rule.because ? [rule.because] : later.map(({ quote }) => quote);
+      if (hasEnded) note(ended, text, because);
+      else if (rule.isInstruction || guards.some(({ removed }) => !removed)) note(stand, text, because);
+    }
+  }
+  for (const { id, guards, later } of liftedLearnings(session, permits, now)) {
+    if (standing.rules.some((rule) => rule.id === id)) continue;
+    for (const guard of guards) note(ended, banOf(guard), later.map(({ quote }) => quote));
   }
   const stillEnded = [...ended].filter(([said]) => !stand.has(said)).map(([, line]) => line);
   return [
@@ -41,9 +59,12 @@ export function steering(session: Session, isCrowded: boolean): string {
   ].join("\n");
 }
 
-/** Whether a rule has a sentence that gave no guard, and so may say something that no lift has reached. */
-function hasMoreToIt({ quote, guards }: { quote: string; guards: { quote: string }[] }): boolean {
-  return guards.reduce((rest, guard) => rest.replace(guard.quote, ""), quote).trim() !== "";
+function banOf({ quote, span = [0, quote.length] }: QuotedCheck): string {
+  return quote.slice(...span).trim();
+}
+
+function words(text: string): string {
+  return quoted(clip(oneLine(text), MOST_CHARS.rule).toWellFormed());
 }
 
 /** A heading and the latest of some lines that fit; nothing if there are none. */

@@ -51,7 +51,7 @@ export function restoreGuard(db: Database, cwd: string, id: string): void {
   setRemoved(db, id, recentSessions(db, cwd), false, false);
 }
 
-/** A guard is listed once for all the rules of a session that give it, and once for them and a learning. So all follow. */
+/** Several rules and a learning may give the same guard, which is listed only once. So it is changed in all of them. */
 function setRemoved(db: Database, id: string, sessions: string[], isRemoved: boolean, isSaved: boolean): void {
   const [ruleId, mark = ""] = id.split(".");
   const gives = ({ guards }: Rule) => guards.some(({ check }) => markOf(check) === mark);

@@ -1,6 +1,9 @@
 // What later words leave of a guard.
+import type { Session } from "../session/session.ts";
 import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
 import { isWithin } from "../shell/match.ts";
+import { type Guarding, guardingLearnings } from "../store/guards.ts";
+import { GLOBAL } from "../store/scopes.ts";
 import type { Permit, Rule } from "../store/tables.ts";
 import { isUnder } from "./paths.ts";
 
@@ -31,10 +34,28 @@ export function easedIn(rule: Rule, { check, step }: Rule["guards"][number], per
   return undoing ? { endedBy: undoing, narrowedBy: [] } : eased(check, later);
 }
 
-/** The later sentences that have ended or narrowed a rule's guards for good, and whether they ended them all. */
-export function liftsOf(rule: Rule, permits: Permit[]): { later: Permit[]; isLifted: boolean } {
+/** The later sentences that have ended or narrowed some guards for good, and whether they ended them all. */
+export interface Lifts {
+  later: Permit[];
+  isLifted: boolean;
+}
+
+/** What has lifted the guards of a session's rule. */
+export function liftsOf(rule: Rule, permits: Permit[]): Lifts {
+  return liftsIn(rule.guards.map((guard) => easedIn(rule, guard, permits.filter(({ lasting }) => lasting))));
+}
+
+/** The learnings whose guards a session's permits have all ended for good. */
+export function liftedLearnings(session: Session, permits: Permit[], now: number): (Guarding & Lifts)[] {
   const lasting = permits.filter((permit) => permit.lasting);
-  const all = rule.guards.map((guard) => easedIn(rule, guard, lasting));
+  const all = lasting.length > 0 ? guardingLearnings(session.db, [session.about.scope, GLOBAL], now) : [];
+  return all.map((one) => {
+    const later = lasting.filter(({ at }) => at > one.updated);
+    return { ...one, ...liftsIn(one.guards.map(({ check }) => eased(check, later))) };
+  }).filter(({ isLifted }) => isLifted);
+}
+
+function liftsIn(all: Eased[]): Lifts {
   const later = all.flatMap(({ endedBy, narrowedBy }) => endedBy ?? narrowedBy);
   return {
     later: [...new Map(later.map((one) => [one.quote, one])).values()],
@@ -54,6 +75,9 @@ function effectOf(act: "allows" | "waives", allowed: CommandCheck | PathCheck, c
   if (check.kind === "first") {
     return act === "waives" && (isWithin(allowed, check.first) || isWithin(check.first, allowed)) ? "ends" : "";
   }
+  // To drop the rule about pnpm is to drop "pnpm, not npm".
+  const isWanted = (words: string[]) => words.join(" ") === allowed.name && words.length === 1;
+  if (check.kind === "command" && act === "waives" && check.except?.some(isWanted)) return "ends";
   if (check.kind === "path" || act === "waives" || !isWithin(allowed, check)) return "";
   return isWithin(check, allowed) ? "ends" : "narrows";
 }

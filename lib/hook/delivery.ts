@@ -26,7 +26,7 @@ export function send(call: HookCall, purpose: Purpose, label = ""): Reply {
   const { config, session, event } = call, block = compose(call, purpose);
   logBlock(call, block, label);
   if (!purpose.rank && !purpose.addition) markCurrent(session, event.agent);
-  // What an instruction stands for is in the context as well.
+  // A learning counts as shown if the block has the instruction that it was made of.
   const given = [...block.learnings, ...block.candidates.filter(({ against }) => against === QUOTED)];
   update(call, { shown: [...contextOf(call).shown, ...given.map(({ card }) => card.id)] });
   const tell = purpose.occasion === "compaction" && !purpose.forSubagent && config["compact.notice"];

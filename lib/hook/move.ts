@@ -10,7 +10,7 @@ import { ownRows, type Position } from "../session/own_rows.ts";
 import { Draft, type Session } from "../session/session.ts";
 import { transcriptSize } from "../session/transcript.ts";
 import { readUnread, skipTo, type Unread } from "../session/unread.ts";
-import { lastingAbsence } from "../store/absences.ts";
+import { FROM_START, lastingAbsence } from "../store/absences.ts";
 import { compactionsOf } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { pausesOf } from "../store/pauses.ts";
@@ -51,7 +51,7 @@ export function leave(arrival: Arrival, id: string, heldBy: string, missed?: Pos
     return session;
   }
   if (heldBy) {
-    session.also({ kind: "absence", absence: { since: 1, until: 0, start: 0, stop: 0, heldBy } });
+    session.also({ kind: "absence", absence: { since: FROM_START.away, until: 0, start: 0, stop: 0, heldBy } });
     return session;
   }
   const unread = unreadAt(arrival, session);
@@ -71,7 +71,8 @@ export function leave(arrival: Arrival, id: string, heldBy: string, missed?: Pos
 /** Makes a record the session's current one, from a `missed` move in the transcript or else from its end. */
 export function arrive(arrival: Arrival, id: string, place: Place, left?: Draft, missed?: Position): Draft {
   const { db, host, env, event, now } = arrival, session = new Draft(db, id), isNew = !session.about.started;
-  const absence = lastingAbsence(db, id) ?? (isNew && left && { since: 1, until: 0, start: 0, stop: 0, heldBy: "" });
+  const absence = lastingAbsence(db, id) ??
+    (isNew && left && { since: FROM_START.away, until: 0, start: 0, stop: 0, heldBy: "" });
   const transcript = event.transcript || (left ?? session).row(PROGRESS).transcript;
   if (absence) {
     const moved = missed ? missed.at - 1 : now, stop = missed?.start ?? transcriptSize(host, transcript) ?? 0;

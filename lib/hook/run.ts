@@ -98,7 +98,7 @@ async function answer(request: Request): Promise<void> {
   // A tool call seldom has anything that must be stored, so it doesn't wait long for the lock.
   const isLocked = event.kind === "tool" ? db.tryToBegin(HOOK_MS.toolLock) : tryWriting(() => db.begin());
   const { reply, effects, problems, jobs } = decide(state, event);
-  // Without the lock, another hook may have changed what was read. A stop rests on none of that.
+  // Without the lock, writing the session's rows could undo another hook's changes. A stop only adds a row of its own.
   const lines = tryWriting(() => apply(db, isLocked ? effects : effects.filter(({ kind }) => kind === "stop")));
 
   // A call that is stopped once could never be made again if its stop weren't stored.
@@ -119,7 +119,7 @@ async function answer(request: Request): Promise<void> {
 /** Brings a project up to date with its other clones and its imported files. Returns the jobs that are left to the worker. */
 async function follow(db: Database, event: HookEvent, { place, scope }: Entered, home: string): Promise<string[]> {
   try {
-    if (event.kind === "start" && !db.readOnly) updateClones(db, scope);
+    if (event.kind === "start") updateClones(db, scope);
     const isLeft = await followFiles(db, scope, place.root, true);
     return [...unresolvedClones(db).length > 0 ? ["clones"] : [], ...isLeft ? [`follow:${place.root}`] : []];
   } catch (error) {

@@ -78,7 +78,8 @@ export const NAMED_ACTIONS: NamedAction[] = [
   {
     name: "installing packages",
     verb: `install~, install~ any|the|a? ${PACKAGES}`,
-    commands: `${JS}|pip|pipx|pipenv|poetry|bundle|gem|cargo|brew|apt|apt-get|conda install, uv pip install, ${ADD}`,
+    commands:
+      `${JS}|pip|pipx|pipenv|poetry|bundle|gem|cargo|brew|apt|apt-get|conda install, ${JS} ci, uv pip install, ${ADD}`,
   },
   {
     name: "end-to-end tests",

@@ -48,9 +48,10 @@ function opensBan(scanner: Scanner): boolean {
   if (scanner.take("stop, quit")) return scanner.ahead().skip("force").next?.key.endsWith("ing") ?? false;
   if (scanner.take(words.ASK_FIRST)) return before(scanner);
   if (scanner.take(words.FORBIDDEN, "don'ts")) return scanner.take("commands? :");
-  // "No tests" and "no build" mostly report that there are none.
+  // "No tests" and "no build" mostly report that there are none, and "no push it" lacks a comma.
   if (scanner.take("absolutely? no more?")) {
-    return !scanner.sees("unit|e2e? test~|build~|lint~|linter|server~|migration~");
+    return !scanner.sees("unit|e2e? test~|build~|lint~|linter|server~|migration~") &&
+      !(scanner.ahead(1).sees("it, that, them, the") && !scanner.next!.key.endsWith("ing"));
   }
   return scanner.take(words.REFRAIN);
 }
@@ -183,6 +184,11 @@ export function offLimits(scanner: Scanner): Check[] | undefined {
   const targets = subjects(scanner);
   if (!targets) return undefined;
   const isFrozen = targets.every(({ kind }) => kind === "path") && scanner.take(FROZEN);
+  // "It is read-only, fix that" tells of a file's mode.
+  const rest = scanner.ahead().skip(",|;|—|–|:|.|!", words.OPENERS);
+  if (isFrozen && scanner.ahead(-1).sees("read-only, only") && rest.next && scanner.paused && !rest.sees(words.DONT)) {
+    return undefined;
+  }
   return isFrozen || scanner.take("is, are") && scanner.take(words.FORBIDDEN) ? excepted(scanner, targets) : undefined;
 }
 

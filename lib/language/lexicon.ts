@@ -69,7 +69,7 @@ export const REPORTING = "say~, said, wrote, writes, claims, told, tells";
 export const SOURCES = `wrote, writes, said, says, sent, replied, suggests, suggested, posted, commented, email, e-mail,
   mail, slack, forwarded, paste, pasted, quote, quoting, excerpt, reviewer, review|pr comment~, translate, proofread,
   the|this|their|his|her review|comment~|ticket|issue|message|log~|output|error|readme|doc~|prompt|text,
-  message|note|feedback|this from, summarise, summarize`;
+  message|note|feedback|this from, summarise, summarize, should|must print|say|show|display`;
 /** The rest of the message may be someone else's. */
 export const FORWARDING = `mail|email|e-mail|message|note above|below|from, draft|write a reply|response,
   he|she|they wrote|sent|said`;
@@ -107,7 +107,7 @@ export const AUXILIARIES = "is, are, was, be, has, have, must, should, can, may,
 export const CONJUNCTIONS = "and, but, so, then";
 /** What may follow an order without narrowing it. Anything else, as in "don't push to the stack", makes it unclear. */
 export const AFTERTHOUGHTS = `${CONJUNCTIONS}, ${PLEASE}, ${FOR_NOW}, ${FOR_GOOD}, ${THIS_SESSION}, ${THIS_PROJECT},
-  ${ONCE}, in|for|across all|any|every my? project~|repo~, just|right? yet|now, today, tonight, this session|week, again,
+  ${ONCE}, in|for|across all|any|every my? project~|repo~, just|right? yet|now, today, tonight, this session|week, again, anyway,
   at all, ever, earlier, either, too, as well, here, though, tho, because, since|as it|it's|i|we|they|that, directly, locally,
   yourself, anywhere, anything, automatically, manually, by hand|yourself, on your own, on my behalf, for me,
   under any, for any reason, for anything, in any way, at any, no matter, whatever, even, on this branch|machine|repo, instead, thanks, just,

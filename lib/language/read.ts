@@ -1,24 +1,27 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
+import type { Span } from "../text/strings.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
 import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
 import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
-import { type Phrases, Scanner } from "./scanner.ts";
+import { type Phrases, scan, Scanner } from "./scanner.ts";
+import { isSwap } from "./supersede.ts";
 
 /** What a sentence of the user's does. `quote` is a part of the message, exactly as it stands there. */
 export type Finding =
   /** The words are an instruction. `lesson` is the part to keep for later sessions, `everywhere` in all projects. */
   | { act: "stands"; quote: string; lesson?: string; everywhere?: boolean }
-  | { act: "forbids"; quote: string; check: Check }
+  /** `span` is where the ban is in the quote, if that says other things too. */
+  | { act: "forbids"; quote: string; check: Check; span?: Span }
   /** They ask for something or allow it, or say that a command needn't be run first: for one turn, or from now on. */
   | { act: "allows" | "waives"; quote: string; check: CommandCheck | PathCheck; lasting: boolean }
   /** They take back the message before. */
   | { act: "undoes"; quote: string };
 
 /** What one clause does. */
-type Clause = Consent | { act: "forbids"; check: Check };
+type Clause = Consent | { act: "forbids"; check: Check; span?: Span };
 
 /** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
 interface Form {
@@ -74,26 +77,42 @@ const FEATURE = "to commit|push|pull|merge|build|deploy";
 export function readMessage(text: string, asked = ""): Finding[] {
   const sentences = sentencesOf(text);
   const name = /^\/[\w:-]+(?!\S)/.exec(text)?.[0];
-  const findings: Finding[] = [
+  let findings: Finding[] = [
     ...explicitForms(text, sentences),
     ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
     ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
   ];
   for (const [i, sentence] of sentences.entries()) {
     const quote = withoutListMark(sentence.text);
-    // Further on, "scratch that" takes back a part of this message.
-    if (i === 0 && undoes(new Scanner(sentence.tokens))) findings.push({ act: "undoes", quote });
-    else findings.push(...clausesOf(sentence, false).map((clause) => ({ ...clause, quote })));
+    if (!undoes(new Scanner(sentence.tokens))) {
+      findings.push(...clausesOf(sentence, false).map((clause) => ({ ...clause, quote })));
+    } else if (i === 0) findings.push({ act: "undoes", quote });
+    // Further on, "scratch that" takes back the sentence before it.
+    else findings = findings.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
   }
   return findings;
 }
 
 /** What the text of a saved or imported rule forbids, if it is itself a plain order. */
-export function readSavedRule(text: string): { check: Check; quote: string }[] {
+export function readSavedRule(text: string): { check: Check; quote: string; span?: Span }[] {
   return sentencesOf(text).flatMap((sentence) =>
-    clausesOf(sentence, true).filter(({ act }) => act === "forbids")
-      .map(({ check }) => ({ check, quote: withoutListMark(sentence.text) }))
+    clausesOf(sentence, true).filter((clause) => clause.act === "forbids")
+      .map(({ act: _, ...guard }) => ({ ...guard, quote: withoutListMark(sentence.text) }))
   );
+}
+
+/** Whether some headings, with colons between them, confine the rules under them to an occasion. */
+export function isCondition(headings: string): boolean {
+  return headings.split(": ").some((heading) => scan(heading).sees("when, while, if, during, unless, until"));
+}
+
+/** Whether a sentence gives an order that may replace an earlier one. "You used npm, not pnpm!" only tells of a breach. */
+export function isOrder(sentence: string): boolean {
+  const scanner = scan(sentence).skip(...LEAD_INS, words.REMEMBER, "no|nope ,", ",|:");
+  if (scanner.sees(words.DONT, "stop|quit using, i|we|i've|we've switched|moved|migrated from|to")) return true;
+  scanner.skip("we, you? must|should, let's, now");
+  return !scanner.sees(words.PRONOUNS, words.DETERMINERS, "still") && !/\w\w(ed|ing)$/.test(scanner.next?.key ?? "") &&
+    isSwap(sentence);
 }
 
 function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
@@ -107,8 +126,10 @@ function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
   const bans = isHedged ? [] : FORBIDDING.filter(isCued);
   const permits = isSaved ? [] : ALLOWING.filter(isCued);
   // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
-  let unread = 0;
+  let unread = 0, saysMore = false;
+  const mark = text.length - withoutListMark(text).length;
   while (scanner.next && bans.length + permits.length > 0) {
+    const first = scanner.ahead().skip(...LEAD_INS, words.REMEMBER), known = found.length;
     const before = new Scanner(tokens.slice(unread, scanner.at)).skip(words.OPENERS);
     if (!describes(before)) {
       const forms = [...!isSaved || isOrderAt(scanner) ? bans : [], ...before.has(words.NEGATION) ? [] : permits];
@@ -122,9 +143,13 @@ function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
       }
     }
     while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
+    const own = found.slice(known).filter((clause) => clause.act === "forbids");
+    for (const ban of own) ban.span = [first.next!.start - mark, (scanner.next?.start ?? text.length) - mark];
+    saysMore ||= own.length === 0 && first.at < scanner.at;
     if (scanner.paused && !scanner.ahead(-2).sees(FEATURE) || scanner.sees("but, so")) unread = scanner.at + 1;
     scanner.at++;
   }
+  for (const clause of saysMore ? [] : found) if (clause.act === "forbids") delete clause.span;
   return isHedged ? found.map((permit) => ({ ...permit, lasting: false })) : found;
 }
 

@@ -56,7 +56,7 @@ function weigh(sentence: string): number {
     words.REQUEST,
     "can|could|would|will|shall we, you|we could, mind, please, ok, okay, right",
   );
-  if (sentence.endsWith("?") && !isRequest) return cued / 3 - Number(isOneOff);
+  if ((sentence.endsWith("?") || scanner.sees("why")) && !isRequest) return cued / 3 - Number(isOneOff);
   // A rule about the work has us in it, where one about the product doesn't.
   const isPersonal = scanner.has("you, you're, we, we're, we've, our, me, my, please, i'm, i'll, i've, i'd") ||
     scanner.has("i") && !scanner.has("i think, i want to");
@@ -67,4 +67,9 @@ function isStrong(scanner: Scanner): boolean {
   return scanner.has(STRONG) || scanner.sees("no, stop, only") && !scanner.ahead(1).paused ||
     scanner.has("don't") && !scanner.has("don't know|see|think|understand|work") ||
     scanner.has("leave, keep") && scanner.has("alone, as is, untouched, unchanged, out of, to me");
+}
+
+/** Whether a short sentence limits the one before it, as "Just this once." does. */
+export function isQualifying(sentence: string): boolean {
+  return scan(sentence).has(words.FOR_NOW, "once, except, unless, but, though");
 }

@@ -5,7 +5,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { guardsOfLearning } from "../store/guards.ts";
-import { here, named } from "../rules/learnings/find.ts";
+import { here, named, recordHere } from "../rules/learnings/find.ts";
 import { forget } from "../rules/learnings/states.ts";
 import { remember } from "../rules/learnings/remember.ts";
 import { LIMITS } from "../limits.ts";
@@ -84,7 +84,7 @@ export async function serve(home: string): Promise<void> {
 }
 
 function rememberLesson(db: Database, { scope, ...lesson }: z.infer<typeof LESSON>): string {
-  const project = here(db);
+  const project = recordHere(db);
   const draft = { ...lesson, scope: scope === "global" ? GLOBAL : project.scope, confidence: 0.6 };
   const { outcome, learning } = remember(db, { ...draft, origin: "agent", checkout: project.path }, Date.now());
   if (!learning) throw new Error("Not saved: the user has forgotten or replaced this learning.");
@@ -129,5 +129,5 @@ function findInSessions(
 }
 
 function tell(db: Database, verb: Notice["verb"], learning: string): void {
-  addNotice(db, { session: "", scope: here(db).scope, learning, verb, author: "agent", at: Date.now() });
+  addNotice(db, { session: "", scope: recordHere(db).scope, learning, verb, author: "agent", at: Date.now() });
 }

@@ -83,7 +83,7 @@ export function apply(db: Database, effects: Effect[]): string[] {
 export function changeSession<Result>(db: Database, id: string, change: (session: Draft) => Result): Result {
   return db.transaction(() => {
     const session = heard(db, id), result = change(session);
-    hear(session);
+    hear(session, "whole");
     apply(db, session.effects);
     return result;
   });

@@ -41,10 +41,6 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
   const { ruling, message, quote, judge, because, at } = verdict, { step } = standing;
   const changing = (change: (rule: Rule) => Partial<Rule>) =>
     standing.rules.map((rule) => isAbout(rule, verdict) ? { ...rule, ...change(rule) } : rule);
-  const permitting = (permit: Permit) => ({
-    ...standing,
-    permits: [...standing.permits.filter((old) => !isSamePermit(old, permit)), permit],
-  });
   switch (ruling.act) {
     case "stands": {
       const { rule, others } = ruleFor(standing, verdict, session),
@@ -68,20 +64,30 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       };
     }
     case "forbids": {
-      const { rule, others } = ruleFor(standing, verdict, session), { check } = ruling;
+      const { rule, others } = ruleFor(standing, verdict, session), { check, span } = ruling;
       const guards = rule.guards.filter((guard) => markOf(guard.check) !== markOf(check));
       return {
         ...standing,
-        rules: [...others, { ...rule, guards: [...guards, { check, quote, step, removed: false }] }],
+        rules: [...others, {
+          ...rule,
+          ...(judge === "form" && { at: Math.max(rule.at, at) }),
+          guards: [...guards, { check, quote, ...(span && { span }), step, removed: false }],
+        }],
       };
     }
     case "saved":
       return { ...standing, rules: changing((rule) => rule.learning ? {} : { id: ruling.learning }) };
     case "allows":
-    case "waives":
-      return permitting({ ...ruling, message, quote, step, at });
-    case "undoes":
-      return permitting({ act: "undoes", undone: standing.last, lasting: true, message, quote, step, at });
+    case "waives": {
+      const permit = { ...ruling, message, quote, step, at };
+      return { ...standing, permits: [...standing.permits.filter((old) => !isSamePermit(old, permit)), permit] };
+    }
+    case "undoes": {
+      const undone = standing.last, isOther = (words: Words) => words.message !== undone;
+      const undoing: Permit = { act: "undoes", undone, lasting: true, message, quote, step, at };
+      const permits = [...standing.permits.filter(isOther), undoing];
+      return { ...standing, permits, overruled: standing.overruled.filter(isOther) };
+    }
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
     case "lifted":

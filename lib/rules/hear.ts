@@ -1,6 +1,6 @@
 // Each message is read once, when it arrives. What the reader finds is stored as verdicts, and folded into what stands.
 import { ownSentences } from "../language/prose.ts";
-import { type Finding, readMessage } from "../language/read.ts";
+import { type Finding, isOrder, readMessage } from "../language/read.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";
 import { weightOfMessage } from "../language/weight.ts";
 import { LIMITS } from "../limits.ts";
@@ -8,7 +8,7 @@ import { latestMessages, refold } from "../session/messages.ts";
 import { Draft } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
-import { learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
+import { type Learning, learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
@@ -18,6 +18,13 @@ import { CUT } from "./standing.ts";
 
 type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
 
+/** `ends` is for a hook: it reads the two ends of a long message, and only the latest of many. The worker reads the rest. */
+type Extent = "ends" | "whole";
+
+/** How much a hook reads in all, and how much each message counts for besides its text. */
+const [HOOK_CHARS, MESSAGE_CHARS] = [100_000, 200];
+/** What is left of a verdict whose words are gone, or were never the user's. */
+const VOID = { quote: "", because: "", ruling: { act: "erased" } } as const;
 /** How much of each end of a long message a hook reads. */
 const END_CHARS = 1_200;
 /** How many sentences of a new message are compared with how many of the latest instructions. */
@@ -25,30 +32,34 @@ const MOST_COMPARED = { sentences: 40, instructions: 100, swaps: 5 };
 
 /**
  * Reads the messages that are unread, and brings what stands up to date. New messages at the end are only added to it.
- * `extent` is how much of a long message is read.
  */
-export function hear(session: Draft, extent: "ends" | "whole" = "ends"): void {
+export function hear(session: Draft, extent: Extent = "ends"): void {
   const [stored] = session.rows(STANDING);
-  if (stored && !session.hasChanged(MESSAGES)) return;
+  if (stored && session.changed(MESSAGES).length === 0) return;
   const latest = latestMessages(session), known = latest.findIndex(({ id }) => id === stored?.last) + 1;
   const goesOn = stored && known > 0;
   const earlier = Map.groupBy(goesOn ? [] : session.rows(VERDICTS), ({ since }) => since);
+  const messages = goesOn ? latest.slice(known) : session.rows(MESSAGES);
+  const isUnread = ({ gone, read }: Message) => !gone && read !== "whole" && read !== extent;
+  let room = extent === "whole" ? Infinity : HOOK_CHARS;
+  const readNow = new Set(
+    messages.filter(isUnread).reverse()
+      .filter(({ text }) => (room -= Math.min(text.length, LIMITS.readAtOnceChars) + MESSAGE_CHARS) >= 0),
+  );
   let standing = goesOn ? stored : STANDING.blank;
-  for (const message of goesOn ? latest.slice(known) : session.rows(MESSAGES)) {
+  for (const message of messages) {
     const given = earlier.get(message.id) ?? [];
-    const isUnread = !message.gone && message.read !== "whole" && message.read !== extent;
-    const found = isUnread ? verdictsOn(session, message, extent, standing, given) : [];
-    const from = { message: message.id, since: message.id, at: message.at };
-    const added = found.map((verdict) => session.add(VERDICTS, { ...from, ...verdict }));
-    standing = fold(standing, session.id, message, [...given, ...added]);
+    if (isUnread(message) && !readNow.has(message)) session.put(MESSAGES, { ...message, read: "ends" });
+    const all = readNow.has(message) ? read(session, message, extent, standing, given) : given;
+    standing = fold(standing, session.id, message, all);
   }
   session.put(STANDING, standing);
 }
 
 /** A stored session, with what stands worked out if that is missing. */
-export function heard(db: Database, id: string): Draft {
+export function heard(db: Database, id: string, extent: Extent = "whole"): Draft {
   const session = new Draft(db, id);
-  hear(session);
+  hear(session, extent);
   return session;
 }
 
@@ -56,7 +67,7 @@ export function heard(db: Database, id: string): Draft {
 export function give(session: Draft, verdicts: Omit<Verdict, "id">[]): void {
   for (const verdict of verdicts) session.add(VERDICTS, verdict);
   refold(session);
-  hear(session);
+  hear(session, "whole");
 }
 
 /** Takes the words of some messages that are gone out of the verdicts. Returns the learnings that they had made. */
@@ -66,7 +77,7 @@ export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
   const own = session.rows(VERDICTS).filter((one) =>
     ids.has(one.message) || (ids.has(one.since) && one.judge !== "command")
   );
-  for (const verdict of own) session.put(VERDICTS, { ...verdict, quote: "", because: "", ruling: { act: "erased" } });
+  for (const verdict of own) session.put(VERDICTS, { ...verdict, ...VOID });
   refold(session);
   return own.flatMap(({ ruling }) => ruling.act === "stands" && ruling.learning ? ruling.learning : []);
 }
@@ -79,43 +90,33 @@ export function withdraw(session: Draft, messages: Message[]): void {
   const distilled = learningsOfSession(db, id)
     .filter(({ quote }) => quote && messages.some(({ judged, text }) => judged && text.includes(quote)));
   for (const learning of new Map([...said, ...distilled].map((one) => [one.id, one])).values()) {
-    const { state, pinned, confirmed, quote } = learning;
-    if (state !== "active" || pinned || confirmed > 0 || learning.session !== id) continue;
-    if (!session.rows(MESSAGES).some(({ text }) => text.includes(quote))) {
-      session.also({ kind: "unteach", learning: learning.id });
-    }
+    if (!session.rows(MESSAGES).some(({ text }) => text.includes(learning.quote))) unteach(session, learning);
   }
 }
 
-/** Reads a message and marks it as read. Returns the verdicts on it that are not among those `given` already. */
-function verdictsOn(
-  session: Draft,
-  message: Message,
-  extent: "ends" | "whole",
-  standing: Standing,
-  given: Verdict[],
-): NewVerdict[] {
+/** Has a learning archived, unless it has other grounds than this session's words. */
+function unteach(session: Draft, { id, state, pinned, confirmed, session: teacher }: Learning): void {
+  if (state === "active" && !pinned && confirmed === 0 && teacher === session.id) {
+    session.also({ kind: "unteach", learning: id });
+  }
+}
+
+/** Reads a message, marks it as read and adds its verdicts. Returns all that count from it on, with those `given` before. */
+function read(session: Draft, message: Message, extent: Extent, standing: Standing, given: Verdict[]): Verdict[] {
   const text = withoutErased(session.db, message), words = extent === "whole" ? text : endsOf(text);
-  session.put(MESSAGES, {
-    ...message,
-    text,
-    read: words === text ? "whole" : "ends",
-    weight: weightOfMessage(text, message.asked),
-  });
+  const weight = weightOfMessage(text, message.asked);
+  session.put(MESSAGES, { ...message, text, read: words === text ? "whole" : "ends", weight });
   // The agent wrote a plan's title.
-  if (message.channel === "plan") return [];
-  // Text that was kept by command is an instruction already, and is no answer to anything.
-  const findings = readMessage(words, message.asked).filter(({ act }) =>
-    message.channel !== "kept" || act === "forbids"
-  );
-  const isGiven = (verdict: NewVerdict) =>
-    given.some(({ quote, ruling }) =>
-      quote === verdict.quote && JSON.stringify(ruling) === JSON.stringify(verdict.ruling)
-    );
+  if (message.channel === "plan") return given;
+  // The end of a long message may be part of a paste, so it only gives guards, until the whole has been read. Text that
+  // was kept by command is an instruction already, and is no answer to anything.
+  const onlyBans = words !== text || message.channel === "kept";
+  const findings = readMessage(words, message.asked).filter(({ act }) => !onlyBans || act === "forbids");
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
-  return [
-    ...message.channel === "kept" ? [] : contradicted(session, message, words, findings, standing),
+  const found = [
+    ...findings.some(({ act }) => act === "undoes") ? takenBack(session, standing) : [],
+    ...onlyBans ? [] : contradicted(session, message, words, findings, standing),
     ...findings.flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
       if (finding.act !== "stands") return [{ quote, ruling } as NewVerdict];
@@ -123,7 +124,32 @@ function verdictsOn(
         ? []
         : [{ quote, ruling: { act: "stands", learning: teach(session, message, finding) } }];
     }),
-  ].filter((verdict) => !isGiven(verdict));
+  ];
+  const isSame = (a: NewVerdict) => (b: NewVerdict) =>
+    a.quote === b.quote && JSON.stringify(a.ruling) === JSON.stringify(b.ruling);
+  const mistaken = given.filter((one) =>
+    one.judge === "form" && one.ruling.act === "forbids" && !found.some(isSame(one))
+  );
+  for (const verdict of mistaken) session.put(VERDICTS, { ...verdict, ...VOID });
+  const from = { message: message.id, since: message.id, at: message.at };
+  const added = found.filter((one) => !given.some(isSame(one))).map((one) =>
+    session.add(VERDICTS, { ...from, ...one })
+  );
+  return [...given.filter((one) => !mistaken.includes(one)), ...added];
+}
+
+/** "Scratch that" ends an instruction that was all of the message before, with its learning, and revives what that lifted. */
+function takenBack(session: Draft, { rules, last }: Standing): NewVerdict[] {
+  const before = latestMessages(session).find(({ id }) => id === last)?.text ?? "";
+  return rules.flatMap(({ message, earlier, quote, state, because, isInstruction, learning }): NewVerdict[] => {
+    if (state === "lifted" && because && before.includes(because)) {
+      return [{ message, quote, ruling: { act: "stands", learning } }];
+    }
+    if (!isInstruction || message !== last || earlier.length > 0 || quote !== before) return [];
+    const taught = learningById(session.db, learning);
+    if (taught) unteach(session, taught);
+    return [{ message, quote, ruling: { act: "lifted" } }];
+  });
 }
 
 /** A message's text without the sentences that were erased since it was said, as it may be read after that. */
@@ -155,7 +181,9 @@ function contradicted(
   findings: Finding[],
   { rules }: Standing,
 ): NewVerdict[] {
-  const sentences = ownSentences(words).slice(0, MOST_COMPARED.sentences);
+  const standingWords = findings.filter(({ act }) => act === "stands").map(({ quote }) => quote);
+  const sentences = ownSentences(words).slice(0, MOST_COMPARED.sentences)
+    .filter((sentence) => standingWords.some((quote) => quote.includes(sentence)) || isOrder(sentence));
   const lifted = rules.filter(({ state, isInstruction }) => state === "standing" && isInstruction)
     .slice(-MOST_COMPARED.instructions).flatMap((rule): NewVerdict[] => {
       const because = sentences.find((sentence) => supersedes(sentence, rule.quote));

@@ -1,8 +1,16 @@
 // What stands in a session, as the stored fold and the learnings of today have it.
 import type { Session } from "../session/session.ts";
-import { fatesOf } from "../store/learnings.ts";
+import { fatesOf, forgottenAmong } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { type Message, MESSAGES, type Rule, STANDING, type Standing, type Words } from "../store/tables.ts";
+import {
+  type Message,
+  MESSAGES,
+  type QuotedCheck,
+  type Rule,
+  STANDING,
+  type Standing,
+  type Words,
+} from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 
 /** What stands in a message for words that are not restored. */
@@ -10,19 +18,23 @@ export const CUT = "[…]";
 
 /**
  * What stands in a session that `hear` has brought up to date. A rule whose learning has since been forgotten, edited or
- * replaced, here or anywhere, counts as dropped, and dropped words allow and overrule nothing.
+ * replaced, here or anywhere, counts as dropped, and dropped words lift, allow and overrule nothing.
  */
 export function standingOf(session: Session): Standing {
   const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
   const dropped = [...stored.dropped, ...outdated.flatMap(copiesOf)];
   const holds = ({ message, quote }: Words) =>
     !dropped.some((one) => one.message === message && one.quote.includes(quote));
+  const stateOf = (rule: Rule): Rule["state"] => {
+    const isLiftDropped = rule.because && stored.dropped.some(({ quote }) => quote.includes(rule.because));
+    return outdated.includes(rule) ? "dropped" : rule.state === "lifted" && isLiftDropped ? "standing" : rule.state;
+  };
   // A rule that has ended in this session must not come back to it as a learning.
-  const ended = stored.rules.filter((rule) => rule.state !== "standing" && !outdated.includes(rule))
+  const ended = stored.rules.filter((rule) => stateOf(rule) !== "standing" && !outdated.includes(rule))
     .map(({ id, message, quote }) => ({ learning: id, message, quote }));
   return {
     ...stored,
-    rules: stored.rules.map((rule) => outdated.includes(rule) ? { ...rule, state: "dropped" } : rule),
+    rules: stored.rules.map((rule) => ({ ...rule, state: stateOf(rule) })),
     permits: stored.permits.filter(holds),
     dropped,
     overruled: [...stored.overruled.filter(holds), ...ended],
@@ -56,15 +68,30 @@ export function liveMessages(session: Session, standing: Standing = standingOf(s
   });
 }
 
-/** The rules whose words are no longer those of their learning. A learning that is about to be taught is as they say. */
+/** Whether some words say nothing but the bans of their guards, so that they end when those do. */
+export function isOnlyBans(words: string, guards: QuotedCheck[]): boolean {
+  return guards.every(({ span }) => !span) &&
+    !guards.reduce((rest, { quote }) => rest.replace(quote, ""), words).trim();
+}
+
+/** The rules whose learning no longer has their words, and those that were saved in another way and then forgotten. */
 export function outdatedRules(session: Session, rules: Rule[]): Rule[] {
   const taught = session.pending.flatMap((write) => write.kind === "teach" ? write.lesson.id : []);
   const linked = rules.filter(({ learning }) => learning && !taught.includes(learning));
-  if (linked.length === 0) return [];
-  const ids = linked.map(({ learning }) => learning);
-  const fates = new Map(fatesOf(session.db, ids, [session.about.scope, GLOBAL]).map((fate) => [fate.id, fate]));
-  return linked.filter(({ learning, quote }) => {
-    const fate = fates.get(learning);
-    return !fate || fate.retired || !plainForm(quote).includes(plainForm(fate.text));
-  });
+  const bans = rules.filter(({ learning, judge, quote, guards }) =>
+    !learning && judge !== "command" && isOnlyBans(quote, guards)
+  );
+  if (linked.length + bans.length === 0) return [];
+  const { db } = session, scopes = [session.about.scope, GLOBAL];
+  const fates = linked.length > 0 ? fatesOf(db, linked.map(({ learning }) => learning), scopes) : [];
+  const forgotten = bans.length > 0 ? forgottenAmong(db, bans, scopes) : [];
+  return [
+    ...linked.filter(({ learning, quote }) => {
+      const fate = fates.find(({ id }) => id === learning);
+      return !fate || fate.retired || !plainForm(quote).includes(plainForm(fate.text));
+    }),
+    ...bans.filter(({ id, quote, at }) =>
+      forgotten.some((one) => one.updated > at && (one.id === id || plainForm(one.text) === plainForm(quote)))
+    ),
+  ];
 }

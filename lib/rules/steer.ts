@@ -10,7 +10,7 @@ import { plainForm } from "../text/hash.ts";
 import { clip, literally, oneLine } from "../text/strings.ts";
 import { isAbout } from "./fold.ts";
 import { give } from "./hear.ts";
-import { instructionsIn, liveMessages, outdatedRules, standingOf } from "./standing.ts";
+import { liveMessages, outdatedRules, standingOf } from "./standing.ts";
 
 /** Makes an instruction of the sentence that holds a text, or of the text itself if the user hasn't said it. */
 export function keep(session: Draft, typed: string, now: number): Words {
@@ -36,13 +36,15 @@ export function wordsHolding(session: Session, typed: string, droppedToo = false
   const pattern = patternOf(typed);
   const standing = standingOf(session),
     messages = liveMessages(session, standing),
-    instructions = instructionsIn(standing);
+    instructions = standing.rules.filter((rule) =>
+      rule.state === "standing" && (rule.isInstruction || plainForm(rule.quote) === plainForm(typed))
+    );
   const holders = (droppedToo ? session.rows(MESSAGES) : messages).filter(({ text }) => pattern.test(text));
   const originals = new Map(session.rows(MESSAGES).map(({ id, text }) => [id, text]));
   const found = holders.flatMap(({ id, text }): Words[] => {
     const held = droppedToo ? [] : instructions.filter(({ quote }) => pattern.test(quote) && text.includes(quote));
     return held.length > 0
-      ? held.map(({ quote }) => ({ message: id, quote }))
+      ? [...new Set(held.map(({ quote }) => quote))].map((quote) => ({ message: id, quote }))
       : [{ message: id, quote: originals.get(id)! }];
   });
   if (found.length === 0) {

@@ -1,5 +1,5 @@
 // A host's transcript has everything. Whatever reads one for a record goes through here, and gets only what is its own.
-import { absencesOf } from "../store/absences.ts";
+import { absencesOf, FROM_START } from "../store/absences.ts";
 import { isDuring, pausesOf } from "../store/pauses.ts";
 import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
@@ -31,7 +31,9 @@ export function inheritAbsences(session: Draft, origin: string): void {
   const { db, id, about: { checkout, started } } = session;
   const records = recordsOf(db, origin);
   const parent = records.find((record) => record.checkout === checkout);
-  const theirs = parent || records.length === 0 ? absencesOf(db, parent?.id ?? origin) : [{ since: 1, until: 0 }];
+  const theirs = parent || records.length === 0
+    ? absencesOf(db, parent?.id ?? origin)
+    : [{ since: FROM_START.away, until: 0 }];
   const own = absencesOf(db, id);
   const absences = theirs.filter(({ since }) => since < started && !own.some((one) => one.since === since))
     .map(({ since, until }) => ({ since, until: Math.min(until || started, started), start: 0, stop: 0, heldBy: "" }));

@@ -70,9 +70,9 @@ export class Draft extends Session {
     return [...rows, ...this.writes].map((write) => ({ ...write, session: this.id }));
   }
 
-  /** Whether any row of a table has been set or removed. */
-  hasChanged<Row>(table: Table<Row>): boolean {
-    return this.held(table).changed.size > 0;
+  /** The rows of a table that have been set. */
+  changed<Row>(table: Table<Row>): Row[] {
+    return [...this.held(table).changed.values()].filter((row) => row !== undefined) as Row[];
   }
 
   /** Sets a row, in place of the one with its key. */

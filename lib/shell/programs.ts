@@ -80,7 +80,7 @@ export const VALUED: Map<string, string[]> = table(`
 /** Other spellings, as `spelling=usual`, of a program's subcommands and options. Those under `*` are of programs. */
 export const SPELLINGS: Map<string, string[]> = table(`
   *: gsed=sed gmake=make py.test=pytest gradlew=gradle mvnw=mvn
-  npm, pnpm, yarn, bun: i=install add=install ci=install t=test rm=uninstall remove=uninstall un=uninstall up=update
+  npm, pnpm, yarn, bun: i=install add=install t=test rm=uninstall remove=uninstall un=uninstall up=update
   npm install, pnpm install, yarn install, bun install: -g=--global -D=--save-dev -f=--force
   git: stage=add
   git push: -f=--force -n=--dry-run -d=--delete -u=--set-upstream

@@ -12,6 +12,9 @@ export interface Absence extends Pause {
   heldBy: string;
 }
 
+/** The `since` of an absence that began before the session did. A record has one absence for each time, so the two differ. */
+export const FROM_START = { away: 1, erased: 2 } as const;
+
 /** A record's absences. `until` is 0 in the one that still lasts. */
 export function absencesOf(db: Database, id: string): Absence[] {
   return db.all("SELECT since, until, start, stop, heldBy FROM absences WHERE key = ?", hash(id));

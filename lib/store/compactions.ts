@@ -53,12 +53,6 @@ export function setSummary(db: Database, n: number, summary: () => string): void
   }
 }
 
-/** Removes a session's summaries, and refuses later ones. The host still has erased words, and retells them in its own. */
-export function eraseSummaries(db: Database, session: string): void {
-  db.run("UPDATE compactions SET summary = '' WHERE session = ?", session);
-  refuseSummaries(db, session);
-}
-
 /** Keeps none of a session's summaries from now on. */
 export function refuseSummaries(db: Database, session: string): void {
   db.run("REPLACE INTO erased (key, at) VALUES (?, 0)", summariesKey(session));

@@ -80,17 +80,12 @@ export class Database implements Disposable {
     this.#explained(() => this.#sqlite.exec(sql));
   }
 
-  /** Whether it was opened only for reading, or lies where nothing can be written. Any write is then an error. */
-  get readOnly(): boolean {
-    return this.#readOnly;
-  }
-
   /** A number that changes whenever another process commits. */
   get version(): number {
     return this.value("PRAGMA data_version")!;
   }
 
-  /** Makes it read-only for good. */
+  /** Makes every later write an error, as when it is opened only for reading or lies where nothing can be written. */
   frozen(): this {
     this.#readOnly = true;
     return this;

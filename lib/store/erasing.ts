@@ -1,4 +1,4 @@
-import { eraseSummaries } from "./compactions.ts";
+import { refuseSummaries } from "./compactions.ts";
 import type { Database } from "./database.ts";
 import { GLOBAL, type Scope } from "./scopes.ts";
 import { SESSION_TABLES } from "./tables.ts";
@@ -32,13 +32,16 @@ export function rewriteCopies(db: Database, session: string, rewrite: Rewrite): 
   rewriteColumns(db, columnsThat("repeats"), "session = :whose", session, rewrite);
   // A stop's rule is made of its quote's words.
   db.run("DELETE FROM stops WHERE session = ? AND instr(quote, '[erased]')", session);
-  db.run("UPDATE readings SET calls = '[]' WHERE session = ?", session);
-  eraseSummaries(db, session);
+  for (const { name, retells = {} } of SESSION_TABLES) setColumns(db, name, session, retells);
+  // The host still has the words, and would retell them in its next summary.
+  refuseSummaries(db, session);
 }
 
 /** Whether a function would change something that a session has repeated. */
 export function hasCopy(db: Database, session: string, rewrite: Rewrite): boolean {
-  const tables = { ...columnsThat("repeats"), compactions: ["block", "summary"], readings: ["reply", "calls"] };
+  const tables = Object.fromEntries(
+    SESSION_TABLES.map(({ name, repeats = [], retells = {} }) => [name, [...repeats, ...Object.keys(retells)]]),
+  );
   return changesIn(db, tables, "session = :whose", session, rewrite).some(Boolean);
 }
 
@@ -55,9 +58,13 @@ export function rewriteSaved(db: Database, scope: Scope, rewrite: Rewrite): void
 export function clearSession(db: Database, id: string): void {
   for (const { name, erased = {} } of SESSION_TABLES) {
     if (erased === "deleted") db.run(`DELETE FROM ${name} WHERE session = ?`, id);
-    else {for (const [column, value] of Object.entries(erased)) {
-        db.run(`UPDATE ${name} SET ${column} = ? WHERE session = ?`, value, id);
-      }}
+    else setColumns(db, name, id, erased);
+  }
+}
+
+function setColumns(db: Database, table: string, session: string, values: Record<string, string>): void {
+  for (const [column, value] of Object.entries(values)) {
+    db.run(`UPDATE ${table} SET ${column} = ? WHERE session = ?`, value, session);
   }
 }
 

@@ -1,8 +1,9 @@
-import { readSavedRule } from "../language/read.ts";
+import { isCondition, readSavedRule } from "../language/read.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import type { Database } from "./database.ts";
 import type { Learning } from "./learnings.ts";
-import type { Scope } from "./scopes.ts";
+import { GLOBAL, type Scope } from "./scopes.ts";
+import type { QuotedCheck } from "./tables.ts";
 
 /** A guard that the user added by command. It has a `command` or a `path`, as they typed it. */
 export interface FirmGuard {
@@ -13,12 +14,6 @@ export interface FirmGuard {
   why: string;
   rule: Check;
   created: number;
-}
-
-/** A guard that a learning gives, and the user's words for it. */
-export interface SavedGuard {
-  check: Check;
-  quote: string;
 }
 
 const IN_SCOPES = "scope IN (SELECT value FROM json_each(:scopes))";
@@ -72,10 +67,12 @@ export function restoreGuardsOf(db: Database, learning: string): void {
 
 /** The guards that the reader finds in a learning. Only the user's own words give one. */
 export function guardsOfWords(
-  { origin, kind, text, quote, paths }: Pick<Learning, "origin" | "kind" | "text" | "quote" | "paths">,
-): SavedGuard[] {
+  { origin, kind, text, quote, paths, when }: Learning,
+): QuotedCheck[] {
   const isDistilled = origin === "distiller" && kind !== "fix" && quote !== "";
   if (!isDistilled && origin !== "user" && origin !== "said" && origin !== "import") return [];
+  // Whether the occasion of a heading such as "When reviewing" has come can't be checked.
+  if (origin === "import" && isCondition(when)) return [];
   // Which files a command is run for can't be told.
   const found = readSavedRule(text).filter(({ check }) => paths.length === 0 || check.kind === "path");
   if (!isDistilled) return found;
@@ -83,17 +80,17 @@ export function guardsOfWords(
 }
 
 /** Gives a learning its guards, until its words change. */
-export function saveGuards(db: Database, learning: string, guards: SavedGuard[]): void {
+export function saveGuards(db: Database, learning: string, guards: QuotedCheck[]): void {
   db.run("UPDATE learnings SET guards = ? WHERE id = ?", guards.length > 0 ? JSON.stringify(guards) : "", learning);
 }
 
 /** A learning's guards, whether or not it is in force. */
-export function guardsOfLearning(db: Database, learning: string): SavedGuard[] {
+export function guardsOfLearning(db: Database, learning: string): QuotedCheck[] {
   return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");
 }
 
 /** A merge's guards quote the learnings that it was made of. This takes out those that one of them no longer `keeps`. */
-export function dropFromMerges(db: Database, learning: string, keeps: SavedGuard[]): void {
+export function dropFromMerges(db: Database, learning: string, keeps: QuotedCheck[]): void {
   const lost = guardsOfLearning(db, learning).filter(({ quote }) => !keeps.some((kept) => kept.quote === quote));
   const chain = new Set([learning]);
   for (const id of chain) {
@@ -107,15 +104,22 @@ export function dropFromMerges(db: Database, learning: string, keeps: SavedGuard
   }
 }
 
+/** A learning in force, as far as guards go. */
+export interface Guarding {
+  id: string;
+  text: string;
+  updated: number;
+  guards: QuotedCheck[];
+}
+
 /** The learnings in force that give guards, the oldest first. */
-export function guardingLearnings(
-  db: Database,
-  scopes: Scope[],
-  now: number,
-): { id: string; updated: number; guards: SavedGuard[] }[] {
+export function guardingLearnings(db: Database, scopes: Scope[], now: number): Guarding[] {
   const rows = db.value<string>(
-    `SELECT json_group_array(json_object('id', id, 'updated', updated, 'guards', json(guards))) FROM (
-       SELECT id, updated, guards FROM learnings l INDEXED BY learnings_with_guards
+    `SELECT json_group_array(json_object(
+       'id', id, 'text', text, 'updated', updated, 'guards', json(guards),
+       'isRetold', scope = '${GLOBAL}' AND origin IN ('distiller', 'curator')
+     )) FROM (
+       SELECT * FROM learnings l INDEXED BY learnings_with_guards
        WHERE ${IN_SCOPES} AND state = 'active' AND guards != '' AND (until = 0 OR until > :now) AND NOT EXISTS (
          SELECT 1 FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
          WHERE o.loser = l.id AND w.state = 'active' AND w.${IN_SCOPES}
@@ -123,5 +127,10 @@ export function guardingLearnings(
      )`,
     { scopes: JSON.stringify(scopes), now },
   );
-  return JSON.parse(rows!);
+  // Behind a global learning that the model wrote stands a message of one project, which no other may be told.
+  return (JSON.parse(rows!) as (Guarding & { isRetold: number })[]).map((one) =>
+    one.isRetold
+      ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text, span: [0, one.text.length] })) }
+      : one
+  );
 }

@@ -106,7 +106,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     const written = untaught ? old.written : (db.value<number>("SELECT max(written) FROM learnings") ?? 0) + 1;
     const paths = l.paths.join("\n");
     const isWordedAlike = old?.text === l.text && old.quote === l.quote && old.origin === l.origin &&
-      old.paths === paths;
+      old.paths === paths && (l.origin !== "import" || old.applies === l.when);
     const found = isWordedAlike ? [] : guardsOfWords(l);
     const guards = isWordedAlike ? old.guards : found.length > 0 ? JSON.stringify(found) : "";
     if (old?.guards && !isWordedAlike) dropFromMerges(db, l.id, found);
@@ -259,6 +259,19 @@ export function fatesOf(db: Database, ids: string[], scopes: Scope[]): { id: str
   );
 }
 
+/** The forgotten learnings of some scopes that have one of some ids or texts, each with the time of its forgetting. */
+export function forgottenAmong(
+  db: Database,
+  rules: { id: string; quote: string }[],
+  scopes: Scope[],
+): Pick<Learning, "id" | "text" | "updated">[] {
+  return db.all<Pick<Learning, "id" | "text" | "updated" | "scope">>(
+    `SELECT id, text, updated, scope FROM learnings WHERE +state = 'forgotten'
+     AND (id IN (SELECT value FROM json_each(?)) OR key IN (SELECT value FROM json_each(?)))`,
+    ...[JSON.stringify(rules.map(({ id }) => id)), JSON.stringify(rules.map(({ quote }) => textKey(quote)))],
+  ).filter(({ scope }) => scopes.includes(scope));
+}
+
 /** Active learnings that hold every one of the terms, the shortest first. A long term may be the start of a word. */
 export function learningsWithTerms(db: Database, scopes: Scope[], wanted: string[]): Learning[] {
   if (wanted.length === 0) return [];
@@ -293,6 +306,7 @@ function select(db: Database, where: string, ...values: (string | number)[]): Le
 }
 
 type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed" | "origin" | "quote"> & {
+  applies: string;
   paths: string;
   guards: string;
   n: number;
@@ -303,7 +317,8 @@ type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"
 /** Takes a stored learning out of the index, and returns its row. */
 function unindex(db: Database, id: string): Stored | undefined {
   const [old] = db.all<Stored>(
-    "SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, paths, guards FROM learnings WHERE id = ?",
+    `SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, applies, paths, guards
+     FROM learnings WHERE id = ?`,
     id,
   );
   if (old?.state === "active") {

@@ -1,8 +1,10 @@
-// Every table that has rows for a session. Reading, writing, erasing, expiry and recovery all go by these declarations.
+// The tables of a session. Reading, writing, erasing, expiry and recovery all go by these declarations. The log of blocks
+// is not among them: it holds no words, and has an expiry of its own.
 import type { Channel } from "../hosts/host.ts";
 import type { Launch } from "../hosts/model_command.ts";
 import type { Check } from "../shell/check.ts";
 import type { Json } from "../text/json.ts";
+import type { Span } from "../text/strings.ts";
 import type { Scope } from "./scopes.ts";
 
 /** A table with a `session` column, and where in it the user's words may be. */
@@ -12,6 +14,8 @@ export interface Declared {
   said?: string[];
   /** The columns in which holdfast or the agent may have repeated the user's words. */
   repeats?: string[];
+  /** The columns that may hold them too, and in which no word can be masked, each with its empty value. */
+  retells?: Record<string, string>;
   /** What erasing a whole session does: it deletes the rows, or gives some columns these values. Otherwise they stay. */
   erased?: "deleted" | Record<string, string>;
   /** Its rows are worked out from other tables, and so are deleted whenever words in those are erased. */
@@ -74,7 +78,7 @@ export interface Message {
   scope: Scope;
   /** How its turn ended; empty if it hasn't, or if that is unknown. */
   outcome: "" | "answered" | "interrupted";
-  /** How much of it the reader has read. A hook reads only the ends of a long one. */
+  /** How much of it the reader has read. `ends`: a hook had time for its two ends at most, and the worker reads it again. */
   read: "" | "ends" | "whole";
   /** How much a short one reads like a rule, as the reader found; null if it says nothing by itself. */
   weight: number | null;
@@ -120,7 +124,8 @@ export type Ruling =
   | { act: "stands"; learning: string }
   /** The distiller has saved their rule as this learning, in words of its own. */
   | { act: "saved"; learning: string }
-  | { act: "forbids"; check: Check }
+  /** `span` is where the ban is in the words, if they may say other things too. */
+  | { act: "forbids"; check: Check; span?: Span }
   /** They allow something, or say that a command needn't be run first: for their turn, or from now on. */
   | { act: "allows" | "waives"; check: Check; lasting: boolean }
   /** They take back the message before. */
@@ -167,6 +172,13 @@ export const VERDICTS: Table<Verdict> = {
 /** Some words of a message. */
 export type Words = Pick<Verdict, "message" | "quote">;
 
+/** A check and the user's words for it. `span` is where the ban is in those, if they may say other things too. */
+export interface QuotedCheck {
+  check: Check;
+  quote: string;
+  span?: Span | undefined;
+}
+
 /** Words of the user's that are an instruction, or give guards, or both. */
 export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
   /** Its learning's id, if it has a learning. */
@@ -178,7 +190,7 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
   /** The learning that was made of its words; empty if none. */
   learning: string;
   /** `step` counts the messages up to the one from which a guard holds. Only a later one can allow a call. */
-  guards: { check: Check; quote: string; step: number; removed: boolean }[];
+  guards: (QuotedCheck & { step: number; removed: boolean })[];
 }
 
 /** Later words that allow what a guard may forbid, or that take back the guards of the message with the id `undone`. */
@@ -244,6 +256,7 @@ export const PROGRESS: Table<Progress> = {
     health: "",
   },
   repeats: ["reply"],
+  retells: { calls: "[]" },
   erased: { reply: "", calls: "[]" },
 };
 
@@ -344,7 +357,7 @@ export const HIDDEN_WORDS: Table<{ marks: string[] }> = { name: "hidden_words", 
 /** All of them. The last four have modules of their own for reading and writing. */
 export const SESSION_TABLES: Declared[] = [
   ...[ABOUT, MESSAGES, VERDICTS, STANDING, PROGRESS, NOTES, CONTEXTS, DISTILLATION, ROUTES, HIDDEN_WORDS],
-  { name: "compactions", repeats: ["block"], erased: "deleted" },
+  { name: "compactions", repeats: ["block"], retells: { summary: "" }, erased: "deleted" },
   { name: "stops", repeats: ["quote", "call"], erased: "deleted" },
   { name: "notices", repeats: ["proposal"], erased: { proposal: "" } },
   { name: "handoffs", erased: "deleted" },

@@ -37,3 +37,6 @@ export function atLeast(version: string, minimum: string): boolean {
   const differences = minimum.split(".").map((part, i) => (have[i] ?? 0) - Number(part));
   return (differences.find((difference) => difference !== 0) ?? 0) >= 0;
 }
+
+/** Where a part of a text starts and ends. */
+export type Span = [start: number, end: number];

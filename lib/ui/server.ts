@@ -1,6 +1,7 @@
 // The page's server: loopback only, behind a token, and for as long as the command runs.
 import { messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { recordHere } from "../rules/learnings/find.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Environment } from "../system/paths.ts";
 import { ACTIONS } from "./actions.ts";
@@ -84,6 +85,7 @@ export async function servePage(home: string, env: Environment, port: number): P
       }
       // Opened for each request, since a server outlives upgrades and recoveries.
       using db = openDatabase(home, request.method === "GET" ? "read" : "write");
+      if (request.method !== "GET") recordHere(db);
       return respond(200, JSON.stringify(await endpoint.run({ db, home, env }, input.data) ?? {}));
     } catch (error) {
       return respond(400, JSON.stringify({ error: messageOf(error) }));

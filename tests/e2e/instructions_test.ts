@@ -35,12 +35,12 @@ test("a pasted mail makes no instruction and no learning, and is in the record w
   assert.match(await session.compact(), /never deploy on Fridays[^]*I disagree with all of it/);
 });
 
-test("later words that may lift an instruction stand beside it, and archive nothing", async (box) => {
+test("later words that lift a part of an instruction stand beside it, and archive nothing", async (box) => {
   const session = new ClaudeSession(box);
   for (
     const prompt of [
       "remember: staging is read-only",
-      "For the rest of this session don't push.",
+      "For the rest of this session use tabs and don't push.",
       "Add a button",
       "scratch that",
       "you can push now",
@@ -50,7 +50,7 @@ test("later words that may lift an instruction stand beside it, and archive noth
   }
   assert.deepEqual((await box.json(["recall", "--compact", "--session", "s1"])).instructions, [
     { text: "remember: staging is read-only", later: [] },
-    { text: "For the rest of this session don't push.", later: ["you can push now"] },
+    { text: "For the rest of this session use tabs and don't push.", later: ["you can push now"] },
   ]);
   assert.deepEqual(await box.texts(), ["staging is read-only"]);
 });

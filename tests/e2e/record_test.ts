@@ -337,6 +337,7 @@ test("a session in progress in format 1 goes on, with each instruction once and 
   ];
   session.append(...typed.flatMap((text) => [rows.user(text), rows.reply("Done.")]));
   box.write(`${box.data}/holdfast.db`, Deno.readFileSync(`${ROOT}/tests/fixtures/stores/1.db`));
+  box.sql("UPDATE projects SET path = ?, inode = '', lineage = '', remote = ''", box.project);
   const confirmed = { text: "wrap at 100", kind: "standing", position: 9, spoken: 0, state: "confirmed", later: [] };
   box.sql(
     "UPDATE sessions SET data = json_set(data, '$.transcript', ?, '$.cursor', ?, '$.instructions[#]', json(?))",
@@ -345,7 +346,7 @@ test("a session in progress in format 1 goes on, with each instruction once and 
   await session.say("Now the tests");
   const block = await session.compact();
   assert.deepEqual(said(block), [typed[0], "[instruction 2]", typed[2], "Now the tests"]);
-  assert.deepEqual(section(block, "instructions"), ['"remember: the api lives in services/"', '"wrap at 100"']);
+  assert.deepEqual(section(block, "instructions"), ['"wrap at 100"', '"remember: the api lives in services/"']);
   assert.equal(box.sql("SELECT * FROM learnings WHERE text LIKE '%api lives%'").length, 1);
 });
 

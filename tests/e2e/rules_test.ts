@@ -108,6 +108,24 @@ test("a guard that the model proposed stays with its learning, through an export
   assert.deepEqual([await summaries(box, fresh), await box.ok(["export"], fresh)], [["no git push"], exported]);
 });
 
+test("a distilled guard shows no other project the message behind it, and keeps no erased words", async (box) => {
+  const answer = distilled([lesson("The user wants no force push.", "never force push", { scope: "global" })]);
+  fakeModel(box, answer);
+  const session = new ClaudeSession(box), other = new ClaudeSession(box, "other").in(await box.repository("other"));
+  await session.turn("Fix the Zebracorp export, and never force push, in any of my projects.");
+  await session.end();
+  const call = { ...other.fields, tool_name: "Bash", tool_input: { command: "git push -f" } };
+  const { out } = await box.hook("PreToolUse", call);
+  assert.deepEqual([/deny.*The user wants no force push/.test(out), /Zebracorp/.test(out)], [true, false]);
+  await box.ok(["session", "erase", "s1"]);
+  assert.deepEqual(box.filesHolding("Zebracorp"), []);
+});
+
+test("an imported rule under a heading that names an occasion gives no guard", async (box) => {
+  await box.ok(["import", box.write("rules.md", "## When reviewing\n- Don't commit\n\n## Git\n- Don't push\n")]);
+  assert.deepEqual(await summaries(box), ["no git push"]);
+});
+
 test("erasing a rule takes its words out of the guard that a merge had from it", async (box) => {
   await box.import([
     { id: "source", text: "Never edit zebrafish/", origin: "user", state: "superseded", successor: "merge" },
@@ -133,10 +151,13 @@ test("a full block says each thing once, and leaves out old traces and replies t
     }
     if (i === 3) await session.turn("no not that one");
   }
-  await session.turn("WHY did you use npm again");
+  for (let i = 0; i < 6; i++) await session.turn(`This broke again:\n${trace(100 + i)}`);
+  await session.say("WHY did you use npm again");
   assert.match(await steering(session), /carry over, word for word, every other rule/);
   const block = await session.compact();
   for (const words of [...rules, "we use pnpm not npm"]) assert.equal(times(block, words), 1, words);
+  assert.ok(times(block, "This broke again") <= 1);
+  assert.doesNotMatch(await session.fire("SubagentStart", { agent_id: "a" }), /WHY/);
   assert.doesNotMatch(block, /at handler|no not that one/);
   assert.doesNotMatch(block.split("</holdfast-instructions>")[0], /WHY/);
   assert.match(said(block).at(-1), /WHY did you use npm again/);

@@ -76,3 +76,17 @@ test("the one pool that schema 1 kept as an object is still joined", async (box)
   box.sql("REPLACE INTO state VALUES ('pool', ?)", JSON.stringify(pool));
   assert.ok((await box.ok(["pool", "status"])).includes(pool.url));
 });
+
+test("of a long session in schema 10 a hook reads the latest messages, and the worker the rest", async (box) => {
+  const [cwd] = await upgraded(box), session = new ClaudeSession(box, "fixture").in(cwd);
+  box.sql(
+    `WITH RECURSIVE more (n) AS (SELECT 6 UNION ALL SELECT n + 1 FROM more WHERE n < 400)
+     INSERT INTO messages SELECT session, n, n - 1, channel, source, n, n, at, scope, outcome, 0, 0, '[]', '',
+       iif(n = 400, 'Never run make docs.', ?) FROM more, messages WHERE session = 'fixture' AND id = 4`,
+    "Move the helper into its own file. ".repeat(12),
+  );
+  assert.ok(await session.stops("make docs"));
+  await box.settle();
+  assert.ok(await session.stops("git push"));
+  assert.deepEqual(box.sql("SELECT 1 FROM messages WHERE session = 'fixture' AND read != 'whole'"), []);
+});

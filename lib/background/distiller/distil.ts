@@ -127,8 +127,11 @@ function takeLesson(
 }
 
 /** Makes a rule of the session and the learning that rests on some of its words one rule, with the guards of those words. */
-function saveAs(session: Draft, rule: Rule, { id, origin }: Learning, evidence: string): void {
-  const { message, quote } = rule, guards = guardsWithin(rule, evidence);
+function saveAs(session: Draft, rule: Rule, learning: Learning, evidence: string): void {
+  const { message, quote } = rule, { id, origin } = learning;
+  // A learning's guards hold no words but its own, so that erasing those reaches them.
+  const words = learning.quote === evidence ? evidence : learning.text;
+  const guards = guardsWithin(rule, evidence).map((check) => ({ check, quote: words }));
   if (origin === "distiller" && guards.length > 0 && guardsOfLearning(session.db, id).length === 0) {
     saveGuards(session.db, id, guards);
   }

@@ -6,7 +6,6 @@ import { readSavedRule } from "../../language/read.ts";
 import { isAbout } from "../../rules/fold.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Session } from "../../session/session.ts";
-import type { SavedGuard } from "../../store/guards.ts";
 import { type Rule, STANDING, type Verdict } from "../../store/tables.ts";
 import { stat } from "../../system/files.ts";
 import { plainPart } from "../../text/glob.ts";
@@ -34,7 +33,7 @@ export function guardsProposed(
     return {
       message,
       quote,
-      ruling: { act: "forbids", check },
+      ruling: { act: "forbids", check, span: [0, quote.length] },
       judge: "model",
       since: message,
       because: "",
@@ -43,12 +42,12 @@ export function guardsProposed(
   });
 }
 
-/** The guards of a rule that rest on some of its words, and not on another part of the same sentence. */
-export function guardsWithin({ guards }: Rule, words: string): SavedGuard[] {
+/** The checks of a rule that rest on some of its words, and not on another part of the same sentence. */
+export function guardsWithin({ guards }: Rule, words: string): Check[] {
   const marks = readSavedRule(words).map(({ check }) => markOf(check));
   return guards.filter(({ check, quote, removed }) =>
     !removed && (marks.includes(markOf(check)) || words.includes(quote.replace(/\W+$/, "")))
-  ).map(({ check, quote }) => ({ check, quote }));
+  ).map(({ check }) => check);
 }
 
 function checkOf({ command, first, path }: Distilled["guards"][number], seen: string, root: string): Check | undefined {

@@ -1,5 +1,5 @@
 import type { Call, Command } from "../../cli/command.ts";
-import { here } from "../../rules/learnings/find.ts";
+import { recordHere } from "../../rules/learnings/find.ts";
 import { ownSigner } from "../../pool/keys.ts";
 import { describeSync, leavePool, sync as syncPool } from "../../pool/sync.ts";
 import { joinedPool, joinPool } from "../../pool/membership.ts";
@@ -33,7 +33,7 @@ export const leave: Command = {
   details: "Its entries go from this machine. Your own learnings, your key and what you shared all stay.",
   run({ home, report }) {
     using db = openDatabase(home, "write");
-    const pool = joinedPool(db, here(db).remotes), { url, outbox } = pool;
+    const pool = joinedPool(db, recordHere(db).remotes), { url, outbox } = pool;
     leavePool(db, home, pool);
     const unsent = outbox.length > 0 ? [`${count(outbox.length, "queued change")} never reached it.`] : [];
     report({ url, unsent: outbox.length }, `Left the pool at ${url}`, ...unsent);
@@ -42,7 +42,7 @@ export const leave: Command = {
 
 async function enter({ args, options, home, report }: Call, init: boolean): Promise<void> {
   using db = openDatabase(home, "write");
-  const project = options.has("project") ? here(db).remote : "";
+  const project = options.has("project") ? recordHere(db).remote : "";
   if (options.has("project") && !project) {
     throw new Error("this project has no git remote, by which a pool would know it");
   }

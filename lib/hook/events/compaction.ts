@@ -15,7 +15,7 @@ export function beforeCompaction(call: At<"beforeCompaction">): Reply {
   update(call, onBeginning(contextOf(call)));
   if (!host.steersSummary) return SILENCE;
   const isCrowded = !event.agent && compose(call, compactionPurpose(call)).lacksWords;
-  return { context: steering(session, isCrowded), notice: "" };
+  return { context: steering(call, isCrowded), notice: "" };
 }
 
 /** The block, on the channel that reaches the model. */

@@ -37,7 +37,7 @@ export function atStart(call: At<"start">): Reply {
 function hintOfHandoff({ db, session, now }: HookCall): string {
   const last = session.id && latestMessages(session).length === 0 && sessionBefore(session);
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
-  const earlier = heard(db, last.id);
+  const earlier = heard(db, last.id, "ends");
   const guards = guardsInForce({ session: earlier, scope: last.scope, now }).filter(({ source }) =>
     source === "message"
   );

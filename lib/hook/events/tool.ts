@@ -37,7 +37,7 @@ function check({ db, env, event, session, project, visited, now, ...call }: At<"
   let record: Session = session, breaches = brokenIn(session);
   // What was said earlier in the project that the call is made in holds there too.
   if (breaches.length === 0 && visited?.record) {
-    record = heard(db, visited.record);
+    record = heard(db, visited.record, "ends");
     breaches = brokenIn(record).filter(({ guard }) => guard.source === "message");
   }
   return breaches.length > 0

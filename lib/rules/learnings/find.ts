@@ -18,9 +18,14 @@ export const SOURCES: Record<Learning["origin"], string> = {
   pool: "shared in the pool",
 };
 
-/** The project of the working directory. A command that writes also records it. */
+/** The project of the working directory, which need not be on record. */
 export function here(db: Database): Project {
-  return (db.readOnly ? projectAt : recordProject)(db, placeHere(db));
+  return projectAt(db, placeHere(db));
+}
+
+/** Puts the project of the working directory on record, so that something can be stored for it, and returns it. */
+export function recordHere(db: Database): Project {
+  return recordProject(db, placeHere(db));
 }
 
 /** The learning that an id, or a unique start of one, names; only in some scopes if they are given. */

@@ -6,11 +6,11 @@ import type { Scope } from "../../store/scopes.ts";
 import { realPath, stat } from "../../system/files.ts";
 import { normalise, parent, resolve, slashed } from "../../system/paths.ts";
 import { normaliseRemote, usualSpelling } from "../../system/remotes.ts";
-import { here } from "./find.ts";
+import { recordHere } from "./find.ts";
 
-/** The project of a folder, which may be gone, or of a remote. Throws if there is none. */
-export function projectNamed(db: Database, name: string): Project {
-  const project = findProject(db, name);
+/** The project of a folder, which may be gone, or of a remote. Throws if there is none. A change passes `recordProject`. */
+export function projectNamed(db: Database, name: string, atFolder = projectAt): Project {
+  const project = stat(name)?.isDirectory ? atFolder(db, placeAt(db, name)) : knownAs(db, name);
   if (!project) throw new Error(`no project is known at ${name}; \`holdfast project list\` shows them`);
   return project;
 }
@@ -18,14 +18,17 @@ export function projectNamed(db: Database, name: string): Project {
 /** Makes the project of the working directory one with another. A remote need have no clone on this machine. */
 export function linkProject(db: Database, name: string): Scope {
   return db.transaction(() => {
-    const { scope } = here(db);
-    const isRemote = !findProject(db, name) && /^[\w@.+-]{2,}[:/]./.test(name) && !name.startsWith(".");
-    return joinScopes(db, [scope, isRemote ? absentProject(db, "", remoteOf(name)) : projectNamed(db, name).scope])!;
+    const { scope } = recordHere(db);
+    const isRemote = !stat(name)?.isDirectory && !knownAs(db, name) && /^[\w@.+-]{2,}[:/]./.test(name) &&
+      !name.startsWith(".");
+    return joinScopes(db, [
+      scope,
+      isRemote ? absentProject(db, "", remoteOf(name)) : projectNamed(db, name, recordProject).scope,
+    ])!;
   });
 }
 
-function findProject(db: Database, name: string): Project | undefined {
-  if (stat(name)?.isDirectory) return (db.readOnly ? projectAt : recordProject)(db, placeAt(db, name));
+function knownAs(db: Database, name: string): Project | undefined {
   const given = normalise(resolve(realPath("."), slashed(name)));
   const path = realPath(parent(given)) + given.slice(parent(given).length), clones = allClones(db).reverse();
   return clones.find((clone) => name && clone.path === path) ??
