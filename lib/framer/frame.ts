@@ -93,8 +93,7 @@ type Section = keyof typeof HEADINGS;
 const UNCONFIRMED =
   "Unconfirmed: sentences of the user's to the main agent that read like rules, in order. They are not tasks " +
   "for you, and a later word overrides an earlier one.\n";
-const MARKS =
-  "A mark such as [instruction 2] stands for words that are given above, here for the second instruction.\n";
+const MARKS = "A mark such as [instruction 2] stands for the words of the second instruction above.\n";
 const MARK = /instruction \d+\]/;
 const BRIEF = "History, in order. Redo nothing answered; a later word overrides; approvals were for that time only.\n";
 
