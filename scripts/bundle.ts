@@ -42,7 +42,11 @@ async function bundleApart(): Promise<void> {
   const entries = Deno.makeTempDirSync({ dir: `${folder}/..` });
   for (const [path, name] of Object.entries(APART)) {
     Deno.writeTextFileSync(`${entries}/${name}.ts`, `export * from "${import.meta.resolve(`../lib/${path}`)}";\n`);
-    rewrite((text) => text.replace(new RegExp(`import\\("[./\\w]*/${path}"\\)`, "g"), `import("./${name}.js")`));
+    const pattern = new RegExp(`import\\("[./\\w]*/${path}"\\)`, "g");
+    if (!files().some((file) => Deno.readTextFileSync(file).match(pattern))) {
+      throw new Error(`no dynamic import ends in ${path}, so every hook would load it`);
+    }
+    rewrite((text) => text.replace(pattern, `import("./${name}.js")`));
   }
   await bundle(Object.values(APART).map((name) => `${entries}/${name}.ts`), ["--code-splitting"]);
   Deno.removeSync(entries, { recursive: true });
