@@ -93,6 +93,15 @@ export function readMessage(text: string, asked = ""): Finding[] {
   return findings;
 }
 
+/** Only what a message forbids, which takes less time to find. */
+export function readBans(text: string): Finding[] {
+  return sentencesOf(text).filter(({ tokens }) => FORBIDDING.some(({ cues }) => new Scanner(tokens).has(cues!)))
+    .flatMap((sentence) =>
+      clausesOf(sentence, false).filter(({ act }) => act === "forbids")
+        .map((clause) => ({ ...clause, quote: withoutListMark(sentence.text) }))
+    );
+}
+
 /** What the text of a saved or imported rule forbids, if it is itself a plain order. */
 export function readSavedRule(text: string): { check: Check; quote: string; span?: Span }[] {
   return sentencesOf(text).flatMap((sentence) =>

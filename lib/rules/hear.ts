@@ -1,6 +1,6 @@
 // Each message is read once, when it arrives. What the reader finds is stored as verdicts, and folded into what stands.
 import { ownSentences } from "../language/prose.ts";
-import { type Finding, isOrder, readMessage } from "../language/read.ts";
+import { type Finding, isOrder, readBans, readMessage } from "../language/read.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";
 import { weightOfMessage } from "../language/weight.ts";
 import { LIMITS } from "../limits.ts";
@@ -26,7 +26,7 @@ const [HOOK_CHARS, MESSAGE_CHARS] = [100_000, 200];
 /** What is left of a verdict whose words are gone, or were never the user's. */
 const VOID = { quote: "", because: "", ruling: { act: "erased" } } as const;
 /** How much of each end of a long message a hook reads. */
-const END_CHARS = 1_200;
+const END_CHARS = 700;
 /** How many sentences of a new message are compared with how many of the latest instructions. */
 const MOST_COMPARED = { sentences: 40, instructions: 100, swaps: 5 };
 
@@ -111,7 +111,7 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
   // The end of a long message may be part of a paste, so it only gives guards, until the whole has been read. Text that
   // was kept by command is an instruction already, and is no answer to anything.
   const onlyBans = words !== text || message.channel === "kept";
-  const findings = readMessage(words, message.asked).filter(({ act }) => !onlyBans || act === "forbids");
+  const findings = onlyBans ? readBans(words) : readMessage(words, message.asked);
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   const found = [

@@ -17,11 +17,21 @@ const JOINED_ONLY = /^(?:mysql|maria|7z|unrar)/;
 /** The passwords in the commands of a text. */
 export function secretsInCommands(text: string): Secret[] {
   if (!text.includes(" -") && !text.includes("passwd")) return [];
+  let at = 0;
+  // A line that ends in a backslash goes on in the next.
+  return text.split(/(?<!\\\r?)\n/).flatMap((line) => {
+    const start = at;
+    at += line.length + 1;
+    return /(?:^|[\s`])-|passwd/.test(line) ? inLine(text, start, line) : [];
+  });
+}
+
+function inLine(text: string, start: number, line: string): Secret[] {
   const found: Secret[] = [];
   let program = "", hasUser = false, plainWords = 0;
-  // A backslash takes its line break with it, so that a continued line stays in the command.
-  for (const { 0: word, index } of text.matchAll(/\\\r?\n|\n|[^\s`]+/g)) {
-    if (/^(?:\n|&&|\|\|?)$/.test(word)) [program, hasUser] = ["", false];
+  for (const { 0: word, index: offset } of line.matchAll(/\\\r?\n|[^\s`]+/g)) {
+    const index = start + offset;
+    if (/^(?:&&|\|\|?)$/.test(word)) [program, hasUser] = ["", false];
     if (word[0] !== "-") {
       const name = word.slice(word.lastIndexOf("/") + 1).replace(/^["'(]/, "");
       if (Object.hasOwn(FLAGS, name)) [program, plainWords] = [name, 0];
