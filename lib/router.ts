@@ -128,11 +128,11 @@ function owedToUser({ event, session, place }: HookCall): string[] {
 /** The worker learns, reads what a hook had no time for, and from a session's start does the maintenance that is due. */
 function jobsAfter(call: HookCall): string[] {
   const { db, event, session, unread, now } = call;
-  const isPartlyRead = (unread && event.kind !== "tool" && session.row(PROGRESS).partial) ||
-    session.changed(MESSAGES).some(({ read }) => read === "ends");
+  const isPartlyRead = unread && event.kind !== "tool" && session.row(PROGRESS).partial;
+  const reading = session.changed(MESSAGES).some(({ read }) => read === "ends") ? ["read"] : [];
   const jobs = event.kind === "start" ? dueJobs(db, now) : [];
   if (jobs.length > 0) session.also({ kind: "maintenance", jobs, at: now });
-  return asksForDistiller(call) || isPartlyRead ? ["learn", ...jobs] : jobs;
+  return [...reading, ...asksForDistiller(call) || isPartlyRead ? ["learn"] : [], ...jobs];
 }
 
 /** Every few turns, before a compaction and at the end, if there is something to learn and a call may be made. */

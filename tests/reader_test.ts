@@ -29,6 +29,8 @@ Deno.test("a plain order gives its guard, and nothing more", () => {
     const [text, ...wanted] of [
       ["I disagree with that plan. Don't push.", "no git push"],
       ["Don't push. I don't agree with your approach.", "no git push"],
+      ["Don't push.\nwarning: LF will be replaced by CRLF in src/a.ts\nIgnore that.", "no git push"],
+      ["vendor/ is read-only, it's generated.", "no changes to vendor/"],
       ["use pnpm over npm", "no npm"],
       ["Never commit or push to main", "no git commit on main", "no git push on main"],
       ["wtf no --no-verify, ever", "no --no-verify"],

@@ -14,7 +14,7 @@ import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import type { Project } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import { type Listed, listSessions, sessionsPartlyRead } from "../store/sessions.ts";
+import { type Listed, listSessions } from "../store/sessions.ts";
 import { awaitLock } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
 import { count } from "../text/strings.ts";
@@ -87,9 +87,8 @@ export async function learnWhatIsDue(context: JobContext): Promise<string> {
   const sessions = ownSessions(context).map(({ id }) => new Session(db, id));
   // Another worker's environment may be the right one. Any other reason holds until the session starts again.
   const due = sessions.filter((one) => one.row(DISTILLATION).due && ["", ELSEWHERE].includes(one.row(ROUTES).skipped));
-  const long = sessionsPartlyRead(db);
   for (const one of sessions) {
-    if (due.includes(one) || one.row(PROGRESS).partial || long.includes(one.id)) readToEnd(db, one.id);
+    if (due.includes(one) || one.row(PROGRESS).partial) readToEnd(db, one.id);
   }
   if (!config["model.enabled"] || isBackingOff(db, host.name, Date.now())) return "";
   let calls = 0;

@@ -9,10 +9,12 @@ import { LIMITS, MINUTE } from "../limits.ts";
 import { OverBudget } from "./model/ask.ts";
 import { isBackingOff } from "./model/budget.ts";
 import { describeSync, sync } from "../pool/sync.ts";
+import { readToEnd } from "../rules/read_to_end.ts";
 import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";
 import { placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
+import { sessionsPartlyRead } from "../store/sessions.ts";
 import { expireSessions } from "../store/upkeep.ts";
 import { stat } from "../system/files.ts";
 import { sleep, takeLock } from "../system/lock.ts";
@@ -55,6 +57,8 @@ const TRANSCRIPT_LAG_MS = 250;
 /** The body of the detached process that a hook starts. */
 export async function work(jobs: string[], host: Host, env: Environment, home: string): Promise<void> {
   const limitMs = LIMITS.workerMinutes * MINUTE;
+  readRestOfMessages(home);
+  if (jobs.every((job) => job === "read")) return;
   // One waiting worker for the same jobs is enough: when its turn comes it sees all that is due. But a distiller serves
   // only the sessions of its own environment.
   const serves = jobs.includes("learn") ? Object.entries(env.all()).sort() : [];
@@ -82,4 +86,11 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
       log(home, error instanceof OverBudget ? "info" : "error", job, messageOf(error));
     }
   }
+}
+
+/** A rule in a long message must hold at once, so this doesn't wait for another worker's model call. */
+function readRestOfMessages(home: string): void {
+  if (!stat(databaseFile(home))) return;
+  using db = openDatabase(home, "write");
+  for (const id of sessionsPartlyRead(db)) readToEnd(db, id);
 }

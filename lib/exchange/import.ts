@@ -108,7 +108,13 @@ export function addRow(db: Database, row: ImportRow, scope: Scope, now: number):
   if (known || wasErased(db, row.text, scope)) return undefined;
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
-  if (guards) saveGuards(db, learning.id, guards.flatMap((guard) => guardOfRow(guard) ?? []));
+  if (guards && (origin === "distiller" || origin === "curator")) {
+    saveGuards(
+      db,
+      learning.id,
+      guards.flatMap((guard) => guardOfRow(guard) ?? []),
+    );
+  }
   for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);
   return learning;
 }

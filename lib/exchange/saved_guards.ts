@@ -21,7 +21,7 @@ export function guardRow({ check, quote }: QuotedCheck): GuardRow {
     : { quote, command: check.before.name, first: check.first.name };
 }
 
-/** The guard of a row, or nothing if it names nothing to check. The reader's own has the exceptions that a row lacks. */
+/** The guard of a row, or nothing if it names nothing to check. A row has no exceptions, so its quote is read for those. */
 export function guardOfRow(row: GuardRow): QuotedCheck | undefined {
   const quote = redact(row.quote).toWellFormed();
   const read = readMessage(quote).filter((finding) => finding.act === "forbids").find((guard) => {

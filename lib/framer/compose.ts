@@ -140,7 +140,9 @@ function candidatesFor(
   if (index.size === 0) return [];
   const inMemory = memoryOf(host, session.about.profile, place.root);
   const shown = new Set(purpose.shown);
-  const lifted = liftedLearnings(session, standing.permits, now).filter(({ text, guards }) => isOnlyBans(text, guards));
+  const lifted = liftedLearnings(session, standing.permits, now)
+    // A distilled learning is one lesson, in other words than its guards have.
+    .filter(({ text, origin, guards }) => origin === "distiller" || isOnlyBans(text, guards));
   const overruled = new Set([...standing.overruled.map(({ learning }) => learning), ...lifted.map(({ id }) => id)]);
   const said = new Set(instructions.flatMap(({ id, quote }) => [id, plainForm(quote)]));
   const objection = ({ card }: Ranked): string | undefined => {

@@ -219,7 +219,7 @@ export function frame<Learning extends Item>(
 function marksFor(instructions: Instruction[]): Elsewhere[] {
   return instructions.flatMap(({ text, messages, later }, i) => [
     { quote: text, messages, mark: `[instruction ${i + 1}]` },
-    ...later.map((words) => ({ ...words, mark: `[what lifted a part of instruction ${i + 1}]` })),
+    ...later.map((words) => ({ ...words, mark: `[the later words under instruction ${i + 1}]` })),
   ]).sort((a, b) => b.quote.length - a.quote.length);
 }
 
@@ -251,5 +251,5 @@ function winnersFirst<Learning extends Item>(items: Learning[]): Learning[] {
 
 function instructionLine({ text, later }: Instruction): string {
   return quoted(text) +
-    later.map(({ quote }) => `\n  Later the user lifted a part of that: ${quoted(quote)}`).join("");
+    later.map(({ quote }) => `\n  Later the user lifted that, or a part of it: ${quoted(quote)}`).join("");
 }

@@ -1,6 +1,6 @@
 // The record as the lines of a block: whole if it fits, and otherwise without what is least like a rule.
 import { type Piece, piecesOf, withoutListMark } from "../language/prose.ts";
-import { isQualifying, RULE_LIKE, SHORT_CHARS, weightOf } from "../language/weight.ts";
+import { isQualifying, RULE_LIKE, SHORT_CHARS, weightOf, weightOfMessage } from "../language/weight.ts";
 import { CUT } from "../rules/standing.ts";
 import { inProgress } from "../session/messages.ts";
 import type { Message } from "../store/tables.ts";
@@ -118,9 +118,13 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
 
 /** The messages that say something which the block doesn't say already, each once. */
 function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Candidate[] {
-  const current = new Set(rulesOnly ? [] : inProgress(messages));
   const marks = Map.groupBy(elsewhere.flatMap((one) => one.messages.map((id) => ({ ...one, id }))), ({ id }) => id);
-  const candidates = messages.filter((message) =>
+  // A hook that meets very many messages at once leaves the older ones unread, and so unweighed.
+  const weighed = messages.map((one) =>
+    one.read === "ends" ? { ...one, weight: weightOfMessage(one.text, one.asked) } : one
+  );
+  const current = new Set(rulesOnly ? [] : inProgress(weighed));
+  const candidates = weighed.filter((message) =>
     message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") &&
     (current.has(message) || message.channel === "answer" || message.weight !== null)
   ).map((message) => {

@@ -1,6 +1,7 @@
 // What the host's summariser is told, where a hook can speak to it.
 import { liftedLearnings, liftsOf } from "../guard/permits.ts";
 import { instructionsIn, isOnlyBans, standingOf } from "../rules/standing.ts";
+import { describe } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
 import type { QuotedCheck } from "../store/tables.ts";
 import { ERASED } from "../text/eraser.ts";
@@ -24,6 +25,13 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
     const then = later.filter((quote) => quote && !quote.includes(ERASED)).map(words).join(", ");
     if (!text.includes(ERASED)) list.set(plainForm(text), words(text) + (then && ` (later the user said: ${then})`));
   };
+  // A ban that was lifted may have been given again in other words.
+  const inForce = new Set(
+    standing.rules.filter(({ state }) => state === "standing").flatMap((rule) =>
+      rule.guards.filter((guard) => !guard.removed && !liftsOf({ ...rule, guards: [guard] }, permits).isLifted)
+    ).map(({ check }) => describe(check)),
+  );
+  const holdsAgain = (guards: QuotedCheck[]) => guards.some(({ check }) => inForce.has(describe(check)));
   for (const rule of standing.rules) {
     const isSaved = rule.state === "dropped" && learningById(session.db, rule.learning)?.state === "active";
     // A rule whose learning was only reworded has not ended.
@@ -35,12 +43,12 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
       const { later, isLifted } = liftsOf({ ...rule, guards }, permits);
       const hasEnded = rule.state !== "standing" || (isLifted && (!rule.isInstruction || isOnlyBans(text, guards)));
       const because = rule.state === "lifted" && rule.because ? [rule.because] : later.map(({ quote }) => quote);
-      if (hasEnded) note(ended, text, because);
-      else if (rule.isInstruction || guards.some(({ removed }) => !removed)) note(stand, text, because);
+      if (hasEnded && !holdsAgain(guards)) note(ended, text, because);
+      else if (!hasEnded && (rule.isInstruction || guards.some(({ removed }) => !removed))) note(stand, text, because);
     }
   }
   for (const { id, guards, later } of liftedLearnings(session, permits, now)) {
-    if (standing.rules.some((rule) => rule.id === id)) continue;
+    if (standing.rules.some((rule) => rule.id === id) || holdsAgain(guards)) continue;
     for (const guard of guards) note(ended, banOf(guard), later.map(({ quote }) => quote));
   }
   const stillEnded = [...ended].filter(([said]) => !stand.has(said)).map(([, line]) => line);
@@ -59,8 +67,8 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
   ].join("\n");
 }
 
-function banOf({ quote, span = [0, quote.length] }: QuotedCheck): string {
-  return quote.slice(...span).trim();
+function banOf({ check, quote, span = [0, quote.length] }: QuotedCheck): string {
+  return quote.slice(...span) || describe(check);
 }
 
 function words(text: string): string {

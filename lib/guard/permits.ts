@@ -30,7 +30,9 @@ export function eased(check: Check, permits: Permit[]): Eased {
 /** What a session's permits leave of one guard of its rules. A message never lifts its own. */
 export function easedIn(rule: Rule, { check, step }: Rule["guards"][number], permits: Permit[]): Eased {
   const later = permits.filter((permit) => permit.step > step);
-  const undoing = later.find((one) => one.act === "undoes" && one.undone === rule.message && rule.earlier.length === 0);
+  // A rule that was said before too, or that is saved, is more than the message that was taken back.
+  const isOnlyThere = rule.earlier.length === 0 && !rule.learning;
+  const undoing = later.find((one) => isOnlyThere && one.act === "undoes" && one.undone === rule.message);
   return undoing ? { endedBy: undoing, narrowedBy: [] } : eased(check, later);
 }
 

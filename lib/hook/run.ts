@@ -124,7 +124,7 @@ async function follow(db: Database, event: HookEvent, { place, scope }: Entered,
     return [...unresolvedClones(db).length > 0 ? ["clones"] : [], ...isLeft ? [`follow:${place.root}`] : []];
   } catch (error) {
     // The block matters more than its being up to date.
-    log(home, "error", "import", `cannot follow a changed file: ${messageOf(error)}`);
+    log(home, "error", "import", `cannot bring the project and its imported files up to date: ${messageOf(error)}`);
     return [];
   }
 }

@@ -185,10 +185,8 @@ export function offLimits(scanner: Scanner): Check[] | undefined {
   if (!targets) return undefined;
   const isFrozen = targets.every(({ kind }) => kind === "path") && scanner.take(FROZEN);
   // "It is read-only, fix that" tells of a file's mode.
-  const rest = scanner.ahead().skip(",|;|—|–|:|.|!", words.OPENERS);
-  if (isFrozen && scanner.ahead(-1).sees("read-only, only") && rest.next && scanner.paused && !rest.sees(words.DONT)) {
-    return undefined;
-  }
+  const rest = scanner.ahead().skip(",|;|—|–|:", words.OPENERS);
+  if (isFrozen && rest.sees("fix, chmod, make it, why", words.REQUEST)) return undefined;
   return isFrozen || scanner.take("is, are") && scanner.take(words.FORBIDDEN) ? excepted(scanner, targets) : undefined;
 }
 

@@ -105,7 +105,10 @@ function ownStretch(text: string, sentences: Sentence[]): [from: number, to: num
   const lineEnd = text.indexOf("\n", sentence.end);
   const to = pointsAhead ? sentence.end : forwards && lineEnd > 0 ? lineEnd : text.length;
   while (!scanner.take(words.REJECTING, words.FORWARDING)) scanner.at++;
-  // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph.
+  // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph, and "ignore
+  // that" under a paste spares everything.
+  const isAboutPaste = scanner.ahead(-1).sees("it, that") && sentences[sentences.indexOf(sentence) - 1]?.kind !== "own";
+  if (isAboutPaste && !forwards) return [0, to];
   const isAboutAll = scanner.skip("all, any, of, it, this, that, the? above").paused;
   const paragraphStart = text.lastIndexOf(forwards ? "\n" : "\n\n", sentence.start);
   return [isAboutAll ? sentence.start : Math.max(paragraphStart, 0), to];

@@ -6,7 +6,7 @@ import { allowed, assent, type Consent, lift, request, slashCommand, undoes, wai
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
 import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
-import { type Phrases, scan, Scanner } from "./scanner.ts";
+import { type Phrases, scan, Scanner, type Token } from "./scanner.ts";
 import { isSwap } from "./supersede.ts";
 
 /** What a sentence of the user's does. `quote` is a part of the message, exactly as it stands there. */
@@ -22,6 +22,19 @@ export type Finding =
 
 /** What one clause does. */
 type Clause = Consent | { act: "forbids"; check: Check; span?: Span };
+
+/** A stretch of a sentence between two pauses, by its first token and its first past any lead-in. */
+interface Part {
+  from: number;
+  first: number;
+  bans: { span?: Span }[];
+  /** It is neither a ban nor attached to one. */
+  isOther: boolean;
+}
+
+/** A part that opens so gives the reason for the ban before it, or an exception to it. */
+const ATTACHED = `it, it's, they, they're, that, that's, i, i'll, i'm, because, since, as, except, unless, until,
+  other than, apart from`;
 
 /** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
 interface Form {
@@ -83,12 +96,16 @@ export function readMessage(text: string, asked = ""): Finding[] {
     ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
   ];
   for (const [i, sentence] of sentences.entries()) {
-    const quote = withoutListMark(sentence.text);
+    const quote = withoutListMark(sentence.text), isScratch = new Scanner(sentence.tokens).has("scratch");
     if (!undoes(new Scanner(sentence.tokens))) {
       findings.push(...clausesOf(sentence, false).map((clause) => ({ ...clause, quote })));
-    } else if (i === 0) findings.push({ act: "undoes", quote });
-    // Further on, "scratch that" takes back the sentence before it.
-    else findings = findings.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
+    } else if (i === 0) {
+      // "Never mind" may just decline what the agent has asked.
+      if (!asked.endsWith("?") || isScratch) findings.push({ act: "undoes", quote });
+    } else if (isScratch) {
+      // Further on in a message, it takes back the sentence before it.
+      findings = findings.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
+    }
   }
   return findings;
 }
@@ -135,10 +152,10 @@ function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
   const bans = isHedged ? [] : FORBIDDING.filter(isCued);
   const permits = isSaved ? [] : ALLOWING.filter(isCued);
   // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
-  let unread = 0, saysMore = false;
-  const mark = text.length - withoutListMark(text).length;
+  let unread = 0;
+  const parts: Part[] = [];
   while (scanner.next && bans.length + permits.length > 0) {
-    const first = scanner.ahead().skip(...LEAD_INS, words.REMEMBER), known = found.length;
+    const first = scanner.ahead().skip(...LEAD_INS, words.REMEMBER), from = scanner.at, known = found.length;
     const before = new Scanner(tokens.slice(unread, scanner.at)).skip(words.OPENERS);
     if (!describes(before)) {
       const forms = [...!isSaved || isOrderAt(scanner) ? bans : [], ...before.has(words.NEGATION) ? [] : permits];
@@ -153,13 +170,28 @@ function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
     }
     while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
     const own = found.slice(known).filter((clause) => clause.act === "forbids");
-    for (const ban of own) ban.span = [first.next!.start - mark, (scanner.next?.start ?? text.length) - mark];
-    saysMore ||= own.length === 0 && first.at < scanner.at;
+    const isAttached = parts.at(-1)?.isOther === false && first.sees(ATTACHED);
+    if (first.at < scanner.at) {
+      parts.push({ from, first: first.at, bans: own, isOther: own.length === 0 && !isAttached });
+    }
     if (scanner.paused && !scanner.ahead(-2).sees(FEATURE) || scanner.sees("but, so")) unread = scanner.at + 1;
     scanner.at++;
   }
-  for (const clause of saysMore ? [] : found) if (clause.act === "forbids") delete clause.span;
+  if (parts.some(({ isOther }) => isOther)) markSpans(text, tokens, parts);
   return isHedged ? found.map((permit) => ({ ...permit, lasting: false })) : found;
+}
+
+/** Gives each ban the stretch of its sentence between the parts that say other things. */
+function markSpans(text: string, tokens: Token[], parts: Part[]): void {
+  const mark = text.length - withoutListMark(text).length;
+  for (const [i, { bans }] of parts.entries()) {
+    if (bans.length === 0) continue;
+    const before = parts.slice(0, i).findLastIndex(({ isOther }) => isOther);
+    const after = parts.slice(i).find(({ isOther }) => isOther);
+    const start = before < 0 ? mark : tokens[parts[before + 1]!.first]!.start;
+    const words = text.slice(start, after && tokens[after.from - 1]!.start).replace(/[\s,;]+$/, "");
+    for (const ban of bans) ban.span = [start - mark, start - mark + words.length];
+  }
 }
 
 /** Whether the words before "and" tell what someone or something does, so that the next verb does too. */

@@ -89,9 +89,12 @@ export function changeSession<Result>(db: Database, id: string, change: (session
   });
 }
 
-/** Archives a learning, and brings back those that it had replaced. */
+/** Archives a learning that rests on this session alone, and brings back those that it had replaced. */
 function unteach(session: Session, id: string): void {
-  const { db } = session, learning = learningById(db, id)!;
+  const { db } = session, learning = learningById(db, id);
+  if (learning?.state !== "active" || learning.pinned || learning.confirmed > 0 || learning.session !== session.id) {
+    return;
+  }
   saveLearning(db, { ...learning, state: "archived" });
   for (const old of predecessorsOf(db, id)) saveLearning(db, { ...old, state: "active", successor: "" });
   announce(session, "withdrew", learning, "said");

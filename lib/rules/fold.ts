@@ -41,6 +41,11 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
   const { ruling, message, quote, judge, because, at } = verdict, { step } = standing;
   const changing = (change: (rule: Rule) => Partial<Rule>) =>
     standing.rules.map((rule) => isAbout(rule, verdict) ? { ...rule, ...change(rule) } : rule);
+  /** The rules that these words had lifted, in the state that they have once the words are dropped or back. */
+  const withLifted = (rules: Rule[], state: Rule["state"]) =>
+    rules.map((rule) =>
+      rule.state !== "dropped" && rule.because && quote.includes(rule.because) ? { ...rule, state } : rule
+    );
   switch (ruling.act) {
     case "stands": {
       const { rule, others } = ruleFor(standing, verdict, session),
@@ -99,12 +104,12 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       const copies = standing.rules.filter((rule) => isAbout(rule, verdict))
         .flatMap((rule) => [...rule.earlier, rule.message].map((id) => ({ message: id, quote: rule.quote })));
       const dropped = [...standing.dropped, { message, quote }, ...copies.filter((copy) => copy.message !== message)];
-      return { ...standing, rules: changing(() => ({ state: "dropped" })), dropped };
+      return { ...standing, rules: withLifted(changing(() => ({ state: "dropped" })), "standing"), dropped };
     }
     case "history":
       return {
         ...standing,
-        rules: changing(() => ({ state: "standing", isInstruction: false })),
+        rules: withLifted(changing(() => ({ state: "standing", isInstruction: false })), "lifted"),
         dropped: undropped(standing, verdict),
       };
     case "guarded":

@@ -8,7 +8,7 @@ import { latestMessages, refold } from "../session/messages.ts";
 import { Draft } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
-import { type Learning, learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
+import { learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
@@ -73,7 +73,7 @@ export function give(session: Draft, verdicts: Omit<Verdict, "id">[]): void {
 /** Takes the words of some messages that are gone out of the verdicts. Returns the learnings that they had made. */
 export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
   const ids = new Set(messages.map(({ id }) => id));
-  // What a message lifted stands again without it. A command only happened to come after it.
+  // What a message lifted stands again without it. A verdict by command counts from some message, but is not that message's.
   const own = session.rows(VERDICTS).filter((one) =>
     ids.has(one.message) || (ids.has(one.since) && one.judge !== "command")
   );
@@ -90,18 +90,13 @@ export function withdraw(session: Draft, messages: Message[]): void {
   const distilled = learningsOfSession(db, id)
     .filter(({ quote }) => quote && messages.some(({ judged, text }) => judged && text.includes(quote)));
   for (const learning of new Map([...said, ...distilled].map((one) => [one.id, one])).values()) {
-    if (!session.rows(MESSAGES).some(({ text }) => text.includes(learning.quote))) unteach(session, learning);
+    if (!session.rows(MESSAGES).some(({ text }) => text.includes(learning.quote))) {
+      session.also({ kind: "unteach", learning: learning.id });
+    }
   }
 }
 
-/** Has a learning archived, unless it has other grounds than this session's words. */
-function unteach(session: Draft, { id, state, pinned, confirmed, session: teacher }: Learning): void {
-  if (state === "active" && !pinned && confirmed === 0 && teacher === session.id) {
-    session.also({ kind: "unteach", learning: id });
-  }
-}
-
-/** Reads a message, marks it as read and adds its verdicts. Returns all that count from it on, with those `given` before. */
+/** Reads a message, marks it as read and adds its verdicts. Returns them with the verdicts that were `given` earlier. */
 function read(session: Draft, message: Message, extent: Extent, standing: Standing, given: Verdict[]): Verdict[] {
   const text = withoutErased(session.db, message), words = extent === "whole" ? text : endsOf(text);
   const weight = weightOfMessage(text, message.asked);
@@ -115,7 +110,7 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   const found = [
-    ...findings.some(({ act }) => act === "undoes") ? takenBack(session, standing) : [],
+    ...findings.some(({ act, quote }) => act === "undoes" && quote === text) ? takenBack(session, standing) : [],
     ...onlyBans ? [] : contradicted(session, message, words, findings, standing),
     ...findings.flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
@@ -138,16 +133,22 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
   return [...given.filter((one) => !mistaken.includes(one)), ...added];
 }
 
-/** "Scratch that" ends an instruction that was all of the message before, with its learning, and revives what that lifted. */
+/**
+ * What a message that is just "scratch that" does to a rule that was all of the message before: it ends, with the learning
+ * that only it taught, and what it had replaced stands again.
+ */
 function takenBack(session: Draft, { rules, last }: Standing): NewVerdict[] {
-  const before = latestMessages(session).find(({ id }) => id === last)?.text ?? "";
-  return rules.flatMap(({ message, earlier, quote, state, because, isInstruction, learning }): NewVerdict[] => {
-    if (state === "lifted" && because && before.includes(because)) {
+  const before = latestMessages(session).find(({ id, source }) => id === last && source !== "handed")?.text;
+  return rules.flatMap((rule): NewVerdict[] => {
+    const { message, quote, learning } = rule;
+    if (rule.state === "lifted" && rule.because === before) {
       return [{ message, quote, ruling: { act: "stands", learning } }];
     }
-    if (!isInstruction || message !== last || earlier.length > 0 || quote !== before) return [];
-    const taught = learningById(session.db, learning);
-    if (taught) unteach(session, taught);
+    if (!rule.isInstruction || message !== last || rule.earlier.length > 0 || quote !== before) return [];
+    const isTaughtElsewhere = (learningById(session.db, learning)?.session ?? session.id) !== session.id ||
+      rules.some((other) => learning && other !== rule && other.learning === learning);
+    if (isTaughtElsewhere) return [];
+    if (learning) session.also({ kind: "unteach", learning });
     return [{ message, quote, ruling: { act: "lifted" } }];
   });
 }

@@ -18,23 +18,19 @@ export const CUT = "[…]";
 
 /**
  * What stands in a session that `hear` has brought up to date. A rule whose learning has since been forgotten, edited or
- * replaced, here or anywhere, counts as dropped, and dropped words lift, allow and overrule nothing.
+ * replaced, here or anywhere, counts as dropped, and dropped words allow and overrule nothing.
  */
 export function standingOf(session: Session): Standing {
   const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
   const dropped = [...stored.dropped, ...outdated.flatMap(copiesOf)];
   const holds = ({ message, quote }: Words) =>
     !dropped.some((one) => one.message === message && one.quote.includes(quote));
-  const stateOf = (rule: Rule): Rule["state"] => {
-    const isLiftDropped = rule.because && stored.dropped.some(({ quote }) => quote.includes(rule.because));
-    return outdated.includes(rule) ? "dropped" : rule.state === "lifted" && isLiftDropped ? "standing" : rule.state;
-  };
   // A rule that has ended in this session must not come back to it as a learning.
-  const ended = stored.rules.filter((rule) => stateOf(rule) !== "standing" && !outdated.includes(rule))
+  const ended = stored.rules.filter((rule) => rule.state !== "standing" && !outdated.includes(rule))
     .map(({ id, message, quote }) => ({ learning: id, message, quote }));
   return {
     ...stored,
-    rules: stored.rules.map((rule) => ({ ...rule, state: stateOf(rule) })),
+    rules: stored.rules.map((rule) => outdated.includes(rule) ? { ...rule, state: "dropped" } : rule),
     permits: stored.permits.filter(holds),
     dropped,
     overruled: [...stored.overruled.filter(holds), ...ended],

@@ -12,7 +12,7 @@ export interface Absence extends Pause {
   heldBy: string;
 }
 
-/** The `since` of an absence that began before the session did. A record has one absence for each time, so the two differ. */
+/** The `since` of an absence that began before the session did. They differ, as an absence replaces one with the same `since`. */
 export const FROM_START = { away: 1, erased: 2 } as const;
 
 /** A record's absences. `until` is 0 in the one that still lasts. */

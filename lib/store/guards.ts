@@ -89,7 +89,7 @@ export function guardsOfLearning(db: Database, learning: string): QuotedCheck[] 
   return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");
 }
 
-/** A merge's guards quote the learnings that it was made of. This takes out those that one of them no longer `keeps`. */
+/** When a learning loses some guards, as by an erasure, takes them out of its merges too. `keeps` are those that it still has. */
 export function dropFromMerges(db: Database, learning: string, keeps: QuotedCheck[]): void {
   const lost = guardsOfLearning(db, learning).filter(({ quote }) => !keeps.some((kept) => kept.quote === quote));
   const chain = new Set([learning]);
@@ -105,19 +105,13 @@ export function dropFromMerges(db: Database, learning: string, keeps: QuotedChec
 }
 
 /** A learning in force, as far as guards go. */
-export interface Guarding {
-  id: string;
-  text: string;
-  updated: number;
-  guards: QuotedCheck[];
-}
+export type Guarding = Pick<Learning, "id" | "text" | "updated" | "origin" | "scope"> & { guards: QuotedCheck[] };
 
 /** The learnings in force that give guards, the oldest first. */
 export function guardingLearnings(db: Database, scopes: Scope[], now: number): Guarding[] {
   const rows = db.value<string>(
     `SELECT json_group_array(json_object(
-       'id', id, 'text', text, 'updated', updated, 'guards', json(guards),
-       'isRetold', scope = '${GLOBAL}' AND origin IN ('distiller', 'curator')
+       'id', id, 'text', text, 'updated', updated, 'origin', origin, 'scope', scope, 'guards', json(guards)
      )) FROM (
        SELECT * FROM learnings l INDEXED BY learnings_with_guards
        WHERE ${IN_SCOPES} AND state = 'active' AND guards != '' AND (until = 0 OR until > :now) AND NOT EXISTS (
@@ -128,9 +122,9 @@ export function guardingLearnings(db: Database, scopes: Scope[], now: number): G
     { scopes: JSON.stringify(scopes), now },
   );
   // Behind a global learning that the model wrote stands a message of one project, which no other may be told.
-  return (JSON.parse(rows!) as (Guarding & { isRetold: number })[]).map((one) =>
-    one.isRetold
-      ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text, span: [0, one.text.length] })) }
-      : one
+  const isRetold = ({ scope, origin }: Guarding) =>
+    scope === GLOBAL && (origin === "distiller" || origin === "curator");
+  return (JSON.parse(rows!) as Guarding[]).map((one) =>
+    isRetold(one) ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text })) } : one
   );
 }

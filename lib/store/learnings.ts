@@ -259,14 +259,17 @@ export function fatesOf(db: Database, ids: string[], scopes: Scope[]): { id: str
   );
 }
 
-/** The forgotten learnings of some scopes that have one of some ids or texts, each with the time of its forgetting. */
+/**
+ * The forgotten learnings of some scopes that have the id or the text of one of some rules, each with the time of its
+ * forgetting. Only those that gave a guard count, because no one but the user can forget those.
+ */
 export function forgottenAmong(
   db: Database,
   rules: { id: string; quote: string }[],
   scopes: Scope[],
 ): Pick<Learning, "id" | "text" | "updated">[] {
   return db.all<Pick<Learning, "id" | "text" | "updated" | "scope">>(
-    `SELECT id, text, updated, scope FROM learnings WHERE +state = 'forgotten'
+    `SELECT id, text, updated, scope FROM learnings WHERE +state = 'forgotten' AND guards != ''
      AND (id IN (SELECT value FROM json_each(?)) OR key IN (SELECT value FROM json_each(?)))`,
     ...[JSON.stringify(rules.map(({ id }) => id)), JSON.stringify(rules.map(({ quote }) => textKey(quote)))],
   ).filter(({ scope }) => scopes.includes(scope));

@@ -74,7 +74,7 @@ export function hasKeyBefore(db: Database, session: string, keys: string[], plac
   ));
 }
 
-/** The sessions that have a long message of which only the ends were read. */
+/** The sessions that have a message which a hook had no time to read whole. */
 export function sessionsPartlyRead(db: Database): string[] {
   return db.all<{ session: string }>("SELECT DISTINCT session FROM messages WHERE read = 'ends'")
     .map(({ session }) => session);

@@ -179,6 +179,9 @@ export interface QuotedCheck {
   span?: Span | undefined;
 }
 
+/** The span of a guard that the model proposed, which says nothing of where in the words the ban is. */
+export const UNKNOWN_SPAN: Span = [0, 0];
+
 /** Words of the user's that are an instruction, or give guards, or both. */
 export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
   /** Its learning's id, if it has a learning. */

@@ -1,6 +1,6 @@
 // What ends a rule and what doesn't. The guard, the block and the summariser must never disagree about it.
 import assert from "node:assert/strict";
-import { ClaudeSession, section } from "../support/claude_session.ts";
+import { ClaudeSession, rows, section } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 async function after(box, ...prompts) {
@@ -33,14 +33,25 @@ test("a complaint about a breach, or leave for one turn, lifts nothing", async (
 
 test("a rule that is lifted whole is no longer given as standing, and one that says more still is", async (box) => {
   const more = "From now on write all comments in German and don't commit.";
-  const session = await after(box, "From now on don't push.", more, "you can commit now", "you can push now");
-  assert.deepEqual(await told(session), { stand: [more], ended: ["From now on don't push."] });
+  const session = await after(
+    box,
+    "From now on don't push, it deploys.",
+    more,
+    "you can commit now",
+    "you can push now",
+  );
+  assert.deepEqual(await told(session), { stand: [more], ended: ["From now on don't push, it deploys."] });
   assert.deepEqual(section(await session.compact(), "instructions"), [`"${more}"`]);
 });
 
 test("the summariser is given the ban of a sentence, and not its task", async (box) => {
-  const session = await after(box, "Delete the old billing tables, but don't commit.", "Now the parser");
-  assert.deepEqual(await told(session), { stand: ["don't commit"], ended: [] });
+  const bans = {
+    "Delete the old billing tables, but don't commit.": "don't commit.",
+    "Fix it, but don't edit src/, except src/a.ts": "don't edit src/, except src/a.ts",
+    "Fix it, but don't push, unless I say so.": "don't push, unless I say so.",
+    "For now, don't deploy, and fix the build.": "For now, don't deploy",
+  };
+  assert.deepEqual(await told(await after(box, ...Object.keys(bans))), { stand: Object.values(bans), ended: [] });
 });
 
 test("a saved rule that is lifted is not given again in that session", async (box) => {
@@ -49,6 +60,8 @@ test("a saved rule that is lifted is not given again in that session", async (bo
   assert.equal(await session.say("you can push now"), "");
   assert.deepEqual(await told(session), { stand: [], ended: ["Never push"] });
   assert.deepEqual(section(await session.compact(), "learnings"), []);
+  await session.turn("don't push");
+  assert.deepEqual(await told(session), { stand: ["don't push"], ended: [] });
   assert.match(await new ClaudeSession(box, "tomorrow").fire("SessionStart:startup"), /- Never push/);
 });
 
@@ -71,6 +84,37 @@ test('"scratch that" takes back a saved rule, a lift and a replacement', async (
   assert.deepEqual(section(await replaced.compact(), "instructions"), ['"remember: use npm"']);
 });
 
+test("a saved rule stays unless the user plainly takes it back", async (box) => {
+  const asked = await after(box);
+  await asked.turn("remember: never push", "Noted. Shall I also add a hook?");
+  await asked.turn("Never mind.");
+  const sessions = [
+    asked,
+    await after(box, "remember: never push", "scratch that"),
+    await after(box, "remember: never deploy", "Never mind. Fix the parser."),
+    await after(box, "remember: never rebase", "Remember: never rebase.", "scratch that"),
+  ];
+  assert.deepEqual(await box.texts(), ["never push", "never deploy", "never rebase"]);
+  for (const session of sessions) {
+    assert.deepEqual([await session.stops("git push"), (await told(session)).ended], [true, []]);
+  }
+});
+
+test("a rule and its taking back, read in one hook, save nothing", async (box) => {
+  const session = await after(box);
+  session.append(...["remember: never push", "scratch that"].flatMap((text) => [rows.user(text), rows.reply("Ok.")]));
+  assert.deepEqual([await session.stops("git push"), await box.texts()], [false, []]);
+});
+
+test("the agent can't end a ban by saving and forgetting its words", async (box) => {
+  const session = await after(box);
+  await session.turn("Don't push.", "Done.\nholdfast: remember Don't push.\nholdfast: forget Don't push.");
+  assert.deepEqual([await session.stops("git push"), await told(session)], [true, {
+    stand: ["Don't push."],
+    ended: [],
+  }]);
+});
+
 test("a rule is back when the words that lifted it are dropped", async (box) => {
   for (
     const [rule, lift] of [["From now on don't push.", "you can push now"], ["From now on use tabs.", "Don't use tabs"]]
@@ -79,6 +123,8 @@ test("a rule is back when the words that lifted it are dropped", async (box) => 
     assert.deepEqual((await told(session)).ended, [rule]);
     await box.ok(["session", "drop", lift]);
     assert.deepEqual(await told(session), { stand: [rule], ended: [] });
+    await session.turn(lift);
+    assert.deepEqual((await told(session)).ended, [rule]);
   }
 });
 

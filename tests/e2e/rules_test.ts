@@ -1,5 +1,6 @@
 // One rule from the moment it is said: what the block, the summariser and the guards make of it must agree.
 import assert from "node:assert/strict";
+import { takeLock } from "../../lib/system/lock.ts";
 import { ClaudeSession, fakeModel, said, section } from "../support/claude_session.ts";
 import { distilled, lesson } from "../support/lessons.ts";
 import { test, times } from "../support/sandbox.ts";
@@ -102,6 +103,9 @@ test("a guard that the model proposed stays with its learning, through an export
   await session.turn(`Nein. ${quote}`);
   await session.end();
   assert.ok(await new ClaudeSession(box, "tomorrow").stops("git push"));
+  const lifting = new ClaudeSession(box, "lifting");
+  await lifting.turn("You can push now.");
+  assert.deepEqual(section(await lifting.compact(), "learnings"), []);
   const exported = await box.ok(["export"]), fresh = { env: { HOLDFAST_HOME: `${box.root}/fresh` }, input: exported };
   assert.deepEqual(JSON.parse(exported).guards, [{ quote, command: "git push" }]);
   await box.ok(["import", "-"], fresh);
@@ -119,6 +123,11 @@ test("a distilled guard shows no other project the message behind it, and keeps 
   assert.deepEqual([/deny.*The user wants no force push/.test(out), /Zebracorp/.test(out)], [true, false]);
   await box.ok(["session", "erase", "s1"]);
   assert.deepEqual(box.filesHolding("Zebracorp"), []);
+});
+
+test("an agent's learning gets no guard from an import", async (box) => {
+  await box.import([{ text: "Tabs are nice.", origin: "agent", guards: [{ quote: "No", command: "git push" }] }]);
+  assert.deepEqual([await box.texts(), await summaries(box)], [["Tabs are nice."], []]);
 });
 
 test("an imported rule under a heading that names an occasion gives no guard", async (box) => {
@@ -182,6 +191,9 @@ test("the summariser is told what stands and what has ended, and nothing if ther
 test("the ends of a long paste are read at once, its middle by the worker, and no secret of it is stored", async (box) => {
   const filler = "The importer reads each row of the sheet and passes it on to the next step.\n".repeat(200);
   const session = new ClaudeSession(box);
+  await session.say("Hello");
+  // As another worker would hold it during a model call.
+  using _lock = takeLock(box.data, "worker", 0);
   await session.say(
     `Don't push.\n${filler}Never edit vendor/.\nDB_PASSWORD=hunter2x9\n${filler}Never run \`make dist\`.`,
   );

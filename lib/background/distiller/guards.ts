@@ -6,7 +6,7 @@ import { readSavedRule } from "../../language/read.ts";
 import { isAbout } from "../../rules/fold.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Session } from "../../session/session.ts";
-import { type Rule, STANDING, type Verdict } from "../../store/tables.ts";
+import { type Rule, STANDING, UNKNOWN_SPAN, type Verdict } from "../../store/tables.ts";
 import { stat } from "../../system/files.ts";
 import { plainPart } from "../../text/glob.ts";
 import { redact } from "../../text/redact.ts";
@@ -33,7 +33,7 @@ export function guardsProposed(
     return {
       message,
       quote,
-      ruling: { act: "forbids", check, span: [0, quote.length] },
+      ruling: { act: "forbids", check, span: UNKNOWN_SPAN },
       judge: "model",
       since: message,
       because: "",
