@@ -13,6 +13,9 @@ const APART = {
   "text/jsonc.ts": "jsonc",
 };
 
+/** How every import of a module ends, from whatever folder. */
+const endingOf = (path: string): string => path.endsWith("/mod.ts") ? path : path.split("/").at(-1)!;
+
 /** Each source becomes a file of the same name in the folder. */
 async function bundle(sources: string[], options: string[]): Promise<void> {
   const args = ["bundle", "--quiet", `--outdir=${folder}`, ...options, ...sources];
@@ -42,9 +45,9 @@ async function bundleApart(): Promise<void> {
   const entries = Deno.makeTempDirSync({ dir: `${folder}/..` });
   for (const [path, name] of Object.entries(APART)) {
     Deno.writeTextFileSync(`${entries}/${name}.ts`, `export * from "${import.meta.resolve(`../lib/${path}`)}";\n`);
-    const pattern = new RegExp(`import\\("[./\\w]*/${path}"\\)`, "g");
+    const pattern = new RegExp(`import\\("[./\\w]*/${endingOf(path)}"\\)`, "g");
     if (!files().some((file) => Deno.readTextFileSync(file).match(pattern))) {
-      throw new Error(`no dynamic import ends in ${path}, so every hook would load it`);
+      throw new Error(`no dynamic import names ${path}, so every hook would load it`);
     }
     rewrite((text) => text.replace(pattern, `import("./${name}.js")`));
   }
@@ -52,7 +55,7 @@ async function bundleApart(): Promise<void> {
   Deno.removeSync(entries, { recursive: true });
 }
 
-const externals = Object.keys(APART).map((path) => `--external=*/${path}`);
+const externals = Object.keys(APART).map((path) => `--external=*/${endingOf(path)}`);
 await bundle([entry], split ? [...externals, "--code-splitting"] : externals);
 Deno.renameSync(`${folder}/${/([^\\/]+)\.\w+$/.exec(entry)![1]}.js`, `${folder}/main.js`);
 // The benchmarks' empty program has no commands.

@@ -36,8 +36,7 @@ export async function followFiles(db: Database, scope: Scope, root: string, inHo
   for (const changed of changedScopes(db, scope, root)) {
     if (inHook && bytesOf(db, changed, root) > LIMITS.followBytes) isLeft = true;
     else {
-      // scripts/bundle.ts knows this import by its folder.
-      const { followUpTo } = await import("../exchange/follow.ts");
+      const { followUpTo } = await import("./follow.ts");
       if (!followUpTo(db, changed, root, Date.now(), inHook ? LIMITS.followLines : Infinity)) isLeft = true;
     }
   }

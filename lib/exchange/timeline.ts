@@ -113,7 +113,10 @@ export function timelineOf(session: Session, now: number): Timeline {
         summary
           ? [
             ...instructions.filter((one) => before(one.message)),
-            ...guards.filter(({ quote }) => messages.some(({ id, text }) => before(id) && text.includes(quote))),
+            ...guards.filter(({ quote }) =>
+              messages.some(({ id, text }) => before(id) && text.includes(quote)) &&
+              !instructions.some((one) => one.quote.includes(quote))
+            ),
           ].map(({ quote }) => quote)
           : [],
       );

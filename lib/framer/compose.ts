@@ -1,6 +1,6 @@
 // Chooses what goes into a block.
 import type { Config } from "../config/settings.ts";
-import { liftedLearnings, liftsOf } from "../guard/permits.ts";
+import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import { memoryOf } from "../recall/memory_files.ts";
 import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
@@ -70,9 +70,7 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const full = config["block.maxChars"];
   const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const fillChars = Math.min(config["block.fillChars"], maxChars);
-  const standing = standingOf(session),
-    isLifted = (rule: Rule) => liftsOf(rule, standing.permits).isLifted && isOnlyBans(rule.quote, rule.guards);
-  const rules = purpose.withRecord ? instructionsIn(standing).filter((rule) => !isLifted(rule)) : [];
+  const standing = standingOf(session), rules = purpose.withRecord ? instructionsIn(standing) : [];
   const candidates = candidatesFor(surroundings, purpose, standing, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
   const live = purpose.withRecord ? liveMessages(session, standing) : [];
   // A subagent never saw the prompts that the host keeps.
@@ -98,8 +96,10 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
 
 function instructionOf(rule: Rule, { rules, permits }: Standing): Instruction {
   const copies = rules.filter(({ quote, state }) => quote === rule.quote && state === "standing");
+  const asIfFirst = { ...rule, guards: rule.guards.map((guard) => ({ ...guard, step: 0 })) };
   return {
     text: rule.quote,
+    isKeptAgain: rule.judge === "command" && liftsOf(asIfFirst, permits).later.length > 0,
     messages: copies.flatMap(({ earlier, message }) => [...earlier, message]),
     later: liftsOf(rule, permits).later.slice(-2).map(({ quote, message }) => ({ quote, messages: [message] })),
   };

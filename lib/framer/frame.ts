@@ -23,6 +23,8 @@ export interface Instruction {
   text: string;
   messages: number[];
   later: Pick<Elsewhere, "quote" | "messages">[];
+  /** The user kept it by command, and some message lifts it. */
+  isKeptAgain?: boolean;
 }
 
 /** What may go into a block. Learnings come best first, instructions in the order they were said. */
@@ -249,7 +251,8 @@ function winnersFirst<Learning extends Item>(items: Learning[]): Learning[] {
   return [...placed];
 }
 
-function instructionLine({ text, later }: Instruction): string {
+function instructionLine({ text, later, isKeptAgain }: Instruction): string {
   return quoted(text) +
+    (isKeptAgain && later.length === 0 ? "\n  The user has lifted that once, and since put it back." : "") +
     later.map(({ quote }) => `\n  Later the user lifted that, or a part of it: ${quoted(quote)}`).join("");
 }

@@ -14,7 +14,7 @@ import type { Instruction } from "./frame.ts";
 export interface News {
   changes: string[];
   instructions: Instruction[];
-  /** Ids of learnings to give now: newly pinned ones, and new wordings. */
+  /** Ids of learnings to give now: newly pinned or restored ones, and new wordings. */
   learnings: string[];
 }
 
@@ -49,11 +49,15 @@ export function takeNews(session: Draft, agent: string): News {
   const outdated = new Set<string>();
   for (const { learning: id, was } of revisionsAfter(session.db, context.revision)) {
     const learning = learningById(session.db, id), active = learning?.state === "active";
+    // What replaced it is taken back by this very prompt.
+    if (session.pending.some((write) => write.kind === "unteach" && write.learning === learning?.successor)) continue;
     if (was !== "" && context.shown.includes(id) && !(active && learning.text === was)) {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
-    if (learning && (outdated.has(id) || (active && learning.pinned))) news.learnings.push(learning.successor || id);
+    if (learning && (outdated.has(id) || (active && (learning.pinned || learning.restored)))) {
+      news.learnings.push(learning.successor || id);
+    }
   }
   // A rule for some files comes in its new words with the next call that touches one.
   const [shown, touched] = [context.shown, context.touched].map((ids) => ids.filter((id) => !outdated.has(id)));

@@ -177,8 +177,11 @@ function partsOf(of: Candidate, { elsewhere, unlisted, rulesOnly }: Beside, isFi
     isOnlyMarks(withoutListMark(words), elsewhere)
       ? 0
       : (known ?? weightOf(words)) + bonus + (unlisted.some((quote) => words.includes(quote)) ? 5 : 0);
+  // A mark at the start of a line looks like a log's tag, so the layout is judged with a sentence in its place.
+  const marks = text.includes("[") ? elsewhere : [];
+  const plain = marks.reduce((rest, { mark }) => rest.replaceAll(mark, ".".padStart(mark.length, "x")), text);
   const isShort = text.length <= SHORT_CHARS && !(rulesOnly && /[.!?\n]\s/.test(text));
-  if (isShort && !(text.includes("\n") && piecesOf(text).some(({ kind }) => kind === "pasted"))) {
+  if (isShort && !(text.includes("\n") && piecesOf(plain).some(({ kind }) => kind === "pasted"))) {
     return [{ of, start: 0, end: text.length, weight: of.current ? FIRST : weigh(text, of.weight), needs: [] }];
   }
 
@@ -188,7 +191,8 @@ function partsOf(of: Candidate, { elsewhere, unlisted, rulesOnly }: Beside, isFi
   let pasted = 0;
   let own = 0;
   let foreign: Part[] = [];
-  for (const piece of withLogsJoined(text).flatMap(trimmedPaste)) {
+  for (const laidOut of withLogsJoined(plain).flatMap(trimmedPaste)) {
+    const piece = { ...laidOut, text: text.slice(laidOut.start, laidOut.end) };
     const part: Part = { of, start: piece.start, end: piece.end, weight: -1.5, needs: [] };
     const isItem = withoutListMark(piece.text) !== piece.text;
     if (piece.kind === "own") {
@@ -251,10 +255,10 @@ function withLogsJoined(text: string): Piece[] {
   }, []);
 }
 
-/** A long paste as its first lines, which say what it is, and the rest. */
+/** A long paste as its first lines or words, which say what it is, and the rest. */
 function trimmedPaste(piece: Piece): Piece[] {
   const cut = piece.kind === "pasted" && piece.text.length > PASTE_CHARS
-    ? piece.text.lastIndexOf("\n", PASTE_CHARS / 2)
+    ? piece.text.lastIndexOf(piece.text.includes("\n") ? "\n" : " ", PASTE_CHARS / 2)
     : -1;
   if (cut < 1) return [piece];
   return [

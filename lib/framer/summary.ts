@@ -1,6 +1,6 @@
 // What the host's summariser is told, where a hook can speak to it.
-import { liftedLearnings, liftsOf } from "../guard/permits.ts";
-import { instructionsIn, isOnlyBans, standingOf } from "../rules/standing.ts";
+import { liftedLearnings, liftsOf } from "../rules/permits.ts";
+import { instructionsIn, standingOf } from "../rules/standing.ts";
 import { describe } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
 import type { QuotedCheck } from "../store/tables.ts";
@@ -41,7 +41,7 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
     const parts = rule.isInstruction ? [[rule.quote, rule.guards] as const] : Map.groupBy(rule.guards, banOf);
     for (const [text, guards] of parts) {
       const { later, isLifted } = liftsOf({ ...rule, guards }, permits);
-      const hasEnded = rule.state !== "standing" || (isLifted && (!rule.isInstruction || isOnlyBans(text, guards)));
+      const hasEnded = rule.state !== "standing" || (isLifted && !rule.isInstruction);
       const because = rule.state === "lifted" && rule.because ? [rule.because] : later.map(({ quote }) => quote);
       if (hasEnded && !holdsAgain(guards)) note(ended, text, because);
       else if (!hasEnded && (rule.isInstruction || guards.some(({ removed }) => !removed))) note(stand, text, because);

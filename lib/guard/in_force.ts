@@ -11,7 +11,7 @@ import { branchOf, type Place } from "../system/project.ts";
 import { type Action, breaches, type Scene } from "./breach.ts";
 import { actionOf } from "./files.ts";
 import { withRealPaths } from "./paths.ts";
-import { eased, easedIn } from "./permits.ts";
+import { eased, easedIn } from "../rules/permits.ts";
 
 /** What calls are checked against, and where it came from. */
 export interface Guard {

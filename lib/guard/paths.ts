@@ -45,12 +45,6 @@ function isChange(check: PathCheck, { path, access }: Touch, roots: Roots): bool
   return check.only === "existing" ? path.includes("*") || Boolean(stat(path)) : check.only !== "new" || !stat(path);
 }
 
-/** Whether the files of one rule are among those of another. */
-export function isUnder(narrow: PathCheck, wide: PathCheck): boolean {
-  const path = narrow.glob.replace(/^\.?\/|\/(\*\*)?$/g, "");
-  return matchesGlob(wide.glob, path) || matchesGlob(`**/${wide.glob}`, path);
-}
-
 function covers(glob: string | undefined, relative: string): boolean {
   return glob !== undefined && matchesGlob(glob, relative);
 }

@@ -50,7 +50,7 @@ function opensBan(scanner: Scanner): boolean {
   if (scanner.take(words.FORBIDDEN, "don'ts")) return scanner.take("commands? :");
   // "No tests" and "no build" mostly report that there are none, and "no push it" lacks a comma.
   if (scanner.take("absolutely? no more?")) {
-    return !scanner.sees("unit|e2e? test~|build~|lint~|linter|server~|migration~") &&
+    return !scanner.sees("unit|e2e? test~|build~|lint~|linter|server~|migration~, merge commit~|conflict~") &&
       !(scanner.ahead(1).sees("it, that, them, the") && !scanner.next!.key.endsWith("ing"));
   }
   return scanner.take(words.REFRAIN);

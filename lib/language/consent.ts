@@ -80,7 +80,10 @@ export function request(scanner: Scanner): Consent[] | undefined {
     const goesOn = scanner.sees("with|without|as|if|when|once|after|first, what you");
     return !scanner.sees(":") && (ends(scanner) || goesOn) && found;
   }) ?? scanner.attempt(() => editedPlace(scanner));
-  if (!targets || whole.has(LATER)) return undefined;
+  // "Push again and I'll revert it all" is a threat.
+  if (!targets || whole.has(LATER) || scanner.sees("again ,? and i|i'll|you|you're|you'll, again ,? and? see")) {
+    return undefined;
+  }
   const lasting = whole.has(words.FROM_NOW, "switch|go back to") && !isBrief(scanner) && ends(scanner) &&
     !scanner.sees("when, while, after");
   const skipped = scanner.attempt(() => scanner.take("without") && thing(scanner.skip(words.RUN))) ?? [];

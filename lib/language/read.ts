@@ -1,5 +1,5 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
-import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
+import { type Check, type CommandCheck, describe, type PathCheck } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
 import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
@@ -98,7 +98,14 @@ export function readMessage(text: string, asked = ""): Finding[] {
   for (const [i, sentence] of sentences.entries()) {
     const quote = withoutListMark(sentence.text), isScratch = new Scanner(sentence.tokens).has("scratch");
     if (!undoes(new Scanner(sentence.tokens))) {
-      findings.push(...clausesOf(sentence, false).map((clause) => ({ ...clause, quote })));
+      const clauses = clausesOf(sentence, false);
+      // "Don't commit yet. Actually, go ahead and commit."
+      const retracted = new Scanner(sentence.tokens).sees("actually, on second thought~") ? clauses : [];
+      findings = findings.filter((finding) =>
+        finding.act !== "forbids" ||
+        !retracted.some(({ act, check }) => act === "allows" && describe(check) === describe(finding.check))
+      );
+      findings.push(...clauses.map((clause) => ({ ...clause, quote })));
     } else if (i === 0) {
       // "Never mind" may just decline what the agent has asked.
       if (!asked.endsWith("?") || isScratch) findings.push({ act: "undoes", quote });

@@ -5,6 +5,7 @@ import { GLOBAL } from "../store/scopes.ts";
 import {
   type Message,
   MESSAGES,
+  type Permit,
   type QuotedCheck,
   type Rule,
   STANDING,
@@ -12,6 +13,7 @@ import {
   type Words,
 } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
+import { liftsOf } from "./permits.ts";
 
 /** What stands in a message for words that are not restored. */
 export const CUT = "[…]";
@@ -25,16 +27,27 @@ export function standingOf(session: Session): Standing {
   const dropped = [...stored.dropped, ...outdated.flatMap(copiesOf)];
   const holds = ({ message, quote }: Words) =>
     !dropped.some((one) => one.message === message && one.quote.includes(quote));
+  const permits = stored.permits.filter(holds);
+  const rules = stored.rules.map((rule): Rule =>
+    outdated.includes(rule) ? { ...rule, state: "dropped" } : afterLifts(rule, permits)
+  );
   // A rule that has ended in this session must not come back to it as a learning.
-  const ended = stored.rules.filter((rule) => rule.state !== "standing" && !outdated.includes(rule))
+  const ended = rules.filter((rule, i) => rule.state !== "standing" && !outdated.includes(stored.rules[i]!))
     .map(({ id, message, quote }) => ({ learning: id, message, quote }));
   return {
     ...stored,
-    rules: stored.rules.map((rule) => outdated.includes(rule) ? { ...rule, state: "dropped" } : rule),
-    permits: stored.permits.filter(holds),
+    rules,
+    permits,
     dropped,
     overruled: [...stored.overruled.filter(holds), ...ended],
   };
+}
+
+/** An instruction that says nothing but its bans is lifted with the last of them. */
+function afterLifts(rule: Rule, permits: Permit[]): Rule {
+  if (rule.state !== "standing" || !rule.isInstruction || !isOnlyBans(rule.quote, rule.guards)) return rule;
+  const { later, isLifted } = liftsOf(rule, permits);
+  return isLifted ? { ...rule, state: "lifted", judge: "form", because: later.at(-1)!.quote } : rule;
 }
 
 /** The instructions that stand, in the order said. One that was said twice stands once, where it was said last. */

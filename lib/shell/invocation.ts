@@ -4,6 +4,8 @@ import { SCRIPT_RUNNERS, SPELLINGS, VALUED } from "./programs.ts";
 export interface Invocation {
   /** Without its folder. */
   program: string;
+  /** The same as it was written, such as `gradlew` for `gradle`. */
+  written: string;
   /** Subcommands and operands, in order. */
   operands: string[];
   /** Each option with its values. `-rf` gives `-rf`, `-r` and `-f`. */
@@ -37,7 +39,7 @@ export function invocationOf(words: string[]): Invocation {
   }
   if (program === "git" && operands[0] === "push" && operands.some((ref) => ref[0] === "+")) options.set("--force", []);
   if (program === "yarn" && words.length === 1) operands.push("install");
-  return { program, operands, options, doubtful };
+  return { program, written: (words[0] ?? "").split("/").at(-1)!, operands, options, doubtful };
 }
 
 /** A program's usual name, from the word that starts a command. */

@@ -12,7 +12,11 @@ const patterns = new Map<string, Invocation[]>();
 /** Whether a call is one of a check's commands. `branch` is the one checked out, and is asked for only if it matters. */
 export function isCommand(check: CommandCheck, run: Run, branch: () => string = () => ""): boolean {
   if (!check.commands.some((pattern) => fits(pattern, run))) return false;
-  if (check.except?.some((pattern) => fits(pattern, run, true) || run.via?.includes(pattern[0]!))) return false;
+  // `gradle` is not spared by an exception for `./gradlew`, although the two count as one program.
+  const isRefusedSpelling = ([first]: Pattern) =>
+    run.written === check.name && run.written !== first!.split("/").at(-1);
+  const spares = (pattern: Pattern) => fits(pattern, run, true) && !isRefusedSpelling(pattern);
+  if (check.except?.some((pattern) => spares(pattern) || run.via?.includes(pattern[0]!))) return false;
   const changed = check.branches && branchesChanged(run, branch);
   return !changed || changed.some((name) => name === "*" || check.branches!.some((guarded) => isWord(guarded, name)));
 }

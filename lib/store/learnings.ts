@@ -99,7 +99,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     const wasActive = old?.state === "active";
     if (wasActive && (old.text !== l.text || l.state === "forgotten" || l.state === "superseded")) {
       addRevision(db, { learning: l.id, was: old.text });
-    } else if (l.state === "active" && l.pinned && !(wasActive && old.pinned)) {
+    } else if (l.state === "active" && (l.pinned && !(wasActive && old.pinned) || old?.state === "forgotten")) {
       addRevision(db, { learning: l.id, was: "" });
     }
     const untaught = old?.text === l.text && old.confirmed === l.confirmed && wasActive;

@@ -42,6 +42,11 @@ test("a rule that is lifted whole is no longer given as standing, and one that s
   );
   assert.deepEqual(await told(session), { stand: [more], ended: ["From now on don't push, it deploys."] });
   assert.deepEqual(section(await session.compact(), "instructions"), [`"${more}"`]);
+  const { instructions, lifted } = await box.json(["session", "show"]);
+  assert.deepEqual([instructions.length, lifted.length], [1, 1]);
+  await box.ok(["session", "keep", "don't push"]);
+  assert.match(await session.compact(), /it deploys\."\n {2}The user has lifted that once, and since put it back/);
+  assert.ok(await session.stops("git push"));
 });
 
 test("the summariser is given the ban of a sentence, and not its task", async (box) => {
@@ -79,7 +84,8 @@ test('"scratch that" takes back a saved rule, a lift and a replacement', async (
   const lifted = await after(box, "Never push.", "You can push now.", "scratch that");
   assert.deepEqual([await lifted.stops("git push"), await told(lifted)], [true, { stand: ["Never push."], ended: [] }]);
 
-  const replaced = await after(box, "remember: use npm", "remember: use pnpm, not npm", "scratch that");
+  const replaced = await after(box, "remember: use npm", "remember: use pnpm, not npm");
+  assert.doesNotMatch(await replaced.say("scratch that"), /No longer holds: "use npm"/);
   assert.deepEqual([await replaced.stops("npm install"), await box.texts()], [false, ["use npm"]]);
   assert.deepEqual(section(await replaced.compact(), "instructions"), ['"remember: use npm"']);
 });
@@ -154,4 +160,12 @@ test("the end of a long paste teaches, lifts and in the end forbids nothing", as
     assert.deepEqual([await session.stops("git push -f"), await session.stops("git commit")], [true, false], open);
   }
   assert.deepEqual(await box.texts(), []);
+});
+
+test("a running session hears that a learning is restored", async (box) => {
+  const session = await after(box, "remember: never run terraform apply"), [{ id }] = await box.json(["list"]);
+  await box.ok(["forget", id]);
+  assert.match(await session.say("Go on"), /No longer holds/);
+  await box.ok(["restore", id]);
+  assert.deepEqual(section(await session.say("And on"), "learnings"), ["never run terraform apply"]);
 });

@@ -172,6 +172,12 @@ test("a full block says each thing once, and leaves out old traces and replies t
   assert.match(said(block).at(-1), /WHY did you use npm again/);
 });
 
+test("a long paragraph that opens with an instruction keeps its other sentences", async (box) => {
+  const session = new ClaudeSession(box), task = "Move the helper into its own file. ".repeat(14);
+  await session.say(`From now on, answer in French. ${task}Leave vendor/ alone.`);
+  assert.deepEqual(said(await session.compact()), [`[instruction 1] ${task}Leave vendor/ alone.`]);
+});
+
 test("the summariser is told what stands and what has ended, and nothing if there is neither", async (box) => {
   const session = new ClaudeSession(box);
   await session.turn("Fix the parser");

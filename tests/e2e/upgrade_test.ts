@@ -90,3 +90,16 @@ test("of a long session in schema 10 a hook reads the latest messages, and the w
   assert.ok(await session.stops("git push"));
   assert.deepEqual(box.sql("SELECT 1 FROM messages WHERE session = 'fixture' AND read != 'whole'"), []);
 });
+
+test("a guard that schema 10 read from a wording that is now left to the model still holds", async (box) => {
+  const [cwd] = await upgraded(box), session = new ClaudeSession(box, "fixture").in(cwd);
+  box.sql(`UPDATE messages SET text = 'Fix it. I''ll push it myself.' WHERE session = 'fixture' AND id = 3`);
+  const { out } = await box.hook("PreToolUse", {
+    ...session.fields,
+    tool_name: "Bash",
+    tool_input: { command: "git push" },
+  });
+  assert.match(out, /The user said: ..I'll push it myself/);
+  await session.say("You can push now.");
+  assert.equal(await session.stops("git push"), false);
+});

@@ -5,7 +5,7 @@ import { isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import type { Permit, Rule } from "../store/tables.ts";
-import { isUnder } from "./paths.ts";
+import { matchesGlob } from "../text/glob.ts";
 
 /** A guard after some permits. */
 export interface Eased {
@@ -82,4 +82,10 @@ function effectOf(act: "allows" | "waives", allowed: CommandCheck | PathCheck, c
   if (check.kind === "command" && act === "waives" && check.except?.some(isWanted)) return "ends";
   if (check.kind === "path" || act === "waives" || !isWithin(allowed, check)) return "";
   return isWithin(check, allowed) ? "ends" : "narrows";
+}
+
+/** Whether the files of one rule are among those of another. */
+function isUnder(narrow: PathCheck, wide: PathCheck): boolean {
+  const path = narrow.glob.replace(/^\.?\/|\/(\*\*)?$/g, "");
+  return matchesGlob(wide.glob, path) || matchesGlob(`**/${wide.glob}`, path);
 }
