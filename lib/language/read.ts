@@ -20,6 +20,9 @@ export type Finding =
   /** They take back the message before. */
   | { act: "undoes"; quote: string };
 
+/** A ban, with its words. */
+type Ban = Omit<Extract<Finding, { act: "forbids" }>, "act">;
+
 /** What one clause does. */
 type Clause = Consent | { act: "forbids"; check: Check; span?: Span };
 
@@ -58,6 +61,10 @@ const FORBIDDING: Form[] = [
   },
   { read: swapping, cues: "not, never, instead, rather, place, over" },
 ];
+const BAN_CUE = new RegExp(
+  `\\b(?:${FORBIDDING.map(({ cues }) => cues).join(", ").replaceAll("'", "").replaceAll(", ", "|")})\\b`,
+  "i",
+);
 const ALLOWING: Form[] = [
   { read: waiver, cues: "skip, need, have" },
   {
@@ -119,18 +126,20 @@ export function readMessage(text: string, asked = ""): Finding[] {
 
 /** Only what a message forbids, which takes less time to find. */
 export function readBans(text: string): Finding[] {
-  return sentencesOf(text).filter(({ tokens }) => FORBIDDING.some(({ cues }) => new Scanner(tokens).has(cues!)))
-    .flatMap((sentence) =>
-      clausesOf(sentence, false).filter(({ act }) => act === "forbids")
-        .map((clause) => ({ ...clause, quote: withoutListMark(sentence.text) }))
-    );
+  return bansIn(text, false).map((ban) => ({ act: "forbids", ...ban }));
 }
 
 /** What the text of a saved or imported rule forbids, if it is itself a plain order. */
-export function readSavedRule(text: string): { check: Check; quote: string; span?: Span }[] {
+export function readSavedRule(text: string): Ban[] {
+  return bansIn(text, true);
+}
+
+function bansIn(text: string, isSaved: boolean): Ban[] {
+  // Most of a large import's lines have no cue, and needn't be split into words.
+  if (!BAN_CUE.test(text.replace(/['’]/g, ""))) return [];
   return sentencesOf(text).flatMap((sentence) =>
-    clausesOf(sentence, true).filter((clause) => clause.act === "forbids")
-      .map(({ act: _, ...guard }) => ({ ...guard, quote: withoutListMark(sentence.text) }))
+    clausesOf(sentence, isSaved).filter((clause) => clause.act === "forbids")
+      .map(({ act: _, ...ban }) => ({ ...ban, quote: withoutListMark(sentence.text) }))
   );
 }
 

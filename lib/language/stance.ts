@@ -16,6 +16,11 @@ const EMPTY = `use~, prefer, ${words.AUXILIARIES}, ${words.PLEASE}, ${words.FROM
   in this repo|project, we, we're, we've, you, i, the, a, an, always, ever, now, actually, ok, okay, just, let's, here,
   anymore, any more, instead, again, remember, !|(|)`;
 
+const PAUSE = ",|;|.|:|—|。";
+const SWITCH = "switch~|move~|migrate~|change~ from";
+/** Every phrase that is more than a word of the rule. One look at these spares trying each list. */
+const SPECIAL = [PAUSE, SWITCH, "to", words.CONTRAST, words.NEGATION, EMPTY].join(", ");
+
 const stances = new Map<string, Stance | undefined>();
 
 /** A rule's stance, or nothing if it is a question, doubly negated or too long to be sure of. */
@@ -37,11 +42,15 @@ function read(rule: string): Stance | undefined {
   let clauseStart = 0;
   let isSwitch = false;
   while (scanner.next) {
+    if (!scanner.sees(SPECIAL)) {
+      side.push(stemOf(scanner.tokens[scanner.at++]!.text));
+      continue;
+    }
     const followsAuxiliary = scanner.ahead(-1).sees(words.AUXILIARIES);
     const isContrast = scanner.sees("over") ? chooses && !scanner.sees(words.NO_CONTRAST) : !followsAuxiliary;
-    if (scanner.take(",|;|.|:|—|。") || isSwitch && scanner.take("to")) {
+    if (scanner.take(PAUSE) || isSwitch && scanner.take("to")) {
       [side, clauseStart, isSwitch] = [wanted, wanted.length, false];
-    } else if (scanner.take("switch~|move~|migrate~|change~ from")) {
+    } else if (scanner.take(SWITCH)) {
       if (!scanner.has("to")) return undefined;
       [side, isSwitch] = [refused, true];
     } else if (scanner.sees("not") && side === refused) return undefined;

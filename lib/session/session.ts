@@ -106,7 +106,9 @@ export class Draft extends Session {
 
   #change<Row>(table: Table<Row>, key: unknown, row: Row | undefined): void {
     const held = this.held(table);
-    held.changed.set(key, row as Fields | undefined);
+    // A row that is removed before it was ever stored leaves nothing behind, or a long transcript's notes would pile up.
+    if (!row && held.depth === Infinity && !held.stored.has(key)) held.changed.delete(key);
+    else held.changed.set(key, row as Fields | undefined);
     held.view = undefined;
   }
 }
