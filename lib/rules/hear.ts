@@ -22,7 +22,7 @@ type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
 type Extent = "ends" | "whole";
 
 /** How much a hook reads in all, and how much each message counts for besides its text. */
-const [HOOK_CHARS, MESSAGE_CHARS] = [100_000, 200];
+const [HOOK_CHARS, MESSAGE_CHARS] = [50_000, 200];
 /** What is left of a verdict whose words are gone, or were never the user's. */
 const VOID = { quote: "", because: "", ruling: { act: "erased" } } as const;
 /** How much of each end of a long message a hook reads. */
