@@ -125,7 +125,7 @@ export function linksTo(folder: string, names: string[], from: string): Record<s
 
 /** The request for JSON, for a host that takes no schema. */
 export function askForJson(schema: Json): string {
-  return `ModelOutput with JSON alone, in this schema: ${JSON.stringify(schema)}`;
+  return `Reply with JSON alone, in this schema: ${JSON.stringify(schema)}`;
 }
 
 /** The part of a model's text from its first brace to its last, without any fence or remark around it. */

@@ -68,7 +68,10 @@ for (const title of ["Claude Code", "OpenCode", "Copilot CLI"]) {
     await shows(/holdfast restored .*1 learning/);
     await until("the next request", () => host.sent("turn").length > 1);
     const count = (part) => host.sent("turn").map(({ text }) => times(text, part));
-    assert.deepEqual([count("quokka"), count("Leave the migrations alone")], [[1, 1], [1, 1]]);
+    // After `/compact`, Claude Code echoes what its summariser was told.
+    const echoes = title === "Claude Code" ? 1 : 0;
+    assert.deepEqual(count('word for word:\n- "Leave the migrations alone'), [0, echoes]);
+    assert.deepEqual([count("quokka"), count("Leave the migrations alone")], [[1, 1], [1, 1 + echoes]]);
   }, options);
 }
 
