@@ -70,7 +70,7 @@ for (const title of ["Claude Code", "OpenCode", "Copilot CLI"]) {
     const count = (part) => host.sent("turn").map(({ text }) => times(text, part));
     // After `/compact`, Claude Code echoes what its summariser was told.
     const echoes = title === "Claude Code" ? 1 : 0;
-    assert.deepEqual(count('word for word:\n- "Leave the migrations alone'), [0, echoes]);
+    assert.deepEqual(count("Keep them in the summary"), [0, echoes]);
     assert.deepEqual([count("quokka"), count("Leave the migrations alone")], [[1, 1], [1, 1 + echoes]]);
   }, options);
 }
