@@ -7,8 +7,8 @@ import { deed, listOf, place, type Target, thing } from "./targets.ts";
 
 const PASSES = `must|should|has|have|need~? to? all? pass~|succeed~, must|should? is|are|be green|clean|passing,
   and make sure it|they pass~`;
-const FROZEN =
-  `is|are read-only|frozen, is|are read only, must|should|is|are not|never to? be edited|changed|modified|touched,
+const READ_ONLY = "is|are read-only, is|are read only";
+const FROZEN = `${READ_ONLY}, is|are frozen, must|should|is|are not|never to? be edited|changed|modified|touched,
   must|should? stay~|remain~ untouched|unchanged`;
 const ALONE = "alone, untouched, unchanged, intact, exactly? as it|they? is|are, as-is, as? read-only";
 /** These verbs can share an object with a later one: "never commit or log secrets". */
@@ -184,10 +184,17 @@ export function offLimits(scanner: Scanner): Check[] | undefined {
   const targets = subjects(scanner);
   if (!targets) return undefined;
   const isFrozen = targets.every(({ kind }) => kind === "path") && scanner.take(FROZEN);
-  // "It is read-only, fix that" tells of a file's mode.
-  const rest = scanner.ahead().skip(",|;|—|–|:", words.OPENERS);
-  if (isFrozen && rest.sees("fix, chmod, make it, why", words.REQUEST)) return undefined;
   return isFrozen || scanner.take("is, are") && scanner.take(words.FORBIDDEN) ? excepted(scanner, targets) : undefined;
+}
+
+/** Whether a sentence, with the next, tells of a file's mode and gives no order: "It is read-only. Why can't I save?" */
+export function tellsOfMode(sentence: Scanner, next = ""): boolean {
+  while (sentence.next && !sentence.take(READ_ONLY)) sentence.at++;
+  if (!sentence.ahead(-1).sees("read-only, only")) return false;
+  const rest = sentence.skip(",|;|—|–|:|.|!", words.OPENERS).next ? sentence : scan(next.slice(0, 200));
+  rest.skip(words.OPENERS, words.REQUEST, ",");
+  return rest.sees(words.QUESTION_OPENERS, "chmod, i can't|cannot") ||
+    rest.take("fix, make") && rest.sees("it, that, this, them, the? permissions|mode");
 }
 
 /** The commands and files that a statement is about. */

@@ -1,7 +1,7 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import { type Check, type CommandCheck, describe, type PathCheck } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
-import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
+import { ban, handsOff, offLimits, sequence, swap, tellsOfMode } from "./bans.ts";
 import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
@@ -45,6 +45,10 @@ interface Form {
   cues?: Phrases;
 }
 
+const OFF_LIMITS: Form = {
+  read: forbidding(offLimits),
+  cues: "forbidden, banned, prohibited, off-limits, limits, not, never, read-only, only, frozen, untouched, unchanged",
+};
 const FORBIDDING: Form[] = [
   {
     read: forbidding(ban),
@@ -54,11 +58,7 @@ const FORBIDDING: Form[] = [
   },
   { read: forbidding(handsOff), cues: "hands, stay, keep, leave, treat" },
   { read: forbidding(sequence), cues: words.BEFORE },
-  {
-    read: forbidding(offLimits),
-    cues:
-      "forbidden, banned, prohibited, off-limits, limits, not, never, read-only, only, frozen, untouched, unchanged",
-  },
+  OFF_LIMITS,
   { read: swapping, cues: "not, never, instead, rather, place, over" },
 ];
 const BAN_CUE = new RegExp(
@@ -105,7 +105,7 @@ export function readMessage(text: string, asked = ""): Finding[] {
   for (const [i, sentence] of sentences.entries()) {
     const quote = withoutListMark(sentence.text), isScratch = new Scanner(sentence.tokens).has("scratch");
     if (!undoes(new Scanner(sentence.tokens))) {
-      const clauses = clausesOf(sentence, false);
+      const clauses = clausesOf(sentence, sentences[i + 1], false);
       // "Don't commit yet. Actually, go ahead and commit."
       const retracted = new Scanner(sentence.tokens).sees("actually, on second thought~") ? clauses : [];
       findings = findings.filter((finding) =>
@@ -137,8 +137,8 @@ export function readSavedRule(text: string): Ban[] {
 function bansIn(text: string, isSaved: boolean): Ban[] {
   // Most of a large import's lines have no cue, and needn't be split into words.
   if (!BAN_CUE.test(text.replace(/['’]/g, ""))) return [];
-  return sentencesOf(text).flatMap((sentence) =>
-    clausesOf(sentence, isSaved).filter((clause) => clause.act === "forbids")
+  return sentencesOf(text).flatMap((sentence, i, sentences) =>
+    clausesOf(sentence, sentences[i + 1], isSaved).filter((clause) => clause.act === "forbids")
       .map(({ act: _, ...ban }) => ({ ...ban, quote: withoutListMark(sentence.text) }))
   );
 }
@@ -157,7 +157,7 @@ export function isOrder(sentence: string): boolean {
     isSwap(sentence);
 }
 
-function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
+function clausesOf({ text, tokens }: Sentence, next: Sentence | undefined, isSaved: boolean): Clause[] {
   if (text.length > SENTENCE_CHARS || tokens.length === 0) return [];
   const found: Clause[] = [];
   const scanner = new Scanner(tokens);
@@ -165,7 +165,8 @@ function clausesOf({ text, tokens }: Sentence, isSaved: boolean): Clause[] {
   const opening = scanner.ahead().skip(...LEAD_INS, ",|:");
   const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees(words.DONT);
   const isCued = ({ cues }: Form) => !cues || scanner.has(cues);
-  const bans = isHedged ? [] : FORBIDDING.filter(isCued);
+  const isReport = scanner.has("read-only, read only") && tellsOfMode(scanner.ahead(), next?.text);
+  const bans = isHedged ? [] : FORBIDDING.filter((form) => isCued(form) && !(isReport && form === OFF_LIMITS));
   const permits = isSaved ? [] : ALLOWING.filter(isCued);
   // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
   let unread = 0;
