@@ -1,7 +1,7 @@
 // What the release with schema 10 stored. The tests of faults open each fixture; these look at all that this one holds.
 import assert from "node:assert/strict";
 import { ClaudeSession, said } from "../support/claude_session.ts";
-import { ROOT, test } from "../support/sandbox.ts";
+import { ROOT, Sandbox, test } from "../support/sandbox.ts";
 
 /** Opens the fixture with its two clones in the sandbox, and its handoff still on offer. */
 async function upgraded(box) {
@@ -102,4 +102,33 @@ test("a guard that schema 10 read from a wording that is now left to the model s
   assert.match(out, /The user said: ..I'll push it myself/);
   await session.say("You can push now.");
   assert.equal(await session.stops("git push"), false);
+});
+
+Deno.test("such a guard goes to the sentence that gave it, with what was said and done since", async () => {
+  const push = { kind: "command", name: "git push", commands: [["git", "push"]] };
+  const request = { kind: "command", name: "pull request", commands: [["gh", "pr", "create"]] };
+  const [decoy, myself] = ["The push notifications don't arrive.", "I'll push it myself."];
+  for (
+    const [texts, check, quote] of [
+      [[decoy, myself, decoy], push, myself],
+      [["Don't push.", "you can push now", myself], push, myself],
+      [[decoy, myself, "scratch that"], push],
+      [[myself, "Go on", "You can push now, no need to ask."], push],
+      [["Fix it.", "I'll open the PR myself.", "Go on"], request, "I'll open the PR myself."],
+      [
+        ["Fix it.", "Nothing should be pushed until I review.", "Go on"],
+        push,
+        "Nothing should be pushed until I review.",
+      ],
+    ]
+  ) {
+    await using own = new Sandbox();
+    const [cwd] = await upgraded(own);
+    for (const [i, text] of texts.entries()) {
+      own.sql("UPDATE messages SET text = ?, channel = 'prompt' WHERE session = 'fixture' AND id = ?", text, i + 3);
+    }
+    own.sql("UPDATE heard_rules SET rules = ? WHERE session = 'fixture'", JSON.stringify([check]));
+    const guards = await own.json(["guard", "list", "--session", "fixture"], { cwd });
+    assert.equal(guards.find(({ summary }) => summary === `no ${check.name}`)?.quote, quote, texts.join(" "));
+  }
 });

@@ -1,15 +1,9 @@
-import { NEGATION } from "../../language/lexicon.ts";
-import { ownSentences } from "../../language/prose.ts";
-import { readBans } from "../../language/read.ts";
-import { scan } from "../../language/scanner.ts";
-import { LIMITS } from "../../limits.ts";
-import { type Check, describe, markOf } from "../../shell/check.ts";
 import { stat } from "../../system/files.ts";
 import { hash } from "../../text/hash.ts";
 import type { Database } from "../database.ts";
 import { guardsOfWords, saveGuards } from "../guards.ts";
 import { learningById } from "../learnings.ts";
-import { UNKNOWN_SPAN } from "../tables.ts";
+import { keepHeardGuards } from "./heard_guards.ts";
 
 /** The last message that was said by the time of a verdict, and no earlier one than its own. */
 const SINCE = `coalesce((
@@ -115,33 +109,4 @@ export function verdicts(db: Database): void {
     const kept = before.map(({ rule, quote }) => ({ check: rule, quote }));
     saveGuards(db, id, learning.origin === "curator" ? kept : guardsOfWords(learning));
   }
-}
-
-/**
- * Schema 10's reader knew more wordings, such as "I'll push it myself", and stored their checks without the words. Each
- * that today's reader doesn't find goes to the first sentence that names it and rules something out.
- */
-function keepHeardGuards(db: Database): void {
-  for (const { session, rules } of db.all<{ session: string; rules: string }>("SELECT * FROM heard_rules")) {
-    for (const check of JSON.parse(rules) as Check[]) {
-      const name = /[a-z]{2,5}(?=[a-z]*[^a-z]*$)/.exec(describe(check).toLowerCase())?.[0] ?? describe(check);
-      const sentences = db.all<{ id: number; at: number; text: string }>(
-        "SELECT id, at, text FROM messages WHERE session = ? AND instr(lower(text), ?) ORDER BY place LIMIT 30",
-        ...[session, name],
-      ).flatMap(({ text, ...message }) =>
-        ownSentences(text.slice(0, LIMITS.readAtOnceChars)).map((quote) => ({ ...message, quote }))
-      )
-        .filter(({ quote }) => quote.toLowerCase().includes(name));
-      const isRead = sentences.some(({ quote }) =>
-        readBans(quote).some((ban) => ban.act === "forbids" && markOf(ban.check) === markOf(check))
-      );
-      const source = sentences.find(({ quote }) =>
-        scan(quote).has(NEGATION, "without, myself, instead, only, before, after")
-      );
-      if (isRead || !source) continue;
-      const ruling = JSON.stringify({ act: "forbids", check, span: UNKNOWN_SPAN });
-      db.run("INSERT INTO more VALUES (?, ?, ?, ?, 'model', ?)", session, source.id, source.quote, ruling, source.at);
-    }
-  }
-  db.exec("DROP TABLE heard_rules");
 }
