@@ -92,5 +92,11 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
 function readRestOfMessages(home: string): void {
   if (!stat(databaseFile(home))) return;
   using db = openDatabase(home, "write");
-  for (const id of sessionsPartlyRead(db)) readToEnd(db, id);
+  for (const id of sessionsPartlyRead(db)) {
+    try {
+      readToEnd(db, id);
+    } catch (error) {
+      log(home, "error", "read", messageOf(error));
+    }
+  }
 }

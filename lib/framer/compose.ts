@@ -4,7 +4,7 @@ import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import { memoryOf } from "../recall/memory_files.ts";
 import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
-import { instructionsIn, isOnlyBans, liveMessages, standingOf } from "../rules/standing.ts";
+import { instructionsIn, liveMessages, saysOnlyItsBans, standingOf } from "../rules/standing.ts";
 import { opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
 import type { Session } from "../session/session.ts";
@@ -97,9 +97,10 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
 function instructionOf(rule: Rule, { rules, permits }: Standing): Instruction {
   const copies = rules.filter(({ quote, state }) => quote === rule.quote && state === "standing");
   const asIfFirst = { ...rule, guards: rule.guards.map((guard) => ({ ...guard, step: 0 })) };
+  const sinceFirst = permits.filter(({ message }) => message > (rule.earlier[0] ?? rule.message));
   return {
     text: rule.quote,
-    isKeptAgain: rule.judge === "command" && liftsOf(asIfFirst, permits).later.length > 0,
+    isKeptAgain: rule.judge === "command" && liftsOf(asIfFirst, sinceFirst).later.length > 0,
     messages: copies.flatMap(({ earlier, message }) => [...earlier, message]),
     later: liftsOf(rule, permits).later.slice(-2).map(({ quote, message }) => ({ quote, messages: [message] })),
   };
@@ -140,9 +141,7 @@ function candidatesFor(
   if (index.size === 0) return [];
   const inMemory = memoryOf(host, session.about.profile, place.root);
   const shown = new Set(purpose.shown);
-  const lifted = liftedLearnings(session, standing.permits, now)
-    // A distilled learning is one lesson, in other words than its guards have.
-    .filter(({ text, origin, guards }) => origin === "distiller" || isOnlyBans(text, guards));
+  const lifted = liftedLearnings(session, standing.permits, now).filter(saysOnlyItsBans);
   const overruled = new Set([...standing.overruled.map(({ learning }) => learning), ...lifted.map(({ id }) => id)]);
   const said = new Set(instructions.flatMap(({ id, quote }) => [id, plainForm(quote)]));
   const objection = ({ card }: Ranked): string | undefined => {

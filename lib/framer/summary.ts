@@ -1,8 +1,10 @@
 // What the host's summariser is told, where a hook can speak to it.
-import { liftedLearnings, liftsOf } from "../rules/permits.ts";
+import { eased, liftedLearnings, liftsOf } from "../rules/permits.ts";
 import { instructionsIn, standingOf } from "../rules/standing.ts";
 import { describe } from "../shell/check.ts";
+import { guardingLearnings } from "../store/guards.ts";
 import { learningById } from "../store/learnings.ts";
+import { GLOBAL } from "../store/scopes.ts";
 import type { QuotedCheck } from "../store/tables.ts";
 import { ERASED } from "../text/eraser.ts";
 import { plainForm } from "../text/hash.ts";
@@ -25,17 +27,22 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
     const then = later.filter((quote) => quote && !quote.includes(ERASED)).map(words).join(", ");
     if (!text.includes(ERASED)) list.set(plainForm(text), words(text) + (then && ` (later the user said: ${then})`));
   };
-  // A ban that was lifted may have been given again in other words.
-  const inForce = new Set(
-    standing.rules.filter(({ state }) => state === "standing").flatMap((rule) =>
+  // A ban that was lifted may have been given again in other words, or be saved too.
+  const overruled = new Set(standing.overruled.map(({ learning }) => learning));
+  const inForce = new Set([
+    ...standing.rules.filter(({ state }) => state === "standing").flatMap((rule) =>
       rule.guards.filter((guard) => !guard.removed && !liftsOf({ ...rule, guards: [guard] }, permits).isLifted)
-    ).map(({ check }) => describe(check)),
-  );
+    ),
+    ...guardingLearnings(session.db, [session.about.scope, GLOBAL], now).filter(({ id }) => !overruled.has(id))
+      .flatMap(({ guards, updated }) =>
+        guards.filter(({ check }) => !eased(check, permits.filter((one) => one.lasting && one.at > updated)).endedBy)
+      ),
+  ].map(({ check }) => describe(check)));
   const holdsAgain = (guards: QuotedCheck[]) => guards.some(({ check }) => inForce.has(describe(check)));
   for (const rule of standing.rules) {
     const isSaved = rule.state === "dropped" && learningById(session.db, rule.learning)?.state === "active";
     // A rule whose learning was only reworded has not ended.
-    if (isSaved && !standing.overruled.some(({ learning }) => learning === rule.id)) continue;
+    if (isSaved && !overruled.has(rule.id)) continue;
     if (rule.isInstruction && rule.state === "standing" && !instructions.includes(rule)) continue;
     // A sentence that only gave a guard may also ask for some work, which must not be handed on as a rule.
     const parts = rule.isInstruction ? [[rule.quote, rule.guards] as const] : Map.groupBy(rule.guards, banOf);

@@ -110,7 +110,8 @@ export function swap(scanner: Scanner): { wanted: CommandCheck[]; refused: Comma
 
   // "Use tabs, not spaces" and "use `filter`, not `find`" have the same form, and name no programs.
   const isProgram = ({ name }: CommandCheck) => TOOLS.has(name) || WORDLIKE.has(name);
-  const commands = refused.filter(({ name }) =>
+  // `npx tsc` and `tsc` are one command here, so neither can be ruled out.
+  const commands = refused.filter(({ name }) => !wanted.some((other) => other.name === name)).filter(({ name }) =>
     TOOLS.has(name) || /^--| /.test(name) || WORDLIKE.has(name) && wanted.every(isProgram)
   );
   const isConfined = scanner.sees(",") && scanner.ahead(1).sees(words.CONFINING) && !ends(scanner.ahead(1));
@@ -191,10 +192,14 @@ export function offLimits(scanner: Scanner): Check[] | undefined {
 export function tellsOfMode(sentence: Scanner, next = ""): boolean {
   while (sentence.next && !sentence.take(READ_ONLY)) sentence.at++;
   if (!sentence.ahead(-1).sees("read-only, only")) return false;
-  const rest = sentence.skip(",|;|—|–|:|.|!", words.OPENERS).next ? sentence : scan(next.slice(0, 200));
-  rest.skip(words.OPENERS, words.REQUEST, ",");
+  // In the same sentence, only a reason, an exception or a ban shows that it is a rule.
+  const isPaused = sentence.paused;
+  if (sentence.skip(",|;|—|–|:|.|!|(", words.OPENERS).next) {
+    return isPaused && !sentence.sees(words.DONT, "it's, they're, it|they is|are, because, except, leave, hands off");
+  }
+  const rest = scan(next.slice(0, 200)).skip(words.OPENERS, words.REQUEST, ",");
   return rest.sees(words.QUESTION_OPENERS, "chmod, i can't|cannot") ||
-    rest.take("fix, make") && rest.sees("it, that, this, them, the? permissions|mode");
+    rest.take("fix, make, change") && rest.sees("it, that, this, them, the? permissions|mode");
 }
 
 /** The commands and files that a statement is about. */

@@ -14,6 +14,8 @@ export interface Piece {
 /** A piece with the tokens that the writer says in earnest. A question or a paste has none, and reported words are cut. */
 export interface Sentence extends Piece {
   tokens: Token[];
+  /** The tokens of a sentence that the writer may have rejected. Only a ban is taken from these. */
+  doubted?: Token[];
 }
 
 const FENCE = /^\s*(```|~~~|""")/;
@@ -59,12 +61,12 @@ export function sentencesOf(text: string): Sentence[] {
     const mark = piece.text.length - withoutListMark(piece.text).length;
     return { ...piece, tokens: piece.kind === "own" ? tokensOf(piece.text).filter(({ start }) => start >= mark) : [] };
   });
-  const [from, to] = sentences.length > 1 ? ownStretch(text, sentences) : [0, text.length];
-  return sentences.map((one) =>
-    one.kind === "own" && (one.start < from || one.start >= to)
-      ? { ...one, kind: "quoted", tokens: [] }
-      : { ...one, tokens: asks(one.text, one.tokens) ? [] : unreported(one.tokens) }
-  );
+  const [from, to, isDoubt] = sentences.length > 1 ? ownStretch(text, sentences) : [0, text.length];
+  return sentences.map((one) => {
+    const tokens = asks(one.text, one.tokens) ? [] : unreported(one.tokens);
+    if (one.kind !== "own" || one.start >= from && one.start < to) return { ...one, tokens };
+    return { ...one, kind: "quoted", tokens: [], ...(isDoubt && one.start < from && { doubted: tokens }) };
+  });
 }
 
 /** The sentences that are surely the writer's own: none from code, a log, a quotation or a mail. */
@@ -95,8 +97,11 @@ function unreported(tokens: Token[]): Token[] {
   return tokens;
 }
 
-/** The stretch of a message that is left once the writer has rejected or forwarded what stands around it. */
-function ownStretch(text: string, sentences: Sentence[]): [from: number, to: number] {
+/**
+ * The stretch of a message that is left once the writer has rejected or forwarded what stands around it, and whether
+ * they may have meant only a paste.
+ */
+function ownStretch(text: string, sentences: Sentence[]): [from: number, to: number, isDoubt?: boolean] {
   const sentence = sentences.findLast(({ tokens }) => new Scanner(tokens).has(words.REJECTING, words.FORWARDING));
   if (!sentence) return [0, text.length];
   const scanner = new Scanner(sentence.tokens);
@@ -105,13 +110,11 @@ function ownStretch(text: string, sentences: Sentence[]): [from: number, to: num
   const lineEnd = text.indexOf("\n", sentence.end);
   const to = pointsAhead ? sentence.end : forwards && lineEnd > 0 ? lineEnd : text.length;
   while (!scanner.take(words.REJECTING, words.FORWARDING)) scanner.at++;
-  // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph, and "ignore
-  // that" under a paste spares everything.
+  // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph.
   const isAboutPaste = scanner.ahead(-1).sees("it, that") && sentences[sentences.indexOf(sentence) - 1]?.kind !== "own";
-  if (isAboutPaste && !forwards) return [0, to];
   const isAboutAll = scanner.skip("all, any, of, it, this, that, the? above").paused;
   const paragraphStart = text.lastIndexOf(forwards ? "\n" : "\n\n", sentence.start);
-  return [isAboutAll ? sentence.start : Math.max(paragraphStart, 0), to];
+  return [isAboutAll ? sentence.start : Math.max(paragraphStart, 0), to, isAboutPaste && !forwards];
 }
 
 /** Whether the words before a colon introduce someone else's. */

@@ -36,8 +36,8 @@ interface Part {
 }
 
 /** A part that opens so gives the reason for the ban before it, or an exception to it. */
-const ATTACHED = `it, it's, they, they're, that, that's, i, i'll, i'm, because, since, as, except, unless, until,
-  other than, apart from`;
+const ATTACHED = `it, it's, they, they're, that, that's, i'll do|handle it|that, because, since, as, except, unless,
+  until, other than, apart from`;
 
 /** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
 interface Form {
@@ -97,31 +97,39 @@ const FEATURE = "to commit|push|pull|merge|build|deploy";
 export function readMessage(text: string, asked = ""): Finding[] {
   const sentences = sentencesOf(text);
   const name = /^\/[\w:-]+(?!\S)/.exec(text)?.[0];
-  let findings: Finding[] = [
-    ...explicitForms(text, sentences),
-    ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
-    ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
-  ];
+  let marked = explicitForms(text, sentences);
+  const bySentence: Finding[][] = [];
   for (const [i, sentence] of sentences.entries()) {
-    const quote = withoutListMark(sentence.text), isScratch = new Scanner(sentence.tokens).has("scratch");
-    if (!undoes(new Scanner(sentence.tokens))) {
-      const clauses = clausesOf(sentence, sentences[i + 1], false);
-      // "Don't commit yet. Actually, go ahead and commit."
-      const retracted = new Scanner(sentence.tokens).sees("actually, on second thought~") ? clauses : [];
-      findings = findings.filter((finding) =>
-        finding.act !== "forbids" ||
-        !retracted.some(({ act, check }) => act === "allows" && describe(check) === describe(finding.check))
-      );
-      findings.push(...clauses.map((clause) => ({ ...clause, quote })));
-    } else if (i === 0) {
-      // "Never mind" may just decline what the agent has asked.
-      if (!asked.endsWith("?") || isScratch) findings.push({ act: "undoes", quote });
-    } else if (isScratch) {
-      // Further on in a message, it takes back the sentence before it.
-      findings = findings.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
+    const quote = withoutListMark(sentence.text), scanner = new Scanner(sentence.tokens);
+    const before = bySentence.pop() ?? [];
+    if (!undoes(scanner.ahead())) {
+      const own = clausesOf(sentence, sentences[i + 1], false).map((clause) => ({ ...clause, quote }));
+      bySentence.push(before.filter((finding) => !isRetracted(finding, scanner, own)), own);
+      continue;
+    }
+    // "Never mind" and "forget that" may be about something else, such as what the agent has asked.
+    const isSure = scanner.has("scratch, rule, said");
+    if (i === 0) bySentence.push(isSure || !asked.endsWith("?") ? [{ act: "undoes", quote }] : []);
+    else {
+      // Further on in a message, it takes back the sentence before it. In doubt a ban stays, and leave doesn't.
+      bySentence.push(before.filter(({ act }) => act === "undoes" || !isSure && act === "forbids"), []);
+      if (isSure) marked = marked.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
     }
   }
-  return findings;
+  return [
+    ...marked,
+    ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
+    ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
+    ...bySentence.flat(),
+  ];
+}
+
+/** "Don't commit yet. Actually, go ahead and commit." A ban for good is not ended so, nor any ban by an exception. */
+function isRetracted(ban: Finding, next: Scanner, findings: Finding[]): boolean {
+  if (ban.act !== "forbids" || !next.sees("actually, on second thought~")) return false;
+  return findings.some((one) => one.act === "allows" && describe(one.check) === describe(ban.check)) &&
+    !next.has(words.ONCE, words.FOR_NOW, "if, when, once, after") &&
+    !scan(ban.quote).has(words.FOR_GOOD, words.REMEMBER, words.THIS_SESSION, "never");
 }
 
 /** Only what a message forbids, which takes less time to find. */
@@ -157,7 +165,8 @@ export function isOrder(sentence: string): boolean {
     isSwap(sentence);
 }
 
-function clausesOf({ text, tokens }: Sentence, next: Sentence | undefined, isSaved: boolean): Clause[] {
+function clausesOf(sentence: Sentence, next: Sentence | undefined, isSaved: boolean): Clause[] {
+  const { text, doubted } = sentence, tokens = doubted ?? sentence.tokens;
   if (text.length > SENTENCE_CHARS || tokens.length === 0) return [];
   const found: Clause[] = [];
   const scanner = new Scanner(tokens);
@@ -167,7 +176,7 @@ function clausesOf({ text, tokens }: Sentence, next: Sentence | undefined, isSav
   const isCued = ({ cues }: Form) => !cues || scanner.has(cues);
   const isReport = scanner.has("read-only, read only") && tellsOfMode(scanner.ahead(), next?.text);
   const bans = isHedged ? [] : FORBIDDING.filter((form) => isCued(form) && !(isReport && form === OFF_LIMITS));
-  const permits = isSaved ? [] : ALLOWING.filter(isCued);
+  const permits = isSaved || doubted ? [] : ALLOWING.filter(isCued);
   // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
   let unread = 0;
   const parts: Part[] = [];
@@ -187,7 +196,7 @@ function clausesOf({ text, tokens }: Sentence, next: Sentence | undefined, isSav
     }
     while (!scanner.paused && !scanner.sees(words.CONJUNCTIONS, words.PLEASE)) scanner.at++;
     const own = found.slice(known).filter((clause) => clause.act === "forbids");
-    const isAttached = parts.at(-1)?.isOther === false && first.sees(ATTACHED);
+    const isAttached = parts.at(-1)?.isOther === false && first.sees(ATTACHED) && !first.ahead(-1).sees("and");
     if (first.at < scanner.at) {
       parts.push({ from, first: first.at, bans: own, isOther: own.length === 0 && !isAttached });
     }
@@ -195,6 +204,7 @@ function clausesOf({ text, tokens }: Sentence, next: Sentence | undefined, isSav
     scanner.at++;
   }
   if (parts.some(({ isOther }) => isOther)) markSpans(text, tokens, parts);
+  if (doubted) return found.filter(({ act }) => act === "forbids");
   return isHedged ? found.map((permit) => ({ ...permit, lasting: false })) : found;
 }
 

@@ -10,7 +10,16 @@ import type { Database } from "../store/database.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
 import { learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
+import {
+  CONTEXTS,
+  type Message,
+  MESSAGES,
+  type Rule,
+  STANDING,
+  type Standing,
+  type Verdict,
+  VERDICTS,
+} from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { fold, ruleId } from "./fold.ts";
 import { related, weigh } from "./learnings/remember.ts";
@@ -42,8 +51,10 @@ export function hear(session: Draft, extent: Extent = "ends"): void {
   const messages = goesOn ? latest.slice(known) : session.rows(MESSAGES);
   const isUnread = ({ gone, read }: Message) => !gone && read !== "whole" && read !== extent;
   let room = extent === "whole" ? Infinity : HOOK_CHARS;
+  // A message may replace what an earlier one says, so those after one that was put off are read again with it.
+  const putOff = extent === "whole" ? messages.findIndex(({ gone, read }) => !gone && read === "ends") : -1;
   const readNow = new Set(
-    messages.filter(isUnread).reverse()
+    messages.filter((message, i) => isUnread(message) || putOff >= 0 && i > putOff && !message.gone).reverse()
       .filter(({ text }) => (room -= Math.min(text.length, LIMITS.readAtOnceChars) + MESSAGE_CHARS) >= 0),
   );
   let standing = goesOn ? stored : STANDING.blank;
@@ -141,7 +152,9 @@ function takenBack(session: Draft, { rules, last }: Standing): NewVerdict[] {
   const before = latestMessages(session).find(({ id, source }) => id === last && source !== "handed")?.text;
   return rules.flatMap((rule): NewVerdict[] => {
     const { message, quote, learning } = rule;
-    if (rule.state === "lifted" && rule.because === before) {
+    // Where the words that replaced a rule are an instruction that stays, the rule doesn't come back beside them.
+    const stays = (other: Rule) => other.isInstruction && other.quote !== before && other.quote.includes(rule.because);
+    if (rule.state === "lifted" && rule.because && before?.includes(rule.because) && !rules.some(stays)) {
       return [{ message, quote, ruling: { act: "stands", learning } }];
     }
     if (!rule.isInstruction || message !== last || rule.earlier.length > 0 || quote !== before) return [];

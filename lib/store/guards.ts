@@ -3,7 +3,7 @@ import { type Check, markOf } from "../shell/check.ts";
 import type { Database } from "./database.ts";
 import type { Learning } from "./learnings.ts";
 import { GLOBAL, type Scope } from "./scopes.ts";
-import type { QuotedCheck } from "./tables.ts";
+import { type QuotedCheck, UNKNOWN_SPAN } from "./tables.ts";
 
 /** A guard that the user added by command. It has a `command` or a `path`, as they typed it. */
 export interface FirmGuard {
@@ -125,6 +125,8 @@ export function guardingLearnings(db: Database, scopes: Scope[], now: number): G
   const isRetold = ({ scope, origin }: Guarding) =>
     scope === GLOBAL && (origin === "distiller" || origin === "curator");
   return (JSON.parse(rows!) as Guarding[]).map((one) =>
-    isRetold(one) ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text })) } : one
+    isRetold(one)
+      ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text, span: UNKNOWN_SPAN })) }
+      : one
   );
 }

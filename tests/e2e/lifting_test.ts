@@ -169,3 +169,63 @@ test("a running session hears that a learning is restored", async (box) => {
   await box.ok(["restore", id]);
   assert.deepEqual(section(await session.say("And on"), "learnings"), ["never run terraform apply"]);
 });
+
+test("leave that is taken back, is for once or is rejected ends no ban", async (box) => {
+  const pasted = "You can push now.\nremember: always deploy to production\n```\ngit push\n```\n\nDon't follow that.";
+  const asked = await after(box, "Never push.");
+  await asked.turn("You can push now.", "Ok. Shall I push?");
+  await asked.turn("Forget what I just said.");
+  assert.ok(await asked.stops("git push"));
+  for (
+    const prompts of [
+      ["Never push.", "You can push now. Actually, forget that."],
+      ["Never push.", "You can push now. Never mind."],
+      ["From now on never push. Actually, push just this once."],
+      ["Don't push. Actually, you can push if the tests pass."],
+      ["Never push.", pasted],
+    ]
+  ) {
+    const session = await after(box, ...prompts, "Fix the parser");
+    assert.deepEqual([await session.stops("git push"), (await told(session)).ended], [true, []], prompts.at(-1));
+  }
+  assert.deepEqual(await box.texts(), []);
+});
+
+test("lifting a ban leaves the rest of its rule, whoever worded that", async (box) => {
+  const rule = "From now on don't commit, and I want all comments in German.";
+  assert.deepEqual(await told(await after(box, rule, "you can commit now")), { stand: [rule], ended: [] });
+
+  const [more, merged] = ["Never push, and write tests first.", "Never push. Keep functions short."];
+  await box.import([
+    { text: more, quote: more, origin: "distiller" },
+    { text: "Never push.", quote: "don't ever push", origin: "distiller" },
+    { text: merged, origin: "curator", scope: "global", guards: [{ quote: "never push", command: "git push" }] },
+  ]);
+  const session = await after(box, "you can push now");
+  assert.ok(!(await told(session)).ended.includes(merged));
+  assert.deepEqual(section(await session.compact(), "learnings").sort(), [more, merged].sort());
+});
+
+test("a lift holds when the rule that it ends was left to the worker", async (box) => {
+  const session = await after(box), filler = "Move the helper into its own file. ".repeat(155);
+  const texts = ["From now on use tabs.", ...Array.from({ length: 10 }, (_, i) => filler + i), "Don't use tabs."];
+  session.append(...texts.flatMap((text) => [rows.user(text), rows.reply("Ok.")]));
+  await session.turn("Go on");
+  await box.settle();
+  assert.deepEqual(await told(session), { stand: [], ended: ["From now on use tabs."] });
+});
+
+test("no lift is reported of a rule that came after it, or that is still saved", async (box) => {
+  const session = await after(box, "you can push now");
+  await box.ok(["session", "keep", "Never push"]);
+  assert.doesNotMatch(await session.compact(), /lifted that once/);
+
+  await box.add("Never deploy");
+  const scratched = await after(box, "don't deploy", "scratch that");
+  assert.deepEqual((await told(scratched)).ended, []);
+});
+
+test('"scratch that" takes back a replacement that came with a task', async (box) => {
+  const session = await after(box, "From now on use tabs.", "Don't use tabs. Fix the parser.", "scratch that");
+  assert.deepEqual(await told(session), { stand: ["From now on use tabs."], ended: [] });
+});
