@@ -65,13 +65,19 @@ const SHORT_ITEM_CHARS = 50;
 
 /** Chooses and frames a block. Reads the store and changes nothing. */
 export function compose(surroundings: Surroundings, purpose: Purpose): Composed {
-  const { config, host, session } = surroundings;
+  const { config, host, session, now } = surroundings;
   const { occasion, forSubagent = false } = purpose;
   const full = config["block.maxChars"];
   const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const fillChars = Math.min(config["block.fillChars"], maxChars);
   const standing = standingOf(session), rules = purpose.withRecord ? instructionsIn(standing) : [];
-  const candidates = candidatesFor(surroundings, purpose, standing, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
+  const lifted = liftedLearnings(session, standing.permits, now);
+  const overruled = new Set([
+    ...standing.overruled.map(({ learning }) => learning),
+    ...lifted.filter(saysOnlyItsBans).map(({ id }) => id),
+  ]);
+  const liftOf = (id: string) => lifted.find((one) => one.id === id)?.later.slice(-2).map(({ quote }) => quote) ?? [];
+  const candidates = candidatesFor(surroundings, purpose, overruled, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
   const live = purpose.withRecord ? liveMessages(session, standing) : [];
   // A subagent never saw the prompts that the host keeps.
   const kept = forSubagent ? undefined : host.keptPrompts;
@@ -81,7 +87,10 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
     occasion === "handoff" ? message.source === "handed" : dropped.has(message) || message.asked
   );
   const contents: Contents<Item & Ranked> = {
-    learnings: candidates.filter(({ against }) => !against).map(itemOf),
+    learnings: candidates.filter(({ against }) => !against).map((one) => ({
+      ...itemOf(one),
+      later: liftOf(one.card.id),
+    })),
     instructions: rules.map((rule) => instructionOf(rule, standing)),
     changes: kept && occasion === "compaction" ? withdrawnAmongKept(session, standing, live, kept) : [],
     ...purpose.news,
@@ -132,7 +141,7 @@ function withdrawnAmongKept(
 function candidatesFor(
   surroundings: Surroundings,
   purpose: Purpose,
-  standing: Standing,
+  overruled: Set<string>,
   instructions: Rule[],
   limit: number,
 ): Ranked[] {
@@ -141,8 +150,6 @@ function candidatesFor(
   if (index.size === 0) return [];
   const inMemory = memoryOf(host, session.about.profile, place.root);
   const shown = new Set(purpose.shown);
-  const lifted = liftedLearnings(session, standing.permits, now).filter(saysOnlyItsBans);
-  const overruled = new Set([...standing.overruled.map(({ learning }) => learning), ...lifted.map(({ id }) => id)]);
   const said = new Set(instructions.flatMap(({ id, quote }) => [id, plainForm(quote)]));
   const objection = ({ card }: Ranked): string | undefined => {
     if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;

@@ -16,6 +16,8 @@ export interface Item {
   /** Of two items that share a term, the one with the higher precedence is given first. */
   terms?: string[];
   precedence?: number;
+  /** The user's later words that have lifted its bans in this session. */
+  later?: string[];
 }
 
 /** Words that are known to stand, with the later words that a verdict ties to them. Each is in the messages with these ids. */
@@ -151,7 +153,7 @@ export function frame<Learning extends Item>(
       const { text, when, source } = item;
       const full = source === "unverified" && (sections.get(source)?.length ?? 0) >= LIMITS.unverifiedPerBlock;
       if (full || text.length > room - reserve || learnings.has(item)) continue;
-      const data = asData(when ? `${text} (when: ${when})` : text);
+      const data = asData(when ? `${text} (when: ${when})` : text) + (item.later ?? []).map(liftLine).join("");
       // A list inside it must not read as further items. Code stays as it is.
       const line = data.includes("```") ? data : data.replaceAll("\n- ", "\n  - ");
       if (add(source === "own" ? "learnings" : source, line, reserve)) learnings.set(item, line);
@@ -254,5 +256,9 @@ function winnersFirst<Learning extends Item>(items: Learning[]): Learning[] {
 function instructionLine({ text, later, isKeptAgain }: Instruction): string {
   return quoted(text) +
     (isKeptAgain && later.length === 0 ? "\n  The user has lifted that once, and since put it back." : "") +
-    later.map(({ quote }) => `\n  Later the user lifted that, or a part of it: ${quoted(quote)}`).join("");
+    later.map(({ quote }) => liftLine(quote)).join("");
+}
+
+function liftLine(quote: string): string {
+  return `\n  Later the user lifted that, or a part of it: ${quoted(quote)}`;
 }

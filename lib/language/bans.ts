@@ -181,25 +181,22 @@ export function handsOff(scanner: Scanner): Check[] | undefined {
 }
 
 /** "vendor/ is off limits"; "force-pushing is forbidden". */
-export function offLimits(scanner: Scanner): Check[] | undefined {
+export function offLimits(scanner: Scanner, _isSaved: boolean, next: string): Check[] | undefined {
   const targets = subjects(scanner);
   if (!targets) return undefined;
+  const isReadOnly = scanner.sees(READ_ONLY);
   const isFrozen = targets.every(({ kind }) => kind === "path") && scanner.take(FROZEN);
+  if (isFrozen && isReadOnly && complains(scanner.ahead(), next)) return undefined;
   return isFrozen || scanner.take("is, are") && scanner.take(words.FORBIDDEN) ? excepted(scanner, targets) : undefined;
 }
 
-/** Whether a sentence, with the next, tells of a file's mode and gives no order: "It is read-only. Why can't I save?" */
-export function tellsOfMode(sentence: Scanner, next = ""): boolean {
-  while (sentence.next && !sentence.take(READ_ONLY)) sentence.at++;
-  if (!sentence.ahead(-1).sees("read-only, only")) return false;
-  // In the same sentence, only a reason, an exception or a ban shows that it is a rule.
-  const isPaused = sentence.paused;
-  if (sentence.skip(",|;|—|–|:|.|!|(", words.OPENERS).next) {
-    return isPaused && !sentence.sees(words.DONT, "it's, they're, it|they is|are, because, except, leave, hands off");
-  }
-  const rest = scan(next.slice(0, 200)).skip(words.OPENERS, words.REQUEST, ",");
-  return rest.sees(words.QUESTION_OPENERS, "chmod, i can't|cannot") ||
-    rest.take("fix, make, change") && rest.sees("it, that, this, them, the? permissions|mode");
+/** Whether what follows "it is read-only" shows that it tells of a file's mode: "Why can't I save?" */
+function complains(rest: Scanner, next: string): boolean {
+  if (rest.has("fail~")) return true;
+  const following = rest.skip(",|;|—|–|:|.|!").next ? rest : scan(next.slice(0, 200));
+  following.skip(words.OPENERS, words.REQUEST, ",");
+  return following.sees("why, chmod, i can't|cannot, fix|change the? permissions|mode, make it|them writable") ||
+    following.take("fix it|that|this") && following.paused;
 }
 
 /** The commands and files that a statement is about. */

@@ -1,7 +1,7 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import { type Check, type CommandCheck, describe, type PathCheck } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
-import { ban, handsOff, offLimits, sequence, swap, tellsOfMode } from "./bans.ts";
+import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
 import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
@@ -41,14 +41,11 @@ const ATTACHED = `it, it's, they, they're, that, that's, i'll do|handle it|that,
 
 /** A way to word a clause. It is tried only in a sentence that has one of its cues, if it has any. */
 interface Form {
-  read(scanner: Scanner, isSaved: boolean): Clause[] | undefined;
+  /** `next` is the sentence that follows. */
+  read(scanner: Scanner, isSaved: boolean, next: string): Clause[] | undefined;
   cues?: Phrases;
 }
 
-const OFF_LIMITS: Form = {
-  read: forbidding(offLimits),
-  cues: "forbidden, banned, prohibited, off-limits, limits, not, never, read-only, only, frozen, untouched, unchanged",
-};
 const FORBIDDING: Form[] = [
   {
     read: forbidding(ban),
@@ -58,7 +55,11 @@ const FORBIDDING: Form[] = [
   },
   { read: forbidding(handsOff), cues: "hands, stay, keep, leave, treat" },
   { read: forbidding(sequence), cues: words.BEFORE },
-  OFF_LIMITS,
+  {
+    read: forbidding(offLimits),
+    cues:
+      "forbidden, banned, prohibited, off-limits, limits, not, never, read-only, only, frozen, untouched, unchanged",
+  },
   { read: swapping, cues: "not, never, instead, rather, place, over" },
 ];
 const BAN_CUE = new RegExp(
@@ -108,7 +109,7 @@ export function readMessage(text: string, asked = ""): Finding[] {
       continue;
     }
     // "Never mind" and "forget that" may be about something else, such as what the agent has asked.
-    const isSure = scanner.has("scratch, rule, said");
+    const isSure = scanner.has("scratch, said");
     if (i === 0) bySentence.push(isSure || !asked.endsWith("?") ? [{ act: "undoes", quote }] : []);
     else {
       // Further on in a message, it takes back the sentence before it. In doubt a ban stays, and leave doesn't.
@@ -174,8 +175,7 @@ function clausesOf(sentence: Sentence, next: Sentence | undefined, isSaved: bool
   const opening = scanner.ahead().skip(...LEAD_INS, ",|:");
   const isHedged = opening.sees(words.CONFINING, "imagine, suppose, maybe, perhaps") && !opening.sees(words.DONT);
   const isCued = ({ cues }: Form) => !cues || scanner.has(cues);
-  const isReport = scanner.has("read-only, read only") && tellsOfMode(scanner.ahead(), next?.text);
-  const bans = isHedged ? [] : FORBIDDING.filter((form) => isCued(form) && !(isReport && form === OFF_LIMITS));
+  const bans = isHedged ? [] : FORBIDDING.filter(isCued);
   const permits = isSaved || doubted ? [] : ALLOWING.filter(isCued);
   // Where the words start that no form has read since the last pause. A verb after "and" may belong to their subject.
   let unread = 0;
@@ -187,7 +187,7 @@ function clausesOf(sentence: Sentence, next: Sentence | undefined, isSaved: bool
       const forms = [...!isSaved || isOrderAt(scanner) ? bans : [], ...before.has(words.NEGATION) ? [] : permits];
       if (!scanner.skip(...LEAD_INS).sees(words.DONT)) scanner.skip(words.REQUEST, ...LEAD_INS);
       for (const { read } of forms) {
-        const clauses = scanner.attempt(() => read(scanner, isSaved));
+        const clauses = scanner.attempt(() => read(scanner, isSaved, next?.text ?? ""));
         if (!clauses) continue;
         found.push(...clauses);
         unread = scanner.at;
@@ -237,8 +237,8 @@ function isOrderAt(scanner: Scanner): boolean {
     scanner.ahead(-1).sees(",|so") && scanner.sees(words.DONT);
 }
 
-function forbidding(read: (scanner: Scanner, isSaved: boolean) => Check[] | undefined): Form["read"] {
-  return (scanner, isSaved) => read(scanner, isSaved)?.map((check) => ({ act: "forbids", check }));
+function forbidding(read: (...args: Parameters<Form["read"]>) => Check[] | undefined): Form["read"] {
+  return (...args) => read(...args)?.map((check) => ({ act: "forbids", check }));
 }
 
 /** A swap allows the one and forbids the other, unless it is for this time only. */

@@ -121,7 +121,7 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   const found = [
-    ...findings.some(({ act, quote }) => act === "undoes" && quote === text) ? takenBack(session, standing) : [],
+    ...findings.some(({ act, quote }) => act === "undoes" && quote === text) ? takenBack(session, standing, given) : [],
     ...onlyBans ? [] : contradicted(session, message, words, findings, standing),
     ...findings.flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
@@ -148,20 +148,23 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
  * What a message that is just "scratch that" does to a rule that was all of the message before: it ends, with the learning
  * that only it taught, and what it had replaced stands again.
  */
-function takenBack(session: Draft, { rules, last }: Standing): NewVerdict[] {
+function takenBack(session: Draft, { rules, last }: Standing, given: Verdict[]): NewVerdict[] {
+  const isLift = (quote: string) => (one: Verdict) => one.ruling.act === "lifted" && one.quote === quote;
+  const lifts = session.rows(VERDICTS).filter(({ since, judge }) => since === last && judge === "form");
   const before = latestMessages(session).find(({ id, source }) => id === last && source !== "handed")?.text;
   return rules.flatMap((rule): NewVerdict[] => {
     const { message, quote, learning } = rule;
     // Where the words that replaced a rule are an instruction that stays, the rule doesn't come back beside them.
     const stays = (other: Rule) => other.isInstruction && other.quote !== before && other.quote.includes(rule.because);
-    if (rule.state === "lifted" && rule.because && before?.includes(rule.because) && !rules.some(stays)) {
+    if (rule.state === "lifted" && before && rule.because && lifts.some(isLift(quote)) && !rules.some(stays)) {
       return [{ message, quote, ruling: { act: "stands", learning } }];
     }
     if (!rule.isInstruction || message !== last || rule.earlier.length > 0 || quote !== before) return [];
     const isTaughtElsewhere = (learningById(session.db, learning)?.session ?? session.id) !== session.id ||
       rules.some((other) => learning && other !== rule && other.learning === learning);
     if (isTaughtElsewhere) return [];
-    if (learning) session.also({ kind: "unteach", learning });
+    // When the message is read a second time, the learning may have been taught again.
+    if (learning && !given.some(isLift(quote))) session.also({ kind: "unteach", learning });
     return [{ message, quote, ruling: { act: "lifted" } }];
   });
 }

@@ -203,7 +203,11 @@ test("lifting a ban leaves the rest of its rule, whoever worded that", async (bo
   ]);
   const session = await after(box, "you can push now");
   assert.ok(!(await told(session)).ended.includes(merged));
-  assert.deepEqual(section(await session.compact(), "learnings").sort(), [more, merged].sort());
+  const block = await session.compact();
+  for (const text of [more, merged]) {
+    assert.ok(block.includes(`- ${text}\n  Later the user lifted that, or a part of it: "you can push now"`), text);
+  }
+  assert.equal(section(block, "learnings").length, 2);
 });
 
 test("a lift holds when the rule that it ends was left to the worker", async (box) => {
@@ -228,4 +232,31 @@ test("no lift is reported of a rule that came after it, or that is still saved",
 test('"scratch that" takes back a replacement that came with a task', async (box) => {
   const session = await after(box, "From now on use tabs.", "Don't use tabs. Fix the parser.", "scratch that");
   assert.deepEqual(await told(session), { stand: ["From now on use tabs."], ended: [] });
+});
+
+test('"scratch that" takes back nothing that an older message did', async (box) => {
+  const swap = "Use pnpm, not npm.";
+  const session = await after(
+    box,
+    "From now on use npm.",
+    swap,
+    "Fix the lexer",
+    `Add lodash. ${swap}`,
+    "scratch that",
+  );
+  assert.ok((await told(session)).ended.includes("From now on use npm."));
+});
+
+test("a rule that is taught again stays when the worker reads its taking back a second time", async (box) => {
+  const session = await after(box), rule = "remember: never push";
+  const texts = ["Move the helper into its own file. ".repeat(200), rule, "scratch that", rule];
+  session.append(...texts.flatMap((text) => [rows.user(text), rows.reply("Ok.")]));
+  await session.turn("Go on");
+  await box.settle();
+  assert.deepEqual(await box.texts(), ["never push"]);
+});
+
+test("a warning that is to be ignored takes no rule with it", async (box) => {
+  await after(box, "remember: write in German\n\nIt prints:\n```\nwarning: unused\n```\n\nIgnore that warning.");
+  assert.deepEqual(await box.texts(), ["write in German"]);
 });

@@ -113,6 +113,8 @@ Deno.test("such a guard goes to the sentence that gave it, with what was said an
       [[decoy, myself, decoy], push, myself],
       [["Don't push.", "you can push now", myself], push, myself],
       [[decoy, myself, "scratch that"], push],
+      [[myself, "You can push now.", "CI didn't start after the push."], push],
+      [[myself, "Bump the version before I push.", "scratch that"], push, myself],
       [[myself, "Go on", "You can push now, no need to ask."], push],
       [["Fix it.", "I'll open the PR myself.", "Go on"], request, "I'll open the PR myself."],
       [

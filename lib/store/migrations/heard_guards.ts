@@ -17,13 +17,19 @@ interface Said {
   quote: string;
 }
 
-const LIMITING = "nothing, without, myself, instead, only, before, after";
+type Message = Omit<Said, "quote"> & { text: string };
+
+const EACH_END = 15;
 
 /** Adds each such check to the table `more` of new verdicts, with the sentence that gave it. */
 export function keepHeardGuards(db: Database): void {
   for (const { session, rules } of db.all<{ session: string; rules: string }>("SELECT * FROM heard_rules")) {
+    const messages = rules === "[]" ? [] : db.all<Message>(
+      "SELECT id, at, substr(text, 1, ?) AS text FROM messages WHERE session = ? ORDER BY place DESC",
+      ...[LIMITS.readAtOnceChars, session],
+    );
     for (const check of JSON.parse(rules) as Check[]) {
-      const source = sourceOf(check, mentionsOf(db, session, check));
+      const source = sourceOf(check, mentionsOf(messages, check));
       if (!source) continue;
       const ruling = JSON.stringify({ act: "forbids", check, span: UNKNOWN_SPAN });
       db.run("INSERT INTO more VALUES (?, ?, ?, ?, 'model', ?)", session, source.id, source.quote, ruling, source.at);
@@ -32,20 +38,14 @@ export function keepHeardGuards(db: Database): void {
   db.exec("DROP TABLE heard_rules");
 }
 
-/** The sentences of a session that have the start of a check's last word, the latest first. */
-function* mentionsOf(db: Database, session: string, check: Check): Iterable<Said> {
-  const name = describe(check).toLowerCase();
-  const stem = /[a-z]{2,4}(?=[a-z]*[^a-z]*$)/.exec(name)?.[0] ?? name;
-  const short = name.endsWith("pull request") ? " pr" : stem;
-  const messages = db.all<{ id: number; at: number; text: string }>(
-    `SELECT id, at, substr(text, 1, ?) AS text FROM messages
-     WHERE session = ? AND (instr(lower(text), ?) OR instr(lower(text), ?)) ORDER BY place DESC`,
-    ...[LIMITS.readAtOnceChars, session, stem, short],
-  );
-  for (const { text, ...message } of messages) {
-    for (const quote of ownSentences(text).reverse()) {
-      if ([stem, short].some((letters) => quote.toLowerCase().includes(letters))) yield { ...message, quote };
-    }
+/** The sentences of a session with a word like the last of a check's name, the latest first. */
+function* mentionsOf(messages: Message[], check: Check): Iterable<Said> {
+  const stem = /[a-z]{2,}(?=[^a-z]*$)/.exec(describe(check).toLowerCase())?.[0].replace(/(?<=...)(e|s|ing)$/, "");
+  const mention = stem === "request" ? /\bprs?\b|pull request/i : new RegExp(stem ?? "", "i");
+  const found = messages.filter(({ text }) => mention.test(text));
+  // The migration may run in a hook, so of very many only the first and the last are read.
+  for (const { text, ...message } of found.toSpliced(EACH_END, Math.max(found.length - 2 * EACH_END, 0))) {
+    for (const quote of ownSentences(text).reverse()) if (mention.test(quote)) yield { ...message, quote };
   }
 }
 
@@ -54,26 +54,27 @@ function* mentionsOf(db: Database, session: string, check: Check): Iterable<Said
  * reader finds the check by itself.
  */
 function sourceOf(check: Check, mentions: Iterable<Said>): Said | undefined {
-  const unclear: Said[] = [];
+  const unclear: Said[] = [], name = nameOf(check.kind === "first" ? check.before : check);
   for (const said of mentions) {
     const act = readMessage(said.quote).find((one) => "check" in one && markOf(one.check) === markOf(check))?.act;
     if (act === "forbids") return undefined;
-    if (!act && isLimiting(said) && names(said, check)) return said;
+    if (!act && rulesOut(said, name)) return said;
     if (!act) unclear.push(said);
   }
-  return [unclear.filter(isLimiting), unclear].find(({ length }) => length === 1)?.[0];
+  const limiting = unclear.filter(({ quote }) => scan(quote).has(NEGATION, "nothing, without, myself, only, before"));
+  const exact = limiting.filter(({ quote }) => scan(quote).tokens.some(({ text }) => text === name));
+  return [exact, limiting, unclear].find(({ length }) => length === 1)?.[0];
 }
 
-function isLimiting({ quote }: Said): boolean {
-  return scan(quote).has(NEGATION, LIMITING);
-}
-
-/** Whether a sentence names a check's command or file. "The push notifications" names none. */
-function names({ quote }: Said, check: Check): boolean {
-  const scanner = scan(quote), name = nameOf(check.kind === "first" ? check.before : check);
+/** Whether a command or a file is named beside a word that rules it out. "The push notifications" names none. */
+function rulesOut({ quote }: Said, name: string): boolean {
+  const scanner = scan(quote);
   return scanner.tokens.some((_, at) => {
     const phrase = scanner.ahead(at);
-    return subjects(phrase)?.map(nameOf).includes(name) && (ends(phrase) || phrase.sees(LIMITING, "unless"));
+    const isRefused = scanner.ahead(at - 1).sees(NEGATION, "without") ||
+      scanner.ahead(at - 2).sees("don't just, only i");
+    return (isRefused || scanner.has("myself")) && subjects(phrase)?.map(nameOf).includes(name) &&
+      (phrase.sees("myself") || isRefused && (ends(phrase) || phrase.sees("without, before, unless, until")));
   });
 }
 
