@@ -3,7 +3,7 @@ import { print } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { firmGuards, guardsOfLearning, removedGuards } from "../store/guards.ts";
+import { firmGuards, guardsOfLearning, isModelWorded, removedGuards } from "../store/guards.ts";
 import { listLearnings } from "../store/learnings.ts";
 import { allProjects } from "../store/projects.ts";
 import { isOwn, type Scope } from "../store/scopes.ts";
@@ -45,7 +45,7 @@ function exportLines(db: Database, scopes?: Scope[]): string[] {
 
 /** The guards of a learning that the model wrote, which an import couldn't read from its words. */
 function modelsGuards(db: Database, { id, origin }: LearningRecord): GuardRow[] | undefined {
-  const guards = origin === "distiller" || origin === "curator" ? guardsOfLearning(db, id) : [];
+  const guards = isModelWorded(origin) ? guardsOfLearning(db, id) : [];
   return guards.length > 0 ? guards.map(guardRow) : undefined;
 }
 

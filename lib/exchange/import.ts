@@ -4,7 +4,7 @@ import { vetted } from "../rules/learnings/remember.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
-import { markRemoved, saveGuards } from "../store/guards.ts";
+import { isModelWorded, markRemoved, saveGuards } from "../store/guards.ts";
 import {
   insertLearning,
   type Learning,
@@ -108,7 +108,7 @@ export function addRow(db: Database, row: ImportRow, scope: Scope, now: number):
   if (known || wasErased(db, row.text, scope)) return undefined;
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
-  if (guards && (origin === "distiller" || origin === "curator")) {
+  if (guards && isModelWorded(origin)) {
     saveGuards(
       db,
       learning.id,

@@ -1,10 +1,8 @@
 // What the host's summariser is told, where a hook can speak to it.
-import { eased, liftedLearnings, liftsOf } from "../rules/permits.ts";
+import { easedLearnings, liftsOf } from "../rules/permits.ts";
 import { instructionsIn, standingOf } from "../rules/standing.ts";
 import { describe } from "../shell/check.ts";
-import { guardingLearnings } from "../store/guards.ts";
 import { learningById } from "../store/learnings.ts";
-import { GLOBAL } from "../store/scopes.ts";
 import type { QuotedCheck } from "../store/tables.ts";
 import { ERASED } from "../text/eraser.ts";
 import { plainForm } from "../text/hash.ts";
@@ -27,16 +25,14 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
     const then = later.filter((quote) => quote && !quote.includes(ERASED)).map(words).join(", ");
     if (!text.includes(ERASED)) list.set(plainForm(text), words(text) + (then && ` (later the user said: ${then})`));
   };
-  // A ban that was lifted may have been given again in other words, or be saved too.
+  const saved = easedLearnings(session, permits, now);
   const overruled = new Set(standing.overruled.map(({ learning }) => learning));
+  // A ban that was lifted may have been given again in other words, or be saved too.
   const inForce = new Set([
     ...standing.rules.filter(({ state }) => state === "standing").flatMap((rule) =>
       rule.guards.filter((guard) => !guard.removed && !liftsOf({ ...rule, guards: [guard] }, permits).isLifted)
     ),
-    ...guardingLearnings(session.db, [session.about.scope, GLOBAL], now).filter(({ id }) => !overruled.has(id))
-      .flatMap(({ guards, updated }) =>
-        guards.filter(({ check }) => !eased(check, permits.filter((one) => one.lasting && one.at > updated)).endedBy)
-      ),
+    ...saved.flatMap(({ id, holding }) => overruled.has(id) ? [] : holding),
   ].map(({ check }) => describe(check)));
   const holdsAgain = (guards: QuotedCheck[]) => guards.some(({ check }) => inForce.has(describe(check)));
   for (const rule of standing.rules) {
@@ -54,7 +50,7 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
       else if (!hasEnded && (rule.isInstruction || guards.some(({ removed }) => !removed))) note(stand, text, because);
     }
   }
-  for (const { id, guards, later } of liftedLearnings(session, permits, now)) {
+  for (const { id, guards, later } of saved.filter(({ isLifted }) => isLifted)) {
     if (standing.rules.some((rule) => rule.id === id) || holdsAgain(guards)) continue;
     for (const guard of guards) note(ended, banOf(guard), later.map(({ quote }) => quote));
   }

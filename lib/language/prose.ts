@@ -63,9 +63,9 @@ export function sentencesOf(text: string): Sentence[] {
   });
   const [from, to, isDoubt] = sentences.length > 1 ? ownStretch(text, sentences) : [0, text.length];
   return sentences.map((one) => {
-    const tokens = asks(one.text, one.tokens) ? [] : unreported(one.tokens);
-    if (one.kind !== "own" || one.start >= from && one.start < to) return { ...one, tokens };
-    return { ...one, kind: "quoted", tokens: [], ...(isDoubt && one.start < from && { doubted: tokens }) };
+    const inEarnest = () => asks(one.text, one.tokens) ? [] : unreported(one.tokens);
+    if (one.kind !== "own" || one.start >= from && one.start < to) return { ...one, tokens: inEarnest() };
+    return { ...one, kind: "quoted", tokens: [], ...(isDoubt && one.start < from && { doubted: inEarnest() }) };
   });
 }
 

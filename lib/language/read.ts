@@ -99,29 +99,36 @@ export function readMessage(text: string, asked = ""): Finding[] {
   const sentences = sentencesOf(text);
   const name = /^\/[\w:-]+(?!\S)/.exec(text)?.[0];
   let marked = explicitForms(text, sentences);
-  const bySentence: Finding[][] = [];
+  const settled: Finding[] = [];
+  // What the latest sentence did, which the next may still take back.
+  let open: Finding[] = [];
   for (const [i, sentence] of sentences.entries()) {
     const quote = withoutListMark(sentence.text), scanner = new Scanner(sentence.tokens);
-    const before = bySentence.pop() ?? [];
     if (!undoes(scanner.ahead())) {
       const own = clausesOf(sentence, sentences[i + 1], false).map((clause) => ({ ...clause, quote }));
-      bySentence.push(before.filter((finding) => !isRetracted(finding, scanner, own)), own);
+      settled.push(...open.filter((finding) => !isRetracted(finding, scanner, own)));
+      open = own;
       continue;
     }
     // "Never mind" and "forget that" may be about something else, such as what the agent has asked.
     const isSure = scanner.has("scratch, said");
-    if (i === 0) bySentence.push(isSure || !asked.endsWith("?") ? [{ act: "undoes", quote }] : []);
-    else {
-      // Further on in a message, it takes back the sentence before it. In doubt a ban stays, and leave doesn't.
-      bySentence.push(before.filter(({ act }) => act === "undoes" || !isSure && act === "forbids"), []);
-      if (isSure) marked = marked.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
+    if (i === 0) {
+      if (isSure || !asked.endsWith("?")) settled.push({ act: "undoes", quote });
+    } else if (isSure) {
+      // Further on in a message, it takes back the sentence before it.
+      marked = marked.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
+    } else {
+      // In doubt a ban stays, and leave doesn't.
+      settled.push(...open.filter(({ act }) => act === "forbids"));
     }
+    open = [];
   }
   return [
     ...marked,
     ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
     ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
-    ...bySentence.flat(),
+    ...settled,
+    ...open,
   ];
 }
 

@@ -4,7 +4,7 @@ import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
 import { isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import type { Permit, Rule } from "../store/tables.ts";
+import type { Permit, QuotedCheck, Rule } from "../store/tables.ts";
 import { matchesGlob } from "../text/glob.ts";
 
 /** A guard after some permits. */
@@ -47,14 +47,22 @@ export function liftsOf(rule: Rule, permits: Permit[]): Lifts {
   return liftsIn(rule.guards.map((guard) => easedIn(rule, guard, permits.filter(({ lasting }) => lasting))));
 }
 
+/** A learning with guards, after a session's lasting permits. `holding` are the guards that none has ended. */
+type EasedLearning = Guarding & Lifts & { holding: QuotedCheck[] };
+
+/** What a session's permits leave of each learning that gives guards. */
+export function easedLearnings(session: Session, permits: Permit[], now: number): EasedLearning[] {
+  return guardingLearnings(session.db, [session.about.scope, GLOBAL], now).map((one) => {
+    const later = permits.filter(({ lasting, at }) => lasting && at > one.updated);
+    const all = one.guards.map(({ check }) => eased(check, later));
+    return { ...one, ...liftsIn(all), holding: one.guards.filter((_, i) => !all[i]!.endedBy) };
+  });
+}
+
 /** The learnings whose guards a session's permits have all ended for good. */
-export function liftedLearnings(session: Session, permits: Permit[], now: number): (Guarding & Lifts)[] {
-  const lasting = permits.filter((permit) => permit.lasting);
-  const all = lasting.length > 0 ? guardingLearnings(session.db, [session.about.scope, GLOBAL], now) : [];
-  return all.map((one) => {
-    const later = lasting.filter(({ at }) => at > one.updated);
-    return { ...one, ...liftsIn(one.guards.map(({ check }) => eased(check, later))) };
-  }).filter(({ isLifted }) => isLifted);
+export function liftedLearnings(session: Session, permits: Permit[], now: number): EasedLearning[] {
+  if (!permits.some(({ lasting }) => lasting)) return [];
+  return easedLearnings(session, permits, now).filter(({ isLifted }) => isLifted);
 }
 
 function liftsIn(all: Eased[]): Lifts {

@@ -2,7 +2,7 @@
 import { readSavedRule } from "../language/read.ts";
 import type { Session } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
-import type { Guarding } from "../store/guards.ts";
+import { type Guarding, isModelWorded } from "../store/guards.ts";
 import { fatesOf, forgottenAmong } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import {
@@ -88,7 +88,7 @@ export function isOnlyBans(words: string, guards: QuotedCheck[]): boolean {
 
 /** The same of a learning. The guards of one that the model worded quote other words, so its own are read. */
 export function saysOnlyItsBans({ text, origin, guards }: Guarding): boolean {
-  if (origin !== "distiller" && origin !== "curator") return isOnlyBans(text, guards);
+  if (!isModelWorded(origin)) return isOnlyBans(text, guards);
   const bans = readSavedRule(text), marks = guards.map(({ check }) => markOf(check));
   return isOnlyBans(text, bans) && bans.every(({ check }) => marks.includes(markOf(check)));
 }

@@ -107,6 +107,11 @@ export function dropFromMerges(db: Database, learning: string, keeps: QuotedChec
 /** A learning in force, as far as guards go. */
 export type Guarding = Pick<Learning, "id" | "text" | "updated" | "origin" | "scope"> & { guards: QuotedCheck[] };
 
+/** Whether the text of a learning of this origin is the model's, and not the words that its guards rest on. */
+export function isModelWorded(origin: Learning["origin"]): boolean {
+  return origin === "distiller" || origin === "curator";
+}
+
 /** The learnings in force that give guards, the oldest first. */
 export function guardingLearnings(db: Database, scopes: Scope[], now: number): Guarding[] {
   const rows = db.value<string>(
@@ -122,8 +127,7 @@ export function guardingLearnings(db: Database, scopes: Scope[], now: number): G
     { scopes: JSON.stringify(scopes), now },
   );
   // Behind a global learning that the model wrote stands a message of one project, which no other may be told.
-  const isRetold = ({ scope, origin }: Guarding) =>
-    scope === GLOBAL && (origin === "distiller" || origin === "curator");
+  const isRetold = ({ scope, origin }: Guarding) => scope === GLOBAL && isModelWorded(origin);
   return (JSON.parse(rows!) as Guarding[]).map((one) =>
     isRetold(one)
       ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text, span: UNKNOWN_SPAN })) }

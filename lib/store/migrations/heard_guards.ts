@@ -8,23 +8,19 @@ import type { Target } from "../../language/targets.ts";
 import { LIMITS } from "../../limits.ts";
 import { type Check, describe, markOf } from "../../shell/check.ts";
 import type { Database } from "../database.ts";
-import { UNKNOWN_SPAN } from "../tables.ts";
+import { type Message, UNKNOWN_SPAN } from "../tables.ts";
 
+type Stored = Pick<Message, "id" | "at" | "text">;
 /** A sentence of a stored message. */
-interface Said {
-  id: number;
-  at: number;
-  quote: string;
-}
-
-type Message = Omit<Said, "quote"> & { text: string };
+type Said = Pick<Message, "id" | "at"> & { quote: string };
 
 const EACH_END = 15;
 
 /** Adds each such check to the table `more` of new verdicts, with the sentence that gave it. */
 export function keepHeardGuards(db: Database): void {
-  for (const { session, rules } of db.all<{ session: string; rules: string }>("SELECT * FROM heard_rules")) {
-    const messages = rules === "[]" ? [] : db.all<Message>(
+  const heard = db.all<{ session: string; rules: string }>("SELECT * FROM heard_rules WHERE rules != '[]'");
+  for (const { session, rules } of heard) {
+    const messages = db.all<Stored>(
       "SELECT id, at, substr(text, 1, ?) AS text FROM messages WHERE session = ? ORDER BY place DESC",
       ...[LIMITS.readAtOnceChars, session],
     );
@@ -39,7 +35,7 @@ export function keepHeardGuards(db: Database): void {
 }
 
 /** The sentences of a session with a word like the last of a check's name, the latest first. */
-function* mentionsOf(messages: Message[], check: Check): Iterable<Said> {
+function* mentionsOf(messages: Stored[], check: Check): Iterable<Said> {
   const stem = /[a-z]{2,}(?=[^a-z]*$)/.exec(describe(check).toLowerCase())?.[0].replace(/(?<=...)(e|s|ing)$/, "");
   const mention = stem === "request" ? /\bprs?\b|pull request/i : new RegExp(stem ?? "", "i");
   const found = messages.filter(({ text }) => mention.test(text));
