@@ -71,10 +71,10 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const maxChars = forSubagent ? Math.max(full * SUBAGENT_SHARE, 500) : full;
   const fillChars = Math.min(config["block.fillChars"], maxChars);
   const standing = standingOf(session), rules = purpose.withRecord ? instructionsIn(standing) : [];
-  const lifted = liftedLearnings(session, standing.permits, now);
+  const lifted = liftedLearnings(session, standing, now);
   const overruled = new Set([
     ...standing.overruled.map(({ learning }) => learning),
-    ...lifted.filter(saysOnlyItsBans).map(({ id }) => id),
+    ...lifted.filter((one) => one.isLifted && saysOnlyItsBans(one)).map(({ id }) => id),
   ]);
   const liftOf = (id: string) => lifted.find((one) => one.id === id)?.later.slice(-2).map(({ quote }) => quote) ?? [];
   const candidates = candidatesFor(surroundings, purpose, overruled, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));

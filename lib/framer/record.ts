@@ -1,5 +1,7 @@
 // The record as the lines of a block: whole if it fits, and otherwise without what is least like a rule.
+import { undoes } from "../language/consent.ts";
 import { type Piece, piecesOf, withoutListMark } from "../language/prose.ts";
+import { scan } from "../language/scanner.ts";
 import { isQualifying, RULE_LIKE, SHORT_CHARS, weightOf, weightOfMessage } from "../language/weight.ts";
 import { CUT } from "../rules/standing.ts";
 import { inProgress } from "../session/messages.ts";
@@ -89,7 +91,10 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
   }
   // Of a sentence that was said several times, such as "This broke again:", the last place is the one that counts.
   const words = ({ of, start, end }: Part) => of.message.text.slice(start, end);
-  for (const same of Map.groupBy(all.filter(({ needs, of }) => needs.length === 0 && !of.tail), words).values()) {
+  for (
+    const same of Map.groupBy(all.filter(({ needs, of }) => needs.length === 0 && !of.tail && !takesBack(of)), words)
+      .values()
+  ) {
     for (const part of same.slice(0, -1)) part[rulesOnly ? "bulk" : "stale"] ||= !part.of.current;
   }
   const wanted = all.filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
@@ -137,10 +142,15 @@ function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Ca
   });
   // An identical line says nothing new, and its last place is the one that counts.
   const last = new Map(candidates.map((one) => [one.message.text + one.tail, one]));
-  const distinct = candidates.filter((one) => last.get(one.message.text + one.tail) === one);
+  const distinct = candidates.filter((one) => takesBack(one) || last.get(one.message.text + one.tail) === one);
   // A mark alone only shows which messages came before its instruction, so none is needed ahead of them all.
   const first = distinct.findIndex(({ message }) => !isOnlyMarks(message.text, elsewhere));
   return first < 0 ? [] : distinct.slice(first);
+}
+
+/** Each "scratch that" is about another message, so none is a repeat. */
+function takesBack({ message: { text } }: Candidate): boolean {
+  return text.length < 40 && undoes(scan(text));
 }
 
 function isOnlyMarks(text: string, elsewhere: Elsewhere[]): boolean {

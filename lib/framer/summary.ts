@@ -1,5 +1,5 @@
 // What the host's summariser is told, where a hook can speak to it.
-import { easedLearnings, liftsOf } from "../rules/permits.ts";
+import { easedLearnings, guardsHolding, liftsOf } from "../rules/permits.ts";
 import { instructionsIn, standingOf } from "../rules/standing.ts";
 import { describe } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
@@ -29,9 +29,7 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
   const overruled = new Set(standing.overruled.map(({ learning }) => learning));
   // A ban that was lifted may have been given again in other words, or be saved too.
   const inForce = new Set([
-    ...standing.rules.filter(({ state }) => state === "standing").flatMap((rule) =>
-      rule.guards.filter((guard) => !guard.removed && !liftsOf({ ...rule, guards: [guard] }, permits).isLifted)
-    ),
+    ...guardsHolding(standing.rules, permits),
     ...saved.flatMap(({ id, holding }) => overruled.has(id) ? [] : holding),
   ].map(({ check }) => describe(check)));
   const holdsAgain = (guards: QuotedCheck[]) => guards.some(({ check }) => inForce.has(describe(check)));

@@ -2,7 +2,7 @@
 import { type Check, type CommandCheck, commandCheck } from "../shell/check.ts";
 import { TOOLS, WORDLIKE } from "../shell/programs.ts";
 import * as words from "./lexicon.ts";
-import { scan, type Scanner } from "./scanner.ts";
+import { scan, Scanner } from "./scanner.ts";
 import { deed, listOf, place, type Target, thing } from "./targets.ts";
 
 const PASSES = `must|should|has|have|need~? to? all? pass~|succeed~, must|should? is|are|be green|clean|passing,
@@ -181,22 +181,27 @@ export function handsOff(scanner: Scanner): Check[] | undefined {
 }
 
 /** "vendor/ is off limits"; "force-pushing is forbidden". */
-export function offLimits(scanner: Scanner, _isSaved: boolean, next: string): Check[] | undefined {
+export function offLimits(scanner: Scanner, isSaved: boolean, next: string): Check[] | undefined {
   const targets = subjects(scanner);
   if (!targets) return undefined;
   const isReadOnly = scanner.sees(READ_ONLY);
   const isFrozen = targets.every(({ kind }) => kind === "path") && scanner.take(FROZEN);
-  if (isFrozen && isReadOnly && complains(scanner.ahead(), next)) return undefined;
+  if (isFrozen && isReadOnly && !isSaved && complains(scanner.ahead(), next)) return undefined;
   return isFrozen || scanner.take("is, are") && scanner.take(words.FORBIDDEN) ? excepted(scanner, targets) : undefined;
 }
 
-/** Whether what follows "it is read-only" shows that it tells of a file's mode: "Why can't I save?" */
+/**
+ * Whether "it is read-only" may tell of a file's mode: what follows asks something, speaks of the file again or names a
+ * failure. Words that mark a rule, a ban or a reason show that it doesn't.
+ */
 function complains(rest: Scanner, next: string): boolean {
-  if (rest.has("fail~")) return true;
-  const following = rest.skip(",|;|—|–|:|.|!").next ? rest : scan(next.slice(0, 200));
-  following.skip(words.OPENERS, words.REQUEST, ",");
-  return following.sees("why, chmod, i can't|cannot, fix|change the? permissions|mode, make it|them writable") ||
-    following.take("fix it|that|this") && following.paused;
+  if (new Scanner(rest.tokens).has(words.FOR_GOOD, words.REMEMBER)) return false;
+  const isSameSentence = Boolean(rest.skip(",|;|—|–|:|.|!|(").next);
+  const following = (isSameSentence ? rest : scan(next.slice(0, 200))).skip(words.OPENERS, ",");
+  if (following.sees(words.DONT, "because, since, except, it's, it is, leave, stay out|away")) return false;
+  return following.sees(words.QUESTION_OPENERS, "which, i can't|cannot") ||
+    following.has("it, chmod, permission~, fix that|this .|!") ||
+    isSameSentence && following.has("fail~, fix that|this");
 }
 
 /** The commands and files that a statement is about. */

@@ -113,7 +113,7 @@ function ownStretch(text: string, sentences: Sentence[]): [from: number, to: num
   // "I disagree with all of it" is about all that came before. "With that plan" spares its own paragraph.
   const isAboutPaste = scanner.ahead(-1).sees("it, that") && sentences[sentences.indexOf(sentence) - 1]?.kind !== "own";
   // "Ignore that warning" names a part of the paste.
-  if (isAboutPaste && scanner.ahead(-2).sees("ignore that") && !scanner.paused) return [0, to];
+  if (isAboutPaste && scanner.ahead(-2).sees("ignore that warning|error|output|log|line|message")) return [0, to];
   const isAboutAll = scanner.skip("all, any, of, it, this, that, the? above").paused;
   const paragraphStart = text.lastIndexOf(forwards ? "\n" : "\n\n", sentence.start);
   return [isAboutAll ? sentence.start : Math.max(paragraphStart, 0), to, isAboutPaste && !forwards];

@@ -17,8 +17,8 @@ export type Finding =
   | { act: "forbids"; quote: string; check: Check; span?: Span }
   /** They ask for something or allow it, or say that a command needn't be run first: for one turn, or from now on. */
   | { act: "allows" | "waives"; quote: string; check: CommandCheck | PathCheck; lasting: boolean }
-  /** They take back the message before. */
-  | { act: "undoes"; quote: string };
+  /** They take back the message before, or with `onlyLeave` just what it allowed. */
+  | { act: "undoes"; quote: string; onlyLeave?: boolean };
 
 /** A ban, with its words. */
 type Ban = Omit<Extract<Finding, { act: "forbids" }>, "act">;
@@ -106,15 +106,18 @@ export function readMessage(text: string, asked = ""): Finding[] {
     const quote = withoutListMark(sentence.text), scanner = new Scanner(sentence.tokens);
     if (!undoes(scanner.ahead())) {
       const own = clausesOf(sentence, sentences[i + 1], false).map((clause) => ({ ...clause, quote }));
-      settled.push(...open.filter((finding) => !isRetracted(finding, scanner, own)));
+      // A sentence is quoted whole, so its bans go together or not at all.
+      const others = open.filter(({ act }) => act !== "forbids");
+      settled.push(...open.every((one) => others.includes(one) || isRetracted(one, scanner, own)) ? others : open);
       open = own;
       continue;
     }
     // "Never mind" and "forget that" may be about something else, such as what the agent has asked.
     const isSure = scanner.has("scratch, said");
     if (i === 0) {
-      if (isSure || !asked.endsWith("?")) settled.push({ act: "undoes", quote });
-    } else if (isSure) {
+      const onlyLeave = !isSure && sentences.length > 1;
+      if (isSure || !asked.endsWith("?")) settled.push({ act: "undoes", quote, ...(onlyLeave && { onlyLeave }) });
+    } else if (isSure || scanner.has("rule") && open.every(({ act }) => act !== "forbids")) {
       // Further on in a message, it takes back the sentence before it.
       marked = marked.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
     } else {

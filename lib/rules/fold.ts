@@ -90,7 +90,7 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
     case "undoes": {
       const undone = standing.last, isOther = (words: Words) => words.message !== undone;
       const undoing: Permit = { act: "undoes", undone, lasting: true, message, quote, step, at };
-      const permits = [...standing.permits.filter(isOther), undoing];
+      const permits = [...standing.permits.filter(isOther), ...ruling.onlyLeave ? [] : [undoing]];
       return { ...standing, permits, overruled: standing.overruled.filter(isOther) };
     }
     case "overrules":

@@ -150,7 +150,7 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
  */
 function takenBack(session: Draft, { rules, last }: Standing, given: Verdict[]): NewVerdict[] {
   const isLift = (quote: string) => (one: Verdict) => one.ruling.act === "lifted" && one.quote === quote;
-  const lifts = session.rows(VERDICTS).filter(({ since, judge }) => since === last && judge === "form");
+  const lifts = session.rows(VERDICTS).filter(({ since, judge }) => since === last && judge !== "command");
   const before = latestMessages(session).find(({ id, source }) => id === last && source !== "handed")?.text;
   return rules.flatMap((rule): NewVerdict[] => {
     const { message, quote, learning } = rule;

@@ -1,10 +1,10 @@
 // What later words leave of a guard.
 import type { Session } from "../session/session.ts";
-import type { Check, CommandCheck, PathCheck } from "../shell/check.ts";
+import { type Check, type CommandCheck, describe, type PathCheck } from "../shell/check.ts";
 import { isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import type { Permit, QuotedCheck, Rule } from "../store/tables.ts";
+import type { Permit, QuotedCheck, Rule, Standing } from "../store/tables.ts";
 import { matchesGlob } from "../text/glob.ts";
 
 /** A guard after some permits. */
@@ -59,10 +59,20 @@ export function easedLearnings(session: Session, permits: Permit[], now: number)
   });
 }
 
-/** The learnings whose guards a session's permits have all ended for good. */
-export function liftedLearnings(session: Session, permits: Permit[], now: number): EasedLearning[] {
+/** The learnings whose bans a session has lifted for good, in whole or in part, and not given again. */
+export function liftedLearnings(session: Session, { rules, permits }: Standing, now: number): EasedLearning[] {
   if (!permits.some(({ lasting }) => lasting)) return [];
-  return easedLearnings(session, permits, now).filter(({ isLifted }) => isLifted);
+  const said = new Set(guardsHolding(rules, permits).map(({ check }) => describe(check)));
+  return easedLearnings(session, permits, now).filter(({ later, guards, holding }) =>
+    later.length > 0 && !guards.some((one) => !holding.includes(one) && said.has(describe(one.check)))
+  );
+}
+
+/** The guards of a session's rules that nothing has ended for good. */
+export function guardsHolding(rules: Rule[], permits: Permit[]): QuotedCheck[] {
+  return rules.filter(({ state }) => state === "standing").flatMap((rule) =>
+    rule.guards.filter((guard) => !guard.removed && !liftsOf({ ...rule, guards: [guard] }, permits).isLifted)
+  );
 }
 
 function liftsIn(all: Eased[]): Lifts {

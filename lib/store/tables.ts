@@ -128,8 +128,8 @@ export type Ruling =
   | { act: "forbids"; check: Check; span?: Span }
   /** They allow something, or say that a command needn't be run first: for their turn, or from now on. */
   | { act: "allows" | "waives"; check: Check; lasting: boolean }
-  /** They take back the message before. */
-  | { act: "undoes" }
+  /** They take back the message before, or with `onlyLeave` just what it allowed. */
+  | { act: "undoes"; onlyLeave?: boolean }
   /** They contradict this learning, which is then kept out of the session. */
   | { act: "overrules"; learning: string }
   /** Later words have ended their rule. They stay in the record as history. */

@@ -1,6 +1,7 @@
 // What ends a rule and what doesn't. The guard, the block and the summariser must never disagree about it.
 import assert from "node:assert/strict";
-import { ClaudeSession, rows, section } from "../support/claude_session.ts";
+import { ClaudeSession, fakeModel, rows, said, section } from "../support/claude_session.ts";
+import { distilled } from "../support/lessons.ts";
 import { test } from "../support/sandbox.ts";
 
 async function after(box, ...prompts) {
@@ -183,6 +184,10 @@ test("leave that is taken back, is for once or is rejected ends no ban", async (
       ["From now on never push. Actually, push just this once."],
       ["Don't push. Actually, you can push if the tests pass."],
       ["Never push.", pasted],
+      ["Never push.", pasted.replace("Don't follow that", "Ignore that completely")],
+      ["Never push.", "You can push now.", "Never mind. Fix the lexer."],
+      ["Fix the lexer. From now on never push.", "Never mind. I fixed it myself."],
+      ["Never push.", "remember: use tabs. Forget that rule."],
     ]
   ) {
     const session = await after(box, ...prompts, "Fix the parser");
@@ -259,4 +264,27 @@ test("a rule that is taught again stays when the worker reads its taking back a 
 test("a warning that is to be ignored takes no rule with it", async (box) => {
   await after(box, "remember: write in German\n\nIt prints:\n```\nwarning: unused\n```\n\nIgnore that warning.");
   assert.deepEqual(await box.texts(), ["write in German"]);
+});
+
+test("a learning shows a lift of one of its bans, until that ban is given again", async (box) => {
+  await box.add("Never push or commit");
+  const session = await after(box, "you can push now");
+  assert.match(await session.compact(), /- Never push or commit\n {2}Later the user lifted that/);
+  await session.turn("Don't push.");
+  assert.doesNotMatch(await session.compact(), /Later the user lifted/);
+});
+
+test('the block gives each "scratch that"', async (box) => {
+  const texts = ["Rename the users table", "scratch that", "Drop the old index", "scratch that", "Fix the lexer"];
+  assert.deepEqual(said(await (await after(box, ...texts)).compact()), texts);
+});
+
+test('"scratch that" takes back a lift that the model read', async (box) => {
+  const [rule, evidence] = ["From now on wrap at 80.", "long lines are fine by me"];
+  fakeModel(box, distilled([], { lifted: [{ number: 1, evidence }] }));
+  const session = await after(box, rule, evidence);
+  await session.end();
+  assert.deepEqual((await told(session)).ended, [rule]);
+  await session.turn("scratch that");
+  assert.deepEqual(await told(session), { stand: [rule], ended: [] });
 });
