@@ -84,3 +84,23 @@ Deno.test(
     );
   }),
 );
+
+Deno.test(
+  'property: a message and "scratch that" leave the guards and instructions as they were',
+  inScratch(async (folder) => {
+    using db = openDatabase(folder, "hook");
+    const outcome = (steps) => {
+      let found;
+      played(db, [...steps, { text: "Go on" }], (session) => {
+        const guards = guardsInForce({ session, scope: "p1", now: 0 }).map(({ check, quote }) => [check, quote]);
+        found = [guards, instructionsIn(standingOf(session)).map(({ quote }) => quote)];
+      });
+      return found;
+    };
+    await forAll(
+      fc.array(fc.oneof(said, said, commanded)),
+      said.filter(({ text }) => text !== "scratch that"),
+      (steps, last) => assert.deepEqual(outcome([...steps, last, { text: "scratch that" }]), outcome(steps)),
+    );
+  }),
+);

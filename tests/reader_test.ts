@@ -123,7 +123,11 @@ Deno.test("only a plain lift lasts, and it quotes its own sentence", () => {
   }
   for (const text of ["ok, push it", "you can push it", "you can push if CI is green"]) assert.ok(!lasts(text), text);
   assert.equal(found("allows", "Looks right.\n- You can push now.\nThen rest.")[0].quote, "You can push now.");
-  assert.deepEqual(readMessage("Scratch that. Use a map."), [{ act: "undoes", quote: "Scratch that." }]);
+  assert.deepEqual(readMessage("Scratch that. Use a map."), [{
+    act: "undoes",
+    quote: "Scratch that.",
+    reach: "sentence",
+  }]);
 });
 
 Deno.test("a saved rule gives a guard only if it is itself an order", () => {

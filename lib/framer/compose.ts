@@ -4,7 +4,7 @@ import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import { memoryOf } from "../recall/memory_files.ts";
 import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
-import { instructionsIn, liveMessages, saysOnlyItsBans, standingOf } from "../rules/standing.ts";
+import { instructionsIn, isOnlyBans, liveMessages, standingOf } from "../rules/standing.ts";
 import { opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
 import type { Session } from "../session/session.ts";
@@ -14,7 +14,7 @@ import { TIER } from "../store/learnings.ts";
 import type { Project } from "../store/projects.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { hostIdOf } from "../store/sessions.ts";
-import { type Message, MESSAGES, NOTES, type Rule, type Standing } from "../store/tables.ts";
+import { type Message, MESSAGES, NOTES, type Rule, type Standing, VERDICTS } from "../store/tables.ts";
 import type { Place } from "../system/project.ts";
 import { ERASED } from "../text/eraser.ts";
 import { plainForm } from "../text/hash.ts";
@@ -74,7 +74,7 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const lifted = liftedLearnings(session, standing, now);
   const overruled = new Set([
     ...standing.overruled.map(({ learning }) => learning),
-    ...lifted.filter((one) => one.isLifted && saysOnlyItsBans(one)).map(({ id }) => id),
+    ...lifted.filter((one) => one.isLifted && isOnlyBans(one.text, one.guards)).map(({ id }) => id),
   ]);
   const liftOf = (id: string) => lifted.find((one) => one.id === id)?.later.slice(-2).map(({ quote }) => quote) ?? [];
   const candidates = candidatesFor(surroundings, purpose, overruled, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
@@ -96,6 +96,9 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
     ...purpose.news,
     ...(live.length > 0 && { session: hostIdOf(session.id) }),
     messages,
+    undoing: (live.length > 0 ? session.rows(VERDICTS) : []).flatMap(({ ruling, since }) =>
+      ruling.act === "undone" ? since : []
+    ),
     notes: purpose.withRecord && !forSubagent ? noteLines(session.rows(NOTES)) : [],
     unconfirmed: forSubagent,
     saving: config["learn.fromAgent"] && !forSubagent && !purpose.rank && !purpose.addition,

@@ -38,6 +38,8 @@ export interface Contents<Learning extends Item> {
   notes?: string[];
   /** The part of the record to give, as far as it fits. */
   messages?: Message[];
+  /** The ids of those among them that take another back. */
+  undoing?: number[];
   /** The session's id, for the commands that show what the block lacks. */
   session?: string;
   /** The record is only what reads as a rule. */
@@ -176,7 +178,12 @@ export function frame<Learning extends Item>(
   if (messages.length > 0) addLearnings(Math.max(room - Math.min(total * SHARE.learnings, fillChars), 0));
 
   const unlisted = contents.instructions.filter((one) => !instructions.includes(one)).map(({ text }) => text);
-  const fit = recordOf(messages, { elsewhere: marksFor(instructions), unlisted, rulesOnly: unconfirmed });
+  const fit = recordOf(messages, {
+    elsewhere: marksFor(instructions),
+    unlisted,
+    undoing: new Set(contents.undoing),
+    rulesOnly: unconfirmed,
+  });
   const marks = instructions.length > 0 && !terse ? MARKS : "";
   const recordRoom = () => Math.max(room - wrap("said", [], marks).length, 0);
   let said = fit(recordRoom(), false);

@@ -1,7 +1,5 @@
 // The record as the lines of a block: whole if it fits, and otherwise without what is least like a rule.
-import { undoes } from "../language/consent.ts";
 import { type Piece, piecesOf, withoutListMark } from "../language/prose.ts";
-import { scan } from "../language/scanner.ts";
 import { isQualifying, RULE_LIKE, SHORT_CHARS, weightOf, weightOfMessage } from "../language/weight.ts";
 import { CUT } from "../rules/standing.ts";
 import { inProgress } from "../session/messages.ts";
@@ -29,6 +27,8 @@ export interface Beside {
   elsewhere: Elsewhere[];
   /** The instructions that the block has no room to list. They come first here. */
   unlisted: string[];
+  /** The ids of the messages that take another back. Each is about a different one, so none is a repeat. */
+  undoing: Set<number>;
   /** For a subagent: only the sentences that read as rules. */
   rulesOnly: boolean;
 }
@@ -82,7 +82,7 @@ const HOW = {
  * only `withPastes`.
  */
 export function recordOf(messages: Message[], beside: Beside): (room: number, withPastes: boolean) => Fitted {
-  const { rulesOnly } = beside, distinct = candidatesOf(messages, beside);
+  const { rulesOnly, undoing } = beside, distinct = candidatesOf(messages, beside);
   const parts = distinct.map((one, i) => partsOf(one, beside, i === 0)), all = parts.flat();
   // Routine tasks begin alike, and a rule in unusual words doesn't.
   const opening = ({ of, start }: Part) => of.message.text.slice(start, start + 8);
@@ -91,10 +91,8 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
   }
   // Of a sentence that was said several times, such as "This broke again:", the last place is the one that counts.
   const words = ({ of, start, end }: Part) => of.message.text.slice(start, end);
-  for (
-    const same of Map.groupBy(all.filter(({ needs, of }) => needs.length === 0 && !of.tail && !takesBack(of)), words)
-      .values()
-  ) {
+  const repeatable = all.filter(({ needs, of }) => needs.length === 0 && !of.tail && !undoing.has(of.message.id));
+  for (const same of Map.groupBy(repeatable, words).values()) {
     for (const part of same.slice(0, -1)) part[rulesOnly ? "bulk" : "stale"] ||= !part.of.current;
   }
   const wanted = all.filter(({ bulk, weight }) => !bulk && (!rulesOnly || weight >= RULE_LIKE));
@@ -122,7 +120,7 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
 }
 
 /** The messages that say something which the block doesn't say already, each once. */
-function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Candidate[] {
+function candidatesOf(messages: Message[], { elsewhere, rulesOnly, undoing }: Beside): Candidate[] {
   const marks = Map.groupBy(elsewhere.flatMap((one) => one.messages.map((id) => ({ ...one, id }))), ({ id }) => id);
   // A hook that meets very many messages at once leaves the older ones unread, and so unweighed.
   const weighed = messages.map((one) =>
@@ -142,15 +140,12 @@ function candidatesOf(messages: Message[], { elsewhere, rulesOnly }: Beside): Ca
   });
   // An identical line says nothing new, and its last place is the one that counts.
   const last = new Map(candidates.map((one) => [one.message.text + one.tail, one]));
-  const distinct = candidates.filter((one) => takesBack(one) || last.get(one.message.text + one.tail) === one);
+  const distinct = candidates.filter((one) =>
+    undoing.has(one.message.id) || last.get(one.message.text + one.tail) === one
+  );
   // A mark alone only shows which messages came before its instruction, so none is needed ahead of them all.
   const first = distinct.findIndex(({ message }) => !isOnlyMarks(message.text, elsewhere));
   return first < 0 ? [] : distinct.slice(first);
-}
-
-/** Each "scratch that" is about another message, so none is a repeat. */
-function takesBack({ message: { text } }: Candidate): boolean {
-  return text.length < 40 && undoes(scan(text));
 }
 
 function isOnlyMarks(text: string, elsewhere: Elsewhere[]): boolean {

@@ -74,7 +74,7 @@ export function guardsInForce(
   const said = rules.filter(({ state }) => state === "standing").flatMap((rule) =>
     rule.guards.filter(({ check, removed }) => !removed && isWanted(check)).map((guard) => ({
       ...{ ...guard, rule: rule.id, source: "message" as const, at: rule.at },
-      ...easedIn(rule, guard, permits),
+      ...easedIn(guard, permits),
     }))
   );
   if (saved.length + said.length === 0) return firm;

@@ -128,9 +128,11 @@ export function slashCommand(name: string): Consent[] {
 
 /** Whether a message takes back the one before it. */
 export function undoes(scanner: Scanner): boolean {
-  const opens = scanner.skip(words.OPENERS, ",").take(`scratch|forget|ignore that rule?, never mind that?, nevermind,
-    forget|ignore what i just? said`);
-  return opens && !scanner.skip(".|!").next;
+  const opens = scanner.skip(words.OPENERS, "no, wait, sorry, ,").take(
+    `scratch|forget|ignore that rule?, never mind that?, nevermind,
+    forget|ignore what i just? said`,
+  );
+  return opens && !scanner.skip(".|!|,|;|:|—|–").next;
 }
 
 /** Whether the sentence says that it is for this once, or for a while. */

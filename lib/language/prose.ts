@@ -229,8 +229,9 @@ function isMachine(line: string): boolean {
   return plain < 6 && plain * 2 < tokens.length + Number(head.startsWith("    ")) * 2;
 }
 
-/** Code and quotations in a line are passed over, so that no sentence ends inside one. */
-const STOPS = /`[^`\n]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”|[.!?]{1,9}[)*]{0,3}\s+|[。！？]\s*|:\s+/g;
+/** Code and quotations in a line are passed over, so that no sentence ends inside one. "Scratch that," ends its own. */
+const STOPS =
+  /`[^`\n]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”|[.!?]{1,9}[)*]{0,3}\s+|[。！？]\s*|:\s+|scratch that(?:[,;:]| ?[—–]| --? )/gi;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|approx|z\.b)|^\s*\d{1,3}|\.\.)$/i;
 
 function addSentences(pieces: Piece[], { start, text, kind }: Piece): void {

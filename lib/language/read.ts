@@ -1,11 +1,11 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
-import { type Check, type CommandCheck, describe, type PathCheck } from "../shell/check.ts";
+import { type Check, describe, markOf } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
 import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
-import { type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
+import { ownSentences, type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
 import { type Phrases, scan, Scanner, type Token } from "./scanner.ts";
 import { isSwap } from "./supersede.ts";
 
@@ -15,10 +15,16 @@ export type Finding =
   | { act: "stands"; quote: string; lesson?: string; everywhere?: boolean }
   /** `span` is where the ban is in the quote, if that says other things too. */
   | { act: "forbids"; quote: string; check: Check; span?: Span }
-  /** They ask for something or allow it, or say that a command needn't be run first: for one turn, or from now on. */
-  | { act: "allows" | "waives"; quote: string; check: CommandCheck | PathCheck; lasting: boolean }
-  /** They take back the message before, or with `onlyLeave` just what it allowed. */
-  | { act: "undoes"; quote: string; onlyLeave?: boolean };
+  /** They ask for something or allow it. `despite` has the marks of earlier bans of the message that they correct. */
+  | Consent & { quote: string; despite?: string[] }
+  | Undoing;
+
+/** Words that take back the message before: all of it, its last sentence, or only the leave that it gave. */
+export interface Undoing {
+  act: "undoes";
+  quote: string;
+  reach: "message" | "sentence" | "leave";
+}
 
 /** A ban, with its words. */
 type Ban = Omit<Extract<Finding, { act: "forbids" }>, "act">;
@@ -78,6 +84,12 @@ const ALLOWING: Form[] = [
 /** A longer sentence is no plain order. The bound also keeps reading linear. */
 const SENTENCE_CHARS = 600;
 
+/** How many sentences of a message are compared with other words, which keeps that linear too. */
+const MOST_SENTENCES = 40;
+
+/** A sentence that opens so corrects the one before it. */
+const CORRECTING = "actually, on second thought~";
+
 /** What may come before an order without changing it. */
 const LEAD_INS = [
   words.OPENERS,
@@ -102,6 +114,7 @@ export function readMessage(text: string, asked = ""): Finding[] {
   const settled: Finding[] = [];
   // What the latest sentence did, which the next may still take back.
   let open: Finding[] = [];
+  let isAfterUndoing = false;
   for (const [i, sentence] of sentences.entries()) {
     const quote = withoutListMark(sentence.text), scanner = new Scanner(sentence.tokens);
     if (!undoes(scanner.ahead())) {
@@ -109,22 +122,27 @@ export function readMessage(text: string, asked = ""): Finding[] {
       // A sentence is quoted whole, so its bans go together or not at all.
       const others = open.filter(({ act }) => act !== "forbids");
       settled.push(...open.every((one) => others.includes(one) || isRetracted(one, scanner, own)) ? others : open);
-      open = own;
+      const corrects = isAfterUndoing || scanner.ahead().skip("but, oh, no, wait, ,").sees(CORRECTING) ||
+        scanner.has("this once");
+      open = corrects ? own.map((one) => asException(one, settled)) : own;
+      isAfterUndoing = false;
       continue;
     }
     // "Never mind" and "forget that" may be about something else, such as what the agent has asked.
-    const isSure = scanner.has("scratch, said");
+    const isSure = scanner.has("scratch, said"), bans = open.filter((one) => one.act === "forbids");
     if (i === 0) {
-      const onlyLeave = !isSure && sentences.length > 1;
-      if (isSure || !asked.endsWith("?")) settled.push({ act: "undoes", quote, ...(onlyLeave && { onlyLeave }) });
-    } else if (isSure || scanner.has("rule") && open.every(({ act }) => act !== "forbids")) {
-      // Further on in a message, it takes back the sentence before it.
-      marked = marked.filter((finding) => finding.quote !== withoutListMark(sentences[i - 1]!.text));
+      const reach = sentences.length === 1 ? "message" : isSure ? "sentence" : "leave";
+      if (isSure || !asked.endsWith("?")) settled.push({ act: "undoes", quote, reach });
+    } else if (isSure || scanner.has("rule") && bans.length === 0) {
+      // Further on in a message, it takes back the sentence before it. If more follows, it may mean only the task there.
+      const isTaken = (finding: Finding) => finding.quote === withoutListMark(sentences[i - 1]!.text);
+      if (sentences[i + 1] && !marked.some(isTaken)) settled.push(...bans.filter(({ span }) => span));
+      marked = marked.filter((finding) => !isTaken(finding));
     } else {
       // In doubt a ban stays, and leave doesn't.
-      settled.push(...open.filter(({ act }) => act === "forbids"));
+      settled.push(...bans);
     }
-    open = [];
+    [open, isAfterUndoing] = [[], isSure];
   }
   return [
     ...marked,
@@ -135,9 +153,15 @@ export function readMessage(text: string, asked = ""): Finding[] {
   ];
 }
 
+/** "Don't commit yet. Actually, commit just this once." Leave that corrects a message holds against its earlier bans too. */
+function asException(finding: Finding, earlier: Finding[]): Finding {
+  const despite = earlier.slice(-MOST_SENTENCES).flatMap((one) => one.act === "forbids" ? markOf(one.check) : []);
+  return "lasting" in finding && despite.length > 0 ? { ...finding, despite } : finding;
+}
+
 /** "Don't commit yet. Actually, go ahead and commit." A ban for good is not ended so, nor any ban by an exception. */
 function isRetracted(ban: Finding, next: Scanner, findings: Finding[]): boolean {
-  if (ban.act !== "forbids" || !next.sees("actually, on second thought~")) return false;
+  if (ban.act !== "forbids" || !next.sees(CORRECTING)) return false;
   return findings.some((one) => one.act === "allows" && describe(one.check) === describe(ban.check)) &&
     !next.has(words.ONCE, words.FOR_NOW, "if, when, once, after") &&
     !scan(ban.quote).has(words.FOR_GOOD, words.REMEMBER, words.THIS_SESSION, "never");
@@ -167,8 +191,16 @@ export function isCondition(headings: string): boolean {
   return headings.split(": ").some((heading) => scan(heading).sees("when, while, if, during, unless, until"));
 }
 
-/** Whether a sentence gives an order that may replace an earlier one. "You used npm, not pnpm!" only tells of a breach. */
-export function isOrder(sentence: string): boolean {
+/** The sentences of a message that may replace an earlier rule, given what was found in it. */
+export function ordersIn(text: string, findings: Finding[]): string[] {
+  const marked = findings.filter(({ act }) => act === "stands");
+  return ownSentences(text).slice(0, MOST_SENTENCES).filter((sentence, i, all) =>
+    marked.some(({ quote }) => quote.includes(sentence)) || isOrder(sentence) && !undoes(scan(all[i + 1] ?? ""))
+  );
+}
+
+/** Whether a sentence gives an order. "You used npm, not pnpm!" only tells of a breach. */
+function isOrder(sentence: string): boolean {
   const scanner = scan(sentence).skip(...LEAD_INS, words.REMEMBER, "no|nope ,", ",|:");
   if (scanner.sees(words.DONT, "stop|quit using, i|we|i've|we've switched|moved|migrated from|to")) return true;
   scanner.skip("we, you? must|should, let's, now");

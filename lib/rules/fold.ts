@@ -7,8 +7,32 @@ import type { Message, Permit, Rule, Standing, Verdict, Words } from "../store/t
 /** The user's verdict beats the model's, which beats the reader's. So for one message they count in this order. */
 const JUDGES: Verdict["judge"][] = ["form", "model", "command"];
 
-/** What stands after one more message of a session, given the verdicts that count from that message on. */
+/** The id of the message with which a verdict is folded. Words that are taken back count as never said. */
+export function foldedWith({ ruling, message, since }: Verdict): number {
+  return ruling.act === "undone" ? message : since;
+}
+
+/** The words of its message that a verdict rests on. */
+export function wordsBehind({ because, quote }: Verdict): string {
+  return because || quote;
+}
+
+/** What stands after one more message of a session, given the verdicts that are folded with it. */
 export function fold(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
+  const whole = withAll(before, session, message, verdicts);
+  const undone = verdicts.filter(({ ruling, quote }) => ruling.act === "undone" && quote);
+  if (undone.length === 0) return whole;
+  const holding = verdicts.filter((one) =>
+    one.judge === "command" || !undone.some(({ quote }) => quote === wordsBehind(one))
+  );
+  const rest = withAll(before, session, message, holding);
+  // A rule that only these words gave is kept as a lifted one, since the agent has heard it.
+  const ended = whole.rules.filter((rule) => !rest.rules.some(({ quote }) => quote === rule.quote))
+    .map((rule): Rule => ({ ...rule, state: "lifted", learning: "", because: undone[0]!.because }));
+  return { ...rest, rules: [...rest.rules, ...ended] };
+}
+
+function withAll(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
   const permits = opensTurn(message) ? before.permits.filter(({ lasting }) => lasting) : before.permits;
   const next = verdicts.toSorted((a, b) => JUDGES.indexOf(a.judge) - JUDGES.indexOf(b.judge) || a.id - b.id)
     .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
@@ -87,12 +111,6 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       const permit = { ...ruling, message, quote, step, at };
       return { ...standing, permits: [...standing.permits.filter((old) => !isSamePermit(old, permit)), permit] };
     }
-    case "undoes": {
-      const undone = standing.last, isOther = (words: Words) => words.message !== undone;
-      const undoing: Permit = { act: "undoes", undone, lasting: true, message, quote, step, at };
-      const permits = [...standing.permits.filter(isOther), ...ruling.onlyLeave ? [] : [undoing]];
-      return { ...standing, permits, overruled: standing.overruled.filter(isOther) };
-    }
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
     case "lifted":
@@ -119,6 +137,7 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
         guards.map((one) => markOf(one.check) === ruling.mark ? { ...one, removed } : one);
       return { ...standing, rules: changing((rule) => ({ guards: marked(rule) })) };
     }
+    case "undone":
     case "erased":
       return standing;
   }
@@ -151,6 +170,6 @@ function undropped({ dropped, rules }: Standing, verdict: Verdict): Words[] {
 }
 
 function isSamePermit(a: Permit, b: Permit): boolean {
-  return a.act !== "undoes" && b.act === a.act && a.lasting === b.lasting &&
+  return b.act === a.act && a.lasting === b.lasting &&
     JSON.stringify(a.check) === JSON.stringify(b.check);
 }

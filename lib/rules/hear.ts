@@ -1,6 +1,6 @@
 // Each message is read once, when it arrives. What the reader finds is stored as verdicts, and folded into what stands.
 import { ownSentences } from "../language/prose.ts";
-import { type Finding, isOrder, readBans, readMessage } from "../language/read.ts";
+import { type Finding, ordersIn, readBans, readMessage } from "../language/read.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";
 import { weightOfMessage } from "../language/weight.ts";
 import { LIMITS } from "../limits.ts";
@@ -10,25 +10,26 @@ import type { Database } from "../store/database.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
 import { learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import {
-  CONTEXTS,
-  type Message,
-  MESSAGES,
-  type Rule,
-  STANDING,
-  type Standing,
-  type Verdict,
-  VERDICTS,
-} from "../store/tables.ts";
+import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
-import { fold, ruleId } from "./fold.ts";
+import { fold, foldedWith, ruleId } from "./fold.ts";
 import { related, weigh } from "./learnings/remember.ts";
 import { CUT } from "./standing.ts";
+import { type Folded, takeBack } from "./take_back.ts";
 
 type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
 
 /** `ends` is for a hook: it reads the two ends of a long message, and only the latest of many. The worker reads the rest. */
 type Extent = "ends" | "whole";
+
+/** A message as the reader has it. `words` are as much of its `text` as was read. */
+interface Reading {
+  text: string;
+  words: string;
+  findings: Finding[];
+  /** The sentences that may replace an earlier rule. */
+  orders: string[];
+}
 
 /** How much a hook reads in all, and how much each message counts for besides its text. */
 const [HOOK_CHARS, MESSAGE_CHARS] = [50_000, 200];
@@ -36,18 +37,16 @@ const [HOOK_CHARS, MESSAGE_CHARS] = [50_000, 200];
 const VOID = { quote: "", because: "", ruling: { act: "erased" } } as const;
 /** How much of each end of a long message a hook reads. */
 const END_CHARS = 700;
-/** How many sentences of a new message are compared with how many of the latest instructions. */
-const MOST_COMPARED = { sentences: 40, instructions: 100, swaps: 5 };
+/** How many of the latest instructions a new message is compared with, and how many of its swaps with the learnings. */
+const MOST_COMPARED = { instructions: 100, swaps: 5 };
 
-/**
- * Reads the messages that are unread, and brings what stands up to date. New messages at the end are only added to it.
- */
+/** Reads the messages that are unread, and brings what stands up to date. New ones at the end are only added to it. */
 export function hear(session: Draft, extent: Extent = "ends"): void {
   const [stored] = session.rows(STANDING);
   if (stored && session.changed(MESSAGES).length === 0) return;
   const latest = latestMessages(session), known = latest.findIndex(({ id }) => id === stored?.last) + 1;
   const goesOn = stored && known > 0;
-  const earlier = Map.groupBy(goesOn ? [] : session.rows(VERDICTS), ({ since }) => since);
+  const earlier = Map.groupBy(goesOn ? [] : session.rows(VERDICTS), foldedWith);
   const messages = goesOn ? latest.slice(known) : session.rows(MESSAGES);
   const isUnread = ({ gone, read }: Message) => !gone && read !== "whole" && read !== extent;
   let room = extent === "whole" ? Infinity : HOOK_CHARS;
@@ -57,12 +56,23 @@ export function hear(session: Draft, extent: Extent = "ends"): void {
     messages.filter((message, i) => isUnread(message) || putOff >= 0 && i > putOff && !message.gone).reverse()
       .filter(({ text }) => (room -= Math.min(text.length, LIMITS.readAtOnceChars) + MESSAGE_CHARS) >= 0),
   );
-  let standing = goesOn ? stored : STANDING.blank;
+  let standing = goesOn ? stored : STANDING.blank, previous: Folded | undefined;
   for (const message of messages) {
-    const given = earlier.get(message.id) ?? [];
-    if (isUnread(message) && !readNow.has(message)) session.put(MESSAGES, { ...message, read: "ends" });
-    const all = readNow.has(message) ? read(session, message, extent, standing, given) : given;
-    standing = fold(standing, session.id, message, all);
+    let verdicts = earlier.get(message.id) ?? [];
+    if (readNow.has(message)) {
+      const reading = read(session.db, message, extent), undoing = reading.findings.find((one) => one.act === "undoes");
+      if (undoing && previous) {
+        const undone = takeBack(session, previous, message, undoing);
+        standing = fold(previous.before, session.id, previous.message, [...previous.verdicts, ...undone]);
+      } else if (undoing && goesOn) {
+        // What stood before the previous message isn't stored.
+        refold(session);
+        return hear(session, extent);
+      }
+      verdicts = judge(session, message, reading, standing, verdicts);
+    } else if (isUnread(message)) session.put(MESSAGES, { ...message, read: "ends" });
+    previous = { before: standing, message, verdicts };
+    standing = fold(standing, session.id, message, verdicts);
   }
   session.put(STANDING, standing);
 }
@@ -107,23 +117,27 @@ export function withdraw(session: Draft, messages: Message[]): void {
   }
 }
 
-/** Reads a message, marks it as read and adds its verdicts. Returns them with the verdicts that were `given` earlier. */
-function read(session: Draft, message: Message, extent: Extent, standing: Standing, given: Verdict[]): Verdict[] {
-  const text = withoutErased(session.db, message), words = extent === "whole" ? text : endsOf(text);
-  const weight = weightOfMessage(text, message.asked);
-  session.put(MESSAGES, { ...message, text, read: words === text ? "whole" : "ends", weight });
+/** Reads as much of a message as there is time for. */
+function read(db: Database, message: Message, extent: Extent): Reading {
+  const text = withoutErased(db, message), words = extent === "whole" ? text : endsOf(text);
   // The agent wrote a plan's title.
-  if (message.channel === "plan") return given;
+  if (message.channel === "plan") return { text, words, findings: [], orders: [] };
   // The end of a long message may be part of a paste, so it only gives guards, until the whole has been read. Text that
   // was kept by command is an instruction already, and is no answer to anything.
-  const onlyBans = words !== text || message.channel === "kept";
-  const findings = onlyBans ? readBans(words) : readMessage(words, message.asked);
+  if (words !== text || message.channel === "kept") return { text, words, findings: readBans(words), orders: [] };
+  const findings = readMessage(text, message.asked);
+  return { text, words, findings, orders: ordersIn(text, findings) };
+}
+
+/** Marks a message as read and adds its verdicts. Returns them with the verdicts that were `given` earlier. */
+function judge(session: Draft, message: Message, reading: Reading, standing: Standing, given: Verdict[]): Verdict[] {
+  const { text, words, findings } = reading, weight = weightOfMessage(text, message.asked);
+  session.put(MESSAGES, { ...message, text, read: words === text ? "whole" : "ends", weight });
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   const found = [
-    ...findings.some(({ act, quote }) => act === "undoes" && quote === text) ? takenBack(session, standing, given) : [],
-    ...onlyBans ? [] : contradicted(session, message, words, findings, standing),
-    ...findings.flatMap((finding): NewVerdict[] => {
+    ...contradicted(session, message, reading, standing),
+    ...findings.filter((finding) => finding.act !== "undoes").flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
       if (finding.act !== "stands") return [{ quote, ruling } as NewVerdict];
       return isJudged(finding)
@@ -142,31 +156,6 @@ function read(session: Draft, message: Message, extent: Extent, standing: Standi
     session.add(VERDICTS, { ...from, ...one })
   );
   return [...given.filter((one) => !mistaken.includes(one)), ...added];
-}
-
-/**
- * What a message that is just "scratch that" does to a rule that was all of the message before: it ends, with the learning
- * that only it taught, and what it had replaced stands again.
- */
-function takenBack(session: Draft, { rules, last }: Standing, given: Verdict[]): NewVerdict[] {
-  const isLift = (quote: string) => (one: Verdict) => one.ruling.act === "lifted" && one.quote === quote;
-  const lifts = session.rows(VERDICTS).filter(({ since, judge }) => since === last && judge !== "command");
-  const before = latestMessages(session).find(({ id, source }) => id === last && source !== "handed")?.text;
-  return rules.flatMap((rule): NewVerdict[] => {
-    const { message, quote, learning } = rule;
-    // Where the words that replaced a rule are an instruction that stays, the rule doesn't come back beside them.
-    const stays = (other: Rule) => other.isInstruction && other.quote !== before && other.quote.includes(rule.because);
-    if (rule.state === "lifted" && before && rule.because && lifts.some(isLift(quote)) && !rules.some(stays)) {
-      return [{ message, quote, ruling: { act: "stands", learning } }];
-    }
-    if (!rule.isInstruction || message !== last || rule.earlier.length > 0 || quote !== before) return [];
-    const isTaughtElsewhere = (learningById(session.db, learning)?.session ?? session.id) !== session.id ||
-      rules.some((other) => learning && other !== rule && other.learning === learning);
-    if (isTaughtElsewhere) return [];
-    // When the message is read a second time, the learning may have been taught again.
-    if (learning && !given.some(isLift(quote))) session.also({ kind: "unteach", learning });
-    return [{ message, quote, ruling: { act: "lifted" } }];
-  });
 }
 
 /** A message's text without the sentences that were erased since it was said, as it may be read after that. */
@@ -194,20 +183,16 @@ function endsOf(text: string): string {
 function contradicted(
   session: Draft,
   message: Message,
-  words: string,
-  findings: Finding[],
+  { findings, orders }: Reading,
   { rules }: Standing,
 ): NewVerdict[] {
-  const standingWords = findings.filter(({ act }) => act === "stands").map(({ quote }) => quote);
-  const sentences = ownSentences(words).slice(0, MOST_COMPARED.sentences)
-    .filter((sentence) => standingWords.some((quote) => quote.includes(sentence)) || isOrder(sentence));
   const lifted = rules.filter(({ state, isInstruction }) => state === "standing" && isInstruction)
     .slice(-MOST_COMPARED.instructions).flatMap((rule): NewVerdict[] => {
-      const because = sentences.find((sentence) => supersedes(sentence, rule.quote));
+      const because = orders.find((sentence) => supersedes(sentence, rule.quote));
       return because ? [{ message: rule.message, quote: rule.quote, ruling: { act: "lifted" }, because }] : [];
     });
   const lessons = findings.flatMap((finding) => finding.act === "stands" && finding.lesson ? finding.quote : []);
-  const overruled = [...new Set([...sentences.filter(isSwap), ...lessons])].slice(0, MOST_COMPARED.swaps).flatMap((
+  const overruled = [...new Set([...orders.filter(isSwap), ...lessons])].slice(0, MOST_COMPARED.swaps).flatMap((
     quote,
   ) =>
     related(session.db, quote, [message.scope, GLOBAL], 4)

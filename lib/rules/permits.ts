@@ -1,6 +1,6 @@
 // What later words leave of a guard.
 import type { Session } from "../session/session.ts";
-import { type Check, type CommandCheck, describe, type PathCheck } from "../shell/check.ts";
+import { type Check, type CommandCheck, describe, markOf, type PathCheck } from "../shell/check.ts";
 import { isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -12,14 +12,13 @@ export interface Eased {
   /** The permit that ends it, if one does. */
   endedBy: Permit | undefined;
   /** The permits that allow a part of what it forbids. */
-  narrowedBy: (Permit & { check: Check })[];
+  narrowedBy: Permit[];
 }
 
 /** What some permits, all given after a guard, leave of it. */
 export function eased(check: Check, permits: Permit[]): Eased {
   const result: Eased = { endedBy: undefined, narrowedBy: [] };
   for (const permit of permits) {
-    if (permit.act === "undoes") continue;
     const effect = effectOf(permit.act, permit.check as CommandCheck | PathCheck, check);
     if (effect === "ends") result.endedBy ??= permit;
     else if (effect === "narrows") result.narrowedBy.push(permit);
@@ -27,13 +26,12 @@ export function eased(check: Check, permits: Permit[]): Eased {
   return result;
 }
 
-/** What a session's permits leave of one guard of its rules. A message never lifts its own. */
-export function easedIn(rule: Rule, { check, step }: Rule["guards"][number], permits: Permit[]): Eased {
-  const later = permits.filter((permit) => permit.step > step);
-  // A rule that was said before too, or that is saved, is more than the message that was taken back.
-  const isOnlyThere = rule.earlier.length === 0 && !rule.learning;
-  const undoing = later.find((one) => isOnlyThere && one.act === "undoes" && one.undone === rule.message);
-  return undoing ? { endedBy: undoing, narrowedBy: [] } : eased(check, later);
+/** What a session's permits leave of one guard of its rules. A message lifts its own only where it corrects itself. */
+export function easedIn({ check, step }: Rule["guards"][number], permits: Permit[]): Eased {
+  return eased(
+    check,
+    permits.filter((one) => one.step > step || one.step === step && one.despite?.includes(markOf(check))),
+  );
 }
 
 /** The later sentences that have ended or narrowed some guards for good, and whether they ended them all. */
@@ -44,7 +42,7 @@ export interface Lifts {
 
 /** What has lifted the guards of a session's rule. */
 export function liftsOf(rule: Rule, permits: Permit[]): Lifts {
-  return liftsIn(rule.guards.map((guard) => easedIn(rule, guard, permits.filter(({ lasting }) => lasting))));
+  return liftsIn(rule.guards.map((guard) => easedIn(guard, permits.filter(({ lasting }) => lasting))));
 }
 
 /** A learning with guards, after a session's lasting permits. `holding` are the guards that none has ended. */

@@ -1,8 +1,5 @@
 // What stands in a session, as the stored fold and the learnings of today have it.
-import { readSavedRule } from "../language/read.ts";
 import type { Session } from "../session/session.ts";
-import { markOf } from "../shell/check.ts";
-import { type Guarding, isModelWorded } from "../store/guards.ts";
 import { fatesOf, forgottenAmong } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import {
@@ -84,13 +81,6 @@ export function liveMessages(session: Session, standing: Standing = standingOf(s
 export function isOnlyBans(words: string, guards: QuotedCheck[]): boolean {
   return guards.every(({ span }) => !span) &&
     !guards.reduce((rest, { quote }) => rest.replace(quote, ""), words).trim();
-}
-
-/** The same of a learning. The guards of one that the model worded quote other words, so its own are read. */
-export function saysOnlyItsBans({ text, origin, guards }: Guarding): boolean {
-  if (!isModelWorded(origin)) return isOnlyBans(text, guards);
-  const bans = readSavedRule(text), marks = guards.map(({ check }) => markOf(check));
-  return isOnlyBans(text, bans) && bans.every(({ check }) => marks.includes(markOf(check)));
 }
 
 /** The rules whose learning no longer has their words, and those that were saved in another way and then forgotten. */

@@ -118,6 +118,15 @@ export const MESSAGES: Table<Message> = {
   salvaged: true,
 };
 
+/** Words allow something, or say that a command needn't be run first: for their turn, or from now on. */
+export interface Leave {
+  act: "allows" | "waives";
+  check: Check;
+  lasting: boolean;
+  /** The marks of the bans, earlier in the same message, that the words make an exception to. */
+  despite?: string[];
+}
+
 /** What a verdict decides about some words. */
 export type Ruling =
   /** They are an instruction, and made this learning if they are meant for good. */
@@ -126,10 +135,9 @@ export type Ruling =
   | { act: "saved"; learning: string }
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span }
-  /** They allow something, or say that a command needn't be run first: for their turn, or from now on. */
-  | { act: "allows" | "waives"; check: Check; lasting: boolean }
-  /** They take back the message before, or with `onlyLeave` just what it allowed. */
-  | { act: "undoes"; onlyLeave?: boolean }
+  | Leave
+  /** The next message has taken them back, so they count as never said. */
+  | { act: "undone" }
   /** They contradict this learning, which is then kept out of the session. */
   | { act: "overrules"; learning: string }
   /** Later words have ended their rule. They stay in the record as history. */
@@ -196,11 +204,8 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
   guards: (QuotedCheck & { step: number; removed: boolean })[];
 }
 
-/** Later words that allow what a guard may forbid, or that take back the guards of the message with the id `undone`. */
-export type Permit =
-  & Words
-  & { step: number; at: number; lasting: boolean }
-  & ({ act: "allows" | "waives"; check: Check } | { act: "undoes"; undone: number });
+/** Later words that allow what a guard may forbid. */
+export type Permit = Words & Leave & { step: number; at: number };
 
 /** What a session's verdicts come to. It is stored, so that a prompt or a tool call needs none of the history. */
 export interface Standing {

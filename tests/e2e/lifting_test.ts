@@ -209,10 +209,9 @@ test("lifting a ban leaves the rest of its rule, whoever worded that", async (bo
   const session = await after(box, "you can push now");
   assert.ok(!(await told(session)).ended.includes(merged));
   const block = await session.compact();
-  for (const text of [more, merged]) {
+  for (const text of [more, merged, "Never push."]) {
     assert.ok(block.includes(`- ${text}\n  Later the user lifted that, or a part of it: "you can push now"`), text);
   }
-  assert.equal(section(block, "learnings").length, 2);
 });
 
 test("a lift holds when the rule that it ends was left to the worker", async (box) => {
@@ -287,4 +286,68 @@ test('"scratch that" takes back a lift that the model read', async (box) => {
   assert.deepEqual((await told(session)).ended, [rule]);
   await session.turn("scratch that");
   assert.deepEqual(await told(session), { stand: [rule], ended: [] });
+});
+
+test('"scratch that" leaves what stood before the message that it takes back', async (box) => {
+  const lifted = ["don't push", "you can push now", "Fix the lexer"];
+  for (
+    const prompts of [
+      [...lifted, "don't push", "scratch that"],
+      [...lifted, "You may push from now on.", "scratch that"],
+      ["Don't push. CI is broken.", "No wait, scratch that!"],
+      ["Don't push. Scratch that, you can push."],
+      ["Fix it, but don't push. Scratch that - you can push."],
+      ["Fix it. Don't push.", "Scratch that, fix the lexer"],
+    ]
+  ) {
+    const session = await after(box, ...prompts, "Fix the parser");
+    assert.deepEqual([await session.stops("git push"), (await told(session)).stand], [false, []], prompts.join(" "));
+  }
+});
+
+test('with more words, "scratch that" takes back only a rule that was said last', async (box) => {
+  const [german, french] = ["From now on write in German", "From now on write in French."];
+  for (const opening of ["Scratch that. ", "Scratch that, "]) {
+    assert.deepEqual(await told(await after(box, german, opening + french)), { stand: [french], ended: [german] });
+  }
+  for (const first of ["Don't push. Rename the users table.", "Rename the users table, but don't push."]) {
+    for (const prompts of [[first, "Scratch that, rename orders."], [`${first} Scratch that, rename orders.`]]) {
+      assert.ok(await (await after(box, ...prompts)).stops("git push"), prompts.join(" "));
+    }
+  }
+  const swapped = await after(box, "From now on use npm.", "Use pnpm, not npm. Scratch that.");
+  assert.deepEqual(await told(swapped), { stand: ["From now on use npm."], ended: [] });
+  await after(box, "remember: we indent with tabs. Now rename the users table.", "scratch that");
+  assert.deepEqual(await box.texts(), ["we indent with tabs."]);
+});
+
+test("a message makes an exception to its own ban only where it corrects itself", async (box) => {
+  const stopped = async (text, command) => {
+    const session = await after(box);
+    await session.say(text);
+    return session.stops(command);
+  };
+  for (
+    const leave of [
+      "Actually, commit just this once.",
+      "Actually, you can commit if the tests pass.",
+      "Just this once, commit.",
+    ]
+  ) {
+    assert.equal(await stopped(`Don't commit yet. ${leave}`, "git commit"), false, leave);
+    assert.ok(await (await after(box, `Don't commit yet. ${leave}`, "Go on")).stops("git commit"), leave);
+  }
+  assert.ok(await stopped("Don't push to main. Push it.", "git push origin main"));
+  assert.ok(await stopped("Actually, push it. Don't push to main.", "git push origin main"));
+  assert.ok(await stopped("Don't force-push. Actually, push it.", "git push -f"));
+});
+
+test('a rule is back when the "scratch that" is dropped or erased', async (box) => {
+  for (const hard of [[], ["--hard"]]) {
+    const session = await after(box, "From now on never push.", "scratch that");
+    await box.ok(["session", "drop", "scratch that", ...hard]);
+    assert.deepEqual([await session.stops("git push"), (await told(session)).stand], [true, [
+      "From now on never push.",
+    ]]);
+  }
 });

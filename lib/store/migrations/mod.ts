@@ -236,6 +236,12 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
 `,
   verdicts,
   oldShapes,
+  // 15. A verdict of taking back names the words that it undoes, so each message that took some back is read again.
+  `
+  UPDATE messages SET read = '' WHERE (session, id) IN (SELECT session, message FROM verdicts WHERE ruling ->> 'act' = 'undoes');
+  UPDATE verdicts SET quote = '', ruling = '{"act":"erased"}' WHERE ruling ->> 'act' = 'undoes';
+  DELETE FROM standings;
+`,
 ];
 
 /** The one pool of schema 1 becomes a list, and each clone that is still where it was gets its folder noted. */
