@@ -85,10 +85,8 @@ const test: Command = {
   },
 };
 
-/** The `guard` commands, by their full names. */
-export const GUARD: Record<string, Command> = Object.fromEntries(
-  Object.entries({ add, list, remove, test }).map(([name, command]) => [`guard ${name}`, command]),
-);
+/** The `guard` commands, in the order of the help. */
+export const GUARD = { add, list, remove, test };
 
 function sessionOf(db: Database, options: Call["options"]): string {
   const given = options.get("session");

@@ -21,17 +21,10 @@ import { learn } from "./learn.ts";
 import { list, search } from "./list.ts";
 import { log } from "./log.ts";
 import { off, on } from "./off.ts";
-import { init, join, leave, sync } from "./pool/join.ts";
-import { list as poolList } from "./pool/list.ts";
-import { retract, share } from "./pool/share.ts";
-import { status as poolStatus } from "./pool/status.ts";
-import { trust, untrust } from "./pool/trust.ts";
-import { verify } from "./pool/verify.ts";
+import { POOL } from "./pool.ts";
 import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
-import { list as sessionList, search as sessionSearch } from "./session/find.ts";
-import { show as sessionShow } from "./session/show.ts";
-import { drop, erase, keep } from "./session/steer.ts";
+import { SESSION } from "./session.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { ui } from "./ui.ts";
@@ -43,21 +36,6 @@ const version: Command = {
   summary: "Print the version",
   run: ({ report }) => report({ version: VERSION }, `holdfast ${VERSION}`),
 };
-
-const SESSION = under("session", { list: sessionList, show: sessionShow, keep, drop, search: sessionSearch, erase });
-const POOL = under("pool", {
-  init,
-  join,
-  leave,
-  status: poolStatus,
-  list: poolList,
-  sync,
-  share,
-  retract,
-  trust,
-  untrust,
-  verify,
-});
 
 /** Every command that a user may type, in the order of the help. */
 export const COMMANDS: [string, Command][] = Object.entries({
@@ -77,8 +55,9 @@ export const COMMANDS: [string, Command][] = Object.entries({
     import: importCommand,
     export: exportCommand,
   },
-  ...{ ...SESSION, handoff, off, on, ui },
-  ...{ recall, status, doctor, log, config, learn, curate, ...GUARD, ...PROJECT, ...POOL, mcp, hook },
+  ...{ ...under("session", SESSION), handoff, off, on, ui },
+  ...{ recall, status, doctor, log, config, learn, curate },
+  ...{ ...under("guard", GUARD), ...under("project", PROJECT), ...under("pool", POOL), mcp, hook },
   "completions": completions(() => COMMANDS),
   "--version": version,
 });

@@ -31,8 +31,8 @@ const link: Command = {
   },
 };
 
-/** The `project` commands, by their full names. */
-export const PROJECT: Record<string, Command> = { "project list": list, "project link": link };
+/** The `project` commands, in the order of the help. */
+export const PROJECT = { list, link };
 
 function described(db: Database, only?: Scope): { folders: string[]; remotes: string[]; learnings: number }[] {
   const sizes = scopeSizes(db), clones = allClones(db).filter(({ scope }) => !only || scope === only);
