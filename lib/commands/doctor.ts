@@ -1,7 +1,6 @@
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/options.ts";
-import { type Diagnosis, healthy } from "../installer/doctor/diagnosis.ts";
-import { checkData, checkLearning, databaseFault } from "../installer/doctor/data.ts";
+import { checkData, checkLearning, databaseFault, type Diagnosis } from "../installer/doctor/data.ts";
 import { checkHost } from "../installer/doctor/hooks.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
@@ -40,8 +39,9 @@ export const doctor: Command = {
     const ofData = await checkData(home, env);
     const ofLearning = ofData[0]!.status === "ok" ? checkLearning(home, chosenHosts(call)) : [];
     const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...ofLearning, ...ofData];
-    report({ ok: healthy(checks), checks, repairs }, ...repairs, ...checkLines(checks));
-    return healthy(checks) ? 0 : 1;
+    const ok = checks.every(({ status }) => status === "ok" || status === "warning");
+    report({ ok, checks, repairs }, ...repairs, ...checkLines(checks));
+    return ok ? 0 : 1;
   },
 };
 

@@ -4,8 +4,15 @@ import { warn } from "../cli/terminal.ts";
 import { messageOf } from "../errors.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { removeExecutable, stablePath } from "../installer/executable.ts";
-import { applyUninstall, isRegistered, lockInstaller, planUninstall, settingsFileOf } from "../installer/install.ts";
-import { readReceipts, receiptsFile } from "../installer/receipts.ts";
+import {
+  applyUninstall,
+  isRegistered,
+  lockInstaller,
+  planUninstall,
+  readReceipts,
+  receiptsFile,
+  settingsFileOf,
+} from "../installer/install.ts";
 import { namesIn, remove, stat } from "../system/files.ts";
 
 /** `holdfast --uninstall` */

@@ -15,9 +15,8 @@ import { locate } from "../system/project.ts";
 import { hash, textKey } from "../text/hash.ts";
 import { checkoutFor, stampOf } from "./changes.ts";
 import { type Documents, readDocuments } from "./documents.ts";
-import { addRow } from "./import.ts";
+import { addRow, replaceByImported } from "./import.ts";
 import type { ImportRow } from "./jsonl.ts";
-import { replaceByImported } from "./swaps.ts";
 
 /** What following did. */
 export interface Followed {

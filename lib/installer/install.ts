@@ -1,17 +1,17 @@
 import { versionOf } from "../hosts/find.ts";
 import type { Host } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { namesIn, readHead } from "../system/files.ts";
+import { namesIn, readHead, writeAtomically } from "../system/files.ts";
 import { awaitLock } from "../system/lock.ts";
 import { type Environment, parent } from "../system/paths.ts";
-import { applyEdit, type Edit, editJson, jsonOf, readSettings } from "../system/settings_file.ts";
+import { applyEdit, type Before, type Edit, editJson, jsonOf, readSettings } from "../system/settings_file.ts";
 import type { Empties } from "../text/jsonc.ts";
 import { hookEntry } from "./command.ts";
 import { stablePath } from "./executable.ts";
 import { addHooks, eventsFor, findHandlers, removeHandlers } from "./hooks.ts";
 import { editMcp } from "./mcp.ts";
-import { readReceipts, writeReceipt } from "./receipts.ts";
 import { OWN_MARK } from "../hosts/chat_command.ts";
+import { object, tryParse } from "../text/json.ts";
 
 /** The file that holds a host's hooks, or our plugin. */
 export function settingsFileOf(host: Host, env: Environment): string {
@@ -126,4 +126,23 @@ function removeOwnFolder(file: string): void {
       if (namesIn(folder).length === 0) Deno.removeSync(folder);
     } catch { /* it was never made */ }
   }
+}
+
+/** The file that records which of the user's files we are in. Not the database: uninstalling must work without it. */
+export function receiptsFile(home: string): string {
+  return `${home}/installed.json`;
+}
+
+/** For each file that we have added to, what it was like before. */
+export function readReceipts(home: string): Record<string, Before> {
+  // An install by version 0.1 wrote `hollows` for `empties`, and must still be undone to the byte.
+  const text = readHead(receiptsFile(home), LIMITS.settingsBytes).replaceAll('"hollows":', '"empties":');
+  return object(tryParse(text)) as Record<string, Before>;
+}
+
+/** Records one file's receipt, or with undefined drops it. */
+function writeReceipt(home: string, file: string, before: Before | undefined): void {
+  const receipts = readReceipts(home);
+  if (JSON.stringify(receipts[file]) === JSON.stringify(before)) return;
+  writeAtomically(receiptsFile(home), JSON.stringify({ ...receipts, [file]: before }, null, 2) + "\n");
 }

@@ -3,17 +3,17 @@ import type { Config } from "../../config/settings.ts";
 import { messageOf } from "../../errors.ts";
 import { cliOf } from "../../hosts/find.ts";
 import type { Host } from "../../hosts/host.ts";
-import { NoRoute } from "../../hosts/model_command.ts";
+import { type ModelCall, NoRoute } from "../../hosts/model_command.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Database } from "../../store/database.ts";
-import type { Environment } from "../../system/paths.ts";
+import { type Environment, parent } from "../../system/paths.ts";
 import { run } from "../../system/process.ts";
 import { NESTED } from "../../system/self.ts";
 import { redact } from "../../text/redact.ts";
 import { clip, oneLine } from "../../text/strings.ts";
 import { charge, overBudget, recordOutcome } from "./budget.ts";
 import type { Destination } from "./connect.ts";
-import { furnish } from "./scratch.ts";
+import { makePrivateFolder, remove, writeAtomically } from "../../system/files.ts";
 
 /** Asks a model once and returns its validated answer, or throws. */
 export type Model = <Answer>(rules: string, input: string, shape: z.ZodType<Answer>) => Promise<Answer>;
@@ -75,4 +75,34 @@ export function modelOf(
       throw new Error(message);
     }
   };
+}
+
+/** Lays out a call's folder, and removes it afterwards. A login is linked and never copied. */
+function furnish(folder: string, { files = {}, links = {} }: ModelCall): Disposable {
+  remove(folder);
+  makePrivateFolder(folder);
+  for (const [name, text] of Object.entries(files)) writeAtomically(`${folder}/${name}`, text);
+  const made = Object.entries(links).map(([name, target]) => {
+    const link = `${folder}/${name}`;
+    makePrivateFolder(parent(link));
+    // Symbolic links take a privilege on Windows.
+    (Deno.build.os === "windows" ? Deno.linkSync : Deno.symlinkSync)(target, link);
+    return { link, target };
+  });
+  return {
+    [Symbol.dispose]() {
+      for (const { link, target } of made) keepRefreshed(link, target);
+      remove(folder);
+    },
+  };
+}
+
+/** A host that renews a token by replacing the file has spent the old one: without this the user is logged out. */
+function keepRefreshed(link: string, target: string): void {
+  try {
+    const { isSymlink, mtime } = Deno.lstatSync(link);
+    if (!isSymlink && mtime! > Deno.statSync(target).mtime!) writeAtomically(target, Deno.readTextFileSync(link));
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
 }

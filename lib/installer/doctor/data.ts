@@ -8,11 +8,19 @@ import { readLog } from "../../system/log.ts";
 import type { Environment } from "../../system/paths.ts";
 import { findProgram, run } from "../../system/process.ts";
 import { atLeast, count } from "../../text/strings.ts";
-import type { Diagnosis } from "./diagnosis.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ELSEWHERE } from "../../background/model/connect.ts";
 import { skippedSessions } from "../../store/session_list.ts";
 import { listSessions } from "../../store/sessions.ts";
+
+/** One finding. `action` is a failure that only the user can mend, and so no fault of the install. */
+export interface Diagnosis {
+  name: string;
+  status: "ok" | "warning" | "action" | "failed";
+  detail: string;
+  /** What to do about it. */
+  fix?: string;
+}
 
 const FIXED_SQLITE = "3.51.3";
 

@@ -16,7 +16,7 @@ import { findProgram, run } from "../../system/process.ts";
 import { jsonOf, readSettings } from "../../system/settings_file.ts";
 import { parseDocument } from "../../text/jsonc.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
-import type { Diagnosis } from "./diagnosis.ts";
+import type { Diagnosis } from "./data.ts";
 
 const REPAIR = "run `holdfast doctor --fix`";
 const SAMPLE_LEARNING = "This sample learning shows that the hook works";
