@@ -1,5 +1,5 @@
 import { Draft, type Session } from "../session/session.ts";
-import { ABOUT, type About, DISTILLATION, PROGRESS } from "../store/tables.ts";
+import { ABOUT, DISTILLATION, PROGRESS } from "../store/tables.ts";
 import { markRead, nextDigest, render } from "./distiller/digest.ts";
 import { REPLY, RULES } from "./distiller/prompt.ts";
 import { NoRoute } from "../hosts/model_command.ts";
@@ -15,9 +15,7 @@ import { type JobContext, ownSessions } from "./jobs.ts";
 
 /** A session with words that the distiller hasn't read, and what reading them would cost. */
 export interface Backlog {
-  id: string;
-  about: About;
-  transcript: string;
+  session: Session;
   calls: number;
   tokens: number;
   /** The name of the place that its text would go to, or why it can't be sent. */
@@ -30,8 +28,10 @@ export function backlogOf(context: JobContext, project: Project, withHistory: bo
     .filter((session) => session.about.scope === project.scope || session.row(DISTILLATION).due);
   return [...known, ...(withHistory ? pastSessions(context, project) : [])]
     .sort((a, b) => a.about.started - b.about.started)
-    .map((session) => costOf(context, caughtUp(session)))
-    .flatMap(({ session, ...cost }) => cost.calls > 0 ? { ...cost, to: whereTo(context, session, byHand) } : []);
+    .flatMap((session) => {
+      const cost = costOf(context, caughtUp(session));
+      return cost.calls > 0 ? { session, ...cost, to: whereTo(context, session, byHand) } : [];
+    });
 }
 
 function whereTo({ host, env }: JobContext, session: Session, byHand: ByHand): Backlog["to"] {
@@ -61,23 +61,16 @@ function pastSessions({ db, host, env }: JobContext, project: Project): Draft[] 
   );
 }
 
-function costOf({ host }: JobContext, session: Draft): Omit<Backlog, "to"> & { session: Session } {
-  const backlog = {
-    session,
-    id: session.id,
-    about: session.about,
-    transcript: session.row(PROGRESS).transcript,
-    calls: 0,
-    tokens: 0,
-  };
+function costOf({ host }: JobContext, session: Draft): Pick<Backlog, "calls" | "tokens"> {
+  const cost = { calls: 0, tokens: 0 };
   for (let more = true; more;) {
     const digest = nextDigest(host, session);
     if (digest.promising) {
-      backlog.calls++;
-      backlog.tokens += estimateTokens(host, RULES.length + digest.lines.map(render).join("\n").length, REPLY);
+      cost.calls++;
+      cost.tokens += estimateTokens(host, RULES.length + digest.lines.map(render).join("\n").length, REPLY);
     }
     markRead(session, digest);
     more = digest.full;
   }
-  return backlog;
+  return cost;
 }

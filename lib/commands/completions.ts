@@ -15,7 +15,7 @@ export function completions(commands: () => [string, Command][]): Command {
       if (!SHELLS.includes(shell)) {
         throw new UsageError(`the shell must be one of ${SHELLS.join(", ")}, not "${shell}"`);
       }
-      print([completionScript(shell, commands())]);
+      print([SCRIPTS[shell]!([...nextWords(commands())].map(([typed, words]) => [typed, [...words].join(" ")]))]);
     },
   };
 }
@@ -70,11 +70,6 @@ complete -c holdfast -F -n '__fish_seen_subcommand_from import verify init join'
 
 /** The shells that there is a script for. */
 const SHELLS: string[] = Object.keys(SCRIPTS);
-
-/** A shell's completion script for the commands. */
-function completionScript(shell: string, commands: [string, Command][]): string {
-  return SCRIPTS[shell]!([...nextWords(commands)].map(([typed, words]) => [typed, [...words].join(" ")]));
-}
 
 function lookupInSh(cases: [string, string][]): string {
   return `_holdfast_next() {

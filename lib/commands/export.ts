@@ -25,7 +25,8 @@ export const exportCommand: Command = {
     if (folder !== undefined && !options.has("project")) throw new UsageError(`unexpected "${folder}"`);
     using db = openDatabase(home, "read");
     const scopes = options.has("project") ? [projectNamed(db, folder ?? ".").scope] : undefined;
-    print(options.get("format") === "markdown" ? exportMarkdown(db, scopes) : exportLines(db, scopes));
+    if (options.get("format") !== "markdown") print(exportLines(db, scopes));
+    else print(writeMarkdown(records(db, scopes).filter(({ state }) => state === "active")));
   },
 };
 
@@ -47,11 +48,6 @@ function exportLines(db: Database, scopes?: Scope[]): string[] {
 function modelsGuards(db: Database, { id, origin }: LearningRecord): GuardRow[] | undefined {
   const guards = isModelWorded(origin) ? guardsOfLearning(db, id) : [];
   return guards.length > 0 ? guards.map(guardRow) : undefined;
-}
-
-/** The active learnings of some scopes, or of all, as a document to read. */
-function exportMarkdown(db: Database, scopes?: Scope[]): string[] {
-  return writeMarkdown(records(db, scopes).filter(({ state }) => state === "active"));
 }
 
 function records(db: Database, scopes: Scope[] | undefined): LearningRecord[] {

@@ -12,6 +12,7 @@ import { brief, recordHere } from "../rules/learnings/find.ts";
 import { MINUTE } from "../limits.ts";
 import { type ByHand, Unshown } from "../background/model/connect.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
+import type { Session } from "../session/session.ts";
 import { openDatabase } from "../store/database.ts";
 import type { Learning } from "../store/learnings.ts";
 import type { Skipped } from "../store/session_list.ts";
@@ -48,8 +49,8 @@ export const learn: Command = {
     const estimate = { sessions: sent.length, calls: sum("calls"), tokens: sum("tokens") };
     const cost = `Estimate: ${count(estimate.calls, "model call")} and about ${count(estimate.tokens, "token")} for ` +
       `${count(sent.length, "session")}. The daily cap is ${count(config["model.dailyCalls"], "call")}.`;
-    const skipped = work.flatMap(({ id, context, to }): Skipped[] =>
-      typeof to === "string" ? [] : [{ session: id, host: context.host.name, reason: to.message }]
+    const skipped = work.flatMap(({ session, context, to }): Skipped[] =>
+      typeof to === "string" ? [] : [{ session: session.id, host: context.host.name, reason: to.message }]
     );
     if (options.has("dry-run")) {
       return report({ estimate, destinations, skipped }, ...lines, ...skipLines(skipped), ...offers, cost);
@@ -66,12 +67,11 @@ export const learn: Command = {
     let calls = 0;
     if (history && estimate.calls > 0) progress(0, estimate.calls);
     // A past session that may not be sent is not stored either, or its words would go out with the next model call.
-    for (const backlog of sent) {
-      const { context } = backlog;
+    for (const { context, session } of sent) {
       try {
-        for await (const lessons of passes(context, backlog, byHand, !failed.has(context))) {
+        for await (const lessons of passes(context, session, byHand, !failed.has(context))) {
           if (typeof lessons === "string") {
-            skipped.push({ session: backlog.id, host: context.host.name, reason: lessons });
+            skipped.push({ session: session.id, host: context.host.name, reason: lessons });
             continue;
           }
           for (const lesson of lessons) learned.set(lesson.id, lesson);
@@ -130,11 +130,12 @@ function skipLines(skipped: Skipped[]): string[] {
 /** Reads a session to its end, yielding what each model call taught, or why none can be made. */
 async function* passes(
   context: JobContext,
-  { id, about, transcript }: Backlog,
+  found: Session,
   byHand: ByHand,
   withModel: boolean,
 ): AsyncGenerator<Learning[] | string> {
-  const { db } = context;
+  const { db, id, about } = found;
+  const { transcript } = found.row(PROGRESS);
   changeSession(db, id, (session) => {
     if (!session.about.host) session.put(ABOUT, about);
     if (!session.row(PROGRESS).transcript) session.patch(PROGRESS, { transcript });

@@ -1,6 +1,6 @@
 import { stat } from "../system/files.ts";
 import { type Environment, userHome } from "../system/paths.ts";
-import { findProgram, run } from "../system/process.ts";
+import { findProgram, outputOf } from "../system/process.ts";
 import type { Host } from "./host.ts";
 
 /** A host's own CLI: on PATH, else where its installer puts it. */
@@ -18,7 +18,6 @@ export function isPresent(host: Host, env: Environment): boolean {
 
 /** The installed version of a host whose events depend on it, if it can be had. */
 export async function versionOf(host: Host, env: Environment): Promise<string | undefined> {
-  const program = "events" in host.setup && host.setup.events.some(({ since }) => since) && cliOf(host, env);
-  const ran = program ? await run(program, ["--version"], { timeoutMs: 15_000 }).catch(() => undefined) : undefined;
-  return ran?.code === 0 ? /\d+\.\d+\.\d+/.exec(ran.text)?.[0] : undefined;
+  if (!("events" in host.setup && host.setup.events.some(({ since }) => since))) return undefined;
+  return /\d+\.\d+\.\d+/.exec(await outputOf(cliOf(host, env), ["--version"], { timeoutMs: 15_000 }))?.[0];
 }

@@ -35,7 +35,7 @@ export async function planInstall(
   env: Environment,
   home: string,
   withMcp: boolean,
-): Promise<{ edits: Edit[]; events: string[]; version: string | undefined }> {
+): Promise<{ edits: Edit[]; events: string[] }> {
   const { setup } = host;
   const version = await versionOf(host, env);
   const events = "plugin" in setup ? [] : eventsFor(setup, version);
@@ -49,7 +49,7 @@ export async function planInstall(
     throw new Error(`${file} is not one that holdfast wrote; give it another name`);
   }
   const edits = [hooks, ...commandEdits(host, env, true)];
-  return { edits: withMcp ? andMcp(edits, host, env, home, executable) : edits, events, version };
+  return { edits: withMcp ? andMcp(edits, host, env, home, executable) : edits, events };
 }
 
 /** Works out what taking our entries out of a host's files would change. */

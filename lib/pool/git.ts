@@ -53,10 +53,8 @@ export class Clone {
   async create(): Promise<string> {
     const draft = `${this.folder}.new`;
     remove(draft);
-    await git(
-      ["clone", "--bare", "--quiet", "--no-local", "--template=", "--", this.url, draft],
-      `cannot reach ${this.url}`,
-    );
+    const cloned = await git(["clone", "--bare", "--quiet", "--no-local", "--template=", "--", this.url, draft]);
+    check(cloned, `cannot reach ${this.url}`);
     remove(this.folder);
     Deno.renameSync(draft, this.folder);
     const head = await this.#text(["symbolic-ref", "--short", "HEAD"]);
@@ -74,10 +72,7 @@ export class Clone {
       for (const name of namesIn(folder)) if (name.endsWith(".lock")) remove(`${folder}/${name}`);
     }
     const ref = `refs/fetched-${hash(branch)}`;
-    const fetched = await this.#run(
-      ["fetch", "--quiet", "--no-tags", "--", this.url, `+refs/heads/${branch}:${ref}`],
-      undefined,
-    );
+    const fetched = await this.#run(["fetch", "--quiet", "--no-tags", "--", this.url, `+refs/heads/${branch}:${ref}`]);
     if (fetched.stderr.includes("couldn't find remote ref")) return undefined;
     if (fetched.stderr.includes("mismatched algorithms") && !isFresh) {
       await this.create();
@@ -89,7 +84,7 @@ export class Clone {
 
   /** Whether history was rewritten between two tips. If it was not, the new one brought the old one with it. */
   async wasRewritten(old: string, tip: string): Promise<boolean> {
-    return (await this.#run(["merge-base", "--is-ancestor", old, tip], undefined)).code !== 0;
+    return (await this.#run(["merge-base", "--is-ancestor", old, tip])).code !== 0;
   }
 
   /** Every file in a commit. */
@@ -104,11 +99,8 @@ export class Clone {
   /** The contents of listed files, in one run of git. */
   async read(files: TreeFile[]): Promise<Uint8Array[]> {
     if (files.length === 0) return [];
-    const { stdout } = await this.#run(
-      ["cat-file", "--batch"],
-      "cannot read the clone",
-      files.map(({ blob }) => `${blob}\n`).join(""),
-    );
+    const ran = await this.#run(["cat-file", "--batch"], files.map(({ blob }) => `${blob}\n`).join(""));
+    const { stdout } = check(ran, "cannot read the clone");
     let at = 0;
     return files.map(({ size }) => {
       const start = stdout.indexOf(10, at) + 1;
@@ -144,7 +136,7 @@ export class Clone {
       message,
       tree,
     ]);
-    const pushed = await this.#run(["push", "--quiet", "--", this.url, `${commit}:refs/heads/${branch}`], undefined);
+    const pushed = await this.#run(["push", "--quiet", "--", this.url, `${commit}:refs/heads/${branch}`]);
     if (/fetch first|non-fast-forward|cannot lock ref|failed to update ref|incorrect old value/.test(pushed.stderr)) {
       return false;
     }
@@ -152,7 +144,7 @@ export class Clone {
     if (pushed.stderr.includes("hash algorithm") && !base && !isFresh) {
       remove(this.folder);
       const format = `--object-format=${none.length === 40 ? "sha256" : "sha1"}`;
-      await git(["init", "--bare", "--quiet", "--template=", format, this.folder], "cannot make the clone");
+      check(await git(["init", "--bare", "--quiet", "--template=", format, this.folder]), "cannot make the clone");
       return await this.push(base, changes, branch, message, true);
     }
     check(pushed, `the push to ${branch} was refused`);
@@ -160,11 +152,11 @@ export class Clone {
   }
 
   async #text(args: string[], input = ""): Promise<string> {
-    return (await this.#run(args, `git ${args[0]} failed in ${this.folder}`, input)).text.trimEnd();
+    return check(await this.#run(args, input), `git ${args[0]} failed in ${this.folder}`).text.trimEnd();
   }
 
-  #run(args: string[], failure: string | undefined, input = ""): Promise<Ran> {
-    return git([`--git-dir=${this.folder}`, ...args], failure, input);
+  #run(args: string[], input = ""): Promise<Ran> {
+    return git([`--git-dir=${this.folder}`, ...args], input);
   }
 }
 
@@ -173,20 +165,20 @@ export function cloneFolder(home: string, tag: string): string {
   return `${home}/holdfast-pool${tag && `-${tag}`}.git`;
 }
 
-/** Runs the user's own git. With a `failure` to start the message, throws unless it succeeds. */
-async function git(args: string[], failure: string | undefined, input = ""): Promise<Ran> {
+/** Runs the user's own git. */
+async function git(args: string[], input = ""): Promise<Ran> {
   const program = findProgram("git", processEnvironment);
   if (!program) throw new Error("the pool needs git, which is not on PATH");
-  const ran = await run(program, [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
+  return await run(program, [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
     input,
     env: ENVIRONMENT,
     timeoutMs: LIMITS.gitSeconds * 1_000,
     maxBytes: 2 ** 28,
   });
-  if (failure) check(ran, failure);
-  return ran;
 }
 
-function check({ code, stderr }: Ran, failure: string): void {
-  if (code !== 0) throw new Error(`${failure}: ${clip(oneLine(redact(stderr.replace(/\n\n[^]*/, ""))), 400)}`);
+/** Returns a run that succeeded. Throws otherwise, with `failure` to start the message. */
+function check(ran: Ran, failure: string): Ran {
+  if (ran.code === 0) return ran;
+  throw new Error(`${failure}: ${clip(oneLine(redact(ran.stderr.replace(/\n\n[^]*/, ""))), 400)}`);
 }

@@ -66,15 +66,12 @@ export function match<T extends Candidate>(prompt: string, index: TermIndex<T>):
 
   const counts = index.frequencies(clues.map((clue) => clue.term));
   const weights = new Map<string, number>();
-  const held = new Map<string, Clue>();
   clues.forEach(({ term, weight }, i) => {
-    if (!counts[i]) return;
-    weight *= rarity(counts[i], index.size);
-    weights.set(term, weight);
-    held.set(term, { term, weight });
+    if (counts[i]) weights.set(term, weight * rarity(counts[i], index.size));
   });
-  if (held.size === 0) return [];
-  for (const clue of filler) held.set(clue.term, clue);
+  if (weights.size === 0) return [];
+  const held = new Map(weights);
+  for (const { term, weight } of filler) held.set(term, weight);
 
   const matches = index.candidates(weights, CANDIDATES).map((item) => overlap(item, held, phrase)).sort(byScore);
   const asked = technologiesIn(clues.map((clue) => clue.term));
@@ -94,21 +91,19 @@ function rarity(count: number, size: number): number {
 }
 
 /** Scores what a learning shares with the prompt. */
-function overlap<T extends Candidate>(item: T, clues: Map<string, Clue>, phrase: string): Match<T> {
+function overlap<T extends Candidate>(item: T, weights: Map<string, number>, phrase: string): Match<T> {
   const { terms } = item;
   const matched: string[] = [];
   let sum = 0;
   let strongest = 0;
   for (let i = 0; i < terms.length; i++) {
-    const clue = clues.get(terms[i]!);
-    if (!clue || matched.includes(clue.term)) continue;
-    matched.push(clue.term);
-    sum += clue.weight;
-    strongest = Math.max(strongest, clue.weight);
-    const before = i > 0 && clues.get(terms[i - 1]!);
-    if (before && phrase.includes(` ${before.term} ${clue.term} `)) {
-      sum += ADJACENT_PAIR * Math.min(before.weight, clue.weight);
-    }
+    const term = terms[i]!, weight = weights.get(term);
+    if (weight === undefined || matched.includes(term)) continue;
+    matched.push(term);
+    sum += weight;
+    strongest = Math.max(strongest, weight);
+    const before = i > 0 && weights.get(terms[i - 1]!);
+    if (before && phrase.includes(` ${terms[i - 1]} ${term} `)) sum += ADJACENT_PAIR * Math.min(before, weight);
   }
   // A long learning shares more words by chance.
   const brevity = (10 / Math.min(Math.max(terms.length, 3), 40)) ** 0.12;

@@ -84,6 +84,12 @@ export async function run(program: string, args: string[], options: RunOptions):
   }
 }
 
+/** What a program prints; empty if it is missing or fails. */
+export async function outputOf(program: string | undefined, args: string[], options: RunOptions): Promise<string> {
+  const ran = program ? await run(program, args, options).catch(() => undefined) : undefined;
+  return ran?.code === 0 ? ran.text.trim() : "";
+}
+
 /** Ends a process that `run` started, with all that it started. */
 export function endTree(pid: number, env: Environment): void {
   try {

@@ -1,11 +1,11 @@
 // What an address stands for in the user's configuration of git and SSH. This runs programs, so no hook may call it.
 import { stat } from "./files.ts";
 import { type Environment, homeIfSet } from "./paths.ts";
-import { findProgram, OUTSIDE_REPOSITORY, run } from "./process.ts";
+import { findProgram, outputOf, OUTSIDE_REPOSITORY } from "./process.ts";
 import type { Place } from "./project.ts";
 import { normaliseRemote, withUsualSpellings } from "./remotes.ts";
 
-const TIMEOUT_MS = 5_000;
+const RUN_OPTIONS = { timeoutMs: 5_000, env: OUTSIDE_REPOSITORY };
 
 /** The host in an SSH address. A repository chooses it and `ssh` may hand it to a shell, so only a plain name will do. */
 const SSH_HOST = /^(?:\w*\+?ssh:\/\/|(?!\w+:\/\/))(?:[^/@]*@)?(\w[\w.-]*)[:/]/;
@@ -17,7 +17,8 @@ const SSH_HOST = /^(?:\w*\+?ssh:\/\/|(?!\w+:\/\/))(?:[^/@]*@)?(\w[\w.-]*)[:/]/;
 export async function spellingsOf(place: Place, env: Environment): Promise<string[]> {
   if (!place.url) return [];
   // This only prints the address after `insteadOf`. It contacts nobody, and runs nothing that the repository names.
-  const url = await output("git", ["-C", place.root, "ls-remote", "--get-url", "--", place.remoteName], env);
+  const args = ["-C", place.root, "ls-remote", "--get-url", "--", place.remoteName];
+  const url = await outputOf(findProgram("git", env), args, RUN_OPTIONS);
   // Git prints the name back where it won't read the repository, as when another user owns it.
   const real = url && url !== place.remoteName ? url : place.url;
   const given = place.remote, fetched = normaliseRemote(real), host = await sshHost(real, env);
@@ -31,14 +32,7 @@ export async function spellingsOf(place: Place, env: Environment): Promise<strin
 async function sshHost(url: string, env: Environment): Promise<string | undefined> {
   const alias = SSH_HOST.exec(url)?.[1], config = `${homeIfSet(env) ?? ""}/.ssh/config`;
   if (!alias || !stat(config)) return undefined;
-  const settings = await output("ssh", ["-G", "-F", config, "-o", "CanonicalizeHostname=no", alias], env);
+  const args = ["-G", "-F", config, "-o", "CanonicalizeHostname=no", alias];
+  const settings = await outputOf(findProgram("ssh", env), args, RUN_OPTIONS);
   return /^hostname (\S+)/m.exec(settings)?.[1]?.toLowerCase();
-}
-
-/** What a program prints; empty if it is missing or fails. */
-async function output(name: string, args: string[], env: Environment): Promise<string> {
-  const program = findProgram(name, env);
-  if (!program) return "";
-  const ran = await run(program, args, { timeoutMs: TIMEOUT_MS, env: OUTSIDE_REPOSITORY }).catch(() => undefined);
-  return ran?.code === 0 ? ran.text.trim() : "";
 }

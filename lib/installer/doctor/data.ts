@@ -6,7 +6,7 @@ import { probe, sqliteVersion } from "../../store/upkeep.ts";
 import { realPath } from "../../system/files.ts";
 import { readLog } from "../../system/log.ts";
 import type { Environment } from "../../system/paths.ts";
-import { findProgram, run } from "../../system/process.ts";
+import { findProgram, outputOf } from "../../system/process.ts";
 import { atLeast, count } from "../../text/strings.ts";
 import type { Host } from "../../hosts/host.ts";
 import { ELSEWHERE } from "../../background/model/connect.ts";
@@ -81,9 +81,7 @@ export async function checkData(home: string, env: Environment): Promise<Diagnos
 /** A mount's source names a machine: `host:/path` for NFS and sshfs, `//host/share` for SMB. */
 async function isOnNetwork(home: string, env: Environment): Promise<boolean> {
   if (env.os === "windows") return realPath(home).startsWith("//");
-  const df = findProgram("df", env);
-  const ran = df ? await run(df, ["-P", home], { timeoutMs: 5_000 }).catch(() => undefined) : undefined;
-  return /\n(?:[^\s/]+:|\/\/)/.test(ran?.text ?? "");
+  return /\n(?:[^\s/]+:|\/\/)/.test(await outputOf(findProgram("df", env), ["-P", home], { timeoutMs: 5_000 }));
 }
 
 /** A warning for each host whose latest session could not be distilled, for a reason that won't pass by itself. */
