@@ -17,17 +17,16 @@ import { handOff } from "../rules/handoff.ts";
 import { turn } from "../hook/pause.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
 import { keep, steer } from "../rules/steer.ts";
-import type { Database } from "../store/database.ts";
 import { firmGuards } from "../store/guards.ts";
 import { clearHandoff } from "../store/sessions.ts";
 import { placeOfClone } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { endpoint } from "./endpoint.ts";
+import { endpoint, type InProject } from "./endpoint.ts";
 
 const text = z.string();
 
-function inSession<Result>(db: Database, id: string, checkout: string, change: (session: Draft) => Result): Result {
-  const session = sessionNamed(db, id, placeOfClone(db, checkout));
+function inSession<Result>({ db, project }: InProject, id: string, change: (session: Draft) => Result): Result {
+  const session = sessionNamed(db, id, placeOfClone(db, project.path));
   readToEnd(db, session);
   return changeSession(db, session, change);
 }
@@ -41,28 +40,26 @@ export const ACTIONS = {
         z.object({ message: z.number(), quote: text, ruling: z.enum(["stands", "history", "dropped"]) }),
       ),
     },
-    ({ db, project }, { session, verdicts }) =>
+    (serving, { session, verdicts }) =>
       inSession(
-        db,
+        serving,
         session,
-        project.path,
         (one) => verdicts.flatMap((verdict) => steer(one, [verdict], verdict.ruling, Date.now())),
       ),
   ),
 
   keep: endpoint(
     { session: text, text },
-    ({ db, project }, { session, text }) => inSession(db, session, project.path, (one) => keep(one, text, Date.now())),
+    (serving, { session, text }) => inSession(serving, session, (one) => keep(one, text, Date.now())),
   ),
 
   handoff: endpoint(
     { session: text, offered: z.boolean() },
-    ({ db, project }, { session, offered }) =>
+    (serving, { session, offered }) =>
       inSession(
-        db,
+        serving,
         session,
-        project.path,
-        (one) => offered ? handOff(one, one.about.root, Date.now()) : clearHandoff(db, one.id),
+        (one) => offered ? handOff(one, one.about.root, Date.now()) : clearHandoff(one.db, one.id),
       ),
   ),
 
@@ -103,14 +100,10 @@ export const ACTIONS = {
 
   addGuard: endpoint(
     { command: text, path: text, why: text, global: z.boolean() },
-    ({ db, project }, { global, ...draft }) =>
-      addFirmGuard(db, {
-        command: draft.command,
-        path: draft.path,
-        why: draft.why,
-        checkout: project.path,
-        scope: global ? GLOBAL : project.scope,
-      }, Date.now()).guard,
+    ({ db, project }, { command, path, why, global }) => {
+      const scope = global ? GLOBAL : project.scope;
+      return addFirmGuard(db, { command, path, why, checkout: project.path, scope }, Date.now()).guard;
+    },
   ),
 
   /** Returns what `addGuard` needs to bring a firm one back. */

@@ -11,6 +11,9 @@ export interface Serving {
   env: Environment;
 }
 
+/** A request's `Serving`, with the project that it is about. */
+export type InProject = Serving & { project: Project };
+
 /** A view or an action. Every one takes `project`: the path of a known clone, or nothing for the working directory's. */
 export interface Endpoint<Input = unknown, Output = unknown> {
   input: z.ZodType<Input>;
@@ -20,7 +23,7 @@ export interface Endpoint<Input = unknown, Output = unknown> {
 /** Declares an endpoint by the fields of its input. */
 export function endpoint<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
-  run: (serving: Serving & { project: Project }, input: z.infer<z.ZodObject<Shape>>) => Output,
+  run: (serving: InProject, input: z.infer<z.ZodObject<Shape>>) => Output,
 ): Endpoint<z.infer<z.ZodObject<Shape>>, Output> {
   return {
     input: z.object(shape).extend({ project: z.string().optional() }) as never,

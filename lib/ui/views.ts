@@ -27,16 +27,15 @@ import { GLOBAL, isOwn, scopesOf } from "../store/scopes.ts";
 import { listSessions } from "../store/sessions.ts";
 import { recentStops } from "../store/stops.ts";
 import { readLog } from "../system/log.ts";
-import { VERSION } from "../version.ts";
-import { endpoint, type Serving } from "./endpoint.ts";
+import { endpoint, type InProject } from "./endpoint.ts";
 
 /** How long a search goes on into earlier sessions. */
 const SEARCH_MS = 150;
 
 const limit = z.number().int().min(1).max(5_000);
 
-function latest({ db }: Serving, checkout: string): string {
-  return sessionIfAny(db, undefined, placeOfClone(db, checkout));
+function latest({ db, project }: InProject): string {
+  return sessionIfAny(db, undefined, placeOfClone(db, project.path));
 }
 
 function shown({ id, source, quote, check }: Guard): Pick<Guard, "id" | "source" | "quote"> & { rule: string } {
@@ -46,7 +45,6 @@ function shown({ id, source, quote, check }: Guard): Pick<Guard, "id" | "source"
 /** By name, under `api/`. */
 export const VIEWS = {
   overview: endpoint({}, ({ db, project }) => ({
-    version: VERSION,
     project: project.path,
     projects: [...new Set([project, ...allClones(db)].map(({ path }) => path))].filter(Boolean).sort(),
     off: isOff(db, project.path),
@@ -111,14 +109,14 @@ export const VIEWS = {
     const { db, home, project } = serving;
     return {
       enabled: (await loadConfig(home)).config["guard.enabled"],
-      guards: guardsAt(db, project.path, latest(serving, project.path)).map(shown),
+      guards: guardsAt(db, project.path, latest(serving)).map(shown),
       stops: recentStops(db, 50, { scope: project.scope }).reverse(),
     };
   }),
 
   try: endpoint({ command: z.string() }, async (serving, { command }) => {
     const { db, home, env, project: { path } } = serving, { config } = await loadConfig(home);
-    return (await previewCommand({ db, config, env, session: latest(serving, path), cwd: path }, command)).map(shown);
+    return (await previewCommand({ db, config, env, session: latest(serving), cwd: path }, command)).map(shown);
   }),
 
   health: endpoint({}, async ({ db, home, env }) => {
