@@ -1,16 +1,15 @@
 import * as z from "zod";
-import type { Config } from "../../config/settings.ts";
 import { messageOf } from "../../errors.ts";
 import { cliOf } from "../../hosts/find.ts";
 import type { Host } from "../../hosts/host.ts";
 import { type ModelCall, NoRoute } from "../../hosts/model_command.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Database } from "../../store/database.ts";
-import { type Environment, parent } from "../../system/paths.ts";
+import { parent } from "../../system/paths.ts";
 import { run } from "../../system/process.ts";
 import { NESTED } from "../../system/self.ts";
 import { redact } from "../../text/redact.ts";
 import { clip, oneLine } from "../../text/strings.ts";
+import type { JobContext } from "../jobs.ts";
 import { charge, overBudget, recordOutcome } from "./budget.ts";
 import type { Destination } from "./connect.ts";
 import { makePrivateFolder, remove, writeAtomically } from "../../system/files.ts";
@@ -30,10 +29,7 @@ export function estimateTokens(host: Host, promptChars: number, shape: z.ZodType
 }
 
 /** The model at a destination, which is looked for only when there is a question. Use it under the worker's lock. */
-export function modelOf(
-  { host, db, config, env, home }: { host: Host; db: Database; config: Config; env: Environment; home: string },
-  destination: () => Destination,
-): Model {
+export function modelOf({ host, db, config, env, home }: JobContext, destination: () => Destination): Model {
   return async (rules, input, shape) => {
     const chars = rules.length + input.length;
     if (chars > LIMITS.modelPromptChars) throw new Error(`a prompt of ${chars} characters is over the limit`);
