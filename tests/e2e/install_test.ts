@@ -195,6 +195,15 @@ test("doctor finds a lost executable, a lost entry and disabled hooks, and --fix
   await box.fails(["doctor"], 1, /disableAllHooks/);
 });
 
+test("doctor names settings that are not UTF-8, and still makes its other checks", async (box) => {
+  const file = claude(box);
+  await box.ok(["--install"]);
+  Deno.writeFileSync(file, new Uint8Array([0xff, 0xfe, 0x7b, 0, 0x7d, 0]));
+  const { code, out } = await box.run(["doctor", "--json"]), { checks } = JSON.parse(out);
+  assert.deepEqual([code, checks[0].detail], [1, `${file} is not UTF-8 text; save it as UTF-8`]);
+  assert.ok(checks.some(({ status }) => status === "ok"));
+});
+
 test("Gemini CLI's command succeeds when the executable is gone, and its timeout is in milliseconds", async (box) => {
   await box.ok(["--install", "--host", "gemini"]);
   const [{ command, timeout }] = hooksIn(box, `${box.home}/.gemini/settings.json`).BeforeAgent[0].hooks;

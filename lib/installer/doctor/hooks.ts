@@ -33,8 +33,11 @@ interface Entrance {
 /** Checks a host's settings or plugin, and runs each command registered there. */
 export async function checkHost(host: Host, env: Environment): Promise<Diagnosis[]> {
   const obstacle = host.setup.obstacle?.(env);
-  const checks = "plugin" in host.setup ? checkPlugin(host, host.setup, env) : checkHooks(host, host.setup, env);
-  return [...(obstacle ? [{ name: host.title, status: "action", ...obstacle } as const] : []), ...await checks];
+  const checks = await ("plugin" in host.setup ? checkPlugin(host, host.setup, env) : checkHooks(host, host.setup, env))
+    .catch((error): Diagnosis[] => [
+      { name: host.title, status: "failed", detail: messageOf(error), fix: `correct the file, then ${REPAIR}` },
+    ]);
+  return [...(obstacle ? [{ name: host.title, status: "action", ...obstacle } as const] : []), ...checks];
 }
 
 async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Promise<Diagnosis[]> {
@@ -57,12 +60,7 @@ async function checkHooks(host: Host, setup: HookSetup, env: Environment): Promi
   try {
     document = parseDocument(json);
   } catch (error) {
-    return [{
-      name,
-      status: "failed",
-      detail: `${file}: ${messageOf(error)}`,
-      fix: "correct the file, then " + REPAIR,
-    }];
+    throw new Error(`${file}: ${messageOf(error)}`);
   }
   const found = findHandlers(json);
   const version = await versionOf(host, env);
