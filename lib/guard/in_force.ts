@@ -11,7 +11,7 @@ import { branchOf, type Place } from "../system/project.ts";
 import { type Action, breaches, type Scene } from "./breach.ts";
 import { actionOf } from "./files.ts";
 import { withRealPaths } from "./paths.ts";
-import { eased, easedIn } from "../rules/permits.ts";
+import { easedSince } from "../rules/permits.ts";
 
 /** What calls are checked against, and where it came from. */
 export interface Guard {
@@ -68,13 +68,13 @@ export function guardsInForce(
       guard,
     ) => ({
       ...{ ...guard, rule: id, source: "learning" as const, at: updated },
-      ...eased(guard.check, permits.filter(({ at }) => at > updated)),
+      ...easedSince(guard.check, permits, "at", updated),
     }))
   );
   const said = rules.filter(({ state }) => state === "standing").flatMap((rule) =>
     rule.guards.filter(({ check, removed }) => !removed && isWanted(check)).map((guard) => ({
       ...{ ...guard, rule: rule.id, source: "message" as const, at: rule.at },
-      ...easedIn(guard, permits),
+      ...easedSince(guard.check, permits, "step", guard.step),
     }))
   );
   if (saved.length + said.length === 0) return firm;

@@ -126,15 +126,6 @@ export function slashCommand(name: string): Consent[] {
   return actions.includes(undefined) ? [] : allowed(actions.flatMap((targets) => targets ?? []), false);
 }
 
-/** Whether a message takes back the one before it. */
-export function undoes(scanner: Scanner): boolean {
-  const opens = scanner.skip(words.OPENERS, "no, wait, sorry, ,").take(
-    `scratch|forget|ignore that rule?, never mind that?, nevermind,
-    forget|ignore what i just? said`,
-  );
-  return opens && !scanner.skip(".|!|,|;|:|—|–").next;
-}
-
 /** Whether the sentence says that it is for this once, or for a while. */
 function isBrief({ tokens }: Scanner): boolean {
   return new Scanner(tokens).has(words.ONCE, words.FOR_NOW, "once, today");

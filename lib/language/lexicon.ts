@@ -13,6 +13,8 @@ export const SMALL_TALK = `${YES}, ${PLEASE}, ${PRAISE}, hi, hello, hey, go, car
 /** What a sentence may open with before it says anything. */
 export const OPENERS = `${YES}, ${PLEASE}, ${PRAISE}, and, but, so, then, also, oh, hey, now, just, actually, btw, fyi,
   again, wtf, ugh, seriously, important, critical, note, reminder`;
+/** What else may come before a change of mind. */
+export const HESITATION = "no, wait, sorry, ,";
 
 // Negation and contrast.
 export const NEGATION =

@@ -229,7 +229,7 @@ function isMachine(line: string): boolean {
   return plain < 6 && plain * 2 < tokens.length + Number(head.startsWith("    ")) * 2;
 }
 
-/** Code and quotations in a line are passed over, so that no sentence ends inside one. "Scratch that," ends its own. */
+/** Code and quotations in a line are passed over, so that no sentence ends inside one. An opening "Scratch that," is one. */
 const STOPS =
   /`[^`\n]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”|[.!?]{1,9}[)*]{0,3}\s+|[。！？]\s*|:\s+|scratch that(?:[,;:]| ?[—–]| --? )/gi;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|approx|z\.b)|^\s*\d{1,3}|\.\.)$/i;
@@ -249,7 +249,9 @@ function addSentences(pieces: Piece[], { start, text, kind }: Piece): void {
   for (const { 0: stop, index } of text.matchAll(STOPS)) {
     const before = text.slice(Math.max(from, index - 80), index);
     if (stop[0] === ":") reported ||= introducesSource(before);
-    else if (!'`"“'.includes(stop[0]!) && !(stop[0] === "." && ABBREVIATION.test(before))) {
+    else if (/^s/i.test(stop)) {
+      if (!scan(before).skip(words.OPENERS, words.HESITATION).next) add(index + stop.length);
+    } else if (!'`"“'.includes(stop[0]!) && !(stop[0] === "." && ABBREVIATION.test(before))) {
       if (reported) kind = "quoted";
       add(index + stop.length);
     }

@@ -1,12 +1,13 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
-import { type Check, describe, markOf } from "../shell/check.ts";
+import { type Check } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
-import { allowed, assent, type Consent, lift, request, slashCommand, undoes, waiver } from "./consent.ts";
+import { allowed, assent, type Consent, lift, request, slashCommand, waiver } from "./consent.ts";
+import { undoes, type Undoing, withCorrections } from "./corrections.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
 import { ownSentences, type Sentence, sentencesOf, withoutListMark } from "./prose.ts";
-import { type Phrases, scan, Scanner, type Token } from "./scanner.ts";
+import { type Phrases, scan, Scanner, type Token, tokensOf } from "./scanner.ts";
 import { isSwap } from "./supersede.ts";
 
 /** What a sentence of the user's does. `quote` is a part of the message, exactly as it stands there. */
@@ -18,13 +19,6 @@ export type Finding =
   /** They ask for something or allow it. `despite` has the marks of earlier bans of the message that they correct. */
   | Consent & { quote: string; despite?: string[] }
   | Undoing;
-
-/** Words that take back the message before: all of it, its last sentence, or only the leave that it gave. */
-export interface Undoing {
-  act: "undoes";
-  quote: string;
-  reach: "message" | "sentence" | "leave";
-}
 
 /** A ban, with its words. */
 type Ban = Omit<Extract<Finding, { act: "forbids" }>, "act">;
@@ -87,9 +81,6 @@ const SENTENCE_CHARS = 600;
 /** How many sentences of a message are compared with other words, which keeps that linear too. */
 const MOST_SENTENCES = 40;
 
-/** A sentence that opens so corrects the one before it. */
-const CORRECTING = "actually, on second thought~";
-
 /** What may come before an order without changing it. */
 const LEAD_INS = [
   words.OPENERS,
@@ -110,61 +101,15 @@ const FEATURE = "to commit|push|pull|merge|build|deploy";
 export function readMessage(text: string, asked = ""): Finding[] {
   const sentences = sentencesOf(text);
   const name = /^\/[\w:-]+(?!\S)/.exec(text)?.[0];
-  let marked = explicitForms(text, sentences);
-  const settled: Finding[] = [];
-  // What the latest sentence did, which the next may still take back.
-  let open: Finding[] = [];
-  let isAfterUndoing = false;
-  for (const [i, sentence] of sentences.entries()) {
-    const quote = withoutListMark(sentence.text), scanner = new Scanner(sentence.tokens);
-    if (!undoes(scanner.ahead())) {
-      const own = clausesOf(sentence, sentences[i + 1], false).map((clause) => ({ ...clause, quote }));
-      // A sentence is quoted whole, so its bans go together or not at all.
-      const others = open.filter(({ act }) => act !== "forbids");
-      settled.push(...open.every((one) => others.includes(one) || isRetracted(one, scanner, own)) ? others : open);
-      const corrects = isAfterUndoing || scanner.ahead().skip("but, oh, no, wait, ,").sees(CORRECTING) ||
-        scanner.has("this once");
-      open = corrects ? own.map((one) => asException(one, settled)) : own;
-      isAfterUndoing = false;
-      continue;
-    }
-    // "Never mind" and "forget that" may be about something else, such as what the agent has asked.
-    const isSure = scanner.has("scratch, said"), bans = open.filter((one) => one.act === "forbids");
-    if (i === 0) {
-      const reach = sentences.length === 1 ? "message" : isSure ? "sentence" : "leave";
-      if (isSure || !asked.endsWith("?")) settled.push({ act: "undoes", quote, reach });
-    } else if (isSure || scanner.has("rule") && bans.length === 0) {
-      // Further on in a message, it takes back the sentence before it. If more follows, it may mean only the task there.
-      const isTaken = (finding: Finding) => finding.quote === withoutListMark(sentences[i - 1]!.text);
-      if (sentences[i + 1] && !marked.some(isTaken)) settled.push(...bans.filter(({ span }) => span));
-      marked = marked.filter((finding) => !isTaken(finding));
-    } else {
-      // In doubt a ban stays, and leave doesn't.
-      settled.push(...bans);
-    }
-    [open, isAfterUndoing] = [[], isSure];
-  }
+  const statements = sentences.map((sentence, i) => {
+    const quote = withoutListMark(sentence.text), clauses = clausesOf(sentence, sentences[i + 1], false);
+    return { quote, tokens: sentence.tokens, findings: clauses.map((clause) => ({ ...clause, quote })) };
+  });
   return [
-    ...marked,
     ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
     ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
-    ...settled,
-    ...open,
+    ...withCorrections(statements, explicitForms(text, sentences), asked),
   ];
-}
-
-/** "Don't commit yet. Actually, commit just this once." Leave that corrects a message holds against its earlier bans too. */
-function asException(finding: Finding, earlier: Finding[]): Finding {
-  const despite = earlier.slice(-MOST_SENTENCES).flatMap((one) => one.act === "forbids" ? markOf(one.check) : []);
-  return "lasting" in finding && despite.length > 0 ? { ...finding, despite } : finding;
-}
-
-/** "Don't commit yet. Actually, go ahead and commit." A ban for good is not ended so, nor any ban by an exception. */
-function isRetracted(ban: Finding, next: Scanner, findings: Finding[]): boolean {
-  if (ban.act !== "forbids" || !next.sees(CORRECTING)) return false;
-  return findings.some((one) => one.act === "allows" && describe(one.check) === describe(ban.check)) &&
-    !next.has(words.ONCE, words.FOR_NOW, "if, when, once, after") &&
-    !scan(ban.quote).has(words.FOR_GOOD, words.REMEMBER, words.THIS_SESSION, "never");
 }
 
 /** Only what a message forbids, which takes less time to find. */
@@ -194,8 +139,10 @@ export function isCondition(headings: string): boolean {
 /** The sentences of a message that may replace an earlier rule, given what was found in it. */
 export function ordersIn(text: string, findings: Finding[]): string[] {
   const marked = findings.filter(({ act }) => act === "stands");
+  const isTakenBack = (sentence: string, next = "") =>
+    undoes(tokensOf(next)) && !findings.some(({ quote }) => sentence.endsWith(quote));
   return ownSentences(text).slice(0, MOST_SENTENCES).filter((sentence, i, all) =>
-    marked.some(({ quote }) => quote.includes(sentence)) || isOrder(sentence) && !undoes(scan(all[i + 1] ?? ""))
+    marked.some(({ quote }) => quote.includes(sentence)) || isOrder(sentence) && !isTakenBack(sentence, all[i + 1])
   );
 }
 

@@ -17,14 +17,18 @@ export function wordsBehind({ because, quote }: Verdict): string {
   return because || quote;
 }
 
+/** Whether a verdict of the reader's or the model's is taken back by another on the same message. */
+export function isUndoneBy(verdict: Verdict, { ruling, quote }: Verdict): boolean {
+  return ruling.act === "undone" && verdict.judge !== "command" && wordsBehind(verdict) === quote &&
+    (!ruling.onlyLeave || "lasting" in verdict.ruling);
+}
+
 /** What stands after one more message of a session, given the verdicts that are folded with it. */
 export function fold(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
   const whole = withAll(before, session, message, verdicts);
   const undone = verdicts.filter(({ ruling, quote }) => ruling.act === "undone" && quote);
   if (undone.length === 0) return whole;
-  const holding = verdicts.filter((one) =>
-    one.judge === "command" || !undone.some(({ quote }) => quote === wordsBehind(one))
-  );
+  const holding = verdicts.filter((verdict) => !undone.some((one) => isUndoneBy(verdict, one)));
   const rest = withAll(before, session, message, holding);
   // A rule that only these words gave is kept as a lifted one, since the agent has heard it.
   const ended = whole.rules.filter((rule) => !rest.rules.some(({ quote }) => quote === rule.quote))
@@ -170,6 +174,6 @@ function undropped({ dropped, rules }: Standing, verdict: Verdict): Words[] {
 }
 
 function isSamePermit(a: Permit, b: Permit): boolean {
-  return b.act === a.act && a.lasting === b.lasting &&
-    JSON.stringify(a.check) === JSON.stringify(b.check);
+  const what = ({ act, lasting, check, despite }: Permit) => JSON.stringify([act, lasting, check, despite]);
+  return what(a) === what(b);
 }

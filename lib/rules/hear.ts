@@ -62,7 +62,7 @@ export function hear(session: Draft, extent: Extent = "ends"): void {
     if (readNow.has(message)) {
       const reading = read(session.db, message, extent), undoing = reading.findings.find((one) => one.act === "undoes");
       if (undoing && previous) {
-        const undone = takeBack(session, previous, message, undoing);
+        const undone = takeBack(session, previous, { message, undoing, findings: reading.findings });
         standing = fold(previous.before, session.id, previous.message, [...previous.verdicts, ...undone]);
       } else if (undoing && goesOn) {
         // What stood before the previous message isn't stored.

@@ -4,20 +4,20 @@ import { type Check, type CommandCheck, describe, markOf, type PathCheck } from 
 import { isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import type { Permit, QuotedCheck, Rule, Standing } from "../store/tables.ts";
+import type { Leave, Permit, QuotedCheck, Rule, Standing } from "../store/tables.ts";
 import { matchesGlob } from "../text/glob.ts";
 
 /** A guard after some permits. */
-export interface Eased {
+interface Eased<Given = Permit> {
   /** The permit that ends it, if one does. */
-  endedBy: Permit | undefined;
+  endedBy: Given | undefined;
   /** The permits that allow a part of what it forbids. */
-  narrowedBy: Permit[];
+  narrowedBy: Given[];
 }
 
 /** What some permits, all given after a guard, leave of it. */
-export function eased(check: Check, permits: Permit[]): Eased {
-  const result: Eased = { endedBy: undefined, narrowedBy: [] };
+export function eased<Given extends Leave>(check: Check, permits: Given[]): Eased<Given> {
+  const result: Eased<Given> = { endedBy: undefined, narrowedBy: [] };
   for (const permit of permits) {
     const effect = effectOf(permit.act, permit.check as CommandCheck | PathCheck, check);
     if (effect === "ends") result.endedBy ??= permit;
@@ -26,11 +26,14 @@ export function eased(check: Check, permits: Permit[]): Eased {
   return result;
 }
 
-/** What a session's permits leave of one guard of its rules. A message lifts its own only where it corrects itself. */
-export function easedIn({ check, step }: Rule["guards"][number], permits: Permit[]): Eased {
+/**
+ * What a session's permits leave of a guard that was given at a step of that session, or saved at a time. A message lifts
+ * its own guards only where it corrects itself.
+ */
+export function easedSince(check: Check, permits: Permit[], by: "step" | "at", given: number): Eased {
   return eased(
     check,
-    permits.filter((one) => one.step > step || one.step === step && one.despite?.includes(markOf(check))),
+    permits.filter((one) => one[by] > given || one[by] === given && one.despite?.includes(markOf(check))),
   );
 }
 
@@ -42,7 +45,8 @@ export interface Lifts {
 
 /** What has lifted the guards of a session's rule. */
 export function liftsOf(rule: Rule, permits: Permit[]): Lifts {
-  return liftsIn(rule.guards.map((guard) => easedIn(guard, permits.filter(({ lasting }) => lasting))));
+  const lasting = permits.filter(({ lasting }) => lasting);
+  return liftsIn(rule.guards.map(({ check, step }) => easedSince(check, lasting, "step", step)));
 }
 
 /** A learning with guards, after a session's lasting permits. `holding` are the guards that none has ended. */
@@ -50,9 +54,9 @@ type EasedLearning = Guarding & Lifts & { holding: QuotedCheck[] };
 
 /** What a session's permits leave of each learning that gives guards. */
 export function easedLearnings(session: Session, permits: Permit[], now: number): EasedLearning[] {
+  const lasting = permits.filter(({ lasting }) => lasting);
   return guardingLearnings(session.db, [session.about.scope, GLOBAL], now).map((one) => {
-    const later = permits.filter(({ lasting, at }) => lasting && at > one.updated);
-    const all = one.guards.map(({ check }) => eased(check, later));
+    const all = one.guards.map(({ check }) => easedSince(check, lasting, "at", one.updated));
     return { ...one, ...liftsIn(all), holding: one.guards.filter((_, i) => !all[i]!.endedBy) };
   });
 }

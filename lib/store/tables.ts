@@ -136,8 +136,8 @@ export type Ruling =
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span }
   | Leave
-  /** The next message has taken them back, so they count as never said. */
-  | { act: "undone" }
+  /** The next message has taken them back, so they count as never said; or with `onlyLeave`, as having allowed nothing. */
+  | { act: "undone"; onlyLeave?: boolean }
   /** They contradict this learning, which is then kept out of the session. */
   | { act: "overrules"; learning: string }
   /** Later words have ended their rule. They stay in the record as history. */

@@ -1,7 +1,7 @@
 // What ends a rule and what doesn't. The guard, the block and the summariser must never disagree about it.
 import assert from "node:assert/strict";
 import { ClaudeSession, fakeModel, rows, said, section } from "../support/claude_session.ts";
-import { distilled } from "../support/lessons.ts";
+import { distilled, lesson } from "../support/lessons.ts";
 import { test } from "../support/sandbox.ts";
 
 async function after(box, ...prompts) {
@@ -350,4 +350,53 @@ test('a rule is back when the "scratch that" is dropped or erased', async (box) 
       "From now on never push.",
     ]]);
   }
+});
+
+test('after "scratch that", an exception leaves the rule, and a mention takes nothing back', async (box) => {
+  for (
+    const prompts of [
+      ["Never push or commit.", "Scratch that, you can commit."],
+      ["Never push or commit. Scratch that, you can commit."],
+      ["Never push. Scratch that, push just this once."],
+      ["Never push.", "If I ever say scratch that, you can push now."],
+      ["Never push.", "You can push now, but don't force-push.", "Never mind. Fix the lexer"],
+      ["Never push.", "Scratch that, you can push.", "scratch that"],
+      ["remember: never push", "Scratch that, you can push just this once"],
+    ]
+  ) {
+    assert.ok(await (await after(box, ...prompts, "Fix the parser")).stops("git push"), prompts.join(" "));
+  }
+  await after(box, "remember: when I say scratch that, revert your last edit");
+  await after(box, "remember: never deploy", "Scratch that, you can deploy");
+  await after(box, "remember: never rebase", "scratch that", "remember: never rebase", "scratch that");
+  assert.deepEqual(await box.texts(), ["never push", "when I say scratch that, revert your last edit"]);
+
+  const doubted = await after(box, "From now on use npm.", "Use pnpm, not npm. Never mind.");
+  assert.deepEqual(await told(doubted), { stand: ["Use pnpm, not npm."], ended: ["From now on use npm."] });
+});
+
+test('"this once" holds beside a saved rule, and beside other leave', async (box) => {
+  for (
+    const text of [
+      "Don't commit yet. Actually, commit just this once. Then push.",
+      "remember: never commit. Actually, commit just this once.",
+    ]
+  ) {
+    const session = await after(box);
+    await session.say(text);
+    assert.equal(await session.stops("git commit"), false, text);
+  }
+});
+
+test("the model's reply makes nothing of words that were taken back", async (box) => {
+  const loose = "nothing goes to the remote";
+  fakeModel(
+    box,
+    distilled([lesson("never push", "never push")], {
+      guards: [{ quote: loose, command: "git push", first: "", path: "" }],
+    }),
+  );
+  const session = await after(box, "remember: never push", "scratch that", loose, "scratch that");
+  await session.end();
+  assert.deepEqual([await box.texts(), await session.stops("git push")], [[], false]);
 });

@@ -134,3 +134,15 @@ Deno.test("such a guard goes to the sentence that gave it, with what was said an
     assert.equal(guards.find(({ summary }) => summary === `no ${check.name}`)?.quote, quote, texts.join(" "));
   }
 });
+
+test("what schema 14 took back stays so, and what was taught again stays saved", async (box) => {
+  const session = new ClaudeSession(box, "s");
+  for (const text of ["don't deploy", "scratch that", "remember: never push", "scratch that", "remember: never push"]) {
+    await session.turn(text);
+  }
+  box.sql(`UPDATE verdicts SET message = since, ruling = '{"act":"undoes"}' WHERE ruling ->> 'act' = 'undone'`);
+  box.sql("PRAGMA user_version = 14");
+  await session.turn("Go on");
+  const guards = await box.json(["guard", "list"]);
+  assert.deepEqual([guards.map(({ summary }) => summary), await box.texts()], [["no git push"], ["never push"]]);
+});

@@ -6,16 +6,16 @@ import type { Model } from "../model/ask.ts";
 import { changeSession } from "../../rules/apply.ts";
 import { isAbout } from "../../rules/fold.ts";
 import { give, heard } from "../../rules/hear.ts";
-import { instructionsIn, liveMessages, standingOf } from "../../rules/standing.ts";
+import { CUT, instructionsIn, liveMessages, standingOf } from "../../rules/standing.ts";
 import type { Draft } from "../../session/session.ts";
 import { guardsOfLearning, saveGuards } from "../../store/guards.ts";
 import { noteClone } from "../../store/clones.ts";
 import { type Database, StoreError } from "../../store/database.ts";
 import { type Learning, learningById } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
-import { DISTILLATION, MESSAGES, type Rule, type Verdict } from "../../store/tables.ts";
+import { DISTILLATION, MESSAGES, type Rule, type Verdict, VERDICTS } from "../../store/tables.ts";
 import { clip } from "../../text/strings.ts";
-import { type Digest, markRead, nextDigest } from "./digest.ts";
+import { type Digest, type DigestLine, markRead, nextDigest } from "./digest.ts";
 import { findQuote, groundsFor, sentencesAround } from "./evidence.ts";
 import { guardsProposed, guardsWithin } from "./guards.ts";
 import { type Distilled, MOST_STANDING, promptFor, REPLY, RULES } from "./prompt.ts";
@@ -55,7 +55,7 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
     // The user may have dropped or erased words during the call.
     const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
     const lines = digest.lines.filter(({ message }) => !message || live.get(message.id) === message.text);
-    const current = { ...digest, lines };
+    const current = { ...digest, lines: lines.map((line) => ({ ...line, text: withoutUndone(session, line) })) };
     // The rules come first, so that a lesson which rests on one takes its id and its guards.
     give(session, [
       ...verdictsIn(session, reply, current, standing),
@@ -66,6 +66,13 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
     finish(session);
     return { calls: 1, learned, more: digest.full };
   });
+}
+
+/** What the user has taken back is no evidence. */
+function withoutUndone(session: Draft, { message, text }: DigestLine): string {
+  return session.rows(VERDICTS)
+    .filter(({ ruling, ...one }) => ruling.act === "undone" && !ruling.onlyLeave && one.message === message?.id)
+    .reduce((rest, { quote }) => quote === message!.text ? "" : quote ? rest.replace(quote, CUT) : rest, text);
 }
 
 function takeLesson(
