@@ -13,9 +13,12 @@ entry=$root/main.ts output=$root/dist/holdfast offline='' archive='' all=''
 targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-apple-darwin aarch64-apple-darwin
   x86_64-pc-windows-msvc)
 
-# The network permission is for `holdfast ui`, on loopback alone. A hook ends before V8's helper threads would pay for their start.
+# A hook ends before V8's helper threads and compilers would pay for their start. A long command is still optimised.
+v8=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc,--min-semi-space-size=4
+v8+=,--invocation-count-for-turbofan=60000,--invocation-count-for-osr=20000
+# The network permission is for `holdfast ui`, on loopback alone.
 flags=(--no-config --no-lock --no-npm --no-prompt --allow-read --allow-write --allow-env --allow-run --allow-net=127.0.0.1
-  "--v8-flags=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc,--min-semi-space-size=4")
+  "--v8-flags=$v8")
 
 fail() { echo "compile.sh: $1" >&2; exit "${2:-1}"; }
 absolute() { case $1 in /* | ?:*) echo "$1" ;; *) echo "$PWD/$1" ;; esac; }
