@@ -10,6 +10,8 @@ export const LIMITS = {
   blockChars: 9_500,
   unverifiedPerBlock: 3,
   instructionsPerMessage: 100,
+  /** Rules and lifts. With many more, working out again what stands would take a hook past its deadline. */
+  findingsPerMessage: 500,
   readAtOnceChars: 6_000,
   messageChars: 200_000,
   summaryChars: 60_000,

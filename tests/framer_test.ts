@@ -24,7 +24,8 @@ const contents = fc.record({
   session: fc.constant("s1"),
 });
 
-const fit = (some, room) => recordOf(asMessages(some), { elsewhere: [], unlisted: [], rulesOnly: false })(room, true);
+const fit = (some, room) =>
+  recordOf(asMessages(some), { elsewhere: [], unlisted: [], undoing: new Set(), rulesOnly: false })(room, true);
 
 Deno.test("property: a block is bounded, well-formed and repeatable, and only our own tags read as tags", () =>
   forAll(contents, fc.integer({ min: 500, max: 20_000 }), (given, maxChars) => {

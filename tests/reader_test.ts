@@ -187,3 +187,8 @@ Deno.test("property: a finding quotes the message, instructions come first, and 
     assert.deepEqual(readMessage(`Look:\n\`\`\`\n${text.replaceAll("`", "")}\n\`\`\``), []);
   });
 });
+
+Deno.test("only the first 500 rules of a message count", () => {
+  const found = readMessage(Array.from({ length: 600 }, (_, i) => `Never run \`t${i} go\`.`).join(" "));
+  assert.deepEqual([found.length, found.at(-1).quote], [500, "Never run `t499 go`."]);
+});

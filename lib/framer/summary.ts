@@ -34,9 +34,9 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
   ].map(({ check }) => describe(check)));
   const holdsAgain = (guards: QuotedCheck[]) => guards.some(({ check }) => inForce.has(describe(check)));
   for (const rule of standing.rules) {
-    const isSaved = rule.state === "dropped" && learningById(session.db, rule.learning)?.state === "active";
-    // A rule whose learning was only reworded has not ended.
-    if (isSaved && !overruled.has(rule.id)) continue;
+    // A rule whose learning was only reworded, or was restored, has not ended.
+    const learning = rule.state === "dropped" ? rule.learning : rule.state === "lifted" && rule.isUndone && rule.id;
+    if (learning && !overruled.has(rule.id) && learningById(session.db, learning)?.state === "active") continue;
     if (rule.isInstruction && rule.state === "standing" && !instructions.includes(rule)) continue;
     // A sentence that only gave a guard may also ask for some work, which must not be handed on as a rule.
     const parts = rule.isInstruction ? [[rule.quote, rule.guards] as const] : Map.groupBy(rule.guards, banOf);

@@ -11,6 +11,8 @@ export interface NamedAction {
   commands?: string;
   /** The names of other actions that asking for this one asks for too. */
   needs?: string[];
+  /** It is a part of everyday work, so asking for it is no consent to a command that the user has ruled out. */
+  isRoutine?: boolean;
 }
 
 const JS = "npm|pnpm|yarn|bun";
@@ -71,46 +73,54 @@ export const NAMED_ACTIONS: NamedAction[] = [
   },
   {
     name: "new dependencies",
+    isRoutine: true,
     verb: `add~|introduce~ any|a? new|more? ${PACKAGES}, install~ any|a? new ${PACKAGES}, install~ anything new`,
     noun: `new|extra|additional ${PACKAGES}`,
     commands: ADD,
   },
   {
     name: "installing packages",
+    isRoutine: true,
     verb: `install~, install~ any|the|a? ${PACKAGES}`,
     commands:
       `${JS}|pip|pipx|pipenv|poetry|bundle|gem|cargo|brew|apt|apt-get|conda install, ${JS} ci, uv pip install, ${ADD}`,
   },
   {
     name: "end-to-end tests",
+    isRoutine: true,
     noun: "e2e|end-to-end test~|suite?",
     commands: `${RUNNERS} *e2e*, playwright test, cypress run`,
   },
   {
     name: "the tests",
+    isRoutine: true,
     noun: "unit? test~ suite?",
     commands: `${RUNNERS} test|tests|test:*|test-*, cargo|go|deno|dotnet|mvn|gradle|mix|swift|flutter|rails test, ` +
       "pytest|jest|vitest|mocha|rspec|phpunit|tox|ctest|unittest|test.sh, cargo nextest, node --test, manage.py test",
   },
   {
     name: "the linter",
+    isRoutine: true,
     noun: "lint~, linter~",
     commands: `${RUNNERS}|deno lint|lint:*|lint-*, eslint|flake8|pylint|rubocop|golangci-lint|shellcheck, ` +
       "ruff|biome check|lint, cargo clippy, go vet",
   },
   {
     name: "the type check",
+    isRoutine: true,
     noun: "typecheck~|type-check~|typechecker, type check~|checker",
     commands: `${RUNNERS} typecheck|type-check|check-types, tsc|mypy|pyright, deno|cargo check`,
   },
   {
     name: "the build",
+    isRoutine: true,
     verb: "build~",
     noun: "build~",
     commands: `${RUNNERS} build|build:*, cargo|go|dotnet|gradle|next|vite|swift build, mvn package`,
   },
   {
     name: "the dev server",
+    isRoutine: true,
     noun: "dev|development? server~",
     commands: `${RUNNERS} dev|start|serve, next|vite dev, rails server|s, manage.py runserver, flask run, uvicorn`,
   },

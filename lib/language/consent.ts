@@ -11,6 +11,8 @@ export interface Consent {
   act: "allows" | "waives";
   check: Target;
   lasting: boolean;
+  /** As in "forget the rule about npm". */
+  namesRule?: boolean;
 }
 
 const MAY =
@@ -41,7 +43,8 @@ export function lift(scanner: Scanner): Consent[] | undefined {
   );
   const lasting = !isThisOne && !isConditional && !isBrief(scanner);
   const waived = withdrawn?.filter(({ kind }) => kind === "command") ?? [];
-  return [...allowed(targets, lasting), ...waived.map((check): Consent => ({ act: "waives", check, lasting }))];
+  const leave = allowed(targets, lasting).map((one) => withdrawn ? { ...one, namesRule: true } : one);
+  return [...leave, ...waived.map((check): Consent => ({ act: "waives", check, lasting }))];
 }
 
 function withdrawnRule(scanner: Scanner): Target[] | undefined | false {

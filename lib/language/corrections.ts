@@ -40,7 +40,8 @@ export function withCorrections(statements: Statement[], marked: Finding[], aske
     const [before, next, afterNext] = [statements[i - 1], statements[i + 1], statements[i + 2]];
     if (undoes(one.tokens)) {
       if (before || !isSure(one) && asked.endsWith("?")) continue;
-      found.push({ act: "undoes", quote: one.quote, reach: !next ? "message" : isSure(one) ? "sentence" : "leave" });
+      const reach = !next ? "message" : isSure(one) && !isQualified(next) ? "sentence" : "leave";
+      found.push({ act: "undoes", quote: one.quote.replace(/[\s,;:—–-]+$/, ""), reach });
     } else if (next && undoes(next.tokens)) {
       // In doubt a ban stays, and leave doesn't.
       if (isTakenBack(one, next, afterNext, marked)) taken.add(one.quote);
@@ -58,13 +59,20 @@ function isSure({ tokens }: Statement): boolean {
   return new Scanner(tokens).has("scratch, said");
 }
 
+/** "Scratch that, only for this session" changes when a rule holds, and doesn't end it. */
+function isQualified({ tokens }: Statement): boolean {
+  const scanner = new Scanner(tokens);
+  return scanner.has(words.ONCE, words.FOR_NOW, words.THIS_SESSION, "only, except, unless, if") &&
+    !scanner.has(words.FROM_NOW);
+}
+
 function isTakenBack(one: Statement, undoing: Statement, after: Statement | undefined, marked: Finding[]): boolean {
   const bans = bansOf(one);
   if (!isSure(undoing)) return new Scanner(undoing.tokens).has("rule") && bans.length === 0;
   if (!after) return true;
   // What follows shows that only the sentence's task is meant, or only an exception to its bans.
   const hasTask = bans.some(({ span }) => span) && !marked.some(({ quote }) => quote === one.quote);
-  return !hasTask && (allowsAll(after, bans) || !bans.some((ban) => allows(after, ban)));
+  return !hasTask && !isQualified(after) && (allowsAll(after, bans) || !bans.some((ban) => allows(after, ban)));
 }
 
 /** "Don't commit yet. Actually, go ahead and commit." A ban for good is not ended so. */
@@ -82,7 +90,9 @@ function corrects({ tokens }: Statement, before: Statement | undefined): boolean
 
 function asException(finding: Finding, earlier: Finding[]): Finding {
   const despite = earlier.slice(-MOST_FINDINGS).flatMap((one) => one.act === "forbids" ? markOf(one.check) : []);
-  return "lasting" in finding && despite.length > 0 ? { ...finding, despite } : finding;
+  return (finding.act === "allows" || finding.act === "waives") && despite.length > 0
+    ? { ...finding, despite }
+    : finding;
 }
 
 type Ban = Extract<Finding, { act: "forbids" }>;

@@ -1,4 +1,5 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
+import { LIMITS } from "../limits.ts";
 import { type Check } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
@@ -109,7 +110,7 @@ export function readMessage(text: string, asked = ""): Finding[] {
     ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
     ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
     ...withCorrections(statements, explicitForms(text, sentences), asked),
-  ];
+  ].slice(0, LIMITS.findingsPerMessage);
 }
 
 /** Only what a message forbids, which takes less time to find. */
@@ -140,8 +141,8 @@ export function isCondition(headings: string): boolean {
 export function ordersIn(text: string, findings: Finding[]): string[] {
   const marked = findings.filter(({ act }) => act === "stands");
   const isTakenBack = (sentence: string, next = "") =>
-    undoes(tokensOf(next)) && !findings.some(({ quote }) => sentence.endsWith(quote));
-  return ownSentences(text).slice(0, MOST_SENTENCES).filter((sentence, i, all) =>
+    undoes(tokensOf(next)) && !findings.some(({ quote }) => sentence === quote);
+  return ownSentences(text).slice(0, MOST_SENTENCES).map(withoutListMark).filter((sentence, i, all) =>
     marked.some(({ quote }) => quote.includes(sentence)) || isOrder(sentence) && !isTakenBack(sentence, all[i + 1])
   );
 }

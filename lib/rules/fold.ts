@@ -2,7 +2,15 @@
 import { opensTurn } from "../session/messages.ts";
 import { markOf } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
-import type { Message, Permit, Rule, Standing, Verdict, Words } from "../store/tables.ts";
+import {
+  type Message,
+  type Permit,
+  type Rule,
+  STANDING,
+  type Standing,
+  type Verdict,
+  type Words,
+} from "../store/tables.ts";
 
 /** The user's verdict beats the model's, which beats the reader's. So for one message they count in this order. */
 const JUDGES: Verdict["judge"][] = ["form", "model", "command"];
@@ -12,28 +20,38 @@ export function foldedWith({ ruling, message, since }: Verdict): number {
   return ruling.act === "undone" ? message : since;
 }
 
-/** The words of its message that a verdict rests on. */
-export function wordsBehind({ because, quote }: Verdict): string {
-  return because || quote;
+/** Whether a verdict makes a rule of its words, as against lifting or allowing something. */
+export function givesRule({ ruling: { act } }: Verdict): boolean {
+  return act === "stands" || act === "forbids" || act === "saved";
 }
 
-/** Whether a verdict of the reader's or the model's is taken back by another on the same message. */
-export function isUndoneBy(verdict: Verdict, { ruling, quote }: Verdict): boolean {
-  return ruling.act === "undone" && verdict.judge !== "command" && wordsBehind(verdict) === quote &&
-    (!ruling.onlyLeave || "lasting" in verdict.ruling);
+/** Those of a message's verdicts that the next message has not taken back. */
+export function notUndone(verdicts: readonly Verdict[]): readonly Verdict[] {
+  const undone = verdicts.flatMap(({ ruling, quote }) => ruling.act === "undone" ? { ...ruling, quote } : []);
+  if (undone.length === 0) return verdicts;
+  const isWhole = undone.some(({ quote, onlyLeave }) => !quote && !onlyLeave);
+  const quotes = new Set(undone.map(({ quote }) => quote));
+  const rules = new Set(verdicts.filter((one) => givesRule(one) && !isWhole && !quotes.has(one.quote)));
+  // What an instruction or "Use pnpm, not npm" allows and replaces is a part of that rule, and stays with it.
+  const replacing = [...rules].filter(({ ruling }) =>
+    ruling.act === "stands" || ruling.act === "forbids" && (!ruling.span || "except" in ruling.check)
+  ).map(({ quote }) => quote).join("\n");
+  return verdicts.filter((one) =>
+    one.judge === "command" || (givesRule(one) ? rules.has(one) : replacing.includes(one.because || one.quote))
+  );
 }
 
 /** What stands after one more message of a session, given the verdicts that are folded with it. */
 export function fold(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
-  const whole = withAll(before, session, message, verdicts);
-  const undone = verdicts.filter(({ ruling, quote }) => ruling.act === "undone" && quote);
-  if (undone.length === 0) return whole;
-  const holding = verdicts.filter((verdict) => !undone.some((one) => isUndoneBy(verdict, one)));
-  const rest = withAll(before, session, message, holding);
-  // A rule that only these words gave is kept as a lifted one, since the agent has heard it.
-  const ended = whole.rules.filter((rule) => !rest.rules.some(({ quote }) => quote === rule.quote))
-    .map((rule): Rule => ({ ...rule, state: "lifted", learning: "", because: undone[0]!.because }));
-  return { ...rest, rules: [...rest.rules, ...ended] };
+  const holding = notUndone(verdicts), next = withAll(before, session, message, holding);
+  const undoing = verdicts.find(({ ruling }) => ruling.act === "undone");
+  if (!undoing) return next;
+  // A rule that only the undone words gave is kept as a lifted one, since the agent has heard it.
+  const held = new Set(holding), known = new Set(next.rules.map(({ quote }) => quote));
+  const undone = verdicts.filter((one) => givesRule(one) && !held.has(one) && !known.has(one.quote));
+  const ended = withAll({ ...STANDING.blank, step: before.step }, session, message, undone).rules
+    .map((rule): Rule => ({ ...rule, state: "lifted", isUndone: true, because: undoing.because }));
+  return { ...next, rules: [...next.rules, ...ended] };
 }
 
 function withAll(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
@@ -156,6 +174,7 @@ function ruleFor({ rules }: Standing, verdict: Verdict, session: string): { rule
   const rule: Rule = {
     ...first ?? { id: ruleId(session, verdict), quote, judge, at, isInstruction: false, learning: "" },
     ...(first?.state === "lifted" && { judge, isInstruction: false }),
+    ...(first?.isUndone && { isUndone: false, learning: "" }),
     message: latest,
     earlier: [...new Set(messages)].filter((id) => id !== latest),
     state: "standing",
@@ -174,6 +193,7 @@ function undropped({ dropped, rules }: Standing, verdict: Verdict): Words[] {
 }
 
 function isSamePermit(a: Permit, b: Permit): boolean {
-  const what = ({ act, lasting, check, despite }: Permit) => JSON.stringify([act, lasting, check, despite]);
+  const what = ({ act, lasting, check, despite, namesRule }: Permit) =>
+    JSON.stringify([act, lasting, check, despite, namesRule]);
   return what(a) === what(b);
 }

@@ -8,14 +8,14 @@ import { latestMessages, refold } from "../session/messages.ts";
 import { Draft } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
-import { learningById, learningsOfSession, learningsQuoting } from "../store/learnings.ts";
+import { learningById, learningsQuoting } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { fold, foldedWith, ruleId } from "./fold.ts";
 import { related, weigh } from "./learnings/remember.ts";
 import { CUT } from "./standing.ts";
-import { type Folded, takeBack } from "./take_back.ts";
+import { distilledFrom, type Folded, takeBack } from "./take_back.ts";
 
 type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
 
@@ -37,8 +37,8 @@ const [HOOK_CHARS, MESSAGE_CHARS] = [50_000, 200];
 const VOID = { quote: "", because: "", ruling: { act: "erased" } } as const;
 /** How much of each end of a long message a hook reads. */
 const END_CHARS = 700;
-/** How many of the latest instructions a new message is compared with, and how many of its swaps with the learnings. */
-const MOST_COMPARED = { instructions: 100, swaps: 5 };
+/** How many of the latest rules a new message is compared with, and how many of its swaps with the learnings. */
+const MOST_COMPARED = { rules: 100, swaps: 5 };
 
 /** Reads the messages that are unread, and brings what stands up to date. New ones at the end are only added to it. */
 export function hear(session: Draft, extent: Extent = "ends"): void {
@@ -106,10 +106,9 @@ export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
 /** Undoes what came of some messages that the user took back, with the learnings that only they had taught. */
 export function withdraw(session: Draft, messages: Message[]): void {
   if (messages.length === 0) return;
-  const { db, id } = session;
+  const { db } = session;
   const said = eraseVerdicts(session, messages).flatMap((learning) => learningById(db, learning) ?? []);
-  const distilled = learningsOfSession(db, id)
-    .filter(({ quote }) => quote && messages.some(({ judged, text }) => judged && text.includes(quote)));
+  const distilled = distilledFrom(session, messages);
   for (const learning of new Map([...said, ...distilled].map((one) => [one.id, one])).values()) {
     if (!session.rows(MESSAGES).some(({ text }) => text.includes(learning.quote))) {
       session.also({ kind: "unteach", learning: learning.id });
@@ -179,15 +178,15 @@ function endsOf(text: string): string {
   return `${head}\n\n${fences % 2 === 1 ? "```\n" : ""}${tail}`;
 }
 
-/** "Use pnpm, not npm" ends an instruction to use npm, and keeps such a learning out of this session. */
+/** "Use pnpm, not npm" ends a rule to use npm, and keeps such a learning out of this session. */
 function contradicted(
   session: Draft,
   message: Message,
   { findings, orders }: Reading,
   { rules }: Standing,
 ): NewVerdict[] {
-  const lifted = rules.filter(({ state, isInstruction }) => state === "standing" && isInstruction)
-    .slice(-MOST_COMPARED.instructions).flatMap((rule): NewVerdict[] => {
+  const lifted = rules.filter(({ state }) => state === "standing")
+    .slice(-MOST_COMPARED.rules).flatMap((rule): NewVerdict[] => {
       const because = orders.find((sentence) => supersedes(sentence, rule.quote));
       return because ? [{ message: rule.message, quote: rule.quote, ruling: { act: "lifted" }, because }] : [];
     });

@@ -1,7 +1,8 @@
 // What later words leave of a guard.
+import { NAMED_ACTIONS } from "../language/actions.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, type CommandCheck, describe, markOf, type PathCheck } from "../shell/check.ts";
-import { isWithin } from "../shell/match.ts";
+import { isAllWithin, isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import type { Leave, Permit, QuotedCheck, Rule, Standing } from "../store/tables.ts";
@@ -19,7 +20,7 @@ interface Eased<Given = Permit> {
 export function eased<Given extends Leave>(check: Check, permits: Given[]): Eased<Given> {
   const result: Eased<Given> = { endedBy: undefined, narrowedBy: [] };
   for (const permit of permits) {
-    const effect = effectOf(permit.act, permit.check as CommandCheck | PathCheck, check);
+    const effect = effectOf(permit, check);
     if (effect === "ends") result.endedBy ??= permit;
     else if (effect === "narrows") result.narrowedBy.push(permit);
   }
@@ -86,7 +87,8 @@ function liftsIn(all: Eased[]): Lifts {
 }
 
 /** "Push it" ends a ban on pushing, and is no leave to force-push. */
-function effectOf(act: "allows" | "waives", allowed: CommandCheck | PathCheck, check: Check): "ends" | "narrows" | "" {
+function effectOf(leave: Leave, check: Check): "ends" | "narrows" | "" {
+  const { act, namesRule } = leave, allowed = leave.check as CommandCheck | PathCheck;
   if (allowed.kind === "path") {
     if (check.kind !== "path") return "";
     if (isUnder(check, allowed) && (!allowed.only || allowed.only === check.only)) return "ends";
@@ -101,7 +103,20 @@ function effectOf(act: "allows" | "waives", allowed: CommandCheck | PathCheck, c
   const isWanted = (words: string[]) => words.join(" ") === allowed.name && words.length === 1;
   if (check.kind === "command" && act === "waives" && check.except?.some(isWanted)) return "ends";
   if (check.kind === "path" || act === "waives" || !isWithin(allowed, check)) return "";
-  return isWithin(check, allowed) ? "ends" : "narrows";
+  if (leavesAnotherWay(allowed, leave.lasting, check)) return "";
+  return isWithin(check, allowed) ? "ends" : namesRule ? "" : "narrows";
+}
+
+/**
+ * Whether what is allowed has an everyday name, and can be done without breaking a ban. "Publish it" doesn't allow npm in
+ * place of pnpm, and "run the tests" doesn't allow a banned `npm test`, though "you can run the tests now" does.
+ */
+function leavesAnotherWay(allowed: CommandCheck, lasting: boolean, ban: CommandCheck): boolean {
+  const action = NAMED_ACTIONS.find(({ name }) => name === allowed.name);
+  const isAboutTool = ban.except !== undefined || !ban.name.includes(" ") && ban.commands.length === 1;
+  return Boolean(action?.commands) && ban.name !== allowed.name &&
+    (isAboutTool || Boolean(action?.isRoutine) && !lasting) &&
+    !isAllWithin(allowed, ban);
 }
 
 /** Whether the files of one rule are among those of another. */

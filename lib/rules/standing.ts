@@ -32,7 +32,9 @@ export function standingOf(session: Session): Standing {
     outdated.includes(rule) ? { ...rule, state: "dropped" } : afterLifts(rule, permits)
   );
   // A rule that has ended in this session must not come back to it as a learning.
-  const ended = rules.filter((rule, i) => rule.state !== "standing" && !outdated.includes(stored.rules[i]!))
+  const ended = rules.filter((rule, i) =>
+    rule.state !== "standing" && !(rule.state === "lifted" && rule.isUndone) && !outdated.includes(stored.rules[i]!)
+  )
     .map(({ id, message, quote }) => ({ learning: id, message, quote }));
   return {
     ...stored,

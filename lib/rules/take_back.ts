@@ -2,10 +2,19 @@
 import type { Undoing } from "../language/corrections.ts";
 import type { Finding } from "../language/read.ts";
 import type { Draft } from "../session/session.ts";
-import { learningById } from "../store/learnings.ts";
-import { type Leave, type Message, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
-import { isUndoneBy, wordsBehind } from "./fold.ts";
+import { type Learning, learningById, learningsOfSession } from "../store/learnings.ts";
+import {
+  CONTEXTS,
+  type Leave,
+  type Message,
+  MESSAGES,
+  type Standing,
+  type Verdict,
+  VERDICTS,
+} from "../store/tables.ts";
+import { givesRule, notUndone } from "./fold.ts";
 import { eased } from "./permits.ts";
+import { isOnlyBans } from "./standing.ts";
 
 /** A message as it was folded, with what stood before it. */
 export interface Folded {
@@ -21,57 +30,80 @@ interface Taker {
   findings: Finding[];
 }
 
-/** Adds a verdict for each of the words that a message takes back, and withdraws the learnings that only they taught. */
+/** Adds the verdicts by which one message takes back the one before, and withdraws the learnings that go with that. */
 export function takeBack(session: Draft, previous: Folded, by: Taker): Verdict[] {
-  const { message, verdicts } = previous, added: Verdict[] = [];
-  if (message.gone || message.channel === "kept" || message.source === "handed") return [];
-  const undo = (quote: string, ruling: Verdict["ruling"] = { act: "undone" }) => {
-    // The worker may read a message a second time.
-    if ([...verdicts, ...added].some((one) => one.ruling.act === "undone" && one.quote === quote)) return;
-    const { id: since, at } = by.message;
-    added.push(session.add(VERDICTS, { message: message.id, quote, ruling, since, because: by.undoing.quote, at }));
-  };
-  const staying = verdicts.filter(({ ruling, quote }) =>
-    (ruling.act === "stands" || ruling.act === "forbids") && stays(session, quote, previous, by)
+  const { message, verdicts } = previous, { reach, quote: because } = by.undoing;
+  if (message.gone || message.channel === "kept") return [];
+  const rules = verdicts.filter(givesRule), lasting = lastingWords(session, previous, by);
+  const meant = reach === "message" ? rules : reach === "sentence" ? lastRule(previous, by) : [];
+  const isWhole = reach === "message" && lasting.length === 0;
+  const quotes = meant.map(({ quote }) => quote).filter((quote) => !lasting.some((words) => overlap(words, quote)));
+  // The worker may read a message a second time.
+  const known = new Set(verdicts.filter(({ ruling }) => ruling.act === "undone").map(({ quote }) => quote));
+  const added = [...new Set(isWhole ? [""] : ["", ...quotes])].filter((quote) => !known.has(quote)).map((quote) =>
+    session.add(VERDICTS, {
+      ...{ message: message.id, quote, since: by.message.id, because, at: by.message.at },
+      ruling: { act: "undone", ...!quote && !isWhole && { onlyLeave: true } },
+    })
   );
-  // Even where it is only a task that is taken back, the block and the distiller need to know.
-  undo(by.undoing.reach === "message" && staying.length === 0 ? message.text : "");
-  for (const verdict of verdicts.filter(({ judge, ruling }) => judge !== "command" && ruling.act !== "undone")) {
-    const words = wordsBehind(verdict), rules = staying.filter(({ quote }) => overlap(quote, words));
-    if (rules.length === 0) undo(words);
-    // The leave in "You can push, but don't force-push" goes. That in "Use pnpm, not npm" is a part of the rule.
-    else if ("lasting" in verdict.ruling && rules.some(saysMore)) undo(words, { act: "undone", onlyLeave: true });
-  }
-  const undone = verdicts.filter((verdict) => added.some((one) => isUndoneBy(verdict, one)));
-  for (const learning of new Set(undone.flatMap(learningOf))) session.also({ kind: "unteach", learning });
+  const left = new Set(notUndone([...verdicts, ...added]));
+  const withdrawn = new Set([
+    ...notUndone(verdicts).filter((verdict) => !left.has(verdict)).flatMap(learningOf),
+    ...isWhole && added.length > 0 ? distilledOnlyFrom(session, message) : [],
+  ]);
+  for (const learning of withdrawn) session.also({ kind: "unteach", learning });
+  // If one is restored, the agent must hear of it again.
+  session.patch(CONTEXTS, { shown: session.row(CONTEXTS, "").shown.filter((id) => !withdrawn.has(id)) }, "");
   return added;
 }
 
-/** Whether some words that give a rule stay, since the user can't be taken to mean them. */
-function stays(session: Draft, words: string, { before, message, verdicts }: Folded, by: Taker): boolean {
-  const own = verdicts.filter(({ ruling, quote }) => ruling.act !== "undone" && overlap(quote, words));
-  const learnings = own.flatMap(learningOf), isLast = own.some(({ quote }) => message.text.endsWith(quote));
+/** The learnings that the distiller drew from some messages. */
+export function distilledFrom({ db, id }: Draft, messages: Message[]): Learning[] {
+  const judged = messages.filter(({ judged }) => judged);
+  return (judged.length > 0 ? learningsOfSession(db, id) : [])
+    .filter(({ quote }) => quote && judged.some(({ text }) => text.includes(quote)));
+}
+
+function distilledOnlyFrom(session: Draft, message: Message): string[] {
+  return distilledFrom(session, [message])
+    .filter(({ quote }) => !session.rows(MESSAGES).some(({ id, text }) => id !== message.id && text.includes(quote)))
+    .map(({ id }) => id);
+}
+
+/**
+ * The words of a message that outlast its taking back: those that the user has kept by command, and those of a learning
+ * that something else taught too, or that was not the last thing said.
+ */
+function lastingWords(session: Draft, { before, message, verdicts }: Folded, by: Taker): string[] {
+  const saved = verdicts.filter((verdict) => learningOf(verdict).length > 0);
   const isAlsoTaught = (id: string) => {
     const stored = learningById(session.db, id);
     return stored && (stored.session !== session.id || stored.updated > by.message.at) ||
       before.rules.some((rule) => rule.id === id && rule.state === "standing");
   };
-  if (by.undoing.reach === "leave" || own.some(({ judge }) => judge === "command") || learnings.some(isAlsoTaught)) {
-    return true;
-  }
-  if (by.undoing.reach === "message") return learnings.length > 0 && !isLast;
-  // After "Rename it, but don't commit", "Scratch that, move it" is about the task.
-  if (!isLast || own.some(saysMore) && !own.some(({ ruling }) => ruling.act === "stands")) return true;
-  // In "Scratch that, you can commit this once", the leave says what changes. A learning goes if it has no ban left.
-  const leave: Leave[] = by.findings.filter((finding) => "lasting" in finding);
-  const bans = own.flatMap(({ ruling }) => ruling.act === "forbids" ? eased(ruling.check, leave) : []);
-  return bans.some(({ endedBy, narrowedBy }) => endedBy || narrowedBy.length > 0) &&
-    !(learnings.length > 0 && bans.every(({ endedBy }) => endedBy?.lasting));
+  const isFollowed = (words: string) => {
+    const after = message.text.slice(message.text.lastIndexOf(words) + words.length);
+    return /\p{L}/u.test(saved.reduce((rest, { quote }) => rest.replace(quote, ""), after));
+  };
+  return [
+    ...verdicts.filter(({ judge, message: id }) => judge === "command" && id === message.id),
+    ...saved.filter((verdict) => learningOf(verdict).some(isAlsoTaught) || isFollowed(verdict.quote)),
+  ].map(({ quote }) => quote);
 }
 
-/** Whether a verdict is a ban in a sentence that says other things too. */
-function saysMore({ ruling }: Verdict): boolean {
-  return ruling.act === "forbids" && ruling.span !== undefined;
+/** The verdicts of the rule that a message ends with, unless the words after "scratch that" may mean less than that rule. */
+function lastRule({ message, verdicts }: Folded, { findings }: Taker): Verdict[] {
+  const rules = verdicts.filter(givesRule), last = rules.filter(({ quote }) => message.text.endsWith(quote));
+  const own = rules.filter(({ quote }) => last.some((one) => one.quote.includes(quote)));
+  const bans = own.flatMap(({ ruling, quote }) => ruling.act === "forbids" ? { ...ruling, quote } : []);
+  // After "Rename it, but don't commit", "Scratch that, move it" is about the task.
+  if (bans.some(({ span }) => span)) return [];
+  const leave: Leave[] = findings.filter((one) => "lasting" in one);
+  const left = bans.map(({ check }) => eased(check, leave));
+  if (!left.some(({ endedBy, narrowedBy }) => endedBy || narrowedBy.length > 0)) return own;
+  // In "Scratch that, you can commit", the leave says what changes. A learning goes if it has nothing left to say.
+  const isEmptied = left.every(({ endedBy }) => endedBy?.lasting) && own.every(({ quote }) => isOnlyBans(quote, bans));
+  return isEmptied && own.flatMap(learningOf).length > 0 ? own : [];
 }
 
 function learningOf({ ruling }: Verdict): string[] {

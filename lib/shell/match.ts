@@ -26,6 +26,11 @@ export function isWithin(narrow: CommandCheck, wide: CommandCheck): boolean {
   return narrow.commands.flatMap(spelledOut).some((run) => isCommand(wide, run, () => narrow.branches?.[0] ?? ""));
 }
 
+/** Whether all that one check names is also named by another. */
+export function isAllWithin(narrow: CommandCheck, wide: CommandCheck): boolean {
+  return narrow.commands.flatMap(spelledOut).every((run) => isCommand(wide, run));
+}
+
 /** The branch that a call checks out, if it does. */
 export function branchAfter({ program, operands: [action, ...rest], options }: Invocation): string | undefined {
   if (program !== "git" || (action !== "checkout" && action !== "switch")) return undefined;

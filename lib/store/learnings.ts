@@ -97,9 +97,10 @@ export function saveLearning(db: Database, learning: Learning): Learning {
   db.transaction(() => {
     const old = unindex(db, l.id);
     const wasActive = old?.state === "active";
+    const isBack = old?.state === "forgotten" || old?.state === "archived" && l.restored;
     if (wasActive && (old.text !== l.text || l.state === "forgotten" || l.state === "superseded")) {
       addRevision(db, { learning: l.id, was: old.text });
-    } else if (l.state === "active" && (l.pinned && !(wasActive && old.pinned) || old?.state === "forgotten")) {
+    } else if (l.state === "active" && (l.pinned && !(wasActive && old.pinned) || isBack)) {
       addRevision(db, { learning: l.id, was: "" });
     }
     const untaught = old?.text === l.text && old.confirmed === l.confirmed && wasActive;

@@ -125,6 +125,8 @@ export interface Leave {
   lasting: boolean;
   /** The marks of the bans, earlier in the same message, that the words make an exception to. */
   despite?: string[];
+  /** The words name a rule to end, and so make no exception to a wider one. */
+  namesRule?: boolean;
 }
 
 /** What a verdict decides about some words. */
@@ -136,7 +138,10 @@ export type Ruling =
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span }
   | Leave
-  /** The next message has taken them back, so they count as never said; or with `onlyLeave`, as having allowed nothing. */
+  /**
+   * The next message has taken them back, so they count as never said. With no quote, that holds for their whole message,
+   * or with `onlyLeave` for what it allowed and lifted.
+   */
   | { act: "undone"; onlyLeave?: boolean }
   /** They contradict this learning, which is then kept out of the session. */
   | { act: "overrules"; learning: string }
@@ -197,6 +202,8 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
   /** The earlier messages that have the very same words. */
   earlier: number[];
   state: "standing" | "lifted" | "dropped";
+  /** It is lifted because the user took its words back, which says nothing against a learning that they restore. */
+  isUndone?: boolean;
   isInstruction: boolean;
   /** The learning that was made of its words; empty if none. */
   learning: string;

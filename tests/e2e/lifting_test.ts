@@ -400,3 +400,67 @@ test("the model's reply makes nothing of words that were taken back", async (box
   await session.end();
   assert.deepEqual([await box.texts(), await session.stops("git push")], [[], false]);
 });
+
+test("asking for everyday work allows no command that was ruled out", async (box) => {
+  for (
+    const [rule, later, command, isStopped] of [
+      ["Never run `npm test`, it wipes the database.", "Run the tests.", "npm test", true],
+      ["Use pnpm, not npm.", "Install the dependencies with pnpm.", "npm install", true],
+      ["Use pnpm, not npm.", "ok, publish it", "npm publish", true],
+      ["Never use npm.", "You can run the tests now.", "npm test", true],
+      ["Use vitest, not jest.", "Run the tests", "npx jest", true],
+      ["No new dependencies.", "Install the dependencies", "npm install left-pad", true],
+      ["Use pnpm, not npm. Never run npm publish.", "forget the rule about npm publish", "npm publish", true],
+      ["Don't run the tests.", "Run the tests.", "npm test", false],
+      ["Don't run `npm test`.", "You can run the tests now.", "npm test", false],
+      ["Don't run `npm publish` yet.", "ok, publish it", "npm publish", false],
+      ["Use pnpm, not npm.", "Run `npm test`.", "npm test", false],
+    ]
+  ) {
+    const session = await after(box, rule);
+    await session.say(later);
+    assert.equal(await session.stops(command), isStopped, `${rule} ${later}`);
+  }
+});
+
+test("a choice ends when a later one rules it out", async (box) => {
+  for (const rule of ["From now on use pnpm, not npm.", "Use pnpm, not npm."]) {
+    const later = "Actually, use yarn, not pnpm.";
+    assert.deepEqual(await told(await after(box, rule, later)), { stand: [later], ended: [rule] });
+  }
+});
+
+test('a learning stays when the words after "scratch that" only limit it', async (box) => {
+  const more = "never deploy, and write all comments in German";
+  await after(box, "remember: never push", "Scratch that, only for this session.");
+  await after(box, `remember: ${more}`, "Scratch that, you can deploy.");
+  await after(box, "remember: we indent with tabs", "Scratch that, use spaces just this once.");
+  await after(box, "Remember:\n- we squash merges\n- we sign tags", "scratch that");
+  assert.deepEqual(await box.texts(), ["never push", more, "we indent with tabs"]);
+});
+
+test("a learning that was taken back holds again in its session once it is restored", async (box) => {
+  const session = await after(box, "remember: never push", "scratch that", "remember: round to even", "scratch that");
+  for (const { id } of await box.json(["list", "--state", "archived"])) await box.ok(["restore", id]);
+  assert.deepEqual(section(await session.say("Go on"), "learnings").sort(), ["never push", "round to even"]);
+  assert.deepEqual([await session.stops("git push"), (await told(session)).ended], [true, []]);
+});
+
+test("a lesson that the model drew goes with its message, and not with that message's leave", async (box) => {
+  const [tabs, german] = ["we always indent with tabs", "keep all comments in German"];
+  fakeModel(box, distilled([lesson(tabs, tabs), lesson(german, german)]));
+  const session = await after(box, `You can push, but ${german}.`, "Never mind. Fix the lexer.", tabs);
+  await session.end();
+  assert.deepEqual(await box.texts(), [tabs, german]);
+  await session.turn("scratch that");
+  assert.deepEqual(await box.texts(), [german]);
+});
+
+test('"scratch that" reaches the last message of a handoff', async (box) => {
+  await after(box, "Never push.", "you can push now");
+  await box.ok(["handoff"]);
+  const next = await after(box);
+  await next.fire("SessionStart:startup");
+  await next.turn("Scratch that");
+  assert.ok(await next.stops("git push"));
+});

@@ -105,7 +105,7 @@ test("a guard that the model proposed stays with its learning, through an export
   assert.ok(await new ClaudeSession(box, "tomorrow").stops("git push"));
   const lifting = new ClaudeSession(box, "lifting");
   await lifting.turn("You can push now.");
-  assert.deepEqual(section(await lifting.compact(), "learnings"), []);
+  assert.match(await lifting.compact(), /being asked to\n {2}Later the user lifted that, .*"You can push now."/);
   const exported = await box.ok(["export"]), fresh = { env: { HOLDFAST_HOME: `${box.root}/fresh` }, input: exported };
   assert.deepEqual(JSON.parse(exported).guards, [{ quote, command: "git push" }]);
   await box.ok(["import", "-"], fresh);

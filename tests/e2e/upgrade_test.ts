@@ -140,7 +140,9 @@ test("what schema 14 took back stays so, and what was taught again stays saved",
   for (const text of ["don't deploy", "scratch that", "remember: never push", "scratch that", "remember: never push"]) {
     await session.turn(text);
   }
-  box.sql(`UPDATE verdicts SET message = since, ruling = '{"act":"undoes"}' WHERE ruling ->> 'act' = 'undone'`);
+  box.sql(
+    `UPDATE verdicts SET message = since, quote = because, because = '', ruling = '{"act":"undoes"}' WHERE ruling ->> 'act' = 'undone'`,
+  );
   box.sql("PRAGMA user_version = 14");
   await session.turn("Go on");
   const guards = await box.json(["guard", "list"]);

@@ -72,7 +72,7 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
 function withoutUndone(session: Draft, { message, text }: DigestLine): string {
   return session.rows(VERDICTS)
     .filter(({ ruling, ...one }) => ruling.act === "undone" && !ruling.onlyLeave && one.message === message?.id)
-    .reduce((rest, { quote }) => quote === message!.text ? "" : quote ? rest.replace(quote, CUT) : rest, text);
+    .reduce((rest, { quote }) => quote ? rest.replace(quote, CUT) : "", text);
 }
 
 function takeLesson(

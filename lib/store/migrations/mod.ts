@@ -236,10 +236,15 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
 `,
   verdicts,
   oldShapes,
-  // 15. A verdict of taking back names the words that it undoes, so each message that took some back is read again.
+  // 15. A verdict of taking back moves to the message that it undoes. A rule that was marked there stays as it was.
   `
-  UPDATE messages SET read = '' WHERE (session, id) IN (SELECT session, message FROM verdicts WHERE ruling ->> 'act' = 'undoes');
-  UPDATE verdicts SET quote = '', ruling = '{"act":"erased"}' WHERE ruling ->> 'act' = 'undoes';
+  UPDATE verdicts SET because = quote, quote = '', message = coalesce((
+    SELECT m.id FROM messages m JOIN messages own ON own.session = m.session AND own.id = verdicts.since
+    WHERE m.session = verdicts.session AND m.place < own.place ORDER BY m.place DESC
+  ), 0) WHERE ruling ->> 'act' = 'undoes';
+  UPDATE verdicts SET ruling = iif(ruling ->> 'onlyLeave' OR EXISTS (
+    SELECT 1 FROM verdicts v WHERE v.session = verdicts.session AND v.message = verdicts.message AND v.ruling ->> 'act' = 'stands'
+  ), '{"act":"undone","onlyLeave":true}', '{"act":"undone"}') WHERE ruling ->> 'act' = 'undoes';
   DELETE FROM standings;
 `,
 ];
