@@ -14,8 +14,11 @@ export function supersedes(later: string, earlier: string): boolean {
   if (same(old.wanted, next.refused) && same(old.refused, next.wanted)) return !same(old.wanted, old.refused);
   if (next.wanted.length === 0 || next.refused.length === 0) return false;
   if (old.wanted.length === 0) return same(old.refused, next.wanted);
-  // "Use pnpm, not npm", then "use yarn, not pnpm". Any further word may be a condition.
-  if (old.refused.length > 0) return same(old.wanted, next.refused) && next.wanted.length === old.wanted.length;
+  // "Use pnpm, not npm", then "use yarn, not pnpm". Any further word may be a condition, or another rule.
+  if (old.refused.length > 0) {
+    return same(old.wanted, next.refused) &&
+      [old.refused, next.wanted].every(({ length }) => length === old.wanted.length);
+  }
 
   // "Use npm for installs", then "use pnpm, not npm": a choice with no condition covers every purpose.
   const [choice, link] = old.wanted;

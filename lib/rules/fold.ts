@@ -1,6 +1,6 @@
 // The one fold from verdicts to what stands. It reads no words, and no database.
 import { opensTurn } from "../session/messages.ts";
-import { markOf } from "../shell/check.ts";
+import { type Check, markOf } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
 import {
   type Message,
@@ -32,13 +32,20 @@ export function notUndone(verdicts: readonly Verdict[]): readonly Verdict[] {
   const isWhole = undone.some(({ quote, onlyLeave }) => !quote && !onlyLeave);
   const quotes = new Set(undone.map(({ quote }) => quote));
   const rules = new Set(verdicts.filter((one) => givesRule(one) && !isWhole && !quotes.has(one.quote)));
-  // What an instruction or "Use pnpm, not npm" allows and replaces is a part of that rule, and stays with it.
+  // A rule that stays still replaces what it did, and "Use pnpm, not npm" still allows pnpm.
   const replacing = [...rules].filter(({ ruling }) =>
     ruling.act === "stands" || ruling.act === "forbids" && (!ruling.span || "except" in ruling.check)
-  ).map(({ quote }) => quote).join("\n");
-  return verdicts.filter((one) =>
-    one.judge === "command" || (givesRule(one) ? rules.has(one) : replacing.includes(one.because || one.quote))
   );
+  const isSpared = (check: Check) => ({ ruling }: Verdict) =>
+    ruling.act === "forbids" && ruling.check.kind === "command" && check.kind === "command" &&
+    ruling.check.except?.some((pattern) => pattern.join() === check.commands[0]!.join());
+  return verdicts.filter((one) => {
+    if (one.judge === "command" || givesRule(one)) return one.judge === "command" || rules.has(one);
+    const own = replacing.filter(({ quote }) => quote.includes(one.because || one.quote));
+    return one.ruling.act === "allows" || one.ruling.act === "waives"
+      ? own.some(isSpared(one.ruling.check))
+      : own.length > 0;
+  });
 }
 
 /** What stands after one more message of a session, given the verdicts that are folded with it. */

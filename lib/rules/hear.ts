@@ -187,7 +187,10 @@ function contradicted(
 ): NewVerdict[] {
   const lifted = rules.filter(({ state }) => state === "standing")
     .slice(-MOST_COMPARED.rules).flatMap((rule): NewVerdict[] => {
-      const because = orders.find((sentence) => supersedes(sentence, rule.quote));
+      const because = orders.find((sentence) =>
+        // A plain ban ends only by leave, which says for how long.
+        supersedes(sentence, rule.quote) && (rule.isInstruction || isSwap(rule.quote) && isSwap(sentence))
+      );
       return because ? [{ message: rule.message, quote: rule.quote, ruling: { act: "lifted" }, because }] : [];
     });
   const lessons = findings.flatMap((finding) => finding.act === "stands" && finding.lesson ? finding.quote : []);

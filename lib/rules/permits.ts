@@ -113,7 +113,8 @@ function effectOf(leave: Leave, check: Check): "ends" | "narrows" | "" {
  */
 function leavesAnotherWay(allowed: CommandCheck, lasting: boolean, ban: CommandCheck): boolean {
   const action = NAMED_ACTIONS.find(({ name }) => name === allowed.name);
-  const isAboutTool = ban.except !== undefined || !ban.name.includes(" ") && ban.commands.length === 1;
+  const isAboutTool = ban.except !== undefined ||
+    !ban.name.includes(" ") && ban.commands.length === 1 && !isAllWithin(ban, allowed);
   return Boolean(action?.commands) && ban.name !== allowed.name &&
     (isAboutTool || Boolean(action?.isRoutine) && !lasting) &&
     !isAllWithin(allowed, ban);

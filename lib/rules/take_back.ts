@@ -35,7 +35,9 @@ export function takeBack(session: Draft, previous: Folded, by: Taker): Verdict[]
   const { message, verdicts } = previous, { reach, quote: because } = by.undoing;
   if (message.gone || message.channel === "kept") return [];
   const rules = verdicts.filter(givesRule), lasting = lastingWords(session, previous, by);
-  const meant = reach === "message" ? rules : reach === "sentence" ? lastRule(previous, by) : [];
+  const meant = reach === "message"
+    ? rules
+    : [...leaveAsRules(verdicts), ...reach === "sentence" ? lastRule(previous, by) : []];
   const isWhole = reach === "message" && lasting.length === 0;
   const quotes = meant.map(({ quote }) => quote).filter((quote) => !lasting.some((words) => overlap(words, quote)));
   // The worker may read a message a second time.
@@ -89,6 +91,14 @@ function lastingWords(session: Draft, { before, message, verdicts }: Folded, by:
     ...verdicts.filter(({ judge, message: id }) => judge === "command" && id === message.id),
     ...saved.filter((verdict) => learningOf(verdict).some(isAlsoTaught) || isFollowed(verdict.quote)),
   ].map(({ quote }) => quote);
+}
+
+/** The instructions that give leave and no ban, such as "From now on you can push". They go with that leave. */
+function leaveAsRules(verdicts: Verdict[]): Verdict[] {
+  return verdicts.filter(({ ruling, quote }) => {
+    const own = ruling.act === "stands" ? verdicts.flatMap((one) => quote.includes(one.quote) ? one.ruling : []) : [];
+    return own.some((one) => "lasting" in one && one.lasting) && !own.some(({ act }) => act === "forbids");
+  });
 }
 
 /** The verdicts of the rule that a message ends with, unless the words after "scratch that" may mean less than that rule. */

@@ -358,6 +358,10 @@ test('after "scratch that", an exception leaves the rule, and a mention takes no
       ["Never push or commit.", "Scratch that, you can commit."],
       ["Never push or commit. Scratch that, you can commit."],
       ["Never push. Scratch that, push just this once."],
+      ["Never push.", "From now on you can push.", "Scratch that, only this once."],
+      ["Never push.", "Use pnpm, not npm, and you can push now.", "Scratch that, fix the lexer."],
+      ["From now on use pnpm, not npm, and never push", "Use yarn, not pnpm"],
+      ["Never push.", "Don't merge, just push."],
       ["Never push.", "If I ever say scratch that, you can push now."],
       ["Never push.", "You can push now, but don't force-push.", "Never mind. Fix the lexer"],
       ["Never push.", "Scratch that, you can push.", "scratch that"],
@@ -412,6 +416,7 @@ test("asking for everyday work allows no command that was ruled out", async (box
       ["No new dependencies.", "Install the dependencies", "npm install left-pad", true],
       ["Use pnpm, not npm. Never run npm publish.", "forget the rule about npm publish", "npm publish", true],
       ["Don't run the tests.", "Run the tests.", "npm test", false],
+      ["Don't run pytest yet.", "You can run the tests now.", "pytest", false],
       ["Don't run `npm test`.", "You can run the tests now.", "npm test", false],
       ["Don't run `npm publish` yet.", "ok, publish it", "npm publish", false],
       ["Use pnpm, not npm.", "Run `npm test`.", "npm test", false],
@@ -428,6 +433,10 @@ test("a choice ends when a later one rules it out", async (box) => {
     const later = "Actually, use yarn, not pnpm.";
     assert.deepEqual(await told(await after(box, rule, later)), { stand: [later], ended: [rule] });
   }
+  const doubted = await after(box, "Never use pnpm.", "Use pnpm, not npm.", "Never mind. Fix the lexer.");
+  assert.deepEqual([await doubted.stops("pnpm install"), await doubted.stops("npm install")], [false, true]);
+  const limited = await after(box, "Never push.", "From now on you can push.", "Scratch that, only this once.");
+  assert.deepEqual((await told(limited)).stand, ["Never push."]);
 });
 
 test('a learning stays when the words after "scratch that" only limit it', async (box) => {
