@@ -196,6 +196,8 @@ export interface Host {
   steersSummary?: boolean;
   /** No event follows a compaction, and it keeps what is added while it runs. So its block goes out at once. */
   compactsAside?: boolean;
+  /** It runs the start's hook and the first prompt's side by side, so either may come first. */
+  startsAside?: boolean;
   /** How much of the user's latest prompts the host itself carries through a compaction. */
   keptPrompts?: { count: number; chars: number };
   /** The host's folder for this user. */

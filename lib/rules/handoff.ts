@@ -4,7 +4,6 @@ import { isOff } from "../store/pauses.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "../session/inherit.ts";
-import { latestMessages } from "../session/messages.ts";
 import { type Draft, Session } from "../session/session.ts";
 import { MESSAGES } from "../store/tables.ts";
 import { hear } from "./hear.ts";
@@ -37,7 +36,6 @@ export function sessionBefore({ db, id, about }: Session): Listed | undefined {
 /** Starts a new session from the one on offer in its project, if any is. Returns a line for the user then. */
 export function receiveHandoff(session: Draft, now: number): string | undefined {
   const { db, id, about } = session;
-  if (!id || latestMessages(session).length > 0) return undefined;
   // A worktree with work of its own leaves another's offer alone. A new one is where the user has gone on.
   const offers = pendingHandoffs(db, about.checkout, now).filter((offer) => offer.session !== id);
   const offered = (offers.find(({ worktree }) => worktree === about.root) ??

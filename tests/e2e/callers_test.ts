@@ -129,3 +129,16 @@ test("a past session's turns in another project are neither read in nor sent", a
   assert.deepEqual((await box.texts()).sort(), ["the bilby pays late", "the quoll pays late"]);
   assert.deepEqual([calls().join().includes("numbat"), await box.json(["session", "search", "numbat"])], [false, []]);
 });
+
+test("Copilot CLI's first prompt may overtake its start, and a learning and a handoff still come once", async (box) => {
+  const fire = async (hook_event_name, session_id, rest) => {
+    const input = JSON.stringify({ hook_event_name, session_id, cwd: box.project, ...rest });
+    return (await box.run(["hook", "--host", "copilot"], { input })).out;
+  };
+  await box.add("Deploy only from the quokka branch");
+  await fire("UserPromptSubmit", "old", { prompt: "From now on write in German." });
+  await box.ok(["handoff"]);
+  const given = await fire("UserPromptSubmit", "new", { prompt: "How do I deploy the quokka branch?" }) +
+    await fire("SessionStart", "new", { source: "new" });
+  assert.deepEqual([given.match(/only from the quokka/g).length, given.match(/write in German/g)?.length], [1, 1]);
+});

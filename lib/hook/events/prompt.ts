@@ -1,3 +1,4 @@
+import { compose } from "../../framer/compose.ts";
 import { markCurrent, takeNews } from "../../framer/news.ts";
 import { askedBy } from "../../language/asked.ts";
 import { rankForPrompt } from "../../recall/relevance.ts";
@@ -27,12 +28,15 @@ export function atPrompt(call: At<"prompt">): Reply {
     return sendStart(call, true);
   }
   // A session that we meet only now has been told nothing that could have changed.
-  if (session.about.started === now) markCurrent(session, event.agent);
+  const isNew = session.about.started === now;
+  if (isNew) markCurrent(session, event.agent);
+  // If this hook has overtaken the start's, the agent is about to get the start block too.
+  const coming = isNew && call.host.startsAside ? compose(call, { occasion: "start" }).learnings : [];
   const { learnings, ...news } = takeNews(session, event.agent);
   return send(call, {
     occasion: "prompt",
     news,
-    shown: contextOf(call).shown,
+    shown: [...contextOf(call).shown, ...coming.map(({ card }) => card.id)],
     rank: (index) => [
       ...(learnings.length > 0 ? index.named(learnings) : []).map((card) => ({ card, why: "changed", always: true })),
       ...(event.text && config["recall.perPrompt"] > 0 ? rankForPrompt(index, event.text) : []),

@@ -23,19 +23,22 @@ export function atStart(call: At<"start">): Reply {
     eraseVerdicts(session, messages);
     hear(session);
   }
-  const notice = resumed ? "" : receiveHandoff(session, now) ?? hintOfHandoff(call);
+  // The first prompt's hook may have overtaken this one.
+  const isNew = !resumed && session.id !== "" && latestMessages(session).length <= (call.host.startsAside ? 1 : 0);
+  const notice = isNew ? receiveHandoff(session, now) ?? hintOfHandoff(call) : "";
   // Some hosts bring an earlier block back with the conversation. Only what is new to it is sent then.
   const before = contextOf(call), hasBlock = resumed && before.shows === "block";
   update(call, onGoingOn(before, isOwed(before, true)));
   // A fork has its parent's blocks, and its transcript, which shows them, is not written yet.
   const isUnseenFork = event.source === "fork" && !unread && someHoldsBlock(db, session.about.checkout);
-  if (!hasBlock) update(call, { shown: [], touched: [], shows: isUnseenFork ? "fork" : "nothing" });
+  const shown = isNew && call.host.startsAside ? before.shown : [];
+  if (!hasBlock) update(call, { shown, touched: [], shows: isUnseenFork ? "fork" : "nothing" });
   return isUnseenFork ? SILENCE : { ...sendStart(call, resumed && !hasBlock), notice };
 }
 
 /** A line for the user if the last session here had rules that this new one lacks. */
 function hintOfHandoff({ db, session, now }: HookCall): string {
-  const last = session.id && latestMessages(session).length === 0 && sessionBefore(session);
+  const last = sessionBefore(session);
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
   const earlier = heard(db, last.id, "ends");
   const guards = guardsInForce({ session: earlier, scope: last.scope, now }).filter(({ source }) =>

@@ -27,6 +27,7 @@ export const copilot: Host = {
   reply,
   blockPerRequest: false,
   compactsAside: true,
+  startsAside: true,
   // It keeps the last 16 and about 28,000 characters. Some of those may be its own messages.
   keptPrompts: { count: 12, chars: 18_000 },
   profile,
