@@ -11,8 +11,15 @@ export interface Consent {
   act: "allows" | "waives";
   check: Target;
   lasting: boolean;
-  /** As in "forget the rule about npm". */
+  /** The marks of the bans, earlier in the same message, that the words make an exception to. */
+  despite?: string[];
+  /** The words name a rule to end, as in "forget the rule about npm", and so make no exception to a wider one. */
   namesRule?: boolean;
+}
+
+/** Whether a finding or a ruling gives leave. */
+export function isConsent<One extends { act: string }>(one: One): one is Extract<One, Consent> {
+  return one.act === "allows" || one.act === "waives";
 }
 
 const MAY =

@@ -1,5 +1,6 @@
 // What a sentence does to the words before it: "Scratch that", or "Actually, go ahead and commit".
 import { describe, markOf } from "../shell/check.ts";
+import { isConsent } from "./consent.ts";
 import * as words from "./lexicon.ts";
 import type { Finding } from "./read.ts";
 import { scan, Scanner, type Token } from "./scanner.ts";
@@ -89,10 +90,9 @@ function corrects({ tokens }: Statement, before: Statement | undefined): boolean
 }
 
 function asException(finding: Finding, earlier: Finding[]): Finding {
+  if (!isConsent(finding)) return finding;
   const despite = earlier.slice(-MOST_FINDINGS).flatMap((one) => one.act === "forbids" ? markOf(one.check) : []);
-  return (finding.act === "allows" || finding.act === "waives") && despite.length > 0
-    ? { ...finding, despite }
-    : finding;
+  return despite.length > 0 ? { ...finding, despite } : finding;
 }
 
 type Ban = Extract<Finding, { act: "forbids" }>;

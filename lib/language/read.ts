@@ -1,6 +1,6 @@
 // The one reader. It knows the forms that the manual shows, and finds nothing when it is unsure.
 import { LIMITS } from "../limits.ts";
-import { type Check } from "../shell/check.ts";
+import type { Check } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
 import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
 import { allowed, assent, type Consent, lift, request, slashCommand, waiver } from "./consent.ts";
@@ -17,8 +17,8 @@ export type Finding =
   | { act: "stands"; quote: string; lesson?: string; everywhere?: boolean }
   /** `span` is where the ban is in the quote, if that says other things too. */
   | { act: "forbids"; quote: string; check: Check; span?: Span }
-  /** They ask for something or allow it. `despite` has the marks of earlier bans of the message that they correct. */
-  | Consent & { quote: string; despite?: string[] }
+  /** They ask for something or allow it. */
+  | Consent & { quote: string }
   | Undoing;
 
 /** A ban, with its words. */

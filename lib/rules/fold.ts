@@ -1,4 +1,5 @@
 // The one fold from verdicts to what stands. It reads no words, and no database.
+import { isConsent } from "../language/consent.ts";
 import { opensTurn } from "../session/messages.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
@@ -40,11 +41,10 @@ export function notUndone(verdicts: readonly Verdict[]): readonly Verdict[] {
     ruling.act === "forbids" && ruling.check.kind === "command" && check.kind === "command" &&
     ruling.check.except?.some((pattern) => pattern.join() === check.commands[0]!.join());
   return verdicts.filter((one) => {
-    if (one.judge === "command" || givesRule(one)) return one.judge === "command" || rules.has(one);
+    if (one.judge === "command") return true;
+    if (givesRule(one)) return rules.has(one);
     const own = replacing.filter(({ quote }) => quote.includes(one.because || one.quote));
-    return one.ruling.act === "allows" || one.ruling.act === "waives"
-      ? own.some(isSpared(one.ruling.check))
-      : own.length > 0;
+    return isConsent(one.ruling) ? own.some(isSpared(one.ruling.check)) : own.length > 0;
   });
 }
 

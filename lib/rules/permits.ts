@@ -1,11 +1,12 @@
 // What later words leave of a guard.
 import { NAMED_ACTIONS } from "../language/actions.ts";
+import type { Consent } from "../language/consent.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, type CommandCheck, describe, markOf, type PathCheck } from "../shell/check.ts";
 import { isAllWithin, isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import type { Leave, Permit, QuotedCheck, Rule, Standing } from "../store/tables.ts";
+import type { Permit, QuotedCheck, Rule, Standing } from "../store/tables.ts";
 import { matchesGlob } from "../text/glob.ts";
 
 /** A guard after some permits. */
@@ -17,7 +18,7 @@ interface Eased<Given = Permit> {
 }
 
 /** What some permits, all given after a guard, leave of it. */
-export function eased<Given extends Leave>(check: Check, permits: Given[]): Eased<Given> {
+export function eased<Given extends Consent>(check: Check, permits: Given[]): Eased<Given> {
   const result: Eased<Given> = { endedBy: undefined, narrowedBy: [] };
   for (const permit of permits) {
     const effect = effectOf(permit, check);
@@ -87,8 +88,7 @@ function liftsIn(all: Eased[]): Lifts {
 }
 
 /** "Push it" ends a ban on pushing, and is no leave to force-push. */
-function effectOf(leave: Leave, check: Check): "ends" | "narrows" | "" {
-  const { act, namesRule } = leave, allowed = leave.check as CommandCheck | PathCheck;
+function effectOf({ act, check: allowed, lasting, namesRule }: Consent, check: Check): "ends" | "narrows" | "" {
   if (allowed.kind === "path") {
     if (check.kind !== "path") return "";
     if (isUnder(check, allowed) && (!allowed.only || allowed.only === check.only)) return "ends";
@@ -103,7 +103,7 @@ function effectOf(leave: Leave, check: Check): "ends" | "narrows" | "" {
   const isWanted = (words: string[]) => words.join(" ") === allowed.name && words.length === 1;
   if (check.kind === "command" && act === "waives" && check.except?.some(isWanted)) return "ends";
   if (check.kind === "path" || act === "waives" || !isWithin(allowed, check)) return "";
-  if (leavesAnotherWay(allowed, leave.lasting, check)) return "";
+  if (leavesAnotherWay(allowed, lasting, check)) return "";
   return isWithin(check, allowed) ? "ends" : namesRule ? "" : "narrows";
 }
 
@@ -113,11 +113,10 @@ function effectOf(leave: Leave, check: Check): "ends" | "narrows" | "" {
  */
 function leavesAnotherWay(allowed: CommandCheck, lasting: boolean, ban: CommandCheck): boolean {
   const action = NAMED_ACTIONS.find(({ name }) => name === allowed.name);
+  if (!action?.commands || ban.name === allowed.name || isAllWithin(allowed, ban)) return false;
   const isAboutTool = ban.except !== undefined ||
     !ban.name.includes(" ") && ban.commands.length === 1 && !isAllWithin(ban, allowed);
-  return Boolean(action?.commands) && ban.name !== allowed.name &&
-    (isAboutTool || Boolean(action?.isRoutine) && !lasting) &&
-    !isAllWithin(allowed, ban);
+  return isAboutTool || action.isRoutine === true && !lasting;
 }
 
 /** Whether the files of one rule are among those of another. */

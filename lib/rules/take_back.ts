@@ -1,17 +1,10 @@
 // What "scratch that" takes back of the message before it.
+import { isConsent } from "../language/consent.ts";
 import type { Undoing } from "../language/corrections.ts";
 import type { Finding } from "../language/read.ts";
 import type { Draft } from "../session/session.ts";
 import { type Learning, learningById, learningsOfSession } from "../store/learnings.ts";
-import {
-  CONTEXTS,
-  type Leave,
-  type Message,
-  MESSAGES,
-  type Standing,
-  type Verdict,
-  VERDICTS,
-} from "../store/tables.ts";
+import { CONTEXTS, type Message, MESSAGES, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
 import { givesRule, notUndone } from "./fold.ts";
 import { eased } from "./permits.ts";
 import { isOnlyBans } from "./standing.ts";
@@ -97,7 +90,7 @@ function lastingWords(session: Draft, { before, message, verdicts }: Folded, by:
 function leaveAsRules(verdicts: Verdict[]): Verdict[] {
   return verdicts.filter(({ ruling, quote }) => {
     const own = ruling.act === "stands" ? verdicts.flatMap((one) => quote.includes(one.quote) ? one.ruling : []) : [];
-    return own.some((one) => "lasting" in one && one.lasting) && !own.some(({ act }) => act === "forbids");
+    return own.some((one) => isConsent(one) && one.lasting) && !own.some(({ act }) => act === "forbids");
   });
 }
 
@@ -108,7 +101,7 @@ function lastRule({ message, verdicts }: Folded, { findings }: Taker): Verdict[]
   const bans = own.flatMap(({ ruling, quote }) => ruling.act === "forbids" ? { ...ruling, quote } : []);
   // After "Rename it, but don't commit", "Scratch that, move it" is about the task.
   if (bans.some(({ span }) => span)) return [];
-  const leave: Leave[] = findings.filter((one) => "lasting" in one);
+  const leave = findings.filter(isConsent);
   const left = bans.map(({ check }) => eased(check, leave));
   if (!left.some(({ endedBy, narrowedBy }) => endedBy || narrowedBy.length > 0)) return own;
   // In "Scratch that, you can commit", the leave says what changes. A learning goes if it has nothing left to say.

@@ -2,6 +2,7 @@
 // is not among them: it holds no words, and has an expiry of its own.
 import type { Channel } from "../hosts/host.ts";
 import type { Launch } from "../hosts/model_command.ts";
+import type { Consent } from "../language/consent.ts";
 import type { Check } from "../shell/check.ts";
 import type { Json } from "../text/json.ts";
 import type { Span } from "../text/strings.ts";
@@ -118,17 +119,6 @@ export const MESSAGES: Table<Message> = {
   salvaged: true,
 };
 
-/** Words allow something, or say that a command needn't be run first: for their turn, or from now on. */
-export interface Leave {
-  act: "allows" | "waives";
-  check: Check;
-  lasting: boolean;
-  /** The marks of the bans, earlier in the same message, that the words make an exception to. */
-  despite?: string[];
-  /** The words name a rule to end, and so make no exception to a wider one. */
-  namesRule?: boolean;
-}
-
 /** What a verdict decides about some words. */
 export type Ruling =
   /** They are an instruction, and made this learning if they are meant for good. */
@@ -137,7 +127,7 @@ export type Ruling =
   | { act: "saved"; learning: string }
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span }
-  | Leave
+  | Consent
   /**
    * The next message has taken them back, so they count as never said. With no quote, that holds for their whole message,
    * or with `onlyLeave` for what it allowed and lifted.
@@ -212,7 +202,7 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
 }
 
 /** Later words that allow what a guard may forbid. */
-export type Permit = Words & Leave & { step: number; at: number };
+export type Permit = Words & Consent & { step: number; at: number };
 
 /** What a session's verdicts come to. It is stored, so that a prompt or a tool call needs none of the history. */
 export interface Standing {

@@ -55,7 +55,7 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
     // The user may have dropped or erased words during the call.
     const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
     const lines = digest.lines.filter(({ message }) => !message || live.get(message.id) === message.text);
-    const current = { ...digest, lines: lines.map((line) => ({ ...line, text: withoutUndone(session, line) })) };
+    const current = { ...digest, lines: withoutUndone(session, lines) };
     // The rules come first, so that a lesson which rests on one takes its id and its guards.
     give(session, [
       ...verdictsIn(session, reply, current, standing),
@@ -69,10 +69,13 @@ export async function distil(db: Database, host: Host, id: string, model: Model)
 }
 
 /** What the user has taken back is no evidence. */
-function withoutUndone(session: Draft, { message, text }: DigestLine): string {
-  return session.rows(VERDICTS)
-    .filter(({ ruling, ...one }) => ruling.act === "undone" && !ruling.onlyLeave && one.message === message?.id)
-    .reduce((rest, { quote }) => quote ? rest.replace(quote, CUT) : "", text);
+function withoutUndone(session: Draft, lines: DigestLine[]): DigestLine[] {
+  const undone = session.rows(VERDICTS).filter(({ ruling }) => ruling.act === "undone" && !ruling.onlyLeave);
+  return lines.map((line) => ({
+    ...line,
+    text: undone.filter(({ message }) => message === line.message?.id)
+      .reduce((rest, { quote }) => quote ? rest.replace(quote, CUT) : "", line.text),
+  }));
 }
 
 function takeLesson(
