@@ -2,11 +2,21 @@ import type { Environment } from "../system/paths.ts";
 import type { Json } from "../text/json.ts";
 import type { ModelCommand } from "./model_command.ts";
 
-/** A call of a host's shell, patch or file tool. `folder` is where a command runs, if not in the working directory. */
+/** An edit tool's change to a file: the first `old` in it, or with `all` each one, becomes `new`. */
+export interface Replacement {
+  old: string;
+  new: string;
+  all?: boolean;
+}
+
+/** A call of a host's shell, patch or file tool. */
 export type ToolCall =
-  | { kind: "shell"; command: string; folder?: string }
+  /** `folder` is where it runs, if not in the working directory. It is bash unless it `isPowerShell`. */
+  | { kind: "shell"; command: string; folder?: string; isPowerShell?: boolean }
   | { kind: "patch"; patch: string }
-  | { kind: "read" | "write"; path: string };
+  | { kind: "read"; path: string }
+  /** `text` is all that the file, or a notebook's cell, will hold. An edit with no `old` inserts its text. */
+  | { kind: "write"; path: string; text?: string; edits?: Replacement[] };
 
 /** What every hook call has. Strings that the payload lacks are empty. */
 export interface Occurrence {
@@ -41,8 +51,8 @@ export type HookEvent =
      * with each compaction, empty before the first, and `texts` are what is in the context.
      */
     | { kind: "request"; compaction: string; texts: string[] }
-    /** A tool is about to be called. */
-    | { kind: "tool"; call: ToolCall }
+    /** A tool is about to be called. `canAsk`: in this mode the host really puts an answer's `question` to the user. */
+    | { kind: "tool"; call: ToolCall; canAsk?: boolean }
     | { kind: "turnEnd"; reply: string }
     | { kind: "end" }
   );
@@ -59,6 +69,10 @@ export interface Answer {
   notice: string;
   /** The tool call must not be made, and this is the reason that the model gets. */
   denial?: string | undefined;
+  /** The host must ask the user before it makes the tool call, and this is the reason that they get. */
+  question?: string | undefined;
+  /** The turn must not end yet, and this is the reason that the model gets. It starts with `holdfast: `. */
+  sendBack?: string | undefined;
 }
 
 /**
@@ -194,6 +208,8 @@ export interface Host {
   blockPerRequest: boolean;
   /** The answer to the event before a compaction goes to the host's summariser. */
   steersSummary?: boolean;
+  /** An answer's `sendBack` makes the agent go on with its turn. */
+  sendsBack?: boolean;
   /** No event follows a compaction, and it keeps what is added while it runs. So its block goes out at once. */
   compactsAside?: boolean;
   /** It runs the start's hook and the first prompt's side by side, so either may come first. */
