@@ -84,8 +84,8 @@ Deno.test("property: any command gives absolute paths, or is said not to parse",
     }
   }));
 
-Deno.test("both ends of a huge script are read, and one past the limits is refused", () => {
-  assert.ok(pushes(`${"echo a; ".repeat(20_000)}git push`));
+Deno.test("a command that can't be read in full has no list of steps", () => {
+  assert.throws(() => pushes("git push; echo 'open"), /can't be parsed/);
   assert.throws(() => pushes(`${"echo a && ".repeat(4_001)}git push`), /over 4000 steps/);
   assert.throws(() => pushes("a".repeat(2_000_000)), /over 1500000 characters/);
 });

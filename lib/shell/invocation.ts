@@ -70,7 +70,7 @@ function usual(key: string, word: string): string {
 }
 
 /** The options in one word, and the value that is joined to the last. */
-function splitOption(word: string, valued: string[]): { names: string[]; value?: string | undefined } {
+export function splitOption(word: string, valued: string[]): { names: string[]; value?: string | undefined } {
   const equals = word.indexOf("=");
   const name = equals < 0 ? word : word.slice(0, equals), value = equals < 0 ? undefined : word.slice(equals + 1);
   if (name.startsWith("--") || name.length === 2) return { names: [name], value };

@@ -10,12 +10,13 @@ function table(lines: string): Map<string, string[]> {
   );
 }
 
-/** Commands that run the rest of their line, with how many operands of their own come first. */
+/** Commands that run the rest of their line, with how many operands of their own come first, or `--` if that does. */
 export const WRAPPERS: Map<string, string[]> = table(`
   sudo, doas, env, command, builtin, exec, nohup, nice, ionice, time, stdbuf, setsid, caffeinate, watch, xargs: 0
   npx, bunx, pnpx, uvx, corepack, cross-env, dotenv, xvfb-run, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx: 0
-  bun x, uv run, poetry run, pipenv run, pdm run, pipx run, conda run, bundle exec: 0
-  timeout, gtimeout, flock, direnv exec: 1`);
+  bun x, uv run, poetry run, pipenv run, pdm run, pipx run, conda run, bundle exec, asdf exec: 0
+  timeout, gtimeout, flock, direnv exec: 1
+  mise exec, mise x, op run, doppler run, aws-vault exec: --`);
 
 /** Programs whose names, in a sentence, can only mean the program. */
 export const TOOLS: ReadonlySet<string> = new Set(
@@ -25,7 +26,7 @@ export const TOOLS: ReadonlySet<string> = new Set(
   bazel gcc clang xcodebuild rspec rubocop phpunit docker docker-compose podman kubectl terraform tofu terragrunt pulumi
   ansible ansible-playbook aws gcloud gsutil az cdk vercel netlify flyctl heroku wrangler firebase supabase psql mysql
   sqlite3 mongosh redis-cli dropdb sudo rm rmdir mv cp chmod chown dd pkill killall systemctl reboot ssh scp rsync curl wget
-  grep egrep rg ripgrep ack ag fd sed awk perl jq ls apt apt-get dnf yum brew vim nano`.split(/\s+/),
+  grep egrep rg ripgrep ack ag fd sed awk perl jq ls apt apt-get dnf yum brew vim nano holdfast`.split(/\s+/),
 );
 
 /** Programs whose names are also words, or names in code. They count beside a subcommand or another program. */
@@ -53,6 +54,8 @@ export const VALUED: Map<string, string[]> = table(`
   git checkout, git switch: -b -B -c -C
   git restore: -s --source
   sudo, doas: -u -g -C -D -h -p -U --user --group
+  sh, bash, zsh, dash, ksh: -o -O --rcfile
+  mise: -C -E -j --cd --env --jobs
   env: -u -C --unset --chdir
   nice, ionice: -n -c
   watch, conda run: -n
@@ -77,9 +80,17 @@ export const VALUED: Map<string, string[]> = table(`
   unzip: -d
   rm, rmdir, tee, chmod, chown:`);
 
+/** The options that name a file from which a command takes its input. With `operands`, those do. */
+export const INPUT_FILES: Map<string, string[]> = table(`
+  git commit, git tag, git merge: -F --file
+  git apply: operands
+  gh pr, gh issue, gh release: -F --body-file --notes-file
+  psql: -f --file
+  patch: -i --input`);
+
 /** Other spellings, as `spelling=usual`, of a program's subcommands and options. Those under `*` are of programs. */
 export const SPELLINGS: Map<string, string[]> = table(`
-  *: gsed=sed gmake=make py.test=pytest gradlew=gradle mvnw=mvn
+  *: gsed=sed gmake=make py.test=pytest gradlew=gradle mvnw=mvn Remove-Item=rm Move-Item=mv Copy-Item=cp
   npm, pnpm, yarn, bun: i=install add=install t=test rm=uninstall remove=uninstall un=uninstall up=update
   npm install, pnpm install, yarn install, bun install: -g=--global -D=--save-dev -f=--force
   git: stage=add

@@ -72,15 +72,43 @@ export function systemProgram(env: Environment, name: string): string {
   return `${env.get("SystemRoot") ?? "C:\\Windows"}\\System32\\${name}.exe`;
 }
 
-/** An absolute path without `.`, `..` or doubled slashes. The disk is not consulted. */
-export function normalise(path: string): string {
-  const [top, ...names] = path.split("/");
+/** How Windows names the files of a Linux distribution under WSL. */
+const WSL = /^\/\/wsl(?:\$|\.localhost)\/([^/]+)/i;
+
+/** An absolute path without `.`, `..` or doubled slashes, but for those of `//server/share`. The disk is not consulted. */
+export function normalise(path: string, os: Environment["os"] = Deno.build.os): string {
+  const share = (os === "windows" ? /^\/\/[^/]+\/[^/]+/ : WSL).exec(path)?.[0] ?? "";
+  const [top, ...names] = path.slice(share.length).split("/");
   const kept: string[] = [];
   for (const name of names) {
     if (name === "..") kept.pop();
     else if (name && name !== ".") kept.push(name);
   }
-  return `${top}/${kept.join("/")}`;
+  return share ? [share, ...kept].join("/") : `${top}/${kept.join("/")}`;
+}
+
+/**
+ * An absolute path, normalised and spelled as a project's root is. Windows, WSL and Git Bash each have their own name
+ * for one file: `C:/p`, `/mnt/c/p` and `/c/p`, or `//wsl.localhost/Debian/home` and `/home`.
+ */
+export function asSpelledIn(root: string, path: string, os: Environment["os"] = Deno.build.os): string {
+  if (/^[a-z]:/i.test(root)) os = "windows";
+  path = normalise(slashed(path, /^(\\\\|[a-z]:\\)/i.test(path) ? "windows" : os), os);
+  const drives = os === "windows"
+    ? /^(?:(\w):|(?:\/mnt|\/cygdrive)?\/([a-z]))(?=\/|$)/i
+    : /^(?:(\w):|\/mnt\/(\w))(?=\/|$)/;
+  const volumeOf = (one: string) => {
+    const [prefix = "", ...names] = WSL.exec(one) ?? drives.exec(one) ?? [];
+    return { prefix, name: names.join("").toLowerCase(), isWsl: WSL.test(one) };
+  };
+  const ours = volumeOf(root), theirs = volumeOf(path);
+  const isSameVolume = ours.name === theirs.name || ours.isWsl && !theirs.name && !path.startsWith("//");
+  if (isSameVolume) path = ours.prefix + path.slice(theirs.prefix.length);
+  else if (theirs.isWsl && os === "linux") path = path.slice(theirs.prefix.length) || "/";
+  const ignoresCase = !ours.isWsl && (os === "windows" || ours.name !== "");
+  return ignoresCase && inside(root.toLowerCase(), path.toLowerCase()) !== undefined
+    ? root + path.slice(root.length)
+    : path;
 }
 
 /** A path relative to a folder that holds it, or undefined if it lies elsewhere. */
