@@ -22,6 +22,7 @@ export class Claude extends Driver {
 
   constructor(box, version = CURRENT) {
     super(box);
+    this.agentTool = version === OLD ? "Task" : "Agent";
     this.url = serve((url, body, headers) => this.#respond(url, body, headers));
     this.program = provide(box, "claude", version);
     Object.assign(box.env, {
@@ -37,11 +38,23 @@ export class Claude extends Driver {
   }
 
   start(...args) {
+    const asks = this.approves !== undefined;
+    const mode = this.restricted || asks ? ["--permission-mode", "default"] : BYPASS;
     this.peer = converse(this.box, this.program, [
       ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
-      ...["--model", "claude-sonnet-4-5", ...(this.restricted ? ["--permission-mode", "default"] : BYPASS), ...args],
-    ]);
+      ...["--model", "claude-sonnet-4-5", ...mode, ...(asks ? ["--permission-prompt-tool", "stdio"] : []), ...args],
+    ], (message) => asks && message.request?.subtype === "can_use_tool" && this.#decide(message));
     return this;
+  }
+
+  /** The user approves whatever the host asks of its own accord. */
+  #decide({ request_id, request: { input, decision_reason: reason = "" } }) {
+    const isOurs = reason.includes("holdfast");
+    if (isOurs) this.questions.push(reason);
+    const response = isOurs && !this.approves
+      ? { behavior: "deny", message: "The user doesn't want to proceed with this tool use." }
+      : { behavior: "allow", updatedInput: input };
+    this.peer.send({ type: "control_response", response: { subtype: "success", request_id, response } });
   }
 
   /** Sends a prompt, and returns the text of the last request of its turn. */
@@ -83,11 +96,14 @@ export class Claude extends Driver {
     return { tool: `mcp__holdfast__${name}`, input };
   }
 
-  toolFor({ shell, write }) {
+  toolFor({ shell, read, write, content, edit, old, new: fresh }) {
+    const file_path = `${this.box.project}/${read ?? write ?? edit}`;
     if (shell) return { tool: "Bash", input: { command: shell, description: "step" } };
-    if (write) return { tool: "Write", input: { file_path: `${this.box.project}/${write}`, content: "x" } };
+    if (write) return { tool: "Write", input: { file_path, content } };
+    if (read) return { tool: "Read", input: { file_path } };
+    if (edit) return { tool: "Edit", input: { file_path, old_string: old, new_string: fresh } };
     const task = { description: "subtask", prompt: "SUBTASK do it", subagent_type: "general-purpose" };
-    return { tool: "Agent", input: { ...task, run_in_background: false } };
+    return { tool: this.agentTool, input: { ...task, run_in_background: false } };
   }
 
   #respond(url, body, headers) {
@@ -110,20 +126,26 @@ export class Claude extends Driver {
     return this.#reply(body, kind === "summary" ? { text: `<summary>${step.text}</summary>` } : step);
   }
 
-  #reply({ model, stream }, { text, tool, input, full }) {
-    const n = this.requests.length, stop_reason = tool ? "tool_use" : "end_turn";
-    const block = tool ? { type: "tool_use", id: `toolu_${n}`, name: tool, input } : { type: "text", text };
-    const usage = { input_tokens: full ? 175_000 : 1_000, output_tokens: 10 };
-    const message = { id: `msg_${n}`, type: "message", role: "assistant", model, content: [block], stop_reason, usage };
+  #reply({ model, stream }, step) {
+    const n = this.requests.length, stop_reason = step.tool || step.together ? "tool_use" : "end_turn";
+    const content = (step.together ?? [step]).map(({ text, tool, input }, i) =>
+      tool ? { type: "tool_use", id: `toolu_${n}_${i}`, name: tool, input } : { type: "text", text }
+    );
+    const usage = { input_tokens: step.full ? 175_000 : 1_000, output_tokens: 10 };
+    const message = { id: `msg_${n}`, type: "message", role: "assistant", model, content, stop_reason, usage };
     if (!stream) return Response.json(message);
-    const delta = tool
-      ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
-      : { type: "text_delta", text };
+    const streamed = ({ text, input, ...block }, index) => [
+      { type: "content_block_start", index, content_block: { ...block, ...(input ? { input: {} } : { text: "" }) } },
+      {
+        type: "content_block_delta",
+        index,
+        delta: input ? { type: "input_json_delta", partial_json: JSON.stringify(input) } : { type: "text_delta", text },
+      },
+      { type: "content_block_stop", index },
+    ];
     return events([
       { type: "message_start", message: { ...message, content: [], stop_reason: null } },
-      { type: "content_block_start", index: 0, content_block: { ...block, ...(tool ? { input: {} } : { text: "" }) } },
-      { type: "content_block_delta", index: 0, delta },
-      { type: "content_block_stop", index: 0 },
+      ...content.flatMap(streamed),
       { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage },
       { type: "message_stop" },
     ]);

@@ -131,9 +131,13 @@ wire_api = "responses"
     return { script: `text(await tools.mcp__holdfast__${name}(${JSON.stringify(input)}));` };
   }
 
-  /** This model's tools are called from a script. */
-  toolFor({ shell, write, script }) {
-    const patch = JSON.stringify(`*** Begin Patch\n*** Add File: ${write}\n+x\n*** End Patch`);
+  /** This model's tools are called from a script. An edit's `old` must be whole lines. */
+  toolFor({ read, shell = read && `cat '${read}'`, write, content, edit, old, new: fresh, script }) {
+    const marked = (mark, text) => text.replace(/\n$/, "").replace(/^/gm, mark);
+    const change = edit
+      ? `Update File: ${edit}\n@@\n${marked("-", old)}\n${marked("+", fresh)}`
+      : `Add File: ${write}\n${marked("+", content)}`;
+    const patch = JSON.stringify(`*** Begin Patch\n*** ${change}\n*** End Patch`);
     const call = shell ? `exec_command(${JSON.stringify({ cmd: shell })})` : `apply_patch(${patch})`;
     return { script: script ?? `text(await tools.${call});` };
   }

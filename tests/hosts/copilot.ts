@@ -49,9 +49,12 @@ export class Copilot extends AcpHost {
     return { tool: `holdfast-${name}`, input };
   }
 
-  toolFor({ shell, write }) {
+  toolFor({ shell, read, write, content, edit, old, new: fresh }) {
+    const path = `${this.box.project}/${read ?? write ?? edit}`;
     if (shell) return { tool: "bash", input: { command: shell, description: "step" } };
-    if (write) return { tool: "create", input: { path: `${this.box.project}/${write}`, file_text: "x" } };
+    if (write) return { tool: "create", input: { path, file_text: content } };
+    if (read) return { tool: "view", input: { path } };
+    if (edit) return { tool: "edit", input: { path, old_str: old, new_str: fresh } };
     return {
       tool: "task",
       input: { name: "sub", description: "subtask", prompt: "SUBTASK do it", agent_type: "general-purpose" },

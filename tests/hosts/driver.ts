@@ -2,14 +2,18 @@
 import { distilled } from "../support/lessons.ts";
 
 /**
- * A step is one reply of the mock model: `{text}`, `{shell}`, `{write}`, `{agent: true}`, or a host's own
- * `{tool, input}`. With `full` it reports a nearly full context, so that the host compacts before it goes on.
+ * A step is one reply of the mock model: `{text}`, `{shell}`, `{read}`, `{write, content}`, `{edit, old, new}`,
+ * `{agent: true}`, or a host's own `{tool, input}`. Some hosts edit only a file that was read.
+ * In Claude Code and Gemini CLI, `{together: [steps]}` makes several calls in one reply.
+ * With `full` it reports a nearly full context, so that the host compacts before it goes on.
  */
 export class Driver {
   /** Features of the suite that are skipped in this host, each with its cell in the README's table. */
   static lacks = {};
   /** `{kind: turn | summary | distil | side, loop: main | sub, compactions, text, body, headers}` for each request. */
   requests = [];
+  /** The reasons that the user was shown when a hook had the host ask. */
+  questions = [];
   queue = { main: [], sub: [] };
   compactions = { main: 0, sub: 0 };
   /** The answer to holdfast's own model calls. */
@@ -28,6 +32,11 @@ export class Driver {
   /** From now on, sessions have the permissions of a fresh install. Until then they have all. */
   restrict() {
     this.restricted = true;
+  }
+
+  /** From now on, sessions run in a mode that asks, and the user gives a hook's questions this answer. Claude Code only. */
+  asking(approve) {
+    this.approves = approve;
   }
 
   /** The option that names the mock, which is a gateway, as the place for past sessions. */
@@ -55,6 +64,7 @@ export class Driver {
     if (kind === "summary") return { text: `SUMMARY_${loop}_${++this.compactions[loop]}` };
     if (kind === "distil") return { text: JSON.stringify(this.answer) };
     const step = (kind === "turn" && this.queue[loop].shift()) || { text: "Done." };
-    return step.text || step.tool ? step : { ...step, ...this.toolFor(step) };
+    const whole = (step) => step.text || step.tool ? step : { ...step, ...this.toolFor({ content: "x", ...step }) };
+    return step.together ? { together: step.together.map(whole) } : whole(step);
   }
 }

@@ -42,8 +42,8 @@ export class Gemini extends Driver {
   }
 
   /** Sends a prompt, and returns the text of the last request of its turn. */
-  async say(prompt, main = []) {
-    this.queue.main = [...main];
+  async say(prompt, main = [], sub = []) {
+    this.queue = { main: [...main], sub: [...sub] };
     const args = [
       "-m",
       "gemini-2.5-pro",
@@ -65,9 +65,14 @@ export class Gemini extends Driver {
     return { tool: `mcp_holdfast_${name}`, input };
   }
 
-  toolFor({ shell, write }) {
+  toolFor({ shell, read, write, content, edit, old, new: fresh }) {
     if (shell) return { tool: "run_shell_command", input: { command: shell } };
-    return { tool: "write_file", input: { file_path: write, content: "x" } };
+    if (write) return { tool: "write_file", input: { file_path: write, content } };
+    if (read) return { tool: "read_file", input: { file_path: read } };
+    if (edit) {
+      return { tool: "replace", input: { file_path: edit, instruction: "step", old_string: old, new_string: fresh } };
+    }
+    return { tool: "invoke_agent", input: { agent_name: "generalist", prompt: "SUBTASK do it" } };
   }
 
   #respond(url, body, headers) {
@@ -81,17 +86,18 @@ export class Gemini extends Driver {
       : isSummary && texts.at(-1).startsWith("Critically evaluate")
       ? "summary"
       : "side";
-    const step = this.next({ kind, text, body, headers, url });
+    const loop = JSON.stringify(body.tools ?? []).includes('"complete_task"') ? "sub" : "main";
+    const step = this.next({ kind, loop, text, body, headers, url });
     const answer = (part, tokens) => ({
-      candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP", index: 0 }],
+      candidates: [{ content: { role: "model", parts: [part].flat() }, finishReason: "STOP", index: 0 }],
       usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 5, totalTokenCount: tokens + 5 },
     });
     if (!streams) {
       return Response.json(answer({ text: isSummary ? "<state_snapshot>SUMMARY</state_snapshot>" : "{}" }, 100));
     }
-    const part = step.tool
-      ? { functionCall: { name: step.tool, args: step.input } }
-      : { text: this.rewrite(step.text) };
-    return events([answer(part, step.full ? 600_000 : 2_000)]);
+    const parts = (step.together ?? [step]).map(({ text, tool, input }) =>
+      tool ? { functionCall: { name: tool, args: input } } : { text: this.rewrite(text) }
+    );
+    return events([answer(parts, step.full ? 600_000 : 2_000)]);
   }
 }

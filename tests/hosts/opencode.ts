@@ -32,9 +32,12 @@ export class OpenCode extends AcpHost {
     return { tool: `holdfast_${name}`, input };
   }
 
-  toolFor({ shell, write }) {
+  toolFor({ shell, read, write, content, edit, old, new: fresh }) {
+    const filePath = `${this.box.project}/${read ?? write ?? edit}`;
     if (shell) return { tool: "bash", input: { command: shell, description: "step" } };
-    if (write) return { tool: "write", input: { filePath: `${this.box.project}/${write}`, content: "x" } };
+    if (write) return { tool: "write", input: { filePath, content } };
+    if (read) return { tool: "read", input: { filePath } };
+    if (edit) return { tool: "edit", input: { filePath, oldString: old, newString: fresh } };
     return { tool: "task", input: { description: "subtask", prompt: "SUBTASK do it", subagent_type: "general" } };
   }
 }

@@ -27,8 +27,8 @@ export function provide(box, name, file) {
   return box.script(name, `exec ${file.endsWith(".js") ? `'${onPath("node")}' ` : ""}'${MODULES}/${file}' "$@"`);
 }
 
-/** A running program that speaks JSON lines. `inbox` holds all that it has said. */
-export function converse(box, program, args) {
+/** A running program that speaks JSON lines. `inbox` holds all that it has said, and `listen` gets each as it comes. */
+export function converse(box, program, args, listen = () => {}) {
   const child = box.spawn(program, args), writer = child.stdin.getWriter();
   const peer = {
     inbox: [],
@@ -45,7 +45,10 @@ export function converse(box, program, args) {
     for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
       const lines = (rest + text).split("\n");
       rest = lines.pop();
-      peer.inbox.push(...lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line)));
+      for (const line of lines.filter((line) => line.startsWith("{"))) {
+        peer.inbox.push(JSON.parse(line));
+        listen(peer.inbox.at(-1));
+      }
     }
     peer.ended = `exit ${(await child.status).code}: ${await stderr}`;
   })();
