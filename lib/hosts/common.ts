@@ -1,6 +1,17 @@
 import { type Json, objects, string } from "../text/json.ts";
-import type { Answer, Channel, Entry, EventKind, HookEvent, Occurrence, ToolCall } from "./host.ts";
-import { ownWords } from "./own_words.ts";
+import type {
+  Answer,
+  Channel,
+  Deed,
+  Entry,
+  EventKind,
+  HookEvent,
+  Occurrence,
+  Replacement,
+  Step,
+  ToolCall,
+} from "./host.ts";
+import { ownWords, steeringIn } from "./own_words.ts";
 
 /** The events that need no more than the payload fields that hosts share. */
 export type CommonKind = Exclude<EventKind, "request" | "tool" | "compacted">;
@@ -28,7 +39,7 @@ export function eventFrom(payload: Json, name: string, kind: CommonKind | undefi
         ? { ...base, kind: "compacted" }
         : { ...base, kind, source: string(payload.source) };
     case "prompt":
-      return { ...base, kind, ...typed(string(payload.prompt), "prompt") };
+      return promptEvent(base, string(payload.prompt), "prompt");
     case "beforeCompaction":
       return { ...base, kind, manual: payload.trigger === "manual" };
     case "afterCompaction":
@@ -40,17 +51,29 @@ export function eventFrom(payload: Json, name: string, kind: CommonKind | undefi
   }
 }
 
+/** The event for a message in the user's role. */
+export function promptEvent(base: Occurrence, message: string, channel: Channel): HookEvent {
+  const steering = steeringIn(message);
+  return { ...base, kind: "prompt", ...typed(message, channel), ...(steering !== undefined && { steering }) };
+}
+
+/** One change of an edit tool, from the values of its arguments. */
+export function replacement(old: unknown, fresh: unknown, all?: unknown): Replacement {
+  return { old: string(old), new: string(fresh), ...(all === true && { all }) };
+}
+
 /** The event before a tool call; nothing for a tool that holdfast doesn't read. */
 export function toolEvent(payload: Json, name: string, call: ToolCall | undefined): HookEvent | undefined {
   return call && { ...occurrenceOf(payload, name), kind: "tool", call };
 }
 
-/** The reply that hosts take for a denial, for added context and for a line to the user. */
-export function answerJson(event: HookEvent, { context, notice, denial }: Answer): string {
-  const decision = { permissionDecision: "deny", permissionDecisionReason: denial };
+/** The reply that hosts take for a decision, for added context and for a line to the user. */
+export function answerJson(event: HookEvent, { context, notice, denial, question, sendBack }: Answer): string {
+  const decision = { permissionDecision: denial ? "deny" : "ask", permissionDecisionReason: denial || question };
   return JSON.stringify({
-    ...(denial && { hookSpecificOutput: { hookEventName: event.name, ...decision } }),
+    ...(sendBack && { decision: "block", reason: sendBack }),
     ...(context && { hookSpecificOutput: { hookEventName: event.name, additionalContext: context } }),
+    ...((denial || question) && { hookSpecificOutput: { hookEventName: event.name, ...decision } }),
     ...(notice && { systemMessage: notice }),
   });
 }
@@ -74,6 +97,11 @@ export function finished(call: { command?: string; file?: string }, failed: bool
   return [{ type: "call", id: "", command: "", file: "", ...call }, { type: "result", id: "", failed, output }];
 }
 
+/** The two steps of a call that has ended, the latest first. */
+export function ended(deed: Deed, failed: boolean, at = 0): Step[] {
+  return [{ type: "result", id: "", failed, at }, { type: "call", id: "", deed }];
+}
+
 /** A message for each answer of a form that maps the agent's questions to the user's answers. */
 export function answered(answers: [question: string, answer: unknown][], key: string): Entry[] {
   return answers.flatMap(([asked, answer], i) =>
@@ -84,7 +112,7 @@ export function answered(answers: [question: string, answer: unknown][], key: st
 const PLAN = "Implement the following plan:";
 
 /** The user's words in a message. A plan is the agent's text, which the user only approved: its title is kept. */
-export function typed(message: string, channel: Channel): { text: string; channel: Channel } {
+function typed(message: string, channel: Channel): { text: string; channel: Channel } {
   const text = ownWords(message);
   if (!text.startsWith(PLAN)) return { text, channel };
   return { text: /^#+ +(.{1,200})/m.exec(text)?.[1] ?? "untitled", channel: "plan" };

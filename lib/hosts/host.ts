@@ -30,6 +30,8 @@ export interface Occurrence {
   /** The folder that the host was started in, if it tells. */
   startedIn: string;
   transcript: string;
+  /** What the host's transcript will show this very hook call by, where that transcript is written late. */
+  mark?: string;
 }
 
 /** A hook call, in words that no host uses. */
@@ -43,8 +45,8 @@ export type HookEvent =
     | { kind: "compacted" }
     /** The same news, on a channel that may not reach the model. */
     | { kind: "afterCompaction"; summary: string }
-    /** `text` is what the user typed of it. */
-    | { kind: "prompt"; text: string; channel: Channel }
+    /** `text` is what the user typed of it. If they typed our own command, `steering` is the word after it, or empty. */
+    | { kind: "prompt"; text: string; channel: Channel; steering?: string }
     | { kind: "subagent" }
     /**
      * A model request is about to go, and the answer lasts for that request alone. `compaction` is a mark that changes
@@ -53,7 +55,8 @@ export type HookEvent =
     | { kind: "request"; compaction: string; texts: string[] }
     /** A tool is about to be called. `canAsk`: in this mode the host really puts an answer's `question` to the user. */
     | { kind: "tool"; call: ToolCall; canAsk?: boolean }
-    | { kind: "turnEnd"; reply: string }
+    /** `isFinal`: this time the agent can't be sent back, as when the user has stopped it. */
+    | { kind: "turnEnd"; reply: string; isFinal?: boolean }
     | { kind: "end" }
   );
 
@@ -193,6 +196,35 @@ export interface Transcripts {
   /** Where the transcript ends; undefined if there is none. */
   size(transcript: string): number | undefined;
   lines(transcript: string, from: number): Iterable<Line>;
+  /** The rows' texts, the latest first. */
+  backwards(transcript: string): Iterable<string>;
+}
+
+/** What a tool call does: it runs a command or edits files, or neither. */
+export interface Deed {
+  command?: string;
+  files?: string[];
+  /** Where it runs, if the row says. A relative path is from the session's folder. */
+  cwd?: string;
+  isPowerShell?: boolean;
+}
+
+/** What a row says of the agent's work. */
+export type Step =
+  /** The user began a turn. */
+  | { type: "prompt" }
+  | { type: "call"; id: string; deed: Deed }
+  /** A call has run to its end, at the row's time unless `at` says otherwise. One that was refused has no result. */
+  | { type: "result"; id: string; failed: boolean; at?: number };
+
+/** How to read, from the ends of a session's transcripts, what was run and edited. */
+export interface WorkReader {
+  /** The steps in one row, the latest first. Rows come the latest first too, and `memo` is kept from one to the next. */
+  steps(row: Json, memo: Json): Step[];
+  /** The transcripts of a session's subagents, at any depth, given its main one. */
+  subagents?(transcript: string): string[];
+  /** Whether the last rows of a transcript, the latest first, hold all that ended before a hook call. */
+  hasCaughtUp?(rows: IteratorObject<Json>, event: HookEvent): boolean;
 }
 
 /** Everything that differs between agent programs. */
@@ -232,6 +264,7 @@ export interface Host {
   /** The part of a row that came from a tool, a file or another program, in any shape. */
   toolOutput(row: Json): unknown;
   transcripts?: Transcripts;
+  work: WorkReader;
   /** How a command knows that this host's agent runs it: by a variable with the session's id, or one that is just set. */
   shell: { session?: string; mark?: string };
   pastSessions?(profile: string): PastSession[];

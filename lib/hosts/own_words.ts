@@ -32,6 +32,24 @@ const HOUSEKEEPING =
 
 const IDE_REQUEST = /^## My request(?: for \w+)?:/m;
 
+/** Some hosts give a send-back's reason as a prompt with no sign of whose it is, so there it goes under this line. */
+export const FEEDBACK = "Stop hook feedback:\n";
+
+/** Whether a message is our own send-back. A host may have joined other hooks' reasons to it. */
+export function isSendBack(message: string): boolean {
+  return `\n${message}`.includes(`\n${FEEDBACK}holdfast: `);
+}
+
+/** The word after our own command, or "" for none, if a message is that command. */
+export function steeringIn(message: string): string | undefined {
+  return /^\s*[/$]holdfast(?::|[ \t]+|(?!\S))(\S*)/.exec(message)?.[1]?.toLowerCase();
+}
+
+/** Whether the user typed a message in their role, be it only our own command. */
+export function isTyped(message: string): boolean {
+  return !isSendBack(message) && (ownWords(message) !== "" || steeringIn(message) !== undefined);
+}
+
 /** What the user typed of a message in their role; empty if nothing. */
 export function ownWords(message: string): string {
   let text = message.trim();

@@ -1,11 +1,13 @@
 import type { Environment } from "../../system/paths.ts";
-import { type Json, object, string } from "../../text/json.ts";
+import { type Json, object, objects, string } from "../../text/json.ts";
+import { atLeast } from "../../text/strings.ts";
 import { markdownCommand } from "../chat_command.ts";
-import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
+import { answerJson, type CommonKind, eventFrom, replacement, toolEvent } from "../common.ts";
 import type { HookEvent, Host, ToolCall } from "../host.ts";
 import { model } from "./model.ts";
 import { profile, stateFile } from "./route.ts";
 import { entries, pastSessions, toolOutput } from "./transcript.ts";
+import { work } from "./work.ts";
 
 const KINDS = new Map<string, CommonKind>([
   ["SessionStart", "start"],
@@ -30,6 +32,9 @@ const SINCE: Record<string, string> = { SubagentStart: "2.0.43", PostCompact: "2
 /** The sources of a prompt that a timer sent. */
 const TIMERS = ["loop_wakeup", "schedule_wakeup"];
 
+/** The modes in which a hook's question reaches the user, and the oldest version in which that was measured. */
+const ASKING = { modes: ["default", "acceptEdits", "plan", "dontAsk"], since: "2.1.358" };
+
 /** Claude Code. */
 export const claude: Host = {
   name: "claude",
@@ -39,6 +44,7 @@ export const claude: Host = {
   reply: (event, answer) =>
     event.kind === "beforeCompaction" || event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   steersSummary: true,
+  sendsBack: true,
   blockPerRequest: false,
   profile,
   memoryFiles: {
@@ -49,6 +55,7 @@ export const claude: Host = {
   },
   entries,
   toolOutput,
+  work,
   shell: { session: "CLAUDE_CODE_SESSION_ID", mark: "CLAUDECODE" },
   pastSessions,
   setup: {
@@ -76,14 +83,27 @@ function parse(given: Json, name: string, env: Environment): HookEvent | undefin
   const event = name === "PreToolUse"
     ? toolEvent(payload, name, callOf(payload))
     : eventFrom(payload, name, KINDS.get(name));
-  return event && { ...event, startedIn: env.get("CLAUDE_PROJECT_DIR") ?? "" };
+  const more = event?.kind === "tool" && { mark: string(payload.tool_use_id), canAsk: canAsk(payload, env) };
+  return event && { ...event, ...more, startedIn: env.get("CLAUDE_PROJECT_DIR") ?? "" };
 }
 
-function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
-  const kind = TOOLS.get(string(tool_name)), { command, file_path, notebook_path } = object(tool_input);
-  return kind === "shell"
-    ? { kind, command: string(command) }
-    : kind && { kind, path: string(file_path ?? notebook_path) };
+/** On 2.0.72 an allow rule overrides the question. That version sends no `prompt_id`, but may inherit the variable. */
+function canAsk({ permission_mode: mode, prompt_id }: Json, env: Environment): boolean {
+  const version = /^claude-code_([\d-]+)/.exec(env.get("AI_AGENT") ?? "")?.[1]?.replaceAll("-", ".") ?? "0";
+  return ASKING.modes.includes(string(mode)) && Boolean(prompt_id) && atLeast(version, ASKING.since);
+}
+
+function callOf({ tool_name: tool, tool_input }: Json): ToolCall | undefined {
+  const kind = TOOLS.get(string(tool)), input = object(tool_input);
+  const path = string(input.file_path ?? input.notebook_path);
+  if (kind === "shell") return { kind, command: string(input.command), isPowerShell: tool === "PowerShell" };
+  if (kind !== "write") return kind && { kind, path };
+  if (tool === "Write") return { kind, path, text: string(input.content) };
+  if (tool === "NotebookEdit") {
+    return { kind, path, text: input.edit_mode === "delete" ? "" : string(input.new_source) };
+  }
+  const edits = tool === "MultiEdit" ? objects(input.edits) : [input];
+  return { kind, path, edits: edits.map((edit) => replacement(edit.old_string, edit.new_string, edit.replace_all)) };
 }
 
 /** AGENTS.md is loaded only where there is no CLAUDE.md. */

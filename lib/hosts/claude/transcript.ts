@@ -2,7 +2,7 @@ import { namesIn, readHead } from "../../system/files.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
 import { atLeast } from "../../text/strings.ts";
 import { answered, said, textOf } from "../common.ts";
-import type { Entry, PastSession } from "../host.ts";
+import type { Deed, Entry, PastSession } from "../host.ts";
 import { followChain } from "./rewind.ts";
 
 /** From this version, the transcript records hook context and mid-turn messages as they are delivered. */
@@ -52,7 +52,8 @@ function entriesByType(row: Json, memo: Json): Entry[] {
   }
 }
 
-function userEntries(row: Json, key: string): Entry[] {
+/** The facts in a row in the user's role. */
+export function userEntries(row: Json, key: string): Entry[] {
   const { content } = object(row.message);
   const results = objects(content).filter((part) => part.type === "tool_result");
   const answers = Object.entries(object(object(row.toolUseResult).answers));
@@ -96,13 +97,18 @@ function resultEntries(part: Json, key: string): Entry[] {
 
 function assistantEntries(part: Json): Entry[] {
   if (part.type === "text") return [{ type: "reply", text: string(part.text) }];
-  const input = object(part.input);
-  const name = string(part.name);
+  const { command = "", files: [file = ""] = [] } = deedOf(part);
   // A background command's result says only that it started.
-  const command = (name === "Bash" || name === "PowerShell") && !input.run_in_background ? string(input.command) : "";
-  const edits = ["Edit", "MultiEdit", "Write", "NotebookEdit"].includes(name);
-  const file = edits ? string(input.file_path ?? input.notebook_path) : "";
-  return command || file ? [{ type: "call", id: string(part.id), command, file }] : [];
+  const isTold = (command || file) && !object(part.input).run_in_background;
+  return isTold ? [{ type: "call", id: string(part.id), command, file }] : [];
+}
+
+/** What a part of the agent's message does, if it is a tool call. */
+export function deedOf({ name, input }: Json): Deed {
+  const { command, file_path, notebook_path } = object(input);
+  if (name === "Bash" || name === "PowerShell") return { command: string(command), isPowerShell: name !== "Bash" };
+  const edits = ["Edit", "MultiEdit", "Write", "NotebookEdit"].includes(string(name));
+  return edits ? { files: [string(file_path ?? notebook_path)] } : {};
 }
 
 function attachmentEntries(attachment: Json, key: string): Entry[] {

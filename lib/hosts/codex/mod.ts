@@ -1,5 +1,6 @@
 import { LIMITS } from "../../limits.ts";
 import { readHead, realPath } from "../../system/files.ts";
+import type { Environment } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand, OWN_MARK } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
@@ -7,6 +8,7 @@ import type { HookEvent, Host, ToolCall } from "../host.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, rollouts, toolOutput } from "./transcript.ts";
+import { work } from "./work.ts";
 
 // PostCompact is absent: it takes no context, and each hook is one more for the user to review.
 const KINDS = new Map<string, CommonKind>([
@@ -23,7 +25,9 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   parse,
-  reply: answerJson,
+  // Codex makes a call that a hook asks about.
+  reply: (event, answer) => answerJson(event, { ...answer, denial: answer.denial || answer.question }),
+  sendsBack: true,
   blockPerRequest: false,
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
   keptPrompts: { count: Infinity, chars: 24_000 },
@@ -34,6 +38,7 @@ export const codex: Host = {
   },
   entries,
   toolOutput,
+  work,
   shell: { session: "CODEX_THREAD_ID" },
   pastSessions: (profile) => [`${profile}/sessions`, `${profile}/archived_sessions`].flatMap(rollouts),
   // Trust covers each handler's whole definition: changing anything here makes every user review it again.
@@ -68,16 +73,18 @@ export const codex: Host = {
   model,
 };
 
-function parse(given: Json, name: string): HookEvent | undefined {
+function parse(given: Json, name: string, env: Environment): HookEvent | undefined {
   // A subagent's events name its own transcript, in which the "user" is its parent.
   const payload = given.agent_id ? { ...given, transcript_path: "" } : given;
-  return name === "PreToolUse" ? toolEvent(payload, name, callOf(payload)) : eventFrom(payload, name, KINDS.get(name));
+  return name === "PreToolUse"
+    ? toolEvent(payload, name, callOf(payload, env))
+    : eventFrom(payload, name, KINDS.get(name));
 }
 
-function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
+function callOf({ tool_name, tool_input }: Json, env: Environment): ToolCall | undefined {
   const command = string(object(tool_input).command);
   if (tool_name === "apply_patch") return { kind: "patch", patch: command };
-  return tool_name === "Bash" ? { kind: "shell", command } : undefined;
+  return tool_name === "Bash" ? { kind: "shell", command, isPowerShell: env.os === "windows" } : undefined;
 }
 
 function isTrusted(profile: string, event: string, group: number, handler: number): boolean {

@@ -83,8 +83,7 @@ function itemEntries(row: Json, item: Json, memo: Memo): Entry[] {
     case "AgentMessage":
       return [{ type: "reply", text: textOf(item.content) }];
     case "CommandExecution": {
-      const words = [item.command].flat().map(string);
-      const command = /^-(l?c|Command)$/.test(words.at(-2) ?? "") ? words.at(-1)! : words.join(" ");
+      const { command } = commandOf(item);
       if (item.status === "declined") return [];
       return finished(
         { command },
@@ -97,6 +96,13 @@ function itemEntries(row: Json, item: Json, memo: Memo): Entry[] {
     default:
       return [];
   }
+}
+
+/** The command that an item ran, without the shell that it was given to. */
+export function commandOf(item: Json): { command: string; isPowerShell: boolean } {
+  const words = [item.command].flat().map(string), option = words.at(-2) ?? "";
+  const command = /^-(l?c|Command)$/.test(option) ? words.at(-1)! : words.join(" ");
+  return { command, isPowerShell: option === "-Command" };
 }
 
 function message(row: Json, text: string, kind: string, memo: Memo): Entry[] {

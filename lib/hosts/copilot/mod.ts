@@ -1,10 +1,12 @@
 import { type Environment, folderFrom, userHome } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
-import { type CommonKind, eventFrom, occurrenceOf } from "../common.ts";
+import { type CommonKind, eventFrom, occurrenceOf, replacement } from "../common.ts";
 import type { Answer, HookEvent, Host, ToolCall } from "../host.ts";
 import { partsOf } from "../model_command.ts";
+import { FEEDBACK, isSendBack } from "../own_words.ts";
 import { entries } from "./transcript.ts";
+import { work } from "./work.ts";
 
 const KINDS = new Map<string, CommonKind | "tool">([
   ["SessionStart", "start"],
@@ -19,6 +21,9 @@ const KINDS = new Map<string, CommonKind | "tool">([
 /** How the prompt hook gets a skill that the user invoked. The transcript has what they typed. */
 const SKILL = /^The user explicitly invoked the "/;
 
+/** What the user typed, in the text of our own skill. */
+const OWN_SKILL = /^The user explicitly invoked the "\/holdfast" skill[^]*?^(\/holdfast.*)/m;
+
 /** GitHub Copilot CLI. It withholds its provider from hooks, so there is no background call. */
 export const copilot: Host = {
   name: "copilot",
@@ -26,6 +31,7 @@ export const copilot: Host = {
   parse,
   reply,
   blockPerRequest: false,
+  sendsBack: true,
   compactsAside: true,
   startsAside: true,
   // It keeps the last 16 and about 28,000 characters. Some of those may be its own messages.
@@ -37,6 +43,7 @@ export const copilot: Host = {
   },
   entries,
   toolOutput: (row) => row.type === "tool.execution_complete" && row.data,
+  work,
   shell: { session: "COPILOT_AGENT_SESSION_ID" },
   setup: {
     file: "hooks/holdfast.json",
@@ -63,33 +70,42 @@ function profile(env: Environment): string {
 function parse(given: Json, named: string, env: Environment): HookEvent | undefined {
   // SubagentStart's payload names no event, and a subagent's other events have its own id as the session's.
   const name = "agentName" in given ? "SubagentStart" : named;
-  const session = string(given.parent_agent_id ?? given.session_id);
+  const session = string(given.parent_agent_id ?? given.session_id), prompt = string(given.prompt);
   const payload = {
     ...given,
     session_id: session,
     transcript_path: /^[\w-]+$/.test(session) ? `${profile(env)}/session-state/${session}/events.jsonl` : "",
-    prompt: SKILL.test(string(given.prompt)) ? "" : given.prompt,
+    prompt: SKILL.test(prompt) ? OWN_SKILL.exec(prompt)?.[1] : prompt,
   };
   const kind = KINDS.get(name);
-  if (kind === "tool") return { ...occurrenceOf(payload, name), kind, call: callOf(given) };
-  if (kind === "prompt" && given.agent_id) return undefined;
-  return eventFrom(payload, name, kind);
+  if (kind === "prompt" && (given.agent_id || isSendBack(prompt))) return undefined;
+  const event = kind === "tool"
+    ? { ...occurrenceOf(payload, name), kind, call: callOf(given, env) }
+    : eventFrom(payload, name, kind);
+  return event && { ...event, mark: string(given.timestamp) };
 }
 
 /** Every call is an event, since any may have to carry the block. One that no guard concerns is an empty command. */
-function callOf({ tool_name: tool, tool_input: input }: Json): ToolCall {
-  const { command, path, input: patch } = object(input);
-  const text = typeof input === "string" ? input : string(patch);
-  if (text.includes("*** Begin Patch")) return { kind: "patch", patch: text };
-  if (tool === "Read") return { kind: "read", path: string(path) };
-  if (tool === "Write" || tool === "Edit") return { kind: "write", path: string(path) };
-  return { kind: "shell", command: tool === "Bash" ? string(command) : "" };
+function callOf({ tool_name: tool, tool_input }: Json, env: Environment): ToolCall {
+  const input = object(tool_input), path = string(input.path);
+  const patch = typeof tool_input === "string" ? tool_input : string(input.input);
+  if (patch.includes("*** Begin Patch")) return { kind: "patch", patch };
+  // `str_replace_editor` comes as Edit, whatever its `command`.
+  if (tool === "Read" || (tool === "Edit" && input.command === "view")) return { kind: "read", path };
+  if (tool === "Write" || (tool === "Edit" && input.command === "create")) {
+    return { kind: "write", path, text: string(input.file_text) };
+  }
+  if (tool === "Edit") return { kind: "write", path, edits: [replacement(input.old_str, input.new_str)] };
+  // The `powershell` tool comes as Bash too.
+  return { kind: "shell", command: tool === "Bash" ? string(input.command) : "", isPowerShell: env.os === "windows" };
 }
 
 /** A line of progress is the one way to tell the user something. */
-function reply(_: HookEvent, { context, notice, denial }: Answer): string {
-  const answer = denial
-    ? { permissionDecision: "deny", permissionDecisionReason: denial }
+function reply(_: HookEvent, { context, notice, denial, question, sendBack }: Answer): string {
+  const answer = denial || question
+    ? { permissionDecision: denial ? "deny" : "ask", permissionDecisionReason: denial || question }
+    : sendBack
+    ? { decision: "block", reason: FEEDBACK + sendBack }
     : context && { additionalContext: context };
   const lines = [notice && { type: "progress", message: notice }, answer];
   return lines.filter(Boolean).map((line) => JSON.stringify(line)).join("\n");

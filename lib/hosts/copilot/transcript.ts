@@ -1,6 +1,7 @@
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { said } from "../common.ts";
 import type { Entry } from "../host.ts";
+import { isSendBack } from "../own_words.ts";
 
 interface Memo {
   /** The id of the agent's open call for an answer. */
@@ -23,9 +24,7 @@ export function entries(row: Json, memo: Memo): Entry[] {
   switch (row.type) {
     case "user.message": {
       const text = string(data.content);
-      // `source` names a skill, a schedule or another agent.
-      const isTyped = (data.source ?? "user") === "user" && !data.isAutopilotContinuation;
-      return isTyped
+      return isFromUser(data)
         ? said(text, data.delivery === "steering" ? "aside" : "prompt", { key })
         : [{ type: "foreign", text }];
     }
@@ -52,7 +51,9 @@ export function entries(row: Json, memo: Memo): Entry[] {
     case "tool.execution_start": {
       const { command, path } = object(data.arguments);
       if (data.toolName === "ask_user") memo.asking = id;
-      if (EDITS.includes(string(data.toolName))) return [{ type: "call", id, command: "", file: string(path) }];
+      if (EDITS.includes(string(data.toolName))) {
+        return command === "view" ? [] : [{ type: "call", id, command: "", file: string(path) }];
+      }
       return command ? [{ type: "call", id, command: string(command), file: "" }] : [];
     }
     case "tool.execution_complete": {
@@ -73,4 +74,9 @@ export function entries(row: Json, memo: Memo): Entry[] {
     default:
       return [];
   }
+}
+
+/** Whether a message is the user's. Its `source` may name a skill, a schedule or another agent. */
+export function isFromUser({ source, isAutopilotContinuation, content }: Json): boolean {
+  return (source ?? "user") === "user" && !isAutopilotContinuation && !isSendBack(string(content));
 }

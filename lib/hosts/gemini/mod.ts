@@ -1,12 +1,15 @@
+import type { Environment } from "../../system/paths.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { tomlCommand } from "../chat_command.ts";
-import { answerJson, type CommonKind, eventFrom, occurrenceOf, textOf, toolEvent } from "../common.ts";
+import { answerJson, type CommonKind, eventFrom, occurrenceOf, replacement, textOf, toolEvent } from "../common.ts";
 import type { Answer, HookEvent, Host, ToolCall } from "../host.ts";
 import { partsOf } from "../model_command.ts";
+import { FEEDBACK, isSendBack } from "../own_words.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, pastSessions, SUMMARY, toolOutput } from "./transcript.ts";
+import { work } from "./work.ts";
 
 // PreCompress is absent: it fires before every request, whether or not anything is compacted.
 const KINDS = new Map<string, CommonKind | "request">([
@@ -31,10 +34,12 @@ export const gemini: Host = {
   parse,
   reply,
   blockPerRequest: true,
+  sendsBack: true,
   profile,
   memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"], includes: true, onDemand: /\/GEMINI\.md$/ },
   entries,
   toolOutput,
+  work,
   shell: { mark: "GEMINI_CLI" },
   pastSessions,
   setup: {
@@ -74,9 +79,10 @@ export const gemini: Host = {
   model,
 };
 
-function parse(payload: Json, name: string): HookEvent | undefined {
-  if (name === "BeforeTool") return toolEvent(payload, name, callOf(payload));
+function parse(payload: Json, name: string, env: Environment): HookEvent | undefined {
+  if (name === "BeforeTool") return toolEvent(payload, name, callOf(payload, env));
   const kind = KINDS.get(name);
+  if (kind === "prompt" && isSendBack(string(payload.prompt))) return undefined;
   // On resume, SessionStart names a temporary file and not the session's transcript.
   if (kind !== "request") {
     return eventFrom(kind === "start" ? { ...payload, transcript_path: "" } : payload, name, kind);
@@ -90,14 +96,21 @@ function parse(payload: Json, name: string): HookEvent | undefined {
   return { ...occurrenceOf(payload, name), kind, compaction, texts };
 }
 
-function callOf({ tool_name, tool_input }: Json): ToolCall | undefined {
-  const kind = TOOLS.get(string(tool_name)), { command, dir_path, file_path } = object(tool_input);
-  if (kind === "shell") return { kind, command: string(command), folder: string(dir_path) };
-  return kind && { kind, path: string(file_path) };
+function callOf({ tool_name: tool, tool_input }: Json, env: Environment): ToolCall | undefined {
+  const kind = TOOLS.get(string(tool)), input = object(tool_input), path = string(input.file_path);
+  if (kind === "shell") {
+    return { kind, command: string(input.command), folder: string(input.dir_path), isPowerShell: env.os === "windows" };
+  }
+  if (kind !== "write") return kind && { kind, path };
+  return tool === "replace"
+    ? { kind, path, edits: [replacement(input.old_string, input.new_string, input.allow_multiple)] }
+    : { kind, path, text: string(input.content) };
 }
 
-function reply(event: HookEvent, { context, notice, denial }: Answer, payload: Json): string {
-  if (denial) return JSON.stringify({ decision: "deny", reason: denial, systemMessage: notice });
+function reply(event: HookEvent, { context, notice, denial, question, sendBack }: Answer, payload: Json): string {
+  // A question would hang a headless run, which no payload tells from a terminal.
+  const reason = denial || question || (sendBack && FEEDBACK + sendBack);
+  if (reason) return JSON.stringify({ decision: "deny", reason, ...(notice && { systemMessage: notice }) });
   if (event.kind !== "request" || !context) return answerJson(event, { context, notice });
   // Returning the first message alone leaves the rest of the request as it is.
   const first = messagesOf(payload)[0]!;

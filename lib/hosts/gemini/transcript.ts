@@ -2,6 +2,7 @@ import { namesIn, readHead } from "../../system/files.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
 import { answered, finished, said, textOf } from "../common.ts";
 import type { Entry, PastSession } from "../host.ts";
+import { isSendBack } from "../own_words.ts";
 
 /** How a summary begins. */
 export const SUMMARY = "<state_snapshot>";
@@ -30,6 +31,8 @@ export function entries(row: Json, memo: Json): Entry[] {
     else if (row.tokens === null && !textOf(row.content).startsWith(INTERRUPTED)) memo.copying = "reloaded";
   }
   if (row.type === "user") {
+    // The row of a send-back may have the turn's prompt as the text that was typed.
+    if (isSendBack(textOf(row.content))) return [];
     const whole = textOf(row.displayContent ?? row.content), text = whole.replace(CONTEXT, "");
     if (!text.startsWith(SUMMARY)) {
       const copy = typeof memo.copying === "string" || text !== whole
@@ -57,7 +60,7 @@ function callEntries(call: Json): Entry[] {
   if (call.name === "write_file" || call.name === "replace") {
     return finished({ file: string(args.file_path) }, call.status === "error", "");
   }
-  const output = string(object(object(objects(call.result)[0]?.functionResponse).response).output);
+  const output = outputOf(call);
   if (call.name === "ask_user") {
     const answers = Object.entries(object(object(tryParse(output)).answers));
     return answered(
@@ -71,6 +74,11 @@ function callEntries(call: Json): Entry[] {
     call.status === "error" || /^Exit Code: [1-9]/m.test(output),
     output,
   );
+}
+
+/** What a call gave the model. */
+export function outputOf(call: Json): string {
+  return string(object(object(objects(call.result)[0]?.functionResponse).response).output);
 }
 
 /** Tools' results, and the files that the user mentioned. */

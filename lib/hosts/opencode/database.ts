@@ -43,6 +43,12 @@ const EVENTS_OF_FORK = `WITH
   FROM event LEFT JOIN copies ON copies.id = coalesce(data ->> '$.part.messageID', data ->> '$.info.id')
   WHERE aggregate_id = ?1 AND seq >= ?2 ORDER BY seq`;
 
+const BACKWARDS = `SELECT ${rowText("data ->> 'time'")} AS text FROM event WHERE aggregate_id = ? ORDER BY seq DESC`;
+
+const DESCENDANTS = `WITH RECURSIVE below (id) AS (
+    SELECT id FROM session WHERE parent_id = ? UNION SELECT s.id FROM session s JOIN below ON s.parent_id = below.id
+  ) SELECT id FROM below`;
+
 /** How long a read waits for OpenCode's lock. */
 const BUSY_MS = HOOK_MS.transcript / 4;
 
@@ -89,7 +95,14 @@ export const transcripts: Transcripts = {
   size: (transcript) => numberFrom(transcript, SIZE, BUSY_MS),
   lines: (transcript, from) =>
     query<Line>(transcript, numberFrom(transcript, IS_FORK, BUSY_MS) ? EVENTS_OF_FORK : EVENTS, BUSY_MS, from),
+  backwards: (transcript) => query<{ text: string }>(transcript, BACKWARDS, BUSY_MS).map(({ text }) => text),
 };
+
+/** The transcripts of a session's subagents, which are sessions of their own. */
+export function subagents(transcript: string): string[] {
+  const file = transcript.slice(0, transcript.lastIndexOf("#"));
+  return Array.from(query<{ id: string }>(transcript, DESCENDANTS, BUSY_MS), ({ id }) => `${file}#${id}`);
+}
 
 /** SQL for an event about a message as a transcript's row, given its time in milliseconds and any more fields. */
 function rowText(time: string, more = ""): string {

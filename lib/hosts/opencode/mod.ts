@@ -1,20 +1,23 @@
 import type { Environment } from "../../system/paths.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
-import { occurrenceOf, typed } from "../common.ts";
+import { occurrenceOf, promptEvent, replacement } from "../common.ts";
 import type { HookEvent, Host, ToolCall } from "../host.ts";
 import { transcriptOf, transcripts } from "./database.ts";
 import { model } from "./model.ts";
 import { plugin } from "./plugin.ts";
 import { profile } from "./route.ts";
 import { entries, toolOutput, typedIn } from "./transcript.ts";
+import { usesPowerShell, work } from "./work.ts";
 
 /** OpenCode. Its payloads come from our own plugin, which also takes the replies as they are. */
 export const opencode: Host = {
   name: "opencode",
   title: "OpenCode",
   parse,
-  reply: (_, { context, notice, denial }) => JSON.stringify({ context, notice, denial }),
+  reply: (_, { context, notice, denial, question, sendBack }) =>
+    JSON.stringify({ context, notice, denial: denial || question, sendBack }),
+  sendsBack: true,
   blockPerRequest: true,
   steersSummary: true,
   profile,
@@ -22,6 +25,7 @@ export const opencode: Host = {
   transcripts,
   entries,
   toolOutput,
+  work,
   shell: { mark: "OPENCODE" },
   setup: {
     file: "plugins/holdfast.js",
@@ -41,7 +45,7 @@ function parse(payload: Json, name: string, env: Environment): HookEvent | undef
     return { ...base, kind: name, compaction: string(payload.compaction), texts };
   }
   if (name === "tool") {
-    const call = callOf(string(payload.tool_name), object(payload.tool_input));
+    const call = callOf(string(payload.tool_name), object(payload.tool_input), env);
     return call && { ...base, kind: name, call };
   }
   if (name === "compacting") return { ...base, kind: "beforeCompaction", manual: false };
@@ -52,18 +56,24 @@ function parse(payload: Json, name: string, env: Environment): HookEvent | undef
       return { ...base, kind: name, source: string(payload.source) };
     case "prompt": {
       const first = objects(payload.parts).map(typedIn).find(({ words }) => words);
-      return { ...base, kind: name, ...typed(first?.words ?? "", first?.channel ?? "prompt") };
+      return promptEvent(base, first?.words ?? "", first?.channel ?? "prompt");
     }
     case "idle":
-      return { ...base, kind: "turnEnd", reply: "" };
+      return { ...base, kind: "turnEnd", reply: "", isFinal: payload.can_go_on !== true };
     case "end":
       return { ...base, kind: name };
   }
 }
 
-function callOf(tool: string, { command, workdir, filePath, patchText }: Json): ToolCall | undefined {
-  if (tool === "bash") return { kind: "shell", command: string(command), folder: string(workdir) || "." };
-  if (tool === "apply_patch") return { kind: "patch", patch: string(patchText) };
-  if (tool === "read") return { kind: "read", path: string(filePath) };
-  if (tool === "write" || tool === "edit") return { kind: "write", path: string(filePath) };
+function callOf(tool: string, input: Json, env: Environment): ToolCall | undefined {
+  const path = string(input.filePath), folder = string(input.workdir) || ".";
+  if (tool === "bash") {
+    return { kind: "shell", command: string(input.command), folder, isPowerShell: usesPowerShell(env) };
+  }
+  if (tool === "apply_patch") return { kind: "patch", patch: string(input.patchText) };
+  if (tool === "read") return { kind: "read", path };
+  if (tool === "write") return { kind: "write", path, text: string(input.content) };
+  if (tool === "edit") {
+    return { kind: "write", path, edits: [replacement(input.oldString, input.newString, input.replaceAll)] };
+  }
 }

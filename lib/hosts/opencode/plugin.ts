@@ -8,9 +8,10 @@ export function plugin(executable: string): string {
 import { execFile } from "node:child_process";
 
 const EXECUTABLE = ${JSON.stringify(executable)};
+const isSingleRun = process.argv[2] === "run";
 
 export const Holdfast = async ({ client, directory }) => {
-  const sessions = new Map(), created = new Set(), pending = new Set();
+  const sessions = new Map(), created = new Set(), answered = new Set(), pending = new Set();
   let config = {};
 
   async function sessionOf(id) {
@@ -35,6 +36,16 @@ export const Holdfast = async ({ client, directory }) => {
   }
   const ask = (...args) => hook(...args).catch(() => ({}));
 
+  // A session is also idle after an interruption, an error or a summary, and then it must stay so.
+  // A single run exits as soon as its session is idle.
+  async function endTurn(id) {
+    const can_go_on = answered.delete(id) && !isSingleRun;
+    const { sendBack: text } = await ask("idle", id, { can_go_on });
+    if (!text || !can_go_on) return;
+    const parts = [{ type: "text", synthetic: true, text, metadata: { sentBack: true } }];
+    await client.session.promptAsync({ path: { id }, body: { ...(await sessionOf(id)).turn, parts } });
+  }
+
   return {
     "config": async (settings) => config = settings,
     // A command's template is not the user's words, and its arguments are.
@@ -42,9 +53,11 @@ export const Holdfast = async ({ client, directory }) => {
       for (const part of parts) part.metadata = { ...part.metadata, command, words };
     },
     async "chat.message"({ sessionID: id }, { message, parts }) {
+      if (parts[0]?.metadata?.sentBack) return;
       const session = await sessionOf(id), { providerID, modelID } = message.model;
+      session.turn = { agent: message.agent, model: { providerID, modelID }, variant: message.variant ?? message.model.variant };
       // ${"`opencode run`"} puts quotes around its argument.
-      if (process.argv[2] === "run") for (const part of parts) part.metadata = { ...part.metadata, quoted: true };
+      if (isSingleRun) for (const part of parts) part.metadata = { ...part.metadata, quoted: true };
       session.provider = { id: providerID, model: modelID, small: config.small_model, settings: config.provider?.[providerID] };
       if (!session.started) await ask("start", id, { source: created.has(id) ? "startup" : "resume" });
       session.started = true;
@@ -75,8 +88,10 @@ export const Holdfast = async ({ client, directory }) => {
     },
     async event({ event: { type, properties } }) {
       if (type === "session.created") created.add(properties.sessionID);
+      const { role, sessionID, finish, error, summary } = properties?.info ?? {};
+      if (role === "assistant") answered[finish && !error && !summary ? "add" : "delete"](sessionID);
       if (type !== "session.idle") return;
-      const call = ask("idle", properties.sessionID).then(() => pending.delete(call));
+      const call = endTurn(properties.sessionID).catch(() => {}).then(() => pending.delete(call));
       pending.add(call);
     },
     async dispose() {

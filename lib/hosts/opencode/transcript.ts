@@ -46,7 +46,9 @@ function entriesByType(row: Json, memo: Memo): Entry[] {
 export function typedIn(part: Json): { words: string; channel: Channel } {
   const { command, words, quoted } = object(part.metadata);
   if (part.type !== "text" || part.synthetic) return { words: "", channel: "prompt" };
-  if (command) return { words: words ? `/${command} ${words}` : "", channel: "command" };
+  if (command) {
+    return { words: words || command === "holdfast" ? `/${command} ${string(words)}` : "", channel: "command" };
+  }
   const text = string(part.text);
   return { words: quoted ? text.replace(/^"([^]*)"$/, "$1").replaceAll('\\"', '"') : text, channel: "prompt" };
 }
@@ -57,13 +59,19 @@ export function toolOutput(row: Json): unknown {
   return type === "tool" ? [object(state).output, object(state).error] : synthetic && text;
 }
 
-function messageEntries({ id, role, summary, time, finish, error }: Json, memo: Memo): Entry[] {
+function messageEntries(message: Json, memo: Memo): Entry[] {
+  const { id, role, summary, error } = message;
   // An older message is written again when its summary of changes is. Ids sort by time.
   if (role === "user" && string(id) > string(memo.user)) memo.user = string(id);
   if (summary === true) memo.summary = string(id);
   if (role !== "assistant" || summary === true) return [];
-  memo.busy = !error && (!object(time).completed || finish === "tool-calls");
+  memo.busy = isAtWork(message);
   return memo.busy ? [] : [{ type: "turnEnd", outcome: error ? "interrupted" : "answered" }];
+}
+
+/** Whether the turn goes on after a message of the agent's. */
+export function isAtWork({ error, time, finish }: Json): boolean {
+  return !error && (!object(time).completed || finish === "tool-calls");
 }
 
 function toolEntries({ tool, callID, state }: Json): Entry[] {
