@@ -2,7 +2,6 @@
 import type { ToolCall } from "../hosts/host.ts";
 import { entryFor, foundBy, unversioned } from "../shell/invocation.ts";
 import { type Patched, patchedBy } from "../shell/patch.ts";
-import { asBash } from "../shell/powershell.ts";
 import { WRITERS } from "../shell/programs.ts";
 import type { Output, Step } from "../shell/steps.ts";
 import { literal, readOut, shown } from "../shell/text.ts";
@@ -51,8 +50,7 @@ export function actionOf(call: ToolCall, cwd: string, home: string, root: string
   }
   const where = `${cwd}\0${root}`;
   if (parsed.get(call)?.where !== where) {
-    const command = call.isPowerShell ? asBash(call.command) : call.command;
-    const walked = walk(command, { cwd: at(call.folder ?? "."), home, root });
+    const walked = walk(call.command, { cwd: at(call.folder ?? "."), home, root, isPowerShell: call.isPowerShell });
     parsed.set(call, { where, action: { ...walked, touches: filesOfSteps(walked.steps) } });
   }
   return parsed.get(call)!.action;

@@ -1,10 +1,10 @@
 // Translates PowerShell into bash that runs the same programs on the same files, so that one reader serves both.
 
-/** The cmdlets that move about or use files: the program that does the same, then their names. */
+/** The cmdlets that are understood: what bash has for each, and then its names. */
 const CMDLETS = `cd set-location sl chdir,pushd push-location,popd pop-location,pwd get-location gl,
   rm remove-item ri del erase rd rmdir,mv move-item mi move,cp copy-item cpi copy,rename rename-item rni ren,
   touch new-item ni,mkdir md,cat get-content gc type,echo write-output write,tee tee-object,
-  > set-content out-file,>> add-content ac,clear clear-content clc,iex invoke-expression`;
+  > set-content out-file,>> add-content ac,clear clear-content clc,iex invoke-expression,exit throw`;
 
 /** Their parameters that take a value, and then the switches. A name may be cut short, as in `-Rec`. */
 const VALUED = `path literalpath filepath destination newname name value inputobject itemtype type encoding include
@@ -14,7 +14,7 @@ const SWITCHES = "recurse force append whatif nonewline raw confirm passthru ver
 const STRING = /@'\r?\n[^]*?(?:\n'@|$)|@"\r?\n[^]*?(?:\n"@|$)|'(?:[^']+|'')*'?|"(?:[^"`]+|`[^]|"")*"?/.source;
 const PART = `${STRING}|\\$\\{[^}]*\\}?|(?:[^\\s'"\`;|&(){},>$@]|\`[^\\r\\n]|[$@](?![({'"]))+|[$@](?![({])`;
 const TOKEN =
-  `<#[^]*?(?:#>|$)|#.*|\`\\r?\\n|[\\d*]?>>?(?:&\\d)?|&&|\\|\\||[$@]?\\(|@\\{|\\$\\w+(?=\\s*=)|=|(?:${PART})+|[\\n;|&){},]`;
+  `<#[^]*?(?:#>|$)|#.*|\`\\r?\\n|[\\d*]?>>?(?:&\\d)?|&&|\\|\\||[$@]?\\(|@\\{|\\$[\\w:]+(?=\\s*=)|=|(?:${PART})+|[\\n;|&){},]`;
 const DEPTH = 20;
 
 /** Bash for some PowerShell. Every word is quoted, and what isn't understood becomes an unknown value. */
@@ -78,7 +78,8 @@ function statement(all: string[], depth: number): string {
   return [names ? cmdlet(names[0]!, args) : native(), ...redirects].join(" ");
 }
 
-function cmdlet(program: string, args: string[]): string {
+/** A cmdlet's arguments. Each is a list, as in `a, b`, which is empty for a switch. */
+function parameters(args: string[]): { named: Map<string, string[]>; positional: string[][] } {
   const named = new Map<string, string[]>(), positional: string[][] = [], valued = VALUED.split(/\s+/);
   let list: string[] = [], isAwaited = false;
   for (const arg of args) {
@@ -89,14 +90,23 @@ function cmdlet(program: string, args: string[]): string {
       if (joined !== "$false") named.set(name, list = joined ? [joined] : []);
       isAwaited = !joined && valued.includes(name);
     } else if (arg === ",") isAwaited = true;
-    else if (isAwaited) [isAwaited] = [false, list.push(arg)];
-    else positional.push(list = [arg]);
+    else {
+      if (!isAwaited) positional.push(list = []);
+      list.push(arg);
+      isAwaited = false;
+    }
   }
+  return { named, positional };
+}
+
+/** The command line that does what a cmdlet does. */
+function cmdlet(program: string, args: string[]): string {
+  const { named, positional } = parameters(args);
   const option = (...names: string[]) => names.map((name) => named.get(name)).find(Boolean);
   const take = (...names: string[]) => option(...names) ?? positional.shift() ?? [];
   const given = take("path", "literalpath", "filepath"), [leaf] = option("name", "include", "filter") ?? [];
   const paths = leaf ? (given.length > 0 ? given : ["."]).map((one) => `${path(one)}/${path(leaf)}`) : given.map(path);
-  const values = () => take("value", "inputobject").map(word).join(" ");
+  const [file = "''"] = paths, values = () => take("value", "inputobject").map(word).join(" ");
   const flags = [...named.keys()].flatMap((name) =>
     ({ recurse: "-r", force: "-f", append: "-a" })[name] ?? name.match(/^-\w+/) ?? []
   );
@@ -107,22 +117,23 @@ function cmdlet(program: string, args: string[]): string {
     case "iex":
       return `pwsh -c ${word(given[0] ?? "-")}`;
     case "clear":
-      return `: >${paths[0] ?? "''"}`;
+      return `: >${file}`;
     case "rename":
-      return `mv ${paths[0] ?? "''"} ${paths[0] ?? "''"}/../${path(take("newname")[0] ?? "")}`;
+      return `mv ${file} ${file}/../${path(take("newname")[0] ?? "")}`;
     case ">":
     case ">>": {
       const text = values(), format = named.has("nonewline") ? "%s" : "'%s\\n'";
-      return `${text ? `printf ${format} ${text}` : "cat"} ${named.has("append") ? ">>" : program}${paths[0] ?? "''"}`;
+      return `${text ? `printf ${format} ${text}` : "cat"} ${named.has("append") ? ">>" : program}${file}`;
     }
     case "touch":
-      if (named.has("value")) return `printf %s ${values()} >${paths[0] ?? "''"}`;
+      if (named.has("value")) return `printf %s ${values()} >${file}`;
       return [/^['"]?d/i.test(option("itemtype", "type")?.[0] ?? "") ? "mkdir" : "touch", ...paths].join(" ");
     default:
       return [program, ...flags, ...paths, ...[take("destination"), ...positional].flat().map(path)].join(" ");
   }
 }
 
+/** One word for bash, with its backslashes as slashes. */
 function path(token: string): string {
   return token === "$null" ? "/dev/null" : token[0] === "\0" ? word(token) : word(token).replaceAll("\\", "/");
 }
@@ -141,7 +152,7 @@ function word(token: string): string {
 
 /** A text in which variables, `$(…)` and escapes count. Outside quotes, `$file.Name` is a property. */
 function expanded(text: string, isQuoted: boolean): string {
-  const special = /(`[^]|\$\{[^}]*\}|\$\([^()]*\)|\$(?:env:)?\w+(?:\.\w+)?)/i;
+  const special = /(`[^]|\$\{[^{}]*\}|\$\([^()]*\)|\$(?:env:)?\w+(?:\.\w+)?)/i;
   return text.split(special).map((piece, i) => {
     if (i % 2 === 0) return piece && quoted(piece);
     if (piece[0] === "`") return quoted({ n: "\n", t: "\t", r: "\r" }[piece[1]!] ?? piece[1]!);
@@ -151,6 +162,7 @@ function expanded(text: string, isQuoted: boolean): string {
   }).join("");
 }
 
+/** PowerShell's variables ignore case. */
 function variable(token: string): string {
   const name = token.replace(/^\$\{?(env:)?|\}$/gi, "").replace(/^\d|\W/g, "_").toUpperCase();
   return name === "USERPROFILE" ? "HOME" : name || "_";

@@ -23,7 +23,10 @@ function echoed(args: Text[]): Text {
   const start = [...args, []].findIndex((word) => !/^-[neE]+$/.test(shown(word)));
   const flags = args.slice(0, start).map(shown).join("");
   const line = concat(args.slice(start).flatMap((word, i) => i > 0 ? [[" "], word] : [word]));
-  return concat([/e[^E]*$/.test(flags) ? unescaped(line) : line, flags.includes("n") ? [] : ["\n"]]);
+  return concat([
+    flags.lastIndexOf("e") > flags.lastIndexOf("E") ? unescaped(line) : line,
+    flags.includes("n") ? [] : ["\n"],
+  ]);
 }
 
 /** The format is used again until the values run out. One with a width or a conversion gives an unknown text. */

@@ -50,7 +50,8 @@ export function readOut(texts: Text[]): { texts: string[]; isKnown: boolean } {
     const isWhole = Boolean(info?.isFile && info.size <= room && (contents || info.size === 0));
     room -= contents.length;
     isKnown &&= isWhole;
-    return contents || (isWhole ? "" : written);
+    // A file that stands for a substitution, such as `$(cat file)`, loses its last line end.
+    return !isWhole ? contents || written : written ? contents.replace(/\r?\n$/, "") : contents;
   };
   return { texts: texts.map((text) => text.map((one) => typeof one === "string" ? one : fill(one)).join("")), isKnown };
 }

@@ -1,65 +1,41 @@
-// Follows a script as a shell would, keeping track of its folder, its variables and the text that it passes along.
+// Follows a script's syntax in the order that a shell would run it, and collects its steps.
 import { forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { LIMITS } from "../limits.ts";
-import { asSpelledIn, resolve } from "../system/paths.ts";
-import { entryFor, invocationOf } from "./invocation.ts";
+import { entryFor } from "./invocation.ts";
 import { plainCommands } from "./plain.ts";
+import { asBash } from "./powershell.ts";
 import { printedBy } from "./printed.ts";
-import { INPUT_FILES, WRAPPERS, WRITERS } from "./programs.ts";
+import { WRAPPERS, WRITERS } from "./programs.ts";
+import { addStep, changeFolder, contentsOf, redirected, type Shell, type Start, write } from "./state.ts";
 import type { Step } from "./steps.ts";
-import { concat, literal, shown, type Text, UNKNOWN } from "./text.ts";
-import { bodyOf, expand, type Scope, substituted, valueOf } from "./words.ts";
-import { foldersOf, scriptOf, wrappedBy } from "./wrappers.ts";
-
-/** Where a command starts. Paths are spelled as the project's `root` is. */
-export interface Start {
-  cwd: string;
-  home: string;
-  root: string;
-}
-
-/** What a shell knows as it goes. A subshell gets a shallow copy. */
-interface Shell extends Scope {
-  start: Start;
-  /** The folders that `pushd` has left. */
-  stack: (string | undefined)[];
-  via: string[];
-  needs: Step | undefined;
-  /** The step at the start of the pipeline, what is piped in, and what has been printed. */
-  feeder: Step | undefined;
-  stdin: Text;
-  stdout: Text[];
-  /** `set -e` is on. */
-  strict: boolean;
-  depth: number;
-  functions: Map<string, SyntaxNode>;
-  /** What the command has written so far, by path. */
-  files: Map<string, Text>;
-  /** How much more code may be read again for the later rounds of loops. */
-  spare: { chars: number };
-  steps: Step[];
-}
+import { concat, shown, type Text, UNKNOWN } from "./text.ts";
+import { expand, substituted, valueOf } from "./words.ts";
+import { scriptOf, wrappedBy } from "./wrappers.ts";
 
 /** How far scripts in scripts, and functions in functions, are followed. */
 const DEPTH = 4;
 const VALUE_CHARS = 16_384;
-const LOOP_CHARS = 100_000;
+const SPARE_CHARS = 100_000;
 const UNPARSED = "it can't be parsed as bash";
+const TOO_LONG = `it is over ${LIMITS.commandChars} characters`;
 
-/** The steps of a bash command, and the reason if some of it was skipped or judged only by its plain words. */
+/** The steps of a command, and the reason if some of it was skipped or judged only by its plain words. */
 export function walk(command: string, start: Start): { steps: Step[]; unread?: string } {
   const walked: { steps: Step[]; unread?: string } = { steps: [] };
-  const skip = (reason: string) => void (walked.unread ??= reason);
+  const skip = (reason: string) =>
+    void (walked.unread ??= start.isPowerShell ? reason.replace("bash", "PowerShell") : reason);
   const fresh = (): Shell => ({
     ...{ start, skip, steps: walked.steps = [], cwd: start.cwd, previous: undefined, stack: [], via: [] },
-    ...{ needs: undefined, feeder: undefined, stdin: [], stdout: [], strict: false, depth: 0 },
+    ...{ needs: undefined, feeder: undefined, stdin: [], stdout: [], strict: false, depth: 0, gaps: [] },
     ...{ variables: new Map([["HOME", [start.home]]]), functions: new Map(), files: new Map() },
-    spare: { chars: LOOP_CHARS },
+    spare: { chars: SPARE_CHARS },
   });
   // With too many steps, or too deep for the stack, the plain words still show how the command ends.
   for (const read of [visitScript, visitPlainly]) {
     try {
-      read(command, fresh());
+      const shell = fresh();
+      if (start.isPowerShell && command.length > LIMITS.commandChars) skip(TOO_LONG);
+      read(start.isPowerShell ? asBash(command.slice(0, LIMITS.commandChars)) : command, shell);
       break;
     } catch {
       skip(walked.steps.length > LIMITS.commandSteps ? `it has over ${LIMITS.commandSteps} steps` : UNPARSED);
@@ -71,7 +47,7 @@ export function walk(command: string, start: Start): { steps: Step[]; unread?: s
 function visitScript(code: string, shell: Shell): void {
   const script = code.length > LIMITS.commandChars ? undefined : parse(code);
   if (script && !script.errors?.length) return bothEnds(script.commands, shell).forEach((one) => visit(one, shell));
-  shell.skip(script ? UNPARSED : `it is over ${LIMITS.commandChars} characters`);
+  shell.skip(script ? UNPARSED : TOO_LONG);
   visitPlainly(code, shell);
 }
 
@@ -137,7 +113,7 @@ function visit(node: SyntaxNode, shell: Shell): void {
       for (const [i, value] of (values.length > 0 ? values : [[{ written: `$${node.name.value}` }]]).entries()) {
         if (i > 0) shell.spare.chars -= node.end - node.body.pos;
         if (i > 0 && (shell.spare.chars < 0 || shell.steps.length > LIMITS.commandSteps / 2)) {
-          return shell.skip("a loop in it is too long");
+          return shell.skip("a list or loop in it is too long");
         }
         // A wildcard stands for names that aren't known.
         shell.variables.set(node.name.value, /[*?]/.test(shown(value)) ? [...value, ...UNKNOWN] : value);
@@ -168,7 +144,8 @@ function visit(node: SyntaxNode, shell: Shell): void {
     case "Command": {
       children(shell);
       const words = [node.name ?? [], node.args].flat()
-        .flatMap((word) => word.type === "Word" ? expand(word, shell) : [[word.text]]);
+        .flatMap((word) => word.type === "Word" ? expand(word, shell) : [[word.text]])
+        .map((word) => shell.gaps.some((gap) => shown(word).includes(gap)) ? [...word, ...UNKNOWN] : word);
       return void shell.stdout.push(run(words.length > 0 ? words : [[":"]], node.redirects, shell));
     }
     case "Case":
@@ -197,6 +174,7 @@ function printedIn(shell: Shell, read: (shell: Shell) => void): Text {
 function run(words: Text[], redirects: readonly Redirection[], shell: Shell): Text {
   const before = { ...shell }, step = addStep(words, redirects, shell), { program, operands, options } = step;
   const printed = runInner(step, words, shell) ?? printedBy(step, (name) => contentsOf(step.pathOf(name), shell));
+  if (program === "read" || program === "unset") operands.forEach((name) => shell.variables.delete(name));
   if (program === "set" && options.has("-e")) shell.strict = true;
   if (program === "cd" || program === "pushd" || program === "popd") changeFolder(step, shell);
   if (program === "tee") {
@@ -207,32 +185,6 @@ function run(words: Text[], redirects: readonly Redirection[], shell: Shell): Te
     for (const name of operands) shell.files.set(step.pathOf(name) ?? "", UNKNOWN);
   }
   return redirected(printed, redirects, step, before);
-}
-
-/** Adds the step for a command line, with its folder and its input. */
-function addStep(words: Text[], redirects: readonly Redirection[], shell: Shell): Step {
-  const line = words.map(shown), invocation = invocationOf(line), { program, operands, options } = invocation;
-  const { start, via, needs } = shell, args = words.slice(1);
-  const cwd = foldersOf(program, line).reduce((from, name) => folderOf(name, args, from, start), shell.cwd);
-  const step: Step = {
-    ...{ ...invocation, via, needs, args, inputs: [], outputs: [], stdin: shell.stdin, attached: [] },
-    ...{ cwd: cwd ?? start.cwd, isCwdKnown: cwd !== undefined, pathOf: (name) => pathOf(name, cwd, start.root) },
-  };
-  for (const redirect of redirects) {
-    if (redirect.type === "HereDoc") step.stdin = bodyOf(redirect, shell);
-    else if (!redirect.target) continue;
-    else if (redirect.type === "HereString") step.stdin = [...valueOf(redirect.target, shell), "\n"];
-    else if (redirect.operator === "<") {
-      const path = pathOf(shown(valueOf(redirect.target, shell)), shell.cwd, start.root);
-      if (path) step.inputs.push(path);
-      step.stdin = contentsOf(path, shell);
-    }
-  }
-  step.attached = (entryFor(INPUT_FILES, program, operands) ?? [])
-    .flatMap((key) => key === "operands" ? operands.slice(1) : options.get(key) ?? [])
-    .filter((name) => name !== "-" && name !== "/dev/stdin").map((name) => contentsOf(step.pathOf(name), shell));
-  if (shell.steps.push(step) > LIMITS.commandSteps) throw new RangeError("too many steps");
-  return step;
 }
 
 /** Adds the steps of the function, script or command line that a step runs, if any, and gives what they print. */
@@ -250,59 +202,17 @@ function runInner(step: Step, words: Text[], shell: Shell): Text | undefined {
   if (body && shell.functions.delete(program)) return printedIn(inner, () => visit(body, inner));
   if (script) {
     const strict = options.has("-e") || program === "eval" && shell.strict;
-    const own = { ...inner, via: shell.via, strict, stdin: script === shown(stdin) ? [] : stdin };
+    const gaps = [...words, stdin].flat().flatMap((piece) => typeof piece !== "string" && piece.written || []);
+    const own = {
+      ...inner,
+      via: shell.via,
+      strict,
+      gaps: gaps.slice(0, 20),
+      stdin: script === shown(stdin) ? [] : stdin,
+    };
     return printedIn(own, () => visitScript(script, own));
   }
   const texts = new Map(line.map((word, i) => [word, words[i]!]));
   const printed = run(wrapped.map((word) => texts.get(word) ?? [word]), [], inner);
   return program !== "xargs" && entryFor(WRAPPERS, program, operands) ? printed : UNKNOWN;
-}
-
-/** Sends what a step prints to the files that it is redirected to, and gives what is left for the standard output. */
-function redirected(printed: Text, redirects: readonly Redirection[], step: Step, shell: Shell): Text {
-  for (const redirect of redirects) {
-    if (redirect.type !== "Redirect" || !redirect.target || !redirect.operator.includes(">")) continue;
-    const { operator, descriptor, target } = redirect;
-    const isOutput = operator !== "<>" && (!descriptor || "value" in descriptor && descriptor.value === 1);
-    if (operator !== ">&" || !/^[\d-]+$/.test(target.value)) {
-      const path = pathOf(shown(valueOf(target, shell)), shell.cwd, shell.start.root);
-      write(step, path, isOutput ? printed : UNKNOWN, operator.endsWith(">>"), shell);
-    }
-    if (isOutput) printed = [];
-  }
-  return printed;
-}
-
-function write(step: Step, path: string | undefined, text: Text, appends: boolean, shell: Shell): void {
-  if (!path) return;
-  const kept = appends ? contentsOf(path, shell) : [];
-  step.outputs.push({ path, kept, text });
-  shell.files.set(path, concat([kept, text]));
-}
-
-function contentsOf(path: string | undefined, { files }: Shell): Text {
-  return !path ? UNKNOWN : path === "/dev/null" ? [] : files.get(path) ?? [{ written: "", path }];
-}
-
-function changeFolder({ program, operands: [name], args }: Step, shell: Shell): void {
-  const { cwd, previous, stack, start } = shell;
-  if (program === "popd" && stack.length === 0) return;
-  // `pushd` with no folder goes to the last one that it left, as `popd` does.
-  const pops = program === "popd" || program === "pushd" && name === undefined;
-  shell.cwd = pops ? stack.at(-1) : name === "-" ? previous : folderOf(name ?? start.home, args, cwd, start);
-  shell.stack = [...stack.slice(0, pops ? -1 : undefined), ...program === "pushd" ? [cwd] : []];
-  shell.previous = cwd;
-}
-
-/** The folder that one of a step's arguments names, unless some of the name isn't known. */
-function folderOf(name: string, args: Text[], cwd: string | undefined, { root }: Start): string | undefined {
-  const isVague = args.some((word) => literal(word) === undefined && shown(word).endsWith(name) && /[$`]/.test(name));
-  return isVague || /^(~|\+\d+$)/.test(name) ? undefined : pathOf(name || ".", cwd, root);
-}
-
-/** A file's absolute path. One that starts with an unknown variable, or in an unknown folder, could be anywhere. */
-function pathOf(name: string, cwd: string | undefined, root: string): string | undefined {
-  if (!name || name.length >= 4_096 || /^[$`]|\n/.test(name)) return undefined;
-  const path = resolve(cwd ?? "", name);
-  return cwd === undefined && path !== name ? undefined : asSpelledIn(root, path);
 }

@@ -9,6 +9,8 @@ export interface Scope {
   /** Undefined where they can't be known. */
   cwd: string | undefined;
   previous: string | undefined;
+  /** How much more code, in characters, loops and lists may add to the command. */
+  spare: { chars: number };
   /** Records why a part of the command goes unread. */
   skip(reason: string): void;
 }
@@ -110,6 +112,8 @@ function withoutInnerBraces(word: string): string[] {
 }
 
 function bounded<T>(words: T[], scope: Scope): T[] {
-  if (words.length > MOST_WORDS) scope.skip(`a list in it has over ${MOST_WORDS} words`);
-  return words.slice(0, MOST_WORDS);
+  const most = scope.spare.chars < 0 ? 1 : MOST_WORDS;
+  if (words.length > most) scope.skip("a list or loop in it is too long");
+  if (words.length > 1) scope.spare.chars -= Math.min(words.length, most);
+  return words.slice(0, most);
 }
