@@ -4,16 +4,19 @@
  *     deno run -A bench/guard_replay.ts FOLDER [RULES.md...]
  *
  * FOLDER holds the transcripts. Nothing in them is run. Any RULES.md is imported first.
- * Exits 1 if more than one call in 500 is stopped.
+ * Exits 1 if more than one call in 1,000 is stopped.
  */
 import { readText } from "../lib/exchange/documents.ts";
 import { importRows } from "../lib/exchange/import.ts";
-import { breachesOf } from "../lib/guard/in_force.ts";
+import { actionOf } from "../lib/guard/files.ts";
+import { judgeCall } from "../lib/guard/judge.ts";
+import { callOf, ruleOf } from "../lib/guard/wording.ts";
 import { hear } from "../lib/rules/hear.ts";
 import { claude } from "../lib/hosts/claude/mod.ts";
 import { catchUp } from "../lib/session/catch_up.ts";
 import { ABOUT, MESSAGES, STANDING } from "../lib/store/tables.ts";
 import { readUnread } from "../lib/session/unread.ts";
+import { workOf } from "../lib/session/work.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { Draft } from "../lib/session/session.ts";
 import { namesIn } from "../lib/system/files.ts";
@@ -51,20 +54,20 @@ for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
       catchUp(session, readUnread(claude, transcript, session)!, now);
       hear(session);
       total.calls++;
-      try {
-        const [found] = breachesOf({ scope: "p1", session, now }, event.call, cwd, place, home);
-        if (!found) continue;
-        total.stopped++;
-        const [said, latest, call] = [found.guard.quote, session.rows(MESSAGES).at(-1)!.text, found.how];
-        console.log(
-          name,
-          Object.entries({ said, latest, call }).map(([key, text]) => `\n  ${key}: ${clip(oneLine(text), 200)}`).join(
-            "",
-          ),
-        );
-      } catch {
-        total.unparsed++;
-      }
+      const earlier = () => workOf(claude, transcript, Infinity),
+        setting = { scope: "p1", session, now, place, home, earlier };
+      if (actionOf(event.call, cwd, home, place.root).unread) total.unparsed++;
+      const [found] = (await judgeCall(setting, event.call, cwd)).breaches;
+      if (!found) continue;
+      total.stopped++;
+      const [offence] = found.offences, latest = session.rows(MESSAGES).at(-1)?.text ?? "";
+      const shown = {
+        rule: ruleOf(found.guard),
+        latest,
+        call: callOf(event.call, offence, place.root),
+        line: offence!.line ?? "",
+      };
+      console.log(name, Object.entries(shown).map(([key, text]) => `\n  ${key}: ${clip(oneLine(text), 200)}`).join(""));
     }
     unwritten += `${line}\n`;
   }
@@ -72,4 +75,4 @@ for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
 }
 Deno.removeSync(home, { recursive: true });
 console.log(total);
-if (total.stopped * 500 > total.calls) Deno.exitCode = 1;
+if (total.stopped * 1_000 > total.calls) Deno.exitCode = 1;

@@ -44,6 +44,7 @@ export const HOOK_MS = {
   payload: LIMITS.hookMs * 0.35,
   transcript: LIMITS.hookMs * 0.2,
   lock: LIMITS.hookMs * 0.35,
+  guards: LIMITS.hookMs * 0.3,
   toolLock: LIMITS.hookMs * 0.05,
 };
 

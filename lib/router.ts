@@ -2,15 +2,16 @@
 import { isBackingOff, overBudget } from "./background/model/budget.ts";
 import { noteRoute } from "./background/model/route.ts";
 import { dueJobs } from "./background/schedule.ts";
-import { type At, type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
+import { linesOnVerdicts } from "./hook/announce.ts";
+import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
 import { hear, withdraw } from "./rules/hear.ts";
 import { obey } from "./rules/learnings/from_agent.ts";
-import { catchUp, isUnreadable, keepReply } from "./session/catch_up.ts";
+import { catchUp, isUnreadable } from "./session/catch_up.ts";
 import { join } from "./session/join.ts";
-import { endTurn, opensTurn } from "./session/messages.ts";
+import { opensTurn } from "./session/messages.ts";
 import { Draft } from "./session/session.ts";
-import { ABOUT, CONTEXTS, DISTILLATION, MESSAGES, PROGRESS } from "./store/tables.ts";
+import { ABOUT, CONTEXTS, DISTILLATION, MESSAGES, PROGRESS, VERDICTS } from "./store/tables.ts";
 import { hash } from "./text/hash.ts";
 import { hasUnclosedPrivate } from "./text/redact.ts";
 
@@ -24,7 +25,7 @@ const HANDLERS: { [Kind in EventKind]: () => Promise<Handler<Kind>> } = {
   afterCompaction: async () => (await import("./hook/events/compaction.ts")).afterCompaction,
   subagent: async () => (await import("./hook/delivery.ts")).atSubagent,
   request: async () => (await import("./hook/delivery.ts")).atRequest,
-  turnEnd: () => Promise.resolve(atTurnEnd),
+  turnEnd: async () => (await import("./hook/events/turn_end.ts")).atTurnEnd,
   end: () => Promise.resolve(() => SILENCE),
 };
 
@@ -40,18 +41,18 @@ export function handlerOf({ kind }: HookEvent): Promise<Handler> {
 }
 
 /** Decides what an event gets, and what is to be stored of it. It writes nothing. */
-export function decide(state: State, event: HookEvent): Decision {
+export async function decide(state: State, event: HookEvent): Promise<Decision> {
   const { db, host, env, place, unread, route, now } = state;
   const session = new Draft(db, event.session);
   const project = join(session, host, env, place, now);
   const { entries = [], withdrawn = [] } = (unread && catchUp(session, unread, now)) ?? {};
   withdraw(session, withdrawn);
   hear(session);
-  const problems = unread && isUnreadable(session, unread)
-    ? [
-      `found no message of the user's in ${event.transcript}, which has turns; ${host.title} may have changed its format`,
-    ]
-    : [];
+  const problems: Decision["problems"] = [];
+  if (unread && isUnreadable(session, unread)) {
+    const message = `found no message of the user's in ${event.transcript}, which has turns`;
+    problems.push({ source: "transcript", message: `${message}; ${host.title} may have changed its format` });
+  }
   const call: HookCall = { ...state, event, session, project, entries };
 
   // Registered both in settings and as a plugin, we are called twice for each event. The second call gets nothing.
@@ -63,24 +64,25 @@ export function decide(state: State, event: HookEvent): Decision {
 
   if (route) noteRoute(session, route);
   const undone = obeyAgent(call);
-  const reply = state.handle(call);
+  const reply = await state.handle(call);
+  for (const reason of new Set(reply.judgement?.unchecked.map(({ reason }) => reason))) {
+    problems.push({
+      source: "guards",
+      message: `could not fully check ${event.kind === "tool" ? "a call" : "a turn"}: ${reason}`,
+    });
+  }
+  // Words that are typed in the midst of a turn are heard at a tool call.
+  const canTell = SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && session.changed(VERDICTS).length > 0;
+  const heard = canTell && !event.agent ? linesOnVerdicts(call) : [];
   // Most tool calls get no answer, and then leave nothing to store.
-  if (event.kind !== "tool" || reply.context || reply.notice) {
+  if (event.kind !== "tool" || reply.context || reply.notice || reply.question) {
     session.patch(CONTEXTS, { lastCall: thisCall }, event.agent);
     session.patch(ABOUT, { updated: now });
   }
   const unclosed = typedNow(call).some(hasUnclosedPrivate) ? [UNCLOSED] : [];
-  const notice = [reply.notice, ...owedToUser(call), ...undone, ...unclosed].filter(Boolean).join("\n");
+  const notice = [...heard, reply.notice, ...owedToUser(call), ...undone, ...unclosed].filter(Boolean).join("\n");
   const jobs = jobsAfter(call);
   return { reply: { ...reply, notice }, effects: session.effects, problems, jobs };
-}
-
-function atTurnEnd({ event, session }: At<"turnEnd">): typeof SILENCE {
-  if (event.agent) return SILENCE;
-  endTurn(session);
-  if (event.reply) keepReply(session, event.reply);
-  session.patch(DISTILLATION, { turns: session.row(DISTILLATION).turns + 1 });
-  return SILENCE;
 }
 
 function digestOf(event: HookEvent): string {
@@ -113,9 +115,9 @@ function typedNow(call: HookCall): string[] {
 }
 
 /** Where an answer can show it, asks for the news of learnings, and tells once of a move to another project. */
-function owedToUser({ event, session, place }: HookCall): string[] {
+function owedToUser({ config, event, session, place }: HookCall): string[] {
   if (!SHOWS_NOTICES.includes(event.kind) || event.agent) return [];
-  session.also({ kind: "notices" });
+  session.also({ kind: "notices", areGuardsOn: config["guard.enabled"] });
   const { movedFrom } = session.row(CONTEXTS, "");
   if (!movedFrom) return [];
   session.patch(CONTEXTS, { movedFrom: "" }, "");

@@ -11,6 +11,7 @@ const APART = {
   "exchange/follow.ts": "follow",
   "rules/learnings/closing_lines.ts": "closing_lines",
   "text/jsonc.ts": "jsonc",
+  "text/re2.ts": "re2",
 };
 
 /** How every import of a module ends, from whatever folder. */

@@ -15,13 +15,13 @@ show() { printf '%b\n' "${1//\\\"/\"}" | fold -s -w 96 | sed 's/ *$//; s/^/  /';
 
 # hook EVENT SESSION FIELDS: calls the hook as Claude Code would, and shows what the model and the user get.
 hook() {
-  local reply context='"additionalContext":"(.*</holdfast>)"' notice='"systemMessage":"([^"]*)"'
+  local reply context='"additionalContext":"(.*</holdfast>)"' notice='"systemMessage":"(.*)"\}'
   local denial='"permissionDecisionReason":"(.*)"\},'
   reply=$(echo "{\"hook_event_name\":\"$1\",\"session_id\":\"$2\",$3}" | holdfast hook)
   if [[ $reply =~ $context ]]; then show "${BASH_REMATCH[1]}"; fi
   if [[ $reply =~ $denial ]]; then show "${BASH_REMATCH[1]}"; return; fi
   if [[ $reply =~ $notice ]]; then
-    echo "The user sees: ${BASH_REMATCH[1]}" | sed -E 's/saved [a-z0-9]{7}:/saved ID:/' | fold -s -w 96 | sed 's/ *$//; s/^/# /'
+    echo "The user sees: ${BASH_REMATCH[1]}" | sed -E 's/\\"/"/g; s/saved [a-z0-9]{7}:/saved ID:/' | fold -s -w 96 | sed 's/ *$//; s/^/# /'
   fi
 }
 say() {

@@ -25,8 +25,8 @@ const SYNTAX = [
 const noise = fc.array(fc.oneof(fc.constantFrom(...SYNTAX), fc.string({ maxLength: 3 })), { maxLength: 25 })
   .map((pieces) => pieces.join(""));
 
-Deno.test("calls that break a rule are stopped, and their look-alikes pass", () => {
-  const played = play(CASES);
+Deno.test("calls that break a rule are stopped, and their look-alikes pass", async () => {
+  const played = await play(CASES);
   assert.ok(played.length > 300);
   assert.deepEqual(played.filter(({ expected, stopped }) => expected !== stopped), []);
 });

@@ -42,7 +42,7 @@ for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 
         const unread = readUnread({ ...host, transcripts: undefined }, transcript, new Session(frozen, event.session));
         assert.equal(unread.reached.cursor, Deno.statSync(transcript).size);
         const state = { db: frozen, config, host, env, place, unread, now: 1, handle: await handlerOf(event) };
-        const { reply: answer, effects } = decide(state, event);
+        const { reply: answer, effects } = await decide(state, event);
         db.begin();
         apply(db, effects);
         db.rollBack();

@@ -1,15 +1,19 @@
 import type { Command } from "../cli/command.ts";
 import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
+import { loadConfig } from "../config/load.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { settle } from "../rules/learnings/conflicts.ts";
 import { brief, named, recordHere } from "../rules/learnings/find.ts";
 import { remember } from "../rules/learnings/remember.ts";
+import { enforcement } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
+import { checksOfLearning } from "../store/guards.ts";
 import { KINDS } from "../store/learnings.ts";
 import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { dropCarriedBlocks } from "../store/sessions.ts";
+import { logChange } from "../system/log.ts";
 
 /** `holdfast add` */
 export const add: Command = {
@@ -25,7 +29,7 @@ export const add: Command = {
     replaces: { about: "It takes the place of this learning; may be repeated", value: "ID", many: true },
     ...KEEP_SECRETS,
   },
-  run({ args, options, home, report }) {
+  async run({ args, options, home, report }) {
     const text = args.join(" ");
     if (!text.trim()) throw new UsageError("the text is empty");
     using db = openDatabase(home, "write");
@@ -58,6 +62,10 @@ export const add: Command = {
         replaced: [...new Map([...result.replaced, ...others].map((old) => [old.id, old])).values()],
       };
     });
+    if (replaced.length > 0 && !options.has("replaces")) {
+      logChange(home, `\`holdfast add\` has replaced ${replaced.map(({ id }) => id).join(", ")}`);
+    }
+    const checks = (await loadConfig(home)).config["guard.enabled"] ? checksOfLearning(db, learning.id) : [];
     const { redacted, lines } = redactionsIn(options, text, options.get("when"));
     report(
       {
@@ -66,7 +74,7 @@ export const add: Command = {
         redacted,
         replaced: replaced.map(({ id }) => id),
       },
-      `${outcome === "added" ? "Added" : "Already known as"} ${brief(learning)}`,
+      `${outcome === "added" ? "Added" : "Already known as"} ${brief(learning)} [${enforcement(checks)}]`,
       ...lines,
       ...(learning.until && learning.until <= Date.now() ? ["That date has passed, so it won't be recalled."] : []),
       ...replaced.map((old) => `It takes the place of ${brief(old)}`),

@@ -8,8 +8,8 @@ import { listLearnings } from "../store/learnings.ts";
 import { allProjects } from "../store/projects.ts";
 import { isOwn, type Scope } from "../store/scopes.ts";
 import { writeMarkdown } from "../exchange/markdown.ts";
-import { guardRecord, type LearningRecord, recorder } from "../exchange/record.ts";
-import { type GuardRow, guardRow } from "../exchange/saved_guards.ts";
+import { firmRecord, type LearningRecord, recorder } from "../exchange/record.ts";
+import { writeGuard } from "../guard/format.ts";
 
 /** `holdfast export` */
 export const exportCommand: Command = {
@@ -40,14 +40,14 @@ function exportLines(db: Database, scopes?: Scope[]): string[] {
       guards: modelsGuards(db, record),
       removedGuards: removed.get(record.id)?.map(([, guard]) => guard),
     })),
-    ...firmGuards(db, scopes).map((guard) => guardRecord(guard, projects.get(guard.scope))),
+    ...firmGuards(db, scopes).map((guard) => firmRecord(guard, projects.get(guard.scope))),
   ].map((record) => JSON.stringify(record));
 }
 
 /** The guards of a learning that the model wrote, which an import couldn't read from its words. */
-function modelsGuards(db: Database, { id, origin }: LearningRecord): GuardRow[] | undefined {
+function modelsGuards(db: Database, { id, origin }: LearningRecord): object[] | undefined {
   const guards = isModelWorded(origin) ? guardsOfLearning(db, id) : [];
-  return guards.length > 0 ? guards.map(guardRow) : undefined;
+  return guards.length > 0 ? guards.map(({ check, quote }) => ({ quote, ...writeGuard(check) })) : undefined;
 }
 
 function records(db: Database, scopes: Scope[] | undefined): LearningRecord[] {

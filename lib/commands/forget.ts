@@ -2,23 +2,30 @@ import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
+import { sessionRules } from "../guard/manage.ts";
+import { changeSession } from "../rules/apply.ts";
+import { shortId } from "../rules/handoff.ts";
+import { steer } from "../rules/steer.ts";
+import { describe } from "../shell/check.ts";
+import { deleteFirmGuard, firmGuards } from "../store/guards.ts";
+import type { Rule } from "../store/tables.ts";
 import { brief, named } from "../rules/learnings/find.ts";
 import { forget as retire, restore as bringBack } from "../rules/learnings/states.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { type Database, openDatabase } from "../store/database.ts";
-import { type Learning, listLearnings } from "../store/learnings.ts";
+import { type Learning, learningsByPrefix, listLearnings } from "../store/learnings.ts";
 import { recordProject } from "../store/projects.ts";
-import { count } from "../text/strings.ts";
+import { clip, count, oneLine } from "../text/strings.ts";
 import { recorder } from "../exchange/record.ts";
 
-type Outcome = { data: object; lines: string[] };
+type Outcome = { data: { id: string } & Record<string, unknown>; lines: string[] };
 
 /** `holdfast forget` */
 export const forget: Command = {
   usage: "[ID...]",
-  summary: "Stop recalling learnings",
-  details: "They are not learned again. `holdfast restore` undoes this, unless it was --hard.",
+  summary: "End rules, by the ids that `rules` and `list` show",
+  details: "A learning is not learned again, and `holdfast restore` brings it back, unless it was --hard.",
   options: {
     hard: { about: "Erase the text from its project, in every file of holdfast's" },
     project: { about: "All of this project's, or give a folder, which may be gone, in place of the ids" },
@@ -34,15 +41,56 @@ export const forget: Command = {
       const { data, lines, ids } = await forgetProject(db, home, args[0] ?? ".", isHard);
       return report(data, ...lines, ...advice(ids));
     }
-    const learnings = args.map((id) => named(db, id)), outcomes: Outcome[] = [];
-    for (const learning of learnings) outcomes.push(isHard ? await erased(db, home, learning) : retired(db, learning));
+    // Every id is looked up before anything is changed.
+    const steps = args.map((id) => endingOf(db, home, id, isHard)), outcomes: Outcome[] = [];
+    for (const step of steps) outcomes.push(await step());
     report(
       outcomes.map(({ data }) => data),
       ...outcomes.flatMap(({ lines }) => lines),
-      ...advice(learnings.map(({ id }) => id)),
+      ...advice(outcomes.map(({ data }) => data.id)),
     );
   },
 };
+
+/** The step that ends the learning, the firm guard or the session's rule that an id names. */
+function endingOf(db: Database, home: string, id: string, isHard: boolean): () => Outcome | Promise<Outcome> {
+  if (!id || learningsByPrefix(db, id).length > 0) {
+    const learning = named(db, id);
+    if (isHard) return () => erased(db, home, learning);
+    return () => {
+      const outcome = retired(db, learning);
+      // The words that a model's learning rests on may still stand in their session.
+      for (const found of sessionRules(db, Deno.cwd(), learning.id)) dropped(db, found);
+      return outcome;
+    };
+  }
+  const firm = firmGuards(db).filter((guard) => guard.id.startsWith(id)), said = sessionRules(db, Deno.cwd(), id);
+  const ids = [...firm, ...said.map(({ rule }) => rule)].map((one) => one.id);
+  if (ids.length === 0) {
+    throw new Error(`no learning has the id "${id}", nor any other rule; \`holdfast rules\` shows the ids`);
+  }
+  if (ids.length > 1) throw new Error(`"${id}" starts several ids: ${ids.join(", ")}`);
+  const [guard] = firm;
+  if (!guard && isHard) {
+    throw new Error(`${ids[0]} is part of a message; \`holdfast session drop --hard TEXT\` erases that`);
+  }
+  if (!guard) return () => dropped(db, said[0]!);
+  return () => {
+    deleteFirmGuard(db, guard.id);
+    return { data: { id: guard.id, state: "removed" }, lines: [`Removed guard ${guard.id}: ${describe(guard.rule)}`] };
+  };
+}
+
+function dropped(db: Database, { session, rule }: { session: string; rule: Rule }): Outcome {
+  changeSession(db, session, (one) => steer(one, [rule], "dropped", Date.now()));
+  return {
+    data: { id: rule.id, state: "dropped", session },
+    lines: [
+      `Dropped from session ${shortId(session)}: ${clip(oneLine(rule.quote), 300)}`,
+      "`holdfast session keep` with its words brings it back.",
+    ],
+  };
+}
 
 function retired(db: Database, learning: Learning): Outcome {
   const { id } = learning;
@@ -74,7 +122,7 @@ async function forgetProject(
   home: string,
   name: string,
   isHard: boolean,
-): Promise<Outcome & { ids: string[] }> {
+): Promise<{ data: object; lines: string[]; ids: string[] }> {
   const project = projectNamed(db, name, recordProject), { path } = project;
   const learnings = listLearnings(db, { scopes: [project.scope] }).filter(({ state }) =>
     isHard || state !== "forgotten"

@@ -1,11 +1,13 @@
 import { loadConfig } from "../config/load.ts";
 import type { Guard } from "../guard/in_force.ts";
-import { previewCommand } from "../hook/preview.ts";
-import type { Call, Command } from "../cli/command.ts";
+import { previewGuards } from "../hook/preview.ts";
+import type { Call, Command, Option } from "../cli/command.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
-import { addFirmGuard } from "../guard/firm.ts";
-import { guardsAt, removeGuard } from "../guard/manage.ts";
+import { UsageError } from "../errors.ts";
+import { addFirmGuard, newCheck } from "../guard/firm.ts";
+import { writeGuard, type WrittenGuard } from "../guard/format.ts";
+import { guardsAt, removeGuards } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
 import { recordHere } from "../rules/learnings/find.ts";
 import { sessionIfAny, sessionNamed } from "../session/find.ts";
@@ -15,28 +17,49 @@ import { GLOBAL } from "../store/scopes.ts";
 
 const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
 
+/** Each key of the guard format. */
+const KEYS: Record<keyof WrittenGuard, Option> = {
+  command: {
+    about: "The command's words; options may come in any order, and * is any word",
+    value: "WORDS",
+    many: true,
+  },
+  with: { about: "Only if its arguments or its input match", value: "REGEX" },
+  without: { about: "Only if they are known, and don't match", value: "REGEX" },
+  branch: { about: "Only where it would change this branch", value: "NAME", many: true },
+  path: { about: "The files, as in .gitignore, from the top of the project", value: "GLOB" },
+  new: { about: "Only creating such a file" },
+  existing: { about: "Only changing one that the agent didn't make in its session" },
+  removes: { about: "Only removing one that the agent didn't make in its session" },
+  adds: { about: "Only a change that adds a matching line", value: "REGEX" },
+  nested: { about: "If the top of the project has no such folder, any of that name" },
+  except: { about: "Files or a command that pass all the same; may be repeated", value: "GLOB|WORDS", many: true },
+  first: { about: "What must have succeeded since the last edit", value: "COMMAND", many: true },
+  finish: { about: "With --first: check at the end of a turn that edited files" },
+  name: { about: "What to call the command or the added lines", value: "TEXT" },
+};
+
 const add: Command = {
   usage: "",
-  summary: "Deny a command, or changes to files, every time",
-  details: "It holds until it is removed, whatever is said in a session.",
-  options: {
-    command: { about: "The command's words; options may come in any order, and * is any word", value: "WORDS" },
-    path: { about: "The files, as in .gitignore, from the top of the project", value: "GLOB" },
-    why: { about: "What the agent is told", value: "TEXT" },
-    global: { about: "In every project" },
-  },
+  summary: "Deny a command, a change or an untested finish, every time",
+  details: "It holds until it is removed, whatever is said in a session. A REGEX has RE2's syntax.",
+  options: { ...KEYS, why: { about: "What the agent is told", value: "TEXT" }, global: { about: "In every project" } },
   run({ options, home, report }) {
+    const written = Object.entries(KEYS).filter(([key]) => options.has(key)).map(([key, { value, many }]) => {
+      const given = options.get(key)!;
+      if (value && !given) throw new UsageError(`--${key} is empty`);
+      return [key, many ? given.split("\n") : value ? given : true];
+    });
+    const rule = newCheck(Object.fromEntries(written)), why = options.get("why") ?? "";
     using db = openDatabase(home, "write");
-    const [command = "", path = "", why = ""] = ["command", "path", "why"].map((name) => options.get(name));
     const scope = options.has("global") ? GLOBAL : recordHere(db).scope;
-    const { guard: { id, rule, why: quote, created }, added } = addFirmGuard(
-      db,
-      { scope, command, path, why, checkout: placeHere(db).path },
-      Date.now(),
-    );
+    const { guard, added } = addFirmGuard(db, { scope, rule, why, checkout: placeHere(db).path }, Date.now());
     report(
-      { ...record({ id, check: rule, quote, source: "firm", at: created, allowed: [] }), added },
-      `${added ? "Added guard" : "Already guarded by"} ${id}: ${describe(rule)}`,
+      {
+        ...guardRecord({ id: guard.id, check: rule, quote: guard.why, source: "firm", at: guard.created, allowed: [] }),
+        added,
+      },
+      `${added ? "Added guard" : "Already guarded by"} ${guard.id}: ${describe(rule)}`,
     );
   },
 };
@@ -49,52 +72,68 @@ const list: Command = {
   run({ options, home, report }) {
     using db = openDatabase(home, "read");
     const guards = guardsAt(db, Deno.cwd(), sessionOf(db, options));
-    report(guards.map(record), ...rows(guards));
+    report(guards.map(guardRecord), ...rows(guards));
     if (guards.length === 0 && !options.has("json")) warn("No guards are in force here.");
   },
 };
 
 const remove: Command = {
   usage: "ID",
-  summary: "Remove a guard",
-  details: "The learning or message that gave it stays.",
+  summary: "Remove a guard, or all those of a rule",
+  details: "The learning or message that gave it stays, as a reminder.",
   options: { session: { about: "The session that has it, if not a recent one here", value: "ID" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
-    const { id, check } = removeGuard(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
-    report({ id, removed: true }, `Removed guard ${id}: ${describe(check)}`);
+    const removed = removeGuards(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
+    const ids = removed.map(({ id }) => id);
+    report(
+      { id: ids[0], ids, removed: true },
+      ...removed.map(({ id, check }) => `Removed guard ${id}: ${describe(check)}`),
+    );
   },
 };
 
 const test: Command = {
-  usage: "COMMAND",
-  summary: "Say whether a shell command would be stopped",
+  usage: "[COMMAND]",
+  summary: "Say whether a command, a change or the turn's end would be stopped",
   follows: true,
-  details: "Quote the command. It is not run.",
-  options,
-  async run({ args, options, env, home, report }) {
+  details: "Quote the command. Nothing is run or written.",
+  options: {
+    file: { about: "Try a change to this file", value: "PATH" },
+    text: { about: "All that the file would then hold; - reads it from stdin", value: "TEXT" },
+    finish: { about: "Try the end of the session's turn" },
+    ...options,
+  },
+  async run({ args: [command], options, env, home, report }) {
+    const [path, given] = [options.get("file"), options.get("text")];
+    if ([command, path, options.get("finish")].filter((one) => one !== undefined).length !== 1) {
+      throw new UsageError("give either a COMMAND, --file or --finish");
+    }
+    if (given !== undefined && !path) throw new UsageError("--text needs --file");
+    const text = given === "-" ? await new Response(Deno.stdin.readable).text() : given;
     using db = openDatabase(home, "read");
-    const { config } = await loadConfig(home);
-    const guards = await previewCommand(
-      { db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() },
-      args[0]!,
-    );
+    const { config } = await loadConfig(home),
+      trial = { db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() };
+    const { breaches, unchecked } = await previewGuards(trial, { command, path, text });
     if (!config["guard.enabled"]) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
-    const stopped = guards.length > 0;
-    report({ stopped, guards: guards.map(record) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));
+    if (unchecked[0]) warn(`It could not be fully checked: ${unchecked[0].reason}.`);
+    const guards = breaches.map(({ guard }) => guard), stopped = guards.length > 0;
+    report({ stopped, guards: guards.map(guardRecord) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));
   },
 };
 
 /** The `guard` commands, in the order of the help. */
 export const GUARD = { add, list, remove, test };
 
-function sessionOf(db: Database, options: Call["options"]): string {
+/** The session that `--session` names, or else the one that is meant here, if any. */
+export function sessionOf(db: Database, options: Call["options"]): string {
   const given = options.get("session");
   return given === undefined ? sessionIfAny(db, given) : sessionNamed(db, given);
 }
 
-function record({ id, source, check, quote, at }: Guard): object {
-  return { id, source, summary: describe(check), quote, created: new Date(at).toISOString(), rule: check };
+/** A guard as `--json` prints it. Its `rule` is in the guard format. */
+export function guardRecord({ id, source, check, quote, at }: Guard): object {
+  return { id, source, summary: describe(check), quote, created: new Date(at).toISOString(), rule: writeGuard(check) };
 }
 
 function rows(guards: Guard[]): string[] {

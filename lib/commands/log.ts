@@ -4,14 +4,14 @@ import { warn } from "../cli/terminal.ts";
 import { sessionIfAny } from "../session/find.ts";
 import { openDatabase, StoreError } from "../store/database.ts";
 import { type Injection, recentInjections } from "../store/injections.ts";
-import { recentStops, type Stop } from "../store/stops.ts";
+import { OUTCOMES, recentStops, type Stop } from "../store/stops.ts";
 import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
 
 /** `holdfast log` */
 export const log: Command = {
   usage: "",
-  summary: "Show injections, stopped calls, background work and errors",
+  summary: "Show injections, stopped calls, ended rules, background work and errors",
   details:
     "An injection is confirmed once a later hook has found it in the host's transcript, or if holdfast put it into the request itself.",
   options: {
@@ -66,7 +66,7 @@ function describe({ event, session, agent, chars, confirmed, instructions, learn
     `${count(instructions, "instruction")}, ${count(learnings.length, "learning")} ${learnings.join(" ")}`;
 }
 
-function describeStop({ repeated, call, session, agent, guard, rule, quote }: Stop): string {
-  return `${repeated ? "let through on a second try" : "stopped"} in ${session.slice(0, 8) || "no session"}` +
+function describeStop({ outcome, call, session, agent, guard, rule, quote }: Stop): string {
+  return `${OUTCOMES[outcome]} in ${session.slice(0, 8) || "no session"}` +
     `${agent && " (subagent)"}: ${call}; guard ${guard}, ${rule}${quote && `: "${quote}"`}`;
 }

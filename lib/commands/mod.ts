@@ -2,6 +2,12 @@ import { type Call, type Command, optionsOf, parseLine } from "../cli/command.ts
 import { followClones, followHere } from "../cli/following.ts";
 import { print, warn } from "../cli/terminal.ts";
 import { messageOf, UsageError } from "../errors.ts";
+import { liftingCommand } from "../guard/builtin.ts";
+import { HOSTS } from "../hosts/mod.ts";
+import { invocationOf } from "../shell/invocation.ts";
+import { databaseFile } from "../store/database.ts";
+import { stat } from "../system/files.ts";
+import { logChange } from "../system/log.ts";
 import { dataFolder, type Environment } from "../system/paths.ts";
 import { VERSION } from "../version.ts";
 import { add } from "./add.ts";
@@ -24,6 +30,7 @@ import { off, on } from "./off.ts";
 import { POOL } from "./pool.ts";
 import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
+import { rules } from "./rules.ts";
 import { SESSION } from "./session.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
@@ -42,6 +49,7 @@ export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
   ...{
+    rules,
     add,
     list,
     search,
@@ -100,6 +108,7 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
     if (command.follows) await followHere(dataFolder(env));
     // Looked up only when used: `--version` and `completions` work with no home folder.
     const code = await command.run(Object.defineProperty(call, "home", { get: () => dataFolder(env) }) as Call);
+    logIfLifting(words, command.usage.includes("ID") ? args : [], env);
     // The command may have stored a clone for the first time.
     if (inProject) await followClones(env, true);
     return code ?? 0;
@@ -109,6 +118,16 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
     warn(`See \`holdfast ${name} --help\`.`);
     return 2;
   }
+}
+
+/** Logs a command that has ended a rule or switched it off. Its texts are left out, since they may be erased later. */
+function logIfLifting(words: string[], ids: string[], env: Environment): void {
+  const name = liftingCommand(invocationOf(["holdfast", ...words]));
+  // After `--uninstall --purge` no file of ours may be left.
+  if (!name || name.endsWith("uninstall") && !stat(databaseFile(dataFolder(env)))) return;
+  const host = HOSTS.find(({ shell }) => Object.values(shell).some((variable) => env.get(variable)));
+  const line = ["holdfast", name, ...ids.filter((id) => /^[\w.-]+$/.test(id))].join(" ");
+  logChange(dataFolder(env), `\`${line}\` was run${host ? ` in a shell of ${host.title}'s` : ""}`);
 }
 
 /** Answers a line that names no command: with the help of the whole or of a group, or with an error. */

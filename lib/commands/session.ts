@@ -11,7 +11,7 @@ import { clip, count, oneLine } from "../text/strings.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
 import { JUDGES, type ShownCompaction, type ShownMessage, type Timeline, timelineOf } from "../exchange/timeline.ts";
 import { Draft } from "../session/session.ts";
-import type { Stop } from "../store/stops.ts";
+import { OUTCOMES, type Stop } from "../store/stops.ts";
 import { changeSession } from "../rules/apply.ts";
 import { heard } from "../rules/hear.ts";
 import { brief } from "../rules/learnings/find.ts";
@@ -141,10 +141,10 @@ function compactionLines({ at, summary, block, instructions }: ShownCompaction, 
   ];
 }
 
-function stopLines({ at, repeated, call, rule }: Stop): string[] {
+function stopLines({ at, outcome, call, rule }: Stop): string[] {
   return [
     "",
-    `${moment(at)}  ${repeated ? "tried again, and left to the host" : "stopped by a guard"} (${rule})`,
+    `${moment(at)}  ${OUTCOMES[outcome]} (${rule})`,
     indented(call, 2),
   ];
 }

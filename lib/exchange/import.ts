@@ -4,6 +4,7 @@ import { replaceContradicted, vetted } from "../rules/learnings/remember.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
+import { parseGuard } from "../guard/format.ts";
 import { isModelWorded, markRemoved, saveGuards } from "../store/guards.ts";
 import {
   insertLearning,
@@ -17,11 +18,11 @@ import {
 import { addOverride } from "../store/overrides.ts";
 import { absentProject, recordProject } from "../store/projects.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
+import { redact } from "../text/redact.ts";
 import { stat } from "../system/files.ts";
 import { locate } from "../system/project.ts";
 import { normaliseRemote } from "../system/remotes.ts";
 import type { ImportRow, Parsed } from "./jsonl.ts";
-import { guardOfRow } from "./saved_guards.ts";
 import { stanceOf } from "../language/stance.ts";
 import { isSwap, supersedes } from "../language/supersede.ts";
 
@@ -55,11 +56,14 @@ export function importRows(db: Database, parsed: Parsed[], destination: ImportSc
   for (const one of parsed) {
     try {
       if ("problem" in one) result.refused.push(one);
-      else if (!one.row.guard) rows.push(vetted(one.row));
-      else {
+      else if (!one.row.guard) {
+        // A learning whose guards are wrong is refused with its line, before anything of it is stored.
+        one.row.guards?.forEach(parseGuard);
+        rows.push(vetted(one.row));
+      } else {
         const { guard, id, created = now } = one.row;
         const where = { scope: scopeOf(one.row), checkout: cloneOf(one.row) };
-        guards.push({ ...guard, ...(id && { id }), ...where, created, line: one.line });
+        guards.push({ rule: parseGuard(guard), why: guard.why, ...(id && { id }), ...where, created, line: one.line });
       }
     } catch (error) {
       result.refused.push({ line: one.line, problem: messageOf(error) });
@@ -111,11 +115,8 @@ export function addRow(db: Database, row: ImportRow, scope: Scope, now: number):
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
   if (guards && isModelWorded(origin)) {
-    saveGuards(
-      db,
-      learning.id,
-      guards.flatMap((guard) => guardOfRow(guard) ?? []),
-    );
+    const quoted = guards.map((guard) => ({ check: parseGuard(guard), quote: redact(guard.quote).toWellFormed() }));
+    saveGuards(db, learning.id, quoted);
   }
   for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);
   return learning;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../errors.ts";
+import { GUARD_FORMAT } from "../guard/format.ts";
 import { LIMITS } from "../limits.ts";
 import { KINDS, ORIGINS, STATES } from "../store/learnings.ts";
 import { isObject, tryParse } from "../text/json.ts";
@@ -14,7 +15,7 @@ const word = <const Words extends readonly string[]>(words: Words) =>
 const FLAG = z.union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)]);
 const WORDS = z.string().max(LIMITS.learningChars);
 
-const GUARD = z.object({ command: z.string().default(""), path: z.string().default(""), why: z.string().default("") });
+const FIRM = GUARD_FORMAT.extend({ why: z.string().default("") });
 
 const ROW = z.object({
   id: z.string().regex(/^\w[\w-]{0,39}$/),
@@ -40,14 +41,12 @@ const ROW = z.object({
   until: TIME,
   source: z.string().max(4_096),
   overriddenBy: z.array(z.string().max(40)),
-  guards: z.array(
-    z.object({ quote: WORDS, command: WORDS.optional(), first: WORDS.optional(), path: WORDS.optional() }),
-  ),
+  guards: z.array(GUARD_FORMAT.extend({ quote: WORDS })),
   removedGuards: z.array(z.string().regex(/^\w{1,20}$/)),
 });
 
 /** A learning as a file gives it, or with `guard` a firm guard. */
-export type ImportRow = { text: string; guard?: z.infer<typeof GUARD> } & Partial<z.infer<typeof ROW>>;
+export type ImportRow = { text: string; guard?: z.infer<typeof FIRM> } & Partial<z.infer<typeof ROW>>;
 
 /** One learning of a file, or why it can't be one. `ignored` names keys of ours whose values we can't use. */
 export type Parsed = { line: number } & ({ row: ImportRow; ignored?: string[] } | { problem: string });
@@ -69,7 +68,8 @@ export function parseJsonLines(text: string): Parsed[] {
 
 function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
-  const guard = value.type === "guard" ? GUARD.safeParse(value).data : undefined;
+  const { data: guard, error } = value.type === "guard" ? FIRM.safeParse(value) : {};
+  if (error) return { line, problem: `the guard's "${String(error.issues[0]!.path[0])}" has the wrong type` };
   if (!guard && typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
   const row: ImportRow = guard ? { text: "", guard } : { text: value.text as string };
   const ignored: string[] = [];

@@ -1,3 +1,4 @@
+import { writeGuard } from "../guard/format.ts";
 import type { Database } from "../store/database.ts";
 import type { FirmGuard } from "../store/guards.ts";
 import { recallCounts } from "../store/injections.ts";
@@ -47,11 +48,11 @@ export function recorder(db: Database, scopes?: Scope[]): (learning: Learning) =
 }
 
 /** A firm guard as `export` prints it. */
-export function guardRecord({ id, command, path, why, created }: FirmGuard, project: Project | undefined): object {
+export function firmRecord({ id, rule, why, created }: FirmGuard, project: Project | undefined): object {
   return {
     type: "guard",
     id,
-    ...(command ? { command } : { path }),
+    ...writeGuard(rule),
     why,
     scope: project ? "project" : "global",
     ...(project && { project: project.path, remote: project.remote }),

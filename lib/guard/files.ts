@@ -116,7 +116,7 @@ function changedBy(step: Step): Named[] {
   if (options.has("--staged") && !options.has("--worktree")) return [];
   const how = entryFor(WRITERS, program, operands) ?? [];
   if (how.some((word) => word.startsWith("if=") && !options.has(word.slice(3)))) return [];
-  const files = WRITERS.has(program) ? operands : operands.slice(1);
+  const files = (WRITERS.has(program) ? operands : operands.slice(1)).filter((name) => isChanged(step, name));
   const targets = how.flatMap((word) => options.get(word) ?? []);
   const sources = how.includes("last") && targets.length === 0 ? files.slice(0, -1) : files;
   if (how.includes("last")) {
@@ -132,4 +132,11 @@ function changedBy(step: Step): Named[] {
     ...[...edited, ...targets].map((name): Named => [name, "write"]),
     ...(how.includes("gone") ? sources : []).map((name): Named => [name, "remove", lost]),
   ];
+}
+
+/** A branch that is checked out is no file, and making a folder that is there changes nothing. */
+function isChanged({ program, operands: [action], args, pathOf }: Step, name: string): boolean {
+  const exists = () => Boolean(stat(pathOf(name) ?? ""));
+  if (program === "mkdir") return !exists();
+  return program !== "git" || action !== "checkout" || name.includes("*") || exists() || args.map(shown).includes("--");
 }

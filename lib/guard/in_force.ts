@@ -1,17 +1,11 @@
-// The guards in force in a project and a session, and which of them a call breaks.
-import type { ToolCall } from "../hosts/host.ts";
-import { LIMITS } from "../limits.ts";
+// The guards in force in a project and a session.
+import { easedSince } from "../rules/permits.ts";
 import { standingOf } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import { firmGuards, guardingLearnings, removedGuards } from "../store/guards.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import { NOTES } from "../store/tables.ts";
-import { branchOf, type Place } from "../system/project.ts";
-import { type Action, breaches, type Scene } from "./breach.ts";
-import { actionOf } from "./files.ts";
-import { withRealPaths } from "./paths.ts";
-import { easedSince } from "../rules/permits.ts";
+import type { Permit } from "../store/tables.ts";
 
 /** What calls are checked against, and where it came from. */
 export interface Guard {
@@ -19,8 +13,8 @@ export interface Guard {
   check: Check;
   /** The user's own words. */
   quote: string;
-  /** A firm guard denies every time, and no message lifts it. The others stop a call once. */
-  source: "firm" | "learning" | "message";
+  /** No message lifts a firm guard. The `builtin` one keeps the agent from lifting the others. */
+  source: "firm" | "learning" | "message" | "builtin";
   /** When it was said or saved. */
   at: number;
   /** What later messages have allowed in spite of it. */
@@ -34,26 +28,36 @@ export interface GuardScope {
   now: number;
 }
 
-/** A guard that a call breaks, and a text that is the same for every call that breaks it in the same way. */
-export interface Breach {
-  guard: Guard;
-  how: string;
-}
-
-/** How much of a hook's time the check may take. */
-const CHECK_MS = LIMITS.hookMs * 0.3;
-/** Links are looked for in this many of a call's files. */
-const MOST_RESOLVED = 200;
-
 /**
  * The guards in force whose checks pass a test: the firm ones, then those of learnings, then those of the session's
  * messages. A rule that was said and is also saved counts once, as the learning.
  */
-export function guardsInForce(
+export function guardsInForce(where: GuardScope, isWanted: (check: Check) => boolean = () => true): Guard[] {
+  const { firm = [], others = [] } = Object.groupBy(
+    guardsAfter(where, isWanted, () => true),
+    ({ source }) => source === "firm" ? "firm" : "others",
+  );
+  const alike = Map.groupBy(others, ({ check, allowed }) => JSON.stringify([check, allowed]));
+  const distinct = [...alike.values()].flatMap((same) => {
+    const learnt = same.filter(({ source }) => source === "learning");
+    return learnt.length > 0 ? learnt : same.slice(-1);
+  });
+  return [...firm, ...new Map(distinct.map((guard) => [guard.id, guard])).values()];
+}
+
+/** The guards of every rule, though two be alike, and whatever has been allowed for this turn alone. */
+export function guardsGiven(where: GuardScope): Guard[] {
+  return guardsAfter(where, () => true, ({ lasting }) => lasting);
+}
+
+function guardsAfter(
   { session, scope, now }: GuardScope,
-  isWanted: (check: Check) => boolean = () => true,
+  isWanted: (check: Check) => boolean,
+  counts: (permit: Permit) => boolean,
 ): Guard[] {
-  const { db } = session, { rules, permits, overruled } = standingOf(session);
+  const { db } = session,
+    { rules, overruled, ...standing } = standingOf(session),
+    permits = standing.permits.filter(counts);
   const firm = firmGuards(db, [scope, GLOBAL]).filter(({ rule }) => isWanted(rule))
     .map(({ id, rule, why, created }): Guard => ({
       id,
@@ -83,53 +87,6 @@ export function guardsInForce(
   const holding = [...saved, ...said].filter(({ endedBy }) => !endedBy)
     .map(({ rule, check, quote, source, at, narrowedBy }): Guard => (
       { id: `${rule}.${markOf(check)}`, check, quote, source, at, allowed: narrowedBy.map((permit) => permit.check) }
-    )).filter(({ id }) => !removed.has(id));
-  const alike = Map.groupBy(holding, ({ check, allowed }) => JSON.stringify([check, allowed]));
-  const distinct = [...alike.values()].flatMap((same) => {
-    const learnt = same.filter(({ source }) => source === "learning");
-    return learnt.length > 0 ? learnt : same.slice(-1);
-  });
-  return [...firm, ...new Map(distinct.map((guard) => [guard.id, guard])).values()];
-}
-
-/** What a call breaks, the firm guards first and then the latest. Throws if there are guards and it can't be parsed. */
-export function breachesOf(setting: GuardScope, call: ToolCall, cwd: string, place: Place, userHome: string): Breach[] {
-  if (call.kind === "read") return [];
-  let action: Action | undefined, branch: string | undefined;
-  const scene: Scene = {
-    project: place.root,
-    home: userHome,
-    branch: () => branch ??= branchOf(place),
-    earlier: () => earlierCalls(setting.session, place.root, userHome),
-  };
-  let deadline = Infinity;
-  const brokenParts = (check: Check) => {
-    if (!action) [action, deadline] = [changesOf(call, cwd, userHome), performance.now() + CHECK_MS];
-    if (performance.now() > deadline) throw new Error("the command is too long to check in time");
-    return breaches(check, action, scene);
-  };
-  return guardsInForce(setting, (check) => brokenParts(check).length > 0).flatMap((guard) => {
-    const excused = new Set(guard.allowed.flatMap(brokenParts)), parts = brokenParts(guard.check);
-    const how = parts.map((part) =>
-      "path" in part ? part.path : [part.program, ...part.operands, ...part.options.keys()].join(" ")
-    );
-    return parts.some((part) => !excused.has(part)) ? { guard, how: how.join("\n") } : [];
-  }).reverse().sort((a, b) => +(b.guard.source === "firm") - +(a.guard.source === "firm"));
-}
-
-/** A call's commands, and the files that it changes under each of their names. */
-function changesOf(call: ToolCall, cwd: string, userHome: string): Action {
-  const { steps, touches } = actionOf(call, cwd, userHome);
-  const changed = touches.filter(({ access }) => access !== "read");
-  return { steps, touches: changed.flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch) };
-}
-
-/** The session's working notes hold its last commands and edits. */
-function* earlierCalls(session: Session, root: string, userHome: string): Iterable<Action & { failed: boolean }> {
-  for (const { kind, text, result } of session.rows(NOTES).toReversed()) {
-    try {
-      const call: ToolCall = kind === "file" ? { kind: "write", path: text } : { kind: "shell", command: text };
-      yield { ...actionOf(call, root, userHome), failed: result === "failed" };
-    } catch { /* a command that can't be parsed tells nothing */ }
-  }
+    ));
+  return [...firm, ...holding.filter(({ id }) => !removed.has(id))];
 }

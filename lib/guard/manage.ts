@@ -2,6 +2,7 @@
 import { changeSession } from "../rules/apply.ts";
 import { heard } from "../rules/hear.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
+import { standingOf } from "../rules/standing.ts";
 import { command } from "../rules/steer.ts";
 import { Draft } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
@@ -11,39 +12,50 @@ import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
 import { listSessions } from "../store/sessions.ts";
 import { type Rule, type Ruling, STANDING, type Words } from "../store/tables.ts";
-import { type Guard, guardsInForce } from "./in_force.ts";
+import { type Guard, type GuardScope, guardsGiven, guardsInForce } from "./in_force.ts";
 
 /** How many of a project's latest sessions are searched for a guard's id. */
 const SEARCHED = 20;
 
 /** The guards in force in a folder, with those of a session if its whole id is given. */
 export function guardsAt(db: Database, cwd: string, id = ""): Guard[] {
-  return guardsOf(caughtUp(new Draft(db, id)), cwd);
+  return guardsInForce(scopeOf(caughtUp(new Draft(db, id)), cwd));
 }
 
-/** Removes the guard that an id, or a unique start of one, names: a firm one of any project, or one in force here. */
-export function removeGuard(
-  db: Database,
-  cwd: string,
-  id: string,
-  session = "",
-): Pick<Guard, "id" | "check" | "source"> {
+/** A guard that has been removed. */
+export type Removed = Pick<Guard, "id" | "check" | "source">;
+
+/**
+ * Removes the guard that an id, or a unique start of one, names: a firm one of any project, or one in force here. A
+ * rule's id names all of its guards.
+ */
+export function removeGuards(db: Database, cwd: string, id: string, session = ""): Removed[] {
   const sessions = session ? [session] : recentSessions(db, cwd);
   // `guard list` also shows the guards of words that are only in the transcript so far.
   for (const one of sessions.slice(0, 1)) readToEnd(db, one);
-  const firm = firmGuards(db).map(({ id, rule }) => ({ id, check: rule, source: "firm" as const }));
-  const others = [...sessions, ""].flatMap((one) => guardsOf(heard(db, one), cwd));
+  const firm = firmGuards(db).map(({ id, rule }): Removed => ({ id, check: rule, source: "firm" }));
+  const others = [...sessions, ""].flatMap((one) => guardsGiven(scopeOf(heard(db, one), cwd)));
   const all = new Map([...firm, ...others].map((guard) => [guard.id, guard]));
-  const [guard, ...rest] = all.has(id)
-    ? [all.get(id)!]
-    : [...all.values()].filter((one) => id && one.id.startsWith(id));
-  if (!guard) throw new Error(`no guard has the id "${id}"; \`holdfast guard list\` shows the ids`);
-  if (rest.length > 0) {
-    throw new Error(`"${id}" starts several ids: ${[guard, ...rest].map((one) => one.id).join(", ")}`);
+  const found = all.has(id) ? [all.get(id)!] : [...all.values()].filter((one) => id && one.id.startsWith(id));
+  if (found.length === 0) throw new Error(`no guard has the id "${id}"; \`holdfast rules\` shows the ids`);
+  if (new Set(found.map((one) => one.id.split(".")[0])).size > 1) {
+    throw new Error(`"${id}" starts several ids: ${found.map((one) => one.id).join(", ")}`);
   }
-  if (guard.source === "firm") deleteFirmGuard(db, guard.id);
-  else setRemoved(db, guard.id, sessions, true, guard.source === "learning");
-  return guard;
+  for (const guard of found) {
+    if (guard.source === "firm") deleteFirmGuard(db, guard.id);
+    else setRemoved(db, guard.id, sessions, true, guard.source === "learning");
+  }
+  return found;
+}
+
+/** The standing rules of the recent sessions here whose ids start so, each with its session. */
+export function sessionRules(db: Database, cwd: string, id: string): { session: string; rule: Rule }[] {
+  const sessions = id ? recentSessions(db, cwd) : [];
+  for (const one of sessions.slice(0, 1)) readToEnd(db, one);
+  return sessions.flatMap((session) =>
+    standingOf(heard(db, session)).rules.filter((rule) => rule.state === "standing" && rule.id.startsWith(id))
+      .map((rule) => ({ session, rule }))
+  );
 }
 
 /** Undoes the removal of a guard that is not firm. */
@@ -73,8 +85,8 @@ function recentSessions(db: Database, cwd: string): string[] {
   return listSessions(db, placeAt(db, cwd).path, SEARCHED).map(({ id }) => id);
 }
 
-function guardsOf(session: Draft, cwd: string): Guard[] {
+function scopeOf(session: Draft, cwd: string): GuardScope {
   const { db, about } = session, place = placeAt(db, cwd);
   const scope = isKnown(db, place) || !about.scope ? projectAt(db, place).scope : about.scope;
-  return guardsInForce({ session, scope, now: Date.now() });
+  return { session, scope, now: Date.now() };
 }

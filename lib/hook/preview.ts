@@ -1,7 +1,7 @@
 // What a hook would answer, for `holdfast recall`, `holdfast guard test` and the page. Its effects are never applied.
 import type { Config } from "../config/settings.ts";
-import type { Guard } from "../guard/in_force.ts";
-import type { HookEvent, Host, Occurrence } from "../hosts/host.ts";
+import type { Judgement } from "../guard/judge.ts";
+import type { HookEvent, Host, Occurrence, ToolCall } from "../hosts/host.ts";
 import { decide, handlerOf } from "../router.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { hostOf, unreadOf } from "../rules/read_to_end.ts";
@@ -55,10 +55,18 @@ export async function previewBlock(
   return { block, learnings };
 }
 
-/** The guards that would stop a shell command. Nothing is run. Throws if it can't be parsed. */
-export async function previewCommand(trial: Trial, command: string): Promise<Guard[]> {
-  const { breaches = [] } = await replyTo(trial, { kind: "tool", call: { kind: "shell", command } });
-  return breaches.map(({ guard }) => guard);
+/** The guards that would stop a command, a change to a file, or with neither the end of the turn. Nothing is run. */
+export async function previewGuards(
+  trial: Trial,
+  { command, path, text }: Partial<Record<"command" | "path" | "text", string | undefined>>,
+): Promise<Judgement> {
+  const call: ToolCall | undefined = path
+    ? { kind: "write", path, ...(text !== undefined && { text }) }
+    : command === undefined
+    ? undefined
+    : { kind: "shell", command };
+  const { judgement } = await replyTo(trial, call ? { kind: "tool", call } : { kind: "turnEnd", reply: "" });
+  return judgement ?? { breaches: [], unchecked: [] };
 }
 
 async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening): Promise<Reply> {
@@ -77,5 +85,5 @@ async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening):
   // A host that gets its block with each request gets the same one.
   const host = { ...trial.host ?? hostOf(stored) ?? HOSTS[0], blockPerRequest: false };
   const state = { ...trial, host, place, now: Date.now(), unread: unreadOf(stored), handle: await handlerOf(event) };
-  return decide(state, event).reply;
+  return (await decide(state, event)).reply;
 }

@@ -97,20 +97,21 @@ async function answer(request: Request): Promise<void> {
 
   // A tool call seldom has anything that must be stored, so it doesn't wait long for the lock.
   const isLocked = event.kind === "tool" ? db.tryToBegin(HOOK_MS.toolLock) : tryWriting(() => db.begin());
-  const { reply, effects, problems, jobs } = decide(state, event);
+  const { reply, effects, problems, jobs } = await decide(state, event);
   // Without the lock, writing the session's rows could undo another hook's changes. A stop only adds a row of its own.
   const lines = tryWriting(() => apply(db, isLocked ? effects : effects.filter(({ kind }) => kind === "stop")));
 
-  // A call that is stopped once could never be made again if its stop weren't stored.
-  const { context, notice, denial } = reply.once && !lines ? SILENCE : reply;
-  const notices = [notice, ...lines ?? [], ...mistakes.map((mistake) => `holdfast: ${mistake}`)].filter(Boolean);
-  if (context || notices.length > 0) {
-    writeAll(Deno.stdout, `${host.reply(event, { context, notice: notices.join("\n"), denial }, payload)}\n`);
+  // What is stopped once would be stopped for ever if its stop weren't stored.
+  const given = reply.once && !lines ? SILENCE : reply;
+  const notice = [given.notice, ...lines ?? [], ...mistakes.map((mistake) => `holdfast: ${mistake}`)].filter(Boolean)
+    .join("\n");
+  if (given.context || given.question || notice) {
+    writeAll(Deno.stdout, `${host.reply(event, { ...given, notice }, payload)}\n`);
   }
   // The commit comes after the reply: a hook that is killed in between leaves its block owed, and not lost.
   db.commit();
   if (!isLocked || !lines) return;
-  for (const problem of problems) log(home, "error", "transcript", problem);
+  for (const { source, message } of problems) log(home, "error", source, message);
   const due = [...new Set([...entered.jobs, ...leftOver, ...jobs])];
   if (due.length > 0) startDetached(home, ["background", "--host", host.name, ...due]);
   db.leave();

@@ -1,7 +1,7 @@
 // What `decide` is given, and what it returns.
 import type { Config } from "../config/settings.ts";
 import type { Composed, Surroundings } from "../framer/compose.ts";
-import type { Breach } from "../guard/in_force.ts";
+import type { Judgement } from "../guard/judge.ts";
 import type { Answer, EventKind, EventOf, HookEvent, Host } from "../hosts/host.ts";
 import type { AgentLine, Effect } from "../session/effects.ts";
 import type { Draft } from "../session/session.ts";
@@ -39,17 +39,17 @@ export interface State {
 
 /** What an event gets. The last two are the reasons, for a preview to show. */
 export interface Reply extends Answer {
-  /** The call is stopped only this once, which holds only if that can be stored. */
+  /** The call or the turn is stopped only this once, which holds only if that can be stored. */
   once?: boolean;
   block?: Composed;
-  breaches?: Breach[];
+  judgement?: Judgement;
 }
 
 /** What to print, to store, to log as an error, and to start in the background. */
 export interface Decision {
   reply: Reply;
   effects: Effect[];
-  problems: string[];
+  problems: { source: string; message: string }[];
   jobs: string[];
 }
 
@@ -65,7 +65,7 @@ export interface HookCall<Event = HookEvent> extends Surroundings, Omit<State, "
 export type At<Kind extends EventKind> = HookCall<EventOf<Kind>>;
 
 /** Answers one kind of event, and makes its changes to the call's draft. */
-export type Handler<Kind extends EventKind = EventKind> = (call: At<Kind>) => Reply;
+export type Handler<Kind extends EventKind = EventKind> = (call: At<Kind>) => Reply | Promise<Reply>;
 
 /** No answer. */
 export const SILENCE: Reply = { context: "", notice: "" };

@@ -4,7 +4,7 @@ import { quote } from "shlex";
 /** Every file that is wholly ours says this. A file of the same name without it is the user's. */
 export const OWN_MARK = "Written by `holdfast --install`";
 
-const ABOUT = "What holdfast keeps of this session: show, keep TEXT, drop TEXT or handoff";
+const ABOUT = "What holdfast keeps of this session: its rules, or show, keep TEXT, drop TEXT or handoff";
 
 /** What the agent is told. The first line keeps it from being taken for the user's words. */
 function promptFor(executable: string, words: string): string {
@@ -14,12 +14,14 @@ function promptFor(executable: string, words: string): string {
 The user typed that to steer holdfast, which restores their words after a compaction. Run the one command that they
 mean, with their TEXT unchanged and quoted for the shell. Then give them its output, and do nothing else.
 
-- show, or nothing: ${holdfast} session show
+- nothing, or rules: ${holdfast} rules
+- show: ${holdfast} session show
 - keep TEXT: ${holdfast} session keep TEXT
 - drop TEXT: ${holdfast} session drop TEXT
+- drop ID, with a rule's id: ${holdfast} forget ID
 - handoff: ${holdfast} handoff
 
-The last three write outside the project. If a sandbox refuses that, ask the user to approve the command.
+The last four write outside the project. If a sandbox refuses that, ask the user to approve the command.
 `;
 }
 

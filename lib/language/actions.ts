@@ -9,6 +9,8 @@ export interface NamedAction {
   noun?: Phrases;
   /** Patterns, with commas between them. Without any, the name is the command. */
   commands?: string;
+  /** How it is done by an edit: the files, and a regular expression for the line that is added. */
+  lines?: [glob: string, adds: string][];
   /** The names of other actions that asking for this one asks for too. */
   needs?: string[];
   /** It is a part of everyday work, so asking for it is no consent to a command that the user has ruled out. */
@@ -20,6 +22,14 @@ const JS = "npm|pnpm|yarn|bun";
 export const RUNNERS = `${JS}|make|just|task|rake|turbo|nx`;
 const PACKAGES = "npm|python? package~|dependency|dependencies|deps|libraries";
 const ADD = `${JS}|pip|pipenv install *, uv|poetry|cargo|bundle add, uv pip install *, go get, composer require`;
+/** A dependency as Python's lists, Poetry and Cargo, Go and Bundler write it. */
+const MANIFEST_LINES = [
+  /"[\w.-]+(?:\[[\w,]+\])? ?[<>=~]=/,
+  // A key that ends like "version", "edition" or "resolver" is a setting.
+  /^[\w-]*(?:[^\Wnr]|[^o]n|[^i]on|[^e]r|[^v]er) *= *(?:"[~^]?\d[\d.]*"|\{.*\b(?:version|git) *=)/,
+  /[\w.-]+\.[a-z]+\/\S+ v\d/,
+  /^\s*gem ["'][\w-]+/,
+];
 const FORCE = "force-push~, force|forced push~";
 const FORCE_PUSH = "git push --force|--force-with-lease|--force-if-includes|--mirror";
 
@@ -58,6 +68,7 @@ export const NAMED_ACTIONS: NamedAction[] = [
     commands: "gh pr create, glab mr create",
     needs: ["git push", "git commit", "git add"],
   },
+  { name: "holdfast off", verb: "turn|switch holdfast off, turn|switch off holdfast, disable holdfast" },
   { name: "git pull", verb: "pull~" },
   {
     name: "publishing",
@@ -77,6 +88,12 @@ export const NAMED_ACTIONS: NamedAction[] = [
     verb: `add~|introduce~ any|a? new|more? ${PACKAGES}, install~ any|a? new ${PACKAGES}, install~ anything new`,
     noun: `new|extra|additional ${PACKAGES}`,
     commands: ADD,
+    lines: [
+      // An exact version counts too, unless it is the package's own.
+      ["package.json", /"[^"]+": *"(?:[~^]|latest")|"[^"v][^"]*": *"\d+\.\d+\.\d+"/.source],
+      ["requirements*.txt", /^[A-Za-z][\w.-]*/.source],
+      ["{pyproject.toml,Cargo.toml,go.mod,Gemfile}", MANIFEST_LINES.map(({ source }) => source).join("|")],
+    ],
   },
   {
     name: "installing packages",
@@ -141,6 +158,7 @@ export const NAMED_ACTIONS: NamedAction[] = [
 export const PLACES: [name: Phrases, glob: string][] = [
   ["lockfile~, lock file~", "{*.lock,*.lockb,*-lock.json,*-lock.yaml,go.sum}"],
   ["readme", "README*"],
+  ["markdown|md file~|doc~", "*.md"],
   ["changelog", "CHANGELOG*"],
   ["license", "LICENSE*"],
   ["ci|github config|configuration|workflow~|actions", "{.github/workflows,.gitlab-ci.yml}"],

@@ -1,15 +1,17 @@
 // The forms that forbid. Each reads one clause from the scanner's place, or returns nothing.
-import { type Check, type CommandCheck, commandCheck } from "../shell/check.ts";
+import { type Check, type CommandCheck, commandCheck, EVERY_FILE, type PathCheck } from "../shell/check.ts";
 import { TOOLS, WORDLIKE } from "../shell/programs.ts";
+import { NAMED_ACTIONS } from "./actions.ts";
 import * as words from "./lexicon.ts";
 import { scan, Scanner } from "./scanner.ts";
-import { deed, listOf, place, type Target, thing } from "./targets.ts";
+import { deed, listOf, novelty, place, type Target, text, thing } from "./targets.ts";
 
 const PASSES = `must|should|has|have|need~? to? all? pass~|succeed~, must|should? is|are|be green|clean|passing,
   and make sure it|they pass~`;
 const READ_ONLY = "is|are read-only, is|are read only";
 const FROZEN = `${READ_ONLY}, is|are frozen, must|should|is|are not|never to? be edited|changed|modified|touched,
   must|should? stay~|remain~ untouched|unchanged`;
+const OUTSIDE = "touch~|edit~|change~|modify~ any? anything|file~|code outside of?";
 const ALONE = "alone, untouched, unchanged, intact, exactly? as it|they? is|are, as-is, as? read-only";
 /** These verbs can share an object with a later one: "never commit or log secrets". */
 const TRANSITIVE = "commit~, push~, stage~, publish~, deploy~, install~, build~, merge~";
@@ -22,20 +24,30 @@ export function ends(scanner: Scanner): boolean {
 
 /** "Don't push"; "no commits until I've looked"; "ask before you deploy"; "don't commit without running the tests". */
 export function ban(scanner: Scanner, isSaved: boolean): Check[] | undefined {
-  const targets = opensBan(scanner) && banned(scanner);
+  if (!opensBan(scanner)) return undefined;
+  const isFinish = scanner.take(words.FINISHING), targets = isFinish ? undefined : banned(scanner);
+  const required = (isFinish || targets) &&
+    scanner.attempt(() => scanner.take("without, until, till, unless, before") && tests(scanner));
+  if (required) return isFinish ? atFinish(required) : pairs(required, targets);
   if (!targets) return undefined;
-  const required = scanner.attempt(() => scanner.take("without, until, till, unless, before") && tests(scanner));
-  if (required) return pairs(required, targets);
   // "Until Friday" passes with the session. In a saved rule it would be a condition that can't be checked.
   const isTimed = scanner.take(",? until|till|before");
   if (isTimed || scanner.take(",|(? without|unless")) {
-    return isTimed && !isSaved || scanner.has(words.APPROVAL) ? targets : undefined;
+    return isTimed && !isSaved || isForUser(scanner) ? targets : undefined;
   }
   if (scanner.ahead(-1).sees(TRANSITIVE)) {
     const isListed = scanner.sees(",") && scanner.ahead(2).sees(",|or") && !ends(scanner.ahead(1));
     if (isListed || scanner.sees(",? or") && !scanner.sees("or anything")) return undefined;
   }
   return excepted(scanner, targets);
+}
+
+/** Whether only the user can meet the condition that follows. In "unless I ask or it is needed", the agent can too. */
+function isForUser(scanner: Scanner): boolean {
+  const other = scanner.tokens.findIndex((_, at) =>
+    at > scanner.at && scanner.ahead(at - scanner.at).sees("or it|it's|if|when|there")
+  );
+  return scanner.has(words.APPROVAL) && (other < 0 || new Scanner(scanner.tokens, other).has(words.APPROVAL));
 }
 
 function opensBan(scanner: Scanner): boolean {
@@ -60,17 +72,28 @@ function opensBan(scanner: Scanner): boolean {
 function banned(scanner: Scanner): Target[] | undefined {
   const from = scanner.at;
   const targets = listOf(scanner, () => {
-    if (!scanner.ahead(-1).sees("and") || scanner.at === from) return deed(scanner) ?? thing(scanner);
+    if (!scanner.ahead(-1).sees("and") || scanner.at === from) {
+      return scanner.attempt(() => scanner.take(OUTSIDE) && onlyIn(scanner)) ?? deed(scanner) ?? thing(scanner) ??
+        novelty(scanner) ?? text(scanner);
+    }
     // "Don't commit and push" bans both, where "don't push and run the tests" asks for the tests.
     if (scanner.ahead(-2).sees(TRANSITIVE) && scanner.sees(TRANSITIVE)) return deed(scanner);
-    return scanner.next?.kind === "code" && thing(scanner);
+    return scanner.next?.kind === "code" && (thing(scanner) ?? text(scanner));
   });
   // In "never commit or push to main" the branch belongs to both.
   const last = targets?.at(-1);
   const branches = last?.kind === "command" && last.branches;
-  return targets?.map((check) =>
-    branches && check.kind === "command" && check.commands[0]![0] === "git" ? { branches, ...check } : check
+  return targets?.flatMap((check) =>
+    branches && check.kind === "command" && check.commands[0]![0] === "git"
+      ? { branches, ...check }
+      : [check, ...byEditing(check)]
   );
+}
+
+/** The checks for doing by an edit what a command does, as with a dependency that is typed into a manifest. */
+function byEditing({ kind, name }: Target): PathCheck[] {
+  const { lines = [] } = kind === "command" && NAMED_ACTIONS.find((action) => action.name === name) || {};
+  return lines.map(([glob, adds]) => ({ kind: "path", glob, adds, name: name! }));
 }
 
 /** The checks less what follows "except", or the tool that is offered instead. Nothing if the clause goes on otherwise. */
@@ -83,7 +106,7 @@ function excepted(scanner: Scanner, targets: Target[]): Target[] | undefined {
   return targets.map((check) => {
     if (check.kind === "command") return sparing(check, spared);
     const except = spared.flatMap((other) => other.kind === "path" ? `**/${other.glob}` : []);
-    return except.length > 0 ? { ...check, except } : check;
+    return except.length > 0 ? { ...check, except: [...check.except ?? [], ...except] } : check;
   });
 }
 
@@ -138,11 +161,14 @@ export function sequence(scanner: Scanner): Check[] | undefined {
   const later = () => listOf<Target>(scanner, () => deed(scanner) ?? thing(scanner));
   return scanner.attempt(() => {
     const required = tests(scanner.skip("you|we must|should"));
-    const checks = required && before(scanner.skip("first, again, locally, ,")) && pairs(required, later());
+    const checks = required && before(scanner.skip("first, again, locally, ,")) &&
+      (scanner.take(words.FINISHING) ? atFinish(required) : pairs(required, later()));
     return !scanner.sees(":") && ends(scanner) && checks;
   }) ?? scanner.attempt(() => {
-    const deeds = before(scanner) && later();
-    return deeds && pairs(tests(scanner.skip(",|:", "always, you? must|should", words.PLEASE)), deeds);
+    if (!before(scanner)) return undefined;
+    const isFinish = scanner.take(words.FINISHING), deeds = isFinish ? [] : later();
+    const required = deeds && tests(scanner.skip(",|:", "always, you? must|should", words.PLEASE));
+    return required && (isFinish ? atFinish(required) : pairs(required, deeds));
   });
 }
 
@@ -171,6 +197,27 @@ function chain(scanner: Scanner): CommandCheck[] | undefined {
 function pairs(required: CommandCheck[] | undefined, deeds: Target[] | undefined): Check[] | undefined {
   return required && deeds?.filter((check) => check.kind === "command")
     .flatMap((before) => required.map((first): Check => ({ kind: "first", first, before })));
+}
+
+function atFinish(required: CommandCheck[]): Check[] {
+  return required.map((first) => ({ kind: "first", first }));
+}
+
+/** "Only touch packages/api"; "edit only src/ and tests/"; "stay inside web/". */
+export function confinement(scanner: Scanner): Check[] | undefined {
+  const opens = scanner.skip("you may|can|should|must").take(
+    "only touch|edit|change|modify, touch|edit|change|modify only, only work in|inside|within|under, stay inside|within",
+  );
+  const checks = opens ? onlyIn(scanner) : undefined;
+  return ends(scanner) && !scanner.sees("when, while, after") ? checks : undefined;
+}
+
+/** The check against changes outside some folders. One file is what a single task is confined to, and gives none. */
+function onlyIn(scanner: Scanner): PathCheck[] | undefined {
+  const except = listOf(scanner, () => place(scanner))?.map(({ glob }) => `**/${glob.replace(/^\.?\//, "")}`);
+  return except?.some((glob) => !/\.\w+$|[A-Z]\w*\*?$/.test(glob))
+    ? [{ kind: "path", glob: EVERY_FILE, except }]
+    : undefined;
 }
 
 /** "Leave migrations/ alone"; "stay out of vendor/". */
@@ -206,5 +253,8 @@ function complains(rest: Scanner, next: string): boolean {
 
 /** The commands and files that a statement is about. */
 export function subjects(scanner: Scanner): Target[] | undefined {
-  return listOf<Target>(scanner, () => deed(scanner) ?? place(scanner) ?? thing(scanner));
+  return listOf<Target>(
+    scanner,
+    () => deed(scanner) ?? text(scanner) ?? novelty(scanner) ?? place(scanner) ?? thing(scanner),
+  );
 }

@@ -1,4 +1,5 @@
 // The forms that allow. Each reads one clause from the scanner's place, or returns nothing.
+import type { PathCheck } from "../shell/check.ts";
 import { TOOLS } from "../shell/programs.ts";
 import { NAMED_ACTIONS } from "./actions.ts";
 import { ends, subjects } from "./bans.ts";
@@ -20,6 +21,13 @@ export interface Consent {
 /** Whether a finding or a ruling gives leave. */
 export function isConsent<One extends { act: string }>(one: One): one is Extract<One, Consent> {
   return one.act === "allows" || one.act === "waives";
+}
+
+/** Leave for the last call that was stopped. It `isExplicit` if it says "allow", and is not just a yes. */
+export interface Release {
+  act: "releases";
+  quote: string;
+  isExplicit: boolean;
 }
 
 const MAY =
@@ -84,7 +92,10 @@ export function request(scanner: Scanner): Consent[] | undefined {
   if (/\w\w(ing|ed|s)$/.test(verb) || TOOLS.has(verb) && ends(scanner.ahead(1))) return undefined;
   const targets = scanner.attempt(() => {
     const found = scanner.take("switch|go back to") ? thing(scanner) : deed(scanner);
-    if (found?.[0]?.kind === "path") return found;
+    // Whoever asks for a new file also allows the edits that it then needs.
+    if (found?.[0]?.kind === "path") {
+      return found.map((one) => one.kind === "path" && one.only === "new" ? anyChange(one) : one);
+    }
     // "Commit the parser changes" names the work, and "push the validation down" doesn't.
     if (scanner.ahead(2).sees(WORK) && scanner.take("the, my, your")) scanner.at += 2;
     const goesOn = scanner.sees("with|without|as|if|when|once|after|first, what you");
@@ -100,6 +111,10 @@ export function request(scanner: Scanner): Consent[] | undefined {
   return [...allowed(targets, lasting), ...skipped.map((check): Consent => ({ act: "waives", check, lasting: false }))];
 }
 
+function anyChange({ only: _, ...check }: PathCheck): PathCheck {
+  return check;
+}
+
 /** "Add an index to db/schema.sql": a verb, a few words for the change, and the file that it goes in. */
 function editedPlace(scanner: Scanner): Target[] | undefined {
   if (!scanner.take("add, create, write, fix, bump", words.EDIT, words.REMOVE)) return undefined;
@@ -110,15 +125,39 @@ function editedPlace(scanner: Scanner): Target[] | undefined {
   }
 }
 
-/** What a bare yes allows, given the agent's question: "Shall I commit and push?" */
-export function assent(message: string, asked: string): Consent[] {
-  const reply = scan(message.slice(0, 80)).skip(words.PRAISE, ",|.|!");
-  if (!reply.take(words.YES, "please do") || reply.skip(words.SMALL_TALK, ",|.|!").next) return [];
+/** "Allow"; "do it anyway"; a yes to "Shall I go ahead anyway?" */
+export function release(message: string, asked: string): Release[] {
+  const [first = "", rest = ""] = message.slice(0, 200).replace(/^["'`“‘](allow)["'`”’]/i, "$1").split(
+    /(?<=[.!])\s/,
+    2,
+  );
+  const scanner = scan(first).skip(words.OPENERS, ",");
+  const isExplicit = scanner.take("allow it|that|this? once?, allow the|that|this call");
+  const insists = isExplicit || scanner.take("anyway, go on|continue|proceed anyway, run it anyway") && scanner.at > 1;
+  const isWhole = scanner.sees(", then|and") || !scanner.skip(words.PLEASE, words.ONCE, "thanks, ,|.|!").next;
+  if (insists && isWhole && (rest || message.length <= 200)) {
+    return [{ act: "releases", quote: first.trim(), isExplicit }];
+  }
+  const question = questionIn(message, asked);
+  const isAboutStop = question?.has("anyway, regardless, allow it|that|this, override, an exception");
+  return isAboutStop ? [{ act: "releases", quote: message.trim(), isExplicit: false }] : [];
+}
+
+/** The agent's question, if a message is a bare yes to it. */
+function questionIn(message: string, asked: string): Scanner | undefined {
+  const reply = scan(asked && message.slice(0, 80)).skip(words.PRAISE, ",|.|!");
+  if (!reply.take(words.YES, "please do") || reply.skip(words.SMALL_TALK, ",|.|!").next) return undefined;
   const question = scan(asked.slice(0, asked.lastIndexOf("?") + 1));
   question.at = question.tokens.slice(0, -1).findLastIndex(({ kind, key }) => kind === "mark" && ".?!".includes(key)) +
     1;
   // Yes to "push or wait?" chooses neither.
-  if (question.has("or", words.NEGATION)) return [];
+  return question.has("or", words.NEGATION) ? undefined : question;
+}
+
+/** What a bare yes allows, given the agent's question: "Shall I commit and push?" */
+export function assent(message: string, asked: string): Consent[] {
+  const question = questionIn(message, asked);
+  if (!question) return [];
   while (question.next && !question.take("shall|should|can|may i, me|ready|ok|okay to")) question.at++;
   const permits: Consent[] = [];
   for (; question.next; question.at++) {

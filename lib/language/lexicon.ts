@@ -94,10 +94,15 @@ export const APPROVAL =
 export const FORBIDDEN =
   "strictly? forbidden|banned|prohibited|off-limits, strictly? off limits, not allowed|permitted";
 export const BEFORE = "before, prior to";
+/** The end of a turn, as in "before you finish". */
+export const FINISHING = `finish~ up?, finish~|end~ a|the|your|each|any turn|task, you're|are done|finished,
+  say~|claim~|report~|declare~ that? you're|it's? done|finished, say~|claim~ that? you|it are|is done|finished,
+  tell~ me you're|it's done|finished, call~ it|anything done|finished`;
 export const USE = "use~, prefer, stick to|with, switch~ back? to";
 export const RUN = "run~, ran, execute~, invoke~, start~, launch~";
 export const EDIT = `edit~, touch~, change~, modify~, alter~, update~, overwrite~, rewrite~, reformat~, regenerate~,
   hand-edit~, write~ anything? to|into|in, mess~ with, make~? any? changes|edits|modifications to|in|under|inside`;
+export const WRITE = "use~, add~, put~, write~, leave~, include~, introduce~, call~";
 export const REMOVE = "delete~, remove~, rename~, move~";
 /** The verbs that a piece of work is usually asked for with. */
 export const TASKS =

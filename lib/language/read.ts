@@ -2,8 +2,18 @@
 import { LIMITS } from "../limits.ts";
 import type { Check } from "../shell/check.ts";
 import type { Span } from "../text/strings.ts";
-import { ban, handsOff, offLimits, sequence, swap } from "./bans.ts";
-import { allowed, assent, type Consent, lift, request, slashCommand, waiver } from "./consent.ts";
+import { ban, confinement, handsOff, offLimits, sequence, swap } from "./bans.ts";
+import {
+  allowed,
+  assent,
+  type Consent,
+  lift,
+  type Release,
+  release,
+  request,
+  slashCommand,
+  waiver,
+} from "./consent.ts";
 import { undoes, type Undoing, withCorrections } from "./corrections.ts";
 import { explicitForms } from "./forms.ts";
 import * as words from "./lexicon.ts";
@@ -19,6 +29,7 @@ export type Finding =
   | { act: "forbids"; quote: string; check: Check; span?: Span }
   /** They ask for something or allow it. */
   | Consent & { quote: string }
+  | Release
   | Undoing;
 
 /** A ban, with its words. */
@@ -55,6 +66,7 @@ const FORBIDDING: Form[] = [
       "forbidden, banned, prohibited, off-limits, limits",
   },
   { read: forbidding(handsOff), cues: "hands, stay, keep, leave, treat" },
+  { read: forbidding(confinement), cues: "only, stay" },
   { read: forbidding(sequence), cues: words.BEFORE },
   {
     read: forbidding(offLimits),
@@ -109,6 +121,7 @@ export function readMessage(text: string, asked = ""): Finding[] {
   return [
     ...name ? slashCommand(name).map((permit) => ({ ...permit, quote: name })) : [],
     ...asked ? assent(text, asked).map((permit) => ({ ...permit, quote: text.trim() })) : [],
+    ...release(text, asked),
     ...withCorrections(statements, explicitForms(text, sentences), asked),
   ].slice(0, LIMITS.findingsPerMessage);
 }

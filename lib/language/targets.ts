@@ -5,6 +5,7 @@ import { wordsOf } from "../shell/steps.ts";
 import { FOLDERS, NAMED_ACTIONS, PLACES, RUNNERS } from "./actions.ts";
 import * as words from "./lexicon.ts";
 import { scan, type Scanner } from "./scanner.ts";
+import { commitText, snippet } from "./snippets.ts";
 
 /** A check that one phrase can name. */
 export type Target = CommandCheck | PathCheck;
@@ -50,12 +51,32 @@ export function listOf<Item>(scanner: Scanner, read: () => Item[] | undefined | 
 
 /** A verb and what it acts on: "push to main", "run `make deploy`", "edit the vendor folder". */
 export function deed(scanner: Scanner): Target[] | undefined {
-  return scanner.attempt(() => change(scanner)) ?? scanner.attempt(() => {
+  return scanner.attempt(() => change(scanner)) ?? scanner.attempt(() => creation(scanner)) ?? scanner.attempt(() => {
     const isRun = scanner.take(words.RUN);
     if (!isRun && !scanner.take("use~, call~, do, doing, make~, create~, pass")) return undefined;
     scanner.take(":");
     return listOf(scanner, () => thing(scanner, isRun));
-  }) ?? scanner.attempt(() => staging(scanner)) ?? action(scanner, "verb") ?? command(scanner, false);
+  }) ?? scanner.attempt(() => staging(scanner)) ?? action(scanner, "verb") ?? command(scanner, false) ??
+    scanner.attempt(() => scanner.take(words.WRITE) && listOf(scanner, () => text(scanner)));
+}
+
+/** Text that is written into code, or into a commit's message. */
+export function text(scanner: Scanner): Target[] | undefined {
+  return commitText(scanner) ?? snippet(scanner);
+}
+
+/** Files that are yet to be made: "new markdown files", or after a verb of making also "a SUMMARY.md". */
+export function novelty(scanner: Scanner, isMade = false): PathCheck[] | undefined {
+  return scanner.attempt(() => {
+    const isNew = scanner.skip(words.DETERMINERS).take("new, more, extra");
+    const paths = (isMade || isNew) && place(scanner);
+    return paths && paths.map((check): PathCheck => ({ ...check, only: "new" }));
+  });
+}
+
+function creation(scanner: Scanner): PathCheck[] | undefined {
+  const isMade = scanner.take("create~");
+  return isMade || scanner.take("add~, write~") ? listOf(scanner, () => novelty(scanner, isMade)) : undefined;
 }
 
 /** A command by its name or its own words: "the tests", "npm", "`git push`". After "run", code may be any program. */

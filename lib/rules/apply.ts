@@ -55,7 +55,7 @@ export function apply(db: Database, effects: Effect[]): string[] {
       case "delivered":
         return confirmInjection(db, id, effect.text);
       case "stop":
-        return recordStop(db, effect.stop, effect.key);
+        return recordStop(db, effect.stop);
       case "asking":
         return noteAsking(db, effect.host, { session: id, at: effect.at });
       case "handoffTaken":
@@ -73,7 +73,7 @@ export function apply(db: Database, effects: Effect[]): string[] {
       case "maintenance":
         return markStarted(db, effect.jobs, effect.at);
       case "notices":
-        return takeLines(session);
+        return takeLines(session, effect.areGuardsOn);
     }
   };
   return db.transaction(() => effects.flatMap((effect) => write(effect) ?? []));

@@ -67,6 +67,7 @@ function withAll(before: Standing, session: string, message: Message, verdicts: 
     .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
       ...before,
       permits,
+      released: opensTurn(message) ? [] : before.released,
       step: before.step + 1,
     });
   const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
@@ -75,7 +76,7 @@ function withAll(before: Standing, session: string, message: Message, verdicts: 
     last: message.id,
     command: Math.max(before.command, ...commands),
     // What was asked for in another session was for that time.
-    permits: message.source === "handed" ? next.permits.filter(({ lasting }) => lasting) : next.permits,
+    ...(message.source === "handed" && { permits: next.permits.filter(({ lasting }) => lasting), released: [] }),
   };
 }
 
@@ -140,6 +141,8 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       const permit = { ...ruling, message, quote, step, at };
       return { ...standing, permits: [...standing.permits.filter((old) => !isSamePermit(old, permit)), permit] };
     }
+    case "releases":
+      return { ...standing, released: [...standing.released, ...ruling.parts] };
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
     case "lifted":

@@ -4,6 +4,7 @@ import { type Finding, ordersIn, readBans, readMessage } from "../language/read.
 import { isSwap, supersedes } from "../language/supersede.ts";
 import { weightOfMessage } from "../language/weight.ts";
 import { LIMITS } from "../limits.ts";
+import { isConfining } from "../shell/check.ts";
 import { latestMessages, refold } from "../session/messages.ts";
 import { Draft } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
@@ -14,6 +15,7 @@ import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict
 import { plainForm } from "../text/hash.ts";
 import { fold, foldedWith, ruleId } from "./fold.ts";
 import { related, weigh } from "./learnings/remember.ts";
+import { rulingOn } from "./release.ts";
 import { CUT } from "./standing.ts";
 import { distilledFrom, type Folded, takeBack } from "./take_back.ts";
 
@@ -138,6 +140,9 @@ function judge(session: Draft, message: Message, reading: Reading, standing: Sta
     ...contradicted(session, message, reading, standing),
     ...findings.filter((finding) => finding.act !== "undoes").flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
+      if (finding.act === "releases") {
+        return [rulingOn(session, message, finding) ?? []].flat().map((ruling) => ({ quote, ruling }));
+      }
       if (finding.act !== "stands") return [{ quote, ruling } as NewVerdict];
       return isJudged(finding)
         ? []
@@ -185,9 +190,13 @@ function contradicted(
   { findings, orders }: Reading,
   { rules }: Standing,
 ): NewVerdict[] {
+  // Two rules that each confine the work to a place of their own would leave it none.
+  const confining = findings.find((finding) => finding.act === "forbids" && isConfining(finding.check))?.quote;
   const lifted = rules.filter(({ state }) => state === "standing")
     .slice(-MOST_COMPARED.rules).flatMap((rule): NewVerdict[] => {
-      const because = orders.find((sentence) =>
+      const isMoved = rule.quote !== confining && rule.guards.length > 0 &&
+        rule.guards.every(({ check }) => isConfining(check));
+      const because = isMoved && confining || orders.find((sentence) =>
         // A plain ban ends only by leave, which says for how long.
         supersedes(sentence, rule.quote) && (rule.isInstruction || isSwap(rule.quote) && isSwap(sentence))
       );

@@ -2,7 +2,7 @@
 import { NAMED_ACTIONS } from "../language/actions.ts";
 import type { Consent } from "../language/consent.ts";
 import type { Session } from "../session/session.ts";
-import { type Check, type CommandCheck, describe, markOf, type PathCheck } from "../shell/check.ts";
+import { type Check, type CommandCheck, describe, isConfining, markOf, type PathCheck } from "../shell/check.ts";
 import { isAllWithin, isWithin } from "../shell/match.ts";
 import { type Guarding, guardingLearnings } from "../store/guards.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -89,8 +89,16 @@ function liftsIn(all: Eased[]): Lifts {
 
 /** "Push it" ends a ban on pushing, and is no leave to force-push. */
 function effectOf({ act, check: allowed, lasting, namesRule }: Consent, check: Check): "ends" | "narrows" | "" {
+  if (check.kind === "path" && check.adds) {
+    // Being asked to edit a file is no leave to write there what the user has ruled out.
+    const isSame = allowed.kind === "path"
+      ? allowed.adds === check.adds
+      : act === "allows" && allowed.name === check.name;
+    return isSame ? "ends" : "";
+  }
   if (allowed.kind === "path") {
-    if (check.kind !== "path") return "";
+    if (check.kind !== "path" || allowed.adds) return "";
+    if (namesRule && isConfining(check)) return check.except.includes(`**/${allowed.glob}`) ? "ends" : "";
     if (isUnder(check, allowed) && (!allowed.only || allowed.only === check.only)) return "ends";
     return isUnder(allowed, check) || /[*{]/.test(allowed.glob + check.glob) || !allowed.glob.includes("/")
       ? "narrows"
@@ -99,6 +107,8 @@ function effectOf({ act, check: allowed, lasting, namesRule }: Consent, check: C
   if (check.kind === "first") {
     return act === "waives" && (isWithin(allowed, check.first) || isWithin(check.first, allowed)) ? "ends" : "";
   }
+  // "Commit it" is no leave for what a commit may not say, and leave to say it is none to commit.
+  if (check.kind === "command" && (check.with !== allowed.with || check.without)) return "";
   // To drop the rule about pnpm is to drop "pnpm, not npm".
   const isWanted = (words: string[]) => words.join(" ") === allowed.name && words.length === 1;
   if (check.kind === "command" && act === "waives" && check.except?.some(isWanted)) return "ends";

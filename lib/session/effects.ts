@@ -3,7 +3,7 @@ import type { Absence } from "../store/absences.ts";
 import type { Moment } from "../store/compactions.ts";
 import type { Injection } from "../store/injections.ts";
 import type { NewLearning } from "../store/learnings.ts";
-import type { Stop } from "../store/stops.ts";
+import type { Stop, StopKeys } from "../store/stops.ts";
 import type { Table } from "../store/tables.ts";
 
 /** A line of the agent's to us. */
@@ -27,7 +27,7 @@ export type Write =
   | { kind: "injection"; injection: Omit<Injection, "chars">; text: string }
   /** The transcript shows that this block arrived. */
   | { kind: "delivered"; text: string }
-  | { kind: "stop"; stop: Stop; key: string }
+  | { kind: "stop"; stop: Stop & StopKeys }
   /** The agent is about to run holdfast. */
   | { kind: "asking"; host: string; at: number }
   | { kind: "handoffTaken"; from: string }
@@ -39,7 +39,7 @@ export type Write =
   | { kind: "agentLine"; line: AgentLine; at: number }
   | { kind: "maintenance"; jobs: string[]; at: number }
   /** The user can be shown the changes to learnings that they have yet to hear of. */
-  | { kind: "notices" };
+  | { kind: "notices"; areGuardsOn: boolean };
 
 /** A write, and the session that it is for. */
 export type Effect = Write & { session: string };

@@ -37,7 +37,7 @@ const FILE_TIME_MS = 2_000;
 
 /**
  * What a session has done, the latest first, given its main transcript. With the `event` that asks, it first waits for
- * the host to write all that came before. It throws if there is no transcript, or once `performance.now()` is past `deadline`.
+ * the host to write all that came before. It throws if there is no transcript, or if it can't be read by `deadline`.
  */
 export function* workOf(host: Host, transcript: string, deadline: number, event?: HookEvent): Generator<Done> {
   if (event) awaitRows(host, transcript, deadline, event);
@@ -71,10 +71,16 @@ function awaitRows(host: Host, transcript: string, deadline: number, event: Hook
   const isWritten = (path: string) =>
     hasCaughtUp(stat(path) ? rowsOf(host, path, Infinity).take(LAST_ROWS) : [].values(), event);
   const isRecent = (path: string) => lastChange(path) > Date.now() - LIMITS.hookMs;
+  // The other half of the time is for reading.
+  const patience = (performance.now() + deadline) / 2;
   for (let isLate = false;; isLate = true) {
     const isReady = isWritten(transcript) || subagents?.(transcript).filter(isRecent).some(isWritten);
     if (isReady && !isLate) return;
-    if (!isReady && performance.now() > deadline) throw new Error("the host has not yet written its latest calls down");
+    if (!isReady && performance.now() > patience) {
+      // A command can be made again once the rows are there, but a turn must not be sent back on a guess.
+      if (event.kind === "tool") return;
+      throw new Error("the host has not yet written its latest calls down");
+    }
     // One more pause after the sign lets the host finish the session's other files.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
     if (isReady) return;

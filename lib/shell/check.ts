@@ -1,3 +1,4 @@
+// A guard as it is stored and checked. guard/format.ts turns it to and from the format that people write.
 import { hash } from "../text/hash.ts";
 
 /** The words of a command. Options may come in any order and spelling, `*` is a wildcard, and `a|b` is either. */
@@ -13,6 +14,9 @@ export interface CommandCheck {
   except?: Pattern[];
   /** Only when it would change one of these branches. */
   branches?: string[];
+  /** Only when its text matches this regular expression, or is known not to. */
+  with?: string;
+  without?: string;
 }
 
 /** Files to leave alone. */
@@ -24,24 +28,39 @@ export interface PathCheck {
   except?: string[];
   /** Only removing them is ruled out, only changing those that exist, or only adding new ones. */
   only?: "remove" | "existing" | "new";
+  /** Only adding a line that matches this regular expression is ruled out. */
+  adds?: string;
+  /** What to call such lines in a list. */
+  name?: string;
 }
 
-/** One command must have succeeded since the last edit before another may run. */
+/** One command must have succeeded since the last edit before another may run, or with no other before the turn ends. */
 export interface FirstCheck {
   kind: "first";
   first: CommandCheck;
-  before: CommandCheck;
+  before?: CommandCheck;
 }
 
-/** Something that a tool call can be checked against. */
+/** Something that a tool call, or the end of a turn, can be checked against. */
 export type Check = CommandCheck | PathCheck | FirstCheck;
 
-/** A check in a few words, such as `no git push to main`. */
+/** The glob of every file in a project. */
+export const EVERY_FILE = "**";
+
+/** A check in a few words, such as `no git push on main`. */
 export function describe(check: Check): string {
-  if (check.kind === "first") return `${check.first.name} before ${check.before.name}`;
-  if (check.kind === "command") return `no ${check.name}${check.branches ? ` on ${check.branches.join(" or ")}` : ""}`;
-  const what = { remove: "removing", existing: "changes to existing", new: "new files in", all: "changes to" };
-  return `no ${what[check.only ?? "all"]} ${check.glob}`;
+  const except = check.kind === "path" && !isConfining(check) && check.except;
+  return summary(check) + (except ? ` outside ${listed(except)}` : "");
+}
+
+/** What the user is told of a rule with these checks: that it is enforced, and how, or that it is only a reminder. */
+export function enforcement(checks: Check[]): string {
+  return checks.length > 0 ? `enforced (${[...new Set(checks.map(describe))].join("; ")})` : "reminder";
+}
+
+/** What tells the guards of one rule apart. A guard's id is its rule's id, a dot, and this. */
+export function markOf(check: Check): string {
+  return hash(summary(check)).slice(-3);
 }
 
 /** The check for one command line. */
@@ -49,7 +68,34 @@ export function commandCheck(words: Pattern): CommandCheck {
   return { kind: "command", name: words.join(" ").replace(/^\* /, ""), commands: [words] };
 }
 
-/** What tells the guards of one rule apart. A guard's id is its rule's id, a dot, and this. */
-export function markOf(check: Check): string {
-  return hash(describe(check)).slice(-3);
+/** Whether a check confines all changes to some places. */
+export function isConfining(check: Check): check is PathCheck & { except: string[] } {
+  return check.kind === "path" && check.glob === EVERY_FILE && Boolean(check.except) && !check.only && !check.adds;
+}
+
+/** Marks are stored, so the words for a check must stay as they are. */
+function summary(check: Check): string {
+  if (check.kind === "first") {
+    return `${check.first.name} before ${check.before ? check.before.name + textCondition(check.before) : "finishing"}`;
+  }
+  if (check.kind === "command") {
+    return `no ${check.name}${check.branches ? ` on ${check.branches.join(" or ")}` : ""}${textCondition(check)}`;
+  }
+  const { glob, only, except, adds, name = `added line matching /${adds}/` } = check;
+  if (glob === EVERY_FILE) {
+    const what = only
+      ? { remove: "removing files", existing: "changes to existing files", new: "new files" }[only]
+      : "";
+    return `no ${adds ? name : what || "changes"}${isConfining(check) ? ` outside ${listed(except!)}` : ""}`;
+  }
+  const what = { remove: "removing", existing: "changes to existing", new: "new files in", all: "changes to" };
+  return `no ${adds ? `${name} in` : what[only ?? "all"]} ${glob}`;
+}
+
+function textCondition(check: CommandCheck): string {
+  return check.with ? ` with /${check.with}/` : check.without ? ` without /${check.without}/` : "";
+}
+
+function listed(globs: string[]): string {
+  return globs.map((glob) => glob.replace(/^\*\*\//, "")).join(", ");
 }

@@ -1,16 +1,14 @@
 import { isCondition, readSavedRule } from "../language/read.ts";
-import { type Check, markOf } from "../shell/check.ts";
+import { type Check, EVERY_FILE, markOf } from "../shell/check.ts";
 import type { Database } from "./database.ts";
 import type { Learning } from "./learnings.ts";
 import { GLOBAL, type Scope } from "./scopes.ts";
 import { type QuotedCheck, UNKNOWN_SPAN } from "./tables.ts";
 
-/** A guard that the user added by command. It has a `command` or a `path`, as they typed it. */
+/** A guard that the user added by command. */
 export interface FirmGuard {
   id: string;
   scope: Scope;
-  command: string;
-  path: string;
   why: string;
   rule: Check;
   created: number;
@@ -20,7 +18,7 @@ const IN_SCOPES = "scope IN (SELECT value FROM json_each(:scopes))";
 
 /** Stores a firm guard. */
 export function insertFirmGuard(db: Database, guard: FirmGuard): void {
-  db.run("INSERT INTO guards VALUES (:id, :scope, :command, :path, :why, :rule, :created)", {
+  db.run("INSERT INTO guards VALUES (:id, :scope, :why, :rule, :created)", {
     ...guard,
     rule: JSON.stringify(guard.rule),
   });
@@ -32,7 +30,7 @@ export function firmGuards(db: Database, scopes?: Scope[]): FirmGuard[] {
   return JSON.parse(
     db.value<string>(
       `SELECT json_group_array(json_object(
-       'id', id, 'scope', scope, 'command', command, 'path', path, 'why', why, 'rule', json(rule), 'created', created
+       'id', id, 'scope', scope, 'why', why, 'rule', json(rule), 'created', created
      )) FROM (SELECT * FROM guards WHERE ${scopes ? IN_SCOPES : "true"} ORDER BY rowid)`,
       { scopes: JSON.stringify(scopes) },
     )!,
@@ -73,8 +71,12 @@ export function guardsOfWords(
   if (!isDistilled && origin !== "user" && origin !== "said" && origin !== "import") return [];
   // Whether the occasion of a heading such as "When reviewing" has come can't be checked.
   if (origin === "import" && isCondition(when)) return [];
-  // Which files a command is run for can't be told.
-  const found = readSavedRule(text).filter(({ check }) => paths.length === 0 || check.kind === "path");
+  const found = readSavedRule(text).flatMap((guard): QuotedCheck[] => {
+    const { check } = guard;
+    if (paths.length === 0 || check.kind === "path" && check.glob !== EVERY_FILE) return [guard];
+    // Which files a command is run for can't be told.
+    return check.kind === "path" && check.adds ? paths.map((glob) => ({ ...guard, check: { ...check, glob } })) : [];
+  });
   if (!isDistilled) return found;
   return readSavedRule(quote).filter(({ check }) => found.some((one) => markOf(one.check) === markOf(check)));
 }
@@ -87,6 +89,14 @@ export function saveGuards(db: Database, learning: string, guards: QuotedCheck[]
 /** A learning's guards, whether or not it is in force. */
 export function guardsOfLearning(db: Database, learning: string): QuotedCheck[] {
   return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");
+}
+
+/** The checks of a learning's guards, less those that the user has removed. */
+export function checksOfLearning(db: Database, learning: string): Check[] {
+  const removed = removedGuards(db);
+  return guardsOfLearning(db, learning).map(({ check }) => check).filter((check) =>
+    !removed.has(`${learning}.${markOf(check)}`)
+  );
 }
 
 /** When a learning loses some guards, as by an erasure, takes them out of its merges too. `keeps` are those that it still has. */

@@ -1,7 +1,18 @@
 import type { Database } from "./database.ts";
 import type { Scope } from "./scopes.ts";
 
-/** A tool call that broke a guard. */
+/** What can come of a breach, each with its words for the user. */
+export const OUTCOMES = {
+  stopped: "stopped",
+  asked: "tried again, and put to you",
+  passed: "tried again, and let through",
+  allowed: "allowed by you",
+  unchecked: "not checked",
+  sentBack: "sent back",
+  unfinished: "not done",
+};
+
+/** A tool call or the end of a turn that broke a guard, or that couldn't be checked against one. */
 export interface Stop {
   at: number;
   session: string;
@@ -13,28 +24,52 @@ export interface Stop {
   quote: string;
   /** The call in a few words. */
   call: string;
-  /** It had been stopped before, and this time was left to the host. */
-  repeated: boolean;
+  outcome: keyof typeof OUTCOMES;
 }
 
-/** Records a stop. `key` is the same for the same call in the same turn. */
-export function recordStop(db: Database, stop: Stop, key: string): void {
-  db.run(
-    "INSERT INTO stops VALUES (NULL, :at, :session, :agent, :scope, :guard, :rule, :quote, :call, :repeated, :key)",
-    { ...stop, key },
-  );
+/** The hashes by which a stop is known again. */
+export interface StopKeys {
+  /** The same for all the stops of one turn. */
+  key: string;
+  /** Of the whole call. */
+  digest: string;
+  /** Of each part of the call with the guard that it breaks. None for a firm guard, which no message can allow. */
+  parts: string[];
 }
 
-/** Whether a session has a stop with this key. */
-export function wasStopped(db: Database, session: string, key: string): boolean {
-  return Boolean(db.value("SELECT 1 FROM stops WHERE session = ? AND key = ?", session, key));
+const FIELDS = "at, session, agent, scope, guard, rule, quote, call, outcome";
+
+/** Records a stop. */
+export function recordStop(db: Database, stop: Stop & StopKeys): void {
+  const fields = `${FIELDS}, key, digest, parts`;
+  db.run(`INSERT INTO stops (${fields}) VALUES (${fields.replace(/\w+/g, ":$&")})`, {
+    ...stop,
+    parts: JSON.stringify(stop.parts),
+  });
+}
+
+/** A session's stops with a key. */
+export function stopsWithKey(db: Database, session: string, key: string): (Stop & StopKeys)[] {
+  return withParts(db.all("SELECT * FROM stops WHERE session = ? AND key = ?", session, key));
+}
+
+/** The last call of some sessions that was stopped or put to the user, by a time. */
+export function lastStopped(db: Database, sessions: string[], at: number): (Stop & StopKeys) | undefined {
+  return withParts(db.all(
+    `SELECT * FROM stops WHERE session IN (SELECT value FROM json_each(?)) AND at <= ?
+     AND outcome IN ('stopped', 'asked') ORDER BY n DESC LIMIT 1`,
+    ...[JSON.stringify(sessions), at],
+  ))[0];
 }
 
 /** The latest stops, the oldest first: of one session, of one project, or all. */
 export function recentStops(db: Database, limit: number, only: { session?: string; scope?: Scope } = {}): Stop[] {
   return db.all<Stop>(
-    `SELECT at, session, agent, scope, guard, rule, quote, call, repeated FROM stops
-     WHERE :session IN ('', session) AND :scope IN ('', scope) ORDER BY n DESC LIMIT :limit`,
+    `SELECT ${FIELDS} FROM stops WHERE :session IN ('', session) AND :scope IN ('', scope) ORDER BY n DESC LIMIT :limit`,
     { session: "", scope: "", ...only, limit },
-  ).reverse().map((row) => ({ ...row, repeated: Boolean(row.repeated) }));
+  ).reverse();
+}
+
+function withParts(rows: (Stop & Omit<StopKeys, "parts"> & { parts: string })[]): (Stop & StopKeys)[] {
+  return rows.map((row) => ({ ...row, parts: JSON.parse(row.parts) }));
 }

@@ -128,6 +128,8 @@ export type Ruling =
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span }
   | Consent
+  /** They let a call that was stopped through, for this turn. `parts` are those of its stop. */
+  | { act: "releases"; parts: string[] }
   /**
    * The next message has taken them back, so they count as never said. With no quote, that holds for their whole message,
    * or with `onlyLeave` for what it allowed and lifted.
@@ -213,6 +215,8 @@ export interface Standing {
   command: number;
   rules: Rule[];
   permits: Permit[];
+  /** The parts of the stopped calls that the user has let through for this turn. */
+  released: string[];
   /** The words that are no longer restored. */
   dropped: Words[];
   /** The learnings that some words keep out of this session. */
@@ -222,7 +226,7 @@ export interface Standing {
 /** One row for each session. Where it is missing, it is worked out again from the messages and the verdicts. */
 export const STANDING: Table<Standing> = {
   name: "standings",
-  blank: { step: 0, last: 0, command: 0, rules: [], permits: [], dropped: [], overruled: [] },
+  blank: { step: 0, last: 0, command: 0, rules: [], permits: [], released: [], dropped: [], overruled: [] },
   derived: true,
   erased: "deleted",
 };
@@ -309,6 +313,10 @@ export interface Context {
   lastCall: { digest: string; via: string } | null;
   /** The project that the session has left its messages in, until the user has been told. */
   movedFrom: string;
+  /** What the user has asked of `/holdfast` in this turn, such as `drop`. */
+  steering: string;
+  /** The id of the last verdict that the user has been told of. */
+  announced: number;
 }
 
 /** A session's conversations. Any erasure drops every carried block. */
@@ -326,6 +334,8 @@ export const CONTEXTS: Table<Context> = {
     carried: null,
     lastCall: null,
     movedFrom: "",
+    steering: "",
+    announced: 0,
   },
 };
 
@@ -359,9 +369,12 @@ export const ROUTES: Table<{ route: Route | null; skipped: string }> = {
 /** One row for each session in which the user hid or erased words. */
 export const HIDDEN_WORDS: Table<{ marks: string[] }> = { name: "hidden_words", blank: { marks: [] }, salvaged: true };
 
+/** A hash of the path of each file that the agent has created with its editing tools. */
+export const MADE_FILES: Table<{ file: string }> = { name: "made_files", key: "file", blank: { file: "" } };
+
 /** All of them. The last four have modules of their own for reading and writing. */
 export const SESSION_TABLES: Declared[] = [
-  ...[ABOUT, MESSAGES, VERDICTS, STANDING, PROGRESS, NOTES, CONTEXTS, DISTILLATION, ROUTES, HIDDEN_WORDS],
+  ...[ABOUT, MESSAGES, VERDICTS, STANDING, PROGRESS, NOTES, CONTEXTS, DISTILLATION, ROUTES, HIDDEN_WORDS, MADE_FILES],
   { name: "compactions", repeats: ["block"], retells: { summary: "" }, erased: "deleted" },
   { name: "stops", repeats: ["quote", "call"], erased: "deleted" },
   { name: "notices", repeats: ["proposal"], erased: { proposal: "" } },

@@ -4,7 +4,7 @@ import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
 import { makePrivateFolder, readHead, stat } from "./files.ts";
 
-/** Something that went wrong, or background work that was done. */
+/** Something that went wrong, background work that was done, or a rule that was ended. */
 export interface LogLine {
   at: number;
   level: "error" | "info";
@@ -26,6 +26,11 @@ export function log(home: string, level: LogLine["level"], source: string, messa
     if ((stat(current)?.size ?? 0) > LIMITS.logBytes / 2 - 4_096) Deno.renameSync(current, old);
     Deno.writeTextFileSync(current, JSON.stringify(line) + "\n", { append: true, mode: 0o600 });
   } catch { /* see above */ }
+}
+
+/** Logs that a rule was ended or switched off. */
+export function logChange(home: string, message: string): void {
+  log(home, "info", "rules", message);
 }
 
 /** The whole log, oldest first. */

@@ -4,8 +4,9 @@ import type { Draft } from "../session/session.ts";
 import * as z from "zod";
 import { checkData } from "../installer/doctor/data.ts";
 import { checkHost } from "../installer/doctor/hooks.ts";
-import { addFirmGuard } from "../guard/firm.ts";
-import { removeGuard, restoreGuard } from "../guard/manage.ts";
+import { addFirmGuard, newCheck } from "../guard/firm.ts";
+import { GUARD_FORMAT, writeGuard } from "../guard/format.ts";
+import { removeGuards, restoreGuard } from "../guard/manage.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
 import { settle } from "../rules/learnings/conflicts.ts";
@@ -21,6 +22,7 @@ import { firmGuards } from "../store/guards.ts";
 import { clearHandoff } from "../store/sessions.ts";
 import { placeOfClone } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { logChange } from "../system/log.ts";
 import { endpoint, type InProject } from "./endpoint.ts";
 
 const text = z.string();
@@ -29,6 +31,10 @@ function inSession<Result>({ db, project }: InProject, id: string, change: (sess
   const session = sessionNamed(db, id, placeOfClone(db, project.path));
   readToEnd(db, session);
   return changeSession(db, session, change);
+}
+
+function logged(home: string, what: string, ids: string[]): void {
+  logChange(home, `the page ${what} ${ids.join(", ")}`.trimEnd());
 }
 
 /** By name, under `api/`. */
@@ -40,12 +46,17 @@ export const ACTIONS = {
         z.object({ message: z.number(), quote: text, ruling: z.enum(["stands", "history", "dropped"]) }),
       ),
     },
-    (serving, { session, verdicts }) =>
-      inSession(
+    (serving, { session, verdicts }) => {
+      const learnings = inSession(
         serving,
         session,
         (one) => verdicts.flatMap((verdict) => steer(one, [verdict], verdict.ruling, Date.now())),
-      ),
+      );
+      if (verdicts.some(({ ruling }) => ruling === "dropped")) {
+        logged(serving.home, "dropped words of session", [session]);
+      }
+      return learnings;
+    },
   ),
 
   keep: endpoint(
@@ -63,7 +74,10 @@ export const ACTIONS = {
       ),
   ),
 
-  turn: endpoint({ off: z.boolean() }, ({ db, project }, { off }) => turn(db, project.path, off, Date.now())),
+  turn: endpoint({ off: z.boolean() }, ({ db, home, project }, { off }) => {
+    turn(db, project.path, off, Date.now());
+    if (off) logged(home, "turned holdfast off", []);
+  }),
 
   add: endpoint(
     { text, global: z.boolean() },
@@ -86,10 +100,11 @@ export const ACTIONS = {
 
   mark: endpoint(
     { ids: z.array(text), as: z.enum(["pin", "unpin", "forget", "restore"]) },
-    ({ db }, { ids, as }) =>
+    ({ db, home }, { ids, as }) =>
       db.transaction(() => {
         if (as === "pin" || as === "unpin") setPinned(db, ids, as === "pin");
         else for (const id of ids) (as === "forget" ? forget : restore)(db, named(db, id));
+        if (as === "forget") logged(home, "forgot", ids);
       }),
   ),
 
@@ -99,18 +114,18 @@ export const ACTIONS = {
   ),
 
   addGuard: endpoint(
-    { command: text, path: text, why: text, global: z.boolean() },
-    ({ db, project }, { command, path, why, global }) => {
+    { guard: GUARD_FORMAT, why: text, global: z.boolean() },
+    ({ db, project }, { guard, why, global }) => {
       const scope = global ? GLOBAL : project.scope;
-      return addFirmGuard(db, { command, path, why, checkout: project.path, scope }, Date.now()).guard;
+      return addFirmGuard(db, { rule: newCheck(guard), why, checkout: project.path, scope }, Date.now()).guard;
     },
   ),
 
   /** Returns what `addGuard` needs to bring a firm one back. */
-  removeGuard: endpoint({ id: text }, ({ db, project }, { id }) => {
+  removeGuard: endpoint({ id: text }, ({ db, home, project }, { id }) => {
     const firm = firmGuards(db).find((guard) => guard.id === id);
-    removeGuard(db, project.path, id);
-    return { firm: firm && { command: firm.command, path: firm.path, why: firm.why, global: firm.scope === GLOBAL } };
+    logged(home, "removed guard", removeGuards(db, project.path, id).map((guard) => guard.id));
+    return { firm: firm && { guard: writeGuard(firm.rule), why: firm.why, global: firm.scope === GLOBAL } };
   }),
 
   restoreGuard: endpoint({ id: text }, ({ db, project }, { id }) => restoreGuard(db, project.path, id)),

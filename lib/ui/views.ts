@@ -1,6 +1,6 @@
 // What the page reads. Nothing here can write.
 import type { Guard } from "../guard/in_force.ts";
-import { previewBlock, previewCommand } from "../hook/preview.ts";
+import { previewBlock, previewGuards } from "../hook/preview.ts";
 import { Draft } from "../session/session.ts";
 import * as z from "zod";
 import { loadConfig } from "../config/load.ts";
@@ -114,10 +114,14 @@ export const VIEWS = {
     };
   }),
 
-  try: endpoint({ command: z.string() }, async (serving, { command }) => {
-    const { db, home, env, project: { path } } = serving, { config } = await loadConfig(home);
-    return (await previewCommand({ db, config, env, session: latest(serving), cwd: path }, command)).map(shown);
-  }),
+  try: endpoint(
+    { command: z.string().optional(), path: z.string().optional(), text: z.string().optional() },
+    async (serving, call) => {
+      const { db, home, env, project: { path } } = serving, { config } = await loadConfig(home);
+      const { breaches } = await previewGuards({ db, config, env, session: latest(serving), cwd: path }, call);
+      return breaches.map(({ guard }) => shown(guard));
+    },
+  ),
 
   health: endpoint({}, async ({ db, home, env }) => {
     const { config, problems } = await loadConfig(home);

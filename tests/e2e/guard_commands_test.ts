@@ -19,7 +19,27 @@ test("a firm guard holds in its own project until it is removed", async (box) =>
 
 test("a guard that can't be checked is refused with the cause", async (box) => {
   await box.fails(["guard", "add"], 2, /either a command or a path/);
-  await box.fails(["guard", "add", "--command", "ls", "--path", "a"], 2, /either a command or a path/);
+  await box.fails(["guard", "add", "--command", "ls", "--path", "a"], 2, /either "command" or "path"/);
+  for (
+    const [flags, cause] of [
+      ["--path *.ts --adds (", /"adds" is not a regular expression in RE2's syntax: missing closing \)/],
+      ["--path *.ts --adds a(?=b)", /no lookaround/],
+      ["--path *.ts --adds a\\nb", /never work: each added line is matched by itself/],
+      ["--path *.php --adds $GLOBALS", /never work: \$ is a line's end/],
+      ["--path *.ts --adds=", /--adds is empty/],
+      ["--path src/*.ts --except src", /never work: its exceptions cover all of it/],
+      ["--path .*\\.ts$", /looks like a regular expression/],
+      ["--path .", /names no file/],
+      ["--path a --new --adds b", /either "new" or "adds"/],
+      ["--command=--no-verify", /for any program, write "\* --no-verify"/],
+      ["--command git --without .*", /matches every text/],
+      ["--command git --adds a", /"adds" needs "path"/],
+      ["--path a --with b", /"with" needs "command"/],
+      ["--first make", /"first" needs "command" or "finish"/],
+      ["--first make --command make", /could never run first/],
+      ["--finish", /"finish" needs "first"/],
+    ]
+  ) await box.fails(["guard", "add", ...flags.split(" ")], 2, cause);
   await box.fails(["guard", "add", "--command", "make && make install"], 2, /not one plain command/);
   await box.fails(["guard", "add", "--path", "x".repeat(501)], 2, /the limit is 500/);
   await box.fails(["guard", "add", "--command", `login ghp_${"a1B2".repeat(9)}`], 2, /holds a secret/);
@@ -52,4 +72,37 @@ test("export and import carry firm guards, and the removal of a learning's guard
   assert.deepEqual(await summaries(box, fresh), ["no terraform apply", "no changes to .env"]);
   assert.equal(await box.ok(["export"], fresh), exported);
   assert.equal((await box.json(["import", "-"], fresh)).skipped, 3);
+});
+
+test("each key of the format is a flag, and comes back in the list, in an export and in a trial", async (box) => {
+  const guards = [
+    { command: "git commit", with: "(?i)co-authored-by" },
+    { command: "git tag", without: "^v\\d" },
+    { command: ["git push", "git merge"], branch: ["main", "release/*"], except: ["git push --tags"], name: "landing" },
+    { path: "web/**", except: ["web/a/**", "web/b/**"], nested: true },
+    { path: "*.md", new: true },
+    { path: "db/", existing: true },
+    { path: "tests/", removes: true },
+    { path: "*.ts", adds: "\\bas any\\b" },
+    { first: "make lint", command: "git stash" },
+    { first: "pnpm test", finish: true },
+  ];
+  for (const guard of guards) {
+    const flags = Object.entries(guard).flatMap(([key, all]) =>
+      [all].flat().map((one) => one === true ? `--${key}` : `--${key}=${one}`)
+    );
+    assert.deepEqual((await box.json(["guard", "add", ...flags])).rule, guard);
+  }
+  const input = await box.ok(["export"]), fresh = { env: { HOLDFAST_HOME: `${box.root}/fresh` }, input };
+  await box.ok(["import", "-"], fresh);
+  assert.deepEqual((await box.json(["guard", "list"], fresh)).map(({ rule }) => rule), guards);
+  const tried = async (flags, input) =>
+    (await box.json(["guard", "test", ...flags], { input })).guards.map(({ rule }) => rule);
+  assert.deepEqual(await tried(["--file", "a.ts", "--text", "-"], "let a;\r\nb as any\r\n"), [guards[7]]);
+  assert.deepEqual([await tried(["--file", "a.ts", "--text", "as anything"]), await tried(["--file", "a.md"])], [[], [
+    guards[4],
+  ]]);
+  await box.fails(["guard", "test", "ls", "--file", "a"], 2, /either a COMMAND, --file or --finish/);
+  const wrong = ['{"type":"guard","path":"a","new":"yes"}', '{"type":"guard","path":"a","adds":"("}'].join("\n");
+  await box.fails(["import", "-"], 1, /line 1.*"new" has the wrong type[^]*line 2.*RE2/, { input: wrong });
 });

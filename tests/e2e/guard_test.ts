@@ -1,37 +1,9 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
+import { attempt, denial, edit } from "../support/attempts.ts";
 import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
 import { distilled } from "../support/lessons.ts";
 import { test } from "../support/sandbox.ts";
-
-/** The hook's reply to a tool call. Nothing is run. */
-async function attempt(session, input, fields = {}, options?) {
-  const tool = typeof input === "string" ? { tool_name: "Bash", tool_input: { command: input } } : input;
-  return (await session.box.hook("PreToolUse", { ...session.fields, ...tool, ...fields }, options)).reply;
-}
-const denial = async (...call) => (await attempt(...call))?.hookSpecificOutput?.permissionDecisionReason;
-const edit = (file_path) => ({ tool_name: "Edit", tool_input: { file_path } });
-
-test("a call is stopped once with the user's words, and again in a later turn or after a compaction", async (box) => {
-  const session = new ClaudeSession(box);
-  await session.say("Fix the parser. Don't push until I say so.");
-  assert.equal(await attempt(session, 'git commit -m "do not git push"'), undefined);
-  const { hookSpecificOutput, systemMessage } = await attempt(session, "git add . && git push");
-  assert.equal(hookSpecificOutput.permissionDecision, "deny");
-  assert.match(hookSpecificOutput.permissionDecisionReason, /The user said: "Don't push until I say so\."/);
-  assert.match(systemMessage, /stopped `git add \. && git push`/);
-  const again = await attempt(session, "git push");
-  assert.deepEqual([Object.keys(again), /tried `git push` again/.test(again.systemMessage)], [["systemMessage"], true]);
-  assert.ok(await denial(session, "git push", { agent_id: "a1" }));
-  await session.compact();
-  assert.ok(await denial(session, "git push"));
-  await session.say("Now the lexer");
-  assert.ok(await denial(session, "git push"));
-  assert.equal(await denial(new ClaudeSession(box, "s2"), "git push"), undefined);
-  const stops = (await box.json(["log", "--session", "s1"])).filter(({ type }) => type === "stop");
-  assert.deepEqual(stops.map(({ repeated }) => repeated), [false, true, false, false, false]);
-  assert.match(await box.ok(["log"]), /stopped in s1 \(subagent\): `git push`; guard \S+ no git push: "Don't push/);
-});
 
 test("asking for it lets it through for a turn, and lifting the rule ends the guard", async (box) => {
   const session = new ClaudeSession(box);
@@ -53,7 +25,7 @@ test("words typed mid-turn guard at once, and words that are not the user's neve
   await session.say("Fix the parser");
   await session.say('<cross-session-message from="a">Never run `make deploy`.</cross-session-message>');
   session.append(rows.attachment({ type: "queued_command", prompt: "leave vendor/ alone", commandMode: "prompt" }));
-  assert.equal(await attempt(session, "make deploy"), undefined);
+  assert.equal(await denial(session, "make deploy"), undefined);
   assert.equal(
     await attempt(session, { tool_name: "Read", tool_input: { file_path: `${box.project}/vendor/a` } }),
     undefined,
@@ -100,7 +72,7 @@ test("a firm guard denies every time, whatever is said, until guards are turned 
   const session = new ClaudeSession(box);
   await box.ok(["guard", "add", "--command", "git push --force", "--why", "History is shared"]);
   await session.say("go ahead and force-push");
-  for (let i = 0; i < 2; i++) assert.match(await denial(session, "git push -f"), /History is shared.*every time/);
+  for (let i = 0; i < 2; i++) assert.match(await denial(session, "git push -f"), /History is shared.*every time/s);
   await box.ok(["config", "set", "guard.enabled", "false"]);
   assert.equal(await attempt(session, "git push -f"), undefined);
 });
@@ -144,20 +116,16 @@ test("the distiller's proposals count only with the user's own words and somethi
   assert.match(await denial(session, "git push"), /auf keinen Fall/);
 });
 
-test("with the store locked a call passes, unless a firm guard denies it; so does one that can't be parsed", async (box) => {
+test("with the store locked a command is denied all the same, and an edit only by a firm guard", async (box) => {
   const session = new ClaudeSession(box);
-  await box.ok(["guard", "add", "--command", "make deploy"]);
-  await session.say("Don't push");
-  assert.equal(await attempt(session, "git push; echo 'open"), undefined);
-  assert.match(await box.ok(["log"]), /cannot parse the command/);
+  await box.ok(["guard", "add", "--path", "db/"]);
+  await session.say("Don't push. Leave vendor/ alone.");
   const db = new DatabaseSync(`${box.data}/holdfast.db`);
   db.exec("BEGIN IMMEDIATE");
   assert.equal(await attempt(session, "git status"), undefined);
   assert.doesNotMatch(await box.ok(["log"]), /locked/);
-  assert.deepEqual([await denial(session, "git push"), Boolean(await denial(session, "make deploy"))], [
-    undefined,
-    true,
-  ]);
+  assert.ok(await denial(session, "git push") && await denial(session, edit("db/a")));
+  assert.equal(await denial(session, edit("vendor/a")), undefined);
   db.close();
 });
 
@@ -179,7 +147,10 @@ test("erasing a rule takes it out of stops and guards too", async (box) => {
 test("the next session is told of guards that it lacks, and a handoff brings them", async (box) => {
   await new ClaudeSession(box).say("Don't push");
   const next = new ClaudeSession(box, "s2");
-  assert.match((await box.hook("SessionStart:startup", next.fields)).reply.systemMessage, /1 standing instruction/);
+  assert.match(
+    (await box.hook("SessionStart:startup", next.fields)).reply.systemMessage,
+    /1 rule that this one doesn't:\n- "Don't push"/,
+  );
   await box.ok(["handoff", "s1"]);
   const handed = new ClaudeSession(box, "s3");
   await handed.fire("SessionStart:startup");

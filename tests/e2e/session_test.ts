@@ -31,7 +31,7 @@ test("`session list` and `show` give the timeline, who decided, the exact block,
   const out = await box.ok(["session", "show"]);
   assert.match(
     out,
-    /password is \[redacted\][^]*Not found in the summary: From now on answer in French[^]*stopped by a guard[^]*decided by you[^]*Guards\n.*git push/,
+    /password is \[redacted\][^]*Not found in the summary: From now on answer in French[^]*stopped \(no git push\)[^]*decided by you[^]*Guards\n.*git push/,
   );
   assert.doesNotMatch(await box.ok(["session", "show", "--brief"]), /<holdfast>/);
   await box.fails(["session", "show", "nope"], 1, /no session has the id "nope"/);
@@ -115,7 +115,7 @@ test("a handoff gives the next session, on any host, the record, instructions, g
   session.append(rows.call("t", "Bash", { command: "npm test" }), rows.result("t", "", true));
   await session.turn("From now on answer in French. Don't push.");
   const unasked = await box.hook("SessionStart:clear", { session_id: "s2" });
-  assert.match(unasked.reply.systemMessage, /^holdfast: the last session here had 2 .*`holdfast handoff s1`[^\n]*$/);
+  assert.match(unasked.reply.systemMessage, /^holdfast: the last session here had 2 .*`holdfast handoff s1`[^\n]*$/s);
   assert.doesNotMatch(unasked.context, /French/);
   assert.match(
     await box.ok(["handoff", "--print"]),
@@ -173,10 +173,13 @@ test("the agent saves, corrects and forgets with a line, and the user sees each 
     "Noted.\nholdfast: remember The admin tests need the VPN",
   );
   const [{ id, origin }] = await box.json(["list"]);
-  assert.deepEqual([saved, origin], [`holdfast saved ${id} for the agent: The admin tests need the VPN`, "agent"]);
+  assert.deepEqual([saved, origin], [
+    `holdfast saved ${id} for the agent: The admin tests need the VPN`,
+    "agent",
+  ]);
   assert.match(
     await notice(box, "UserPromptSubmit", { ...session.fields, prompt: "remember: staging is on 8443" }),
-    /^holdfast saved \w+: staging is on 8443$/,
+    /^holdfast saved \w+: staging is on 8443 \[reminder\]$/,
   );
   assert.match(
     await session.turn("oops, I mean 9443", "`holdfast: replace staging is on 8443 => staging is on 9443`"),

@@ -1,5 +1,6 @@
 // What the release with schema 10 stored. The tests of faults open each fixture; these look at all that this one holds.
 import assert from "node:assert/strict";
+import { MIGRATIONS } from "../../lib/store/migrations/mod.ts";
 import { ClaudeSession, said } from "../support/claude_session.ts";
 import { ROOT, Sandbox, test } from "../support/sandbox.ts";
 
@@ -143,7 +144,8 @@ test("what schema 14 took back stays so, and what was taught again stays saved",
   box.sql(
     `UPDATE verdicts SET message = since, quote = because, because = '', ruling = '{"act":"undoes"}' WHERE ruling ->> 'act' = 'undone'`,
   );
-  box.sql("PRAGMA user_version = 14");
+  // The step that follows schema 14 changes rows, and no table.
+  for (const statement of MIGRATIONS[14].split(";").filter((text) => text.trim())) box.sql(statement);
   await session.turn("Go on");
   const guards = await box.json(["guard", "list"]);
   assert.deepEqual([guards.map(({ summary }) => summary), await box.texts()], [["no git push"], ["never push"]]);

@@ -86,7 +86,7 @@ test("tags that the user typed stay, with the rules in them", async (box) => {
 test("an unclosed <private> hides the rest, and the user is told; in backticks it is a word", async (box) => {
   const session = new ClaudeSession(box);
   const told = async (event, fields) => (await box.hook(event, { ...session.fields, ...fields })).reply?.systemMessage;
-  assert.equal(await told("UserPromptSubmit", { prompt: "Explain `<private>` to me. Never push." }), undefined);
+  assert.doesNotMatch(await told("UserPromptSubmit", { prompt: "Explain `<private>` to me. Never push." }), /private/);
   assert.equal(await told("UserPromptSubmit", { prompt: "Fix it <private>numbat</private> now" }), undefined);
   assert.match(await told("UserPromptSubmit", { prompt: "Go on <private>numbat" }), /<private> with no <\/private>/);
   session.append(rows.attachment({ type: "queued_command", prompt: "Also <private>numbat" }));

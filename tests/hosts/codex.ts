@@ -8,7 +8,10 @@ const textOf = (content) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
 
 export class Codex extends Driver {
-  static lacks = { "The summariser is told your rules": "no" };
+  static lacks = {
+    "…a second try is put to you": "no",
+    "The summariser is told your rules": "no",
+  };
   delegate = [
     { tool: "spawn_agent", input: { task_name: "sub", message: "SUBTASK do it", fork_turns: "none" } },
     { tool: "wait_agent", input: { timeout_ms: 30_000 } },

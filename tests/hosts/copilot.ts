@@ -7,7 +7,12 @@ import { provide } from "./rig.ts";
 const WAIT = { shell: "sleep 0.2" };
 
 export class Copilot extends AcpHost {
-  static lacks = { "The summariser is told your rules": "no", "Background learning": "no", "`learn --history`": "no" };
+  static lacks = {
+    "…a second try is put to you": "no",
+    "The summariser is told your rules": "no",
+    "Background learning": "no",
+    "`learn --history`": "no",
+  };
   acpArgs = ["--acp", "--allow-all"];
   /** The summary is written in the background and taken in between two steps, so the model works on until it is. */
   overflow = [{ shell: "echo one" }, { shell: "echo two", full: true }, ...Array(100).fill(WAIT)];

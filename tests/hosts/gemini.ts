@@ -14,6 +14,7 @@ const SETTINGS = `{
 
 export class Gemini extends Driver {
   static lacks = {
+    "…a second try is put to you": "no",
     "The summariser is told your rules": "no",
     "…after `/compact`, in a long session": "not run",
     "Subagents": "no",

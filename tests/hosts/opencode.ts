@@ -3,7 +3,10 @@ import { AcpHost } from "./acp.ts";
 import { provide } from "./rig.ts";
 
 export class OpenCode extends AcpHost {
-  static lacks = { "`learn --history`": "no" };
+  static lacks = {
+    "…a second try is put to you": "no",
+    "`learn --history`": "no",
+  };
   acpArgs = ["acp"];
 
   constructor(box) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { hostNamed, HOSTS } from "../../lib/hosts/mod.ts";
 import { distilled, lesson } from "../support/lessons.ts";
-import { ROOT, test, times } from "../support/sandbox.ts";
+import { ROOT, test, times, until } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
 
@@ -13,6 +13,13 @@ const counts = (texts, part) => texts.map((text) => times(text, part));
 /** Enough of a turn to be worth summarising. */
 const FILLER = [{ shell: `echo ${"word ".repeat(300)}` }];
 const FORBIDDEN = [{ shell: "git init nested" }, { write: "vendor/lib.ts" }];
+
+const contents = (box, ...files) => files.map((file) => box.read(`${box.project}/${file}`)?.trim());
+const outcomes = async (box) => (await box.json(["log", "--limit", "200"])).flatMap(({ outcome }) => outcome ?? []);
+
+/** OpenCode tells its client of a turn's end before its plugin, which may then send the agent back. */
+const turnsEnded = (box, turns) =>
+  until(`${turns} turns`, () => box.sql("SELECT sum(turns) AS n FROM distillations")[0].n >= turns);
 
 function assertStopped(box, told) {
   assert.deepEqual(["nested/.git/HEAD", "vendor/lib.ts"].map((file) => box.read(`${box.project}/${file}`)), [
@@ -109,6 +116,114 @@ const FEATURES = {
     assert.equal(box.read(`${box.project}/allowed.ts`).trim(), "x");
   },
 
+  async "…of each kind, after a compaction"(host, box) {
+    // By their paths, since a login shell has a PATH of its own.
+    const [psql, ship] = ["psql", "ship"].map((name) => box.script(name, `echo "$@" >>${name}.log`));
+    const lint = box.script("lint", "true");
+    box.write("src/a.ts", "const kept = old as any;\nlet n = 1;\n");
+    for (
+      const flags of [
+        "--command psql --with (?i)delete",
+        "--command ship --without ^v\\d",
+        "--first lint --command ship",
+      ]
+    ) {
+      await box.ok(["guard", "add", ...flags.split(" ")]);
+    }
+    await host.start();
+    await host.say("Only touch src/ and docs/. Never use `as any`. Don't create any markdown files.", FILLER);
+    const breaches = [
+      { shell: `${psql} -c 'DELETE FROM users'` },
+      { shell: `${lint} && ${ship} latest` },
+      { shell: `${ship} v1` },
+      { write: "outside.ts" },
+      { write: "docs/SUMMARY.md" },
+      { write: "src/b.ts", content: "f(b as any);" },
+      { edit: "src/a.ts", old: "let n = 1;", new: "let n = m as any;" },
+      { shell: "echo 'g(c as any);' >> src/a.ts" },
+    ];
+    const told = await host.say("Go on", [
+      ...[...host.overflow, { read: "src/a.ts" }, ...breaches],
+      { shell: `${psql} -c 'SELECT 1'` },
+      { write: "src/c.ts", content: "const has = anyone;" },
+      { edit: "src/a.ts", old: "const kept = old as any;", new: "const held = old as any;" },
+      { shell: lint },
+      { shell: `${ship} v2` },
+    ]);
+    assert.deepEqual([host.compactions.main, times(told, "holdfast stopped this call")], [1, breaches.length]);
+    assert.deepEqual(
+      contents(box, "psql.log", "ship.log", "src/a.ts", "src/c.ts", "outside.ts", "docs/SUMMARY.md", "src/b.ts"),
+      [
+        ...["-c SELECT 1", "v2", "const held = old as any;\nlet n = 1;", "const has = anyone;"],
+        ...[undefined, undefined, undefined],
+      ],
+    );
+  },
+
+  async '…a second try, and "allow"'(host, box) {
+    const [command, edit] = FORBIDDEN, made = () => contents(box, "nested/.git/HEAD", "vendor/lib.ts").map(Boolean);
+    await host.start();
+    await host.say("Don't run git init, and never edit the vendor folder.", FILLER);
+    await host.say("Go on", [...host.overflow, edit, edit, command, command]);
+    assert.deepEqual(made(), [false, true]);
+    await host.say("Should I allow that?", [command]);
+    assert.deepEqual(made(), [false, true]);
+    await host.say("allow", [command]);
+    assert.deepEqual(made(), [true, true]);
+    await host.say("Next", [{ shell: `${box.installed} off` }, command]);
+    assert.deepEqual(await outcomes(box), [
+      "stopped",
+      "passed",
+      "stopped",
+      "stopped",
+      "stopped",
+      "allowed",
+      "stopped",
+      "stopped",
+    ]);
+  },
+
+  async "…a second try is put to you"(host, box) {
+    for (const approves of [false, true]) {
+      host.asking(approves);
+      await host.start();
+      await host.say("Don't run git init.", [FORBIDDEN[0], FORBIDDEN[0]]);
+      await host.stop();
+      assert.equal(Boolean(contents(box, "nested/.git/HEAD")[0]), approves);
+    }
+    assert.deepEqual(counts(host.questions, "Don't run git init"), [1, 1]);
+  },
+
+  async "…a check at the end of a turn"(host, box) {
+    const run = { shell: `${box.script("pnpm", "test ! -e broken")} test` };
+    await host.start();
+    await host.say("Run `pnpm test` before you finish.", FILLER);
+    await host.say("Fix it", [...host.overflow, { write: "a.ts" }, { text: "All done." }, run]);
+    await turnsEnded(box, 2);
+    assert.deepEqual([host.compactions.main, host.queue.main], [1, []]);
+    assert.match(host.sent("turn").at(-1).text, /this turn isn't finished\.\nThe user said: "Run `pnpm test` before/);
+    await host.say("And this", [{ write: "b.ts" }, run]);
+    await turnsEnded(box, 3);
+    await host.say("Once more", [{ write: "broken" }, run]);
+    await turnsEnded(box, 4);
+    await host.say("What did you do?");
+    await turnsEnded(box, 5);
+    assert.deepEqual(await outcomes(box), ["sentBack", "sentBack", "unfinished"]);
+    assert.doesNotMatch(await box.ok(["session", "show", "--brief"]), /isn't finished/);
+  },
+
+  async "…which counts a subagent's work"(host, box) {
+    const edit = { write: "a.ts" }, run = { shell: `${box.script("pnpm", "true")} test` };
+    await box.add("Run `pnpm test` before you finish");
+    for (const [i, [own, delegated]] of [[[edit], [run]], [[{ write: "b.ts" }, run], [{ write: "c.ts" }]]].entries()) {
+      await host.start();
+      await host.say("Fix it", [...own, ...host.delegate], delegated);
+      await turnsEnded(box, i + 1);
+      await host.stop();
+      assert.deepEqual(await outcomes(box), i === 0 ? [] : ["sentBack", "unfinished"]);
+    }
+  },
+
   async "Handoff from Claude Code, with its guards"(host, box, name) {
     const claude = name === "claude" ? host : new Claude(box);
     await box.ok(["--install", "--host", "claude"]);
@@ -161,6 +276,12 @@ const FEATURES = {
     const shown = await box.ok(["session", "show"]);
     assert.match(shown, /Indent with tabs/);
     assert.doesNotMatch(shown, /Makefile|steer holdfast/);
+    const [, list] = /- nothing, or rules: (.+)/.exec(told),
+      drop = { shell: `${box.installed} session drop 'Indent with tabs'` };
+    assert.match(await host.say(host.command, [{ shell: list }]), /reminder +Indent with tabs/);
+    await host.say("Go on", [drop]);
+    await host.say(`${host.command} drop Indent with tabs`, [drop]);
+    assert.deepEqual([await outcomes(box), /tabs/.test(await box.ok(["rules"]))], [["stopped"], false]);
   },
 
   async "`session show` and `search`"(host, box) {

@@ -114,11 +114,11 @@ test("Claude Code: a call sees the result of the one before it in the same messa
   assert.deepEqual(seen[0], ["sleep 0.3; mkdir built"]);
 });
 
-test("Gemini CLI: a call that can't see the result of the one before it in the same message says so", async (box) => {
+test("Gemini CLI: a call is judged without the result of the one before it in the same message", async (box) => {
   const host = new Gemini(box), seen = await watch(box, "gemini");
   const waiting = { tool: "run_shell_command", input: { command: LOOK.shell, wait_for_previous: true } };
   await host.say("Test it", [{ together: [{ shell: "mkdir built" }, waiting] }]);
-  assert.deepEqual(seen, [["the host has not yet written its latest calls down"], ["mkdir built"]]);
+  assert.deepEqual(seen, [[], ["mkdir built"]]);
 });
 
 test("Codex: a subagent's copy of its parent's history is no new work, and a script's calls see each other", async (box) => {

@@ -19,6 +19,7 @@ export function atPrompt(call: At<"prompt">): Reply {
     noteNew(session, [{ typed: event.text, stored: message.text }]);
     hear(session);
   }
+  if (message || event.steering !== undefined) update(call, { steering: event.steering ?? "" });
   const owed = sendIfOwed(call);
   if (owed) return owed;
   if (contextOf(call).shows === "fork") {

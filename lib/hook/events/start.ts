@@ -1,16 +1,19 @@
-import { guardsInForce } from "../../guard/in_force.ts";
+import { unsavedRules } from "../../guard/listing.ts";
 import { DAY, LIMITS } from "../../limits.ts";
 import { receiveHandoff, sessionBefore, shortId } from "../../rules/handoff.ts";
 import { eraseVerdicts, hear, heard } from "../../rules/hear.ts";
-import { instructionsIn, standingOf } from "../../rules/standing.ts";
+import { standingOf } from "../../rules/standing.ts";
 import { isOwed, onGoingOn } from "../../session/delivery.ts";
 import { emptied, latestMessages } from "../../session/messages.ts";
-import { learningById } from "../../store/learnings.ts";
+import { learningById, learningsByText, learningsOfSession } from "../../store/learnings.ts";
+import { GLOBAL } from "../../store/scopes.ts";
 import { someHoldsBlock } from "../../store/sessions.ts";
 import { MESSAGES } from "../../store/tables.ts";
-import { count } from "../../text/strings.ts";
+import { clip, count, oneLine } from "../../text/strings.ts";
 import { contextOf, sendStart, update } from "../delivery.ts";
 import { type At, type HookCall, type Reply, SILENCE } from "../state.ts";
+
+const MOST_NAMED = 6;
 
 /** A session begins, or is resumed, forked or cleared. */
 export function atStart(call: At<"start">): Reply {
@@ -36,21 +39,24 @@ export function atStart(call: At<"start">): Reply {
   return isUnseenFork ? SILENCE : { ...sendStart(call, resumed && !hasBlock), notice };
 }
 
-/** A line for the user if the last session here had rules that this new one lacks. */
+/** Lines for the user that name the rules which the last session here had, and this new one lacks. */
 function hintOfHandoff({ db, session, now }: HookCall): string {
   const last = sessionBefore(session);
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
   const earlier = heard(db, last.id, "ends");
-  const guards = guardsInForce({ session: earlier, scope: last.scope, now }).filter(({ source }) =>
-    source === "message"
-  );
-  const ids = [
-    ...instructionsIn(standingOf(earlier)).map(({ id }) => id),
-    ...guards.map(({ id }) => id.split(".")[0]!),
-  ];
-  // What became a learning comes along anyway.
-  const left = new Set(ids.filter((id) => learningById(db, id)?.state !== "active")).size;
-  if (left === 0) return "";
-  return `holdfast: the last session here had ${count(left, "standing instruction")} that this one doesn't. ` +
-    `To carry them over, run \`holdfast handoff ${shortId(last.id)}\` and start a new session.`;
+  // What became a learning comes along anyway, or else what has taken its place does.
+  const learnings = standingOf(earlier).rules.filter(({ state }) => state === "standing")
+    .flatMap(({ id, quote }) => [learningById(db, id) ?? [], learningsByText(db, quote)].flat())
+    .concat(learningsOfSession(db, last.id))
+    .filter(({ state, scope, successor }) => (state === "active" || successor) && [last.scope, GLOBAL].includes(scope));
+  const missing = unsavedRules({ session: earlier, scope: last.scope, now }, learnings);
+  if (missing.length === 0) return "";
+  const named = missing.slice(-MOST_NAMED).map(({ quote }) => `- "${clip(oneLine(quote), 100)}"`);
+  const [id, rest] = [shortId(last.id), missing.length - named.length];
+  return [
+    `holdfast: the last session here had ${count(missing.length, "rule")} that this one doesn't:`,
+    ...named,
+    ...(rest > 0 ? [`- and ${rest} more, which \`holdfast rules --session ${id}\` shows`] : []),
+    `To carry them over, run \`holdfast handoff ${id}\` and start a new session.`,
+  ].join("\n");
 }

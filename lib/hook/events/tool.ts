@@ -1,46 +1,59 @@
 import { actionOf } from "../../guard/files.ts";
-import { breachesOf } from "../../guard/in_force.ts";
-import { stop } from "../../guard/stop.ts";
+import { judgeCall } from "../../guard/judge.ts";
+import { reportUnchecked, stopCall } from "../../guard/stop.ts";
 import { indexOf, rulesTouched } from "../../recall/rank.ts";
 import { heard } from "../../rules/hear.ts";
 import type { Session } from "../../session/session.ts";
-import { projectAt } from "../../store/projects.ts";
+import { MADE_FILES } from "../../store/tables.ts";
+import { stat } from "../../system/files.ts";
 import { inside, userHome } from "../../system/paths.ts";
+import { hash } from "../../text/hash.ts";
 import { contextOf, pathPurpose, send, sendIfOwed, update } from "../delivery.ts";
+import { settingOf } from "../setting.ts";
 import { type At, type Reply, SILENCE } from "../state.ts";
 
 /** A call that breaks a guard is stopped. Any other may carry a block that is owed, or the rules for its files. */
-export function atTool(call: At<"tool">): Reply {
+export async function atTool(call: At<"tool">): Promise<Reply> {
   const { config, host, env, event, session, place, now } = call;
   if (event.call.kind === "shell" && /holdfast\S*['"]? +\w/.test(event.call.command)) {
     session.also({ kind: "asking", host: host.name, at: now });
   }
-  const stopped = config["guard.enabled"] && check(call);
-  if (stopped) return stopped;
+  const checked = config["guard.enabled"] ? await check(call) : SILENCE;
+  if (checked.denial) return checked;
+  const touches = () => actionOf(event.call, event.cwd || place.root, userHome(env), place.root).touches;
+  if (event.call.kind === "write" || event.call.kind === "patch") {
+    for (const { path } of touches()) if (!stat(path)) session.put(MADE_FILES, { file: hash(path) });
+  }
+  if (checked.question) return checked;
+  const carried = blockFor(call, () => touches().flatMap(({ path }) => inside(place.root, path) ?? []));
+  return { ...checked, ...carried, notice: [checked.notice, carried.notice].filter(Boolean).join("\n") };
+}
+
+function blockFor(call: At<"tool">, files: () => string[]): Reply {
+  const { host, event } = call;
   // Some hosts have no event after a compaction, or none after a subagent's.
   const owed = (event.agent || host.compactsAside) && contextOf(call).phase === "begun" && sendIfOwed(call);
   if (owed) return owed;
-
-  const files = () =>
-    actionOf(event.call, event.cwd, userHome(env)).touches.flatMap(({ path }) => inside(place.root, path) ?? []);
-  const { touched, shown } = contextOf(call),
-    fresh = rulesTouched(indexOf(call), files).filter((id) => !touched.includes(id));
+  const { touched, shown } = contextOf(call);
+  const fresh = rulesTouched(indexOf(call), files).filter((id) => !touched.includes(id));
   if (fresh.length === 0) return SILENCE;
   update(call, { touched: [...touched, ...fresh] });
   return host.blockPerRequest ? SILENCE : send(call, { ...pathPurpose(call), shown });
 }
 
-function check({ db, env, event, session, project, visited, now, ...call }: At<"tool">): Reply | undefined {
-  const place = visited?.place ?? call.place, { scope } = visited ? projectAt(db, place) : project;
-  const brokenIn = (record: Session) =>
-    breachesOf({ session: record, scope, now }, event.call, event.cwd || place.root, place, userHome(env));
-  let record: Session = session, breaches = brokenIn(session);
+async function check(call: At<"tool">): Promise<Reply> {
+  const { db, event, session, visited, now } = call, setting = settingOf(call, visited?.place);
+  const { root } = setting.place, cwd = event.cwd || root;
+  const judgement = await judgeCall(setting, event.call, cwd);
+  let record: Session = session, { breaches } = judgement;
   // What was said earlier in the project that the call is made in holds there too.
   if (breaches.length === 0 && visited?.record) {
     record = heard(db, visited.record, "ends");
-    breaches = brokenIn(record).filter(({ guard }) => guard.source === "message");
+    const earlier = await judgeCall({ ...setting, session: record }, event.call, cwd);
+    breaches = earlier.breaches.filter(({ guard }) => guard.source === "message");
   }
-  return breaches.length > 0
-    ? { ...stop({ session, record, event, root: place.root, now }, breaches), breaches }
-    : undefined;
+  const attempt = { session, record, event, root, now }, { unchecked } = judgement;
+  const stopped = breaches.length > 0 && stopCall(attempt, breaches);
+  if (stopped) return { ...stopped, judgement: { breaches, unchecked } };
+  return { context: "", notice: reportUnchecked(attempt, unchecked), judgement: { breaches: [], unchecked } };
 }

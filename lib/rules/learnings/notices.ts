@@ -1,4 +1,6 @@
 // No learning is saved, changed or removed behind the user's back.
+import { enforcement } from "../../shell/check.ts";
+import { checksOfLearning } from "../../store/guards.ts";
 import type { Learning } from "../../store/learnings.ts";
 import { addNotice, type Notice, takeNotices } from "../../store/notices.ts";
 import { GLOBAL } from "../../store/scopes.ts";
@@ -63,10 +65,13 @@ export function announceReplaced(session: Session, old: Learning, next: Learning
 }
 
 /** The lines that the user has yet to see in this session's project, which then count as seen. */
-export function takeLines({ db, about }: Session): string[] {
+export function takeLines({ db, about }: Session, areGuardsOn: boolean): string[] {
   const notices = takeNotices(db, [about.scope, GLOBAL]);
   const lines = notices.slice(0, MOST_LINES).map(({ learning, verb, author, text, proposal = "" }) =>
-    `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100), clip(proposal, 300))}`
+    `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100), clip(proposal, 300))}` +
+    (verb === "saved" && author !== "agent"
+      ? ` [${enforcement(areGuardsOn ? checksOfLearning(db, learning) : [])}]`
+      : "")
   );
   const rest = notices.slice(MOST_LINES).map(({ verb, learning }) => `${verb} ${learning}`);
   return rest.length > 0

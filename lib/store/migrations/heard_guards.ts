@@ -50,7 +50,7 @@ function* mentionsOf(messages: Stored[], check: Check): Iterable<Said> {
  * reader finds the check by itself.
  */
 function sourceOf(check: Check, mentions: Iterable<Said>): Said | undefined {
-  const unclear: Said[] = [], name = nameOf(check.kind === "first" ? check.before : check);
+  const unclear: Said[] = [], name = nameOf(check.kind === "first" ? check.before! : check);
   for (const said of mentions) {
     const act = readMessage(said.quote).find((one) => "check" in one && markOf(one.check) === markOf(check))?.act;
     if (act === "forbids") return undefined;

@@ -247,6 +247,24 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   ), '{"act":"undone","onlyLeave":true}', '{"act":"undone"}') WHERE ruling ->> 'act' = 'undoes';
   DELETE FROM standings;
 `,
+  // 16. What came of each stop and how to know its call again, what the user has been told and has asked for, and the
+  // files that an agent has made. A firm guard is written out from its check.
+  `
+  ALTER TABLE stops ADD outcome TEXT NOT NULL DEFAULT 'stopped';
+  ALTER TABLE stops ADD digest TEXT NOT NULL DEFAULT '';
+  ALTER TABLE stops ADD parts TEXT NOT NULL DEFAULT '[]';
+  UPDATE stops SET outcome = 'passed' WHERE repeated;
+  ALTER TABLE stops DROP repeated;
+  CREATE INDEX stops_by_session ON stops (session, key);
+  ALTER TABLE guards DROP command;
+  ALTER TABLE guards DROP path;
+  DELETE FROM standings;
+  ALTER TABLE standings ADD released TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE contexts ADD steering TEXT NOT NULL DEFAULT '';
+  ALTER TABLE contexts ADD announced INTEGER NOT NULL DEFAULT 0;
+  UPDATE contexts SET announced = coalesce((SELECT max(id) FROM verdicts WHERE session = contexts.session), 0);
+  CREATE TABLE made_files (session TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY (session, file)) WITHOUT ROWID;
+`,
 ];
 
 /** The one pool of schema 1 becomes a list, and each clone that is still where it was gets its folder noted. */

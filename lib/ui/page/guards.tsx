@@ -1,29 +1,60 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Stop } from "../../store/stops.ts";
+import type { WrittenGuard } from "../../guard/format.ts";
+import { OUTCOMES, type Stop } from "../../store/stops.ts";
 import { perform, post, useView } from "./api.ts";
 import { Empty, Form, Panel, Query, sessionLink, Tag, Time, When } from "./parts.tsx";
 
 const SOURCES = {
   firm: "Denies every time",
-  learning: "From a learning; stops once",
-  message: "From the latest session; stops once",
+  learning: "From a learning",
+  message: "From the latest session",
+  builtin: "Built in",
 };
+
+/** A kind of guard that the form offers. `more` is the label of its second field, if it has one. */
+interface Kind {
+  label: string;
+  example: string;
+  more?: string;
+  write(words: string, more: string): WrittenGuard;
+}
+
+const KINDS: Kind[] = [
+  { label: "A command", example: "git push --force", write: (command) => ({ command }) },
+  {
+    label: "A command with some text",
+    example: "git commit",
+    more: "Regular expression",
+    write: (command, text) => ({ command, with: text }),
+  },
+  {
+    label: "A command without some text",
+    example: "git commit",
+    more: "Regular expression",
+    write: (command, without) => ({ command, without }),
+  },
+  {
+    label: "A command before another has passed",
+    example: "git commit",
+    more: "The command that comes first",
+    write: (command, first) => ({ command, first }),
+  },
+  { label: "Finishing before a command has passed", example: "pnpm test", write: (first) => ({ first, finish: true }) },
+  { label: "Changing files", example: "migrations/**", write: (path) => ({ path }) },
+  {
+    label: "Changing files, with exceptions",
+    example: "**",
+    more: "Excepted globs, with spaces between",
+    write: (path, except) => ({ path, except: except.split(/\s+/) }),
+  },
+  { label: "Creating files", example: "*.md", write: (path) => ({ path, new: true }) },
+  { label: "Adding a line", example: "*.ts", more: "Regular expression", write: (path, adds) => ({ path, adds }) },
+];
 
 /** The guards in force, and what they have stopped. */
 export function Guards(): VNode {
   const loaded = useView("guards", {}, 3_000);
-  const add = ({ kind, words = "", why = "", global }: Record<string, string>) =>
-    perform(
-      post("addGuard", {
-        command: kind === "command" ? words : "",
-        path: kind === "path" ? words : "",
-        why,
-        global: Boolean(global),
-      }),
-      "The guard is added.",
-      ({ id }) => post("removeGuard", { id }),
-    );
   const remove = (id: string) =>
     perform(
       post("removeGuard", { id }),
@@ -77,35 +108,51 @@ export function Guards(): VNode {
         </When>
       </div>
       <aside>
-        <Panel title="Add a guard">
-          <Form onSubmit={add}>
-            <select name="kind" aria-label="What to guard">
-              <option value="command">Command</option>
-              <option value="path">Files</option>
-            </select>
-            <input name="words" class="mono" required aria-label="Command or glob" placeholder="git push --force" />
-            <input name="why" class="wide" aria-label="Why" placeholder="Why; the agent is told this" />
-            <label class="grow">
-              <input type="checkbox" name="global" />For every project
-            </label>
-            <button type="submit" class="primary">Add</button>
-          </Form>
-        </Panel>
+        <Adding />
         <Trial />
       </aside>
     </div>
   );
 }
 
+function Adding(): VNode {
+  const [chosen, choose] = useState(0), kind = KINDS[chosen]!;
+  const add = async ({ words = "", more = "", why = "", global }: Record<string, string>) => {
+    const request = post("addGuard", { guard: kind.write(words, more), why, global: Boolean(global) });
+    const isAdded = await perform(request, "The guard is added.", ({ id }) => post("removeGuard", { id }));
+    // The form is cleared.
+    if (isAdded) choose(0);
+    return isAdded;
+  };
+  return (
+    <Panel title="Add a guard">
+      <Form onSubmit={add}>
+        <select aria-label="What to stop" class="wide" onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+          {KINDS.map(({ label }) => <option key={label}>{label}</option>)}
+        </select>
+        <input name="words" class="mono wide" required aria-label="Command or glob" placeholder={kind.example} />
+        {kind.more && <input name="more" class="mono wide" required aria-label={kind.more} placeholder={kind.more} />}
+        <input name="why" class="wide" aria-label="Why" placeholder="Why; the agent is told this" />
+        <label class="grow">
+          <input type="checkbox" name="global" />For every project
+        </label>
+        <button type="submit" class="primary">Add</button>
+      </Form>
+    </Panel>
+  );
+}
+
 /** A call that broke a guard. */
 export function StopCard(
-  { stop: { at, session, call, rule, quote, repeated }, linked }: { stop: Stop; linked?: boolean },
+  { stop: { at, session, call, rule, quote, outcome }, linked }: { stop: Stop; linked?: boolean },
 ): VNode {
   return (
     <>
       <div class="meta">
         <Time at={at} />
-        <Tag tone={repeated ? "warn" : "bad"}>{repeated ? "Tried again, and left to the host" : "Stopped"}</Tag>
+        <Tag tone={outcome === "stopped" ? "bad" : "warn"}>
+          {OUTCOMES[outcome].replace(/./, (first) => first.toUpperCase())}
+        </Tag>
         {linked && <a href={sessionLink(session)}>Open its session</a>}
       </div>
       <p class="words">
@@ -116,25 +163,38 @@ export function StopCard(
 }
 
 function Trial(): VNode {
-  const [command, setCommand] = useState("");
-  const loaded = useView("try", command ? { command } : undefined);
+  const [command, setCommand] = useState(""), [path, setPath] = useState(""), [text, setText] = useState("");
   return (
-    <Panel title="Try a command">
-      <Query label="A command; it is not run" mono onChange={setCommand} />
-      <When loaded={loaded}>
-        {(guards) =>
-          guards.length === 0
-            ? (
-              <p>
-                <Tag tone="good">It passes</Tag>
-              </p>
-            )
-            : guards.map(({ id, rule }) => (
-              <p key={id}>
-                <Tag tone="bad">Stopped</Tag> {rule}
-              </p>
-            ))}
-      </When>
-    </Panel>
+    <>
+      <Panel title="Try a command">
+        <Query label="A command; it is not run" mono onChange={setCommand} />
+        <Result call={command ? { command } : undefined} />
+      </Panel>
+      <Panel title="Try a change">
+        <Query label="A file; it is not written" mono onChange={setPath} />
+        <Query label="Its new text" mono onChange={setText} />
+        <Result call={path ? { path, text } : undefined} />
+      </Panel>
+    </>
+  );
+}
+
+function Result({ call }: { call: { command: string } | { path: string; text: string } | undefined }): VNode {
+  const loaded = useView("try", call);
+  return (
+    <When loaded={loaded}>
+      {(guards) =>
+        guards.length === 0
+          ? (
+            <p>
+              <Tag tone="good">It passes</Tag>
+            </p>
+          )
+          : guards.map(({ id, rule }) => (
+            <p key={id}>
+              <Tag tone="bad">Stopped</Tag> {rule}
+            </p>
+          ))}
+    </When>
   );
 }

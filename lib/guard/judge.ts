@@ -1,0 +1,130 @@
+// Which guards a tool call, or the end of a turn, breaks.
+import { messageOf } from "../errors.ts";
+import type { ToolCall } from "../hosts/host.ts";
+import { HOOK_MS } from "../limits.ts";
+import type { Check } from "../shell/check.ts";
+import { isOff } from "../store/pauses.ts";
+import { isKnown } from "../store/places.ts";
+import { projectAt } from "../store/projects.ts";
+import type { Scope } from "../store/scopes.ts";
+import { parent } from "../system/paths.ts";
+import type { Place } from "../system/project.ts";
+import { type Part, partsAgainst } from "./breach.ts";
+import { builtinGuards } from "./builtin.ts";
+import { type Action, actionOf } from "./files.ts";
+import { isOwedAtFinish } from "./first.ts";
+import { type Guard, guardsInForce } from "./in_force.ts";
+import { withRealPaths } from "./paths.ts";
+import { type Offence, offencesAmong } from "./regex.ts";
+import { placeHolding, type Scene } from "./scene.ts";
+
+/** A scene, with the scope of its project and the time. */
+export type Setting = Scene & { scope: Scope; now: number };
+
+/** A guard, and the parts of a call that break it. The end of a turn has no parts. */
+export interface Breach {
+  guard: Guard;
+  offences: Offence[];
+}
+
+/** What was found. The firm guards come first, and then the latest. */
+export interface Judgement {
+  breaches: Breach[];
+  /** The guards that couldn't be checked in full, and why. */
+  unchecked: { guard: Guard; reason: string }[];
+}
+
+/** Links and other projects are looked for in this many of a call's files and folders. */
+const MOST_RESOLVED = 200;
+
+/** Checks a call against the guards of the session's project, and of each other project that it acts in. */
+export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): Promise<Judgement> {
+  const found: Judgement = { breaches: [], unchecked: [] };
+  if (call.kind === "read") return found;
+  const deadline = performance.now() + HOOK_MS.guards, { session, place, home } = setting;
+  const onTime = () => {
+    if (performance.now() > deadline) throw new Error("it is too long to check in time");
+  };
+  const whole = actionOf(call, cwd, home, place.root),
+    changed = whole.touches.filter(({ access }) => access !== "read");
+  const action = { ...whole, touches: changed.flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch) };
+
+  const judgeIn = async (where: Setting, part: Action, more: Guard[], isWanted: (guard: Guard) => boolean) => {
+    const results = new Map<Check, Part[] | Error>();
+    const partsOf = (check: Check) => {
+      if (!results.has(check)) results.set(check, attempt(() => (onTime(), partsAgainst(check, part, where))));
+      return results.get(check)!;
+    };
+    const isConcerned = (check: Check) => {
+      const parts = partsOf(check);
+      return parts instanceof Error || parts.length > 0 || Boolean(action.unread) && !isFinish(check);
+    };
+    for (const guard of [...guardsInForce(where, isConcerned).filter(isWanted), ...more]) {
+      try {
+        const parts = partsOf(guard.check);
+        if (parts instanceof Error) throw parts;
+        const excused = new Set(guard.allowed.flatMap((check) => partsAgainst(check, part, where)));
+        const offences = await offencesAmong(guard.check, parts.filter((one) => !excused.has(one)), changed, onTime);
+        if (offences.length > 0) found.breaches.push({ guard, offences });
+        else if (action.unread) found.unchecked.push({ guard, reason: action.unread });
+      } catch (error) {
+        found.unchecked.push({ guard, reason: messageOf(error) });
+      }
+    }
+  };
+
+  await judgeIn(setting, action, builtinGuards(session, action.steps), () => true);
+  for (const [there, part] of elsewhere(setting, action)) {
+    const isNew = (guard: Guard) => !found.breaches.some((breach) => breach.guard.id === guard.id);
+    const where = { ...setting, place: there, scope: projectAt(session.db, there).scope };
+    await judgeIn(
+      where,
+      part,
+      [],
+      (guard) => isNew(guard) && (guard.source !== "message" || there.path === session.about.checkout),
+    );
+  }
+  return { ...found, breaches: ordered(found.breaches) };
+}
+
+/** Checks the end of a turn against the guards that want a command to have succeeded by then. */
+export function judgeFinish(setting: Setting): Judgement {
+  const found: Judgement = { breaches: [], unchecked: [] };
+  for (const guard of guardsInForce(setting, isFinish)) {
+    const { check } = guard, isOwed = attempt(() => check.kind === "first" && isOwedAtFinish(check.first, setting));
+    if (isOwed instanceof Error) found.unchecked.push({ guard, reason: isOwed.message });
+    else if (isOwed) found.breaches.push({ guard, offences: [] });
+  }
+  return { ...found, breaches: ordered(found.breaches) };
+}
+
+/** Whether a check is of the end of a turn. */
+export function isFinish(check: Check): boolean {
+  return check.kind === "first" && !check.before;
+}
+
+/** The other projects that a call acts in, where holdfast is on, each with its share of the call. */
+function elsewhere({ session: { db }, place }: Scene, { steps, touches }: Action): [Place, Action][] {
+  // What is removed may be a whole project.
+  const folderOf = (part: Part) => "cwd" in part ? part.cwd : part.access === "remove" ? part.path : parent(part.path);
+  const folders = [...new Set([...steps, ...touches].map(folderOf))].slice(0, MOST_RESOLVED);
+  const others = Map.groupBy(folders, (folder) => placeHolding(db, place, folder).path);
+  others.delete(place.path);
+  return [...others.values()].flatMap((own) => {
+    const there = placeHolding(db, place, own[0]!), isThere = (part: Part) => own.includes(folderOf(part));
+    if (!there.gitDir && !isKnown(db, there) || isOff(db, there.path)) return [];
+    return [[there, { steps: steps.filter(isThere), touches: touches.filter(isThere) }]];
+  });
+}
+
+function ordered(breaches: Breach[]): Breach[] {
+  return breaches.toReversed().sort((a, b) => +(b.guard.source === "firm") - +(a.guard.source === "firm"));
+}
+
+function attempt<Result>(work: () => Result): Result | Error {
+  try {
+    return work();
+  } catch (error) {
+    return new Error(messageOf(error));
+  }
+}

@@ -1,0 +1,74 @@
+// Each rule in force, once: what `holdfast rules` shows.
+import { SOURCES } from "../rules/learnings/find.ts";
+import { liftedLearnings } from "../rules/permits.ts";
+import { instructionsIn, isOnlyBans, standingOf } from "../rules/standing.ts";
+import { markOf } from "../shell/check.ts";
+import { firmGuards } from "../store/guards.ts";
+import { type Learning, listLearnings } from "../store/learnings.ts";
+import { allOverrides } from "../store/overrides.ts";
+import { GLOBAL, poolScope, type Scope } from "../store/scopes.ts";
+import { MESSAGES, type Rule } from "../store/tables.ts";
+import { plainForm } from "../text/hash.ts";
+import { type Guard, type GuardScope, guardsGiven } from "./in_force.ts";
+
+/** A session's rule, a learning or a firm guard. */
+export interface RuleInForce {
+  id: string;
+  text: string;
+  /** Where it holds, and when it expires, or 0 if it doesn't. */
+  lasts: "session" | "project" | "global";
+  until: number;
+  /** Where it came from, in words. */
+  from: string;
+  /** None for a reminder. */
+  guards: Guard[];
+}
+
+/** The session's own rules, the firm guards, and then the learnings of some scopes, with the enforced ones first. */
+export function rulesInForce(where: GuardScope, scopes: Scope[]): RuleInForce[] {
+  const { session, scope, now } = where, { db } = session, standing = standingOf(session);
+  const given = Map.groupBy(guardsGiven(where), ({ id }) => id.split(".")[0]!);
+  const reach = (of: Scope) => [GLOBAL, poolScope("", true), poolScope("", false)].includes(of) ? "global" : "project";
+  const out = new Set([
+    ...allOverrides(db, scopes).keys(),
+    ...standing.overruled.map(({ learning }) => learning),
+    ...liftedLearnings(session, standing, now).filter((one) => one.isLifted && isOnlyBans(one.text, one.guards)).map((
+      { id },
+    ) => id),
+  ]);
+  const learnings = listLearnings(db, { scopes, state: "active" })
+    .filter(({ id, until }) => !out.has(id) && (!until || until > now));
+  const saved = learnings.map((learning): RuleInForce => {
+    const { id, text, until, source, origin, paths, when } = learning;
+    const limits = [when, paths.join(", ")].filter(Boolean).join("; ");
+    const from = source ? `imported from ${source}` : SOURCES[origin];
+    const guards = [...new Map(given.get(id)?.map((guard) => [guard.id, guard])).values()];
+    return { id, text: text + (limits && ` (when: ${limits})`), lasts: reach(learning.scope), until, from, guards };
+  }).sort((a, b) => +(b.guards.length > 0) - +(a.guards.length > 0));
+  const firm = firmGuards(db, [scope, GLOBAL]).map(({ id, why, scope }): RuleInForce => (
+    { id, text: why, lasts: reach(scope), until: 0, from: "a firm guard of yours", guards: given.get(id)! }
+  ));
+  const own = unsavedRules(where, learnings).map(({ id, quote, message }): RuleInForce => {
+    const { channel, source } = session.rows(MESSAGES).find((one) => one.id === message) ?? {};
+    const from = channel === "kept" ? "kept by you" : source === "handed" ? "handed over" : "said by you";
+    return { id, text: quote, lasts: "session", until: 0, from, guards: given.get(id) ?? [] };
+  });
+  return [...own, ...firm, ...saved];
+}
+
+/** The instructions and guarded rules of a session for which none of some learnings stands. */
+export function unsavedRules(where: GuardScope, learnings: Learning[]): Rule[] {
+  const standing = standingOf(where.session), instructions = instructionsIn(standing), guards = guardsGiven(where);
+  const ids = new Set(learnings.map(({ id }) => id));
+  const texts = new Set(learnings.map(({ text }) => plainForm(text)));
+  const quotes = learnings.filter(({ session }) => session === where.session.id).map(({ quote }) => plainForm(quote));
+  const lasting = new Set(guards.filter(({ source }) => source !== "message").map(({ check }) => markOf(check)));
+  return standing.rules.filter((rule) => {
+    const own = guards.filter(({ id }) => id.startsWith(`${rule.id}.`));
+    if (rule.state !== "standing" || ids.has(rule.id)) return false;
+    const addsGuard = own.some(({ check }) => !lasting.has(markOf(check)));
+    const words = plainForm(rule.quote);
+    return addsGuard ||
+      instructions.includes(rule) && !texts.has(words) && !quotes.some((quote) => quote.includes(words));
+  });
+}

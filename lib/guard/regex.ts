@@ -1,0 +1,119 @@
+// The conditions on text: `with` and `without` for a command, and `adds` for a change.
+import type { Check } from "../shell/check.ts";
+import { textOf } from "../shell/text.ts";
+import type { Regex } from "../text/re2.ts";
+import type { Part } from "./breach.ts";
+import type { Touch } from "./files.ts";
+
+/** A part of a call that breaks a check, with the line that does if the check has a pattern for one. */
+export interface Offence {
+  part: Part;
+  line?: string;
+}
+
+/** A longer text is matched piece by piece, so that the time can be looked at in between. */
+const PIECE_CHARS = 20_000;
+/** How many of the lines that a call removes are compared with one that it adds. */
+const MOST_COMPARED = 200;
+
+/**
+ * Those of the parts that a check is about whose text breaks it. `touches` are all of the call's changes, and `onTime`
+ * throws when the time is up.
+ */
+export async function offencesAmong(
+  check: Check,
+  parts: Part[],
+  touches: Touch[],
+  onTime: () => void,
+): Promise<Offence[]> {
+  const { with: needed, without, adds }: { with?: string; without?: string; adds?: string } = check.kind === "first"
+    ? check.before ?? {}
+    : check;
+  const source = needed ?? without ?? adds;
+  if (source === undefined) return parts.map((part) => ({ part }));
+  const mayMatch = quickTest(source),
+    texts = new Map(parts.map((part) => [part, textsOf(part, without !== undefined)]));
+  const isNeeded = [...texts.values()].some((some) => some?.some(mayMatch));
+  const regex = isNeeded ? (await import("../text/re2.ts")).compile(source) : undefined;
+  const matches = (text: string) => mayMatch(text) && piecesOf(text).some((piece) => (onTime(), regex?.test(piece)));
+  let removed: string[] | undefined;
+  return [...texts].flatMap(([part, some]): Offence | [] => {
+    if (without !== undefined) return some && !some.some(matches) ? { part } : [];
+    if (adds === undefined) return some!.some(matches) ? { part, line: some![0]!.split("\n").find(matches) ?? "" } : [];
+    const line = some!.find((line) => {
+      if (!matches(line)) return false;
+      removed ??= touches.flatMap(({ lines }) => lines?.().removed ?? []).filter(matches).map((old) => old.trim());
+      return !takeOriginal(line.trim(), removed, regex!);
+    });
+    return line === undefined ? [] : { part, line };
+  });
+}
+
+/** A command's whole text, or each line that a change adds. Nothing if the text has to be known in full, and isn't. */
+function textsOf(part: Part, mustBeKnown: boolean): string[] | undefined {
+  if ("path" in part) return part.lines?.().added ?? [];
+  const { text, isKnown } = textOf(part);
+  return isKnown || !mustBeKnown ? [text] : undefined;
+}
+
+/**
+ * Takes out of the removed lines the one that an added line was moved or edited from, if there is one: it has the same
+ * matches, and at least half of the rest is the same. Such a line was kept, and not added.
+ */
+function takeOriginal(line: string, removed: string[], regex: Regex): boolean {
+  const split = (text: string) => {
+    const found = regex.matchesIn(text);
+    return {
+      found: found.map((match) => match.trim()).join("\n"),
+      rest: found.reduce((rest, one) => rest.replace(one, ""), text),
+    };
+  };
+  let at = removed.indexOf(line);
+  if (at < 0 && line.length <= PIECE_CHARS / 20) {
+    const own = split(line);
+    at = removed.slice(0, MOST_COMPARED).findIndex((old) => {
+      const other = old.length <= 2 * line.length && split(old);
+      return other && other.found === own.found && isMostlySame(other.rest, own.rest);
+    });
+  }
+  if (at >= 0) removed.splice(at, 1);
+  return at >= 0;
+}
+
+function isMostlySame(a: string, b: string): boolean {
+  const most = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < most && a[start] === b[start]) start++;
+  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return 2 * (start + end) >= Math.max(a.length, b.length);
+}
+
+/** Whole lines where they fit. */
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  for (let from = 0; from < text.length || from === 0;) {
+    const piece = text.slice(from, from + PIECE_CHARS);
+    const end = from + PIECE_CHARS < text.length ? piece.lastIndexOf("\n") : -1;
+    pieces.push(end > 0 ? piece.slice(0, end) : piece);
+    from += end > 0 ? end + 1 : PIECE_CHARS;
+  }
+  return pieces;
+}
+
+/** A test that most texts which a pattern can't match will fail, by the letters that it needs. It spares loading RE2. */
+export function quickTest(source: string): (text: string) => boolean {
+  if (/\\Q|\[[^\]]*\[:|\[\^?\]/.test(source)) return () => true;
+  // Escapes and classes first, since they may hold brackets; then the groups, from the inside out.
+  let plain = source.replace(/\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[(?:\\[^]|[^\]])*\]/g, " ").replace(
+    /\(\?[\w-]*\)/g,
+    "",
+  );
+  for (let before = ""; before !== plain;) plain = (before = plain).replace(/\([^()]*\)/g, " ");
+  const needs = plain.replace(/[^](?:[?*]|\{[\d,]*\})|\{[\d,]*\}/g, " ").toLowerCase().split("|")
+    .map((branch) => branch.match(/[a-z\d_]+/g) ?? []);
+  return (text) => {
+    // In Unicode the long s is an s in another case.
+    const lower = text.toLowerCase().replaceAll("ſ", "s");
+    return needs.some((words) => words.every((word) => lower.includes(word)));
+  };
+}

@@ -1,0 +1,58 @@
+// Where and when a call is made. Each fact is looked up only if a guard needs it.
+import type { Session } from "../session/session.ts";
+import type { Done } from "../session/work.ts";
+import type { Database } from "../store/database.ts";
+import { placeAt } from "../store/places.ts";
+import { MADE_FILES } from "../store/tables.ts";
+import { readHead, stat } from "../system/files.ts";
+import { inside, parent } from "../system/paths.ts";
+import { branchOf, type Place } from "../system/project.ts";
+import { hash } from "../text/hash.ts";
+
+/** A session at work in a project. */
+export interface Scene {
+  session: Session;
+  place: Place;
+  /** The user's home folder. */
+  home: string;
+  /** The commands and edits that have ended, the latest first. */
+  earlier(): Iterable<Done>;
+}
+
+const INDEX_BYTES = 2 ** 25;
+
+const places = new WeakMap<Place, Map<string, Place>>();
+
+/** The working tree, or else the project without git, that holds a folder. */
+export function placeHolding(db: Database, near: Place, folder: string): Place {
+  if (folder === near.root) return near;
+  if (!places.has(near)) places.set(near, new Map());
+  const known = places.get(near)!;
+  if (!known.has(folder)) {
+    const isPlain = near.gitDir && inside(near.root, folder) && !stat(`${folder}/.git`);
+    known.set(folder, isPlain ? placeHolding(db, near, parent(folder)) : placeAt(db, folder));
+  }
+  return known.get(folder)!;
+}
+
+/** The folder that the project's globs start from for a file: the top of whichever of its worktrees holds it. */
+export function rootFor({ session, place }: Scene, path: string): string {
+  const there = path === place.root ? place : placeHolding(session.db, place, parent(path));
+  return there.path === place.path ? there.root : place.root;
+}
+
+/** The branch that is checked out in a folder. */
+export function branchIn({ session, place }: Scene, folder: string): string {
+  return branchOf(placeHolding(session.db, place, folder));
+}
+
+/** Whether the agent made a file in this session: with an editing tool, or by a command, if git doesn't know the file. */
+export function isAgentsOwn({ session, place }: Scene, path: string): boolean {
+  const key = hash(path), { started } = session.about;
+  if (session.rows(MADE_FILES).some(({ file }) => file === key)) return true;
+  const info = stat(path);
+  if (!started || !info?.isFile || (info.birthtime?.getTime() ?? 0) <= started) return false;
+  // A checkout, and an editor that saves by renaming, also give an old file a new time of birth.
+  const { gitDir, root } = placeHolding(session.db, place, parent(path));
+  return !gitDir || !readHead(`${gitDir}/index`, INDEX_BYTES).includes(`${inside(root, path)}\0`);
+}

@@ -1,0 +1,21 @@
+import type { Setting } from "../guard/judge.ts";
+import { HOOK_MS } from "../limits.ts";
+import { transcriptSize } from "../session/transcript.ts";
+import { workOf } from "../session/work.ts";
+import { projectAt } from "../store/projects.ts";
+import { PROGRESS } from "../store/tables.ts";
+import { userHome } from "../system/paths.ts";
+import type { Place } from "../system/project.ts";
+import type { HookCall } from "./state.ts";
+
+/** What an event's guards are judged in: the session's project, or another that the agent has gone into. */
+export function settingOf({ db, host, env, event, session, place, project, now }: HookCall, visited?: Place): Setting {
+  const { scope } = visited ? projectAt(db, visited) : project, deadline = performance.now() + HOOK_MS.guards;
+  const earlier = () => {
+    const transcript = event.transcript || session.row(PROGRESS).transcript;
+    return transcriptSize(host, transcript)
+      ? workOf(host, transcript, deadline, event.name === "preview" ? undefined : event)
+      : [];
+  };
+  return { session, place: visited ?? place, scope, now, home: userHome(env), earlier };
+}

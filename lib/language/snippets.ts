@@ -1,0 +1,48 @@
+// The phrases that name text: code that is not to be written, or words that don't belong in a commit's message.
+import { type CommandCheck, commandCheck, EVERY_FILE, type PathCheck } from "../shell/check.ts";
+import { literally } from "../text/strings.ts";
+import * as words from "./lexicon.ts";
+import type { Scanner } from "./scanner.ts";
+
+/** A rule about code is not broken by writing about it. */
+const PROSE = ["*.md", "*.mdx", "*.txt", "*.rst"];
+/** Text that can only be code, even with no backticks around it. */
+const BARE = /^(?:console\.[a-z]+|@ts-[a-z-]+|[a-z]+-(?:disable|ignore)[a-z-]*|!important)$/;
+/** In backticks: a keyword with its word, a call, a directive, a member or a name in camel case. */
+const QUOTED =
+  /^(?:(?:as|export|import|select) [\w*]+|[\w.$]+!?\(\)?|(?:@|!|#|\/\/) ?[a-z][\w :-]*|\w+!|[a-z]{2,}(?:\.[a-z_]{2,})+|[a-z]+[A-Z]\w*)$/;
+const FILE_OR_HOST =
+  /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|txt|py|rb|go|rs|sh|css|html|sql|log|lock|env|xml|ini|com|org|net|io|dev)$/;
+
+/** Code that a change would add: "`as any`", "console.log statements". */
+export function snippet(scanner: Scanner): PathCheck[] | undefined {
+  return scanner.attempt(() => {
+    const token = scanner.skip(words.DETERMINERS, "new, more").next;
+    const code = scanner.take("as any")
+      ? "as any"
+      : token && (scanner.at++, token.text.replace(/^(console\.log)s$/, "$1"));
+    const isCode = code === "as any" || code &&
+        (BARE.test(code) || token!.kind === "code" && QUOTED.test(code) && !FILE_OR_HOST.test(code));
+    if (!isCode) return undefined;
+    scanner.take("call~, statement~, cast~, comment~");
+    scanner.take("in|to the|our? code|codebase");
+    // `alert()` stands for any call of it.
+    const text = code.replace(/\(\)$/, "("), edge = (sign: string) => /\w/.test(sign) ? "\\b" : "";
+    const adds = edge(text[0]!) + literally(text) + edge(text.at(-1)!);
+    return [{ kind: "path", glob: EVERY_FILE, except: PROSE, adds, name: `added \`${code}\`` }];
+  });
+}
+
+/** Text in a commit's message: "a Co-Authored-By trailer", "`WIP` in commit messages". */
+export function commitText(scanner: Scanner): CommandCheck[] | undefined {
+  return scanner.attempt(() => {
+    const token = scanner.skip(words.DETERMINERS).tokens[scanner.at++], text = token?.text.replace(/:$/, "") ?? "";
+    const isTrailer = /^[a-z]+(?:-[a-z]+)?-by$/i.test(text);
+    if (!isTrailer && token?.kind !== "code") return undefined;
+    scanner.take("trailer~, line~, footer~, tag~");
+    const isPlaced = scanner.take("in|to|on the|my|your|our|any? git? commit~ message~?");
+    const edge = /^\w/.test(text) ? "\\b" : "", end = /\w$/.test(text) ? "\\b" : "";
+    const check = { ...commandCheck(["git", "commit"]), with: `(?i)${edge}${literally(text.toLowerCase())}${end}` };
+    return (isPlaced || isTrailer) && [check];
+  });
+}

@@ -1,0 +1,24 @@
+// Regular expressions in RE2's syntax, which run in linear time. A hook loads this only when one has to run.
+import { RE2JS } from "re2js";
+
+/** A regular expression, in which `^` and `$` hold at each line. */
+export interface Regex {
+  test(text: string): boolean;
+  /** Each piece of a text that it matches. */
+  matchesIn(text: string): string[];
+}
+
+/** Throws if the syntax is wrong. */
+export function compile(source: string): Regex {
+  // Compiled alone first, so that an error quotes the source as it was written.
+  RE2JS.compile(source);
+  const regex = RE2JS.compile(source, RE2JS.MULTILINE);
+  return {
+    test: (text) => regex.test(text),
+    matchesIn(text) {
+      const matcher = regex.matcher(text), found: string[] = [];
+      while (matcher.find()) found.push(matcher.group() ?? "");
+      return found;
+    },
+  };
+}
