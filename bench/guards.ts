@@ -16,12 +16,12 @@ await box.import([
   ...some(20, (i) => ({ text: `Never use \`legacy${i}()\`` })),
   ...[
     (i: number) => ({ command: `make release${i}` }),
-    (i: number) => ({ command: "git commit", with: `(?i)draft${i}\\b` }),
+    (i: number) => ({ command: "git commit", with: `(?i)draft\\s*${i}\\b` }),
     (i: number) => ({ command: `gh pr create --repo r${i}`, without: "^(feat|fix)" }),
     (i: number) => ({ path: `vendor${i}/**` }),
     (i: number) => ({ path: `web${i}/**`, except: [`web${i}/src/**`] }),
     (i: number) => ({ path: `notes${i}/*.md`, new: true }),
-    (i: number) => ({ path: "*.ts", adds: `\\bas Any${i}\\b` }),
+    (i: number) => ({ path: "*.ts", adds: i < 10 ? `\\bas Any${i}\\b` : "\\bas\\s+Other\\d+\\s*$" }),
     (i: number) => ({ first: `make lint${i}`, command: `make ship${i}` }),
     (i: number) => ({ first: `make check${i}`, finish: true }),
   ].flatMap((guard) => some(11, (i) => ({ type: "guard", ...guard(i) }))),
@@ -40,9 +40,9 @@ const edit = (new_string: string) => ({ tool_name: "Edit", tool_input: { file_pa
 const CALLS: [label: string, call: object, target: number, denied?: boolean][] = [
   ["A command that passes", shell("cd src && git add -A && npm test 2>&1 | tail -20"), TARGET],
   ["An edit that passes", edit("= 8;"), TARGET],
-  // These two have the letters that a pattern needs, so it has to run.
-  ["A command that passes a pattern", shell("git commit -m 'Redraft3x the parser'"), WITH_PATTERN],
-  ["An edit that passes a pattern", edit("= m as Any3x;"), WITH_PATTERN],
+  // These have the letters that a pattern needs, so it has to run.
+  ["An edit that passes a pattern of fixed words", edit("= m as Any3x;"), WITH_PATTERN],
+  ["A command that passes a pattern run by RE2", shell("git commit -m 'Redraft3x the parser'"), WITH_PATTERN],
   ["A read", { tool_name: "Read", tool_input: { file_path } }, TARGET],
   ["A command that is stopped", shell("make release7"), Infinity, true],
 ];
@@ -73,7 +73,10 @@ for (
   const [label, call] of [
     ["1 MB here-document, stopped", shell(`cat > a <<'E'\n${megabyte(prompt)}\nE\nmake release7`)],
     ["1 MB of commands, stopped", shell(`${megabyte((i) => `git add src/a${i} > out${i}`)}make release7`)],
-    ["1 MB write, stopped at its last line", write(`${megabyte((i) => `const n${i} = m as Any3x;`)}m as Any10`)],
+    [
+      "1 MB write, stopped at its last line",
+      write(`${megabyte((i) => `const n${i} = m as Any3x as Other1;`)}m as Other1`),
+    ],
   ] as const
 ) rows.push([label, "", judged((await check(call, true))[0], LIMITS.hookMs, 0)]);
 printTable(rows);

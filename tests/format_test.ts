@@ -3,10 +3,10 @@ import * as fc from "fast-check";
 import { UsageError } from "../lib/errors.ts";
 import { GUARD_FORMAT, parseGuard, writeGuard } from "../lib/guard/format.ts";
 import { futility } from "../lib/guard/futile.ts";
-import { quickTest } from "../lib/guard/regex.ts";
 import { readMessage } from "../lib/language/read.ts";
 import { describe } from "../lib/shell/check.ts";
 import { compile } from "../lib/text/re2.ts";
+import { quickTest, wordsRegex } from "../lib/text/regex_shortcuts.ts";
 import { forAll } from "./support/arbitraries.ts";
 
 const fixture = (name) => Deno.readTextFileSync(`${import.meta.dirname}/fixtures/${name}`).split("\n").filter(Boolean);
@@ -101,3 +101,20 @@ Deno.test("property: no text that a pattern matches is ruled out by the quick te
       if (matching.length > 0) assert.equal(futility(parseGuard({ command: "git", with: source })), undefined);
     },
   ));
+
+Deno.test("property: a choice of fixed words matches as it does in RE2", async () => {
+  let run = 0;
+  const sources = fc.tuple(
+    fc.constantFrom("", "(?i)"),
+    joined(..."aaB -|^$", "(a|b)", "\\b", "\\.", "\\(", "\\\\", "\\$", "+", "."),
+  );
+  await forAll(sources.map((parts) => parts.join("")), joined(..."aAbB -.($\\\n\r", "aa", "é"), (source, text) => {
+    const quick = wordsRegex(source);
+    if (!quick) return;
+    run++;
+    const found = (regex) => [regex.test(text), regex.matchesIn(text).filter(Boolean)];
+    assert.deepEqual(found(quick), found(compile(source)));
+  });
+  assert.ok(run > 50);
+  assert.deepEqual(["(a+)+$", "(a|a)(a|a)", "a{2}", "\\w"].filter(wordsRegex), []);
+});

@@ -126,7 +126,9 @@ function lineOf(pattern: Pattern): string {
 
 function words(line: string): Pattern {
   const found = wordsOf(line);
-  if (!found) throw new UsageError(`"${line}" is not one plain command; add a guard for each command in it`);
+  if (!found || wordsOf(lineOf(found))?.length !== found.length) {
+    throw new UsageError(`"${line}" is not one plain command; add a guard for each command in it`);
+  }
   return found;
 }
 

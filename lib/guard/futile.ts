@@ -39,8 +39,12 @@ function ofPath({ glob, except, adds }: PathCheck): string | undefined {
 
 function ofRegex(source: string): string | undefined {
   if (source.includes("\b")) return "it holds a backspace; in JSON, a word's edge is written \\\\b";
-  const bare = withoutClasses(source).replace(/\\[nsW]/g, "\n").replace(/\\./g, "x").replace(/\(\?\w*[:)]/g, "(");
-  const anchor = !bare.includes("|") && /\$(?=[\w{][^?*]|\w$)|(?<=\w)\^/.exec(bare)?.[0];
+  // An escape stands for a letter, or else for something that may be a line's end.
+  const bare = withoutClasses(source).replace(/\\[^a-zA-Z]|\\[dw]/g, "x").replace(
+    /\\[xpP]\{?\w+|\\.|\(\?\w*[:)]/g,
+    "\n",
+  );
+  const anchor = !bare.includes("|") && /\$(?=\{[a-z_]|\w(?![?*{]))|(?<=\w)\^(?![?*{])/i.exec(bare)?.[0];
   return anchor
     ? `${anchor} is a line's ${anchor === "$" ? "end" : "start"}; the sign itself is \\${anchor}`
     : undefined;

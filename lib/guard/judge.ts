@@ -39,52 +39,61 @@ const MOST_RESOLVED = 200;
 
 /** Checks a call against the guards of the session's project, and of each other project that it acts in. */
 export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): Promise<Judgement> {
-  const found: Judgement = { breaches: [], unchecked: [] };
-  if (call.kind === "read") return found;
-  const deadline = performance.now() + HOOK_MS.guards, { session, place, home } = setting;
+  if (call.kind === "read") return { breaches: [], unchecked: [] };
+  const { session, place, home } = setting, whole = actionOf(call, cwd, home, place.root);
+  const touches = whole.touches.filter(({ access }) => access !== "read")
+    .flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch);
+  const action = { ...whole, touches }, deadline = performance.now() + HOOK_MS.guards;
+  const found = await judgeIn(setting, action, deadline, builtinGuards(session, action.steps));
+  for (const [there, share] of elsewhere(setting, action)) {
+    const more = await judgeIn(
+      { ...setting, place: there, scope: projectAt(session.db, there).scope },
+      share,
+      deadline,
+    );
+    // A path that was said in one project doesn't mean the files of another.
+    const holds = ({ guard }: { guard: Guard }) =>
+      (guard.source !== "message" || there.path === session.about.checkout) &&
+      !found.breaches.some((breach) => breach.guard.id === guard.id);
+    found.unchecked.push(...more.unchecked.filter(holds));
+    found.breaches.push(...more.breaches.filter(holds));
+  }
+  return { ...found, breaches: ordered(found.breaches) };
+}
+
+/** Checks an action against the guards in force in one project, and some others. */
+async function judgeIn(setting: Setting, action: Action, deadline: number, others: Guard[] = []): Promise<Judgement> {
+  const found: Judgement = { breaches: [], unchecked: [] }, known = new Map<Check, Part[] | Error>();
   const onTime = () => {
     if (performance.now() > deadline) throw new Error("it is too long to check in time");
   };
-  const whole = actionOf(call, cwd, home, place.root),
-    changed = whole.touches.filter(({ access }) => access !== "read");
-  const action = { ...whole, touches: changed.flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch) };
-
-  const judgeIn = async (where: Setting, part: Action, more: Guard[], isWanted: (guard: Guard) => boolean) => {
-    const results = new Map<Check, Part[] | Error>();
-    const partsOf = (check: Check) => {
-      if (!results.has(check)) results.set(check, attempt(() => (onTime(), partsAgainst(check, part, where))));
-      return results.get(check)!;
-    };
-    const isConcerned = (check: Check) => {
-      const parts = partsOf(check);
-      return parts instanceof Error || parts.length > 0 || Boolean(action.unread) && !isFinish(check);
-    };
-    for (const guard of [...guardsInForce(where, isConcerned).filter(isWanted), ...more]) {
-      try {
-        const parts = partsOf(guard.check);
-        if (parts instanceof Error) throw parts;
-        const excused = new Set(guard.allowed.flatMap((check) => partsAgainst(check, part, where)));
-        const offences = await offencesAmong(guard.check, parts.filter((one) => !excused.has(one)), changed, onTime);
-        if (offences.length > 0) found.breaches.push({ guard, offences });
-        else if (action.unread) found.unchecked.push({ guard, reason: action.unread });
-      } catch (error) {
-        found.unchecked.push({ guard, reason: messageOf(error) });
-      }
-    }
+  const partsOf = (check: Check) => {
+    if (!known.has(check)) known.set(check, attempt(() => (onTime(), partsAgainst(check, action, setting))));
+    return known.get(check)!;
   };
-
-  await judgeIn(setting, action, builtinGuards(session, action.steps), () => true);
-  for (const [there, part] of elsewhere(setting, action)) {
-    const isNew = (guard: Guard) => !found.breaches.some((breach) => breach.guard.id === guard.id);
-    const where = { ...setting, place: there, scope: projectAt(session.db, there).scope };
-    await judgeIn(
-      where,
-      part,
-      [],
-      (guard) => isNew(guard) && (guard.source !== "message" || there.path === session.about.checkout),
-    );
+  // Most guards are about something else, and for those nothing more is looked up.
+  const isConcerned = (check: Check) => {
+    const parts = partsOf(check);
+    return parts instanceof Error || parts.length > 0 || Boolean(action.unread) && !isFinish(check);
+  };
+  for (const guard of [...guardsInForce(setting, isConcerned), ...others]) {
+    try {
+      const parts = partsOf(guard.check);
+      if (parts instanceof Error) throw parts;
+      const excused = new Set(guard.allowed.flatMap((check) => partsAgainst(check, action, setting)));
+      const offences = await offencesAmong(
+        guard.check,
+        parts.filter((one) => !excused.has(one)),
+        action.touches,
+        onTime,
+      );
+      if (offences.length > 0) found.breaches.push({ guard, offences });
+      else if (action.unread) found.unchecked.push({ guard, reason: action.unread });
+    } catch (error) {
+      found.unchecked.push({ guard, reason: messageOf(error) });
+    }
   }
-  return { ...found, breaches: ordered(found.breaches) };
+  return found;
 }
 
 /** Checks the end of a turn against the guards that want a command to have succeeded by then. */
@@ -98,8 +107,7 @@ export function judgeFinish(setting: Setting): Judgement {
   return { ...found, breaches: ordered(found.breaches) };
 }
 
-/** Whether a check is of the end of a turn. */
-export function isFinish(check: Check): boolean {
+function isFinish(check: Check): boolean {
   return check.kind === "first" && !check.before;
 }
 

@@ -2,6 +2,7 @@
 import type { Check } from "../shell/check.ts";
 import { textOf } from "../shell/text.ts";
 import type { Regex } from "../text/re2.ts";
+import { quickTest, wordsRegex } from "../text/regex_shortcuts.ts";
 import type { Part } from "./breach.ts";
 import type { Touch } from "./files.ts";
 
@@ -34,7 +35,7 @@ export async function offencesAmong(
   const mayMatch = quickTest(source),
     texts = new Map(parts.map((part) => [part, textsOf(part, without !== undefined)]));
   const isNeeded = [...texts.values()].some((some) => some?.some(mayMatch));
-  const regex = isNeeded ? (await import("../text/re2.ts")).compile(source) : undefined;
+  const regex = isNeeded ? wordsRegex(source) ?? (await import("../text/re2.ts")).compile(source) : undefined;
   const matches = (text: string) => mayMatch(text) && piecesOf(text).some((piece) => (onTime(), regex?.test(piece)));
   let removed: string[] | undefined;
   return [...texts].flatMap(([part, some]): Offence | [] => {
@@ -98,22 +99,4 @@ function piecesOf(text: string): string[] {
     from += end > 0 ? end + 1 : PIECE_CHARS;
   }
   return pieces;
-}
-
-/** A test that most texts which a pattern can't match will fail, by the letters that it needs. It spares loading RE2. */
-export function quickTest(source: string): (text: string) => boolean {
-  if (/\\Q|\[[^\]]*\[:|\[\^?\]/.test(source)) return () => true;
-  // Escapes and classes first, since they may hold brackets; then the groups, from the inside out.
-  let plain = source.replace(/\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[(?:\\[^]|[^\]])*\]/g, " ").replace(
-    /\(\?[\w-]*\)/g,
-    "",
-  );
-  for (let before = ""; before !== plain;) plain = (before = plain).replace(/\([^()]*\)/g, " ");
-  const needs = plain.replace(/[^](?:[?*]|\{[\d,]*\})|\{[\d,]*\}/g, " ").toLowerCase().split("|")
-    .map((branch) => branch.match(/[a-z\d_]+/g) ?? []);
-  return (text) => {
-    // In Unicode the long s is an s in another case.
-    const lower = text.toLowerCase().replaceAll("ſ", "s");
-    return needs.some((words) => words.every((word) => lower.includes(word)));
-  };
 }

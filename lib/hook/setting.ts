@@ -10,8 +10,10 @@ import type { HookCall } from "./state.ts";
 
 /** What an event's guards are judged in: the session's project, or another that the agent has gone into. */
 export function settingOf({ db, host, env, event, session, place, project, now }: HookCall, visited?: Place): Setting {
-  const { scope } = visited ? projectAt(db, visited) : project, deadline = performance.now() + HOOK_MS.guards;
+  const { scope } = visited ? projectAt(db, visited) : project;
+  let deadline: number | undefined;
   const earlier = () => {
+    deadline ??= performance.now() + HOOK_MS.guards;
     const transcript = event.transcript || session.row(PROGRESS).transcript;
     return transcriptSize(host, transcript)
       ? workOf(host, transcript, deadline, event.name === "preview" ? undefined : event)

@@ -35,6 +35,10 @@ export function ban(scanner: Scanner, isSaved: boolean): Check[] | undefined {
   if (isTimed || scanner.take(",|(? without|unless")) {
     return isTimed && !isSaved || isForUser(scanner) ? targets : undefined;
   }
+  // A list may go on with something that wasn't read, and end in a condition on all of it.
+  if (scanner.sees(",") && scanner.ahead(1).skip("or").next?.kind === "code" && scanner.has(words.CONFINING)) {
+    return undefined;
+  }
   if (scanner.ahead(-1).sees(TRANSITIVE)) {
     const isListed = scanner.sees(",") && scanner.ahead(2).sees(",|or") && !ends(scanner.ahead(1));
     if (isListed || scanner.sees(",? or") && !scanner.sees("or anything")) return undefined;

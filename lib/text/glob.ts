@@ -2,6 +2,8 @@ import picomatch from "picomatch/posix.js";
 
 const OPTIONS = { dot: true, nonegate: true, noextglob: true, posix: true, flags: "s" };
 
+const matchers = new Map<string, (path: string) => boolean>();
+
 /**
  * Whether a glob covers a path, both relative to the project. As in .gitignore, a glob with no slash but a last one
  * matches at any depth, and a folder covers all that is in it. Knows `*`, `**`, `?`, `[a-z]` and `{a,b}`.
@@ -12,9 +14,11 @@ export function matchesGlob(glob: string, path: string): boolean {
   const depth = glob.slice(0, -1).includes("/") ? "" : "**/";
   const bare = glob.replace(/\/(\*\*)?$/, "").replace(/^\.?\//, "");
   if (!bare) return false;
-  const pattern = depth + escaped(bare).replace(/(^|\/)\*\*(?=[^/*])/g, "$1**/*");
   // The empty path is the project's own folder, which the library never matches.
-  return path ? picomatch([pattern, `${pattern}/**`], OPTIONS)(path) : /^\*+$/.test(bare);
+  if (!path) return /^\*+$/.test(bare);
+  const pattern = depth + escaped(bare).replace(/(^|\/)\*\*(?=[^/*])/g, "$1**/*");
+  if (!matchers.has(pattern)) matchers.set(pattern, picomatch([pattern, `${pattern}/**`], OPTIONS));
+  return matchers.get(pattern)!(path);
 }
 
 /** Escapes what is plain in a file's name and syntax to the library: `(group)`, `[...slug]`, a quote, a lone brace. */
