@@ -64,6 +64,7 @@ function endingOf(db: Database, home: string, id: string, isHard: boolean): () =
       return outcome;
     };
   }
+  if (id.includes(".")) throw new Error(`"${id}" names one guard of a rule; \`holdfast guard remove\` takes it`);
   const firm = firmGuards(db).filter((guard) => guard.id.startsWith(id)), said = sessionRules(db, Deno.cwd(), id);
   const ids = [...firm, ...said.map(({ rule }) => rule)].map((one) => one.id);
   if (ids.length === 0) {

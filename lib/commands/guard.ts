@@ -56,7 +56,7 @@ const add: Command = {
     const { guard, added } = addFirmGuard(db, { scope, rule, why, checkout: placeHere(db).path }, Date.now());
     report(
       {
-        ...guardRecord({ id: guard.id, check: rule, quote: guard.why, source: "firm", at: guard.created, allowed: [] }),
+        ...guardRecord({ id: guard.id, check: rule, quote: guard.why, source: "firm", at: guard.created }),
         added,
       },
       `${added ? "Added guard" : "Already guarded by"} ${guard.id}: ${describe(rule)}`,
@@ -132,7 +132,7 @@ export function sessionOf(db: Database, options: Call["options"]): string {
 }
 
 /** A guard as `--json` prints it. Its `rule` is in the guard format. */
-export function guardRecord({ id, source, check, quote, at }: Guard): object {
+export function guardRecord({ id, source, check, quote, at }: Omit<Guard, "scope" | "allowed">): object {
   return { id, source, summary: describe(check), quote, created: new Date(at).toISOString(), rule: writeGuard(check) };
 }
 

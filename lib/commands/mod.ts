@@ -108,7 +108,7 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
     if (command.follows) await followHere(dataFolder(env));
     // Looked up only when used: `--version` and `completions` work with no home folder.
     const code = await command.run(Object.defineProperty(call, "home", { get: () => dataFolder(env) }) as Call);
-    logIfLifting(words, command.usage.includes("ID") ? args : [], env);
+    logIfLifting(words, command.usage.includes("ID") && !options.has("project") ? args : [], env);
     // The command may have stored a clone for the first time.
     if (inProject) await followClones(env, true);
     return code ?? 0;
@@ -126,7 +126,12 @@ function logIfLifting(words: string[], ids: string[], env: Environment): void {
   // After `--uninstall --purge` no file of ours may be left.
   if (!name || name.endsWith("uninstall") && !stat(databaseFile(dataFolder(env)))) return;
   const host = HOSTS.find(({ shell }) => Object.values(shell).some((variable) => env.get(variable)));
-  const line = ["holdfast", name, ...ids.filter((id) => /^[\w.-]+$/.test(id))].join(" ");
+  const line = [
+    "holdfast",
+    name,
+    ...words.filter((word) => word === "--project" || word === "--hard"),
+    ...ids.filter((id) => /^[\w.-]+$/.test(id)),
+  ].join(" ");
   logChange(dataFolder(env), `\`${line}\` was run${host ? ` in a shell of ${host.title}'s` : ""}`);
 }
 

@@ -9,6 +9,9 @@ export interface Lines {
   removed: string[];
 }
 
+/** Each edit searches the whole file. Past this many characters in all, only the fragments are compared. */
+const MOST_SEARCHED = 100_000_000;
+
 /** What one list of lines has more and less than another, whatever their order and the space around them. */
 export function difference(before: string[], after: string[]): Lines {
   const spare = new Map<string, number>();
@@ -24,7 +27,8 @@ export function difference(before: string[], after: string[]): Lines {
 
 /** The change when a file gets a new text, after what is `kept`. If that is undefined, all of the file is kept. */
 export function linesWritten(path: string, text: string, kept: string | undefined): Lines {
-  const before = onDisk(path), after = (kept ?? before) + text;
+  if (kept === undefined) return { added: linesOf(text), removed: [] };
+  const before = onDisk(path), after = kept + text;
   if (!path.endsWith(".ipynb") || after === "") return difference(linesOf(before), linesOf(after));
   // The text may be that of one cell, so the lines of the others are not removed.
   return { added: difference(cellLines(before) ?? [], cellLines(after) ?? linesOf(after)).added, removed: [] };
@@ -33,7 +37,8 @@ export function linesWritten(path: string, text: string, kept: string | undefine
 /** The change that an edit tool makes. Where the text to replace isn't in the file, the two fragments are compared. */
 export function linesEdited(path: string, edits: Replacement[]): Lines {
   const unix = (text: string) => text.replaceAll("\r\n", "\n");
-  const before = unix(onDisk(path)), unplaced: Replacement[] = [];
+  const whole = onDisk(path), unplaced: Replacement[] = [];
+  const before = whole.length * edits.length > MOST_SEARCHED ? "" : unix(whole);
   let after = before;
   for (const edit of edits) {
     const old = unix(edit.old), text = unix(edit.new);

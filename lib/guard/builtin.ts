@@ -42,7 +42,7 @@ export function builtinGuards(session: Session, runs: Invocation[]): Guard[] {
   const allowed = session.row(STANDING).permits.filter(({ act, lasting }) => act === "allows" && !lasting)
     .map(({ check }) => check).filter(({ name }) => name?.startsWith("holdfast "));
   const check = { kind: "command", name: "lifting of a rule by the agent", commands } as const;
-  return [{ id: "builtin", check, quote: "", source: "builtin", at: 0, allowed }];
+  return [{ id: "builtin", check, quote: "", source: "builtin", scope: session.about.scope, at: 0, allowed }];
 }
 
 /** A new learning takes the place of those that it contradicts. */

@@ -35,6 +35,10 @@ const SCRIPT_WRITE =
 /** Options with which a formatter or git leaves the files as they are. */
 const LOOKING = ["--check", "--diff", "--dry-run", "--help", "--cached", "--stat", "--numstat"];
 
+/** A variable in capitals that is gone into, or that starts a path. */
+const FOLDER_VARIABLE = /(?<=(?:\bcd|\bpushd|-C) "?)\$\{?([A-Z_]+)\b\}?|\$\{?([A-Z_]+)\}?(?="?\/)/g;
+const GUESSED_CHARS = 20_000;
+
 /** Both the guards and the rules for some files ask about a call. */
 const parsed = new WeakMap<ToolCall, { where: string; action: Action }>();
 
@@ -54,6 +58,16 @@ export function actionOf(call: ToolCall, cwd: string, home: string, root: string
     parsed.set(call, { where, action: { ...walked, touches: filesOfSteps(walked.steps) } });
   }
   return parsed.get(call)!.action;
+}
+
+/** A command as it would be if each folder that it takes from the environment were the working one; nothing if it takes none. */
+export function withFoldersGuessed(call: ToolCall): ToolCall | undefined {
+  if (call.kind !== "shell" || call.command.length > GUESSED_CHARS) return undefined;
+  const command = call.command.replace(FOLDER_VARIABLE, (whole, first, second) => {
+    const name = first ?? second;
+    return /^(HOME|(OLD)?PWD|TE?MP(DIR)?)$/.test(name) || call.command.includes(`${name}=`) ? whole : ".";
+  });
+  return command === call.command ? undefined : { ...call, command };
 }
 
 /** The files that the steps of a shell command use. Any operand that isn't written counts as read. */
@@ -80,8 +94,10 @@ function replacedBy(text: string): (path: string) => Lines {
 }
 
 function ofOutput({ path, kept, text }: Output): Named {
-  const known = literal(text);
-  return [path, "write", known === undefined ? undefined : () => linesWritten(path, known, literal(kept))];
+  // Around a variable in a here-document, the rest is still known.
+  const isKnown = text.every((piece) => typeof piece === "string") ||
+    text.some((piece) => typeof piece === "string" && piece.trim());
+  return [path, "write", isKnown ? () => linesWritten(path, shown(text), literal(kept)) : undefined];
 }
 
 function ofPatch({ name, how, plus, minus }: Patched): Named {

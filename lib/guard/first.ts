@@ -5,7 +5,7 @@ import { isCommand } from "../shell/match.ts";
 import type { Step } from "../shell/steps.ts";
 import { inside } from "../system/paths.ts";
 import { actionOf, filesOfSteps, type Touch } from "./files.ts";
-import { rootFor, type Scene } from "./scene.ts";
+import { isTracked, rootFor, type Scene } from "./scene.ts";
 
 type Happening = "edit" | "success" | "failure";
 
@@ -48,9 +48,16 @@ function* history(first: CommandCheck, scene: Scene, onlyThisTurn: boolean): Gen
 }
 
 function happeningOf(first: CommandCheck, step: Step, succeeded: boolean, scene: Scene): Happening | undefined {
-  if (isCommand(first, step)) return succeeded ? "success" : "failure";
-  // An empty folder changes nothing that could be tested.
-  if (step.program !== "mkdir" && filesOfSteps([step]).some((touch) => isEdit(touch, scene))) return "edit";
+  if (isCommand(first, step)) {
+    const isHere = inside(rootFor(scene, `${step.cwd}/.`), step.cwd) !== undefined ||
+      inside(step.cwd, scene.place.root);
+    return !isHere ? undefined : succeeded ? "success" : "failure";
+  }
+  // An empty folder changes nothing that could be tested. Neither does saving a program's output, or clearing it away.
+  const mayBeOutput = ({ path, access, lines }: Touch) =>
+    access === "remove" ? step.program === "rm" : !lines && step.outputs.some((output) => output.path === path);
+  const counts = (touch: Touch) => isEdit(touch, scene) && (!mayBeOutput(touch) || isTracked(scene, touch.path));
+  return step.program !== "mkdir" && filesOfSteps([step]).some(counts) ? "edit" : undefined;
 }
 
 function isEdit({ path, access }: Touch, scene: Scene): boolean {

@@ -40,8 +40,8 @@ function ofPath({ glob, except, adds }: PathCheck): string | undefined {
 function ofRegex(source: string): string | undefined {
   if (source.includes("\b")) return "it holds a backspace; in JSON, a word's edge is written \\\\b";
   // An escape stands for a letter, or else for something that may be a line's end.
-  const bare = withoutClasses(source).replace(/\\[^a-zA-Z]|\\[dw]/g, "x").replace(
-    /\\[xpP]\{?\w+|\\.|\(\?\w*[:)]/g,
+  const bare = withoutClasses(source).replace(/\\[^a-zA-Z\d]|\\[dw]/g, "x").replace(
+    /\\[xpP\d]\{?\w+|\\.|\(\?\w*[:)]/g,
     "\n",
   );
   const anchor = !bare.includes("|") && /\$(?=\{[a-z_]|\w(?![?*{]))|(?<=\w)\^(?![?*{])/i.exec(bare)?.[0];

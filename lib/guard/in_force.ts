@@ -15,6 +15,8 @@ export interface Guard {
   quote: string;
   /** No message lifts a firm guard. The `builtin` one keeps the agent from lifting the others. */
   source: "firm" | "learning" | "message" | "builtin";
+  /** The project in which it is in force. */
+  scope: Scope;
   /** When it was said or saved. */
   at: number;
   /** What later messages have allowed in spite of it. */
@@ -64,6 +66,7 @@ function guardsAfter(
       check: rule,
       quote: why,
       source: "firm",
+      scope,
       at: created,
       allowed: [],
     }));
@@ -86,7 +89,15 @@ function guardsAfter(
   const removed = removedGuards(db);
   const holding = [...saved, ...said].filter(({ endedBy }) => !endedBy)
     .map(({ rule, check, quote, source, at, narrowedBy }): Guard => (
-      { id: `${rule}.${markOf(check)}`, check, quote, source, at, allowed: narrowedBy.map((permit) => permit.check) }
+      {
+        id: `${rule}.${markOf(check)}`,
+        check,
+        quote,
+        source,
+        scope,
+        at,
+        allowed: narrowedBy.map((permit) => permit.check),
+      }
     ));
   return [...firm, ...holding.filter(({ id }) => !removed.has(id))];
 }

@@ -11,7 +11,7 @@ import { parent } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
 import { type Part, partsAgainst } from "./breach.ts";
 import { builtinGuards } from "./builtin.ts";
-import { type Action, actionOf } from "./files.ts";
+import { type Action, actionOf, withFoldersGuessed } from "./files.ts";
 import { isOwedAtFinish } from "./first.ts";
 import { type Guard, guardsInForce } from "./in_force.ts";
 import { withRealPaths } from "./paths.ts";
@@ -57,6 +57,15 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
       !found.breaches.some((breach) => breach.guard.id === guard.id);
     found.unchecked.push(...more.unchecked.filter(holds));
     found.breaches.push(...more.breaches.filter(holds));
+  }
+  // Where a folder can't be known, it is only worth a word if the call would break a guard in this one.
+  const guessed = found.breaches.length === 0 && withFoldersGuessed(call);
+  for (
+    const { guard } of guessed
+      ? (await judgeIn(setting, actionOf(guessed, cwd, home, place.root), deadline)).breaches
+      : []
+  ) {
+    found.unchecked.push({ guard, reason: "it acts in a folder that only a variable names" });
   }
   return { ...found, breaches: ordered(found.breaches) };
 }

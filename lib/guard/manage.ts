@@ -8,6 +8,7 @@ import { Draft } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
 import { deleteFirmGuard, firmGuards, markRemoved, unmarkRemoved } from "../store/guards.ts";
+import { learningById } from "../store/learnings.ts";
 import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
 import { listSessions } from "../store/sessions.ts";
@@ -35,7 +36,10 @@ export function removeGuards(db: Database, cwd: string, id: string, session = ""
   for (const one of sessions.slice(0, 1)) readToEnd(db, one);
   const firm = firmGuards(db).map(({ id, rule }): Removed => ({ id, check: rule, source: "firm" }));
   const others = [...sessions, ""].flatMap((one) => guardsGiven(scopeOf(heard(db, one), cwd)));
-  const all = new Map([...firm, ...others].map((guard) => [guard.id, guard]));
+  // A call that goes into another project is stopped by the guards of that one's learnings.
+  const { scope } = learningById(db, id.split(".")[0]!) ?? {};
+  const named = scope ? guardsGiven({ session: heard(db, ""), scope, now: Date.now() }) : [];
+  const all = new Map([...firm, ...named, ...others].map((guard) => [guard.id, guard]));
   const found = all.has(id) ? [all.get(id)!] : [...all.values()].filter((one) => id && one.id.startsWith(id));
   if (found.length === 0) throw new Error(`no guard has the id "${id}"; \`holdfast rules\` shows the ids`);
   if (new Set(found.map((one) => one.id.split(".")[0])).size > 1) {

@@ -32,8 +32,8 @@ export async function offencesAmong(
     : check;
   const source = needed ?? without ?? adds;
   if (source === undefined) return parts.map((part) => ({ part }));
-  const mayMatch = quickTest(source),
-    texts = new Map(parts.map((part) => [part, textsOf(part, without !== undefined)]));
+  const mayMatch = quickTest(source);
+  const texts = new Map(parts.map((part) => (onTime(), [part, textsOf(part, without !== undefined)])));
   const isNeeded = [...texts.values()].some((some) => some?.some(mayMatch));
   const regex = isNeeded ? wordsRegex(source) ?? (await import("../text/re2.ts")).compile(source) : undefined;
   const matches = (text: string) => mayMatch(text) && piecesOf(text).some((piece) => (onTime(), regex?.test(piece)));
@@ -43,7 +43,9 @@ export async function offencesAmong(
     if (adds === undefined) return some!.some(matches) ? { part, line: some![0]!.split("\n").find(matches) ?? "" } : [];
     const line = some!.find((line) => {
       if (!matches(line)) return false;
-      removed ??= touches.flatMap(({ lines }) => lines?.().removed ?? []).filter(matches).map((old) => old.trim());
+      removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches).map((old) =>
+        old.trim()
+      );
       return !takeOriginal(line.trim(), removed, regex!);
     });
     return line === undefined ? [] : { part, line };
@@ -59,22 +61,20 @@ function textsOf(part: Part, mustBeKnown: boolean): string[] | undefined {
 
 /**
  * Takes out of the removed lines the one that an added line was moved or edited from, if there is one: it has the same
- * matches, and at least half of the rest is the same. Such a line was kept, and not added.
+ * matches, and at least half of the rest is the same, whatever its numbers. Such a line was kept, and not added.
  */
 function takeOriginal(line: string, removed: string[], regex: Regex): boolean {
   const split = (text: string) => {
     const found = regex.matchesIn(text);
-    return {
-      found: found.map((match) => match.trim()).join("\n"),
-      rest: found.reduce((rest, one) => rest.replace(one, ""), text),
-    };
+    const rest = found.reduce((rest, one) => rest.replace(one, ""), text);
+    return [found.join("\n").trim(), rest].map((part) => part.replace(/\d[\d.]*/g, "0")) as [string, string];
   };
   let at = removed.indexOf(line);
   if (at < 0 && line.length <= PIECE_CHARS / 20) {
     const own = split(line);
     at = removed.slice(0, MOST_COMPARED).findIndex((old) => {
       const other = old.length <= 2 * line.length && split(old);
-      return other && other.found === own.found && isMostlySame(other.rest, own.rest);
+      return other && other[0] === own[0] && isMostlySame(other[1], own[1]);
     });
   }
   if (at >= 0) removed.splice(at, 1);

@@ -47,12 +47,17 @@ export function branchIn({ session, place }: Scene, folder: string): string {
 }
 
 /** Whether the agent made a file in this session: with an editing tool, or by a command, if git doesn't know the file. */
-export function isAgentsOwn({ session, place }: Scene, path: string): boolean {
-  const key = hash(path), { started } = session.about;
+export function isAgentsOwn(scene: Scene, path: string): boolean {
+  const { session } = scene, key = hash(path), { started } = session.about;
   if (session.rows(MADE_FILES).some(({ file }) => file === key)) return true;
   const info = stat(path);
-  if (!started || !info?.isFile || (info.birthtime?.getTime() ?? 0) <= started) return false;
   // A checkout, and an editor that saves by renaming, also give an old file a new time of birth.
-  const { gitDir, root } = placeHolding(session.db, place, parent(path));
-  return !gitDir || !readHead(`${gitDir}/index`, INDEX_BYTES).includes(`${inside(root, path)}\0`);
+  return Boolean(started && info?.isFile && (info.birthtime?.getTime() ?? 0) > started) && !isTracked(scene, path);
+}
+
+/** Whether git's index names a file, or one in that folder. A hook never waits for git, so the index is searched as text. */
+export function isTracked({ session, place }: Scene, path: string): boolean {
+  const { gitDir, root } = placeHolding(session.db, place, parent(path)), name = inside(root, path);
+  const index = gitDir ? readHead(`${gitDir}/index`, INDEX_BYTES) : "";
+  return index.includes(`${name}\0`) || index.includes(`${name}/`);
 }

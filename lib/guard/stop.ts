@@ -3,13 +3,13 @@ import type { Answer, EventOf } from "../hosts/host.ts";
 import { withoutHidden } from "../session/hidden.ts";
 import type { Draft, Session } from "../session/session.ts";
 import { describe } from "../shell/check.ts";
+import { textOf } from "../shell/text.ts";
 import { latestCompaction } from "../store/compactions.ts";
 import { type Stop, type StopKeys, stopsWithKey } from "../store/stops.ts";
 import { STANDING } from "../store/tables.ts";
 import { hash } from "../text/hash.ts";
 import type { Guard } from "./in_force.ts";
 import type { Breach, Judgement } from "./judge.ts";
-import type { Offence } from "./regex.ts";
 import { callOf, denialFor, quoteOf, ruleOf, sendBackFor } from "./wording.ts";
 
 /** An event in a session. `record` is the one whose guards it breaks: the same, or the session's in another project. */
@@ -25,50 +25,49 @@ interface Attempt<Event = EventOf<"tool" | "turnEnd">> {
 type Stopping = Answer & { once?: boolean };
 
 const TURN_END = "the end of the turn";
+const MOST_PARTS = 50;
 
 /** Denies a call. One that is made again is put to the user where the host can ask, and else only an edit goes through. */
 export function stopCall(attempt: Attempt<EventOf<"tool">>, all: Breach[]): Stopping | undefined {
   const { session, record, event, root } = attempt, { released, last } = session.row(STANDING);
-  const firm = all.filter(({ guard }) => guard.source === "firm");
-  const held = all.map(({ guard, offences }) => ({
-    guard,
-    offences: offences.filter((offence) => !released.includes(keyOf(guard, offence))),
-  })).filter(({ offences }) => offences.length > 0);
-  const breaches = [firm, held, all].find(({ length }) => length > 0)!, { guard, offences } = breaches[0]!;
-  const parts = firm.length > 0 ? [] : all.flatMap(({ guard, offences }) => offences.map((one) => keyOf(guard, one)));
-  // A subagent has not seen the reason that another was given, and after a compaction nobody has.
-  const key = hash(JSON.stringify([event.agent, last, latestCompaction(session.db, session.id)]));
-  const keys = { key, digest: hash(JSON.stringify(event.call)), parts: [...new Set(parts)].slice(0, 500) };
+  const firm = all.filter(({ guard }) => guard.source === "firm"), isFirm = firm.length > 0;
+  const parts = new Map((isFirm ? [] : all).map((breach) => [breach, partsOf(breach)]));
+  const held = isFirm ? firm : all.filter((breach) => parts.get(breach)!.some((part) => !released.includes(part)));
+  const { guard, offences } = held[0] ?? all[0]!;
   const call = withoutHidden(session, callOf(event.call, offences[0], root)), rule = ruleOf(guard);
-  const note = (outcome: Stop["outcome"]) => noteStop(attempt, guard, { call, outcome, ...keys });
-  if (firm.length + held.length === 0) return void note("allowed");
-
-  const earlier = firm.length > 0 ? [] : stopsWithKey(session.db, record.id, key);
-  if (
-    event.canAsk && breaches.every((one) => earlier.some((stop) => stop.guard === one.guard.id || hasPartOf(stop, one)))
-  ) {
-    note("asked");
-    return { context: "", notice: "", question: `holdfast: the agent tries ${call} again, against ${rule}` };
-  }
-  const isEdit = firm.length === 0 && event.call.kind !== "shell" &&
-    breaches.every(({ offences }) => offences.every(({ part }) => "access" in part && part.access === "write"));
+  const keys = {
+    // A subagent has not seen the reason that another was given, and after a compaction nobody has.
+    key: hash(JSON.stringify([event.agent, last, latestCompaction(session.db, session.id)])),
+    digest: hash(JSON.stringify(event.call)),
+    parts: [...parts.values()].flat(),
+  };
+  const earlier = isFirm ? [] : stopsWithKey(session.db, record.id, keys.key);
+  const wasStopped = (breach: Breach) =>
+    earlier.some((stop) =>
+      stop.guard === breach.guard.id || parts.get(breach)!.some((part) => stop.parts.includes(part))
+    );
+  const isEdit = !isFirm && event.call.kind !== "shell" &&
+    held.every(({ offences }) => offences.every(({ part }) => "access" in part && part.access === "write"));
   // Two edits of one file may be sent together, before the agent has read any reason. So a retry is the very same call.
-  const isRetry = earlier.some((stop) =>
-    stop.digest === keys.digest || stop.outcome === "passed" && parts.every((part) => stop.parts.includes(part))
+  const isRetry = earlier.some(({ digest, outcome, parts }) =>
+    digest === keys.digest || outcome === "passed" && keys.parts.every((part) => parts.includes(part))
   );
+  const note = (outcome: Stop["outcome"]) => noteStop(attempt, guard, { call, outcome, ...keys });
+
+  if (held.length === 0) return void note("allowed");
+  if (event.canAsk && held.every(wasStopped)) {
+    note("asked");
+    return { context: "", notice: "", question: `holdfast: the agent tries ${call} again, in spite of ${rule}` };
+  }
   if (isEdit && isRetry) {
     note("passed");
     return { context: "", notice: `holdfast: the agent tried ${call} again in spite of ${rule}, and it went through` };
   }
   note("stopped");
-  const ways = [
-    firm.length === 0 && 'Reply "allow" to let it through.',
-    guard.source !== "builtin" && `\`holdfast guard remove ${guard.id}\` ends this guard.`,
-  ];
-  const notice = [`holdfast: stopped ${call}: ${rule}${rule.endsWith('."') ? "" : "."}`, ...ways].filter(Boolean).join(
-    " ",
-  );
-  return { context: "", notice, denial: denialFor(breaches, root), once: isEdit };
+  const allowing = isFirm ? "" : ' Reply "allow" to let it through.';
+  const ending = guard.source === "builtin" ? "" : ` \`holdfast guard remove ${guard.id}\` ends this guard.`;
+  const notice = `holdfast: stopped ${call}: ${rule.replace(/(?<!\.")$/, ".")}${allowing}${ending}`;
+  return { context: "", notice, denial: denialFor(held, root), once: isEdit };
 }
 
 /** Sends the agent back once in a turn. If it can't be, or ends the turn so again, the user is told. */
@@ -79,7 +78,9 @@ export function stopFinish(attempt: Attempt, canSendBack: boolean, breaches: Bre
   const outcome = canSendBack && earlier.length === 0 ? "sentBack" : "unfinished";
   noteStop(attempt, guard, { call: TURN_END, outcome, key, digest: "", parts: [] });
   const owed = new Set(breaches.flatMap(({ guard: { check } }) => check.kind === "first" ? check.first.name : []));
-  const lack = `no successful run of ${[...owed].join(" or ")} is on record since its last edit (${ruleOf(guard)})`;
+  const lack = `no successful run of ${[...owed].join(" or ")} is on record since its last edit or failure (${
+    ruleOf(guard)
+  })`;
   return outcome === "unfinished"
     ? { context: "", notice: `holdfast: the agent has ended its turn, and ${lack}` }
     : { context: "", notice: `holdfast: sent the agent back, as ${lack}`, sendBack: sendBackFor(breaches), once: true };
@@ -101,17 +102,17 @@ function noteStop(
   guard: Guard,
   fields: Pick<Stop, "call" | "outcome"> & StopKeys,
 ): void {
-  const where = { at: now, session: record.id, agent: event.agent, scope: record.about.scope };
+  const where = { at: now, session: record.id, agent: event.agent, scope: guard.scope };
   const against = { guard: guard.id, rule: describe(guard.check), quote: quoteOf(guard) };
   session.also({ kind: "stop", stop: { ...where, ...against, ...fields } });
 }
 
-function hasPartOf({ parts }: StopKeys, { guard, offences }: Breach): boolean {
-  return offences.some((offence) => parts.includes(keyOf(guard, offence)));
-}
-
-/** The same for the same file, or the same command whatever its options' values, against the same check. */
-function keyOf({ check }: Guard, { part }: Offence): string {
-  const what = "path" in part ? [part.path] : [part.program, ...part.operands, ...[...part.options.keys()].sort()];
-  return hash(JSON.stringify([describe(check), what]));
+/** A hash for each offence, the same for the same file, or for a command with the same arguments and input. */
+function partsOf({ guard, offences }: Breach): string[] {
+  const named = offences.slice(0, MOST_PARTS).map(({ part }) =>
+    "path" in part ? part.path : `${part.program} ${textOf(part).text}`
+  );
+  // Leave for the first of very many is none for others after them.
+  const rest = offences.length > MOST_PARTS ? [`${offences.length} in all`] : [];
+  return [...new Set([...named, ...rest])].map((what) => hash(`${describe(guard.check)}\0${what}`));
 }

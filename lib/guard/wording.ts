@@ -1,6 +1,7 @@
 // What the agent and the user are told of a breach.
 import type { ToolCall } from "../hosts/host.ts";
 import { describe } from "../shell/check.ts";
+import type { Step } from "../shell/steps.ts";
 import { shown } from "../shell/text.ts";
 import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
@@ -9,6 +10,8 @@ import type { Breach } from "./judge.ts";
 import type { Offence } from "./regex.ts";
 
 const CALL_CHARS = 200;
+/** How much of a text is searched for secrets, before less than that is shown. */
+const SEARCHED_CHARS = 4_000;
 const QUOTE_CHARS = 500;
 const MOST_QUOTED = 3;
 
@@ -19,14 +22,20 @@ export function quoteOf({ quote }: Guard): string {
 
 /** A guard for the user: in their own words if it has any. */
 export function ruleOf(guard: Guard): string {
-  if (guard.source === "builtin") return "only you end a rule or switch it off";
+  if (guard.source === "builtin") return "the guard that leaves it to you to end a rule";
   return guard.quote ? `"${quoteOf(guard)}"` : describe(guard.check);
 }
 
 /** A call in a few words, fit to store. A long one is named by the part that breaks a guard, if one does. */
 export function callOf(call: ToolCall, offence: Offence | undefined, root: string): string {
   if (call.kind === "shell" && (call.command.length <= CALL_CHARS || !offence)) return `\`${safe(call.command)}\``;
-  if (offence && "cwd" in offence.part) return partOf(offence, root);
+  if (call.kind === "shell" && offence && "cwd" in offence.part) {
+    // A variable's value may be a secret that only the name beside it gives away.
+    const visible = redact(
+      call.command.slice(0, SEARCHED_CHARS) + call.command.slice(SEARCHED_CHARS).slice(-SEARCHED_CHARS),
+    );
+    return lineOf(offence.part, (word) => visible.includes(word) ? word : "…");
+  }
   const file = offence ? partOf(offence, root) : call.kind === "write" && safe(call.path.replace(`${root}/`, ""));
   return file ? `a change to ${file}` : "a patch";
 }
@@ -69,7 +78,9 @@ function originOf(guard: Guard): string {
 }
 
 function faultOf({ guard: { check }, offences: [offence] }: Breach, root: string): string {
-  if (check.kind === "first") return `No successful run of ${check.first.name} is on record since the last edit.`;
+  if (check.kind === "first") {
+    return `No successful run of ${check.first.name} is on record since the last edit or failure.`;
+  }
   const { part, line } = offence!, named = partOf(offence!, root);
   if (check.kind === "command") {
     const text = check.without
@@ -80,19 +91,21 @@ function faultOf({ guard: { check }, offences: [offence] }: Breach, root: string
     return `The call runs ${named}${text}.`;
   }
   if (check.adds) return `The call adds \`${safe(line!)}\` to ${named}.`;
-  return `The call ${
-    check.only === "new" ? "creates" : "access" in part && part.access === "remove" ? "removes" : "changes"
-  } ${named}.`;
+  const verb = "access" in part && part.access === "remove" ? "removes" : check.only === "new" ? "creates" : "changes";
+  return `The call ${verb} ${named}.`;
 }
 
 function partOf({ part }: Offence, root: string): string {
-  return "path" in part
-    ? safe(part.path.replace(`${root}/`, ""))
-    : `\`${
-      safe([part.written, ...part.args.map(shown).map((word) => /\s/.test(word) ? `"${word}"` : word)].join(" "))
-    }\``;
+  return "path" in part ? safe(part.path.replace(`${root}/`, "")) : lineOf(part, (word) => word);
+}
+
+function lineOf({ written, args }: Step, spell: (word: string) => string): string {
+  const words = args.slice(0, CALL_CHARS).map((arg) => spell(shown(arg))).map((word) =>
+    /\s/.test(word) ? `"${word}"` : word
+  );
+  return `\`${safe([written, ...words].join(" "))}\``;
 }
 
 function safe(text: string): string {
-  return clip(oneLine(redact(text.slice(0, 20 * CALL_CHARS))), CALL_CHARS).toWellFormed();
+  return clip(oneLine(redact(text.slice(0, SEARCHED_CHARS))), CALL_CHARS).toWellFormed();
 }

@@ -19,7 +19,14 @@ export function linesOnVerdicts(call: HookCall): string[] {
   session.patch(CONTEXTS, { announced: last }, "");
   // A command has answered for itself.
   const fresh = session.rows(VERDICTS, last - announced).filter(({ judge }) => judge !== "command");
-  return [...linesOnRules(call, fresh.filter(givesRule)), ...fresh.flatMap((verdict) => lineOnRelease(call, verdict))];
+  const ended = fresh.filter(({ ruling }) => ruling.act === "lifted").slice(0, MOST_LINES).filter((verdict) =>
+    session.row(STANDING).rules.some((rule) => rule.guards.length > 0 && !rule.learning && isAbout(rule, verdict))
+  ).map(({ quote }) => `holdfast: no longer enforced: "${clip(oneLine(quote), QUOTE_CHARS)}"`);
+  return [
+    ...linesOnRules(call, fresh.filter(givesRule)),
+    ...ended,
+    ...fresh.flatMap((verdict) => lineOnRelease(call, verdict)),
+  ];
 }
 
 function linesOnRules({ db, config, session }: HookCall, verdicts: Verdict[]): string[] {

@@ -240,8 +240,6 @@ export interface Host {
   blockPerRequest: boolean;
   /** The answer to the event before a compaction goes to the host's summariser. */
   steersSummary?: boolean;
-  /** An answer's `sendBack` makes the agent go on with its turn. */
-  sendsBack?: boolean;
   /** No event follows a compaction, and it keeps what is added while it runs. So its block goes out at once. */
   compactsAside?: boolean;
   /** It runs the start's hook and the first prompt's side by side, so either may come first. */

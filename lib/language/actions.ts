@@ -89,8 +89,11 @@ export const NAMED_ACTIONS: NamedAction[] = [
     noun: `new|extra|additional ${PACKAGES}`,
     commands: ADD,
     lines: [
-      // An exact version counts too, unless it is the package's own.
-      ["package.json", /"[^"]+": *"(?:[~^]|latest")|"[^"v][^"]*": *"\d+\.\d+\.\d+"/.source],
+      // Any name with a version, but for "version" and "node". RE2 has no shorter way to leave those out.
+      [
+        "package.json",
+        /"(?:[^"nv]|n[^o]|no[^d]|node[^"]|v[^e]|ve[^r]|ver[^s])[^"]*": *"(?:[~^]\d|\d+\.\d|latest")/.source,
+      ],
       ["requirements*.txt", /^[A-Za-z][\w.-]*/.source],
       ["{pyproject.toml,Cargo.toml,go.mod,Gemfile}", MANIFEST_LINES.map(({ source }) => source).join("|")],
     ],

@@ -35,6 +35,10 @@ export function ban(scanner: Scanner, isSaved: boolean): Check[] | undefined {
   if (isTimed || scanner.take(",|(? without|unless")) {
     return isTimed && !isSaved || isForUser(scanner) ? targets : undefined;
   }
+  // "Don't use `userId`, use `accountId` for this query" is about one place.
+  const isLocal = scanner.has("for|in|on this|that|these") &&
+    !scanner.has(words.THIS_PROJECT, words.THIS_SESSION, words.FOR_NOW);
+  if (isLocal && targets.some((check) => check.kind === "path" && check.adds)) return undefined;
   // A list may go on with something that wasn't read, and end in a condition on all of it.
   if (scanner.sees(",") && scanner.ahead(1).skip("or").next?.kind === "code" && scanner.has(words.CONFINING)) {
     return undefined;
@@ -209,19 +213,22 @@ function atFinish(required: CommandCheck[]): Check[] {
 
 /** "Only touch packages/api"; "edit only src/ and tests/"; "stay inside web/". */
 export function confinement(scanner: Scanner): Check[] | undefined {
-  const opens = scanner.skip("you may|can|should|must").take(
+  const isChange = scanner.skip("you may|can|should|must").has("change, modify");
+  const opens = scanner.take(
     "only touch|edit|change|modify, touch|edit|change|modify only, only work in|inside|within|under, stay inside|within",
   );
-  const checks = opens ? onlyIn(scanner) : undefined;
+  // What is changed need not be a file, as in "only change width/height".
+  const isPlain = !isChange || scanner.has("folder~, directory, files, code") ||
+    scanner.tokens.some(({ text }) => /\w\/$/.test(text));
+  const checks = opens && isPlain ? onlyIn(scanner) : undefined;
   return ends(scanner) && !scanner.sees("when, while, after") ? checks : undefined;
 }
 
-/** The check against changes outside some folders. One file is what a single task is confined to, and gives none. */
+/** The check against changes outside some folders. A file, or "the tests", is what one task is confined to, and gives none. */
 function onlyIn(scanner: Scanner): PathCheck[] | undefined {
   const except = listOf(scanner, () => place(scanner))?.map(({ glob }) => `**/${glob.replace(/^\.?\//, "")}`);
-  return except?.some((glob) => !/\.\w+$|[A-Z]\w*\*?$/.test(glob))
-    ? [{ kind: "path", glob: EVERY_FILE, except }]
-    : undefined;
+  const hasFolder = except?.some((glob) => !/\.\w+$|[A-Z]\w*\*?$|\}$/.test(glob));
+  return except && hasFolder ? [{ kind: "path", glob: EVERY_FILE, except }] : undefined;
 }
 
 /** "Leave migrations/ alone"; "stay out of vendor/". */

@@ -23,7 +23,7 @@ export function isConsent<One extends { act: string }>(one: One): one is Extract
   return one.act === "allows" || one.act === "waives";
 }
 
-/** Leave for the last call that was stopped. It `isExplicit` if it says "allow", and is not just a yes. */
+/** Leave for the last call that was stopped. It `isExplicit` if it is the one word "allow". */
 export interface Release {
   act: "releases";
   quote: string;
@@ -35,6 +35,8 @@ const MAY =
   feel free to, it's now? ok|okay|fine|safe to, it is now? ok|okay|fine|safe to`;
 const FREED = `is|are now? allowed|permitted, is|are fair game, is|are no longer off-limits|forbidden|banned|frozen,
   is|are no longer off limits`;
+const ANYWAY = "do|run|try it anyway, go ahead|on anyway, proceed|continue|retry anyway";
+const RELEASE_CHARS = 2_000;
 const RULE = "rule, ban, restriction, freeze";
 const LATER = "later, tomorrow, yet, when|once|after|if|until i|i've|i'm|we|we've";
 
@@ -127,19 +129,19 @@ function editedPlace(scanner: Scanner): Target[] | undefined {
 
 /** "Allow"; "do it anyway"; a yes to "Shall I go ahead anyway?" */
 export function release(message: string, asked: string): Release[] {
-  const [first = "", rest = ""] = message.slice(0, 200).replace(/^["'`“‘](allow)["'`”’]/i, "$1").split(
-    /(?<=[.!])\s/,
-    2,
-  );
-  const scanner = scan(first).skip(words.OPENERS, ",");
-  const isExplicit = scanner.take("allow it|that|this? once?, allow the|that|this call");
-  const insists = isExplicit || scanner.take("anyway, go on|continue|proceed anyway, run it anyway") && scanner.at > 1;
-  const isWhole = scanner.sees(", then|and") || !scanner.skip(words.PLEASE, words.ONCE, "thanks, ,|.|!").next;
-  if (insists && isWhole && (rest || message.length <= 200)) {
-    return [{ act: "releases", quote: first.trim(), isExplicit }];
+  if (message.length > RELEASE_CHARS) return [];
+  const [first = "", ...rest] = message.replace(/^["'`“‘](allow)["'`”’]/i, "$1").split(/(?<=[.!])\s/);
+  const scanner = scan(first).skip("yes, yeah, ok, okay, sure, fine, just, ,", words.PLEASE);
+  const insists = scanner.take("allow it|that|this, allow the|that|this call", ANYWAY);
+  const isExplicit = !insists && scanner.take("allow");
+  const isWhole = scanner.sees(", then|and") || !scanner.skip(words.PLEASE, words.ONCE, "once, thanks, ,|.|!").next;
+  const isTakenBack = scan(rest.join(" ")).has(words.NEGATION, "actually, wait, scratch, nevermind");
+  if (insists || isExplicit) {
+    return isWhole && !isTakenBack ? [{ act: "releases", quote: first.trim(), isExplicit }] : [];
   }
-  const question = questionIn(message, asked);
-  const isAboutStop = question?.has("anyway, regardless, allow it|that|this, override, an exception");
+  // A question that names what it is about is read by `assent`.
+  const question = questionIn(message, asked)?.skip("shall|should|can|may i, do|would you, want|like me? to");
+  const isAboutStop = question?.take(ANYWAY, "allow it|that|this") && question.next?.text === "?";
   return isAboutStop ? [{ act: "releases", quote: message.trim(), isExplicit: false }] : [];
 }
 

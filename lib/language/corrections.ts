@@ -1,5 +1,5 @@
 // What a sentence does to the words before it: "Scratch that", or "Actually, go ahead and commit".
-import { describe, markOf } from "../shell/check.ts";
+import { type Check, describe, isConfining, markOf } from "../shell/check.ts";
 import { isConsent } from "./consent.ts";
 import * as words from "./lexicon.ts";
 import type { Finding } from "./read.ts";
@@ -49,7 +49,9 @@ export function withCorrections(statements: Statement[], marked: Finding[], aske
       else found.push(...bansOf(one));
     } else {
       const own = one.findings.filter(({ act }) => act !== "forbids" || !next || !isRetracted(one, next));
-      found.push(...corrects(one, before) ? own.map((finding) => asException(finding, found)) : own);
+      // In "Only touch src/. Also add a line to CHANGELOG.md" the second sentence needs no word of correction.
+      const isCorrection = corrects(one, before);
+      found.push(...own.map((finding) => asException(finding, found, (check) => isCorrection || isConfining(check))));
     }
   }
   return [...marked.filter(({ quote }) => !taken.has(quote)), ...found];
@@ -89,9 +91,10 @@ function corrects({ tokens }: Statement, before: Statement | undefined): boolean
     before !== undefined && undoes(before.tokens) && isSure(before);
 }
 
-function asException(finding: Finding, earlier: Finding[]): Finding {
+function asException(finding: Finding, earlier: Finding[], isMeant: (check: Check) => boolean): Finding {
   if (!isConsent(finding)) return finding;
-  const despite = earlier.slice(-MOST_FINDINGS).flatMap((one) => one.act === "forbids" ? markOf(one.check) : []);
+  const despite = earlier.slice(-MOST_FINDINGS)
+    .flatMap((one) => one.act === "forbids" && isMeant(one.check) ? markOf(one.check) : []);
   return despite.length > 0 ? { ...finding, despite } : finding;
 }
 

@@ -6,6 +6,8 @@ import type { Scanner } from "./scanner.ts";
 
 /** A rule about code is not broken by writing about it. */
 const PROSE = ["*.md", "*.mdx", "*.txt", "*.rst"];
+/** "As any" is also English, as in "the same as any other". */
+const CAST = { glob: "*.{ts,tsx,mts,cts,vue,svelte,astro}", adds: /\bas any\s*(?:[^\w\s]|as\b|$)/.source };
 /** Text that can only be code, even with no backticks around it. */
 const BARE = /^(?:console\.[a-z]+|@ts-[a-z-]+|[a-z]+-(?:disable|ignore)[a-z-]*|!important)$/;
 /** In backticks: a keyword with its word, a call, a directive, a member or a name in camel case. */
@@ -18,18 +20,15 @@ const FILE_OR_HOST =
 export function snippet(scanner: Scanner): PathCheck[] | undefined {
   return scanner.attempt(() => {
     const token = scanner.skip(words.DETERMINERS, "new, more").next;
-    const code = scanner.take("as any")
-      ? "as any"
-      : token && (scanner.at++, token.text.replace(/^(console\.log)s$/, "$1"));
-    const isCode = code === "as any" || code &&
-        (BARE.test(code) || token!.kind === "code" && QUOTED.test(code) && !FILE_OR_HOST.test(code));
-    if (!isCode) return undefined;
-    scanner.take("call~, statement~, cast~, comment~");
-    scanner.take("in|to the|our? code|codebase");
+    const isCast = scanner.take("as any") || token?.text === "as any" && ++scanner.at > 0;
+    const code = isCast ? "as any" : scanner.tokens[scanner.at++]?.text.replace(/^(console\.log)s$/, "$1") ?? "";
+    if (!isCast && !BARE.test(code) && !(token?.kind === "code" && QUOTED.test(code) && !FILE_OR_HOST.test(code))) {
+      return undefined;
+    }
+    scanner.skip("call~, statement~, cast~, comment~", "in|to the|our? code|codebase");
     // `alert()` stands for any call of it.
-    const text = code.replace(/\(\)$/, "("), edge = (sign: string) => /\w/.test(sign) ? "\\b" : "";
-    const adds = edge(text[0]!) + literally(text) + edge(text.at(-1)!);
-    return [{ kind: "path", glob: EVERY_FILE, except: PROSE, adds, name: `added \`${code}\`` }];
+    const found = isCast ? CAST : { glob: EVERY_FILE, except: PROSE, adds: asWord(code.replace(/\(\)$/, "(")) };
+    return [{ kind: "path", ...found, name: `added \`${code}\`` }];
   });
 }
 
@@ -41,8 +40,13 @@ export function commitText(scanner: Scanner): CommandCheck[] | undefined {
     if (!isTrailer && token?.kind !== "code") return undefined;
     scanner.take("trailer~, line~, footer~, tag~");
     const isPlaced = scanner.take("in|to|on the|my|your|our|any? git? commit~ message~?");
-    const edge = /^\w/.test(text) ? "\\b" : "", end = /\w$/.test(text) ? "\\b" : "";
-    const check = { ...commandCheck(["git", "commit"]), with: `(?i)${edge}${literally(text.toLowerCase())}${end}` };
-    return (isPlaced || isTrailer) && [check];
+    const check = { ...commandCheck(["git", "commit"]), with: `(?i)${asWord(text.toLowerCase())}` };
+    // "No Signed-off-by" is as likely a complaint that one is missing.
+    return (isPlaced || /^co-authored-by$/i.test(text)) && [check];
   });
+}
+
+/** The pattern for a text that is no part of a longer word. */
+function asWord(text: string): string {
+  return (/^\w/.test(text) ? "\\b" : "") + literally(text) + (/\w$/.test(text) ? "\\b" : "");
 }

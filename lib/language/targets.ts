@@ -33,7 +33,7 @@ export function listOf<Item>(scanner: Scanner, read: () => Item[] | undefined | 
   const unsure: Item[] = [];
   let end = scanner.at;
   while (items) {
-    const isJoined = scanner.take(",? or|nor|and|and/or|&|/");
+    const isJoined = scanner.take(",? or|nor|and|and/or|plus|&|/");
     if (!isJoined && !scanner.take(",")) break;
     const isWrittenOut = scanner.next?.kind === "code" || /[./]/.test(scanner.next?.text ?? "");
     const more = scanner.attempt(read);

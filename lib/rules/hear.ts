@@ -191,7 +191,8 @@ function contradicted(
   { rules }: Standing,
 ): NewVerdict[] {
   // Two rules that each confine the work to a place of their own would leave it none.
-  const confining = findings.find((finding) => finding.act === "forbids" && isConfining(finding.check))?.quote;
+  const confining = message.channel !== "kept" &&
+    findings.find((finding) => finding.act === "forbids" && isConfining(finding.check))?.quote;
   const lifted = rules.filter(({ state }) => state === "standing")
     .slice(-MOST_COMPARED.rules).flatMap((rule): NewVerdict[] => {
       const isMoved = rule.quote !== confining && rule.guards.length > 0 &&

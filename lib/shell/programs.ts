@@ -75,6 +75,7 @@ export const VALUED: Map<string, string[]> = table(`
   rsync: -e --exclude --include
   patch: -i -p -d
   curl, sort: -o --output
+  holdfast add: --when --kind --path --until --replaces
   wget: -O -P
   tar: -C -f --directory
   unzip: -d

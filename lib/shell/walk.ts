@@ -103,10 +103,14 @@ function visit(node: SyntaxNode, shell: Shell): void {
       }, shell.stdin);
       return void shell.stdout.push(printed);
     }
-    case "If":
+    case "If": {
       visit(node.clause, shell);
-      visit(node.then, { ...shell, needs: shell.steps.at(-1) });
+      const taken = { ...shell, needs: shell.steps.at(-1) };
+      visit(node.then, taken);
+      // A script that goes into a folder if it is there means to work in it.
+      if (!node.else && node.elif.length === 0 && shell.steps.at(-1)?.program !== "exit") shell.cwd = taken.cwd;
       return [...node.elif, ...(node.else ? [node.else] : [])].forEach((branch) => visit(branch, shell));
+    }
     case "For": {
       node.wordlist?.forEach((word) => visit(word, shell));
       const values = node.wordlist?.flatMap((word) => expand(word, shell)) ?? [];
@@ -199,7 +203,10 @@ function runInner(step: Step, words: Text[], shell: Shell): Text | undefined {
   const cwd = step.isCwdKnown ? step.cwd : undefined;
   const inner = { ...shell, cwd, stdin, depth: shell.depth + 1, via: [...shell.via, program], needs: step };
   // Each function is read once: one that calls itself twice would double the work at every level.
-  if (body && shell.functions.delete(program)) return printedIn(inner, () => visit(body, inner));
+  if (body && shell.functions.delete(program)) {
+    step.args.slice(0, 9).forEach((arg, i) => shell.variables.set(String(i + 1), arg));
+    return printedIn({ ...inner, args: step.args }, (own) => visit(body, own));
+  }
   if (script) {
     const strict = options.has("-e") || program === "eval" && shell.strict;
     const gaps = [...words, stdin].flat().flatMap((piece) => typeof piece !== "string" && piece.written || []);

@@ -6,6 +6,8 @@ import { concat, literal, shown, type Text, UNKNOWN } from "./text.ts";
 export interface Scope {
   /** The variables that the command has set. What a substitution printed is here too, under its whole text. */
   variables: Map<string, Text>;
+  /** The arguments of the function that is being read. */
+  args?: Text[];
   /** Undefined where they can't be known. */
   cwd: string | undefined;
   previous: string | undefined;
@@ -27,6 +29,7 @@ export function valueOf(word: Word, scope: Scope): Text {
 
 /** The words that one word becomes: several if it has braces, or is a bare variable that holds spaces. */
 export function expand(word: Word, scope: Scope): Text[] {
+  if (scope.args && /^"?\$[@*]"?$/.test(word.text)) return scope.args;
   if (word.text.includes("{") && word.parts?.some(({ type }) => type === "BraceExpansion")) {
     const joined = word.parts.reduce<Text[]>((starts, part) => {
       const ends = part.type === "BraceExpansion" ? choicesOf(part, scope) : [partValue(part, scope)];

@@ -5,11 +5,11 @@ import type { Regex } from "./re2.ts";
 export function quickTest(source: string): (text: string) => boolean {
   if (/\\Q|\[[^\]]*\[:|\[\^?\]/.test(source)) return () => true;
   // Escapes and classes first, since they may hold brackets; then the groups, from the inside out.
-  let plain = source.replace(/\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[(?:\\[^]|[^\]])*\]/g, " ")
+  let plain = source.replace(/\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\\d+|\\[^]|\[(?:\\[^]|[^\]])*\]/g, ".")
     .replace(/\(\?[\w-]*\)/g, "");
-  for (let before = ""; before !== plain;) plain = (before = plain).replace(/\([^()]*\)/g, " ");
-  const needs = plain.replace(/[^](?:[?*]|\{[\d,]*\})|\{[\d,]*\}/g, " ").toLowerCase().split("|")
-    .map((branch) => branch.match(/[a-z\d_]+/g) ?? []);
+  for (let before = ""; before !== plain;) plain = (before = plain).replace(/\([^()]*\)/g, ".");
+  const needs = plain.replace(/[^](?:[?*]|\{[\d,]*\})|\{[\d,]*\}/g, ".").toLowerCase().split("|")
+    .map((branch) => branch.match(/[a-z\d_ ]+/g) ?? []);
   return (text) => {
     // In Unicode the long s is an s in another case.
     const lower = text.toLowerCase().replaceAll("ſ", "s");

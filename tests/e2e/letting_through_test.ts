@@ -64,7 +64,17 @@ test('"allow" lets the last stopped call through for that turn, and nothing else
   await session.say("Don't push, and never run `make deploy`.");
   for (const call of ["make deploy", "git push origin topic"]) assert.ok(await denial(session, call));
   for (
-    const words of ["allow?", "Should I allow it?", "what does allow do", "allow empty names too", "don't allow", "yes"]
+    const words of [
+      "allow?",
+      "Should I allow it?",
+      "what does allow do",
+      "allow empty names too",
+      "don't allow",
+      "Thanks anyway.",
+      "Ok, anyway. Fix the typo.",
+      "Allow. No wait, don't.",
+      "yes",
+    ]
   ) {
     await session.say(words);
     assert.ok(await denial(session, "git push origin topic"), words);
@@ -95,6 +105,8 @@ test("a yes lets a call through only when the agent has just asked about it, and
   };
   await session.say("Use pnpm, not npm");
   assert.equal(await answer("Shall I update the docs instead?", "yes"), false);
+  assert.equal(await answer("Shall I write the changelog anyway?", "yes"), false);
+  assert.equal(await answer("Should I throw an exception for empty input?", "yes"), false);
   assert.equal(await answer("Shall I go ahead anyway?", "no"), false);
   assert.equal(await answer("Shall I go ahead anyway?", "yes, go ahead"), true);
   assert.equal(await answer("I have left it.", "do it anyway"), true);
@@ -115,7 +127,7 @@ test("the agent can't lift a rule with a command unless the user asks, and each 
     const call of [
       `holdfast forget ${id}`,
       `${box.installed} off`,
-      "holdfast add Use npm, not pnpm",
+      "holdfast add --kind fact Use npm, not pnpm",
       "holdfast session drop npm",
     ]
   ) {
@@ -199,4 +211,47 @@ test("a line that is moved, kept or edited is not added, and the reason quotes t
     await denial(session, edit(file, "n;", "n = m as any;")),
     /The call adds `let n = m as any;` to a\.ts\./,
   );
+});
+
+test('"allow" covers the same arguments and input, and not a stop of long ago', async (box) => {
+  const session = new ClaudeSession(box), query = (sql, host = "a") => `psql --host=${host} <<'E'\n${sql}\nE`;
+  await session.say("Never run psql");
+  assert.ok(await denial(session, query("SELECT 1")));
+  await session.say("allow");
+  assert.equal(await attempt(session, query("SELECT 1")), undefined);
+  for (const call of [query("SELECT 1", "b"), query("SELECT 2")]) assert.ok(await denial(session, call));
+  for (const words of ["Now the parser", "Now the lexer", "Now the printer"]) await session.say(words);
+  assert.deepEqual([await shownAt(session, "allow"), Boolean(await denial(session, query("SELECT 2")))], ["", true]);
+});
+
+test("a stop stores no secret that a variable held, and a kept text ends no rule", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Never run `deployctl`. Only touch api/.");
+  const { systemMessage } = await attempt(
+    session,
+    `DB_PASSWORD=hunter2Zq81xx; ${"true; ".repeat(40)}deployctl login "$DB_PASSWORD"`,
+  );
+  assert.deepEqual([/`deployctl login …`/.test(systemMessage), box.filesHolding("hunter2Zq81xx")], [true, []]);
+  await box.ok(["session", "keep", "Only touch web/"]);
+  assert.ok(await denial(session, write("web/a.ts")));
+  assert.match(await shownAt(session, "Only touch docs/"), /no longer enforced: "Only touch api\/\."/);
+});
+
+test("a new version of a dependency is no new dependency", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("No new dependencies.");
+  for (
+    const [file, line, bumped, other] of [
+      ["package.json", '"zod": "^3.22.4",', '"zod": "^4.1.5",', '"yup": "^3.22.4",'],
+      ["package.json", '"react": "18.2.0"', '"react": "18.3.1"', '"preact": "18.2.0"'],
+      ["Cargo.toml", 'serde_json = "1.0.190"', 'serde_json = "1.0.200"', 'thiserror = "1.0.190"'],
+      ["requirements.txt", "django==4.2.7", "django==5.0.1", "flask==4.2.7"],
+    ]
+  ) {
+    box.write(file, `${line}\n`);
+    assert.deepEqual([
+      await attempt(session, edit(file, line, bumped)),
+      Boolean(await denial(session, edit(file, line, other))),
+    ], [undefined, true]);
+  }
 });

@@ -80,3 +80,25 @@ test("PowerShell is read as such, and a command that can't be parsed by its word
   assert.equal(await attempt(session, odd), undefined);
   assert.match((await box.run(["guard", "test", odd])).err, /could not be fully checked/);
 });
+
+test("a folder that only a variable names is reported if the call would break a firm guard here", async (box) => {
+  const session = new ClaudeSession(box);
+  await box.ok(["guard", "add", "--path", "migrations/**"]);
+  for (const call of ['cd "$PROJECT_DIR" && rm migrations/1.sql', 'echo x > "${APP}/migrations/1.sql"']) {
+    assert.match((await attempt(session, call)).systemMessage, /could not be fully checked.*only a variable names/);
+  }
+  for (const call of ['cd "$PROJECT_DIR" && rm a.txt', "T=$(mktemp -d); touch $T/migrations/1.sql"]) {
+    assert.equal(await attempt(session, call), undefined);
+  }
+});
+
+test("another project's guard is removed by the id in its notice, and its words are erased with that project", async (box) => {
+  const cwd = await box.repository("other"), session = new ClaudeSession(box);
+  await box.repository("project");
+  await box.ok(["add", "Never run `make ship`, the Quetzal merger is confidential"], { cwd });
+  const [, id] = /guard remove (\S+)`/.exec((await attempt(session, "cd ../other && make ship")).systemMessage);
+  await box.ok(["guard", "remove", id]);
+  assert.equal(await attempt(session, "cd ../other && make ship"), undefined);
+  await box.ok(["forget", "--project", "--hard"], { cwd });
+  assert.deepEqual(box.filesHolding("Quetzal"), []);
+});

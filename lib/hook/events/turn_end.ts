@@ -19,9 +19,9 @@ export function atTurnEnd(call: At<"turnEnd">): Reply {
 }
 
 function check(call: At<"turnEnd">): Reply {
-  const { host, event, session, place, now } = call, judgement = judgeFinish(settingOf(call));
+  const { event, session, place, now } = call, judgement = judgeFinish(settingOf(call));
   const attempt = { session, record: session, event, root: place.root, now };
   const stopped = judgement.breaches.length > 0 &&
-    stopFinish(attempt, Boolean(host.sendsBack) && !event.isFinal, judgement.breaches);
+    stopFinish(attempt, !event.isFinal, judgement.breaches);
   return { ...stopped || { context: "", notice: reportUnchecked(attempt, judgement.unchecked) }, judgement };
 }

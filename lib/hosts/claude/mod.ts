@@ -44,7 +44,6 @@ export const claude: Host = {
   reply: (event, answer) =>
     event.kind === "beforeCompaction" || event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   steersSummary: true,
-  sendsBack: true,
   blockPerRequest: false,
   profile,
   memoryFiles: {

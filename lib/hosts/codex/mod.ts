@@ -27,7 +27,6 @@ export const codex: Host = {
   parse,
   // Codex makes a call that a hook asks about.
   reply: (event, answer) => answerJson(event, { ...answer, denial: answer.denial || answer.question }),
-  sendsBack: true,
   blockPerRequest: false,
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
   keptPrompts: { count: Infinity, chars: 24_000 },

@@ -31,7 +31,6 @@ export const copilot: Host = {
   parse,
   reply,
   blockPerRequest: false,
-  sendsBack: true,
   compactsAside: true,
   startsAside: true,
   // It keeps the last 16 and about 28,000 characters. Some of those may be its own messages.

@@ -34,7 +34,6 @@ export const gemini: Host = {
   parse,
   reply,
   blockPerRequest: true,
-  sendsBack: true,
   profile,
   memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"], includes: true, onDemand: /\/GEMINI\.md$/ },
   entries,

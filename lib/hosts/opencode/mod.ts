@@ -17,7 +17,6 @@ export const opencode: Host = {
   parse,
   reply: (_, { context, notice, denial, question, sendBack }) =>
     JSON.stringify({ context, notice, denial: denial || question, sendBack }),
-  sendsBack: true,
   blockPerRequest: true,
   steersSummary: true,
   profile,
