@@ -55,7 +55,7 @@ for (const name of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
       hear(session);
       total.calls++;
       const earlier = () => workOf(claude, transcript, Infinity),
-        setting = { scope: "p1", session, now, place, home, earlier };
+        setting = { scope: "p1", session, now, place, start: cwd, home, earlier };
       if (actionOf(event.call, cwd, home, place.root).unread) total.unparsed++;
       const [found] = (await judgeCall(setting, event.call, cwd)).breaches;
       if (!found) continue;

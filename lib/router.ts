@@ -2,14 +2,14 @@
 import { isBackingOff, overBudget } from "./background/model/budget.ts";
 import { noteRoute } from "./background/model/route.ts";
 import { dueJobs } from "./background/schedule.ts";
-import { linesOnVerdicts } from "./hook/announce.ts";
+import { linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
 import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
 import { hear, withdraw } from "./rules/hear.ts";
 import { obey } from "./rules/learnings/from_agent.ts";
 import { catchUp, isUnreadable } from "./session/catch_up.ts";
 import { join } from "./session/join.ts";
-import { opensTurn } from "./session/messages.ts";
+import { latestMessages, opensTurn } from "./session/messages.ts";
 import { Draft } from "./session/session.ts";
 import { ABOUT, CONTEXTS, DISTILLATION, MESSAGES, PROGRESS, VERDICTS } from "./store/tables.ts";
 import { hash } from "./text/hash.ts";
@@ -74,6 +74,8 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   // Words that are typed in the midst of a turn are heard at a tool call.
   const canTell = SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && session.changed(VERDICTS).length > 0;
   const heard = canTell && !event.agent ? linesOnVerdicts(call) : [];
+  const prompt = event.kind === "prompt" && event.text && !event.agent ? latestMessages(session).at(-1) : undefined;
+  if (prompt) heard.push(...linesOnUnread(session, prompt));
   // Most tool calls get no answer, and then leave nothing to store.
   if (event.kind !== "tool" || reply.context || reply.notice || reply.question) {
     session.patch(CONTEXTS, { lastCall: thisCall }, event.agent);

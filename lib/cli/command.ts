@@ -9,6 +9,8 @@ export interface Option {
   choices?: readonly string[];
   /** It may be repeated, and its values are then one to a line. */
   many?: boolean;
+  /** A second value is refused, where taking the last one would quietly drop the first. */
+  once?: boolean;
 }
 
 /** One run of a command. */
@@ -66,6 +68,7 @@ export function parseLine(command: Command, line: string[]): Pick<Call, "args" |
     if (token.kind === "positional") args.push(value!);
     else {
       const name = line[token.index] === "-h" ? "help" : token.name;
+      if (known.get(name)?.once && options.has(name)) throw new UsageError(`--${name} may be given only once`);
       const earlier = known.get(name)?.many && options.has(name) ? `${options.get(name)}\n` : "";
       options.set(name, earlier + checked(line[token.index]!.split("=")[0]!, known.get(name), value));
     }

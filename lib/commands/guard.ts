@@ -1,4 +1,5 @@
 import { loadConfig } from "../config/load.ts";
+import type { Config } from "../config/settings.ts";
 import type { Guard } from "../guard/in_force.ts";
 import { previewGuards } from "../hook/preview.ts";
 import type { Call, Command, Option } from "../cli/command.ts";
@@ -14,6 +15,8 @@ import { sessionIfAny, sessionNamed } from "../session/find.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { realPath } from "../system/files.ts";
+import { inside } from "../system/paths.ts";
 
 const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
 
@@ -24,14 +27,14 @@ const KEYS: Record<keyof WrittenGuard, Option> = {
     value: "WORDS",
     many: true,
   },
-  with: { about: "Only if its arguments or its input match", value: "REGEX" },
-  without: { about: "Only if they are known, and don't match", value: "REGEX" },
+  with: { about: "Only if its arguments or its input match", value: "REGEX", once: true },
+  without: { about: "Only if they are known, and don't match", value: "REGEX", once: true },
   branch: { about: "Only where it would change this branch", value: "NAME", many: true },
-  path: { about: "The files, as in .gitignore, from the top of the project", value: "GLOB" },
+  path: { about: "The files, as in .gitignore, from the top of the project", value: "GLOB", once: true },
   new: { about: "Only creating such a file" },
   existing: { about: "Only changing one that the agent didn't make in its session" },
   removes: { about: "Only removing one that the agent didn't make in its session" },
-  adds: { about: "Only a change that adds a matching line", value: "REGEX" },
+  adds: { about: "Only a change that adds a matching line", value: "REGEX", once: true },
   nested: { about: "If the top of the project has no such folder, any of that name" },
   except: { about: "Files or a command that pass all the same; may be repeated", value: "GLOB|WORDS", many: true },
   first: { about: "What must have succeeded since the last edit", value: "COMMAND", many: true },
@@ -44,7 +47,7 @@ const add: Command = {
   summary: "Deny a command, a change or an untested finish, every time",
   details: "It holds until it is removed, whatever is said in a session. A REGEX has RE2's syntax.",
   options: { ...KEYS, why: { about: "What the agent is told", value: "TEXT" }, global: { about: "In every project" } },
-  run({ options, home, report }) {
+  async run({ options, home, report }) {
     const written = Object.entries(KEYS).filter(([key]) => options.has(key)).map(([key, { value, many }]) => {
       const given = options.get(key)!;
       if (value && !given) throw new UsageError(`--${key} is empty`);
@@ -52,6 +55,12 @@ const add: Command = {
     });
     const rule = newCheck(Object.fromEntries(written)), why = options.get("why") ?? "";
     using db = openDatabase(home, "write");
+    const below = inside(placeHere(db).root, realPath(Deno.cwd()));
+    if (below && rule.kind === "path" && rule.glob.startsWith("./")) {
+      throw new UsageError(
+        `a path starts at the top of the project; for this folder, write ${below}${rule.glob.slice(1)}`,
+      );
+    }
     const scope = options.has("global") ? GLOBAL : recordHere(db).scope;
     const { guard, added } = addFirmGuard(db, { scope, rule, why, checkout: placeHere(db).path }, Date.now());
     report(
@@ -61,6 +70,7 @@ const add: Command = {
       },
       `${added ? "Added guard" : "Already guarded by"} ${guard.id}: ${describe(rule)}`,
     );
+    warnIfOff((await loadConfig(home)).config);
   },
 };
 
@@ -115,7 +125,7 @@ const test: Command = {
     const { config } = await loadConfig(home),
       trial = { db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() };
     const { breaches, unchecked } = await previewGuards(trial, { command, path, text });
-    if (!config["guard.enabled"]) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
+    warnIfOff(config);
     if (unchecked[0]) warn(`It could not be fully checked: ${unchecked[0].reason}.`);
     const guards = breaches.map(({ guard }) => guard), stopped = guards.length > 0;
     report({ stopped, guards: guards.map(guardRecord) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));
@@ -124,6 +134,11 @@ const test: Command = {
 
 /** The `guard` commands, in the order of the help. */
 export const GUARD = { add, list, remove, test };
+
+/** Says so if no guard holds. */
+export function warnIfOff(config: Config): void {
+  if (!config["guard.enabled"]) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
+}
 
 /** The session that `--session` names, or else the one that is meant here, if any. */
 export function sessionOf(db: Database, options: Call["options"]): string {

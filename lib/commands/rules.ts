@@ -11,7 +11,7 @@ import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import { scopesOf } from "../store/scopes.ts";
 import { oneLine } from "../text/strings.ts";
-import { guardRecord, sessionOf } from "./guard.ts";
+import { guardRecord, sessionOf, warnIfOff } from "./guard.ts";
 
 const LASTS = { session: "this session", project: "this project", global: "every project" };
 
@@ -40,7 +40,7 @@ export const rules: Command = {
       })),
       ...table(found.map((rule) => [rule.id, areOn && rule.guards.length > 0 ? "enforced" : "reminder", about(rule)])),
     );
-    if (!areOn) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
+    warnIfOff(config);
     if (found.length === 0 && !options.has("json")) warn("No rule is in force here.");
   },
 };

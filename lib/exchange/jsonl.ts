@@ -4,6 +4,7 @@ import { GUARD_FORMAT } from "../guard/format.ts";
 import { LIMITS } from "../limits.ts";
 import { KINDS, ORIGINS, STATES } from "../store/learnings.ts";
 import { isObject, tryParse } from "../text/json.ts";
+import { clip } from "../text/strings.ts";
 
 /** Times as ISO 8601 or in milliseconds. Other spellings of a date are ambiguous. */
 const TIME = z.union([
@@ -70,6 +71,10 @@ function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
   const { data: guard, error } = value.type === "guard" ? FIRM.safeParse(value) : {};
   if (error) return { line, problem: `the guard's "${String(error.issues[0]!.path[0])}" has the wrong type` };
+  // A key that is mistyped would leave a wider guard.
+  const unknown = guard &&
+    Object.keys(value).find((key) => !(key in FIRM.shape || key in ROW.shape || key === "type" || key === "text"));
+  if (unknown) return { line, problem: `a guard has no key "${clip(unknown, 40)}"` };
   if (!guard && typeof value.text !== "string") return { line, problem: '"text" is missing or is not a string' };
   const row: ImportRow = guard ? { text: "", guard } : { text: value.text as string };
   const ignored: string[] = [];

@@ -5,6 +5,7 @@ import type { Session } from "../session/session.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { CONTEXTS, STANDING } from "../store/tables.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { textKey } from "../text/hash.ts";
 import type { Guard } from "./in_force.ts";
 
 /** The commands that always end a rule or switch it off. */
@@ -14,8 +15,6 @@ const LIFTING_WITH: Record<string, string[]> = {
   edit: ["--text", "--when", "--path", "--until", "--scope"],
   add: ["--replaces"],
 };
-/** What `/holdfast drop` may come to. */
-const DROPPING = ["session drop", "forget", "guard remove"];
 
 /** The first words of a command line of holdfast's, such as `guard remove`, if it would end a rule or switch it off. */
 export function liftingCommand({ operands, options }: Invocation): string | undefined {
@@ -31,18 +30,26 @@ export function liftingCommand({ operands, options }: Invocation): string | unde
 
 /** The guard against the lifting commands among a call's programs, if the user hasn't asked for them in this turn. */
 export function builtinGuards(session: Session, runs: Invocation[]): Guard[] {
-  const names = runs.filter(({ program }) => program === "holdfast")
-    .flatMap((run) => liftingCommand(run) ?? (replacesRule(session, run) ? "add" : []));
-  if (names.length === 0) return [];
-  const { steering } = session.row(CONTEXTS, "");
-  const commands = names.filter((name) =>
-    !name.split(" ").includes(steering) && !(steering === "drop" && DROPPING.includes(name))
-  )
+  const commands = runs.filter(({ program }) => program === "holdfast").filter((run) => !isSteered(session, run))
+    .flatMap((run) => liftingCommand(run) ?? (replacesRule(session, run) ? "add" : []))
     .map((name) => ["holdfast", ...name.split(" ")]);
+  if (commands.length === 0) return [];
   const allowed = session.row(STANDING).permits.filter(({ act, lasting }) => act === "allows" && !lasting)
     .map(({ check }) => check).filter(({ name }) => name?.startsWith("holdfast "));
   const check = { kind: "command", name: "lifting of a rule by the agent", commands } as const;
   return [{ id: "builtin", check, quote: "", source: "builtin", scope: session.about.scope, at: 0, allowed }];
+}
+
+/** What is kept of the words after `/holdfast`, which may name a secret to drop. */
+export function steeringKey(words: string): string {
+  return textKey(words.replace(/["'`“”‘’]/g, ""));
+}
+
+/** Whether a command line is just what the user has typed after `/holdfast`. `drop` with an id is `forget`. */
+function isSteered(session: Session, { operands, options }: Invocation): boolean {
+  const typed = [...operands, ...options.keys()].join(" ").replace(/ --json$/, "");
+  const asDrop = typed.replace(/^(?:session drop|forget|guard remove) /, "drop ");
+  return [typed, asDrop].map(steeringKey).includes(session.row(CONTEXTS, "").steering);
 }
 
 /** A new learning takes the place of those that it contradicts. */

@@ -22,6 +22,8 @@ export interface Action {
 export interface Touch {
   path: string;
   access: "read" | "write" | "remove";
+  /** A whole folder is removed. */
+  isFolder?: boolean;
   /** What the change adds and removes, where that can be known. The first call may read the file. */
   lines?: () => Lines;
 }

@@ -51,7 +51,7 @@ function happeningOf(first: CommandCheck, step: Step, succeeded: boolean, scene:
   if (isCommand(first, step)) {
     const isHere = inside(rootFor(scene, `${step.cwd}/.`), step.cwd) !== undefined ||
       inside(step.cwd, scene.place.root);
-    return !isHere ? undefined : succeeded ? "success" : "failure";
+    return !isHere || step.isMasked ? undefined : succeeded ? "success" : "failure";
   }
   // An empty folder changes nothing that could be tested. Neither does saving a program's output, or clearing it away.
   const mayBeOutput = ({ path, access, lines }: Touch) =>

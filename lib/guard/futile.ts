@@ -28,6 +28,8 @@ function ofCommand(check: CommandCheck): string | undefined {
 function ofPath({ glob, except, adds }: PathCheck): string | undefined {
   if (/^\.?\/*$|(^|\/)\.\.(\/|$)/.test(glob)) return `"${glob}" names no file; every file in the project is **`;
   if (/^\^|\\\.|\$$/.test(glob)) return `"${glob}" looks like a regular expression, and a path is a glob such as *.md`;
+  if (glob.startsWith("!")) return "a path can't be negated; guard ** and give the rest as an exception";
+  if (/^[^{]*,.*\*/.test(glob)) return `a list of globs goes in braces: {${glob}}`;
   // A glob with no slash holds at any depth, so an exception for one place leaves the others.
   const covers = (wide: string) => matchesGlob(wide, glob.slice(0, -1).includes("/") ? glob : `**/${glob}`);
   if (except?.some(covers)) return "its exceptions cover all of it";

@@ -5,10 +5,10 @@ import { HOOK_MS } from "../limits.ts";
 import type { Check } from "../shell/check.ts";
 import { isOff } from "../store/pauses.ts";
 import { isKnown } from "../store/places.ts";
-import { projectAt } from "../store/projects.ts";
+import { allClones, projectAt } from "../store/projects.ts";
 import type { Scope } from "../store/scopes.ts";
-import { parent } from "../system/paths.ts";
-import type { Place } from "../system/project.ts";
+import { inside, parent } from "../system/paths.ts";
+import { locate, type Place } from "../system/project.ts";
 import { type Part, partsAgainst } from "./breach.ts";
 import { builtinGuards } from "./builtin.ts";
 import { type Action, actionOf, withFoldersGuessed } from "./files.ts";
@@ -108,12 +108,23 @@ async function judgeIn(setting: Setting, action: Action, deadline: number, other
 /** Checks the end of a turn against the guards that want a command to have succeeded by then. */
 export function judgeFinish(setting: Setting): Judgement {
   const found: Judgement = { breaches: [], unchecked: [] };
-  for (const guard of guardsInForce(setting, isFinish)) {
-    const { check } = guard, isOwed = attempt(() => check.kind === "first" && isOwedAtFinish(check.first, setting));
-    if (isOwed instanceof Error) found.unchecked.push({ guard, reason: isOwed.message });
-    else if (isOwed) found.breaches.push({ guard, offences: [] });
+  for (const where of [setting, ...projectsBelow(setting)]) {
+    for (
+      const guard of guardsInForce(where, isFinish).filter(({ source }) => where === setting || source !== "message")
+    ) {
+      const { check } = guard, isOwed = attempt(() => check.kind === "first" && isOwedAtFinish(check.first, where));
+      if (isOwed instanceof Error) found.unchecked.push({ guard, reason: isOwed.message });
+      else if (isOwed) found.breaches.push({ guard, offences: [] });
+    }
   }
   return { ...found, breaches: ordered(found.breaches) };
+}
+
+/** The known projects inside a session's folder, if that is no repository itself. */
+function projectsBelow(setting: Setting): Setting[] {
+  const { session: { db }, place } = setting;
+  return (place.gitDir ? [] : allClones(db)).filter(({ path }) => inside(place.root, path) && !isOff(db, path))
+    .map(({ path, scope }) => ({ ...setting, place: locate(path), scope }));
 }
 
 function isFinish(check: Check): boolean {

@@ -68,7 +68,7 @@ export function unsavedRules(where: GuardScope, learnings: Learning[]): Rule[] {
     if (rule.state !== "standing" || ids.has(rule.id)) return false;
     const addsGuard = own.some(({ check }) => !lasting.has(markOf(check)));
     const words = plainForm(rule.quote);
-    return addsGuard ||
+    return addsGuard || own.length === 0 && rule.guards.some(({ removed }) => removed) && !texts.has(words) ||
       instructions.includes(rule) && !texts.has(words) && !quotes.some((quote) => quote.includes(words));
   });
 }

@@ -1,13 +1,14 @@
 // Whether a change to a file is one that a rule forbids.
-import { realPath, stat } from "../system/files.ts";
+import { namesIn, realPath, stat } from "../system/files.ts";
 import { inside, parent } from "../system/paths.ts";
 import { matchesGlob, plainPart } from "../text/glob.ts";
 import type { Touch } from "./files.ts";
 import type { PathCheck } from "../shell/check.ts";
 import { isAgentsOwn, rootFor, type Scene } from "./scene.ts";
 
-/** The same change by the file's real path too, where a link leads to it. The file itself need not exist. */
-export function withRealPaths(touch: Touch): Touch[] {
+/** A change, and the same by the file's real path too if a link leads to it. The file itself need not exist. */
+export function withRealPaths(named: Touch): Touch[] {
+  const touch = named.access === "remove" && stat(named.path)?.isDirectory ? { ...named, isFolder: true } : named;
   const real = (path: string): string =>
     stat(path) || parent(path) === path ? realPath(path) : real(parent(path)) + path.slice(parent(path).length);
   // Removing a link leaves what it points to.
@@ -20,10 +21,8 @@ export function withRealPaths(touch: Touch): Touch[] {
 export function changesAgainst(check: PathCheck, touches: Touch[], scene: Scene): Touch[] {
   if (touches.length === 0) return [];
   // Nearly every file is ruled out by its name alone, which is far quicker.
-  const name = plainPart(check.glob.replace(/^~/, "")), whole = `/${check.glob.replace(/^[.~]?\//, "")}`;
-  const mayBe = ({ path, access }: Touch) =>
-    path.includes(name) || path.includes("*") ||
-    access === "remove" && (scene.place.root.startsWith(path) || whole.includes(path.slice(path.lastIndexOf("/"))));
+  const name = plainPart(check.glob.replace(/^~/, ""));
+  const mayBe = ({ path, isFolder }: Touch) => isFolder || path.includes(name) || path.includes("*");
   return touches.filter((touch) => mayBe(touch) && isOfKind(check, touch) && isChange(check, touch, scene));
 }
 
@@ -44,21 +43,20 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
   };
   const { base, glob, relative } = framed(check.glob);
   if (relative === undefined) return false;
-  if (!covers(check.spoken ? placed(glob, relative, base) : glob, relative) && !sweeps(glob, relative, access, base)) {
-    return false;
-  }
-  if (check.except?.map(framed).some(({ glob, relative }) => relative && isExcepted(glob, relative, touch))) {
-    return false;
-  }
+  // A path that is said in a session in a subfolder may be meant from there.
+  const nearby = check.spoken ? inside(scene.start, path) : undefined;
+  const isNearby = (glob: string) => Boolean(nearby && matchesGlob(`/${glob.replace(/^\.\//, "")}`, nearby));
+  const isNamed = covers(check.spoken ? placed(glob, relative, base) : glob, relative) ||
+    glob.startsWith("./") && isNearby(glob);
+  if (!isNamed && !sweeps(check, glob, relative, access, base)) return false;
+  const isExcepted = ({ base, glob, relative }: ReturnType<typeof framed>) =>
+    relative && (covers(check.spoken ? placed(glob, relative, base) : glob, relative) || isNearby(glob) ||
+      // Making the folders that lead to an excepted place is a part of working there.
+      access === "write" && glob.replace(/^(\.|\*\*)?\//, "").startsWith(`${relative}/`) && !stat(path));
+  if (check.except?.map(framed).some(isExcepted)) return false;
   if (check.only === "new") return !stat(path);
   if (!check.only || path.includes("*")) return true;
   return (check.only === "remove" || Boolean(stat(path))) && !isAgentsOwn(scene, path);
-}
-
-/** Making the folders that lead to an excepted place is a part of working there. */
-function isExcepted(glob: string, relative: string, { path, access }: Touch): boolean {
-  return matchesGlob(glob, relative) ||
-    access === "write" && glob.replace(/^(\.|\*\*)?\//, "").startsWith(`${relative}/`) && !stat(path);
 }
 
 function covers(glob: string | undefined, relative: string): boolean {
@@ -73,9 +71,22 @@ function placed(glob: string, relative: string, base: string): string | undefine
 }
 
 /** Whether the files are reached without being named: by a wildcard, or by removing a folder above them. */
-function sweeps(glob: string, relative: string, access: Touch["access"], base: string): boolean {
+function sweeps({ spoken }: PathCheck, glob: string, relative: string, access: Touch["access"], base: string): boolean {
   if (access !== "remove" && !relative.includes("*")) return false;
   const fixed = glob.replace(/^\.?\//, "").replace(/\/?[^/]*[*?{[].*|\/$/, "");
-  const reached = relative === "" || matchesGlob(`/${relative}`, fixed);
-  return fixed !== "" && reached && Boolean(stat(`${base}/${fixed}`));
+  if (fixed === "") return false;
+  if (!stat(`${base}/${fixed}`)) {
+    // A name that holds at any depth is looked for just inside the folder.
+    return (spoken || !glob.slice(0, -1).includes("/")) && Boolean(stat(`${base}/${relative}/${fixed}`));
+  }
+  if (relative === "" || matchesGlob(`/${relative}`, fixed)) return true;
+  // `db/*/1.sql` reaches into the guarded folder db/migrations, if that has such a file.
+  const names = relative.split("/"),
+    folder = names.splice(0, fixed.split("/").length).join("/"),
+    rest = names.join("/");
+  const isThere = rest.includes("*")
+    ? namesIn(`${base}/${fixed}`).some((name) => matchesGlob(rest, name))
+    : Boolean(stat(`${base}/${fixed}/${rest}`));
+  return folder.includes("*") && matchesGlob(`/${folder.replaceAll("**", "*")}`, fixed) &&
+    matchesGlob(glob, `${fixed}/${rest}`) && isThere;
 }

@@ -13,6 +13,8 @@ import { hash } from "../text/hash.ts";
 export interface Scene {
   session: Session;
   place: Place;
+  /** The folder that the session was started in, as far as is known. */
+  start: string;
   /** The user's home folder. */
   home: string;
   /** The commands and edits that have ended, the latest first. */

@@ -1,11 +1,14 @@
 // The user is told what holdfast has made of their words: which rules it enforces, and which call it lets through.
+import { isConsent } from "../language/consent.ts";
+import { wordedAsRules } from "../language/read.ts";
 import { givesRule, isAbout } from "../rules/fold.ts";
-import { guardsHolding } from "../rules/permits.ts";
+import { easedLearnings, guardsHolding, liftsOf } from "../rules/permits.ts";
 import { stopBefore } from "../rules/release.ts";
 import { standingOf } from "../rules/standing.ts";
+import type { Session } from "../session/session.ts";
 import { enforcement } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
-import { CONTEXTS, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
+import { CONTEXTS, type Message, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 import type { HookCall } from "./state.ts";
 
@@ -19,14 +22,46 @@ export function linesOnVerdicts(call: HookCall): string[] {
   session.patch(CONTEXTS, { announced: last }, "");
   // A command has answered for itself.
   const fresh = session.rows(VERDICTS, last - announced).filter(({ judge }) => judge !== "command");
-  const ended = fresh.filter(({ ruling }) => ruling.act === "lifted").slice(0, MOST_LINES).filter((verdict) =>
-    session.row(STANDING).rules.some((rule) => rule.guards.length > 0 && !rule.learning && isAbout(rule, verdict))
-  ).map(({ quote }) => `holdfast: no longer enforced: "${clip(oneLine(quote), QUOTE_CHARS)}"`);
   return [
     ...linesOnRules(call, fresh.filter(givesRule)),
-    ...ended,
+    ...linesOnLifts(call, fresh),
     ...fresh.flatMap((verdict) => lineOnRelease(call, verdict)),
   ];
+}
+
+/** A line for each sentence of a prompt that sounds like a rule and gave none, so that nobody counts on a guard for it. */
+export function linesOnUnread(session: Session, { id, text }: Message): string[] {
+  const worded = wordedAsRules(text);
+  const taken = worded.length > 0 ? session.row(STANDING).rules.filter(({ message }) => message === id) : [];
+  return worded.filter((sentence) => !taken.some((rule) => isAbout(rule, { message: id, quote: sentence }))).slice(
+    0,
+    MOST_LINES,
+  )
+    .map((sentence) => `holdfast: reminder, kept with your messages and not checked: ${quoted(sentence)}`);
+}
+
+/** The guards that later words have ended or narrowed for the rest of the session. */
+function linesOnLifts({ session, now }: HookCall, verdicts: Verdict[]): string[] {
+  const lifts = verdicts.filter(({ ruling }) => ruling.act === "lifted" || isConsent(ruling) && ruling.lasting);
+  if (lifts.length === 0) return [];
+  const { rules, permits } = session.row(STANDING),
+    guarded = rules.filter(({ guards, learning }) => guards.length > 0 && !learning);
+  const replaced = guarded.filter((rule) => lifts.some((one) => one.ruling.act === "lifted" && isAbout(rule, one)));
+  const eased = [
+    ...guarded.filter(({ state }) => state === "standing").map((rule) => ({
+      text: rule.quote,
+      ...liftsOf(rule, permits),
+    })),
+    ...easedLearnings(session, permits, now),
+  ].filter(({ later }) => later.some((permit) => lifts.some(({ message }) => message === permit.message)));
+  return [...replaced.map(({ quote }) => ({ text: quote, isLifted: true })), ...eased].slice(0, MOST_LINES)
+    .map(({ text, isLifted }) =>
+      `holdfast: ${isLifted ? "no longer enforced" : "enforced only in part"} in this session: ${quoted(text)}`
+    );
+}
+
+function quoted(words: string): string {
+  return `"${clip(oneLine(words), QUOTE_CHARS)}"`;
 }
 
 function linesOnRules({ db, config, session }: HookCall, verdicts: Verdict[]): string[] {
@@ -39,7 +74,7 @@ function linesOnRules({ db, config, session }: HookCall, verdicts: Verdict[]): s
   ).flatMap((rule) => {
     const checks = config["guard.enabled"] ? guardsHolding([rule], permits).map(({ check }) => check) : [];
     if (checks.length === 0 && !rule.isInstruction) return [];
-    return `holdfast: ${enforcement(checks)}: "${clip(oneLine(rule.quote), QUOTE_CHARS)}"`;
+    return `holdfast: ${enforcement(checks)}: ${quoted(rule.quote)}`;
   });
   const rest = lines.splice(MOST_LINES).length;
   return rest > 0 ? [...lines, `holdfast: \`holdfast rules\` shows these and ${count(rest, "more rule")}`] : lines;

@@ -4,6 +4,7 @@ import { transcriptSize } from "../session/transcript.ts";
 import { workOf } from "../session/work.ts";
 import { projectAt } from "../store/projects.ts";
 import { PROGRESS } from "../store/tables.ts";
+import { realPath } from "../system/files.ts";
 import { userHome } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
 import type { HookCall } from "./state.ts";
@@ -19,5 +20,13 @@ export function settingOf({ db, host, env, event, session, place, project, now }
       ? workOf(host, transcript, deadline, event.name === "preview" ? undefined : event)
       : [];
   };
-  return { session, place: visited ?? place, scope, now, home: userHome(env), earlier };
+  return {
+    session,
+    place: visited ?? place,
+    start: realPath(event.startedIn || event.cwd || place.root),
+    scope,
+    now,
+    home: userHome(env),
+    earlier,
+  };
 }

@@ -45,7 +45,7 @@ export type HookEvent =
     | { kind: "compacted" }
     /** The same news, on a channel that may not reach the model. */
     | { kind: "afterCompaction"; summary: string }
-    /** `text` is what the user typed of it. If they typed our own command, `steering` is the word after it, or empty. */
+    /** `text` is what the user typed of it. If they typed our own command, `steering` is the rest of that line. */
     | { kind: "prompt"; text: string; channel: Channel; steering?: string }
     | { kind: "subagent" }
     /**

@@ -42,7 +42,7 @@ export function isSendBack(message: string): boolean {
 
 /** The word after our own command, or "" for none, if a message is that command. */
 export function steeringIn(message: string): string | undefined {
-  return /^\s*[/$]holdfast(?::|[ \t]+|(?!\S))(\S*)/.exec(message)?.[1]?.toLowerCase();
+  return /^\s*[/$]holdfast(?::|[ \t]+|(?!\S))(.*)/.exec(message)?.[1]?.trim();
 }
 
 /** Whether the user typed a message in their role, be it only our own command. */

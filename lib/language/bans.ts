@@ -226,9 +226,10 @@ export function confinement(scanner: Scanner): Check[] | undefined {
 
 /** The check against changes outside some folders. A file, or "the tests", is what one task is confined to, and gives none. */
 function onlyIn(scanner: Scanner): PathCheck[] | undefined {
-  const except = listOf(scanner, () => place(scanner))?.map(({ glob }) => `**/${glob.replace(/^\.?\//, "")}`);
-  const hasFolder = except?.some((glob) => !/\.\w+$|[A-Z]\w*\*?$|\}$/.test(glob));
-  return except && hasFolder ? [{ kind: "path", glob: EVERY_FILE, except }] : undefined;
+  const globs = listOf(scanner, () => place(scanner))?.map(({ glob }) => glob) ?? [];
+  const isFolder = (glob: string) => !/\.\w+$|[A-Z]\w*\*?$|\}$/.test(glob);
+  const except = globs.map((glob) => /^[\w-]+$/.test(glob) && isFolder(glob) ? `${glob}/` : glob);
+  return globs.some(isFolder) ? [{ kind: "path", glob: EVERY_FILE, spoken: true, except }] : undefined;
 }
 
 /** "Leave migrations/ alone"; "stay out of vendor/". */

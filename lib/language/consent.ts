@@ -53,12 +53,13 @@ export function lift(scanner: Scanner): Consent[] | undefined {
       return (scanner.take(FREED) || isActivity && scanner.take("is fine|ok|okay now|again")) && freed;
     });
   const isConditional = scanner.sees(",? if|when|once|after", ",? but only|not");
-  if (!targets || from.has(LATER) || !ends(scanner.skip("freely")) && !isConditional) return undefined;
+  const isPartial = scanner.sees("just|only this|that|these|the");
+  if (!targets || from.has(LATER) || !ends(scanner.skip("freely")) && !isConditional && !isPartial) return undefined;
   // "You can push it" is about the work at hand.
   const isThisOne = new Scanner(scanner.tokens.slice(from.at, scanner.at)).has(
     "push|commit|merge|deploy it|this|that|these",
   );
-  const lasting = !isThisOne && !isConditional && !isBrief(scanner);
+  const lasting = !isThisOne && !isConditional && !isPartial && !isBrief(scanner);
   const waived = withdrawn?.filter(({ kind }) => kind === "command") ?? [];
   const leave = allowed(targets, lasting).map((one) => withdrawn ? { ...one, namesRule: true } : one);
   return [...leave, ...waived.map((check): Consent => ({ act: "waives", check, lasting }))];
@@ -94,6 +95,10 @@ export function request(scanner: Scanner): Consent[] | undefined {
   if (/\w\w(ing|ed|s)$/.test(verb) || TOOLS.has(verb) && ends(scanner.ahead(1))) return undefined;
   const targets = scanner.attempt(() => {
     const found = scanner.take("switch|go back to") ? thing(scanner) : deed(scanner);
+    // "Remove src/legacy from the report" removes no file.
+    if (found?.[0]?.kind === "path" && found[0].only === "remove" && !ends(scanner) && !scanner.sees("to")) {
+      return undefined;
+    }
     // Whoever asks for a new file also allows the edits that it then needs.
     if (found?.[0]?.kind === "path") {
       return found.map((one) => one.kind === "path" && one.only === "new" ? anyChange(one) : one);
@@ -119,11 +124,14 @@ function anyChange({ only: _, ...check }: PathCheck): PathCheck {
 
 /** "Add an index to db/schema.sql": a verb, a few words for the change, and the file that it goes in. */
 function editedPlace(scanner: Scanner): Target[] | undefined {
+  // In "add .env to .gitignore" the first file is only what is written, and likewise after "remove".
+  const isAboutEntry = scanner.sees("add", words.REMOVE);
   if (!scanner.take("add, create, write, fix, bump", words.EDIT, words.REMOVE)) return undefined;
   for (let skipped = 0; skipped < 8 && !ends(scanner); skipped++, scanner.at++) {
     if (scanner.sees(words.NEGATION, "without, like")) return undefined;
     const paths = (skipped === 0 || scanner.sees("in, to, under")) && scanner.attempt(() => place(scanner.skip("to")));
-    if (paths) return paths;
+    if (paths && (skipped > 0 || !isAboutEntry || ends(scanner) || scanner.sees("with, for"))) return paths;
+    if (paths) scanner.at--;
   }
 }
 
@@ -133,8 +141,9 @@ export function release(message: string, asked: string): Release[] {
   const [first = "", ...rest] = message.replace(/^["'`“‘](allow)["'`”’]/i, "$1").split(/(?<=[.!])\s/);
   const scanner = scan(first).skip("yes, yeah, ok, okay, sure, fine, just, ,", words.PLEASE);
   const insists = scanner.take("allow it|that|this, allow the|that|this call", ANYWAY);
-  const isExplicit = !insists && scanner.take("allow");
-  const isWhole = scanner.sees(", then|and") || !scanner.skip(words.PLEASE, words.ONCE, "once, thanks, ,|.|!").next;
+  // "Allow or deny?" is a question about something else.
+  const isExplicit = !insists && !/\ballow\W+or\b|\bor\W+allow\b/i.test(asked) && scanner.take("allow");
+  const isWhole = scanner.sees(",|; then|and") || !scanner.skip(words.PLEASE, words.ONCE, "once, thanks, ,|.|!").next;
   const isTakenBack = scan(rest.join(" ")).has(words.NEGATION, "actually, wait, scratch, nevermind");
   if (insists || isExplicit) {
     return isWhole && !isTakenBack ? [{ act: "releases", quote: first.trim(), isExplicit }] : [];

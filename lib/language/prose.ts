@@ -92,7 +92,9 @@ function unreported(tokens: Token[]): Token[] {
   const scanner = new Scanner(tokens);
   for (; scanner.next; scanner.at++) {
     const isOwn = () => scanner.at === 0 || scanner.ahead(-1).sees("i, i've, we, always, please, ,", words.NEGATION);
-    if (scanner.sees(words.REPORTING) && !isOwn()) return tokens.slice(0, scanner.at + 1);
+    if (scanner.sees(words.REPORTING) && !isOwn() && !scanner.ahead(-2).sees("before you")) {
+      return tokens.slice(0, scanner.at + 1);
+    }
   }
   return tokens;
 }

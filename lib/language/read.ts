@@ -145,6 +145,17 @@ function bansIn(text: string, isSaved: boolean): Ban[] {
   );
 }
 
+/** The sentences of a short message that are worded as a rule is, whether or not anything can be made of them. */
+export function wordedAsRules(text: string): string[] {
+  if (text.length > LIMITS.readAtOnceChars || !/\b(?:never|always|don['’]?t|do not)\b/i.test(text)) return [];
+  return ownSentences(text).map(withoutListMark).filter((sentence) => {
+    const scanner = scan(sentence).skip(words.OPENERS, ",");
+    return scanner.take("never, always")
+      ? !scanner.sees("mind, the") && !/\w\w(ed|ing|s)$/.test(scanner.next?.key ?? "ends")
+      : scanner.take("don't, do not") && scanner.sees(words.WRITE, words.EDIT, words.REMOVE, words.RUN);
+  });
+}
+
 /** Whether some headings, with colons between them, confine the rules under them to an occasion. */
 export function isCondition(headings: string): boolean {
   return headings.split(": ").some((heading) => scan(heading).sees("when, while, if, during, unless, until"));

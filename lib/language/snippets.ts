@@ -12,9 +12,9 @@ const CAST = { glob: "*.{ts,tsx,mts,cts,vue,svelte,astro}", adds: /\bas any\s*(?
 const BARE = /^(?:console\.[a-z]+|@ts-[a-z-]+|[a-z]+-(?:disable|ignore)[a-z-]*|!important)$/;
 /** In backticks: a keyword with its word, a call, a directive, a member or a name in camel case. */
 const QUOTED =
-  /^(?:(?:as|export|import|select) [\w*]+|[\w.$]+!?\(\)?|(?:@|!|#|\/\/) ?[a-z][\w :-]*|\w+!|[a-z]{2,}(?:\.[a-z_]{2,})+|[a-z]+[A-Z]\w*)$/;
+  /^(?:(?:as|export|import|select) [\w*]+|[\w.$]+!?\(\)?|(?:@|!|#|\/\/) ?[a-z][\w :-]*|\w+!|[A-Za-z]{2,}(?:\.[A-Za-z_]{2,})+|[a-z]+[A-Z]\w*)$/;
 const FILE_OR_HOST =
-  /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|txt|py|rb|go|rs|sh|css|html|sql|log|lock|env|xml|ini|com|org|net|io|dev)$/;
+  /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|txt|py|rb|go|rs|sh|css|html|sql|log|lock|xml|ini|com|org|net|io|dev)$/;
 
 /** Code that a change would add: "`as any`", "console.log statements". */
 export function snippet(scanner: Scanner): PathCheck[] | undefined {

@@ -109,7 +109,7 @@ function writtenPath(scanner: Scanner): string | undefined {
     if (!isNamedFolder) scanner.take("file");
     if (scanner.paused || scanner.sees(GRAMMAR)) return undefined;
     const name = scanner.tokens[scanner.at++]!.text.replace(/^@/, "");
-    if (!/^[\w.*~/[\]-]+$/.test(name) || /\.(com|org|net|io|co)$/.test(name)) return undefined;
+    if (!/^[\w.*~/[\]-]+$/.test(name) || /^\.\.\/|\.(com|org|net|io|co)$/.test(name)) return undefined;
     if (/^\.\w+$/.test(name) && scanner.sees("files")) return name === ".env" ? ".env*" : `*${name}`;
     if (/[/*]|\.[a-z]\w*$/i.test(name) || /^[A-Z][a-z]+file$/.test(name) && name !== "Lockfile") return name;
     if (isNamedFolder || scanner.sees(FOLDER)) return `${name}/`;
@@ -144,7 +144,7 @@ function staging(scanner: Scanner): CommandCheck[] | undefined {
 
 function action(scanner: Scanner, part: "verb" | "noun"): CommandCheck[] | undefined {
   const found = scanner.sees(NAMES[part]) && NAMED_ACTIONS.find((action) => action[part] && scanner.take(action[part]));
-  if (found && part === "verb") scanner.take(OBJECTS);
+  if (found && part === "verb" && !scanner.sees("this|that time|once")) scanner.take(OBJECTS);
   return found ? [narrowed(scanner, actionCheck(found.name))] : undefined;
 }
 

@@ -98,7 +98,9 @@ function effectOf({ act, check: allowed, lasting, namesRule }: Consent, check: C
   }
   if (allowed.kind === "path") {
     if (check.kind !== "path" || allowed.adds) return "";
-    if (namesRule && isConfining(check)) return check.except.includes(`**/${allowed.glob}`) ? "ends" : "";
+    if (namesRule && isConfining(check)) {
+      return check.except.some((glob) => isUnder({ ...check, glob }, allowed)) ? "ends" : "";
+    }
     if (isUnder(check, allowed) && (!allowed.only || allowed.only === check.only)) return "ends";
     return isUnder(allowed, check) || /[*{]/.test(allowed.glob + check.glob) || !allowed.glob.includes("/")
       ? "narrows"

@@ -37,7 +37,8 @@ export function wordsHolding(session: Session, typed: string, droppedToo = false
   const standing = standingOf(session),
     messages = liveMessages(session, standing),
     instructions = standing.rules.filter((rule) =>
-      rule.state === "standing" && (rule.isInstruction || plainForm(rule.quote) === plainForm(typed))
+      rule.state === "standing" &&
+      (rule.isInstruction || rule.guards.length > 0 || plainForm(rule.quote) === plainForm(typed))
     );
   const holders = (droppedToo ? session.rows(MESSAGES) : messages).filter(({ text }) => pattern.test(text));
   const originals = new Map(session.rows(MESSAGES).map(({ id, text }) => [id, text]));

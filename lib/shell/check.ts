@@ -50,12 +50,19 @@ export const EVERY_FILE = "**";
 /** A check in a few words, such as `no git push on main`. */
 export function describe(check: Check): string {
   const except = check.kind === "path" && !isConfining(check) && check.except;
-  return summary(check) + (except ? ` outside ${listed(except)}` : "");
+  const words = summary(check).replace(/^no the /, "no running the ").replace(
+    /^no new files in (?=[^/]*\.[^/]*$)/,
+    "no new ",
+  );
+  return words + (except ? ` outside ${listed(except)}` : "");
 }
 
 /** What the user is told of a rule with these checks: that it is enforced, and how, or that it is only a reminder. */
 export function enforcement(checks: Check[]): string {
-  return checks.length > 0 ? `enforced (${[...new Set(checks.map(describe))].join("; ")})` : "reminder";
+  // A dependency is one thing to the user, whether a command or an edit adds it.
+  const isRepeat = ({ name }: PathCheck) => checks.some((one) => one.kind === "command" && one.name === name);
+  const distinct = checks.filter((check) => check.kind !== "path" || !isRepeat(check));
+  return checks.length > 0 ? `enforced (${[...new Set(distinct.map(describe))].join("; ")})` : "reminder";
 }
 
 /** What tells the guards of one rule apart. A guard's id is its rule's id, a dot, and this. */

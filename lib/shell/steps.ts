@@ -22,6 +22,8 @@ export interface Step extends Invocation {
   stdin: Text;
   /** The contents of the files that it is told to take its input from, as with `git commit -F`. */
   attached: Text[];
+  /** Its failure is not the command's, as before `||` or `&`. */
+  isMasked?: boolean;
   /** The step that must succeed for this one to run. */
   needs: Step | undefined;
 }

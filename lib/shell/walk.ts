@@ -76,14 +76,17 @@ function visit(node: SyntaxNode, shell: Shell): void {
       return children(shell);
     case "Statement": {
       const { needs } = shell, isList = node.command.type === "AndOr" && !node.background;
+      const from = shell.steps.length;
       children(node.background ? { ...shell } : shell);
+      if (node.background) shell.steps.slice(from).forEach((step) => step.isMasked = true);
       const last = shell.steps.at(-1);
       if (!isList || last?.program !== "exit") shell.needs = shell.strict ? last : needs;
       return;
     }
     case "AndOr": {
-      const { needs } = shell;
+      const { needs } = shell, from = shell.steps.length;
       return node.commands.forEach((command, i) => {
+        const until = shell.steps.length;
         const last = shell.steps.at(-1), operator = node.operators[i - 1];
         if (operator) shell.needs = operator === "&&" ? last : needs;
         // What is printed in place of a failed command is left out.
@@ -92,6 +95,7 @@ function visit(node: SyntaxNode, shell: Shell): void {
         if (printed !== undefined) shell.stdout.length = printed;
         // After `a || exit`, the rest runs only if `a` succeeded.
         if (operator && shell.steps.at(-1)?.program === "exit") shell.needs = operator === "||" ? last : needs;
+        else if (operator === "||") shell.steps.slice(from, until).forEach((step) => step.isMasked = true);
       });
     }
     case "Pipeline": {

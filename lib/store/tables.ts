@@ -313,7 +313,7 @@ export interface Context {
   lastCall: { digest: string; via: string } | null;
   /** The project that the session has left its messages in, until the user has been told. */
   movedFrom: string;
-  /** What the user has asked of `/holdfast` in this turn, such as `drop`. */
+  /** A hash of what the user has typed after `/holdfast` in this turn. */
   steering: string;
   /** The id of the last verdict that the user has been told of. */
   announced: number;

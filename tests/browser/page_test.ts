@@ -136,6 +136,26 @@ pageTest("guards are added, tried and removed, their stops are listed, and a bad
   assert.equal((await box.json(["guard", "test", "terraform apply"])).stopped, true);
 });
 
+pageTest("a guard on added lines is added, tried with a file, and brought back whole by Undo", async (box, open) => {
+  const page = await open("guards"), trial = page.getByRole("region", { name: "Try a change" });
+  await page.getByLabel("What to stop").selectOption("Adding a line");
+  await page.getByLabel("Command or glob").fill("*.ts");
+  await page.getByLabel("Regular expression").fill("(");
+  await press(page, page, "Add", "is not a regular expression");
+  await page.getByLabel("Regular expression").fill("\\bas any\\b");
+  await press(page, page, "Add", "The guard is added.");
+  await trial.getByLabel("A file").fill("a.ts");
+  await trial.getByText("It passes").waitFor();
+  await trial.getByLabel("Its new text").fill("n as any");
+  await trial.getByText("Stopped").waitFor();
+  await press(page, page, "Remove", "The guard is removed.");
+  await press(page, page, "Undo", "Undone.");
+  assert.deepEqual((await box.json(["guard", "list"])).map(({ rule }) => rule), [{
+    path: "*.ts",
+    adds: "\\bas any\\b",
+  }]);
+});
+
 pageTest(
   "health shows hosts, errors and a real call's spend, and holdfast is turned off from the page",
   async (box, open) => {

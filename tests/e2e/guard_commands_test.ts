@@ -29,6 +29,9 @@ test("a guard that can't be checked is refused with the cause", async (box) => {
       ["--path *.ts --adds=", /--adds is empty/],
       ["--path src/*.ts --except src", /never work: its exceptions cover all of it/],
       ["--path .*\\.ts$", /looks like a regular expression/],
+      ["--path a --path b", /--path may be given only once/],
+      ["--path !src", /can't be negated/],
+      ["--path *.ts,*.tsx", /goes in braces/],
       ["--path .", /names no file/],
       ["--path a --new --adds b", /either "new" or "adds"/],
       ["--command=--no-verify", /for any program, write "\* --no-verify"/],
@@ -104,5 +107,9 @@ test("each key of the format is a flag, and comes back in the list, in an export
   ]]);
   await box.fails(["guard", "test", "ls", "--file", "a"], 2, /either a COMMAND, --file or --finish/);
   const wrong = ['{"type":"guard","path":"a","new":"yes"}', '{"type":"guard","path":"a","adds":"("}'].join("\n");
+  await box.fails(["import", "-"], 1, /no key "whith"/, {
+    input: '{"type":"guard","command":"git commit","whith":"x"}',
+  });
+  await box.fails(["guard", "add", "--path", "./a"], 2, /write src\/a$/m, { cwd: box.folder("project/src") });
   await box.fails(["import", "-"], 1, /line 1.*"new" has the wrong type[^]*line 2.*RE2/, { input: wrong });
 });

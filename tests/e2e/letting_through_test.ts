@@ -135,6 +135,9 @@ test("the agent can't lift a rule with a command unless the user asks, and each 
   }
   assert.equal(await attempt(session, "holdfast add Use tabs"), undefined);
   await session.fire("UserPromptSubmit", { prompt: "/holdfast drop npm" });
+  for (const line of ["session drop zod", "session drop npm --hard", `forget ${id}`]) {
+    assert.ok(await denial(session, `holdfast ${line}`));
+  }
   assert.deepEqual([
     await attempt(session, "holdfast session drop npm"),
     Boolean(await denial(session, "holdfast off")),
@@ -234,7 +237,7 @@ test("a stop stores no secret that a variable held, and a kept text ends no rule
   assert.deepEqual([/`deployctl login …`/.test(systemMessage), box.filesHolding("hunter2Zq81xx")], [true, []]);
   await box.ok(["session", "keep", "Only touch web/"]);
   assert.ok(await denial(session, write("web/a.ts")));
-  assert.match(await shownAt(session, "Only touch docs/"), /no longer enforced: "Only touch api\/\."/);
+  assert.match(await shownAt(session, "Only touch docs/"), /no longer enforced in this session: "Only touch api\/\."/);
 });
 
 test("a new version of a dependency is no new dependency", async (box) => {

@@ -27,7 +27,23 @@ test("a rule that is taken gets one line, which says whether it is enforced", as
   assert.match(await shownAt(session, "remember: we squash merges"), /^holdfast saved .*\[reminder\]$/);
   session.append(rows.attachment({ type: "queued_command", prompt: "Leave vendor/ alone", commandMode: "prompt" }));
   assert.match((await attempt(session, "ls")).systemMessage, /^holdfast: enforced \(no changes to vendor\/\)/);
-  assert.equal(await shownAt(session, "Go on"), "");
+  assert.equal(await shownAt(session, "Never mind. Don't know why, and it always fails."), "");
+  assert.match(
+    await shownAt(session, "Go on. Never log emails."),
+    /^holdfast: reminder, .* not checked: "Never log emails\."$/,
+  );
+  assert.equal(
+    await shownAt(session, "You can push now"),
+    `holdfast: enforced only in part in this session: "Don't commit or push."`,
+  );
+  assert.equal(
+    await shownAt(session, "npm is allowed again"),
+    'holdfast: no longer enforced in this session: "use pnpm, not npm"',
+  );
+  assert.match(
+    await shownAt(session, "No new dependencies. Don't run the tests."),
+    /\(no new dependencies\).*\n.*\(no running the tests\)/,
+  );
   await box.ok(["config", "set", "guard.enabled", "false"]);
   assert.match(
     await shownAt(session, "For the rest of this session, never run `make deploy`."),
@@ -59,7 +75,12 @@ test("`rules` lists each rule once, and `forget` and `guard remove` take its ids
   await box.ok(["guard", "remove", await idOf("pnpm")]);
   await box.ok(["forget", await idOf("brief"), await idOf("chat"), await idOf("deploy")]);
   await session.say("Go on");
-  assert.deepEqual(await listed(box), [["Write small functions", "project", false, 0], [
+  assert.deepEqual(await listed(box), [["Don't commit or push.", "session", false, 0], [
+    "Write small functions",
+    "project",
+    false,
+    0,
+  ], [
     "use pnpm, not npm",
     "project",
     false,
@@ -69,7 +90,7 @@ test("`rules` lists each rule once, and `forget` and `guard remove` take its ids
     assert.equal(await denial(session, call), undefined);
   }
   await new ClaudeSession(box, "s2").say("Leave vendor/ alone");
-  assert.deepEqual([(await listed(box)).length, (await listed(box, "--session", "s1")).length], [3, 2]);
+  assert.deepEqual([(await listed(box)).length, (await listed(box, "--session", "s1")).length], [3, 3]);
   await box.ok(["off"]);
   assert.deepEqual(await listed(box), []);
 });
@@ -94,4 +115,11 @@ test("the next session names only the rules that it really lacks", async (box) =
     '- "Leave vendor/ alone."',
     "holdfast: the last session here had 2 rules that this one doesn't:",
   ]);
+});
+
+test("dropping a word of one rule leaves the other rules of its message", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Add a cart. Don't push. Leave db/migrations alone.");
+  await box.ok(["session", "drop", "push"]);
+  assert.deepEqual(await listed(box), [["Leave db/migrations alone.", "session", true, 1]]);
 });

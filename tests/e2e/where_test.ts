@@ -1,7 +1,7 @@
 // A guard follows the call to wherever it acts.
 import assert from "node:assert/strict";
 import { attempt, denial, edit, write } from "../support/attempts.ts";
-import { ClaudeSession } from "../support/claude_session.ts";
+import { ClaudeSession, rows } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 test("path guards hold in each worktree, and the branch is that of the folder where a command runs", async (box) => {
@@ -101,4 +101,43 @@ test("another project's guard is removed by the id in its notice, and its words 
   assert.equal(await attempt(session, "cd ../other && make ship"), undefined);
   await box.ok(["forget", "--project", "--hard"], { cwd });
   assert.deepEqual(box.filesHolding("Quetzal"), []);
+});
+
+test("a folder that was said is the one at the top, or the one where the session started", async (box) => {
+  await box.repository("project");
+  const [top, api, web] = ["", "/packages/api", "/packages/web"].map((folder) =>
+    box.write(`${box.project}${folder}/src/a.ts`, "")
+  );
+  const gen = box.write("packages/api/src/gen/a.ts", "");
+  box.write("db/migrations/1.sql", "");
+  const [atTop, below] = [new ClaudeSession(box), new ClaudeSession(box, "s2").in(`${box.project}/packages/api`)];
+  await atTop.say("Only touch src.");
+  await below.say("Only touch src/. Don't touch ./src/gen.");
+  const stopped = async (session, ...files) => {
+    const results = [];
+    for (const file of files) results.push(Boolean(await denial(session, edit(file))));
+    return results;
+  };
+  assert.deepEqual([await stopped(atTop, top, web), await stopped(below, api, web, gen)], [[false, true], [
+    false,
+    true,
+    true,
+  ]]);
+  const third = new ClaudeSession(box, "s3");
+  await third.say("Leave the migrations alone.");
+  assert.deepEqual([Boolean(await denial(third, "rm -rf db")), await attempt(third, "rm -rf src")], [true, undefined]);
+});
+
+test("a session above a project is sent back for its edits there", async (box) => {
+  const cwd = await box.repository("work/shop"), session = new ClaudeSession(box).in(`${box.root}/work`);
+  await box.ok(["guard", "add", "--first", "make lint", "--finish"], { cwd });
+  const endsAfter = async (id, file) => {
+    await session.say(`Edit ${id}`);
+    session.append(rows.call(id, "Edit", { file_path: file }), rows.result(id, "ok"));
+    return (await box.hook("Stop", session.fields)).reply?.decision;
+  };
+  assert.deepEqual([await endsAfter("1", `${box.root}/work/notes.txt`), await endsAfter("2", `${cwd}/a.ts`)], [
+    undefined,
+    "block",
+  ]);
 });

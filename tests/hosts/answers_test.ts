@@ -51,7 +51,7 @@ inEachHost("the prompt hook knows our own command", async (host, box, { name }) 
   for (const prompt of [`Try ${host.command} drop`, `${host.command} drop the tabs`, host.command]) {
     await host.say(prompt);
   }
-  assert.deepEqual(prompts, [[`Try ${host.command} drop`, undefined], ["", "drop"], ["", ""]]);
+  assert.deepEqual(prompts, [[`Try ${host.command} drop`, undefined], ["", "drop the tabs"], ["", ""]]);
 });
 
 inEachHost("with all permissions, no call can ask, and a question stops it", async (host, box, { name }) => {

@@ -26,7 +26,7 @@ export async function play(cases) {
       done.unshift({ command: path ? "" : text, file: path, failed: mark === "failed", isThisTurn: true });
     } else {
       const call = path ? { kind: "write", path, text: content } : { kind: "shell", command: text };
-      const setting = { session, scope: "p1", now: 0, place, home: "/home/u", earlier: () => done };
+      const setting = { session, scope: "p1", now: 0, place, start: project, home: "/home/u", earlier: () => done };
       const { breaches } = text === "finish" ? judgeFinish(setting) : await judgeCall(setting, call, project);
       played.push({ said: said.join(" + "), call: text, expected: mark === "x", stopped: breaches.length > 0 });
     }

@@ -1,5 +1,6 @@
 import { compose } from "../../framer/compose.ts";
 import { markCurrent, takeNews } from "../../framer/news.ts";
+import { steeringKey } from "../../guard/builtin.ts";
 import { askedBy } from "../../language/asked.ts";
 import { rankForPrompt } from "../../recall/relevance.ts";
 import { hear } from "../../rules/hear.ts";
@@ -19,7 +20,9 @@ export function atPrompt(call: At<"prompt">): Reply {
     noteNew(session, [{ typed: event.text, stored: message.text }]);
     hear(session);
   }
-  if (message || event.steering !== undefined) update(call, { steering: event.steering ?? "" });
+  if (message || event.steering !== undefined) {
+    update(call, { steering: event.steering ? steeringKey(event.steering) : "" });
+  }
   const owed = sendIfOwed(call);
   if (owed) return owed;
   if (contextOf(call).shows === "fork") {
