@@ -56,9 +56,11 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   const call: HookCall = { ...state, event, session, project, entries };
 
   // Registered both in settings and as a plugin, we are called twice for each event. The second call gets nothing.
-  const thisCall = { digest: digestOf(event), via: state.via ?? "" }, { lastCall } = session.row(CONTEXTS, event.agent);
-  if (lastCall?.digest === thisCall.digest && lastCall.via !== thisCall.via) {
-    session.patch(CONTEXTS, { lastCall: null }, event.agent);
+  const thisCall = { digest: digestOf(event), via: state.via ?? "" },
+    { lastCalls } = session.row(CONTEXTS, event.agent);
+  const twin = lastCalls.findIndex(({ digest, via }) => digest === thisCall.digest && via !== thisCall.via);
+  if (twin >= 0) {
+    session.patch(CONTEXTS, { lastCalls: lastCalls.toSpliced(twin, 1) }, event.agent);
     return { reply: SILENCE, effects: session.effects, problems, jobs: [] };
   }
 
@@ -78,7 +80,12 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   if (prompt) heard.push(...linesOnUnread(session, prompt));
   // Most tool calls get no answer, and then leave nothing to store.
   if (event.kind !== "tool" || reply.context || reply.notice || reply.question) {
-    session.patch(CONTEXTS, { lastCall: thisCall }, event.agent);
+    // Only tool calls come several at a time.
+    session.patch(
+      CONTEXTS,
+      { lastCalls: [...event.kind === "tool" ? lastCalls.slice(-7) : [], thisCall] },
+      event.agent,
+    );
     session.patch(ABOUT, { updated: now });
   }
   const unclosed = typedNow(call).some(hasUnclosedPrivate) ? [UNCLOSED] : [];
@@ -89,7 +96,7 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
 
 function digestOf(event: HookEvent): string {
   const about = event.kind === "prompt" ? event.text : event.kind === "tool" ? JSON.stringify(event.call) : "";
-  return hash(`${event.label} ${about.length} ${about.slice(0, 100)}`);
+  return hash(`${event.label} ${about.length} ${about.slice(0, 2_000)}`);
 }
 
 /** Whether the transcript was read from its start again, so that its entries may have been seen before. */

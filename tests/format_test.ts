@@ -112,7 +112,7 @@ Deno.test("property: a choice of fixed words matches as it does in RE2", async (
     const quick = wordsRegex(source);
     if (!quick) return;
     run++;
-    const found = (regex) => [regex.test(text), regex.matchesIn(text).filter(Boolean)];
+    const found = (regex) => [regex.test(text), regex.matchesIn(text).filter(({ text }) => text)];
     assert.deepEqual(found(quick), found(compile(source)));
   });
   assert.ok(run > 50);

@@ -99,7 +99,8 @@ function ofOutput({ path, kept, text }: Output): Named {
   // Around a variable in a here-document, the rest is still known.
   const isKnown = text.every((piece) => typeof piece === "string") ||
     text.some((piece) => typeof piece === "string" && piece.trim());
-  return [path, "write", isKnown ? () => linesWritten(path, shown(text), literal(kept)) : undefined];
+  const known = () => text.map((piece) => typeof piece === "string" ? piece : "…").join("");
+  return [path, "write", isKnown ? () => linesWritten(path, known(), literal(kept)) : undefined];
 }
 
 function ofPatch({ name, how, plus, minus }: Patched): Named {

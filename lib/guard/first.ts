@@ -3,7 +3,7 @@ import type { ToolCall } from "../hosts/host.ts";
 import type { CommandCheck } from "../shell/check.ts";
 import { isCommand } from "../shell/match.ts";
 import type { Step } from "../shell/steps.ts";
-import { inside } from "../system/paths.ts";
+import { inside, resolve } from "../system/paths.ts";
 import { actionOf, filesOfSteps, type Touch } from "./files.ts";
 import { isTracked, rootFor, type Scene } from "./scene.ts";
 
@@ -38,11 +38,12 @@ function* history(first: CommandCheck, scene: Scene, onlyThisTurn: boolean): Gen
   for (const { command, file, cwd, failed, isThisTurn, isPowerShell = false } of scene.earlier()) {
     if (onlyThisTurn && !isThisTurn) return;
     const call: ToolCall = file ? { kind: "write", path: file } : { kind: "shell", command, isPowerShell };
-    const { steps, touches } = actionOf(call, cwd || scene.place.root, scene.home, scene.place.root);
+    const { steps, touches } = actionOf(call, resolve(scene.start, cwd || "."), scene.home, scene.place.root);
     if (file && !failed && touches.some((touch) => isEdit(touch, scene))) yield "edit";
     for (const step of steps.toReversed()) {
       const what = happeningOf(first, step, !failed, scene);
-      if (what) yield what;
+      // Nothing is known of how a run before `||` or `&` went.
+      if (what === "edit" || what && !step.isMasked) yield what;
     }
   }
 }
@@ -51,7 +52,7 @@ function happeningOf(first: CommandCheck, step: Step, succeeded: boolean, scene:
   if (isCommand(first, step)) {
     const isHere = inside(rootFor(scene, `${step.cwd}/.`), step.cwd) !== undefined ||
       inside(step.cwd, scene.place.root);
-    return !isHere || step.isMasked ? undefined : succeeded ? "success" : "failure";
+    return !isHere ? undefined : succeeded ? "success" : "failure";
   }
   // An empty folder changes nothing that could be tested. Neither does saving a program's output, or clearing it away.
   const mayBeOutput = ({ path, access, lines }: Touch) =>

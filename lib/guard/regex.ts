@@ -46,6 +46,7 @@ export async function offencesAmong(
       removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches).map((old) =>
         old.trim()
       );
+      onTime();
       return !takeOriginal(line.trim(), removed, regex!);
     });
     return line === undefined ? [] : { part, line };
@@ -60,21 +61,25 @@ function textsOf(part: Part, mustBeKnown: boolean): string[] | undefined {
 }
 
 /**
- * Takes out of the removed lines the one that an added line was moved or edited from, if there is one: it has the same
- * matches, and at least half of the rest is the same, whatever its numbers. Such a line was kept, and not added.
+ * Takes out of the removed lines the one that an added line was moved or edited from, if there is one. Its named groups
+ * hold the same; with none, it has the same matches and at least half of the rest, whatever its numbers.
  */
 function takeOriginal(line: string, removed: string[], regex: Regex): boolean {
-  const split = (text: string) => {
-    const found = regex.matchesIn(text);
-    const rest = found.reduce((rest, one) => rest.replace(one, ""), text);
-    return [found.join("\n").trim(), rest].map((part) => part.replace(/\d[\d.]*/g, "0")) as [string, string];
+  const split = (whole: string) => {
+    const matches = regex.matchesIn(whole), unnumbered = (text: string) => text.replace(/\d[\d.]*/g, "0");
+    return {
+      names: matches.map(({ name }) => name).join(" ").trim(),
+      found: unnumbered(matches.map(({ text }) => text).join("\n").trim()),
+      rest: unnumbered(matches.reduce((rest, { text }) => rest.replace(text, ""), whole)),
+    };
   };
   let at = removed.indexOf(line);
   if (at < 0 && line.length <= PIECE_CHARS / 20) {
     const own = split(line);
     at = removed.slice(0, MOST_COMPARED).findIndex((old) => {
-      const other = old.length <= 2 * line.length && split(old);
-      return other && other[0] === own[0] && isMostlySame(other[1], own[1]);
+      const other = old.length <= PIECE_CHARS / 20 && split(old);
+      return other &&
+        (own.names ? other.names === own.names : other.found === own.found && isMostlySame(other.rest, own.rest));
     });
   }
   if (at >= 0) removed.splice(at, 1);

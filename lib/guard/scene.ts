@@ -7,6 +7,7 @@ import { MADE_FILES } from "../store/tables.ts";
 import { readHead, stat } from "../system/files.ts";
 import { inside, parent } from "../system/paths.ts";
 import { branchOf, type Place } from "../system/project.ts";
+import { matchesGlob } from "../text/glob.ts";
 import { hash } from "../text/hash.ts";
 
 /** A session at work in a project. */
@@ -23,6 +24,7 @@ export interface Scene {
 
 const INDEX_BYTES = 2 ** 25;
 
+const indexes = new WeakMap<Place, string[]>();
 const places = new WeakMap<Place, Map<string, Place>>();
 
 /** The working tree, or else the project without git, that holds a folder. */
@@ -57,9 +59,17 @@ export function isAgentsOwn(scene: Scene, path: string): boolean {
   return Boolean(started && info?.isFile && (info.birthtime?.getTime() ?? 0) > started) && !isTracked(scene, path);
 }
 
-/** Whether git's index names a file, or one in that folder. A hook never waits for git, so the index is searched as text. */
+/** Whether git's index has a file that a path, which may hold wildcards, names or holds. */
 export function isTracked({ session, place }: Scene, path: string): boolean {
-  const { gitDir, root } = placeHolding(session.db, place, parent(path)), name = inside(root, path);
-  const index = gitDir ? readHead(`${gitDir}/index`, INDEX_BYTES) : "";
-  return index.includes(`${name}\0`) || index.includes(`${name}/`);
+  const there = placeHolding(session.db, place, parent(path)), name = inside(there.root, path);
+  if (!there.gitDir || !name) return false;
+  // A hook never waits for git. In its index each name follows its length in two bytes, and ends with a null.
+  if (!indexes.has(there)) {
+    indexes.set(there, readHead(`${there.gitDir}/index`, INDEX_BYTES).match(/(?<=\0[^\0])[^\0]+/g) ?? []);
+  }
+  const [start] = name.split("*") as [string], folder = `${name}/`;
+  return indexes.get(there)!.some((file) =>
+    file.startsWith(start) &&
+    (start === name ? file === name || file.startsWith(folder) : matchesGlob(`/${name}`, file))
+  );
 }

@@ -9,6 +9,7 @@ import type { Session } from "../session/session.ts";
 import { enforcement } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
 import { CONTEXTS, type Message, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
+import { plainForm } from "../text/hash.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 import type { HookCall } from "./state.ts";
 
@@ -54,10 +55,10 @@ function linesOnLifts({ session, now }: HookCall, verdicts: Verdict[]): string[]
     })),
     ...easedLearnings(session, permits, now),
   ].filter(({ later }) => later.some((permit) => lifts.some(({ message }) => message === permit.message)));
-  return [...replaced.map(({ quote }) => ({ text: quote, isLifted: true })), ...eased].slice(0, MOST_LINES)
-    .map(({ text, isLifted }) =>
-      `holdfast: ${isLifted ? "no longer enforced" : "enforced only in part"} in this session: ${quoted(text)}`
-    );
+  const all = [...replaced.map(({ quote }) => ({ text: quote, isLifted: true })), ...eased];
+  return [...new Map(all.map((one) => [plainForm(one.text), one])).values()].slice(0, MOST_LINES).map((
+    { text, isLifted },
+  ) => `holdfast: ${isLifted ? "no longer enforced" : "enforced only in part"} in this session: ${quoted(text)}`);
 }
 
 function quoted(words: string): string {

@@ -22,14 +22,17 @@ const JS = "npm|pnpm|yarn|bun";
 export const RUNNERS = `${JS}|make|just|task|rake|turbo|nx`;
 const PACKAGES = "npm|python? package~|dependency|dependencies|deps|libraries";
 const ADD = `${JS}|pip|pipenv install *, uv|poetry|cargo|bundle add, uv pip install *, go get, composer require`;
-/** A dependency as Python's lists, Poetry and Cargo, Go and Bundler write it. */
+/** A dependency as Python's lists, Poetry and Cargo, Go and Bundler write it. The group is its name. */
 const MANIFEST_LINES = [
-  /"[\w.-]+(?:\[[\w,]+\])? ?[<>=~]=/,
+  /"(?<python>[\w.-]+)(?:\[[\w,]+\])? ?[<>=~]=/,
   // A key that ends like "version", "edition" or "resolver" is a setting.
-  /^[\w-]*(?:[^\Wnr]|[^o]n|[^i]on|[^e]r|[^v]er) *= *(?:"[~^]?\d[\d.]*"|\{.*\b(?:version|git) *=)/,
-  /[\w.-]+\.[a-z]+\/\S+ v\d/,
-  /^\s*gem ["'][\w-]+/,
+  /^(?<toml>[\w-]*(?:[^\Wnr]|[^o]n|[^i]on|[^e]r|[^v]er)) *= *(?:"[~^]?\d[\d.]*"|"\*"|\{.*\b(?:version|git) *=)/,
+  /(?<go>[\w.-]+\.[a-z]+\/\S+) v\d/,
+  /^\s*gem ["'](?<ruby>[\w-]+)/,
 ];
+/** Any name with a version, but for "version", "node" and "npm". RE2 has no shorter way to leave those out. */
+const PACKAGE_LINE =
+  /"(?<name>(?:[^"nv]|n[^op]|no[^d]|np[^m]|(?:node|npm)[^"]|v[^e]|ve[^r]|ver[^s])[^"]*)": *"(?:[~^]\d|\d+\.\d|latest"|\*")/;
 const FORCE = "force-push~, force|forced push~";
 const FORCE_PUSH = "git push --force|--force-with-lease|--force-if-includes|--mirror";
 
@@ -89,12 +92,8 @@ export const NAMED_ACTIONS: NamedAction[] = [
     noun: `new|extra|additional ${PACKAGES}`,
     commands: ADD,
     lines: [
-      // Any name with a version, but for "version" and "node". RE2 has no shorter way to leave those out.
-      [
-        "package.json",
-        /"(?:[^"nv]|n[^o]|no[^d]|node[^"]|v[^e]|ve[^r]|ver[^s])[^"]*": *"(?:[~^]\d|\d+\.\d|latest")/.source,
-      ],
-      ["requirements*.txt", /^[A-Za-z][\w.-]*/.source],
+      ["package.json", PACKAGE_LINE.source],
+      ["requirements*.txt", /^(?<name>[A-Za-z][\w.-]*)/.source],
       ["{pyproject.toml,Cargo.toml,go.mod,Gemfile}", MANIFEST_LINES.map(({ source }) => source).join("|")],
     ],
   },

@@ -1,7 +1,7 @@
 // The forms that forbid. Each reads one clause from the scanner's place, or returns nothing.
 import { type Check, type CommandCheck, commandCheck, EVERY_FILE, type PathCheck } from "../shell/check.ts";
 import { TOOLS, WORDLIKE } from "../shell/programs.ts";
-import { NAMED_ACTIONS } from "./actions.ts";
+import { FOLDERS, NAMED_ACTIONS } from "./actions.ts";
 import * as words from "./lexicon.ts";
 import { scan, Scanner } from "./scanner.ts";
 import { deed, listOf, novelty, place, type Target, text, thing } from "./targets.ts";
@@ -213,13 +213,13 @@ function atFinish(required: CommandCheck[]): Check[] {
 
 /** "Only touch packages/api"; "edit only src/ and tests/"; "stay inside web/". */
 export function confinement(scanner: Scanner): Check[] | undefined {
-  const isChange = scanner.skip("you may|can|should|must").has("change, modify");
+  const isChange = scanner.skip("you may|can|should|must").has("change, modify, edit");
   const opens = scanner.take(
     "only touch|edit|change|modify, touch|edit|change|modify only, only work in|inside|within|under, stay inside|within",
   );
   // What is changed need not be a file, as in "only change width/height".
   const isPlain = !isChange || scanner.has("folder~, directory, files, code") ||
-    scanner.tokens.some(({ text }) => /\w\/$/.test(text));
+    scanner.tokens.some(({ text }) => /\w\/$|^(packages|apps)\//.test(text) || scan(text.split("/")[0]!).sees(FOLDERS));
   const checks = opens && isPlain ? onlyIn(scanner) : undefined;
   return ends(scanner) && !scanner.sees("when, while, after") ? checks : undefined;
 }

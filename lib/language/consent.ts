@@ -54,6 +54,7 @@ export function lift(scanner: Scanner): Consent[] | undefined {
     });
   const isConditional = scanner.sees(",? if|when|once|after", ",? but only|not");
   const isPartial = scanner.sees("just|only this|that|these|the");
+  if (isPartial && scanner.has(words.NEGATION)) return undefined;
   if (!targets || from.has(LATER) || !ends(scanner.skip("freely")) && !isConditional && !isPartial) return undefined;
   // "You can push it" is about the work at hand.
   const isThisOne = new Scanner(scanner.tokens.slice(from.at, scanner.at)).has(
@@ -129,22 +130,26 @@ function editedPlace(scanner: Scanner): Target[] | undefined {
   if (!scanner.take("add, create, write, fix, bump", words.EDIT, words.REMOVE)) return undefined;
   for (let skipped = 0; skipped < 8 && !ends(scanner); skipped++, scanner.at++) {
     if (scanner.sees(words.NEGATION, "without, like")) return undefined;
-    const paths = (skipped === 0 || scanner.sees("in, to, under")) && scanner.attempt(() => place(scanner.skip("to")));
-    if (paths && (skipped > 0 || !isAboutEntry || ends(scanner) || scanner.sees("with, for"))) return paths;
-    if (paths) scanner.at--;
+    const paths = (skipped === 0 || scanner.sees("in, to, under")) && listOf(scanner, () => place(scanner.skip("to")));
+    if (!paths) continue;
+    const isTarget = skipped > 0 ? !scanner.sees("from") : ends(scanner) || scanner.sees("with, for");
+    if (isTarget || !isAboutEntry) return paths;
+    scanner.at--;
   }
 }
 
 /** "Allow"; "do it anyway"; a yes to "Shall I go ahead anyway?" */
 export function release(message: string, asked: string): Release[] {
   if (message.length > RELEASE_CHARS) return [];
-  const [first = "", ...rest] = message.replace(/^["'`“‘](allow)["'`”’]/i, "$1").split(/(?<=[.!])\s/);
+  const [first = "", ...rest] = message.replace(/^["'`“‘](allow)["'`”’]/i, "$1").split(/(?<=[.!])\s|\n(?=and |then )/);
   const scanner = scan(first).skip("yes, yeah, ok, okay, sure, fine, just, ,", words.PLEASE);
   const insists = scanner.take("allow it|that|this, allow the|that|this call", ANYWAY);
   // "Allow or deny?" is a question about something else.
   const isExplicit = !insists && !/\ballow\W+or\b|\bor\W+allow\b/i.test(asked) && scanner.take("allow");
   const isWhole = scanner.sees(",|; then|and") || !scanner.skip(words.PLEASE, words.ONCE, "once, thanks, ,|.|!").next;
-  const isTakenBack = scan(rest.join(" ")).has(words.NEGATION, "actually, wait, scratch, nevermind");
+  const isTakenBack = rest.some((sentence) =>
+    scan(sentence).sees("no|wait|sorry ,|.|!, no wait, actually, scratch that, never mind")
+  );
   if (insists || isExplicit) {
     return isWhole && !isTakenBack ? [{ act: "releases", quote: first.trim(), isExplicit }] : [];
   }

@@ -49,9 +49,13 @@ export function withCorrections(statements: Statement[], marked: Finding[], aske
       else found.push(...bansOf(one));
     } else {
       const own = one.findings.filter(({ act }) => act !== "forbids" || !next || !isRetracted(one, next));
-      // In "Only touch src/. Also add a line to CHANGELOG.md" the second sentence needs no word of correction.
-      const isCorrection = corrects(one, before);
-      found.push(...own.map((finding) => asException(finding, found, (check) => isCorrection || isConfining(check))));
+      // In "Only touch src/. Also add a line to CHANGELOG.md" the second sentence widens the first.
+      const isCorrection = corrects(one, before), isAddition = new Scanner(one.tokens).sees("and? also");
+      found.push(
+        ...own.map((finding) =>
+          asException(finding, found, (check) => isCorrection || isAddition && isConfining(check))
+        ),
+      );
     }
   }
   return [...marked.filter(({ quote }) => !taken.has(quote)), ...found];

@@ -148,10 +148,12 @@ function bansIn(text: string, isSaved: boolean): Ban[] {
 /** The sentences of a short message that are worded as a rule is, whether or not anything can be made of them. */
 export function wordedAsRules(text: string): string[] {
   if (text.length > LIMITS.readAtOnceChars || !/\b(?:never|always|don['’]?t|do not)\b/i.test(text)) return [];
-  return ownSentences(text).map(withoutListMark).filter((sentence) => {
+  return ownSentences(text).map(withoutListMark).filter((sentence, i, all) => {
+    if (undoes(tokensOf(all[i + 1] ?? ""))) return false;
     const scanner = scan(sentence).skip(words.OPENERS, ",");
     return scanner.take("never, always")
-      ? !scanner.sees("mind, the") && !/\w\w(ed|ing|s)$/.test(scanner.next?.key ?? "ends")
+      ? !scanner.sees("mind, the, seen, got, had, been, heard, null, true, false, empty") &&
+        !/\w\w(ed|ing|s)$/.test(scanner.next?.key ?? "ends")
       : scanner.take("don't, do not") && scanner.sees(words.WRITE, words.EDIT, words.REMOVE, words.RUN);
   });
 }

@@ -5,7 +5,7 @@ import * as words from "./lexicon.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** A rule about code is not broken by writing about it. */
-const PROSE = ["*.md", "*.mdx", "*.txt", "*.rst"];
+const PROSE = ["*.md", "*.mdx", "*.txt", "*.rst", ".*ignore"];
 /** "As any" is also English, as in "the same as any other". */
 const CAST = { glob: "*.{ts,tsx,mts,cts,vue,svelte,astro}", adds: /\bas any\s*(?:[^\w\s]|as\b|$)/.source };
 /** Text that can only be code, even with no backticks around it. */
@@ -14,7 +14,7 @@ const BARE = /^(?:console\.[a-z]+|@ts-[a-z-]+|[a-z]+-(?:disable|ignore)[a-z-]*|!
 const QUOTED =
   /^(?:(?:as|export|import|select) [\w*]+|[\w.$]+!?\(\)?|(?:@|!|#|\/\/) ?[a-z][\w :-]*|\w+!|[A-Za-z]{2,}(?:\.[A-Za-z_]{2,})+|[a-z]+[A-Z]\w*)$/;
 const FILE_OR_HOST =
-  /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|txt|py|rb|go|rs|sh|css|html|sql|log|lock|xml|ini|com|org|net|io|dev)$/;
+  /^[A-Z]\w*file\.|(?<!process|meta)\.env$|\.(?:[cm]?[jt]sx?|json|ya?ml|toml|md|txt|py|rb|go|rs|sh|css|html|sql|log|lock|xml|ini|com|org|net|io|dev)$/;
 
 /** Code that a change would add: "`as any`", "console.log statements". */
 export function snippet(scanner: Scanner): PathCheck[] | undefined {

@@ -106,7 +106,7 @@ function branchesChanged({ program, operands, options }: Run, branch: () => stri
   if (options.has("--all") || options.has("--mirror")) return ["*"];
   if (operands.length < 3) return options.has("--tags") ? [] : [branch()];
   return operands.slice(2).map((ref) => ref.replace(/^.*[:+]/, "").replace(/^refs\/heads\//, ""))
-    .map((name) => name === "HEAD" || name.startsWith("$") ? branch() : name);
+    .map((name) => name === "HEAD" || /^\$\(git |^\$\{?(current_?)?branch\}?$/i.test(name) ? branch() : name);
 }
 
 /** `./build/` is `build`, and `left-pad@1` is `left-pad`. */

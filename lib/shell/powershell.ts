@@ -86,7 +86,7 @@ function parameters(args: string[]): { named: Map<string, string[]>; positional:
     const [, short, joined] = /^-([a-z]+)(?::(.*))?$/is.exec(arg) ?? [];
     if (short) {
       const name = [...SWITCHES.split(" "), ...valued].filter((one) => one.startsWith(short.toLowerCase()))
-        .sort((a, b) => a.length - b.length)[0] ?? arg;
+        .sort((a, b) => +(b === "recurse") - +(a === "recurse") || a.length - b.length)[0] ?? arg;
       if (joined !== "$false") named.set(name, list = joined ? [joined] : []);
       isAwaited = !joined && valued.includes(name);
     } else if (arg === ",") isAwaited = true;
@@ -110,7 +110,10 @@ function cmdlet(program: string, args: string[]): string {
   const flags = [...named.keys()].flatMap((name) =>
     ({ recurse: "-r", force: "-f", append: "-a" })[name] ?? name.match(/^-\w+/) ?? []
   );
-  if (named.has("whatif")) return ":";
+  // A variable is no file, though the same cmdlets change it.
+  const isVariable = /^['"]?(env|variable|alias|function):/i.test(given[0] ?? "") ||
+    args.some((arg) => /^-var/i.test(arg));
+  if (named.has("whatif") || isVariable && program !== "echo") return ":";
   switch (program) {
     case "echo":
       return `printf '%s\\n' ${[given, ...positional].flat().map(word).join(" ")}`;

@@ -94,8 +94,11 @@ function visit(node: SyntaxNode, shell: Shell): void {
         visit(command, shell);
         if (printed !== undefined) shell.stdout.length = printed;
         // After `a || exit`, the rest runs only if `a` succeeded.
-        if (operator && shell.steps.at(-1)?.program === "exit") shell.needs = operator === "||" ? last : needs;
-        else if (operator === "||") shell.steps.slice(from, until).forEach((step) => step.isMasked = true);
+        const ending = shell.steps.at(-1), exits = ending?.program === "exit";
+        if (operator && exits) shell.needs = operator === "||" ? last : needs;
+        if (operator === "||" && (!exits || ending.operands[0] === "0")) {
+          shell.steps.slice(from, until).forEach((step) => step.isMasked = true);
+        }
       });
     }
     case "Pipeline": {
@@ -109,10 +112,10 @@ function visit(node: SyntaxNode, shell: Shell): void {
     }
     case "If": {
       visit(node.clause, shell);
-      const taken = { ...shell, needs: shell.steps.at(-1) };
+      const test = shell.steps.at(-1), taken = { ...shell, needs: test };
       visit(node.then, taken);
       // A script that goes into a folder if it is there means to work in it.
-      if (!node.else && node.elif.length === 0 && shell.steps.at(-1)?.program !== "exit") shell.cwd = taken.cwd;
+      if (test?.options.has("-d") && !node.else && shell.steps.at(-1)?.program !== "exit") shell.cwd = taken.cwd;
       return [...node.elif, ...(node.else ? [node.else] : [])].forEach((branch) => visit(branch, shell));
     }
     case "For": {
@@ -183,6 +186,7 @@ function run(words: Text[], redirects: readonly Redirection[], shell: Shell): Te
   const before = { ...shell }, step = addStep(words, redirects, shell), { program, operands, options } = step;
   const printed = runInner(step, words, shell) ?? printedBy(step, (name) => contentsOf(step.pathOf(name), shell));
   if (program === "read" || program === "unset") operands.forEach((name) => shell.variables.delete(name));
+  if (program === "shift") shell.args?.splice(0, Number(operands[0] ?? 1));
   if (program === "set" && options.has("-e")) shell.strict = true;
   if (program === "cd" || program === "pushd" || program === "popd") changeFolder(step, shell);
   if (program === "tee") {
@@ -206,10 +210,11 @@ function runInner(step: Step, words: Text[], shell: Shell): Text | undefined {
   }
   const cwd = step.isCwdKnown ? step.cwd : undefined;
   const inner = { ...shell, cwd, stdin, depth: shell.depth + 1, via: [...shell.via, program], needs: step };
-  // Each function is read once: one that calls itself twice would double the work at every level.
+  // A function is not read inside itself: one that calls itself twice would double the work at every level.
   if (body && shell.functions.delete(program)) {
-    step.args.slice(0, 9).forEach((arg, i) => shell.variables.set(String(i + 1), arg));
-    return printedIn({ ...inner, args: step.args }, (own) => visit(body, own));
+    const printed = printedIn({ ...inner, args: [...step.args] }, (own) => visit(body, own));
+    shell.functions.set(program, body);
+    return printed;
   }
   if (script) {
     const strict = options.has("-e") || program === "eval" && shell.strict;
@@ -217,6 +222,7 @@ function runInner(step: Step, words: Text[], shell: Shell): Text | undefined {
     const own = {
       ...inner,
       via: shell.via,
+      args: undefined,
       strict,
       gaps: gaps.slice(0, 20),
       stdin: script === shown(stdin) ? [] : stdin,

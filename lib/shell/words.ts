@@ -7,7 +7,7 @@ export interface Scope {
   /** The variables that the command has set. What a substitution printed is here too, under its whole text. */
   variables: Map<string, Text>;
   /** The arguments of the function that is being read. */
-  args?: Text[];
+  args?: Text[] | undefined;
   /** Undefined where they can't be known. */
   cwd: string | undefined;
   previous: string | undefined;
@@ -71,7 +71,7 @@ function partsValue(parts: readonly WordPart[], scope: Scope): Text {
 function partValue(part: WordPart, scope: Scope): Text {
   const variable = (name: string) => {
     const folder = name === "PWD" ? scope.cwd : name === "OLDPWD" ? scope.previous : undefined;
-    return folder ? [folder] : scope.variables.get(name) ?? [{ written: part.text }];
+    return folder ? [folder] : scope.args?.[Number(name) - 1] ?? scope.variables.get(name) ?? [{ written: part.text }];
   };
   switch (part.type) {
     case "DoubleQuoted":

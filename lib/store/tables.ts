@@ -309,8 +309,8 @@ export interface Context {
   verdict: number;
   /** For a host that needs the block with each request: the same bytes until the next compaction. */
   carried: { compaction: string; text: string | null } | null;
-  /** The last call, to know its twin when holdfast is registered twice. */
-  lastCall: { digest: string; via: string } | null;
+  /** The last calls, to know their twins when holdfast is registered twice. */
+  lastCalls: { digest: string; via: string }[];
   /** The project that the session has left its messages in, until the user has been told. */
   movedFrom: string;
   /** A hash of what the user has typed after `/holdfast` in this turn. */
@@ -332,7 +332,7 @@ export const CONTEXTS: Table<Context> = {
     revision: 0,
     verdict: 0,
     carried: null,
-    lastCall: null,
+    lastCalls: [],
     movedFrom: "",
     steering: "",
     announced: 0,

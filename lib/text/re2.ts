@@ -4,8 +4,8 @@ import { RE2JS } from "re2js";
 /** A regular expression, in which `^` and `$` hold at each line. */
 export interface Regex {
   test(text: string): boolean;
-  /** Each piece of a text that it matches. */
-  matchesIn(text: string): string[];
+  /** Each piece of a text that it matches, with what its named groups hold of that. */
+  matchesIn(text: string): { text: string; name: string }[];
 }
 
 /** Throws if the syntax is wrong. */
@@ -16,8 +16,10 @@ export function compile(source: string): Regex {
   return {
     test: (text) => regex.test(text),
     matchesIn(text) {
-      const matcher = regex.matcher(text), found: string[] = [];
-      while (matcher.find()) found.push(matcher.group() ?? "");
+      const matcher = regex.matcher(text), found = [];
+      while (matcher.find()) {
+        found.push({ text: matcher.group() ?? "", name: Object.values(matcher.getNamedGroups()).join("") });
+      }
       return found;
     },
   };

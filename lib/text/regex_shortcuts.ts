@@ -27,5 +27,8 @@ export function wordsRegex(source: string): Regex | undefined {
   // In JavaScript a carriage return would end a line too.
   const edges: Record<string, string> = { "^": "(?<![^\\n])", "$": "(?![^\\n])" };
   const regex = new RegExp(words.replace(/\\.|[$^]/g, (sign) => edges[sign] ?? sign), words === source ? "g" : "gi");
-  return { test: (text) => text.search(regex) >= 0, matchesIn: (text) => text.match(regex) ?? [] };
+  return {
+    test: (text) => text.search(regex) >= 0,
+    matchesIn: (text) => (text.match(regex) ?? []).map((text) => ({ text, name: "" })),
+  };
 }

@@ -134,6 +134,10 @@ test("registered twice, holdfast stops a call once", async (box) => {
   await session.say("Don't push");
   assert.ok(await denial(session, "git push"));
   assert.equal(await attempt(session, "git push", {}, { flags: ["--via", "plugin"] }), undefined);
+  await session.say("Leave vendor/ alone");
+  const edits = [edit("vendor/a"), edit("vendor/b")];
+  for (const call of edits) assert.ok(await denial(session, call));
+  for (const call of edits) assert.equal(await attempt(session, call, {}, { flags: ["--via", "plugin"] }), undefined);
 });
 
 test("erasing a rule takes it out of stops and guards too", async (box) => {

@@ -80,7 +80,10 @@ test('"allow" lets the last stopped call through for that turn, and nothing else
     assert.ok(await denial(session, "git push origin topic"), words);
   }
   await session.say("Why was it stopped?");
-  assert.equal(await shownAt(session, "Allow."), "holdfast: `git push origin topic` is allowed for this turn");
+  assert.equal(
+    await shownAt(session, "Allow. No need to ask again."),
+    "holdfast: `git push origin topic` is allowed for this turn",
+  );
   await session.compact();
   assert.equal(await attempt(session, "git status && git push origin topic", { agent_id: "a1" }), undefined);
   for (const call of ["make deploy", "git push origin main", "git push -f origin topic"]) {
@@ -248,6 +251,9 @@ test("a new version of a dependency is no new dependency", async (box) => {
       ["package.json", '"zod": "^3.22.4",', '"zod": "^4.1.5",', '"yup": "^3.22.4",'],
       ["package.json", '"react": "18.2.0"', '"react": "18.3.1"', '"preact": "18.2.0"'],
       ["Cargo.toml", 'serde_json = "1.0.190"', 'serde_json = "1.0.200"', 'thiserror = "1.0.190"'],
+      ["package.json", '"zod": "latest"', '"zod": "^4.0.0-beta.1"', '"yup": "*"'],
+      ["Cargo.toml", 'serde = "1"', 'serde = { version = "1", features = ["derive"] }', 'tokio = "1"'],
+      ["requirements.txt", "django", "django==5.0.1", "flask"],
       ["requirements.txt", "django==4.2.7", "django==5.0.1", "flask==4.2.7"],
     ]
   ) {
@@ -256,5 +262,48 @@ test("a new version of a dependency is no new dependency", async (box) => {
       await attempt(session, edit(file, line, bumped)),
       Boolean(await denial(session, edit(file, line, other))),
     ], [undefined, true]);
+  }
+});
+
+test("output that git doesn't know is no edit, and a tracked file that is removed is one", async (box) => {
+  await box.repository("project");
+  for (const file of ["scripts/build/x.sh", "docs/layout.txt", "src/old1.ts"]) box.write(file, "");
+  await box.git(box.project, "add", ".");
+  await box.ok(["guard", "add", "--first", "make", "--finish"]);
+  const commands = [
+    "rm -rf build",
+    "git diff > out.txt",
+    "rm -rf scripts",
+    "git diff > docs/layout.txt",
+    "rm src/old*.ts",
+  ];
+  const decisions = [];
+  for (const [i, command] of commands.entries()) {
+    const session = new ClaudeSession(box, `s${i}`);
+    await session.say("Tidy up");
+    session.append(...bash("1", command));
+    decisions.push((await box.hook("Stop", session.fields)).reply?.decision);
+  }
+  assert.deepEqual(decisions, [undefined, undefined, "block", "block", "block"]);
+});
+
+test("a run in a folder that the host names from the session's own counts", async (box) => {
+  const call = (name, args) => ({
+    type: "gemini",
+    id: name,
+    content: "",
+    toolCalls: [{ name, args, status: "success" }],
+  });
+  const work = [
+    call("write_file", { file_path: "pkg/a.ts" }),
+    call("run_shell_command", { command: "make", dir_path: "pkg" }),
+  ];
+  await box.ok(["guard", "add", "--first", "make", "--finish"]);
+  for (const [done, decision] of [[1, "deny"], [2, undefined]]) {
+    const text = [{ type: "user", id: "u", content: "Fix it" }, ...work.slice(0, done)].map((row) =>
+      `${JSON.stringify(row)}\n`
+    ).join("");
+    const fields = { session_id: `g${done}`, transcript_path: box.write(`${box.root}/g${done}.jsonl`, text) };
+    assert.equal((await box.hook("AfterAgent", fields, { host: "gemini" })).reply?.decision, decision);
   }
 });

@@ -71,6 +71,14 @@ test("schema 10's removed and proposed guards, and what a message overruled, hol
   assert.deepEqual(await listed("handed"), ["no make deploy", "no npm", "no changes to migrations", "no git push"]);
 });
 
+test("a learning of schema 10 whose guard was removed gets no new one from the same words", async (box) => {
+  const [cwd] = await upgraded(box);
+  box.sql("UPDATE learnings SET text = 'No new dependencies', rules = NULL WHERE id = 'vvt9t2e'");
+  box.sql("INSERT INTO removed_guards VALUES ('vvt9t2e.4m7')");
+  const rule = (await box.json(["rules"], { cwd })).find(({ id }) => id === "vvt9t2e");
+  assert.deepEqual([rule.text, rule.guards], ["No new dependencies", []]);
+});
+
 test("the one pool that schema 1 kept as an object is still joined", async (box) => {
   box.write(`${box.data}/holdfast.db`, Deno.readFileSync(`${ROOT}/tests/fixtures/stores/1.db`));
   const pool = { url: `${box.root}/pool.git`, branch: "main", synced: "", syncedAt: 0, shared: {}, outbox: [] };

@@ -70,6 +70,12 @@ test("PowerShell is read as such, and a command that can't be parsed by its word
   for (const command of ["git add .; if ($?) { git push }", "& git push", "Remove-Item migrations\\1.sql"]) {
     assert.ok(await denial(session, { tool_name: "PowerShell", tool_input: { command } }));
   }
+  await session.say("Never run `rm -rf`. Only touch src/.");
+  const powerShell = (command) => denial(session, { tool_name: "PowerShell", tool_input: { command } });
+  assert.match(await powerShell("Remove-Item -r -Force src/x"), /rm -rf/);
+  for (const command of ["Remove-Item Env:DEBUG", "npm test | Tee-Object -Variable out"]) {
+    assert.equal(await powerShell(command), undefined);
+  }
   assert.ok(await denial(session, `${odd}; git push`));
   assert.equal(await attempt(session, odd), undefined);
   await box.ok(["guard", "add", "--command", "make deploy"]);

@@ -1,6 +1,8 @@
+import { markOf } from "../../shell/check.ts";
 import { locate } from "../../system/project.ts";
 import { cloneRows, folderOf, saveRow } from "../clone_rows.ts";
 import type { Database } from "../database.ts";
+import { guardsOfLearning, markRemoved, removedGuards } from "../guards.ts";
 import { verdicts } from "./verdicts.ts";
 
 /**
@@ -260,12 +262,24 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   ALTER TABLE guards DROP path;
   DELETE FROM standings;
   ALTER TABLE standings ADD released TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE contexts DROP lastCall;
+  ALTER TABLE contexts ADD lastCalls TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE contexts ADD steering TEXT NOT NULL DEFAULT '';
   ALTER TABLE contexts ADD announced INTEGER NOT NULL DEFAULT 0;
   UPDATE contexts SET announced = coalesce((SELECT max(id) FROM verdicts WHERE session = contexts.session), 0);
   CREATE TABLE made_files (session TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY (session, file)) WITHOUT ROWID;
 `,
+  keepRemoved,
 ];
+
+/** A learning whose guard the user had removed doesn't get the guards on added lines that its words now give. */
+function keepRemoved(db: Database): void {
+  for (const learning of new Set([...removedGuards(db)].map((id) => id.split(".")[0]!))) {
+    for (const { check } of guardsOfLearning(db, learning)) {
+      if (check.kind === "path" && check.adds) markRemoved(db, `${learning}.${markOf(check)}`);
+    }
+  }
+}
 
 /** The one pool of schema 1 becomes a list, and each clone that is still where it was gets its folder noted. */
 function oldShapes(db: Database): void {
