@@ -7,7 +7,7 @@ import { firmGuards } from "../store/guards.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { GLOBAL, poolScope, type Scope } from "../store/scopes.ts";
-import { MESSAGES, type Rule } from "../store/tables.ts";
+import { MESSAGES, type Rule, STANDING } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { type Guard, type GuardScope, guardsGiven } from "./in_force.ts";
 
@@ -58,6 +58,7 @@ export function rulesInForce(where: GuardScope, scopes: Scope[]): RuleInForce[] 
 
 /** The instructions and guarded rules of a session for which none of some learnings stands. */
 export function unsavedRules(where: GuardScope, learnings: Learning[]): Rule[] {
+  if (where.session.row(STANDING).rules.length === 0) return [];
   const standing = standingOf(where.session), instructions = instructionsIn(standing), guards = guardsGiven(where);
   const ids = new Set(learnings.map(({ id }) => id));
   const texts = new Set(learnings.map(({ text }) => plainForm(text)));

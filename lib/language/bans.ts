@@ -26,6 +26,9 @@ export function ends(scanner: Scanner): boolean {
 export function ban(scanner: Scanner, isSaved: boolean): Check[] | undefined {
   if (!opensBan(scanner)) return undefined;
   const isFinish = scanner.take(words.FINISHING), targets = isFinish ? undefined : banned(scanner);
+  // A condition may come after an aside: "don't run `a` (or `b`) unless it is needed".
+  const close = scanner.sees("(") ? scanner.tokens.findIndex(({ text }, at) => at > scanner.at && text === ")") : -1;
+  if (close > 0 && new Scanner(scanner.tokens, close + 1).sees("unless, without, if, when")) scanner.at = close + 1;
   const required = (isFinish || targets) &&
     scanner.attempt(() => scanner.take("without, until, till, unless, before") && tests(scanner));
   if (required) return isFinish ? atFinish(required) : pairs(required, targets);

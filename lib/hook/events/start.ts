@@ -5,7 +5,7 @@ import { eraseVerdicts, hear, heard } from "../../rules/hear.ts";
 import { standingOf } from "../../rules/standing.ts";
 import { isOwed, onGoingOn } from "../../session/delivery.ts";
 import { emptied, latestMessages } from "../../session/messages.ts";
-import { learningById, learningsByText, learningsOfSession } from "../../store/learnings.ts";
+import { learningById, learningsByText } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
 import { someHoldsBlock } from "../../store/sessions.ts";
 import { MESSAGES } from "../../store/tables.ts";
@@ -47,7 +47,6 @@ function hintOfHandoff({ db, session, now }: HookCall): string {
   // What became a learning comes along anyway, or else what has taken its place does.
   const learnings = standingOf(earlier).rules.filter(({ state }) => state === "standing")
     .flatMap(({ id, quote }) => [learningById(db, id) ?? [], learningsByText(db, quote)].flat())
-    .concat(learningsOfSession(db, last.id))
     .filter(({ state, scope, successor }) => (state === "active" || successor) && [last.scope, GLOBAL].includes(scope));
   const missing = unsavedRules({ session: earlier, scope: last.scope, now }, learnings);
   if (missing.length === 0) return "";
