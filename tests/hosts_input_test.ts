@@ -195,7 +195,7 @@ Deno.test(
     const file = `${folder}/s.jsonl`, last = (deadline) => workOf(host, file, deadline).next().value.command;
     let rows = 0;
     const host = { ...claude, work: { steps: (row) => (rows++, claude.work.steps(row, {})) } };
-    assert.throws(() => last(Infinity), /transcript is missing/);
+    assert.deepEqual([...workOf(host, file, Infinity)], []);
     Deno.writeTextFileSync(file, `${ranRows("ls", "a").repeat(5_000)}${ranRows("make", "b")}"${"x".repeat(2e7)}"\n`);
     assert.deepEqual([last(Infinity), rows < 10], ["make", true]);
     assert.throws(() => last(0), /could not be read in time/);

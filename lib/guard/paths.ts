@@ -4,7 +4,7 @@ import { inside, parent } from "../system/paths.ts";
 import { matchesGlob, plainPart } from "../text/glob.ts";
 import type { Touch } from "./files.ts";
 import type { PathCheck } from "../shell/check.ts";
-import { isAgentsOwn, rootFor, type Scene } from "./scene.ts";
+import { isAgentsOwn, isTracked, rootFor, type Scene } from "./scene.ts";
 
 /** A change, and the same by the file's real path too if a link leads to it. The file itself need not exist. */
 export function withRealPaths(named: Touch): Touch[] {
@@ -48,7 +48,7 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
   const isNearby = (glob: string) => Boolean(nearby && matchesGlob(`/${glob.replace(/^\.\//, "")}`, nearby));
   const isNamed = covers(check.spoken ? placed(glob, relative, base) : glob, relative) ||
     glob.startsWith("./") && isNearby(glob);
-  if (!isNamed && !sweeps(check, glob, relative, access, base)) return false;
+  if (!isNamed && !sweeps(glob, relative, access, base) && !holdsGuarded(check, touch, scene)) return false;
   const isExcepted = ({ base, glob, relative }: ReturnType<typeof framed>) =>
     relative && (covers(check.spoken ? placed(glob, relative, base) : glob, relative) || isNearby(glob) ||
       // Making the folders that lead to an excepted place is a part of working there.
@@ -71,14 +71,10 @@ function placed(glob: string, relative: string, base: string): string | undefine
 }
 
 /** Whether the files are reached without being named: by a wildcard, or by removing a folder above them. */
-function sweeps({ spoken }: PathCheck, glob: string, relative: string, access: Touch["access"], base: string): boolean {
+function sweeps(glob: string, relative: string, access: Touch["access"], base: string): boolean {
   if (access !== "remove" && !relative.includes("*")) return false;
-  const fixed = glob.replace(/^\.?\//, "").replace(/\/?[^/]*[*?{[].*|\/$/, "");
-  if (fixed === "") return false;
-  if (!stat(`${base}/${fixed}`)) {
-    // A name that holds at any depth is looked for just inside the folder.
-    return (spoken || !glob.slice(0, -1).includes("/")) && Boolean(stat(`${base}/${relative}/${fixed}`));
-  }
+  const fixed = fixedPart(glob);
+  if (fixed === "" || !stat(`${base}/${fixed}`)) return false;
   if (relative === "" || matchesGlob(`/${relative}`, fixed)) return true;
   // `db/*/1.sql` reaches into the guarded folder db/migrations, if that has such a file.
   const names = relative.split("/"),
@@ -89,4 +85,16 @@ function sweeps({ spoken }: PathCheck, glob: string, relative: string, access: T
     : Boolean(stat(`${base}/${fixed}/${rest}`));
   return folder.includes("*") && matchesGlob(`/${folder.replaceAll("**", "*")}`, fixed) &&
     matchesGlob(glob, `${fixed}/${rest}`) && isThere;
+}
+
+/** Whether a folder that is removed has a guarded name just inside it. A copy in a build's output, unknown to git, is none. */
+function holdsGuarded({ glob, spoken }: PathCheck, { path, isFolder }: Touch, scene: Scene): boolean {
+  const fixed = fixedPart(glob), isAtAnyDepth = spoken || !glob.slice(0, -1).includes("/");
+  return Boolean(isFolder && isAtAnyDepth && fixed && !stat(`${rootFor(scene, path)}/${fixed}`)) &&
+    Boolean(stat(`${path}/${fixed}`)) && isTracked(scene, `${path}/${fixed}`);
+}
+
+/** The folders, or the file, that a glob names before its first wildcard. */
+function fixedPart(glob: string): string {
+  return glob.replace(/^\.?\//, "").replace(/\/?[^/]*[*?{[].*|\/$/, "");
 }

@@ -1,6 +1,5 @@
 import type { Setting } from "../guard/judge.ts";
 import { HOOK_MS } from "../limits.ts";
-import { transcriptSize } from "../session/transcript.ts";
 import { workOf } from "../session/work.ts";
 import { projectAt } from "../store/projects.ts";
 import { PROGRESS } from "../store/tables.ts";
@@ -16,9 +15,7 @@ export function settingOf({ db, host, env, event, session, place, project, now }
   const earlier = () => {
     deadline ??= performance.now() + HOOK_MS.guards;
     const transcript = event.transcript || session.row(PROGRESS).transcript;
-    return transcriptSize(host, transcript)
-      ? workOf(host, transcript, deadline, event.name === "preview" ? undefined : event)
-      : [];
+    return transcript ? workOf(host, transcript, deadline, event.name === "preview" ? undefined : event) : [];
   };
   return {
     session,

@@ -37,11 +37,11 @@ const FILE_TIME_MS = 2_000;
 
 /**
  * What a session has done, the latest first, given its main transcript. With the `event` that asks, it first waits for
- * the host to write all that came before. It throws if there is no transcript, or if it can't be read by `deadline`.
+ * the host to write all that came before. That may be the whole file. It throws if it can't be read by `deadline`.
  */
 export function* workOf(host: Host, transcript: string, deadline: number, event?: HookEvent): Generator<Done> {
   if (event) awaitRows(host, transcript, deadline, event);
-  if (transcriptSize(host, transcript) === undefined) throw new Error("the session's transcript is missing");
+  if (transcriptSize(host, transcript) === undefined) return;
   const streams = [transcript, ...host.work.subagents?.(transcript) ?? []].map((path) =>
     momentsOf(host, path, deadline)
   );
@@ -71,8 +71,8 @@ function awaitRows(host: Host, transcript: string, deadline: number, event: Hook
   const isWritten = (path: string) =>
     hasCaughtUp(stat(path) ? rowsOf(host, path, Infinity).take(LAST_ROWS) : [].values(), event);
   const isRecent = (path: string) => lastChange(path) > Date.now() - LIMITS.hookMs;
-  // The other half of the time is for reading.
-  const patience = (performance.now() + deadline) / 2;
+  // A quarter of the time is left for reading.
+  const patience = (performance.now() + 3 * deadline) / 4;
   for (let isLate = false;; isLate = true) {
     const isReady = isWritten(transcript) || subagents?.(transcript).filter(isRecent).some(isWritten);
     if (isReady && !isLate) return;

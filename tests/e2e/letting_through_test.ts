@@ -307,3 +307,10 @@ test("a run in a folder that the host names from the session's own counts", asyn
     assert.equal((await box.hook("AfterAgent", fields, { host: "gemini" })).reply?.decision, decision);
   }
 });
+
+test("a turn's end waits for a transcript that the host has yet to begin", async (box) => {
+  await box.ok(["guard", "add", "--first", "make", "--finish"]);
+  const fields = { session_id: "c1", timestamp: new Date().toISOString() };
+  const { out } = await box.hook("Stop", fields, { host: "copilot" });
+  assert.match(out, /could not be fully checked.*has not yet written/);
+});

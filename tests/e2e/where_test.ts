@@ -116,6 +116,8 @@ test("a folder that was said is the one at the top, or the one where the session
   );
   const gen = box.write("packages/api/src/gen/a.ts", "");
   box.write("db/migrations/1.sql", "");
+  await box.git(box.project, "add", ".");
+  box.write("dist/migrations/1.sql", "");
   const [atTop, below] = [new ClaudeSession(box), new ClaudeSession(box, "s2").in(`${box.project}/packages/api`)];
   await atTop.say("Only touch src.");
   await below.say("Only touch src/. Don't touch ./src/gen.");
@@ -131,7 +133,10 @@ test("a folder that was said is the one at the top, or the one where the session
   ]]);
   const third = new ClaudeSession(box, "s3");
   await third.say("Leave the migrations alone.");
-  assert.deepEqual([Boolean(await denial(third, "rm -rf db")), await attempt(third, "rm -rf src")], [true, undefined]);
+  assert.deepEqual([Boolean(await denial(third, "rm -rf db")), await attempt(third, "rm -rf src dist")], [
+    true,
+    undefined,
+  ]);
 });
 
 test("a session above a project is sent back for its edits there", async (box) => {
