@@ -69,7 +69,9 @@ export function parseJsonLines(text: string): Parsed[] {
 
 function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
-  const { data: guard, error } = value.type === "guard" ? FIRM.safeParse(value) : {};
+  const { data: guard, error } = "type" in value && word(["guard"]).safeParse(value.type).success
+    ? FIRM.safeParse(Object.fromEntries(Object.entries(value).filter(([, given]) => given !== null)))
+    : {};
   if (error) return { line, problem: `the guard's "${String(error.issues[0]!.path[0])}" has the wrong type` };
   // A key that is mistyped would leave a wider guard.
   const unknown = guard &&

@@ -107,6 +107,7 @@ test("each key of the format is a flag, and comes back in the list, in an export
   ]]);
   await box.fails(["guard", "test", "ls", "--file", "a"], 2, /either a COMMAND, --file or --finish/);
   const wrong = ['{"type":"guard","path":"a","new":"yes"}', '{"type":"guard","path":"a","adds":"("}'].join("\n");
+  assert.equal((await box.json(["import", "-"], { input: '{"type":" Guard","command":"ls","why":null}' })).guards, 1);
   await box.fails(["import", "-"], 1, /no key "whith"/, {
     input: '{"type":"guard","command":"git commit","whith":"x"}',
   });
