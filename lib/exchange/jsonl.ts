@@ -16,6 +16,7 @@ const word = <const Words extends readonly string[]>(words: Words) =>
 const FLAG = z.union([z.boolean(), z.stringbool(), z.literal([0, 1]).transform(Boolean)]);
 const WORDS = z.string().max(LIMITS.learningChars);
 
+const FIRM_TYPE = word(["guard"]);
 const FIRM = GUARD_FORMAT.extend({ why: z.string().default("") });
 
 const ROW = z.object({
@@ -69,7 +70,7 @@ export function parseJsonLines(text: string): Parsed[] {
 
 function parseRow(value: unknown, line: number): Parsed {
   if (!isObject(value)) return { line, problem: "not a JSON object" };
-  const { data: guard, error } = "type" in value && word(["guard"]).safeParse(value.type).success
+  const { data: guard, error } = "type" in value && FIRM_TYPE.safeParse(value.type).success
     ? FIRM.safeParse(Object.fromEntries(Object.entries(value).filter(([, given]) => given !== null)))
     : {};
   if (error) return { line, problem: `the guard's "${String(error.issues[0]!.path[0])}" has the wrong type` };

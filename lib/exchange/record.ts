@@ -5,7 +5,7 @@ import { recallCounts } from "../store/injections.ts";
 import type { Learning } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { allProjects, type Project } from "../store/projects.ts";
-import { GLOBAL, isOwn, isUnverified, poolScope, type Scope } from "../store/scopes.ts";
+import { isOwn, isUnverified, reachOf, type Scope } from "../store/scopes.ts";
 
 /** A learning as `export` and every `--json` print it. Programs rely on these keys, so only add to them. */
 export interface LearningRecord extends Omit<Learning, "scope" | "created" | "updated" | "until"> {
@@ -29,13 +29,12 @@ export function recorder(db: Database, scopes?: Scope[]): (learning: Learning) =
   const projects = allProjects(db);
   const overrides = allOverrides(db, scopes);
   const recalls = recallCounts(db);
-  const everywhere = [GLOBAL, poolScope("", true), poolScope("", false)];
   return (learning) => {
     const { id, scope } = learning;
     const project = projects.get(scope);
     return {
       ...learning,
-      scope: everywhere.includes(scope) ? "global" : "project",
+      scope: reachOf(scope),
       created: new Date(learning.created).toISOString(),
       updated: new Date(learning.updated).toISOString(),
       until: learning.until ? new Date(learning.until).toISOString() : "",

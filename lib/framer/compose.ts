@@ -4,7 +4,7 @@ import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import { memoryOf } from "../recall/memory_files.ts";
 import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
-import { instructionsIn, isOnlyBans, liveMessages, standingOf } from "../rules/standing.ts";
+import { instructionsIn, liveMessages, overruledLearnings, standingOf } from "../rules/standing.ts";
 import { opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
 import type { Session } from "../session/session.ts";
@@ -72,10 +72,7 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
   const fillChars = Math.min(config["block.fillChars"], maxChars);
   const standing = standingOf(session), rules = purpose.withRecord ? instructionsIn(standing) : [];
   const lifted = liftedLearnings(session, standing, now);
-  const overruled = new Set([
-    ...standing.overruled.map(({ learning }) => learning),
-    ...lifted.filter((one) => one.isLifted && isOnlyBans(one.text, one.guards)).map(({ id }) => id),
-  ]);
+  const overruled = overruledLearnings(standing, lifted);
   const liftOf = (id: string) => lifted.find((one) => one.id === id)?.later.slice(-2).map(({ quote }) => quote) ?? [];
   const candidates = candidatesFor(surroundings, purpose, overruled, rules, Math.ceil(fillChars / SHORT_ITEM_CHARS));
   const live = purpose.withRecord ? liveMessages(session, standing) : [];

@@ -97,7 +97,7 @@ function replacedBy(text: string): (path: string) => Lines {
 
 function ofOutput({ path, kept, text }: Output): Named {
   // Around a variable in a here-document, the rest is still known.
-  const isKnown = text.every((piece) => typeof piece === "string") ||
+  const isKnown = literal(text) !== undefined ||
     text.some((piece) => typeof piece === "string" && piece.trim());
   const known = () => text.map((piece) => typeof piece === "string" ? piece : "…").join("");
   return [path, "write", isKnown ? () => linesWritten(path, known(), literal(kept)) : undefined];

@@ -1,6 +1,5 @@
 // Guards that the user adds by command. They deny every time.
 import { UsageError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
 import type { Check } from "../shell/check.ts";
 import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
@@ -8,7 +7,7 @@ import { type FirmGuard, firmGuards, insertFirmGuard } from "../store/guards.ts"
 import { newId } from "../store/learnings.ts";
 import { redact } from "../text/redact.ts";
 import { oneLine } from "../text/strings.ts";
-import { parseGuard, type WrittenGuard } from "./format.ts";
+import { bounded, parseGuard, type WrittenGuard } from "./format.ts";
 import { futility } from "./futile.ts";
 
 /** What a new firm guard needs: its scope, its check, and the path of the clone that it is added in. */
@@ -40,10 +39,7 @@ export function addFirmGuard(
   now: number,
   index?: FirmIndex,
 ): { guard: FirmGuard; added: boolean } {
-  const why = draft.why.trim().toWellFormed();
-  if (why.length > LIMITS.quoteChars) {
-    throw new UsageError(`the why has ${why.length} characters, and the limit is ${LIMITS.quoteChars}`);
-  }
+  const why = bounded("why", draft.why.trim());
   return db.transaction(() => {
     const { ids, byRule } = index ?? indexFirmGuards(db);
     const key = keyOf(draft), same = byRule.get(key);

@@ -150,7 +150,8 @@ function regex(key: Key, given: string): string {
   return /[\\[*+?{]/.test(source) ? source : withoutSecret(source);
 }
 
-function bounded(key: Key, text: string): string {
+/** The text of a guard's key or reason, well formed. Throws a `UsageError` if it is too long. */
+export function bounded(key: Key | "why", text: string): string {
   if (text.length <= LIMITS.quoteChars) return text.toWellFormed();
   throw new UsageError(`the ${key} has ${text.length} characters, and the limit is ${LIMITS.quoteChars}`);
 }

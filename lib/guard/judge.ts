@@ -60,12 +60,10 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
   }
   // Where a folder can't be known, it is only worth a word if the call would break a guard in this one.
   const guessed = found.breaches.length === 0 && withFoldersGuessed(call);
-  for (
-    const { guard } of guessed
-      ? (await judgeIn(setting, actionOf(guessed, cwd, home, place.root), deadline)).breaches
-      : []
-  ) {
-    found.unchecked.push({ guard, reason: "it acts in a folder that only a variable names" });
+  if (guessed) {
+    const { breaches } = await judgeIn(setting, actionOf(guessed, cwd, home, place.root), deadline);
+    const reason = "it acts in a folder that only a variable names";
+    found.unchecked.push(...breaches.map(({ guard }) => ({ guard, reason })));
   }
   return { ...found, breaches: ordered(found.breaches) };
 }

@@ -1,12 +1,12 @@
 // Each rule in force, once: what `holdfast rules` shows.
 import { SOURCES } from "../rules/learnings/find.ts";
 import { liftedLearnings } from "../rules/permits.ts";
-import { instructionsIn, isOnlyBans, standingOf } from "../rules/standing.ts";
+import { instructionsIn, overruledLearnings, standingOf } from "../rules/standing.ts";
 import { markOf } from "../shell/check.ts";
 import { firmGuards } from "../store/guards.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
-import { GLOBAL, poolScope, type Scope } from "../store/scopes.ts";
+import { GLOBAL, reachOf, type Scope } from "../store/scopes.ts";
 import { MESSAGES, type Rule, STANDING } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { type Guard, type GuardScope, guardsGiven } from "./in_force.ts";
@@ -28,14 +28,8 @@ export interface RuleInForce {
 export function rulesInForce(where: GuardScope, scopes: Scope[]): RuleInForce[] {
   const { session, scope, now } = where, { db } = session, standing = standingOf(session);
   const given = Map.groupBy(guardsGiven(where), ({ id }) => id.split(".")[0]!);
-  const reach = (of: Scope) => [GLOBAL, poolScope("", true), poolScope("", false)].includes(of) ? "global" : "project";
-  const out = new Set([
-    ...allOverrides(db, scopes).keys(),
-    ...standing.overruled.map(({ learning }) => learning),
-    ...liftedLearnings(session, standing, now).filter((one) => one.isLifted && isOnlyBans(one.text, one.guards)).map((
-      { id },
-    ) => id),
-  ]);
+  const overruled = overruledLearnings(standing, liftedLearnings(session, standing, now));
+  const out = new Set([...allOverrides(db, scopes).keys(), ...overruled]);
   const learnings = listLearnings(db, { scopes, state: "active" })
     .filter(({ id, until }) => !out.has(id) && (!until || until > now));
   const saved = learnings.map((learning): RuleInForce => {
@@ -43,10 +37,10 @@ export function rulesInForce(where: GuardScope, scopes: Scope[]): RuleInForce[] 
     const limits = [when, paths.join(", ")].filter(Boolean).join("; ");
     const from = source ? `imported from ${source}` : SOURCES[origin];
     const guards = [...new Map(given.get(id)?.map((guard) => [guard.id, guard])).values()];
-    return { id, text: text + (limits && ` (when: ${limits})`), lasts: reach(learning.scope), until, from, guards };
+    return { id, text: text + (limits && ` (when: ${limits})`), lasts: reachOf(learning.scope), until, from, guards };
   }).sort((a, b) => +(b.guards.length > 0) - +(a.guards.length > 0));
   const firm = firmGuards(db, [scope, GLOBAL]).map(({ id, why, scope }): RuleInForce => (
-    { id, text: why, lasts: reach(scope), until: 0, from: "a firm guard of yours", guards: given.get(id)! }
+    { id, text: why, lasts: reachOf(scope), until: 0, from: "a firm guard of yours", guards: given.get(id)! }
   ));
   const own = unsavedRules(where, learnings).map(({ id, quote, message }): RuleInForce => {
     const { channel, source } = session.rows(MESSAGES).find((one) => one.id === message) ?? {};

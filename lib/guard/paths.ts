@@ -80,11 +80,11 @@ function sweeps(glob: string, relative: string, access: Touch["access"], base: s
   const names = relative.split("/"),
     folder = names.splice(0, fixed.split("/").length).join("/"),
     rest = names.join("/");
-  const isThere = rest.includes("*")
+  if (!folder.includes("*") || !matchesGlob(`/${folder.replaceAll("**", "*")}`, fixed)) return false;
+  if (!matchesGlob(glob, `${fixed}/${rest}`)) return false;
+  return rest.includes("*")
     ? namesIn(`${base}/${fixed}`).some((name) => matchesGlob(rest, name))
     : Boolean(stat(`${base}/${fixed}/${rest}`));
-  return folder.includes("*") && matchesGlob(`/${folder.replaceAll("**", "*")}`, fixed) &&
-    matchesGlob(glob, `${fixed}/${rest}`) && isThere;
 }
 
 /** Whether a folder that is removed has a guarded name just inside it. A copy in a build's output, unknown to git, is none. */

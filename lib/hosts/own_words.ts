@@ -40,7 +40,7 @@ export function isSendBack(message: string): boolean {
   return `\n${message}`.includes(`\n${FEEDBACK}holdfast: `);
 }
 
-/** The word after our own command, or "" for none, if a message is that command. */
+/** The rest of the line after our own command, which may be empty, if a message is that command. */
 export function steeringIn(message: string): string | undefined {
   return /^\s*[/$]holdfast(?::|[ \t]+|(?!\S))(.*)/.exec(message)?.[1]?.trim();
 }

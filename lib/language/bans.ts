@@ -220,10 +220,11 @@ export function confinement(scanner: Scanner): Check[] | undefined {
   const opens = scanner.take(
     "only touch|edit|change|modify, touch|edit|change|modify only, only work in|inside|within|under, stay inside|within",
   );
+  if (!opens) return undefined;
   // What is changed need not be a file, as in "only change width/height".
   const isPlain = !isChange || scanner.has("folder~, directory, files, code") ||
     scanner.tokens.some(({ text }) => /\w\/$|^(packages|apps)\//.test(text) || scan(text.split("/")[0]!).sees(FOLDERS));
-  const checks = opens && isPlain ? onlyIn(scanner) : undefined;
+  const checks = isPlain ? onlyIn(scanner) : undefined;
   return ends(scanner) && !scanner.sees("when, while, after") ? checks : undefined;
 }
 

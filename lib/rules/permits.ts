@@ -52,7 +52,7 @@ export function liftsOf(rule: Rule, permits: Permit[]): Lifts {
 }
 
 /** A learning with guards, after a session's lasting permits. `holding` are the guards that none has ended. */
-type EasedLearning = Guarding & Lifts & { holding: QuotedCheck[] };
+export type EasedLearning = Guarding & Lifts & { holding: QuotedCheck[] };
 
 /** What a session's permits leave of each learning that gives guards. */
 export function easedLearnings(session: Session, permits: Permit[], now: number): EasedLearning[] {

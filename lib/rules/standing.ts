@@ -13,7 +13,7 @@ import {
   type Words,
 } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
-import { liftsOf } from "./permits.ts";
+import { type EasedLearning, liftsOf } from "./permits.ts";
 
 /** What stands in a message for words that are not restored. */
 export const CUT = "[…]";
@@ -83,6 +83,12 @@ export function liveMessages(session: Session, standing: Standing = standingOf(s
 export function isOnlyBans(words: string, guards: QuotedCheck[]): boolean {
   return guards.every(({ span }) => !span) &&
     !guards.reduce((rest, { quote }) => rest.replace(quote, ""), words).trim();
+}
+
+/** The ids of the learnings that a session's words keep out of it. One that is `lifted` is out if it says nothing else. */
+export function overruledLearnings({ overruled }: Standing, lifted: EasedLearning[]): Set<string> {
+  const emptied = lifted.filter(({ isLifted, text, guards }) => isLifted && isOnlyBans(text, guards));
+  return new Set([...overruled.map(({ learning }) => learning), ...emptied.map(({ id }) => id)]);
 }
 
 /** The rules whose learning no longer has their words, and those that were saved in another way and then forgotten. */

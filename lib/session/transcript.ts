@@ -42,6 +42,11 @@ export function readLines(host: Host, path: string, from: number): Iterable<Line
   return host.transcripts?.lines(path, from) ?? linesOfFile(path, from);
 }
 
+/** The text of each line, the last first. */
+export function readBackwards(host: Host, path: string): Iterable<string> {
+  return host.transcripts?.backwards(path) ?? linesBackwards(path);
+}
+
 /** A last line with no newline yet is left for next time, and the text of one over the limit is empty. */
 function* linesOfFile(path: string, from: number): Generator<Line> {
   // Reading from one byte early shows whether `from` is the start of a line.
@@ -72,4 +77,27 @@ function* chunksOf(path: string, from: number): Generator<Uint8Array> {
   file.seekSync(from, Deno.SeekMode.Start);
   const buffer = new Uint8Array(CHUNK_BYTES);
   for (let size; (size = file.readSync(buffer));) yield buffer.subarray(0, size);
+}
+
+/** A file's lines, the last first. One that is over the limit comes as pieces that are empty. */
+function* linesBackwards(path: string): Generator<string> {
+  using file = Deno.openSync(path);
+  const decoder = new TextDecoder();
+  /** The start of what was read, which is the end of a line. */
+  let rest = new Uint8Array();
+  for (let end = file.statSync().size; end > 0;) {
+    // A long line doubles the read, so that it is not copied again for each chunk.
+    const size = Math.min(end, Math.max(CHUNK_BYTES, rest.length)), bytes = new Uint8Array(size + rest.length);
+    file.seekSync(end -= size, Deno.SeekMode.Start);
+    file.readSync(bytes.subarray(0, size));
+    bytes.set(rest, size);
+    rest = bytes;
+    for (let cut; (cut = rest.lastIndexOf(NEWLINE)) >= 0; rest = rest.subarray(0, cut)) {
+      yield decoder.decode(rest.subarray(cut + 1));
+    }
+    if (rest.length <= LIMITS.transcriptRowBytes) continue;
+    rest = new Uint8Array();
+    yield "";
+  }
+  yield decoder.decode(rest);
 }

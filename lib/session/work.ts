@@ -3,7 +3,7 @@ import type { Deed, HookEvent, Host, Step } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
 import { stat } from "../system/files.ts";
 import { type Json, object, string, tryParse } from "../text/json.ts";
-import { transcriptSize } from "./transcript.ts";
+import { readBackwards, transcriptSize } from "./transcript.ts";
 
 /** A shell command or the edit of one file, which has ended. An edit that failed changed nothing, and is left out. */
 export interface Done {
@@ -27,8 +27,6 @@ interface Moment {
   isPrompt?: boolean;
 }
 
-const CHUNK_BYTES = 128 * 1024;
-const NEWLINE = 10;
 const POLL_MS = 15;
 /** How many of a transcript's last rows can show that it has caught up. */
 const LAST_ROWS = 200;
@@ -113,31 +111,8 @@ function* momentsOf(host: Host, path: string, deadline: number): Generator<Momen
 }
 
 function* rowsOf(host: Host, path: string, deadline: number): Generator<Json> {
-  for (const text of host.transcripts?.backwards(path) ?? linesBackwards(path)) {
+  for (const text of readBackwards(host, path)) {
     if (performance.now() > deadline) throw new Error("the session's transcript could not be read in time");
     yield object(tryParse(text));
   }
-}
-
-/** A file's lines, the last first. One that is over the limit comes as pieces that are empty. */
-function* linesBackwards(path: string): Generator<string> {
-  using file = Deno.openSync(path);
-  const decoder = new TextDecoder();
-  /** The start of what was read, which is the end of a line. */
-  let rest = new Uint8Array();
-  for (let end = file.statSync().size; end > 0;) {
-    // A long line doubles the read, so that it is not copied again for each chunk.
-    const size = Math.min(end, Math.max(CHUNK_BYTES, rest.length)), bytes = new Uint8Array(size + rest.length);
-    file.seekSync(end -= size, Deno.SeekMode.Start);
-    file.readSync(bytes.subarray(0, size));
-    bytes.set(rest, size);
-    rest = bytes;
-    for (let cut; (cut = rest.lastIndexOf(NEWLINE)) >= 0; rest = rest.subarray(0, cut)) {
-      yield decoder.decode(rest.subarray(cut + 1));
-    }
-    if (rest.length <= LIMITS.transcriptRowBytes) continue;
-    rest = new Uint8Array();
-    yield "";
-  }
-  yield decoder.decode(rest);
 }

@@ -29,6 +29,11 @@ export function isOwn(scope: Scope): boolean {
   return scope === GLOBAL || scope.startsWith("p");
 }
 
+/** Whether the scope, the user's own or the pool's, holds in every project or in one. */
+export function reachOf(scope: Scope): "global" | "project" {
+  return [GLOBAL, poolScope("", true), poolScope("", false)].includes(scope) ? "global" : "project";
+}
+
 /** Every scope that applies in a project. */
 export function scopesOf(project: { scope: Scope; remotes: string[] }, withUnverified: boolean): Scope[] {
   const remotes = [...project.remotes, ""];

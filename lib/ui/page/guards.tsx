@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { WrittenGuard } from "../../guard/format.ts";
 import { OUTCOMES, type Stop } from "../../store/stops.ts";
 import { perform, post, useView } from "./api.ts";
-import { Empty, Form, Panel, Query, sessionLink, Tag, Time, When } from "./parts.tsx";
+import { AddControls, Empty, Form, Panel, Query, sessionLink, Tag, Time, When } from "./parts.tsx";
 
 const SOURCES = {
   firm: "Denies every time",
@@ -133,10 +133,7 @@ function Adding(): VNode {
         <input name="words" class="mono wide" required aria-label="Command or glob" placeholder={kind.example} />
         {kind.more && <input name="more" class="mono wide" required aria-label={kind.more} placeholder={kind.more} />}
         <input name="why" class="wide" aria-label="Why" placeholder="Why; the agent is told this" />
-        <label class="grow">
-          <input type="checkbox" name="global" />For every project
-        </label>
-        <button type="submit" class="primary">Add</button>
+        <AddControls />
       </Form>
     </Panel>
   );

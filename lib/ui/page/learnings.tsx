@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { count } from "../../text/strings.ts";
 import { perform, post, useView, type View } from "./api.ts";
 import { LearningRow, mark } from "./learning.tsx";
-import { Empty, Form, Panel, Query, Tag, When, Words } from "./parts.tsx";
+import { AddControls, Empty, Form, Panel, Query, Tag, When, Words } from "./parts.tsx";
 
 const PAGE = 50;
 
@@ -106,10 +106,7 @@ export function Learnings(): VNode {
         <Panel title="Add a learning">
           <Form onSubmit={add}>
             <textarea name="text" required rows={3} aria-label="New learning" placeholder="Use pnpm, not npm" />
-            <label class="grow">
-              <input type="checkbox" name="global" />For every project
-            </label>
-            <button type="submit" class="primary">Add</button>
+            <AddControls />
           </Form>
         </Panel>
         <Recall />

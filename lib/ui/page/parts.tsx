@@ -104,6 +104,18 @@ export function Form(
   );
 }
 
+/** The end of a form that adds something to this project or, with its field `global` ticked, to all. */
+export function AddControls(): VNode {
+  return (
+    <>
+      <label class="grow">
+        <input type="checkbox" name="global" />For every project
+      </label>
+      <button type="submit" class="primary">Add</button>
+    </>
+  );
+}
+
 /** The address of a session's timeline. */
 export function sessionLink(id: string): string {
   return `#sessions/${encodeURIComponent(id)}`;
