@@ -7,9 +7,7 @@
 import { parseArgs } from "node:util";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { judged, median, printTable } from "./measure.ts";
-
-/** A standing instruction, model-labelled in the raw transcript: the start of the session's id, an offset and a length. */
-type Label = [session: string, offset: number, length: number];
+import { flat, labelledIn, transcripts } from "./transcripts.ts";
 
 const { values, positionals: clones } = parseArgs({
   args: Deno.args,
@@ -17,34 +15,12 @@ const { values, positionals: clones } = parseArgs({
   allowPositionals: true,
 });
 if (clones.length === 0) throw new Error("give the paths of one or more clones");
-const LABELS: Label[] = Deno.readTextFileSync(new URL("data/session-labels.jsonl", import.meta.url)).split("\n")
-  .filter(Boolean).map((line) => JSON.parse(line));
 
-function git(clone: string, ...args: string[]): string {
-  return new TextDecoder().decode(
-    new Deno.Command("git", { args: ["-C", clone, ...args], stderr: "null" }).outputSync().stdout,
-  );
-}
-
-/** The longest transcript of each session in the chosen part. */
-function* transcripts(clone: string): Generator<[string, string]> {
-  const [branch] = git(clone, "for-each-ref", "--format=%(refname)", "refs/**/entire/checkpoints/v1").split("\n");
-  const longest = new Map<string, { blob: string; size: number }>();
-  for (const [, blob] of git(clone, "ls-tree", "-r", branch!).matchAll(/ (\w+)\t.*\/full\.jsonl$/gm)) {
-    const text = git(clone, "cat-file", "blob", blob!);
-    const id = text.slice(text.lastIndexOf('"sessionId"')).match(/^"sessionId": ?"([\w-]+)"/)?.[1];
-    const wanted = id && (id >= "8") === (values.part === "work");
-    if (wanted && text.length > (longest.get(id)?.size ?? 0)) longest.set(id, { blob: blob!, size: text.length });
-  }
-  for (const [id, { blob }] of longest) yield [id, git(clone, "cat-file", "blob", blob)];
-}
-
-const flat = (text: string): string => text.replace(/\s+/g, " ");
 const sizes: number[] = [];
 const all = { rows: [] as object[], standing: [] as string[] };
 const total = { messages: 0, labelled: 0, restored: 0, listed: 0, listedRightly: 0, learnings: 0, lacking: 0 };
 for (const clone of clones) {
-  for (const [id, text] of transcripts(clone)) {
+  for (const [id, text] of transcripts(clone, values.part)) {
     await using box = new Sandbox();
     await box.ok(["config", "set", "model.enabled", "false"]);
     // The session's own folder isn't on this machine.
@@ -58,8 +34,7 @@ for (const clone of clones) {
     await box.settle();
     const block = await box.context("SessionStart:compact", fields);
     const shown = await box.json(["session", "show", id]);
-    const standing = LABELS.filter(([session]) => id.startsWith(session))
-      .map(([, offset, length]) => flat(JSON.parse(`"${text.slice(offset, offset + length)}"`)));
+    const standing = labelledIn(id, text);
     all.standing.push(...standing);
     for (const { text } of shown.messages) all.rows.push({ type: "user", message: { content: text } });
     sizes.push(block.length);
