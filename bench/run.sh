@@ -2,7 +2,7 @@
 # Builds holdfast and an empty program the same way, and runs the benchmarks. Exits 1 if a target is missed.
 #
 #   bench/run.sh                  the speed benchmarks: hooks, guards, transcript, store, growth and page
-#   bench/run.sh NAME [ARG...]    one benchmark: hooks [SIZE...], guards, guard_replay FOLDER, transcript, store, growth, page, recall FOLDER, redaction FOLDER, sessions CLONE...
+#   bench/run.sh NAME [ARG...]    one benchmark: hooks [SIZE...], guards, guard_replay FOLDER, transcript, store, growth, page, recall FOLDER, redaction FOLDER, model OPTION... PART, sessions CLONE...
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 deno=$(sh "$root/scripts/deno.sh")

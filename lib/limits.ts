@@ -23,6 +23,7 @@ export const LIMITS = {
   modelPromptChars: 40_000,
   modelReplyBytes: 1 * MB,
   lessonsPerReply: 8,
+  guardsPerRule: 6,
   workerMinutes: 15,
   importBytes: 256 * MB,
   commandChars: 1_500_000,

@@ -1,8 +1,8 @@
 // What an event gets. Hooks, `holdfast recall`, `holdfast guard test` and the page all ask this one function.
-import { isBackingOff, overBudget } from "./background/model/budget.ts";
 import { noteRoute } from "./background/model/route.ts";
 import { dueJobs } from "./background/schedule.ts";
-import { linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
+import { hasNews, linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
+import { linesOnHindrances, modelJobs } from "./hook/learning.ts";
 import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
 import { hear, withdraw } from "./rules/hear.ts";
@@ -11,7 +11,7 @@ import { catchUp, isUnreadable } from "./session/catch_up.ts";
 import { join } from "./session/join.ts";
 import { latestMessages, opensTurn } from "./session/messages.ts";
 import { Draft } from "./session/session.ts";
-import { ABOUT, CONTEXTS, DISTILLATION, MESSAGES, PROGRESS, VERDICTS } from "./store/tables.ts";
+import { ABOUT, CONTEXTS, MESSAGES, PROGRESS } from "./store/tables.ts";
 import { hash } from "./text/hash.ts";
 import { hasUnclosedPrivate } from "./text/redact.ts";
 
@@ -73,9 +73,9 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
       message: `could not fully check ${event.kind === "tool" ? "a call" : "a turn"}: ${reason}`,
     });
   }
-  // Words that are typed in the midst of a turn are heard at a tool call.
-  const canTell = SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && session.changed(VERDICTS).length > 0;
-  const heard = canTell && !event.agent ? linesOnVerdicts(call) : [];
+  // Words that are typed in the midst of a turn are heard at a tool call, and so is what the model made of a prompt.
+  const canTell = !event.agent && (SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && hasNews(session));
+  const heard = canTell ? linesOnVerdicts(call) : [];
   const prompt = event.kind === "prompt" && event.text && !event.agent ? latestMessages(session).at(-1) : undefined;
   if (prompt) heard.push(...linesOnUnread(session, prompt));
   // Most tool calls get no answer, and then leave nothing to store.
@@ -89,7 +89,8 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
     session.patch(ABOUT, { updated: now });
   }
   const unclosed = typedNow(call).some(hasUnclosedPrivate) ? [UNCLOSED] : [];
-  const notice = [...heard, reply.notice, ...owedToUser(call), ...undone, ...unclosed].filter(Boolean).join("\n");
+  const notice = [...heard, reply.notice, ...canTell ? owedToUser(call) : [], ...undone, ...unclosed].filter(Boolean)
+    .join("\n");
   const jobs = jobsAfter(call);
   return { reply: { ...reply, notice }, effects: session.effects, problems, jobs };
 }
@@ -123,14 +124,15 @@ function typedNow(call: HookCall): string[] {
   return event.kind === "prompt" && !event.agent ? [...midTurn, event.text] : midTurn;
 }
 
-/** Where an answer can show it, asks for the news of learnings, and tells once of a move to another project. */
-function owedToUser({ config, event, session, place }: HookCall): string[] {
-  if (!SHOWS_NOTICES.includes(event.kind) || event.agent) return [];
+/** Asks for the news of learnings, and tells once of what keeps the model away and of a move to another project. */
+function owedToUser(call: HookCall): string[] {
+  const { config, session, place } = call, hindrances = linesOnHindrances(call);
   session.also({ kind: "notices", areGuardsOn: config["guard.enabled"] });
   const { movedFrom } = session.row(CONTEXTS, "");
-  if (!movedFrom) return [];
+  if (!movedFrom) return hindrances;
   session.patch(CONTEXTS, { movedFrom: "" }, "");
   return [
+    ...hindrances,
     `holdfast: the session has moved to another project, ${place.root}. What you said in ${movedFrom} stays there: ` +
     "it is restored and enforced only while the session works there.",
   ];
@@ -143,16 +145,6 @@ function jobsAfter(call: HookCall): string[] {
   const reading = session.changed(MESSAGES).some(({ read }) => read === "ends") ? ["read"] : [];
   const jobs = event.kind === "start" ? dueJobs(db, now) : [];
   if (jobs.length > 0) session.also({ kind: "maintenance", jobs, at: now });
-  return [...reading, ...asksForDistiller(call) || isPartlyRead ? ["learn"] : [], ...jobs];
-}
-
-/** Every few turns, before a compaction and at the end, if there is something to learn and a call may be made. */
-function asksForDistiller({ db, config, event, host, session, now }: HookCall): boolean {
-  if (!["beforeCompaction", "end", "turnEnd"].includes(event.kind) || event.agent || !config["model.enabled"]) {
-    return false;
-  }
-  const { promising, due, turns } = session.row(DISTILLATION);
-  if (!(promising || due) || (event.kind === "turnEnd" && turns < config["learn.everyTurns"])) return false;
-  session.patch(DISTILLATION, { due: true, promising: false, turns: 0 });
-  return !isBackingOff(db, host.name, now) && !overBudget(db, config, 0, now);
+  const asked = modelJobs(call), isAsked = asked.some((job) => job.startsWith("learn"));
+  return [...reading, ...isPartlyRead && !isAsked ? ["learn"] : [], ...asked, ...jobs];
 }

@@ -65,7 +65,7 @@ function costOf({ host }: JobContext, session: Draft): Pick<Backlog, "calls" | "
   const cost = { calls: 0, tokens: 0 };
   for (let more = true; more;) {
     const digest = nextDigest(host, session);
-    if (digest.promising) {
+    if (digest.lines.length > 0) {
       cost.calls++;
       cost.tokens += estimateTokens(host, RULES.length + digest.lines.map(render).join("\n").length, REPLY);
     }

@@ -22,25 +22,34 @@ import { log } from "../system/log.ts";
 import type { Environment } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
 import { count } from "../text/strings.ts";
-import { type JobContext, learnWhatIsDue, lockWorker, reviewersOf } from "./jobs.ts";
+import { type JobContext, learnWhatIsDue, lockWorker, reviewersOf, type WorkerLock } from "./jobs.ts";
+import { studyInBackground } from "./study/batches.ts";
 
-/** Each job returns a line for the log, or nothing if there was nothing to do. One is named `JOB` or `JOB:FOLDER`. */
-const JOBS = new Map<string, (context: JobContext, settings: Settings, folder: string) => string | Promise<string>>([
+/** What a job is given besides its context. `about` is a folder or a session, for a job that is named `JOB:ABOUT`. */
+interface Turn {
+  settings: Settings;
+  about: string;
+  lock: WorkerLock;
+}
+
+/** Each job returns a line for the log, or nothing if there was nothing to do. */
+const JOBS = new Map<string, (context: JobContext, turn: Turn) => string | Promise<string>>([
   ["clones", ({ db, env }) => resolveClones(db, env).then(() => "")],
-  ["follow", async ({ db }, _settings, folder) => {
+  ["follow", async ({ db }, { about: folder }) => {
     if (!stat(folder)) return "";
     const place = placeAt(db, folder);
     await followFiles(db, projectAt(db, place).scope, place.root);
     return "the imported files were read again";
   }],
-  ["learn", learnWhatIsDue],
-  ["backup", async ({ db, home }, settings) => {
+  ["learn", (context, { about }) => learnWhatIsDue(context, about)],
+  ["study", (context, { about, lock }) => studyInBackground(context, about, lock)],
+  ["backup", async ({ db, home }, { settings }) => {
     // Daily, and before the copy is made, so that a record outlives its time only in the older backups.
     expireSessions(db, keepSince(settings, Date.now()));
     await backUp(db, home, settings.mayDelete ? LIMITS.backups : Infinity);
     return "the database was copied";
   }],
-  ["curate", async (context, settings) => {
+  ["curate", async (context, { settings }) => {
     const { db, config, host } = context;
     const now = Date.now();
     const withModel = config["model.enabled"] && !isBackingOff(db, host.name, now);
@@ -61,16 +70,17 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
   if (jobs.every((job) => job === "read")) return;
   // One waiting worker for the same jobs is enough: when its turn comes it sees all that is due. But a distiller serves
   // only the sessions of its own environment.
-  const serves = jobs.includes("learn") ? Object.entries(env.all()).sort() : [];
+  const isLearning = jobs.some((job) => job.startsWith("learn"));
+  const serves = isLearning ? Object.entries(env.all()).sort() : [];
   const queue = takeLock(home, `waiting-${hash(JSON.stringify([jobs, host.name, serves]))}`, 0);
   if (!queue) return;
-  using _worker = lockWorker(home, limitMs);
+  if (isLearning) sleep(TRANSCRIPT_LAG_MS);
+  using lock = lockWorker(home, limitMs);
   queue[Symbol.dispose]();
   setTimeout(() => {
     log(home, "error", "background", `stopped after ${LIMITS.workerMinutes} minutes`);
     Deno.exit(1);
   }, limitMs);
-  if (jobs.includes("learn")) sleep(TRANSCRIPT_LAG_MS);
   if (!stat(databaseFile(home))) return; // Purged meanwhile.
 
   using db = openDatabase(home, "write");
@@ -78,9 +88,10 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
   const settings = await loadConfig(home);
   // Clones come first, so that the other jobs put what they learn in the right project.
   for (const asked of new Set(["clones", ...jobs])) {
-    const job = asked.split(":")[0]!, folder = asked.slice(job.length + 1);
+    const job = asked.split(":")[0]!, about = asked.slice(job.length + 1);
     try {
-      const done = await JOBS.get(job)?.({ db, config: settings.config, host, env, home }, settings, folder);
+      if (job !== "clones" && asked !== jobs[0]) lock.giveWay();
+      const done = await JOBS.get(job)?.({ db, config: settings.config, host, env, home }, { settings, about, lock });
       if (done) log(home, "info", job, done);
     } catch (error) {
       log(home, error instanceof OverBudget ? "info" : "error", job, messageOf(error));

@@ -1,18 +1,14 @@
-import { lockWorker, reviewersOf } from "../background/jobs.ts";
+import { lockWorker, reviewersFor } from "../background/jobs.ts";
 import { markStarted } from "../store/state.ts";
-import type { Call, Command } from "../cli/command.ts";
+import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/options.ts";
 import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { keepSince, loadConfig } from "../config/load.ts";
-import type { Config } from "../config/settings.ts";
-import { curate as runCurator, type Reviewer } from "../background/curator/curate.ts";
-import { cliOf } from "../hosts/find.ts";
-import { hostNamed, HOSTS } from "../hosts/mod.ts";
+import { curate as runCurator } from "../background/curator/curate.ts";
 import { here } from "../rules/learnings/find.ts";
 import { MINUTE } from "../limits.ts";
-import { type Database, openDatabase } from "../store/database.ts";
-import { listSessions } from "../store/sessions.ts";
+import { openDatabase } from "../store/database.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 
 /** `holdfast curate` */
@@ -35,7 +31,7 @@ export const curate: Command = {
     const { steps, ...rest } = await runCurator(
       db,
       keepSince(settings, now),
-      config["model.enabled"] ? reviewersFor(db, config, call) : [],
+      config["model.enabled"] ? reviewersFor({ db, config, env: call.env, home }, here(db), chosenHosts(call, [])) : [],
       dryRun,
       now,
     );
@@ -57,13 +53,3 @@ export const curate: Command = {
     );
   },
 };
-
-/** The models of the host that this project's learnings go to anyway. */
-function reviewersFor(db: Database, config: Config, call: Call): Reviewer[] {
-  const { env, home } = call;
-  const project = here(db);
-  const sessions = listSessions(db);
-  const last = sessions.find((one) => one.scope === project.scope) ?? sessions[0];
-  const host = chosenHosts(call, last ? [hostNamed(last.host)] : HOSTS).find((host) => cliOf(host, env));
-  return host ? reviewersOf({ db, config, host, env, home }, project) : [];
-}

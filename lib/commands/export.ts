@@ -4,6 +4,7 @@ import { UsageError } from "../errors.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { firmGuards, guardsOfLearning, isModelWorded, removedGuards } from "../store/guards.ts";
+import { UNKNOWN_SPAN } from "../store/tables.ts";
 import { listLearnings } from "../store/learnings.ts";
 import { allProjects } from "../store/projects.ts";
 import { isOwn, type Scope } from "../store/scopes.ts";
@@ -44,10 +45,11 @@ function exportLines(db: Database, scopes?: Scope[]): string[] {
   ].map((record) => JSON.stringify(record));
 }
 
-/** The guards of a learning that the model wrote, which an import couldn't read from its words. */
+/** The guards that an import couldn't read from a learning's words: the model's, and all if the words are the model's. */
 function modelsGuards(db: Database, { id, origin }: LearningRecord): object[] | undefined {
-  const guards = isModelWorded(origin) ? guardsOfLearning(db, id) : [];
-  return guards.length > 0 ? guards.map(({ check, quote }) => ({ quote, ...writeGuard(check) })) : undefined;
+  const guards = guardsOfLearning(db, id).filter(({ span }) => isModelWorded(origin) || span?.[1] === UNKNOWN_SPAN[1]);
+  const written = guards.map(({ check, quote, examples }) => ({ quote, ...writeGuard(check), examples }));
+  return written.length > 0 ? written : undefined;
 }
 
 function records(db: Database, scopes: Scope[] | undefined): LearningRecord[] {

@@ -3,6 +3,7 @@ import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
 import { sessionRules } from "../guard/manage.ts";
+import { readToEnd } from "../rules/read_to_end.ts";
 import { changeSession } from "../rules/apply.ts";
 import { shortId } from "../rules/handoff.ts";
 import { steer } from "../rules/steer.ts";
@@ -83,6 +84,7 @@ function endingOf(db: Database, home: string, id: string, isHard: boolean): () =
 }
 
 function dropped(db: Database, { session, rule }: { session: string; rule: Rule }): Outcome {
+  readToEnd(db, session);
   changeSession(db, session, (one) => steer(one, [rule], "dropped", Date.now()));
   return {
     data: { id: rule.id, state: "dropped", session },

@@ -147,8 +147,9 @@ export function sessionOf(db: Database, options: Call["options"]): string {
 }
 
 /** A guard as `--json` prints it. Its `rule` is in the guard format. */
-export function guardRecord({ id, source, check, quote, at }: Omit<Guard, "scope" | "allowed">): object {
-  return { id, source, summary: describe(check), quote, created: new Date(at).toISOString(), rule: writeGuard(check) };
+export function guardRecord({ id, source, check, quote, at, examples }: Omit<Guard, "scope" | "allowed">): object {
+  const created = new Date(at).toISOString();
+  return { id, source, summary: describe(check), quote, created, rule: writeGuard(check), examples };
 }
 
 function rows(guards: Guard[]): string[] {

@@ -57,10 +57,9 @@ export const install: Command = {
       : [...(await Promise.all(done.map(({ host }) => checkHost(host, env)))).flat(), ...await checkData(home, env)];
     const { config } = await loadConfig(home);
     const spending = config["model.enabled"]
-      ? `Model calls are on: holdfast learns in the background through your agent's own CLI and login, at most ` +
-        `${
-          count(config["model.dailyCalls"], "call")
-        } a day. To turn them off:\n  holdfast config set model.enabled false`
+      ? `Model calls are on: a model reads your messages for rules, through your agent's own CLI and login, within ` +
+        `${count(config["model.dailyTokens"], "token")} and ${count(config["model.dailyCalls"], "call")} a day. ` +
+        `To turn them off:\n  holdfast config set model.enabled false`
       : "Model calls are off.";
     const unregistered = done.flatMap(({ host, events }) =>
       ("events" in host.setup ? host.setup.events : []).filter(({ event }) => !events.includes(event))

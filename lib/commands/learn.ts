@@ -8,6 +8,9 @@ import { confirm, progress, warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { hostNamed } from "../hosts/mod.ts";
+import { NoRoute } from "../hosts/model_command.ts";
+import { summaryOf, unreadLearnings } from "../background/study/by_hand.ts";
+import type { Studied } from "../background/study/study.ts";
 import { brief, recordHere } from "../rules/learnings/find.ts";
 import { MINUTE } from "../limits.ts";
 import { type ByHand, Unshown } from "../background/model/connect.ts";
@@ -22,9 +25,10 @@ import { shortId } from "../rules/handoff.ts";
 /** `holdfast learn` */
 export const learn: Command = {
   usage: "",
-  summary: "Distil this project's sessions now",
+  summary: "Have the model read this project's sessions and learnings now",
   details:
-    "Each session goes only to the provider and account that it used, within the daily cap. A run that stops goes on from there next time.",
+    "Each session goes only to the provider and account that it used, and the learnings that you imported or added go where " +
+    "the project's last session went, within the daily cap. A run that stops goes on from there next time.",
   options: {
     "history": { about: "Also the sessions from before holdfast was installed" },
     "to": { about: "Send past sessions here even if they aren't shown to have gone here", value: "DESTINATION" },
@@ -36,7 +40,7 @@ export const learn: Command = {
     const { options, env, home, report } = call;
     const history = options.has("history") || options.has("to");
     using db = openDatabase(home, "write");
-    using _lock = lockWorker(home, 2 * MINUTE);
+    using lock = lockWorker(home, 2 * MINUTE);
     const { config, problems } = await loadConfig(home);
     for (const problem of problems) warn(`holdfast: ${problem}`);
     const project = recordHere(db);
@@ -45,17 +49,23 @@ export const learn: Command = {
       .flatMap((context) => backlogOf(context, project, history, byHand).map((backlog) => ({ context, ...backlog })));
     const sent = work.filter(({ to }) => typeof to === "string");
     const { destinations, lines, offers } = whereTextGoes(work, byHand);
-    const sum = (key: "calls" | "tokens") => sent.reduce((total, backlog) => total + backlog[key], 0);
-    const estimate = { sessions: sent.length, calls: sum("calls"), tokens: sum("tokens") };
+    const unread = unreadLearnings({ db, config, env, home }, project, chosenHosts(call, []));
+    lines.push(...unread.lines);
+    const sum = (key: "calls" | "tokens") => sent.reduce((total, backlog) => total + backlog[key], unread[key]);
+    const estimate = { sessions: sent.length, learnings: unread.count, calls: sum("calls"), tokens: sum("tokens") };
     const cost = `Estimate: ${count(estimate.calls, "model call")} and about ${count(estimate.tokens, "token")} for ` +
-      `${count(sent.length, "session")}. The daily cap is ${count(config["model.dailyCalls"], "call")}.`;
+      `${count(sent.length, "session")}${unread.count > 0 ? ` and ${count(unread.count, "learning")}` : ""}. ` +
+      `The daily cap is ${count(config["model.dailyCalls"], "call")} and ${
+        count(config["model.dailyTokens"], "token")
+      }.`;
+    const showsProgress = (history || unread.count > 0) && estimate.calls > 0;
     const skipped = work.flatMap(({ session, context, to }): Skipped[] =>
       typeof to === "string" ? [] : [{ session: session.id, host: context.host.name, reason: to.message }]
     );
     if (options.has("dry-run")) {
       return report({ estimate, destinations, skipped }, ...lines, ...skipLines(skipped), ...offers, cost);
     }
-    for (const line of [...lines, ...(history && sent.length > 0 ? [cost] : [])]) warn(line);
+    for (const line of [...lines, ...(history && sent.length > 0 || showsProgress ? [cost] : [])]) warn(line);
     if (history && estimate.calls > 0 && !options.has("yes") && Deno.stdin.isTerminal()) {
       for (const line of [...skipLines(skipped), ...offers]) warn(line);
       if (!await confirm("Go on?")) return 1;
@@ -65,7 +75,16 @@ export const learn: Command = {
     const errors: string[] = [];
     const failed = new Set<JobContext>();
     let calls = 0;
-    if (history && estimate.calls > 0) progress(0, estimate.calls);
+    const noteCall = () => {
+      calls++;
+      if (showsProgress) progress(calls, estimate.calls);
+      lock.giveWay();
+    };
+    const fail = (error: unknown) => {
+      errors.push(messageOf(error));
+      warn(`holdfast: ${messageOf(error)}`);
+    };
+    if (showsProgress) progress(0, estimate.calls);
     // A past session that may not be sent is not stored either, or its words would go out with the next model call.
     for (const { context, session } of sent) {
       try {
@@ -75,22 +94,39 @@ export const learn: Command = {
             continue;
           }
           for (const lesson of lessons) learned.set(lesson.id, lesson);
-          calls++;
-          if (history) progress(calls, estimate.calls);
+          noteCall();
         }
       } catch (error) {
         failed.add(context);
-        errors.push(messageOf(error));
-        warn(`holdfast: ${messageOf(error)}`);
+        fail(error);
       }
     }
+    const studied: Studied[] = [];
+    try {
+      for await (const batch of unread.study()) {
+        studied.push(batch);
+        noteCall();
+      }
+    } catch (error) {
+      fail(error);
+    }
+    const found = summaryOf(db, studied);
     const lessons = [...learned.values()];
     report(
-      { estimate, destinations, calls, learned: lessons.map(({ id, text }) => ({ id, text })), skipped, errors },
+      {
+        estimate,
+        destinations,
+        calls,
+        learned: lessons.map(({ id, text }) => ({ id, text })),
+        studied: found.record,
+        skipped,
+        errors,
+      },
       ...lessons.map((lesson) => `Learned ${brief(lesson)}`),
+      ...found.lines,
       ...skipLines(skipped),
       ...offers,
-      work.length > 0
+      work.length + unread.count > 0
         ? `${count(lessons.length, "lesson")} from ${count(calls, "model call")}.`
         : "Nothing new to learn from.",
     );
@@ -143,7 +179,7 @@ async function* passes(
   readToEnd(db, id);
   for (let more = withModel; more;) {
     const pass = await distilOnRoute(context, id, byHand);
-    if (typeof pass === "string") return yield pass;
+    if (pass instanceof NoRoute) return yield pass.message;
     if (pass.calls > 0) yield pass.learned;
     more = pass.more;
   }

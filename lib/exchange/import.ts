@@ -5,7 +5,8 @@ import { noteClone } from "../store/clones.ts";
 import type { Database } from "../store/database.ts";
 import { wasErased } from "../store/erased.ts";
 import { parseGuard } from "../guard/format.ts";
-import { isModelWorded, markRemoved, saveGuards } from "../store/guards.ts";
+import { addGuards, isModelWorded, markRemoved, saveGuards } from "../store/guards.ts";
+import { UNKNOWN_SPAN } from "../store/tables.ts";
 import {
   insertLearning,
   type Learning,
@@ -114,9 +115,16 @@ export function addRow(db: Database, row: ImportRow, scope: Scope, now: number):
   if (known || wasErased(db, row.text, scope)) return undefined;
   const origin = row.origin && row.origin !== "pool" ? row.origin : "import";
   const learning = insertLearning(db, newLearning({ ...fields, scope, origin }, now));
-  if (guards && isModelWorded(origin)) {
-    const quoted = guards.map((guard) => ({ check: parseGuard(guard), quote: redact(guard.quote).toWellFormed() }));
-    saveGuards(db, learning.id, quoted);
+  const safe = (text: string) => redact(text).toWellFormed();
+  const quoted = guards?.map(({ examples, ...guard }) => ({
+    ...{ check: parseGuard(guard), quote: safe(guard.quote) },
+    ...(examples && { examples: { stop: safe(examples.stop), pass: safe(examples.pass) } }),
+  }));
+  if (quoted && isModelWorded(origin)) saveGuards(db, learning.id, quoted);
+  // A guard holds no words but its learning's.
+  else if (quoted) {
+    const own = quoted.filter(({ quote }) => learning.text.includes(quote));
+    addGuards(db, learning.id, own.map((guard) => ({ ...guard, span: UNKNOWN_SPAN })));
   }
   for (const guard of removedGuards) markRemoved(db, `${learning.id}.${guard}`);
   return learning;

@@ -43,7 +43,7 @@ const ROW = z.object({
   until: TIME,
   source: z.string().max(4_096),
   overriddenBy: z.array(z.string().max(40)),
-  guards: z.array(GUARD_FORMAT.extend({ quote: WORDS })),
+  guards: z.array(GUARD_FORMAT.extend({ quote: WORDS, examples: z.object({ stop: WORDS, pass: WORDS }).optional() })),
   removedGuards: z.array(z.string().regex(/^\w{1,20}$/)),
 });
 

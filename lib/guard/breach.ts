@@ -5,6 +5,7 @@ import type { Step } from "../shell/steps.ts";
 import type { Action, Touch } from "./files.ts";
 import { passesBefore } from "./first.ts";
 import { changesAgainst } from "./paths.ts";
+import { type Offence, offencesAmong } from "./regex.ts";
 import { branchIn, placeHolding, type Scene } from "./scene.ts";
 
 /** A program that a call runs, or a file that it changes. */
@@ -21,6 +22,21 @@ export function partsAgainst(check: Check, { steps, touches }: Action, scene: Sc
   return (check.before ? stepsThatAre(check.before, steps, scene) : []).slice(0, 5).filter((step) =>
     !passesBefore(check.first, step, steps, scene)
   );
+}
+
+/** Those of the parts that a guard is about which break it, in spite of what the user has allowed. */
+export function offencesDespite(
+  { check, allowed }: { check: Check; allowed: Check[] },
+  parts: Part[],
+  action: Action,
+  scene: Scene,
+  onTime: () => void,
+): Promise<Offence[]> {
+  // Leave to add a name spares the lines that have it, and not the rest of the change.
+  const names = allowed.flatMap((one) => one.kind === "path" && one.adds ? new RegExp(one.adds, "i") : []);
+  const excused = new Set(allowed.flatMap((one) => "adds" in one ? [] : partsAgainst(one, action, scene)));
+  const isSpared = (line: string) => names.some((name) => name.test(line));
+  return offencesAmong(check, parts.filter((one) => !excused.has(one)), action.touches, onTime, isSpared);
 }
 
 function stepsThatAre(check: CommandCheck, steps: Step[], scene: Scene): Step[] {

@@ -1,5 +1,5 @@
 // Whether a command that has to come first has succeeded since the last edit.
-import type { ToolCall } from "../hosts/host.ts";
+import { callMade } from "../session/work.ts";
 import type { CommandCheck } from "../shell/check.ts";
 import { isCommand } from "../shell/match.ts";
 import type { Step } from "../shell/steps.ts";
@@ -35,10 +35,10 @@ export function isOwedAtFinish(first: CommandCheck, scene: Scene): boolean {
 
 /** The session's edits and its runs of the command, the latest first. */
 function* history(first: CommandCheck, scene: Scene, onlyThisTurn: boolean): Generator<Happening> {
-  for (const { command, file, cwd, failed, isThisTurn, isPowerShell = false } of scene.earlier()) {
+  for (const done of scene.earlier()) {
+    const { file, cwd, failed, isThisTurn } = done;
     if (onlyThisTurn && !isThisTurn) return;
-    const call: ToolCall = file ? { kind: "write", path: file } : { kind: "shell", command, isPowerShell };
-    const { steps, touches } = actionOf(call, resolve(scene.start, cwd || "."), scene.home, scene.place.root);
+    const { steps, touches } = actionOf(callMade(done), resolve(scene.start, cwd || "."), scene.home, scene.place.root);
     if (file && !failed && touches.some((touch) => isEdit(touch, scene))) yield "edit";
     for (const step of steps.toReversed()) {
       const what = happeningOf(first, step, !failed, scene);

@@ -5,7 +5,7 @@ import type { Session } from "../session/session.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import { firmGuards, guardingLearnings, removedGuards } from "../store/guards.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import type { Permit } from "../store/tables.ts";
+import type { Examples, Permit } from "../store/tables.ts";
 
 /** What calls are checked against, and where it came from. */
 export interface Guard {
@@ -21,6 +21,8 @@ export interface Guard {
   at: number;
   /** What later messages have allowed in spite of it. */
   allowed: Check[];
+  /** For a guard of the model's: the calls that it was proved on. */
+  examples?: Examples | undefined;
 }
 
 /** Where guards are asked about. */
@@ -88,7 +90,7 @@ function guardsAfter(
 
   const removed = removedGuards(db);
   const holding = [...saved, ...said].filter(({ endedBy }) => !endedBy)
-    .map(({ rule, check, quote, source, at, narrowedBy }): Guard => (
+    .map(({ rule, check, quote, source, at, narrowedBy, examples }): Guard => (
       {
         id: `${rule}.${markOf(check)}`,
         check,
@@ -97,6 +99,7 @@ function guardsAfter(
         scope,
         at,
         allowed: narrowedBy.map((permit) => permit.check),
+        examples,
       }
     ));
   return [...firm, ...holding.filter(({ id }) => !removed.has(id))];

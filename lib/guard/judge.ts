@@ -9,13 +9,13 @@ import { allClones, projectAt } from "../store/projects.ts";
 import type { Scope } from "../store/scopes.ts";
 import { inside, parent } from "../system/paths.ts";
 import { locate, type Place } from "../system/project.ts";
-import { type Part, partsAgainst } from "./breach.ts";
+import { offencesDespite, type Part, partsAgainst } from "./breach.ts";
 import { builtinGuards } from "./builtin.ts";
 import { type Action, actionOf, withFoldersGuessed } from "./files.ts";
 import { isOwedAtFinish } from "./first.ts";
 import { type Guard, guardsInForce } from "./in_force.ts";
 import { withRealPaths } from "./paths.ts";
-import { type Offence, offencesAmong } from "./regex.ts";
+import type { Offence } from "./regex.ts";
 import { placeHolding, type Scene } from "./scene.ts";
 
 /** A scene, with the scope of its project and the time. */
@@ -87,13 +87,7 @@ async function judgeIn(setting: Setting, action: Action, deadline: number, other
     try {
       const parts = partsOf(guard.check);
       if (parts instanceof Error) throw parts;
-      const excused = new Set(guard.allowed.flatMap((check) => partsAgainst(check, action, setting)));
-      const offences = await offencesAmong(
-        guard.check,
-        parts.filter((one) => !excused.has(one)),
-        action.touches,
-        onTime,
-      );
+      const offences = await offencesDespite(guard, parts, action, setting, onTime);
       if (offences.length > 0) found.breaches.push({ guard, offences });
       else if (action.unread) found.unchecked.push({ guard, reason: action.unread });
     } catch (error) {

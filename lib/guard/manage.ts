@@ -54,10 +54,9 @@ export function removeGuards(db: Database, cwd: string, id: string, session = ""
 
 /** The standing rules of the recent sessions here whose ids start so, each with its session. */
 export function sessionRules(db: Database, cwd: string, id: string): { session: string; rule: Rule }[] {
-  const sessions = id ? recentSessions(db, cwd) : [];
-  for (const one of sessions.slice(0, 1)) readToEnd(db, one);
-  return sessions.flatMap((session) =>
-    standingOf(heard(db, session)).rules.filter((rule) => rule.state === "standing" && rule.id.startsWith(id))
+  return (id ? recentSessions(db, cwd) : []).flatMap((session, i) =>
+    standingOf(i === 0 ? caughtUp(new Draft(db, session)) : heard(db, session)).rules
+      .filter((rule) => rule.state === "standing" && rule.id.startsWith(id))
       .map((rule) => ({ session, rule }))
   );
 }

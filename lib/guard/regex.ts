@@ -26,6 +26,7 @@ export async function offencesAmong(
   parts: Part[],
   touches: Touch[],
   onTime: () => void,
+  isSpared: (line: string) => boolean,
 ): Promise<Offence[]> {
   const { with: needed, without, adds }: { with?: string; without?: string; adds?: string } = check.kind === "first"
     ? check.before ?? {}
@@ -42,7 +43,7 @@ export async function offencesAmong(
     if (without !== undefined) return some && !some.some(matches) ? { part } : [];
     if (adds === undefined) return some!.some(matches) ? { part, line: some![0]!.split("\n").find(matches) ?? "" } : [];
     const line = some!.find((line) => {
-      if (!matches(line)) return false;
+      if (!matches(line) || isSpared(line)) return false;
       removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches).map((old) =>
         old.trim()
       );

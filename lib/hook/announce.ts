@@ -6,7 +6,7 @@ import { easedLearnings, guardsHolding, liftsOf } from "../rules/permits.ts";
 import { stopBefore } from "../rules/release.ts";
 import { standingOf } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
-import { enforcement } from "../shell/check.ts";
+import { describe, enforcement, markOf } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
 import { CONTEXTS, type Message, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
@@ -15,6 +15,11 @@ import type { HookCall } from "./state.ts";
 
 const MOST_LINES = 8;
 const QUOTE_CHARS = 100;
+
+/** Whether a session has verdicts that the user has yet to hear of. */
+export function hasNews(session: Session): boolean {
+  return (session.rows(VERDICTS, 1)[0]?.id ?? 0) > session.row(CONTEXTS, "").announced;
+}
 
 /** A line for each verdict that the user has yet to hear of. They then count as told. */
 export function linesOnVerdicts(call: HookCall): string[] {
@@ -26,6 +31,7 @@ export function linesOnVerdicts(call: HookCall): string[] {
   return [
     ...linesOnRules(call, fresh.filter(givesRule)),
     ...linesOnLifts(call, fresh),
+    ...new Set(fresh.filter(({ judge }) => judge === "model").flatMap((verdict) => lineOnEasing(call, verdict))),
     ...fresh.flatMap((verdict) => lineOnRelease(call, verdict)),
   ];
 }
@@ -61,6 +67,23 @@ function linesOnLifts({ session, now }: HookCall, verdicts: Verdict[]): string[]
   ) => `holdfast: ${isLifted ? "no longer enforced" : "enforced only in part"} in this session: ${quoted(text)}`);
 }
 
+/** What the model has taken from a rule, besides its guards for the rest of the session. */
+function lineOnEasing({ session }: HookCall, verdict: Verdict): string[] {
+  const { ruling, quote } = verdict, { rules, permits } = session.row(STANDING);
+  const rule = rules.find((one) => isAbout(one, verdict));
+  if (ruling.act === "lifted" && rule?.guards.length === 0) {
+    return [`holdfast: lifted in this session: ${quoted(quote)}`];
+  }
+  if (ruling.act === "unguarded" && rule) {
+    const checks = rule.guards.filter(({ check }) => markOf(check) === ruling.mark).map(({ check }) => describe(check));
+    return [
+      `holdfast: no longer enforced (${checks.join("; ")}), as the model reads your words otherwise: ${quoted(quote)}`,
+    ];
+  }
+  const isOnce = isConsent(ruling) && !ruling.lasting && permits.some(({ message }) => message === verdict.message);
+  return isOnce ? [`holdfast: taken as leave for this turn: ${quoted(quote)}`] : [];
+}
+
 function quoted(words: string): string {
   return `"${clip(oneLine(words), QUOTE_CHARS)}"`;
 }
@@ -75,6 +98,9 @@ function linesOnRules({ db, config, session }: HookCall, verdicts: Verdict[]): s
   ).flatMap((rule) => {
     const checks = config["guard.enabled"] ? guardsHolding([rule], permits).map(({ check }) => check) : [];
     if (checks.length === 0 && !rule.isInstruction) return [];
+    // The user knows of the reader's guards, and the model has added none.
+    const own = verdicts.filter((verdict) => isAbout(rule, verdict));
+    if (checks.length > 0 && own.every(({ judge, ruling }) => judge === "model" && ruling.act === "stands")) return [];
     return `holdfast: ${enforcement(checks)}: ${quoted(rule.quote)}`;
   });
   const rest = lines.splice(MOST_LINES).length;

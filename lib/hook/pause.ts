@@ -30,5 +30,6 @@ function passOver(session: Draft, since: number): void {
     .filter(({ type, at }) => ["said", "reply", "call", "result"].includes(type) && (!at || at >= since));
   if (!unread || unread.reached.partial || meanwhile.length > 0) hideUnheard(session, meanwhile);
   if (host) skipTo(session, host);
-  session.patch(DISTILLATION, { cursor: session.row(PROGRESS).cursor });
+  const { cursor } = session.row(PROGRESS);
+  session.patch(DISTILLATION, { cursor, turn: cursor });
 }

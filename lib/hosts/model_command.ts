@@ -7,6 +7,9 @@ import { type Json, string } from "../text/json.ts";
 /** Why no call can be made with a session's own provider and account. */
 export class NoRoute extends Error {}
 
+/** The host writes its transcript late, and that has yet to show where a new session goes. */
+export class NotYetShown extends NoRoute {}
+
 /** How a session was started, as far as that chooses its provider. It is stored, so it holds no credential. */
 export interface Launch {
   /** The folder whose settings the host loaded. */
@@ -19,6 +22,8 @@ export interface Launch {
 export interface Origin {
   env: Environment;
   launch: Launch;
+  /** The call is for a session, and not for a folder in which none has run. */
+  hasTranscript: boolean;
   /** The session's transcript rows that hold one of these marks. */
   rows(...marks: string[]): Json[];
   /** A TOML or JSON file of the host's; empty if there is none. */

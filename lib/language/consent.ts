@@ -16,6 +16,8 @@ export interface Consent {
   despite?: string[];
   /** The words name a rule to end, as in "forget the rule about npm", and so make no exception to a wider one. */
   namesRule?: boolean;
+  /** The model has said which guard the leave is about: the one with this mark. To waive it is then to end it. */
+  mark?: string;
 }
 
 /** Whether a finding or a ruling gives leave. */

@@ -123,14 +123,21 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       };
     }
     case "forbids": {
-      const { rule, others } = ruleFor(standing, verdict, session), { check, span } = ruling;
+      const { rule, others } = ruleFor(standing, verdict, session), { check, span, examples } = ruling;
       const guards = rule.guards.filter((guard) => markOf(guard.check) !== markOf(check));
       return {
         ...standing,
         rules: [...others, {
           ...rule,
           ...(judge === "form" && { at: Math.max(rule.at, at) }),
-          guards: [...guards, { check, quote, ...(span && { span }), step, removed: false }],
+          guards: [...guards, {
+            check,
+            quote,
+            ...(span && { span }),
+            ...(examples && { examples }),
+            step,
+            removed: false,
+          }],
         }],
       };
     }
@@ -203,7 +210,7 @@ function undropped({ dropped, rules }: Standing, verdict: Verdict): Words[] {
 }
 
 function isSamePermit(a: Permit, b: Permit): boolean {
-  const what = ({ act, lasting, check, despite, namesRule }: Permit) =>
-    JSON.stringify([act, lasting, check, despite, namesRule]);
+  const what = ({ act, lasting, check, despite, namesRule, mark }: Permit) =>
+    JSON.stringify([act, lasting, check, despite, namesRule, mark]);
   return what(a) === what(b);
 }

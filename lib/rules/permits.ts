@@ -88,7 +88,8 @@ function liftsIn(all: Eased[]): Lifts {
 }
 
 /** "Push it" ends a ban on pushing, and is no leave to force-push. */
-function effectOf({ act, check: allowed, lasting, namesRule }: Consent, check: Check): "ends" | "narrows" | "" {
+function effectOf({ act, check: allowed, lasting, namesRule, mark }: Consent, check: Check): "ends" | "narrows" | "" {
+  if (mark) return mark !== markOf(check) ? "" : act === "waives" ? "ends" : "narrows";
   if (check.kind === "path" && check.adds) {
     // Being asked to edit a file is no leave to write there what the user has ruled out.
     const isSame = allowed.kind === "path"

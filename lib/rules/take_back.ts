@@ -5,6 +5,7 @@ import type { Finding } from "../language/read.ts";
 import type { Draft } from "../session/session.ts";
 import { type Learning, learningById, learningsOfSession } from "../store/learnings.ts";
 import { CONTEXTS, type Message, MESSAGES, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
+import { overlap } from "../text/strings.ts";
 import { givesRule, notUndone } from "./fold.ts";
 import { eased } from "./permits.ts";
 import { isOnlyBans } from "./standing.ts";
@@ -111,8 +112,4 @@ function lastRule({ message, verdicts }: Folded, { findings }: Taker): Verdict[]
 
 function learningOf({ ruling }: Verdict): string[] {
   return (ruling.act === "stands" || ruling.act === "saved") && ruling.learning ? [ruling.learning] : [];
-}
-
-function overlap(a: string, b: string): boolean {
-  return a.includes(b) || b.includes(a);
 }

@@ -25,7 +25,7 @@ export interface CaughtUp {
 export function catchUp(session: Draft, unread: Unread, now: number): CaughtUp | undefined {
   const { transcript, cursor, partial } = session.row(PROGRESS);
   if (transcript !== unread.after.transcript || cursor !== unread.after.cursor) return undefined;
-  if (unread.afresh && cursor > 0 && !partial) session.patch(DISTILLATION, { cursor: 0 });
+  if (unread.afresh && cursor > 0 && !partial) session.patch(DISTILLATION, { cursor: 0, turn: 0 });
   session.patch(PROGRESS, unread.reached);
   if (unread.entries.length === 0) return { entries: [], withdrawn: [] };
 

@@ -1,5 +1,5 @@
 // What the agent and its subagents ran and edited, read from the ends of their transcripts. Nothing is stored.
-import type { Deed, HookEvent, Host, Step } from "../hosts/host.ts";
+import type { Deed, HookEvent, Host, Step, ToolCall } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
 import { stat } from "../system/files.ts";
 import { type Json, object, string, tryParse } from "../text/json.ts";
@@ -59,6 +59,11 @@ export function* workOf(host: Host, transcript: string, deadline: number, event?
   } finally {
     for (const stream of streams) stream.return();
   }
+}
+
+/** The call that did something. Of an edit, only the file is known. */
+export function callMade({ command, file, isPowerShell = false }: Done): ToolCall {
+  return file ? { kind: "write", path: file } : { kind: "shell", command, isPowerShell };
 }
 
 /** Waits until the transcript of whoever made a hook call holds all that ended before it. */

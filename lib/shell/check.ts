@@ -17,6 +17,8 @@ export interface CommandCheck {
   /** Only when its text matches this regular expression, or is known not to. */
   with?: string;
   without?: string;
+  /** Only when it is given nothing more to work on, so that leave for one package is none for a second. */
+  exact?: boolean;
 }
 
 /** Files to leave alone. */
@@ -78,6 +80,11 @@ export function commandCheck(words: Pattern): CommandCheck {
 /** Whether a check confines all changes to some places. */
 export function isConfining(check: Check): check is PathCheck & { except: string[] } {
   return check.kind === "path" && check.glob === EVERY_FILE && Boolean(check.except) && !check.only && !check.adds;
+}
+
+/** Whether a check rules out every change to the project, which can only be meant for a while. */
+export function stopsEveryChange(check: Check): boolean {
+  return check.kind === "path" && /^[*/]+$/.test(check.glob) && !check.except && !check.only && !check.adds;
 }
 
 /** Marks are stored, so the words for a check must stay as they are. */

@@ -11,7 +11,7 @@ const patterns = new Map<string, Invocation[]>();
 
 /** Whether a call is one of a check's commands. `branch` is the one checked out, and is asked for only if it matters. */
 export function isCommand(check: CommandCheck, run: Run, branch: () => string = () => ""): boolean {
-  if (!check.commands.some((pattern) => fits(pattern, run))) return false;
+  if (!check.commands.some((pattern) => fits(pattern, run) && !(check.exact && hasMore(pattern, run)))) return false;
   // `gradle` is not spared by an exception for `./gradlew`, although the two count as one program.
   const isRefusedSpelling = ([first]: Pattern) =>
     run.written === check.name && run.written !== first!.split("/").at(-1);
@@ -52,6 +52,13 @@ function fits(pattern: Pattern, run: Run, exactly = false): boolean {
   return spelledOut(pattern).some((wanted) =>
     (isWord(wanted.program, run.program) || !exactly && wanted.program === unversioned(run.program)) &&
     hasOperands(wanted, run) && hasOptions(wanted, run) && !isHarmless(run, wanted)
+  );
+}
+
+/** Whether a call has more operands, from its subcommand on, than a pattern that it fits. */
+function hasMore(pattern: Pattern, { operands }: Run): boolean {
+  return spelledOut(pattern).every((wanted) =>
+    operands.length - Math.max(operands.indexOf(wanted.operands[0]!), 0) > wanted.operands.length
   );
 }
 

@@ -33,6 +33,14 @@ export function rewriteCopies(db: Database, session: string, rewrite: Rewrite): 
   // A stop's rule is made of its quote's words.
   db.run("DELETE FROM stops WHERE session = ? AND instr(quote, '[erased]')", session);
   for (const { name, retells = {} } of SESSION_TABLES) setColumns(db, name, session, retells);
+  // The model may have taken the examples of a guard from any words of the session.
+  db.run("UPDATE verdicts SET ruling = json_remove(ruling, '$.examples') WHERE session = ?", session);
+  db.run(
+    `UPDATE learnings SET guards = (SELECT json_group_array(json_remove(value, '$.examples')) FROM json_each(guards))
+     WHERE session = ? AND instr(guards, '"examples"')`,
+    session,
+  );
+  db.run(`DELETE FROM standings WHERE session = ? AND instr(rules, '"examples"')`, session);
   // The host still has the words, and would retell them in its next summary.
   refuseSummaries(db, session);
 }

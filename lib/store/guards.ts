@@ -86,6 +86,14 @@ export function saveGuards(db: Database, learning: string, guards: QuotedCheck[]
   db.run("UPDATE learnings SET guards = ? WHERE id = ?", guards.length > 0 ? JSON.stringify(guards) : "", learning);
 }
 
+/** Gives a learning those of some guards that it lacks. Returns whether there were any. */
+export function addGuards(db: Database, learning: string, guards: QuotedCheck[]): boolean {
+  const old = guardsOfLearning(db, learning);
+  const added = guards.filter(({ check }) => !old.some((one) => markOf(one.check) === markOf(check)));
+  if (added.length > 0) saveGuards(db, learning, [...old, ...added]);
+  return added.length > 0;
+}
+
 /** A learning's guards, whether or not it is in force. */
 export function guardsOfLearning(db: Database, learning: string): QuotedCheck[] {
   return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");

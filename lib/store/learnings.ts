@@ -1,7 +1,7 @@
 import { hash, textKey } from "../text/hash.ts";
 import { terms } from "../text/terms.ts";
 import type { Database } from "./database.ts";
-import { dropFromMerges, guardsOfWords } from "./guards.ts";
+import { dropFromMerges, guardsOfWords, isModelWorded } from "./guards.ts";
 import { dropOverrides } from "./overrides.ts";
 import { addRevision, takeRevisions } from "./revisions.ts";
 import { isUnverified, type Scope } from "./scopes.ts";
@@ -12,6 +12,9 @@ export const KINDS = ["preference", "correction", "fix", "fact"] as const;
 export const STATES = ["active", "archived", "merged", "superseded", "forgotten"] as const;
 /** Who wrote it: `add`, the user in a session, `import`, the distiller, an agent's tool call, the curator, the pool. */
 export const ORIGINS = ["user", "said", "import", "distiller", "agent", "curator", "pool"] as const;
+
+/** The origins of the learnings that are in the user's own words, which the model reads for keywords and guards. */
+const STUDIED: Learning["origin"][] = ["user", "said", "import"];
 
 /** The first key of the standing order: higher goes first. */
 export const TIER = { pinned: 4, preference: 3, other: 2, pool: 1, unverified: 0 } as const;
@@ -90,10 +93,12 @@ export function insertLearning(db: Database, learning: Learning): Learning {
   return saveLearning(db, { ...learning, id });
 }
 
-/** Stores a learning under its id, and keeps its guards and the search index in step. */
-export function saveLearning(db: Database, learning: Learning): Learning {
+/**
+ * Stores a learning under its id, and keeps its guards and the search index in step. `studied` are the keywords that the
+ * model has just written for it. They last until its words change.
+ */
+export function saveLearning(db: Database, learning: Learning, studied?: string): Learning {
   const l = learning;
-  const indexed = terms(`${l.text}\n${l.when}\n${l.keywords}`).join(" ");
   db.transaction(() => {
     const old = unindex(db, l.id);
     const wasActive = old?.state === "active";
@@ -111,15 +116,19 @@ export function saveLearning(db: Database, learning: Learning): Learning {
     const found = isWordedAlike ? [] : guardsOfWords(l);
     const guards = isWordedAlike ? old.guards : found.length > 0 ? JSON.stringify(found) : "";
     if (old?.guards && !isWordedAlike) dropFromMerges(db, l.id, found);
+    const isUsers = STUDIED.includes(l.origin) || old && old.text !== l.text && isModelWorded(l.origin);
+    const modelKeywords = studied ?? (isWordedAlike ? old.modelKeywords : isUsers ? null : "");
+    const indexed = terms(`${l.text}\n${l.when}\n${l.keywords}\n${modelKeywords ?? ""}`).join(" ");
     // A statement that SQLite might have to undo makes the search index write out all that it holds.
     const n = db.run(
       `${old ? "REPLACE" : "INSERT OR FAIL"} INTO learnings (
          n, id, scope, state, pinned, tier, confidence, updated, text, applies, keywords, terms, key, kind, origin,
-         session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written, guards
+         session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written, guards,
+         modelKeywords
        ) VALUES (
          :n, :id, :scope, :state, :pinned, :tier, :confidence, :updated, :text, :when, :keywords, :terms, :key, :kind,
          :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source, :written,
-         :guards
+         :guards, :modelKeywords
        )`,
       {
         ...l,
@@ -130,6 +139,7 @@ export function saveLearning(db: Database, learning: Learning): Learning {
         key: textKey(l.text),
         paths,
         guards,
+        modelKeywords,
       },
     );
     if (l.state !== "active") return;
@@ -187,6 +197,21 @@ export function listLearnings(db: Database, filter: { scopes?: Scope[]; state?: 
       states,
     )
     : select(db, `${inState} ORDER BY n`, states);
+}
+
+/** The active learnings of some scopes that the model has yet to read as they are worded now, in the order stored. */
+export function unstudiedLearnings(db: Database, scopes: Scope[], limit = -1): Learning[] {
+  return select(
+    db,
+    `n IN (SELECT n FROM learnings INDEXED BY learnings_unstudied WHERE scope IN (SELECT value FROM json_each(?))
+     AND state = 'active' AND modelKeywords IS NULL LIMIT ?) ORDER BY n`,
+    ...[JSON.stringify(scopes), limit],
+  );
+}
+
+/** The keywords that the model wrote for a learning. Nothing if it has yet to read it. */
+export function modelKeywordsOf(db: Database, id: string): string | undefined {
+  return db.value<string | null>("SELECT modelKeywords FROM learnings WHERE id = ?", id) ?? undefined;
 }
 
 /** Every learning that a damaged database still gives up, read in small runs so that one bad page loses few. */
@@ -313,6 +338,7 @@ type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"
   applies: string;
   paths: string;
   guards: string;
+  modelKeywords: string | null;
   n: number;
   terms: string;
   written: number;
@@ -321,7 +347,7 @@ type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"
 /** Takes a stored learning out of the index, and returns its row. */
 function unindex(db: Database, id: string): Stored | undefined {
   const [old] = db.all<Stored>(
-    `SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, applies, paths, guards
+    `SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, applies, paths, guards, modelKeywords
      FROM learnings WHERE id = ?`,
     id,
   );

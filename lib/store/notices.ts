@@ -7,7 +7,18 @@ export interface Notice {
   /** The project in which it happened. */
   scope: Scope;
   learning: string;
-  verb: "saved" | "replaced" | "overrode" | "forgot" | "forgot everywhere" | "withdrew" | "refused" | "proposed";
+  verb:
+    | "saved"
+    | "replaced"
+    | "overrode"
+    | "forgot"
+    | "forgot everywhere"
+    | "withdrew"
+    | "refused"
+    | "proposed"
+    | "guarded"
+    | "unguarded"
+    | "contradicts";
   author: "said" | "agent" | "distiller" | "curator";
   at: number;
   /** The text that the agent proposes in the learning's place. */

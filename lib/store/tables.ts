@@ -126,7 +126,7 @@ export type Ruling =
   /** The distiller has saved their rule as this learning, in words of its own. */
   | { act: "saved"; learning: string }
   /** `span` is where the ban is in the words, if they may say other things too. */
-  | { act: "forbids"; check: Check; span?: Span }
+  | { act: "forbids"; check: Check; span?: Span; examples?: Examples }
   | Consent
   /** They let a call that was stopped through, for this turn. `parts` are those of its stop. */
   | { act: "releases"; parts: string[] }
@@ -182,6 +182,13 @@ export interface QuotedCheck {
   check: Check;
   quote: string;
   span?: Span | undefined;
+  examples?: Examples | undefined;
+}
+
+/** A call that a guard of the model's was shown to stop, and a look-alike that it was shown to pass. */
+export interface Examples {
+  stop: string;
+  pass: string;
 }
 
 /** The span of a guard that the model proposed, which says nothing of where in the words the ban is. */
@@ -343,18 +350,25 @@ export const CONTEXTS: Table<Context> = {
 export interface Distillation {
   /** How far the transcript has been read for commands. */
   cursor: number;
+  /** Where the turn that the cursor is in starts. The next message may answer something in that turn. */
+  turn: number;
   /** Turns since it was last asked for. */
   turns: number;
   /** There is something new that might teach. */
   promising: boolean;
   /** It has been asked for. */
   due: boolean;
+  /** The id of the last message that was looked at for a cue, and of those that had one and are still unread. */
+  seen: number;
+  cued: number[];
+  /** For each reason why a call was not made, the line that tells the user; empty once they have been told. */
+  hindrances: Record<string, string>;
 }
 
 /** One row for each session. */
 export const DISTILLATION: Table<Distillation> = {
   name: "distillations",
-  blank: { cursor: 0, turns: 0, promising: false, due: false },
+  blank: { cursor: 0, turn: 0, turns: 0, promising: false, due: false, seen: 0, cued: [], hindrances: {} },
 };
 
 /** How a session was started, with a hash of its endpoint and account; or why they can't be known. */

@@ -13,6 +13,11 @@ export function literally(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
+/** Whether one of two texts holds the other. */
+export function overlap(a: string, b: string): boolean {
+  return a.includes(b) || b.includes(a);
+}
+
 /** "1 learning", "2,000 learnings". */
 export function count(n: number, noun: string): string {
   return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${n === 1 ? "" : "s"}`;

@@ -1,4 +1,5 @@
 import { messageOf } from "../../errors.ts";
+import type { Host } from "../../hosts/host.ts";
 import type { Model } from "../model/ask.ts";
 import type { Database } from "../../store/database.ts";
 import { pruneInjections } from "../../store/injections.ts";
@@ -22,6 +23,9 @@ export interface Curation {
 /** A model, and the scopes whose learnings it gets anyway. */
 export interface Reviewer {
   model: Model;
+  host: Host;
+  /** Where its calls go, as the user would name it. */
+  to: string;
   scopes: Scope[];
 }
 
@@ -52,7 +56,7 @@ export async function curate(
     curation.groups += groups.length;
     try {
       if (groups.length > 0 && !dryRun) {
-        const reply = await reviewer.model(RULES, promptFor(groups), REPLY);
+        const reply = await reviewer.model("upkeep", RULES, promptFor(groups), REPLY);
         db.transaction(() => {
           curation.steps.push(...reviewSteps(db, reply, groups, now).filter((step) => take(db, step)));
           for (const { scope, updated } of changed) {

@@ -20,6 +20,15 @@ export interface Setback {
   error: string;
 }
 
+/**
+ * How much of a day's budget may be spent before each kind of call has to wait: for a `message` that may hold a rule, for
+ * a `batch` of the others, and for the `upkeep` of learnings.
+ */
+const SHARES = { message: 1, batch: 0.8, upkeep: 0.5 };
+
+/** What a call is for. */
+export type Purpose = keyof typeof SHARES;
+
 const DAYS_KEPT = 30;
 const FIRST_WAIT = 5 * MINUTE;
 const LONGEST_WAIT = 6 * HOUR;
@@ -58,13 +67,21 @@ export function charge(db: Database, calls: number, tokens: number, now: number)
 }
 
 /** Why a call of about `tokens` may not be made today, if it may not. */
-export function overBudget(db: Database, config: Config, tokens: number, now: number): string | undefined {
+export function overBudget(
+  db: Database,
+  config: Config,
+  purpose: Purpose,
+  tokens: number,
+  now: number,
+): string | undefined {
   if (!config["model.enabled"]) return "model calls are off (see model.enabled in `holdfast config`)";
-  const spend = spendOn(db, now);
-  const calls = config["model.dailyCalls"];
-  const cap = config["model.dailyTokens"];
+  const spend = spendOn(db, now), calls = config["model.dailyCalls"], cap = config["model.dailyTokens"];
   if (spend.calls >= calls) return `the daily cap of ${calls} calls is reached (model.dailyCalls)`;
   if (spend.tokens + tokens > cap) return `the daily cap of ${cap} tokens would be passed (model.dailyTokens)`;
+  const setting = spend.calls >= calls * SHARES[purpose]
+    ? "model.dailyCalls"
+    : spend.tokens + tokens > cap * SHARES[purpose] && "model.dailyTokens";
+  return setting ? `the rest of today's budget is kept for messages that may hold a rule (${setting})` : undefined;
 }
 
 /** A host's failures since its last success. */

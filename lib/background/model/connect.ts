@@ -70,6 +70,7 @@ function connect(host: Host, env: Environment, route: Route, transcript: string)
     env,
     launch,
     settings,
+    hasTranscript: transcript !== "",
     rows: (...marks) => rowsOf(host, transcript, marks),
   });
   return { id: hash(`${host.name} ${seal} ${choice}`), ...connection };

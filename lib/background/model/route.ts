@@ -42,7 +42,8 @@ export function noteRoute(session: Draft, route: Route): void {
   const old = session.row(ROUTES).route;
   if (old && JSON.stringify(old) !== JSON.stringify(route)) {
     for (const message of session.rows(MESSAGES)) session.put(MESSAGES, { ...message, judged: true });
-    session.patch(DISTILLATION, { cursor: session.row(PROGRESS).cursor, due: false, promising: false });
+    const { cursor } = session.row(PROGRESS);
+    session.patch(DISTILLATION, { cursor, turn: cursor, due: false, promising: false, cued: [] });
   }
   session.put(ROUTES, { route, skipped: "" });
 }

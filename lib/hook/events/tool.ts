@@ -1,16 +1,23 @@
 import { actionOf } from "../../guard/files.ts";
-import { judgeCall } from "../../guard/judge.ts";
+import { type Breach, judgeCall } from "../../guard/judge.ts";
 import { reportUnchecked, stopCall } from "../../guard/stop.ts";
+import { cliOf } from "../../hosts/find.ts";
+import { MINUTE } from "../../limits.ts";
 import { indexOf, rulesTouched } from "../../recall/rank.ts";
 import { heard } from "../../rules/hear.ts";
+import { latestMessages } from "../../session/messages.ts";
 import type { Session } from "../../session/session.ts";
-import { MADE_FILES } from "../../store/tables.ts";
+import { DISTILLATION, MADE_FILES } from "../../store/tables.ts";
 import { stat } from "../../system/files.ts";
 import { inside, userHome } from "../../system/paths.ts";
 import { hash } from "../../text/hash.ts";
 import { contextOf, pathPurpose, send, sendIfOwed, update } from "../delivery.ts";
 import { settingOf } from "../setting.ts";
 import { type At, type Reply, SILENCE } from "../state.ts";
+
+const STILL_READING =
+  "The user's last message is still being read. Only if it plainly allows this call, make it once " +
+  "more in ten seconds.";
 
 /** A call that breaks a guard is stopped. Any other may carry a block that is owed, or the rules for its files. */
 export async function atTool(call: At<"tool">): Promise<Reply> {
@@ -54,6 +61,15 @@ async function check(call: At<"tool">): Promise<Reply> {
   }
   const attempt = { session, record, event, root, now }, { unchecked } = judgement;
   const stopped = breaches.length > 0 && stopCall(attempt, breaches);
+  if (stopped && stopped.denial && mayBeAllowedSoon(call, breaches)) stopped.denial += `\n${STILL_READING}`;
   if (stopped) return { ...stopped, judgement: { breaches, unchecked } };
   return { context: "", notice: reportUnchecked(attempt, unchecked), judgement: { breaches: [], unchecked } };
+}
+
+/** Whether the model is reading a message that came after the rules that a call breaks. */
+function mayBeAllowedSoon({ session, host, env, now }: At<"tool">, breaches: Breach[]): boolean {
+  const last = latestMessages(session).at(-1), { cued, hindrances } = session.row(DISTILLATION);
+  if (!last || !cued.includes(last.id) || now - last.at > MINUTE || Object.keys(hindrances).length > 0) return false;
+  const isLiftable = ({ guard }: Breach) => ["message", "learning"].includes(guard.source) && guard.at < last.at;
+  return breaches.every(isLiftable) && cliOf(host, env) !== undefined;
 }

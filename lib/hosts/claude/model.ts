@@ -5,6 +5,7 @@ import {
   type ModelCommand,
   type ModelOutput,
   NoRoute,
+  NotYetShown,
   type Origin,
   variables,
 } from "../model_command.ts";
@@ -61,7 +62,8 @@ function connect(origin: Origin): Connection {
 }
 
 /** Holds what the transcript says of the session's credential against what we have. True if it was a login. */
-function checkCredential({ env, launch, rows, settings }: Origin, chosen: ReturnType<typeof access>): boolean {
+function checkCredential(origin: Origin, chosen: ReturnType<typeof access>): boolean {
+  const { env, launch, rows, settings, hasTranscript } = origin;
   const facts = rows('"type":"api-request-route"', '"type":"session-owner"');
   const route = facts.findLast(({ type }) => type === "api-request-route");
   const owner = facts.findLast(({ type }) => type === "session-owner");
@@ -69,6 +71,12 @@ function checkCredential({ env, launch, rows, settings }: Origin, chosen: Return
   const has = (...names: string[]) => names.some((name) => chosen.env[name] ?? chosen.keys[name]);
   const hasKey = has("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "apiKeyHelper");
   const inCloud = Object.keys(chosen.env).some((name) => name.startsWith("CLAUDE_CODE_USE_"));
+  // At the first prompt, nothing yet says which of a login and a key was used. That row comes before the user's.
+  const isOpen = state.oauthAccount || Object.keys(object(state.customApiKeyResponses).rejected ?? []).length > 0 ||
+    !hasKey && !inCloud && !launch.options && has("ANTHROPIC_BASE_URL");
+  if (!route && isOpen && hasTranscript && rows('"type":"user"').length === 0) {
+    throw new NotYetShown("its transcript doesn't yet say which account it uses");
+  }
   if (route?.provider === "customEndpoint" && !inCloud && !has("ANTHROPIC_BASE_URL")) {
     throw new NoRoute("it used a gateway, and none is set here");
   }

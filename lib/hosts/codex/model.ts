@@ -69,7 +69,11 @@ function connect(origin: Origin): Connection {
         ],
         input,
         env: { ...secrets, ...(movesHome && { CODEX_HOME: `${scratch}/home` }) },
-        files: { "schema.json": JSON.stringify(schema), "models.json": catalogue(slug, rules), "home/config.toml": "" },
+        files: {
+          "schema.json": JSON.stringify(strict(schema)),
+          "models.json": catalogue(slug, rules),
+          "home/config.toml": "",
+        },
         links: movesHome ? linksTo(home, ["auth.json", ".env"], "home") : {},
         read,
       };
@@ -92,6 +96,18 @@ function withoutSecrets(table: Json): { provider: Json; secrets: Record<string, 
     provider.env_http_headers = { ...Object.fromEntries(moved), ...object(provider.env_http_headers) };
   }
   return { provider, secrets };
+}
+
+/** Codex takes only a schema in which every key is required, so one that may be left out may be null. */
+function strict(schema: Json): Json {
+  if (schema.items) return { ...schema, items: strict(object(schema.items)) };
+  if (!schema.properties) return schema;
+  const properties = Object.entries(object(schema.properties)).map(([key, value]) => {
+    const inner = strict(object(value));
+    return [key, [schema.required].flat().includes(key) ? inner : { anyOf: [inner, { type: "null" }] }];
+  });
+  const required = properties.map(([key]) => key);
+  return { ...schema, properties: Object.fromEntries(properties), required, additionalProperties: false };
 }
 
 function inlineToml(value: unknown): string {

@@ -6,6 +6,7 @@ import {
   hasTranscriptIn,
   type Launch,
   NoRoute,
+  NotYetShown,
   optionOf,
   type Origin,
   partsOf,
@@ -82,7 +83,7 @@ export function providerOf(origin: Origin): Provider {
   const named = (layer: Json) => string(layer.model_provider ?? base.model_provider) || "openai";
   const recorded = facts.map((fact) => string(fact.model_provider_id ?? fact.model_provider)).filter(Boolean);
   if (recorded.length === 0 && (!options || options.provider)) {
-    throw new NoRoute("its transcript doesn't say which provider it used");
+    throw new NotYetShown("its transcript doesn't say which provider it used");
   }
   const id = recorded.at(-1) ?? named(layers[0]!);
   const tableIn = (layer: Json) => object(object(layer.model_providers)[id]);

@@ -1,4 +1,4 @@
-// Where the curator's model finds that two learnings contradict each other but may not decide, the user does.
+// Where a model finds that two learnings contradict each other but may not decide, the user does.
 import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, saveLearning } from "../../store/learnings.ts";
 import { addOverride, allOverrides } from "../../store/overrides.ts";
@@ -10,7 +10,7 @@ import { readState, writeState } from "../../store/state.ts";
 export interface Pair {
   newer: Learning;
   older: Learning;
-  /** The id of the one that the curator's model would keep. */
+  /** The id of the one that is proposed to stay. */
   proposed: string;
 }
 
@@ -31,17 +31,18 @@ export function settle(db: Database, winner: Learning, other: Learning, both = f
   if (winner.state !== "active") throw new Error(`${winner.id} is ${winner.state}; \`holdfast restore\` it first`);
   db.transaction(() => {
     dropCarriedBlocks(db);
-    if (both) return notePair(db, winner.id, other.id, "both");
+    if (both) return void notePair(db, winner.id, other.id, "both");
     // A project's rule ends a global one only in that project. The user's word ends a pinned one too.
     if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) addOverride(db, winner.id, other.id);
     else saveLearning(db, { ...other, state: "superseded", successor: winner.id, pinned: false, updated: Date.now() });
   });
 }
 
-/** Notes that both of a pair hold, or which one a model proposes to keep. */
-export function notePair(db: Database, a: string, b: string, note: "both" | string): void {
-  if (pairNotes(db)[keyOf(a, b)] === "both") return;
+/** Notes that both of a pair hold, or which one a model proposes to keep. False if the user has said that both do. */
+export function notePair(db: Database, a: string, b: string, note: "both" | string): boolean {
+  if (pairNotes(db)[keyOf(a, b)] === "both") return false;
   writeState(db, "pairs", Object.fromEntries([...Object.entries(pairNotes(db)).slice(-2_000), [keyOf(a, b), note]]));
+  return true;
 }
 
 function pairNotes(db: Database): Record<string, string> {

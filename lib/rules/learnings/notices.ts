@@ -24,6 +24,10 @@ const VERBS: Record<Notice["verb"], (id: string, how: string, text: string, prop
   forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
   "forgot everywhere": (id, how, text) =>
     `forgot ${id}${how}, in every project (undo: holdfast restore ${id}): ${text}`,
+  guarded: (id, _, text) => `now enforces ${id}: ${text}`,
+  unguarded: (id, _, text) => `dropped a guard of ${id} that its words or its file don't bear out: ${text}`,
+  contradicts: (id, _, text) =>
+    `found that ${id} contradicts another learning (\`holdfast status\` shows both): ${text}`,
   withdrew: (id, _, text) => `archived ${id}, as its message was withdrawn: ${text}`,
   refused: (id, how, text) => `left ${id} as it is${how}; only you can change it: ${text}`,
   proposed: (id, _, text, proposal) =>
@@ -69,7 +73,7 @@ export function takeLines({ db, about }: Session, areGuardsOn: boolean): string[
   const notices = takeNotices(db, [about.scope, GLOBAL]);
   const lines = notices.slice(0, MOST_LINES).map(({ learning, verb, author, text, proposal = "" }) =>
     `holdfast ${VERBS[verb](learning, AUTHORS[author], clip(oneLine(text), 100), clip(proposal, 300))}` +
-    (verb === "saved" && author !== "agent"
+    (["saved", "guarded", "unguarded"].includes(verb) && author !== "agent"
       ? ` [${enforcement(areGuardsOn ? checksOfLearning(db, learning) : [])}]`
       : "")
   );

@@ -270,6 +270,17 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   CREATE TABLE made_files (session TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY (session, file)) WITHOUT ROWID;
 `,
   keepRemoved,
+  // 18. Which messages the model is to read at once, and which learnings it has yet to read: those without its keywords.
+  `
+  ALTER TABLE distillations ADD turn INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE distillations ADD seen INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE distillations ADD cued TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE distillations ADD hindrances TEXT NOT NULL DEFAULT '{}';
+  UPDATE distillations SET turn = cursor;
+  ALTER TABLE learnings ADD modelKeywords TEXT;
+  UPDATE learnings SET modelKeywords = '' WHERE origin NOT IN ('user', 'import', 'said');
+  CREATE INDEX learnings_unstudied ON learnings (scope) WHERE state = 'active' AND modelKeywords IS NULL;
+`,
 ];
 
 /** A learning whose guard the user had removed doesn't get the guards on added lines that its words now give. */
