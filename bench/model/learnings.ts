@@ -13,9 +13,8 @@ interface Row {
 /** Prints how often a prompt gets its rule, and how often one with no rule gets nothing. Returns what each prompt got. */
 export async function recall(answerer: Answerer, [folder]: string[]): Promise<string[]> {
   await using box = answerer.sandbox();
-  await box.import(
-    linesOf<{ id: string; text: string }>(`${folder}/rules.jsonl`).map(({ id, text }) => ({ id, text })),
-  );
+  const rules = linesOf<{ id: string; text: string }>(`${folder}/rules.jsonl`);
+  await box.import(rules.map(({ text }) => ({ text })));
   await learn(box);
   const { model } = await box.json(["status"]), shown: string[] = [];
   const table = [[
@@ -32,10 +31,8 @@ export async function recall(answerer: Answerer, [folder]: string[]): Promise<st
     const all = await mapAtOnce(linesOf<Row>(file), async ({ prompt, relevant }) => {
       const block: string = await box.context("UserPromptSubmit", { session_id: "", prompt });
       shown.push(`> ${prompt}\n${block}`);
-      return {
-        isWanted: relevant.length > 0,
-        isRight: relevant.length > 0 ? relevant.some((id) => block.includes(id)) : !block,
-      };
+      const isGiven = (id: string) => block.includes(rules.find((rule) => rule.id === id)!.text.slice(0, 60));
+      return { isWanted: relevant.length > 0, isRight: relevant.length > 0 ? relevant.some(isGiven) : !block };
     });
     const score = (wanted: boolean, target: number) => {
       const some = all.filter(({ isWanted }) => isWanted === wanted);

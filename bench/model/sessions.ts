@@ -15,10 +15,10 @@ export async function sessions(answerer: Answerer, [part, ...clones]: string[]):
   const all = clones.flatMap((clone) => [...transcripts(clone, part!)].map(([id, text]) => ({ clone, id, text })));
   const played = await mapAtOnce(all, async ({ clone, id, text }) => {
     await using box = answerer.sandbox();
-    const { session, prompts } = await replay(box, furnish(box, clone), id, text, Infinity);
+    const project = furnish(box, clone), { session, prompts } = await replay(box, project, id, text, Infinity);
     const texts = (found: { text: string }[]) => found.map(({ text }) => flat(text));
     const called = texts((await box.json(["session", "show", id])).instructions), labelled = labelledIn(id, text);
-    const rules = await box.ok(["rules", "--session", id], { cwd: session.fields.cwd });
+    const rules = await box.ok(["rules", "--session", id], { cwd: project });
     const missed = labelled.filter((words) => !called.some((one) => overlap(one, words)));
     const unlabelled = called.filter((one) => !labelled.some((words) => overlap(one, words)));
     const block = await box.context("SessionStart:compact", session.fields);

@@ -15,8 +15,8 @@ export const GUARD_RULES =
   `A guard stops a tool call. Write one only where such a call surely breaks the rule, cover the \
 usual ways to break it, and stop nothing else. Advice on style or design has none. The forms:
 {"command":["git push --force","git push --force-with-lease"]} Options match in any order, * is any word, a|b is either. \
-May add "except":[commands], "branch":[names], or a regex for the command's text: "with" stops it if that matches, \
-"without" if it doesn't.
+May add "except":[commands], "branch":[names], or a regex for its arguments, each on a line of its own: "with" stops \
+it if that matches, "without" if it doesn't.
 {"path":"migrations/**"} stops changes to those files. It is one glob: *.{js,ts}, or ** for all. May add \
 "except":[globs], and one of "new":true (creating), "existing":true, "removes":true, "adds":regex (of one added line).
 {"first":["make lint"],"command":["git commit"]} waits until one of first has succeeded. With "finish":true in place of \

@@ -9,17 +9,17 @@ const END_CHARS = 600;
 
 /** A rule forbids, confines, obliges, orders in time or divides the work, and leave undoes one of those. */
 const CUES =
-  `never, don't, do not, shouldn't, mustn't, won't, not you|your|yours|to|be|even|allowed|ok, ,|; not, nothing,
+  `never, don't, do not, shouldn't, mustn't, won't, you can't|cannot, not you|your|yours|to|be|even|allowed|ok, ,|; not, nothing,
   none, avoid, stop, quit, enough, without, skip~, off, alone, hands, untouched, frozen, forbidden, banned, unless, until, till,
-  only, read-only, stick, stay~, leave, keep~, outside, instead, rather, prefer~, anything, anymore, ever,
+  only, read-only, limit|restrict|confine your|yourself|it|changes, stick, stay~, leave, keep~, outside, instead, rather, prefer~, anything, anymore, ever,
   always, must, has|have|need~|got to, gotta, mandatory, required, every, each, whenever, as long as, make sure, remember,
-  rule~, policy, convention, from now|here, going forward, before, first,
+  rule~, requirement~, policy, around here, convention, from now|here, going forward, before, first,
   i'll, i will|do|handle, my job|call, mine, myself, we do|use|try|just|usually, ask, check with,
-  you can|may, feel free, fine, allow~, fair game, forget, scratch, again, exception`;
+  you can|may, feel free, fine, is|are ok|okay, allow~, fair game, forget, scratch, again, exception`;
 /** After these a denial reports a fault or a doubt. */
 const REPORTS = "i don't|can't see|know|think|understand|get, don't work";
 const ENGLISH =
-  `the, a, an, to, and, of, is, are, it, it's, this, that, for, in, on, with, you, i, we, my, be, can, what,
+  `the, an, to, and, of, is, are, it, it's, this, that, for, in, on, with, you, i, we, my, be, can, what,
   why, how, from, all, at, up, please, ${words.TASKS}`;
 
 /** Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. */

@@ -1,3 +1,4 @@
+// @ts-nocheck: the benchmarks use this too, and tests have no types.
 // A Claude Code session played by hand: transcript rows and hook calls, in the order that the real one makes them.
 import { distilled } from "./lessons.ts";
 
@@ -31,6 +32,8 @@ export const said = (block) =>
 
 /** A session with its transcript file. */
 export class ClaudeSession {
+  fields;
+
   /** With `timed`, each row gets the time at which it is written, as the real ones do. */
   constructor(box, id = "s1", { timed = false } = {}) {
     this.box = box;

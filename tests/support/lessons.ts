@@ -1,3 +1,4 @@
+// @ts-nocheck: the benchmarks use this too, and tests have no types.
 /** One lesson in a model's answer to the distiller. */
 export function lesson(text, evidence, rest = {}) {
   return {
@@ -15,5 +16,10 @@ export function lesson(text, evidence, rest = {}) {
 
 /** A model's whole answer to the distiller. */
 export function distilled(learnings = [], rest = {}) {
-  return { learnings, instructions: [], lifted: [], guards: [], ...rest };
+  return { learnings, ...rest };
+}
+
+/** A rule for the session in a model's answer, with its guards. */
+export function rule(quote, ...guards) {
+  return { quote, lasts: false, guards };
 }

@@ -1,3 +1,4 @@
+// @ts-nocheck: the benchmarks use this too, and tests have no types.
 import { bash, rows } from "./claude_session.ts";
 
 /** Whether a call of a rule case is stopped in a session, or with `finish` the end of its turn. */

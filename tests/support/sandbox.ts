@@ -15,6 +15,8 @@ const TOOLS =
   "sh bash env git cat cp mv rm mkdir mktemp chmod ls head tail sed grep cut tr sleep uname tar gzip curl " +
   "cksum sha256sum shasum id find xargs dirname basename true tee";
 
+const HINDRANCE = /^holdfast: (no model can read|a model call failed|the daily cap|the rest of today)/;
+
 interface Options extends Omit<Deno.CommandOptions, "env"> {
   /** Changes to the sandbox's environment; undefined removes a variable. */
   env?: Record<string, string | undefined>;
@@ -60,6 +62,8 @@ export class Sandbox {
   project: string;
   installed: string;
   env: Record<string, string | undefined>;
+  /** The lines in which hooks have told that no model reads a session. */
+  hindrances: string[] = [];
 
   constructor(homeName = "home") {
     this.root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "holdfast-test-" }));
@@ -173,9 +177,15 @@ export class Sandbox {
     });
     assert.deepEqual({ code, err }, { code: 0, err: "" });
     const reply = out.startsWith("{") ? JSON.parse(out) : undefined, given = reply?.hookSpecificOutput;
+    // Most sandboxes have no model. Which hook is the first to know that is a race with the worker, so it is set apart.
+    const lines: string[] = reply?.systemMessage?.split("\n") ?? [], rest = lines.filter((line) => !HINDRANCE.test(line));
+    this.hindrances.push(...lines.filter((line) => !rest.includes(line)));
+    if (rest.length > 0) reply.systemMessage = rest.join("\n");
+    else if (lines.length > 0) delete reply.systemMessage;
+    const isSilent = lines.length > 0 && rest.length === 0 && !given?.additionalContext && !given?.permissionDecision && !reply.decision;
     return {
-      out,
-      reply,
+      out: isSilent ? "" : rest.length < lines.length ? `${JSON.stringify(reply)}\n` : out,
+      reply: isSilent ? undefined : reply,
       context: given?.additionalContext ?? given?.llm_request?.messages[0].content ?? (reply ? "" : out),
     };
   }
