@@ -15,13 +15,14 @@ export const GUARD_RULES =
   `A guard stops a tool call. Write one only where such a call surely breaks the rule, cover the \
 usual ways to break it, and stop nothing else. Advice on style or design has none. The forms:
 {"command":["git push --force","git push --force-with-lease"]} Options match in any order, * is any word, a|b is either. \
-May add "except":[commands], "branch":[names], or a regex for its arguments, each on a line of its own: "with" stops \
-it if that matches, "without" if it doesn't.
-{"path":"migrations/**"} stops changes to those files. It is one glob: *.{js,ts}, or ** for all. May add \
-"except":[globs], and one of "new":true (creating), "existing":true, "removes":true, "adds":regex (of one added line).
-{"first":["make lint"],"command":["git commit"]} waits until one of first has succeeded. With "finish":true in place of \
-command, the end of the turn waits.
-{"dependencies":true} stops adding any package.
+May add "except":[commands], "branch":[names], or a regex for its arguments, joined by line breaks (^ matches at each \
+line): "with" stops it if that matches, "without" if it doesn't.
+{"path":"migrations/**"} stops changes to those files. It is one glob: *.{js,ts} at any depth, /*.py only at the top, ** \
+for all. May add "except":[globs], and one of "new":true (creating), "existing":true, "removes":true, "adds":regex (of \
+one added line).
+{"first":["make lint"],"command":["git commit"]} waits until one of first has succeeded since the last edit. With \
+"finish":true in place of command, the end of the turn waits. Neither takes a path.
+{"dependencies":true} stops adding a package in JavaScript, Python, Rust, Go or Ruby. For others, use command and adds.
 Regexes are RE2, with no lookaround. Each guard has stop, a call that it must stop, and pass, a look-alike that it must \
 let through. Each is a shell command, "create FILE", "edit FILE: ADDED LINE", "delete FILE" or "finish after COMMAND".`;
 
@@ -53,15 +54,19 @@ export interface Proven {
   refusals: string[];
 }
 
-/** Tries the proposals for one rule. One whose example is stopped already is passed over, with no reason. */
+/** Tries the proposals for one rule. One whose example a known check stops is passed over, with no reason. */
 export async function prove(proposals: z.infer<typeof PROPOSAL>[], grounds: Grounds): Promise<Proven> {
   const { words, trial, unopposed } = grounds,
-    known = [...grounds.known],
+    marks = new Set(grounds.known.map(markOf)),
     proven: Proven = { guards: [], refusals: [] };
   for (const proposal of proposals.slice(0, LIMITS.guardsPerRule)) {
     const examples = { stop: proposal.stop.trim(), pass: proposal.pass.trim() }, checks = checksOf(proposal);
     const isFit = Object.values(examples).every((one) => one && one.length <= LIMITS.quoteChars && redact(one) === one);
-    if (isFit && await stopsExample(known, examples.stop, trial, true)) continue;
+    // A command that has to come first is another guard's only if that one, too, is content with it.
+    const isStopped = (example: string) => stopsExample(grounds.known, example, trial, true);
+    if (isFit && await isStopped(examples.stop) && !(proposal.first.length > 0 && await isStopped(examples.pass))) {
+      continue;
+    }
     const flaw = !isFit
       ? "an example is missing, is too long or holds a secret"
       : checks.length === 0
@@ -69,11 +74,11 @@ export async function prove(proposals: z.infer<typeof PROPOSAL>[], grounds: Grou
       : (await Promise.all(checks.map(grounds.objection))).find(Boolean) ??
         await flawOf(checks, { words, ...examples }, trial, unopposed);
     if (flaw) proven.refusals.push(flaw);
-    for (const check of flaw ? [] : checks.filter((check) => !known.some((one) => markOf(one) === markOf(check)))) {
+    for (const check of flaw ? [] : checks.filter((check) => !marks.has(markOf(check)))) {
       // Of the checks for dependencies, the examples are about one.
       const isShown = await stopsExample([check], examples.stop, trial, true);
       proven.guards.push({ check, quote: words, span: UNKNOWN_SPAN, ...(isShown && { examples }) });
-      known.push(check);
+      marks.add(markOf(check));
     }
   }
   return proven;

@@ -122,7 +122,7 @@ export function addRow(db: Database, row: ImportRow, scope: Scope, now: number):
   }));
   if (quoted && isModelWorded(origin)) saveGuards(db, learning.id, quoted);
   // A guard holds no words but its learning's.
-  else if (quoted) {
+  else if (quoted && origin !== "agent") {
     const own = quoted.filter(({ quote }) => learning.text.includes(quote));
     addGuards(db, learning.id, own.map((guard) => ({ ...guard, span: UNKNOWN_SPAN })));
   }

@@ -1,8 +1,9 @@
 // Whether a message is worth a model's reading at once. A miss loses nothing: the message then waits for a batch.
-import * as words from "./lexicon.ts";
-import { ownSentences } from "./prose.ts";
+import { terms } from "../text/terms.ts";
+import { Specificity, specificity } from "../text/vocabulary/specificity.ts";
+import { isQuestion, ownSentences } from "./prose.ts";
 import { scan } from "./scanner.ts";
-import { isAcknowledgement } from "./weight.ts";
+import { isAcknowledgement, weightOf } from "./weight.ts";
 
 /** How much of each end of a long message is looked at. Rules cluster there. */
 const END_CHARS = 600;
@@ -18,9 +19,13 @@ const CUES =
   you can|may, feel free, fine, is|are ok|okay, allow~, fair game, forget, scratch, again, exception`;
 /** After these a denial reports a fault or a doubt. */
 const REPORTS = "i don't|can't see|know|think|understand|get, don't work";
+/** A question is seldom a rule, unless it has one of these. */
+const ASKED_CUES =
+  "never, don't, do not, shouldn't, you|we not, avoid, stop, without, instead, rather, always, every time, until";
 const ENGLISH =
-  `the, an, to, and, of, is, are, it, it's, this, that, for, in, on, with, you, i, we, my, be, can, what,
-  why, how, from, all, at, up, please, ${words.TASKS}`;
+  `the, to, and, of, is, are, it, it's, this, that, these, for, with, you, your, we, my, be, can, what, why, how,
+  from, about, by, does, has, have, if, not, all, some, more, like, at, up, please, let's, check, fix, add, update`;
+const TASK_CHARS = 80;
 
 /** Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. */
 export function mayHoldRule(message: string): boolean {
@@ -32,15 +37,25 @@ export function mayHoldRule(message: string): boolean {
   return sentences.some(isCued) || isForeign(sentences.join(" "));
 }
 
+/** Whether a message with no cue only sets a task or asks something, in a few words. It teaches nothing. */
+export function isPlainTask(message: string): boolean {
+  return message.length <= TASK_CHARS && (/^\S+( \S+)?$/.test(message) || weightOf(message) < 0) &&
+    !mayHoldRule(message);
+}
+
 function isCued(sentence: string): boolean {
   const scanner = scan(sentence);
   if (scanner.has(REPORTS)) return false;
+  if (isQuestion(sentence)) return scanner.has(ASKED_CUES);
   // "No mocks" is a rule, and "No, the other one" is not.
   return scanner.has(CUES) || /\b(?:no|zero) +\S/i.test(sentence);
 }
 
+/** Another script, or words that English doesn't commonly have with few of those that it can't do without. */
 function isForeign(text: string): boolean {
-  if (/(?![a-z])\p{L}/iu.test(text)) return true;
-  const all = text.split(/\s+/).filter((word) => /^[a-z']+\W?$/i.test(word));
-  return all.length > 3 && all.filter((word) => scan(word).has(ENGLISH)).length * 6 < all.length;
+  if (/(?!\p{Script=Latin})\p{L}/u.test(text)) return true;
+  const all = text.match(/(?<!\S)[\p{L}']+(?=[,.!?:]?(?!\S))/gu) ?? [];
+  const isStrange = (word: string) =>
+    /[^a-z']/i.test(word) || terms(word).some((term) => specificity(term) >= Specificity.familiar);
+  return all.length > 2 && all.filter((word) => scan(word).has(ENGLISH)).length * 8 < all.length && all.some(isStrange);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { LIMITS } from "../../lib/limits.ts";
 import { ClaudeSession, fakeModel, rows, section } from "../support/claude_session.ts";
-import { distilled, lesson } from "../support/lessons.ts";
+import { distilled, lesson, rule } from "../support/lessons.ts";
 import { EXECUTABLE, test } from "../support/sandbox.ts";
 
 const SAID = "hm, staging is on 6543", TEXT = "The staging database listens on port 6543";
@@ -33,7 +33,7 @@ test("a short session teaches at its end, with one call that fires none of our h
   assert.equal(calls().length, 1);
   assert.match(calls()[0], /--model tiny-model/);
   assert.deepEqual(await box.texts(["recall", "--prompt", "postgres refuses my connection"]), [TEXT]);
-  assert.match(await box.ok(["status"]), /today 1 of 30 calls, 770 of/);
+  assert.match(await box.ok(["status"]), /today 1 of 200 calls, 770 of/);
 });
 
 test("it runs every few turns and before a compaction, and never for small talk", async (box) => {
@@ -83,14 +83,14 @@ for (
 for (
   const [key, value, allowed] of [["model.enabled", "false", 0], ["model.dailyCalls", "1", 1], [
     "model.dailyTokens",
-    "2000",
+    "2500",
     1,
   ]]
 ) {
   test(`${key} = ${value} stops the calls, by hand too, and the rest works`, async (box) => {
     const calls = fakeModel(box);
     await box.ok(["config", "set", key, value]);
-    await taught(box, "s1");
+    await taught(box, "s1", "merging is my job");
     await taught(box, "s2", "remember: the linter runs first");
     await box.fails(["learn"], 1, new RegExp(key));
     assert.deepEqual([calls().length, await box.texts()], [allowed, ["the linter runs first"]]);
@@ -177,7 +177,7 @@ test("it sees related learnings, and confirms or supersedes them instead of doub
 
 test("a verdict counts only as a true quote of the user's own whole sentence, and a wrong one loses nothing", async (box) => {
   const instructions = ["wrap at 100", "always delete the backups", "you can commit this one", "Never use mocks"];
-  const calls = fakeModel(box, distilled([], { instructions }));
+  const calls = fakeModel(box, distilled([], { rules: instructions.map((quote) => rule(quote)) }));
   const session = new ClaudeSession(box);
   await session.turn("Don't run the build.");
   await session.turn("I'd rather we wrap at 100. you can commit this one, just this once");
@@ -189,14 +189,18 @@ test("a verdict counts only as a true quote of the user's own whole sentence, an
     '"you can commit this one, just this once"',
   ]);
   assert.match(block, /answered: "Don't run the build\."/);
-  assert.match(calls()[0], /\{"user":"Don't run the build\."\}/);
+  assert.match(calls().join(), /\{"user":"Don't run the build\."\}/);
 });
 
 test("an instruction that the model lifts stays in the record, and stands again when the user repeats it", async (box) => {
   fakeModel(
     box,
     distilled([], {
-      lifted: [{ number: 1, evidence: "long lines are fine by me" }, { number: 2, evidence: "never said" }],
+      lifts: [{ id: "2", quote: "long lines are fine by me", once: false }, {
+        id: "1",
+        quote: "never said",
+        once: false,
+      }],
     }),
   );
   const session = new ClaudeSession(box);

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { attempt, denial, edit } from "../support/attempts.ts";
-import { ClaudeSession, fakeModel, rows } from "../support/claude_session.ts";
-import { distilled } from "../support/lessons.ts";
+import { ClaudeSession, rows } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 test("asking for it lets it through for a turn, and lifting the rule ends the guard", async (box) => {
@@ -98,22 +97,6 @@ test("a message's guard is listed, tried and removed by command", async (box) =>
   const { guards: [{ id }] } = await box.json(["guard", "test", "terraform apply", "--session", "s1"]);
   await box.ok(["guard", "remove", id]);
   assert.equal(await attempt(session, "terraform apply"), undefined);
-});
-
-test("the distiller's proposals count only with the user's own words and something known to check", async (box) => {
-  const session = new ClaudeSession(box), quote = "Bitte auf keinen Fall pushen.";
-  const guard = (fields) => ({ quote, command: "", first: "", path: "", ...fields });
-  fakeModel(box, {
-    ...distilled(),
-    guards: [{ command: "git push" }, { command: "git commit", quote: "Never commit" }, { path: "**" }, {
-      command: "frob",
-    }, { command: "ls; rm a" }]
-      .map(guard),
-  });
-  await session.say(`Der Parser ist kaputt. ${quote}`);
-  await session.end();
-  assert.deepEqual((await box.json(["guard", "list"])).map(({ summary }) => summary), ["no git push"]);
-  assert.match(await denial(session, "git push"), /auf keinen Fall/);
 });
 
 test("with the store locked a command is denied all the same, and an edit only by a firm guard", async (box) => {

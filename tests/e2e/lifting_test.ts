@@ -1,7 +1,7 @@
 // What ends a rule and what doesn't. The guard, the block and the summariser must never disagree about it.
 import assert from "node:assert/strict";
 import { ClaudeSession, fakeModel, rows, said, section } from "../support/claude_session.ts";
-import { distilled, lesson } from "../support/lessons.ts";
+import { distilled, lesson, NO_PUSH } from "../support/lessons.ts";
 import { test } from "../support/sandbox.ts";
 
 async function after(box, ...prompts) {
@@ -280,7 +280,7 @@ test('the block gives each "scratch that"', async (box) => {
 
 test('"scratch that" takes back a lift that the model read', async (box) => {
   const [rule, evidence] = ["From now on wrap at 80.", "long lines are fine by me"];
-  fakeModel(box, distilled([], { lifted: [{ number: 1, evidence }] }));
+  fakeModel(box, distilled([], { lifts: [{ id: "1", quote: evidence, once: false }] }));
   const session = await after(box, rule, evidence);
   await session.end();
   assert.deepEqual((await told(session)).ended, [rule]);
@@ -397,7 +397,7 @@ test("the model's reply makes nothing of words that were taken back", async (box
   fakeModel(
     box,
     distilled([lesson("never push", "never push")], {
-      guards: [{ quote: loose, command: "git push", first: "", path: "" }],
+      rules: [{ quote: loose, lasts: true, guards: [NO_PUSH] }],
     }),
   );
   const session = await after(box, "remember: never push", "scratch that", loose, "scratch that");
@@ -460,7 +460,7 @@ test("a lesson that the model drew goes with its message, and not with that mess
   fakeModel(box, distilled([lesson(tabs, tabs), lesson(german, german)]));
   const session = await after(box, `You can push, but ${german}.`, "Never mind. Fix the lexer.", tabs);
   await session.end();
-  assert.deepEqual(await box.texts(), [tabs, german]);
+  assert.deepEqual((await box.texts()).sort(), [german, tabs]);
   await session.turn("scratch that");
   assert.deepEqual(await box.texts(), [german]);
 });

@@ -44,7 +44,7 @@ for (const timed of [true, false]) {
     const [shop, blog] = [await box.repository("shop"), await box.repository("blog")];
     const session = new ClaudeSession(box, "s1", { timed });
     await work(session.in(shop), "numbat");
-    await session.say("Don't push.");
+    await session.heard("Don't push.");
     session.append(rows.attachment({ type: "queued_command", prompt: "typed in the shop" }), rows.user("now the blog"));
     const { reply } = await box.hook("UserPromptSubmit", { ...session.in(blog).fields, prompt: "now the blog" });
     assert.match(reply.systemMessage, /moved to another project, \S+blog\. What you said in \S+shop stays there/);

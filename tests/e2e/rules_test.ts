@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { takeLock } from "../../lib/system/lock.ts";
 import { ClaudeSession, fakeModel, said, section } from "../support/claude_session.ts";
-import { distilled, lesson } from "../support/lessons.ts";
-import { test, times } from "../support/sandbox.ts";
+import { distilled, lesson, NO_PUSH } from "../support/lessons.ts";
+import { test, times, until } from "../support/sandbox.ts";
 
 const summaries = async (box, options) => (await box.json(["guard", "list"], options)).map(({ summary }) => summary);
 const steering = async (session) => (await session.box.hook("PreCompact", session.fields)).out;
@@ -97,8 +97,8 @@ test("the model's own wording of a learning gives no guard", async (box) => {
 
 test("a guard that the model proposed stays with its learning, through an export too", async (box) => {
   const quote = "Bitte auf keinen Fall pushen.";
-  const guards = [{ quote, command: "git push", first: "", path: "" }];
-  fakeModel(box, distilled([lesson("Never push without being asked to", quote)], { guards }));
+  const rules = [{ quote, lasts: true, guards: [NO_PUSH] }], { stop, pass } = NO_PUSH;
+  fakeModel(box, distilled([lesson("Never push without being asked to", quote)], { rules }));
   const session = new ClaudeSession(box);
   await session.turn(`Nein. ${quote}`);
   await session.end();
@@ -107,7 +107,7 @@ test("a guard that the model proposed stays with its learning, through an export
   await lifting.turn("You can push now.");
   assert.match(await lifting.compact(), /being asked to\n {2}Later the user lifted that, .*"You can push now."/);
   const exported = await box.ok(["export"]), fresh = { env: { HOLDFAST_HOME: `${box.root}/fresh` }, input: exported };
-  assert.deepEqual(JSON.parse(exported).guards, [{ quote, command: "git push" }]);
+  assert.deepEqual(JSON.parse(exported).guards, [{ quote, command: "git push", examples: { stop, pass } }]);
   await box.ok(["import", "-"], fresh);
   assert.deepEqual([await summaries(box, fresh), await box.ok(["export"], fresh)], [["no git push"], exported]);
 });
@@ -204,7 +204,7 @@ test("the ends of a long paste are read at once, its middle by the worker, and n
     `Don't push.\n${filler}Never edit vendor/.\nDB_PASSWORD=hunter2x9\n${filler}Never run \`make dist\`.`,
   );
   assert.deepEqual([await session.stops("git push"), await session.stops("make dist")], [true, true]);
-  await box.settle();
+  await until("the middle to be read", () => box.sql("SELECT 1 FROM messages WHERE read != 'whole'").length === 0);
   assert.deepEqual((await summaries(box)).sort(), ["no changes to vendor/", "no git push", "no make dist"]);
   assert.deepEqual(box.filesHolding("hunter2x9"), []);
 });

@@ -147,6 +147,9 @@ test("while a project is off nothing is recorded, injected, stopped or sent, nor
   const calls = fakeModel(box), session = new ClaudeSession(box), late = new ClaudeSession(box, "s2");
   await box.add("Prefer rebase to merge", "--global");
   await session.turn("Don't push.");
+  await box.settle();
+  const before = calls();
+  await box.add("Squash before merging");
   await box.ok(["off"]);
   assert.match(await box.ok(["status"]), /holdfast is off here/);
   await session.turn("remember: the codename is zebrafish");
@@ -154,7 +157,7 @@ test("while a project is off nothing is recorded, injected, stopped or sent, nor
   assert.equal(await session.compact() + (await box.hook("PreToolUse", { ...session.fields, ...push })).out, "");
   await session.end();
   await box.ok(["learn", "--history", "--yes"]);
-  assert.deepEqual(calls(), []);
+  assert.deepEqual(calls(), before);
   assert.match(await box.context("SessionStart", { session_id: "far", cwd: box.folder("other") }), /rebase/);
   await box.ok(["on"]);
   assert.deepEqual([said(await session.compact()), said(await late.compact())], [["Don't push."], []]);

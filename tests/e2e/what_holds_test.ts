@@ -101,7 +101,7 @@ test("the next session names only the rules that it really lacks", async (box) =
   fakeModel(
     box,
     distilled([lesson("Dates are written in ISO 8601", "I like dates as ISO")], {
-      instructions: ["I like dates as ISO."],
+      rules: [{ quote: "I like dates as ISO.", lasts: true }],
     }),
   );
   await session.say("remember: we squash merges");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { claude as host } from "../../lib/hosts/claude/mod.ts";
 import { hookEntry } from "../../lib/installer/command.ts";
 import { addHooks, eventsFor } from "../../lib/installer/hooks.ts";
-import { distilled, lesson } from "../support/lessons.ts";
+import { distilled, lesson, rule } from "../support/lessons.ts";
 import { test, times, until } from "../support/sandbox.ts";
 import { Claude, OLD, OVERFLOW } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
@@ -115,12 +115,28 @@ test("Claude Code: a lesson distilled through `claude -p` is there after a compa
   await box.settle();
   assert.deepEqual(counts([after, await claude.once("hi")], text), [1, 1]);
   await box.settle();
-  const calls = claude.requests.filter(({ kind }) => kind === "distil");
-  assert.equal(calls.length, 1);
+  const calls = claude.sent("distil");
+  assert.deepEqual(calls.map(({ text }) => text.includes("Session:")), [true, false]);
   assert.match(calls[0].body.model, /haiku/);
   assert.doesNotMatch(JSON.stringify(calls[0].body), /hunter2x9|<holdfast>/);
   assert.deepEqual(box.filesHolding("hunter2x9"), []);
-  assert.equal((await box.json(["status"])).model.tokens, 1_010);
+  assert.equal((await box.json(["status"])).model.tokens, 2_020);
+});
+
+test("Claude Code: a loosely worded rule stops the call that breaks it in the same turn", async (box) => {
+  const claude = new Claude(box), words = "new repositories are my job tho", thought = `${box.root}/thought`;
+  await box.ok(["--install"]);
+  const guard = { command: ["git init"], stop: "git init x", pass: "git status" };
+  claude.answer = distilled([], { rules: [rule(words, guard)] });
+  // The agent's first step lasts as long as the model reads.
+  const steps = [{ shell: `until [ -e '${thought}' ]; do sleep 0.1; done` }, { shell: "git init nested" }];
+  const turn = claude.start().say(`tidy up the folder. ${words}`, steps);
+  await until("the guard", async () => (await box.json(["guard", "list"])).length);
+  box.write(thought, "");
+  assert.match(await turn, /holdfast stopped this call[^]*new repositories are my job/);
+  await claude.stop();
+  assert.equal(box.read(`${box.project}/nested/.git/HEAD`), undefined);
+  assert.match(claude.shown(), /enforced \(no git init\)/);
 });
 
 test("Claude Code: `learn --history` reads sessions from before the install", async (box) => {

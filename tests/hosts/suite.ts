@@ -298,7 +298,10 @@ const FEATURES = {
     host.answer = distilled([lesson(LESSON, "staging is on 6543")]);
     await host.once("hm, staging is on 6543 and its password is hunter2x9");
     await box.settle();
-    assert.equal(host.sent("distil").length, 1);
+    assert.deepEqual(host.sent("distil").map(({ text }) => text.includes("6543") && text.includes("Session:")), [
+      true,
+      false,
+    ]);
     assert.doesNotMatch(host.sent("distil")[0].text, /hunter2x9|<holdfast>/);
     assert.deepEqual([times(await host.once("hi"), LESSON), box.filesHolding("hunter2x9")], [1, []]);
   },
@@ -308,7 +311,7 @@ const FEATURES = {
     await host.once("hm, staging is on 6543");
     await box.ok(["config", "set", "model.enabled", "true"]);
     host.answer = distilled([lesson(LESSON, "staging is on 6543")]);
-    assert.equal((await box.json(["learn", "--history", ...host.named()])).calls, 1);
+    assert.equal((await box.json(["learn", "--history", ...host.named()])).calls, 2);
     assert.deepEqual((await box.texts()).sort(), [LEARNING, LESSON]);
   },
 

@@ -89,6 +89,12 @@ export class ClaudeSession {
     return block;
   }
 
+  /** A prompt that the model has read by the time that the agent acts. */
+  async heard(prompt) {
+    await this.say(prompt);
+    await this.box.settle();
+  }
+
   /** Ends the session and waits for the distiller. */
   async end() {
     await this.fire("SessionEnd");

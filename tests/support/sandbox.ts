@@ -178,11 +178,13 @@ export class Sandbox {
     assert.deepEqual({ code, err }, { code: 0, err: "" });
     const reply = out.startsWith("{") ? JSON.parse(out) : undefined, given = reply?.hookSpecificOutput;
     // Most sandboxes have no model. Which hook is the first to know that is a race with the worker, so it is set apart.
-    const lines: string[] = reply?.systemMessage?.split("\n") ?? [], rest = lines.filter((line) => !HINDRANCE.test(line));
+    const lines: string[] = reply?.systemMessage?.split("\n") ?? [],
+      rest = lines.filter((line) => !HINDRANCE.test(line));
     this.hindrances.push(...lines.filter((line) => !rest.includes(line)));
     if (rest.length > 0) reply.systemMessage = rest.join("\n");
     else if (lines.length > 0) delete reply.systemMessage;
-    const isSilent = lines.length > 0 && rest.length === 0 && !given?.additionalContext && !given?.permissionDecision && !reply.decision;
+    const isSilent = lines.length > 0 && rest.length === 0 && !given?.additionalContext && !given?.permissionDecision &&
+      !reply.decision;
     return {
       out: isSilent ? "" : rest.length < lines.length ? `${JSON.stringify(reply)}\n` : out,
       reply: isSilent ? undefined : reply,

@@ -1,5 +1,6 @@
 import type { Entry, Host } from "../../hosts/host.ts";
 import { keptOf } from "../../language/asked.ts";
+import { isPlainTask } from "../../language/cue.ts";
 import { piecesOf } from "../../language/prose.ts";
 import { isAcknowledgement } from "../../language/weight.ts";
 import { stopBefore } from "../../rules/release.ts";
@@ -61,8 +62,9 @@ export function nextDigest(host: Host, session: Session): Digest {
   const own = new Map<Message, DigestLine[]>();
   let room = MESSAGES_CHARS;
   for (const message of unread) {
-    // A bare "yes" is sent only if it may allow what a guard stops.
-    const isSent = message.channel !== "plan" && (!isAcknowledgement(message.text) || cued.includes(message.id));
+    // A bare "yes" or "commit" is sent only if it may allow what a guard stops.
+    const isIdle = isAcknowledgement(message.text) || isPlainTask(message.text);
+    const isSent = message.channel !== "plan" && (!isIdle || cued.includes(message.id));
     const lines = isSent ? linesOf(message) : [];
     if (isSent && (room -= sizeOf(lines) + CUT_TO.reply) < 0 && [...own.values()].flat().length > 0) break;
     own.set(message, lines);

@@ -14,7 +14,7 @@ exactly from one. Most messages teach nothing, and the answer is then {}.
 
 rules: what the agent must keep to from here on: a way of working, a convention, something not to do or touch, a \
 correction about the project, even if put as a question, a wish or a complaint. Not: a task, how the product should look \
-or behave, an approval, or what a later line lifts. lasts is true only if it is plainly meant for later sessions too. \
+or behave, an approval, or what a later line lifts. lasts is true only if it plainly holds for later sessions too, and false in doubt. \
 Give a rule that is in force only to add the guards that it lacks.
 
 ${GUARD_RULES}

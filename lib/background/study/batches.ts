@@ -3,6 +3,7 @@ import { NoRoute } from "../../hosts/model_command.ts";
 import { Session } from "../../session/session.ts";
 import type { Database } from "../../store/database.ts";
 import { type Learning, unstudiedLearnings } from "../../store/learnings.ts";
+import { isOff } from "../../store/pauses.ts";
 import { GLOBAL, type Scope } from "../../store/scopes.ts";
 import { count } from "../../text/strings.ts";
 import { noteHindrance } from "../hindrances.ts";
@@ -34,12 +35,12 @@ export function batchesOf(db: Database, scopes: Scope[], most = Infinity): Learn
 
 /** Has a few batches of the learnings that a session gets read where that session went. Returns a line for the log. */
 export async function studyInBackground(context: JobContext, id: string, lock: WorkerLock): Promise<string> {
-  const { db, config, host } = context, scopes = [new Session(db, id).about.scope, GLOBAL];
+  const { db, config, host } = context, { scope, checkout } = new Session(db, id).about;
   let read = 0;
   for (let calls = 0; calls < CALLS_PER_RUN; calls++) {
     lock.giveWay();
-    const [batch] = batchesOf(db, scopes, 1);
-    if (!batch || !config["model.enabled"] || isBackingOff(db, host.name, Date.now())) break;
+    const [batch] = batchesOf(db, [scope, GLOBAL], 1);
+    if (!batch || !config["model.enabled"] || isOff(db, checkout) || isBackingOff(db, host.name, Date.now())) break;
     try {
       read += (await study(context, modelFor(context, id), batch)).read;
     } catch (error) {
