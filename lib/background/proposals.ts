@@ -28,6 +28,9 @@ let through. Each is a shell command, "create FILE", "edit FILE: ADDED LINE", "d
 
 const TEXT = z.string().default(""), LIST = z.array(z.string()).default([]), FLAG = z.boolean().default(false);
 
+/** A longer list of commands is named by its start. */
+const MOST_NAMED = 3;
+
 /** A guard as the model writes it: the keys of the format, a short form for dependencies, and two examples. */
 export const PROPOSAL = z.object({
   ...{ command: LIST, with: TEXT, without: TEXT, branch: LIST, except: LIST },
@@ -84,16 +87,17 @@ export async function prove(proposals: z.infer<typeof PROPOSAL>[], grounds: Grou
   return proven;
 }
 
-function checksOf({ dependencies, stop: _, pass: __, ...guard }: z.infer<typeof PROPOSAL>): Check[] {
+function checksOf({ dependencies, command, stop: _, pass: __, ...guard }: z.infer<typeof PROPOSAL>): Check[] {
   if (dependencies) return readSavedRule("Don't add dependencies.").map(({ check }) => check);
   // In the format, alternatives are quoted so that they are no pipe.
   const quoted = (line: string) => line.replace(/(?<!\S)[^\s'"|]+(?:\|[^\s'"|]+)+(?!\S)/g, "'$&'");
   try {
     return [newCheck({
       ...guard,
-      command: guard.command.map(quoted),
+      command: command.map(quoted),
       first: guard.first.map(quoted),
       except: guard.path ? guard.except : guard.except.map(quoted),
+      ...(command.length > MOST_NAMED && { name: `${command.slice(0, MOST_NAMED - 1).join(" or ")} or the like` }),
       // The model sees only the top of the project.
       nested: guard.path !== "",
     })];

@@ -6,6 +6,8 @@ import type { Ranked } from "./rank.ts";
 /** A learning, as far as matching cares. */
 export interface Candidate {
   terms: string[];
+  /** Its terms include the model's keywords. */
+  isStudied?: boolean;
 }
 
 /** What matching needs from the store. Each method is called at most once a prompt. */
@@ -40,6 +42,12 @@ const SMALL_STORE_BAR = 0.48;
 const FULL_STORE_BAR = 0.93;
 /** A chance match in a full store stands alone, so this share of the third best score helps the best over the bar. */
 const COMPANY = 0.3;
+
+/**
+ * A learning with the model's keywords has more words to share, by right and by chance. For it the bar starts to rise at
+ * the first of these sizes of store, and is full at the second. Beside a better match, it needs this share of that score.
+ */
+const STUDIED = { from: 10, full: 200, share: 0.5 };
 
 /** One shared word is often chance, so the strongest counts for less than the ones that confirm it. */
 const LONE_WORD = 0.7;
@@ -80,7 +88,10 @@ export function match<T extends Candidate>(prompt: string, index: TermIndex<T>):
   const fullness = Math.min(1, index.size / FULL_STORE) ** 0.6;
   // The few learnings of a small store are about the user's own stack, whether or not the prompt names it.
   for (const one of finalists) one.score *= fit(asked, technologiesIn(one.item.terms), isUnknown, fullness);
-  markRelevant(finalists.sort(byScore), bar(fullness, clues), fullness);
+  const crowding = Math.log(index.size / STUDIED.from) / Math.log(STUDIED.full / STUDIED.from);
+  const least = bar(fullness, clues), studiedBar = bar(Math.min(Math.max(crowding, fullness), 1), clues);
+  for (const one of finalists) if (one.item.isStudied) one.score *= least / studiedBar;
+  markRelevant(finalists.sort(byScore), least, fullness);
   return finalists;
 }
 
@@ -138,7 +149,10 @@ function bar(fullness: number, clues: Clue[]): number {
 function markRelevant<T extends Candidate>(ranked: Match<T>[], bar: number, fullness: number): void {
   const [best, , third] = ranked;
   if (!best || best.score + fullness * COMPANY * (third?.score ?? 0) < bar) return;
-  for (const one of ranked) one.relevant = one.score >= Math.min(best.score, SMALL_STORE_BAR);
+  for (const one of ranked) {
+    one.relevant =
+      one.score >= Math.max(Math.min(best.score, SMALL_STORE_BAR), one.item.isStudied ? STUDIED.share * best.score : 0);
+  }
 }
 
 function byScore(a: { score: number }, b: { score: number }): number {

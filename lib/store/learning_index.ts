@@ -27,6 +27,7 @@ export interface Card {
 /** A card found through the index. */
 export interface IndexedCard extends Card {
   terms: string[];
+  isStudied: boolean;
 }
 
 /** How many index entries one lookup walks, heaviest terms first. It keeps a hook's time flat as the store grows. */
@@ -104,15 +105,15 @@ export class LearningIndex {
   candidates(weights: Map<string, number>, limit: number): IndexedCard[] {
     const queries = [...weights].sort((a, b) => b[1] - a[1])
       .flatMap(([term, weight]) => this.#scopes.map((scope) => [`"${scope}_${term}"`, weight]));
-    return this.#db.all<Card>(
-      `SELECT ${CARD} FROM (
+    return this.#db.all<Card & { keyed: number }>(
+      `SELECT ${CARD}, l.modelKeywords != '' AS keyed FROM (
          SELECT max(n) AS n, total FROM (SELECT n, sum(weight) AS total FROM (
            SELECT search.rowid AS n, q.value AS weight FROM json_each(?2) q CROSS JOIN search
            WHERE search MATCH q.key LIMIT ${POSTINGS}
          ) GROUP BY n) GROUP BY ${this.size > CROWDED ? "total" : "n"} ORDER BY total DESC, n DESC LIMIT ?3
        ) found CROSS JOIN learnings l USING (n) ORDER BY total DESC, n DESC`,
       ...[this.#visible(), JSON.stringify(Object.fromEntries(queries)), limit],
-    ).map((row) => ({ ...row, terms: row.indexed.split(" ") }));
+    ).map(({ keyed, ...row }) => ({ ...row, terms: row.indexed.split(" "), isStudied: Boolean(keyed) }));
   }
 
   /** The learnings that share the most with some terms, where a rare term counts for more. */

@@ -95,7 +95,7 @@ test("no guard stops a command that its own file prescribes, nor goes beyond its
     "RULES.md",
     "- Packages come from pnpm alone\n- Never run `make release`\n- Never run `make clean`\n- Pushing is for the release manager\n" +
       "- Publish with `npm publish --access public`\n- To ship, run `make release`\n- Wrong: `git push origin main` by hand\n\n" +
-      "## When on call\n\n- Restarts are for the database team\n",
+      "## When on call\n\n- Restarts are for the database team\n\n## Tests\n\n- Use `bun run test`, not the bare runner\n",
   );
   await box.ok(["import", file]);
   const guard = (command, pass) => ({ command: [command], stop: command, pass });
@@ -110,6 +110,7 @@ test("no guard stops a command that its own file prescribes, nor goes beyond its
       {},
       {},
       { quote: "Restarts are for the database team", guards: [guard("systemctl restart", "ls")] },
+      { quote: "not the bare runner", guards: [guard("bun test", "ls")] },
     ),
   );
   assert.deepEqual(await summaries(box), ["no make release", "no make clean"]);

@@ -25,7 +25,7 @@ interface Unread {
 }
 
 /** About what each learning adds to a call besides its text: its framing, a share of the others, and its answer. */
-const CHARS_EACH = 200;
+const CHARS_EACH = 280;
 
 /** The unread learnings that a project's sessions get. Sends and stores nothing. */
 export function unreadLearnings(context: Omit<JobContext, "host">, project: Project, hosts: Host[]): Unread {

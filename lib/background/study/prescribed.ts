@@ -5,23 +5,36 @@ import type { Database } from "../../store/database.ts";
 import { type Learning, listLearnings } from "../../store/learnings.ts";
 
 const FENCED = /^ *```.*\n([^]*?)^ *```/gm;
+/** A clause ends at a mark that is not in a span of code. */
+const CLAUSE = /(?:`[^`\n]*`|[^`\n.,;:—])+/g;
 
-/** The code in the other lines of the file that a learning came from, but for the lines that deny something. */
-export function prescribedBeside(db: Database, { id, scope, origin, source, created }: Learning): string[] {
-  if (origin !== "import") return [];
-  const others = listLearnings(db, { scopes: [scope], state: "active" }).filter((one) =>
+/** The commands that a learning, or the file that it came from, tells the agent to run or shows without denying them. */
+export function prescribedBeside(db: Database, learning: Learning): string[] {
+  const { id, scope, origin, source, created } = learning;
+  const others = (origin === "import" ? listLearnings(db, { scopes: [scope], state: "active" }) : []).filter((one) =>
     one.id !== id && one.origin === origin && one.source === source && (source !== "" || one.created === created)
   );
-  return others.flatMap(({ text, when }) => {
-    const prose = text.replace(FENCED, "").split("\n");
-    if (denies(`${when} ${prose[0]}`)) return [];
-    const spans = prose.filter((line) => !denies(line)).flatMap((line) =>
-      line.split("`").filter((_, i) => i % 2 === 1)
-    );
-    const fenced = [...text.matchAll(FENCED)].flatMap(([, code]) => code!.split("\n").filter((line) => !denies(line)));
-    // A name alone mentions a tool, and doesn't prescribe it.
-    return [...spans, ...fenced].map((line) => line.trim().replace(/^\$ /, "")).filter((line) => /^\S+ \S/.test(line));
-  });
+  // A name alone mentions a tool, and doesn't prescribe it.
+  return [...[learning, ...others].flatMap(ordered), ...others.flatMap(shown)]
+    .map((line) => line.trim().replace(/^\$ /, "")).filter((line) => /^\S+ \S/.test(line));
+}
+
+/** As in "Use `bun run test`, not `bun test`". "Never: use `x`" orders nothing. */
+function ordered({ text, when }: Learning): string[] {
+  if (denies(when) || denies(/^[^.\n]*(?=:)/.exec(text)?.[0] ?? "")) return [];
+  const isOrder = (clause: string) => scan(clause.replace(/^\W+/, "")).skip("always, only, just").sees("use, run");
+  return (text.match(CLAUSE) ?? []).filter((clause) => isOrder(clause) && !denies(clause)).flatMap(spansOf);
+}
+
+function shown({ text, when }: Learning): string[] {
+  const prose = text.replace(FENCED, "").split("\n");
+  if (denies(`${when} ${prose[0]}`)) return [];
+  const fenced = [...text.matchAll(FENCED)].flatMap(([, code]) => code!.split("\n"));
+  return [...prose.filter((line) => !denies(line)).flatMap(spansOf), ...fenced.filter((line) => !denies(line))];
+}
+
+function spansOf(line: string): string[] {
+  return line.split("`").filter((_, i) => i % 2 === 1);
 }
 
 function denies(line: string): boolean {

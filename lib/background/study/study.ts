@@ -34,7 +34,7 @@ export interface Studied {
   pairs: [string, string][];
 }
 
-const MOST = { keywords: 12, others: 12 };
+const MOST = { keywords: 16, others: 12 };
 
 /** One model call for some learnings of one scope. If it fails, nothing changes and this throws. */
 export async function study(
