@@ -21,7 +21,9 @@ export class Answerer {
     const args = (await request.text()).split("\0"), [root, cwd] = args.splice(0, 2), input = args.pop()!;
     await new Promise((resolve) => setTimeout(resolve, this.latencyMs));
     return new Response(
-      this.usesCli ? await relay(args, input, cwd!) : this.#recorded(args, input.replaceAll(root!, "")),
+      this.usesCli
+        ? await relay(args, input, cwd!)
+        : this.#recorded(args, input.replaceAll(root!, "").replace(/holdfast-bench-\w+/g, "project")),
     );
   });
 

@@ -1,5 +1,8 @@
 // Real sessions, played message by message with the hooks that Claude Code would call.
 import { hostNamed } from "../../lib/hosts/mod.ts";
+import { remove } from "../../lib/system/files.ts";
+import { parent } from "../../lib/system/paths.ts";
+import { hash } from "../../lib/text/hash.ts";
 import { object, tryParse } from "../../lib/text/json.ts";
 import { overlap } from "../../lib/text/strings.ts";
 import { ClaudeSession } from "../../tests/support/claude_session.ts";
@@ -15,7 +18,8 @@ export async function sessions(answerer: Answerer, [part, ...clones]: string[]):
   const all = clones.flatMap((clone) => [...transcripts(clone, part!)].map(([id, text]) => ({ clone, id, text })));
   const played = await mapAtOnce(all, async ({ clone, id, text }) => {
     await using box = answerer.sandbox();
-    const project = furnish(box, clone), { session, prompts } = await replay(box, project, id, text, Infinity);
+    using folder = furnish(box, clone, id);
+    const project = folder.path, { session, prompts } = await replay(box, project, id, text, Infinity);
     const texts = (found: { text: string }[]) => found.map(({ text }) => flat(text));
     const called = texts((await box.json(["session", "show", id])).instructions), labelled = labelledIn(id, text);
     const rules = await box.ok(["rules", "--session", id], { cwd: project });
@@ -51,7 +55,8 @@ export async function day(answerer: Answerer, clones: string[]): Promise<string[
   await using box = answerer.sandbox();
   let [prompts, count] = [0, 0];
   for (const [i, clone] of clones.entries()) {
-    const project = furnish(box, clone), most = Math.ceil(DAYS_PROMPTS * (i + 1) / clones.length);
+    using folder = furnish(box, clone, `day ${i}`);
+    const project = folder.path, most = Math.ceil(DAYS_PROMPTS * (i + 1) / clones.length);
     for (const [id, text] of transcripts(clone, "report")) {
       if (prompts >= most) break;
       prompts += (await replay(box, project, id, text, most - prompts)).prompts;
@@ -71,14 +76,15 @@ export async function day(answerer: Answerer, clones: string[]): Promise<string[
   return [log];
 }
 
-/** A project with the top of a clone's tree. */
-function furnish(box: Sandbox, clone: string): string {
-  const name = `real/${clone.replace(/\W+/g, "-").slice(-40)}`, project = box.folder(name);
+/** A project with the top of a clone's tree. Its path is the same in every run, since requests hold pieces of it. */
+function furnish(box: Sandbox, clone: string, name: string): Disposable & { path: string } {
+  const path = `${parent(box.root)}/holdfast-bench-${hash(name)}`;
+  remove(path);
   for (const [, type, entry] of git(clone, "ls-tree", "HEAD").matchAll(/ (\w+) \w+\t(.*)/g)) {
-    if (type === "tree") box.folder(`${name}/${entry}`);
-    else box.write(`${project}/${entry}`, entry === "package.json" ? git(clone, "show", `HEAD:${entry}`) : "");
+    if (type === "tree") Deno.mkdirSync(`${path}/${entry}`, { recursive: true });
+    else box.write(`${path}/${entry}`, entry === "package.json" ? git(clone, "show", `HEAD:${entry}`) : "");
   }
-  return project;
+  return { path, [Symbol.dispose]: () => remove(path) };
 }
 
 /** Plays a transcript up to its end, or up to a number of prompts. The model answers before the session goes on. */

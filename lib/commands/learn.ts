@@ -126,9 +126,10 @@ export const learn: Command = {
       ...found.lines,
       ...skipLines(skipped),
       ...offers,
-      work.length + unread.count > 0
-        ? `${count(lessons.length, "lesson")} from ${count(calls, "model call")}.`
-        : "Nothing new to learn from.",
+      ...work.length > 0
+        ? [`${count(lessons.length, "lesson")} from ${count(calls - studied.length, "model call")}.`]
+        : [],
+      ...work.length + unread.lines.length === 0 ? ["Nothing new to learn from."] : [],
     );
     return errors.length > 0 ? 1 : 0;
   },

@@ -298,11 +298,10 @@ const FEATURES = {
     host.answer = distilled([lesson(LESSON, "staging is on 6543")]);
     await host.once("hm, staging is on 6543 and its password is hunter2x9");
     await box.settle();
-    assert.deepEqual(host.sent("distil").map(({ text }) => text.includes("6543") && text.includes("Session:")), [
-      true,
-      false,
-    ]);
-    assert.doesNotMatch(host.sent("distil")[0].text, /hunter2x9|<holdfast>/);
+    // One call for the message, and one for the learning that was added.
+    const sent = host.sent("distil").map(({ text }) => text);
+    assert.deepEqual([sent.length, times(sent.join(), "hm, staging is on 6543")], [2, 1]);
+    assert.doesNotMatch(sent.join(), /hunter2x9|<holdfast>/);
     assert.deepEqual([times(await host.once("hi"), LESSON), box.filesHolding("hunter2x9")], [1, []]);
   },
 

@@ -29,8 +29,8 @@ const CHARS_EACH = 280;
 
 /** The unread learnings that a project's sessions get. Sends and stores nothing. */
 export function unreadLearnings(context: Omit<JobContext, "host">, project: Project, hosts: Host[]): Unread {
-  const { db, config } = context, scopes = [project.scope, GLOBAL];
-  const all = config["model.enabled"] ? batchesOf(db, scopes) : [], waiting = count(all.flat().length, "learning");
+  const { db } = context, scopes = [project.scope, GLOBAL];
+  const all = batchesOf(db, scopes), waiting = count(all.flat().length, "learning");
   const reviewer = all.length > 0 &&
     reviewersFor(context, project, hosts).find((one) => one.scopes.includes(project.scope));
   const batches = reviewer ? all : [];
@@ -45,7 +45,7 @@ export function unreadLearnings(context: Omit<JobContext, "host">, project: Proj
     lines: all.length === 0 ? [] : [
       reviewer
         ? `The text of ${waiting} goes to ${reviewer.to}, through ${reviewer.host.title}.`
-        : `The model can't read ${waiting}: no call from here goes where this project's last session went.`,
+        : `The model can't read ${waiting}: no host's CLI here goes where this project's sessions go.`,
     ],
     async *study() {
       // A worker may have read some meanwhile.
@@ -69,7 +69,7 @@ export function summaryOf(db: Database, batches: Studied[]): { record: Studied; 
   const lines = [
     ...[...record.guarded, ...record.unguarded].map((id) => `${named(id)} [${enforcement(checksOfLearning(db, id))}]`),
     ...record.pairs.map(([one, other]) => `${named(one)}\n  contradicts ${named(other)}`),
-    ...record.read > 0 ? [`The model read ${count(record.read, "learning")}.`] : [],
+    ...record.read > 0 ? [`The model read ${count(record.read, "learning")} in ${count(batches.length, "call")}.`] : [],
   ];
   return { record, lines };
 }
