@@ -79,6 +79,23 @@ Deno.test("a large store wants more than one broad word, however many copies it 
   }
 });
 
+Deno.test("among many, a learning with the model's keywords needs more than one word in common", () => {
+  const learning = "Snapshots are kept in the wombat bucket";
+  const studied = (size: number) => {
+    const index = indexOf(padded([learning], size));
+    return { ...index, candidates: (...args) => index.candidates(...args).map((one) => ({ ...one, isStudied: true })) };
+  };
+  assert.deepEqual(
+    [studied(5), indexOf(padded([learning], 100)), studied(100)].map((index) => recalled("where is wombat", index)),
+    [
+      [learning],
+      [learning],
+      [],
+    ],
+  );
+  assert.deepEqual(recalled("restore the wombat snapshots", studied(100)), [learning]);
+});
+
 Deno.test("advice on another ecosystem ranks below general advice", () => {
   const general = "Debounce the search box handler";
   const index = indexOf(["Django: debounce the search box", general, "React needs keys"]);

@@ -44,10 +44,11 @@ const FULL_STORE_BAR = 0.93;
 const COMPANY = 0.3;
 
 /**
- * A learning with the model's keywords has more words to share, by right and by chance. For it the bar starts to rise at
- * the first of these sizes of store, and is full at the second. Beside a better match, it needs this share of that score.
+ * A learning with the model's keywords has more words to share, by right and by chance, so its bar is higher. It starts
+ * to rise in a store of `from` learnings, is a full store's at `full`, and rises to `most` times as far. Beside a better
+ * match, such a learning needs a `share` of that score.
  */
-const STUDIED = { from: 10, full: 200, share: 0.5 };
+const STUDIED = { from: 10, full: 120, most: 1.35, share: 0.5 };
 
 /** One shared word is often chance, so the strongest counts for less than the ones that confirm it. */
 const LONE_WORD = 0.7;
@@ -89,7 +90,7 @@ export function match<T extends Candidate>(prompt: string, index: TermIndex<T>):
   // The few learnings of a small store are about the user's own stack, whether or not the prompt names it.
   for (const one of finalists) one.score *= fit(asked, technologiesIn(one.item.terms), isUnknown, fullness);
   const crowding = Math.log(index.size / STUDIED.from) / Math.log(STUDIED.full / STUDIED.from);
-  const least = bar(fullness, clues), studiedBar = bar(Math.min(Math.max(crowding, fullness), 1), clues);
+  const least = bar(fullness, clues), studiedBar = bar(Math.min(Math.max(crowding, fullness), STUDIED.most), clues);
   for (const one of finalists) if (one.item.isStudied) one.score *= least / studiedBar;
   markRelevant(finalists.sort(byScore), least, fullness);
   return finalists;
