@@ -160,7 +160,7 @@ export async function learnWhatIsDue(context: JobContext, asking: string): Promi
     }
     learned += pass.learned.length;
     calls += pass.calls;
-    if (pass.more && isCued(id)) queue.unshift(id);
+    if (pass.more) queue.splice(isCued(id) ? 0 : queue.length, 0, id);
   }
   return calls > 0 ? `${count(learned, "lesson")} from ${count(calls, "model call")}` : "";
 }

@@ -26,19 +26,23 @@ one added line).
 Regexes are RE2, with no lookaround. Each guard has stop, a call that it must stop, and pass, a look-alike that it must \
 let through. Each is a shell command, "create FILE", "edit FILE: ADDED LINE", "delete FILE" or "finish after COMMAND".`;
 
-const TEXT = z.string().default(""), LIST = z.array(z.string()).default([]), FLAG = z.boolean().default(false);
+const TEXT = z.string().default(""), FLAG = z.boolean().default(false);
+const LIST = z.preprocess((given) => [given].flat(), z.array(z.string())).default([]);
 
 /** A longer list of commands is named by its start. */
 const MOST_NAMED = 3;
 
 /** A guard as the model writes it: the keys of the format, a short form for dependencies, and two examples. */
-export const PROPOSAL = z.object({
+const WRITTEN = z.object({
   ...{ command: LIST, with: TEXT, without: TEXT, branch: LIST, except: LIST },
   ...{ path: TEXT, new: FLAG, existing: FLAG, removes: FLAG, adds: TEXT },
   ...{ first: LIST, finish: FLAG, dependencies: FLAG },
   stop: z.string(),
   pass: z.string(),
 });
+
+/** Where a host doesn't enforce the schema, a guard of another shape must not void the whole reply. */
+export const PROPOSAL = WRITTEN.catch(WRITTEN.parse({ stop: "", pass: "" }));
 
 /** What the guards for some words are tried against. */
 export interface Grounds {

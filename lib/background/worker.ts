@@ -85,12 +85,12 @@ export async function work(jobs: string[], host: Host, env: Environment, home: s
 
   using db = openDatabase(home, "write");
   await finishErasing(db, home);
-  const settings = await loadConfig(home);
   // Clones come first, so that the other jobs put what they learn in the right project.
   for (const asked of new Set(["clones", ...jobs])) {
     const job = asked.split(":")[0]!, about = asked.slice(job.length + 1);
     try {
       if (job !== "clones" && asked !== jobs[0]) lock.giveWay();
+      const settings = await loadConfig(home);
       const done = await JOBS.get(job)?.({ db, config: settings.config, host, env, home }, { settings, about, lock });
       if (done) log(home, "info", job, done);
     } catch (error) {

@@ -1,4 +1,5 @@
 import { forgetPooled, lockPool } from "../pool/membership.ts";
+import { eraseFromAnswers } from "./answers.ts";
 import { eraseRepeats } from "./repeats.ts";
 import { backUp, backupsIn, damagedFilesIn } from "../store/backup.ts";
 import type { Database } from "../store/database.ts";
@@ -65,6 +66,7 @@ export async function erase(db: Database, home: string, learning: Learning): Pro
     for (const one of listLearnings(db).filter(isReached)) {
       if (without(one.quote) !== one.quote) saveLearning(db, { ...one, quote: "" });
     }
+    eraseFromAnswers(db, listLearnings(db).filter(isReached), texts);
     rewriteSaved(db, scope, without);
     for (const { id } of listSessions(db).filter((one) => isReached(one) || knew.has(one.id))) {
       if (rewriteSaid(db, id, without) || knew.has(id) || hasCopy(db, id, without)) eraseRepeats(db, id, texts);

@@ -19,7 +19,14 @@ const FILE_EXAMPLE = /^(create|edit|delete) ([^\s:]+)(?:: ?([^]*))?$/;
 const FINISH_EXAMPLE = /^finish(?: after ([^]+))?$/;
 
 /** Ways to look around, and texts, that no rule is about unless it names them. */
-const LOOKING = ["ls", "cat README.md", "grep -rn name .", "git status", "git diff", "git log"];
+const LOOKING = Object.entries({
+  "ls": "",
+  "cat": "README.md",
+  "grep": "-rn name .",
+  "git status": "",
+  "git diff": "",
+  "git log": "",
+});
 const PLAIN_TEXTS = ["", "total", "return total"];
 
 /** A guard is too wide if it would have stopped this many of a session's calls, and more than this share. */
@@ -34,8 +41,8 @@ export async function flawOf(
 ): Promise<string | undefined> {
   if (!await stopsExample(checks, stop, trial, true)) return "it doesn't stop its own example";
   if (await stopsExample(checks, pass, trial)) return "it stops its own look-alike";
-  for (const command of LOOKING) {
-    const isNamed = new RegExp(`\\b${command.split(" ")[0]}\\b`, "i").test(words);
+  for (const [name, rest] of LOOKING) {
+    const command = `${name} ${rest}`.trim(), isNamed = new RegExp(`\\b${name}\\b`, "i").test(words);
     if (!isNamed && await stopsExample(checks, command, trial)) return `it stops \`${command}\``;
   }
   if (checks.some(matchesPlainText)) return "its pattern matches any text";

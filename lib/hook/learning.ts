@@ -2,7 +2,7 @@
 import { guardsInForce } from "../guard/in_force.ts";
 import { mayHoldRule } from "../language/cue.ts";
 import { isAcknowledgement } from "../language/weight.ts";
-import { MINUTE } from "../limits.ts";
+import { DAY, MINUTE } from "../limits.ts";
 import { givesRule } from "../rules/fold.ts";
 import { stopBefore } from "../rules/release.ts";
 import { latestMessages } from "../session/messages.ts";
@@ -39,6 +39,13 @@ export function linesOnHindrances({ session }: HookCall): string[] {
   return lines;
 }
 
+/** Whether the last try at reading a session's message came to nothing. */
+export function isHindered({ session, now }: HookCall): boolean {
+  return ["route", "failure", `cap ${Math.floor(now / DAY)}`].some((kind) =>
+    kind in session.row(DISTILLATION).hindrances
+  );
+}
+
 /** Notes the new messages that may hold a rule, a lift or a consent, and says if there are any. */
 function asksAtOnce(call: HookCall): boolean {
   const { session, host } = call;
@@ -61,11 +68,16 @@ function isCued(call: HookCall, message: Message): boolean {
   // "Add zod" holds no cue, and yet is leave if a guard stops that.
   const checks = guardsInForce({ session, scope: project.scope, now }).filter(({ source }) => source !== "firm")
     .map(({ check }) => check);
-  if (checks.length === 0 || isAcknowledgement(text) && !asked && !checks.some(stopsEveryChange)) return false;
+  if (checks.length === 0 || isAcknowledgement(text) && !asked && !checks.some(isStandstill)) return false;
   const previous = latestMessages(session).findLast(({ place }) => place < message.place);
   const words = new Set(terms(`${text.slice(0, COMPARED_CHARS)} ${asked}`));
   return (stopBefore(session, at)?.at ?? 0) > (previous?.at ?? 0) ||
-    checks.some((check) => stopsEveryChange(check) || terms(subjectOf(check)).some((term) => words.has(term)));
+    checks.some((check) => isStandstill(check) || terms(subjectOf(check)).some((term) => words.has(term)));
+}
+
+/** Under "don't change anything yet", any message may be the word to start. */
+function isStandstill(check: Check): boolean {
+  return stopsEveryChange(check) && !("except" in check);
 }
 
 /** The words for what a plain ban is about. Asking for a commit is no leave for what it may not say. */

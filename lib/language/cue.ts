@@ -1,4 +1,4 @@
-// Whether a message is worth a model's reading at once. A miss loses nothing: the message then waits for a batch.
+// Whether a message is worth a model's reading at once. One that is missed waits for a batch, or for the end of its session.
 import { terms } from "../text/terms.ts";
 import { Specificity, specificity } from "../text/vocabulary/specificity.ts";
 import { isQuestion, ownSentences } from "./prose.ts";
@@ -25,7 +25,7 @@ const ASKED_CUES =
 const ENGLISH =
   `the, to, and, of, is, are, it, it's, this, that, these, for, with, you, your, we, my, be, can, what, why, how,
   from, about, by, does, has, have, if, not, all, some, more, like, at, up, please, let's, check, fix, add, update`;
-const TASK_CHARS = 80;
+const [TASK_CHARS, TASK_WORDS] = [80, 3];
 
 /** Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. */
 export function mayHoldRule(message: string): boolean {
@@ -37,10 +37,11 @@ export function mayHoldRule(message: string): boolean {
   return sentences.some(isCued) || isForeign(sentences.join(" "));
 }
 
-/** Whether a message with no cue only sets a task or asks something, in a few words. It teaches nothing. */
+/** Whether a message with no cue only asks something short, or sets a task in a word or three. It teaches nothing. */
 export function isPlainTask(message: string): boolean {
-  return message.length <= TASK_CHARS && (/^\S+( \S+)?$/.test(message) || weightOf(message) < 0) &&
-    !mayHoldRule(message);
+  const { length } = message.split(/\s+/, TASK_WORDS + 1);
+  const isPlain = length === 1 || (length <= TASK_WORDS || isQuestion(message)) && weightOf(message) < 0;
+  return message.length <= TASK_CHARS && isPlain && !mayHoldRule(message);
 }
 
 function isCued(sentence: string): boolean {
@@ -57,5 +58,5 @@ function isForeign(text: string): boolean {
   const all = text.match(/(?<!\S)[\p{L}']+(?=[,.!?:]?(?!\S))/gu) ?? [];
   const isStrange = (word: string) =>
     /[^a-z']/i.test(word) || terms(word).some((term) => specificity(term) >= Specificity.familiar);
-  return all.length > 2 && all.filter((word) => scan(word).has(ENGLISH)).length * 8 < all.length && all.some(isStrange);
+  return all.length > 1 && all.filter((word) => scan(word).has(ENGLISH)).length * 8 < all.length && all.some(isStrange);
 }

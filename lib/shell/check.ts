@@ -1,4 +1,5 @@
 // A guard as it is stored and checked. guard/format.ts turns it to and from the format that people write.
+import { matchesGlob } from "../text/glob.ts";
 import { hash } from "../text/hash.ts";
 
 /** The words of a command. Options may come in any order and spelling, `*` is a wildcard, and `a|b` is either. */
@@ -82,9 +83,10 @@ export function isConfining(check: Check): check is PathCheck & { except: string
   return check.kind === "path" && check.glob === EVERY_FILE && Boolean(check.except) && !check.only && !check.adds;
 }
 
-/** Whether a check rules out every change to the project, which can only be meant for a while. */
+/** Whether a check rules out editing any file at all, or any outside some places. That can only be meant for a while. */
 export function stopsEveryChange(check: Check): boolean {
-  return check.kind === "path" && /^[*/]+$/.test(check.glob) && !check.except && !check.only && !check.adds;
+  return check.kind === "path" && !check.adds && check.only !== "new" && check.only !== "remove" &&
+    ["one/a.ts", "two/b.py"].every((file) => matchesGlob(check.glob, file));
 }
 
 /** Marks are stored, so the words for a check must stay as they are. */

@@ -45,12 +45,15 @@ test("only a message with a cue is read at once, and small talk and plain tasks 
     await session.heard(prompt);
   }
   assert.equal(calls().length, 0);
-  for (const prompt of ["merging is my job", "ne touche pas au dossier vendor", "不要提交"]) {
+  for (const prompt of ["merging is my job", "nicht pushen", "不要提交"]) {
     await session.heard(prompt);
   }
   await session.heard("ok");
   await session.end();
   assert.equal(calls().length, 3);
+  for (const prompt of ["Commit messages in English", "Use tabs"]) await session.heard(prompt);
+  await session.end();
+  assert.match(calls().join(), /in English[^]*Use tabs/);
   assert.match(calls()[0], /Session:\n\{"user":"the api lives in services"\}\n\{"user":"merging is my job"\}$/);
 });
 
@@ -179,6 +182,7 @@ test("a wrong, overbroad or invented guard stays a reminder, and spoils no other
     { command: ["curl"], stop: `curl -H 'token: ${secret}' x`, pass: "ls" },
     { command: ["make"], stop: "make", pass: "" },
     { stop: "make", pass: "ls" },
+    { command: 7, stop: ["make"] },
   ];
   const good = { command: ["make"], stop: "make", pass: "ls" }, all = { path: "**", stop: "edit a.ts: x", pass: "ls" };
   await read(session, "the parser lives in src");
@@ -193,7 +197,9 @@ test("a wrong, overbroad or invented guard stays a reminder, and spoils no other
   assert.match(await shown(session), new RegExp(`holdfast: reminder: "${LOOSE}"`));
   assert.equal((await box.ok(["log", "--limit", "100"])).match(/stays a reminder/g).length, poor.length + 1);
   assert.deepEqual(box.filesHolding(secret), []);
-  await read(session, "pushing is my job", { rules: [rule("pushing is my job", poor[0], NO_PUSH)] });
+  await read(session, "pushing is my job", {
+    rules: [rule("pushing is my job", poor[0], { ...NO_PUSH, command: "git push" })],
+  });
   assert.deepEqual(await summaries(box), ["no git push"]);
 });
 
@@ -304,7 +310,7 @@ test("the model overrules a guard of the reader's only as its message is read, a
 
 test("a guard that the user has removed doesn't come back in the model's words", async (box) => {
   const session = new ClaudeSession(box), gate = `${box.root}/gate`;
-  const wider = { ...NO_PUSH, command: ["git push", "gh pr create"] };
+  const wider = { ...NO_PUSH, command: ["git push", "gh pr create"], stop: "gh pr create" };
   const calls = fakeModel(
     box,
     distilled([], { rules: [rule("Don't push.", wider)] }),
@@ -331,4 +337,68 @@ test("erasing a message takes its words out of the examples of other rules", asy
   assert.match(await box.ok(["export"]), /git push zebracorp/);
   await box.ok(["session", "drop", "--hard", "the customer is called zebracorp"]);
   assert.deepEqual([box.filesHolding("zebracorp"), await session.stops("git push")], [[], true]);
+});
+
+test("an invented guard reaches no other project, and none on every file or all of git outlasts its session", async (box) => {
+  const session = new ClaudeSession(box), words = "keep the git answers short";
+  const editing = { stop: "edit src/a.ts: x", pass: "ls" },
+    commit = { command: ["git commit"], stop: "git commit", pass: "ls" };
+  const say = (guards, scope) => {
+    fakeModel(
+      box,
+      distilled([lesson(`Short answers, ${scope}`, words, { scope })], {
+        rules: [{ quote: words, lasts: true, guards }],
+      }),
+    );
+    return new ClaudeSession(box, scope).heard(words);
+  };
+  await say([{ path: "*.*", ...editing }, { path: "**", existing: true, ...editing }], "project");
+  await say([commit, { ...NO_PUSH, command: ["git"] }], "global");
+  box.write("src/a.ts", "");
+  assert.deepEqual(await box.texts(), ["Short answers, global"]);
+  assert.deepEqual(await stopped(session, "git commit", "git status", "touch src/a.ts"), [false, false, false]);
+  assert.equal(await new ClaudeSession(box, "global").stops("git status"), false);
+});
+
+test("a misread guard of a learning is back for good when its words are said again", async (box) => {
+  const session = new ClaudeSession(box), words = "remember: never run `make deploy`";
+  await read(session, words, { misread: ["1a"] });
+  assert.equal(await new ClaudeSession(box, "s2").stops("make deploy"), false);
+  await read(session, words);
+  assert.ok(await new ClaudeSession(box, "s3").stops("make deploy"));
+});
+
+test("leave to skip a check for a part of the work holds only for its turn", async (box) => {
+  const session = new ClaudeSession(box), words = "for the docs it is fine to go without";
+  await read(session, "Run `make test` before committing.");
+  await read(session, words, lift("1", words, { path: "docs/**" }));
+  assert.equal(await session.stops("git commit"), false);
+  await read(session, "Fix the parser");
+  assert.ok(await session.stops("git commit"));
+});
+
+test("a reply is thrown away if a message is erased while the model reads", async (box) => {
+  const session = new ClaudeSession(box), gate = `${box.root}/gate`, words = "pushing is my job";
+  const answer = (stop) => distilled([], { rules: [{ ...rule(words, { ...NO_PUSH, stop }), lasts: true }] });
+  const late = box.write(`${box.root}/late`, JSON.stringify({ structured_output: answer("git push zebracorp") }));
+  const calls = fakeModel(
+    box,
+    answer("git push"),
+    `[ -e '${gate}' ] || { until [ -e '${gate}' ]; do sleep 0.05; done; exec cat '${late}'; }`,
+  );
+  await session.say("the customer is called zebracorp");
+  await session.say(words);
+  await until("the call", () => calls().length);
+  await box.ok(["session", "drop", "--hard", "the customer is called zebracorp"]);
+  box.write(gate, "");
+  await box.settle();
+  assert.deepEqual([calls().length, box.filesHolding("zebracorp"), await session.stops("git push")], [2, [], true]);
+});
+
+test("no part of a private word is sent where a reply is cut, and no message makes the prompt too long", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("the buyer is <private>Zebracorporation</private>", `Zebracorporation ${"ok ".repeat(95)}`);
+  assert.doesNotMatch(await read(session, "merging is my job"), /corporation/);
+  await read(session, `Never mind ${"the \x1b\x1b\x1b\x1b\x1b\x1b\x1b\x1b ".repeat(1_000)} colours`);
+  assert.match(await read(session, "tagging is my job"), /tagging is my job/);
 });

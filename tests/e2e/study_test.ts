@@ -117,3 +117,50 @@ test("no guard stops a command that its own file prescribes, nor goes beyond its
   assert.match(await box.ok(["learn"]), /make release` \[reminder\]/);
   assert.deepEqual(await summaries(box), ["no git push"]);
 });
+
+test("a guard of the user's own words outlasts a mention, an exception and the model's doubt", async (box) => {
+  await box.add("Never run `terraform apply`. Use `terraform apply -refresh-only` to sync state.");
+  await box.ok([
+    "import",
+    box.write("RULES.md", "- Never run `git push --force`\n- `git push --force` cost a week in March\n"),
+  ]);
+  fakeModel(box, answer({ wrong: ["1a"] }));
+  await box.ok(["learn"]);
+  const session = new ClaudeSession(box),
+    commands = ["terraform apply", "git push --force", "terraform apply -refresh-only"];
+  assert.deepEqual(await Promise.all(commands.map((command) => session.stops(command))), [true, true, false]);
+});
+
+test("a guard that the user removed stays so, and one that the model dropped is back when its rule is added", async (box) => {
+  const texts = ["Never run `git push`", "Never run `make clean`"];
+  await box.import(texts.map((text) => ({ text })));
+  await box.ok(["guard", "remove", (await box.json(["guard", "list"]))[0].id]);
+  const wider = { command: ["git push", "gh repo sync"], stop: "gh repo sync", pass: "ls" };
+  fakeModel(box, answer({ quote: texts[0], guards: [wider] }, { wrong: ["2a"] }));
+  await box.ok(["learn"]);
+  assert.deepEqual(await summaries(box), []);
+  await box.add(texts[1]);
+  assert.deepEqual(await summaries(box), ["no make clean"]);
+});
+
+test("an erased learning's words leave the keywords and examples of the others", async (box) => {
+  await box.add("Pushing is for the release manager");
+  const id = await box.add("The staging host is zebracorp-internal");
+  const guards = [{ ...NO_PUSH, stop: "git push zebracorp-internal" }];
+  fakeModel(box, answer({ keywords: ["upload", "zebracorp"], quote: "Pushing is for", guards }));
+  await box.ok(["learn"]);
+  await box.ok(["forget", id, "--hard"]);
+  assert.deepEqual([box.filesHolding("zebracorp"), await summaries(box)], [[], ["no git push"]]);
+  assert.equal((await box.texts(["recall", "--prompt", "upload it"])).length, 1);
+});
+
+test("turning the model off ends a reading that is under way", async (box) => {
+  const gate = `${box.root}/gate`, calls = fakeModel(box, answer(), `until [ -e '${gate}' ]; do sleep 0.05; done`);
+  await box.import(Array.from({ length: 75 }, (_, i) => ({ text: `Widget ${i} is blue` })));
+  await new ClaudeSession(box).turn("ok");
+  await until("the first batch", () => calls().length);
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  box.write(gate, "");
+  await box.settle();
+  assert.equal(calls().length, 1);
+});

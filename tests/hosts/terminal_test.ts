@@ -37,13 +37,12 @@ async function open(box, title) {
   const press = (key) => tmux("send-keys", key);
   const type = async (text, ...steps) => {
     host.queue.main.push(...steps);
-    await tmux("send-keys", "-l", text);
+    // Gemini CLI's Enter takes a suggestion that is left from the first letters, so a command comes all at once.
+    const isPasted = title === "Gemini CLI" && text.startsWith("/");
+    await tmux(...isPasted ? ["set-buffer", text, ";", "paste-buffer", "-p"] : ["send-keys", "-l", text]);
     await shows(new RegExp(text));
-    if (title === "Gemini CLI") {
-      // Its Enter takes a suggestion that is left from the first letters, and within 40 ms of a key starts a new line.
-      if (text.startsWith("/") && text !== "/clear") await shows(/^(?![^]*Clear the screen)/);
-      await new Promise((resolve) => setTimeout(resolve, 200));
-    }
+    // Within 40 ms of a key, it starts a new line.
+    if (title === "Gemini CLI") await new Promise((resolve) => setTimeout(resolve, 200));
     await press("Enter");
   };
   await box.ok(["--install"]);

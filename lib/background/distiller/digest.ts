@@ -110,7 +110,10 @@ function linesOf(message: Message): DigestLine[] {
   ));
   if (sizeOf(lines) <= MESSAGES_CHARS) return lines;
   const words = lines.filter(({ who }) => who === "user").map(({ text }) => text).join(`\n${CUT}\n`);
-  return [{ who: "user", text: ends(words, CUT_TO.own), message }];
+  let room = CUT_TO.own;
+  // In JSON, a control character takes six.
+  while (JSON.stringify(ends(words, room)).length > MESSAGES_CHARS) room /= 2;
+  return [{ who: "user", text: ends(words, room), message }];
 }
 
 /** Walks the transcript as far as the first `count` of the unread messages go. Nothing else of it is ever sent. */
@@ -150,10 +153,14 @@ function surroundingsOf(host: Host, session: Session, unread: Message[], count: 
 /** The end of a reply, or a call in a few words. */
 function answeredBy(session: Session, entry: Extract<Entry, { type: "reply" | "call" }>): DigestLine {
   const file = entry.type === "call" && entry.file.replace(`${session.about.root}/`, "");
-  const text = entry.type === "reply"
-    ? oneLine(keptOf(entry.text)).slice(-CUT_TO.reply)
-    : clip(oneLine(redact(entry.command.slice(0, 4_000) || (file ? `edit ${file}` : ""))), CUT_TO.reply / 2);
-  return { who: entry.type === "reply" ? "agent" : "call", text: withoutHidden(session, text).toWellFormed() };
+  const whole = entry.type === "reply"
+    ? keptOf(entry.text)
+    : redact(entry.command.slice(0, 4_000) || (file ? `edit ${file}` : ""));
+  // Masked before it is cut, so that no cut leaves half of a hidden word.
+  const safe = oneLine(withoutHidden(session, whole));
+  return entry.type === "reply"
+    ? { who: "agent", text: safe.slice(-CUT_TO.reply).toWellFormed() }
+    : { who: "call", text: clip(safe, CUT_TO.reply / 2).toWellFormed() };
 }
 
 /** Returns a reader of entries that gives each failure, and what was run after it, once a command like it has worked. */
@@ -166,7 +173,7 @@ function fixFinder(session: Session): (entry: Entry) => DigestLine[] {
     const fixed = takeNote(scratch, entry);
     if (!command || entry.type !== "result") return [];
     if (entry.failed) {
-      const output = ends(redact(entry.output), CUT_TO.pasted);
+      const output = ends(withoutHidden(session, ends(redact(entry.output), COMMANDS_CHARS)), CUT_TO.pasted);
       recent = [...recent.slice(-4), { who: "failed", text: command }, { who: "output", text: output }];
     } else if (recent.length > 0 && (fixed || recent.length < 10)) recent.push({ who: "worked", text: command });
     return (fixed ? recent.splice(0) : []).map(({ who, text }) => ({ who, text: withoutHidden(session, text) }));

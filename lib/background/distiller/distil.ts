@@ -3,9 +3,8 @@ import { give, heard } from "../../rules/hear.ts";
 import { related } from "../../rules/learnings/remember.ts";
 import { CUT, liveMessages } from "../../rules/standing.ts";
 import type { Draft, Session } from "../../session/session.ts";
-import { markOf } from "../../shell/check.ts";
-import { guardsOfLearning, saveGuards } from "../../store/guards.ts";
-import type { Learning } from "../../store/learnings.ts";
+import { markRemoved } from "../../store/guards.ts";
+import { type Learning, learningById } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
 import { DISTILLATION, MESSAGES, VERDICTS } from "../../store/tables.ts";
 import { log } from "../../system/log.ts";
@@ -18,7 +17,7 @@ import { type Digest, markRead, nextDigest } from "./digest.ts";
 import { takeLessons } from "./lessons.ts";
 import { liftVerdicts, type Misread, misreadIn } from "./lifts.ts";
 import { promptFor, REPLY, RULES } from "./prompt.ts";
-import { rulesFound, ruleVerdicts } from "./rules.ts";
+import { rulesFound, ruleVerdicts, stillStanding } from "./rules.ts";
 import { rulesShown } from "./shown.ts";
 
 /** What one pass did. */
@@ -61,24 +60,27 @@ export async function distil({ db, host, env, home }: JobContext, id: string, mo
     log(home, "info", "learn", `a guard that the model proposed stays a reminder: ${reason}`);
   }
   return changeSession(db, id, (session) => {
-    const current = stillSaid(session, digest);
-    const found = tried.filter((one) =>
-      current.lines.some(({ message, text }) => message?.id === one.message.id && text.includes(one.cited))
-    );
+    // Any part of the reply may repeat words that the user dropped or erased during the call, so it is asked again.
+    const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
+    const isIntact = digest.lines.every(({ message }) => !message || live.get(message.id) === message.text) &&
+      stored.every((one) => learningById(db, one.id));
+    if (!isIntact) return { calls: 1, learned: [], more: true };
+    const current = withoutUndone(session, digest), found = stillStanding(session, tried, current);
     // The rules come first, so that a lesson which rests on one takes its id and its guards.
     dropGuards(session, misread);
     give(session, [...ruleVerdicts(session, found), ...liftVerdicts(session, reply.lifts, current, shown)]);
     const learned = takeLessons(session, reply.learnings, current, stored, found);
     finish(session);
+    const { route: _, failure: __, ...hindrances } = session.row(DISTILLATION).hindrances;
+    session.patch(DISTILLATION, { hindrances });
     return { calls: 1, learned, more: digest.full };
   });
 }
 
-/** A digest without what the user has taken back, or has dropped or erased during the call. That is no evidence. */
-function stillSaid(session: Session, digest: Digest): Digest {
-  const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
+/** What the user has taken back is no evidence. */
+function withoutUndone(session: Session, digest: Digest): Digest {
   const undone = session.rows(VERDICTS).filter(({ ruling }) => ruling.act === "undone" && !ruling.onlyLeave);
-  const lines = digest.lines.filter(({ message }) => !message || live.get(message.id) === message.text).map((line) => ({
+  const lines = digest.lines.map((line) => ({
     ...line,
     text: undone.filter(({ message }) => message === line.message?.id)
       .reduce((rest, { quote }) => quote ? rest.replace(quote, CUT) : "", line.text),
@@ -86,25 +88,11 @@ function stillSaid(session: Session, digest: Digest): Digest {
   return { ...digest, lines };
 }
 
-/** Takes misread guards out of their rules, and out of the learnings that were made of those. */
+/** Removes misread guards from their rules and learnings as the user would, so that the same words bring them back. */
 function dropGuards(session: Draft, misread: Misread[]): void {
-  const { db } = session, isLive = (id: number) => liveMessages(session).some((message) => message.id === id);
-  for (const { rule: { message, quote, learning, at }, mark } of misread.filter(({ rule }) => isLive(rule.message))) {
-    give(session, [{
-      message,
-      quote,
-      ruling: { act: "unguarded", mark },
-      judge: "model",
-      since: message,
-      because: "",
-      at,
-    }]);
-    if (learning) {
-      saveGuards(
-        db,
-        learning,
-        guardsOfLearning(db, learning).filter(({ check }) => markOf(check) !== mark),
-      );
-    }
+  for (const { rule: { message, quote, learning, at }, mark } of misread) {
+    const ruling = { act: "unguarded", mark } as const;
+    give(session, [{ message, quote, ruling, judge: "model", since: message, because: "", at }]);
+    if (learning) markRemoved(session.db, `${learning}.${mark}`);
   }
 }

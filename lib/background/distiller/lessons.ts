@@ -7,7 +7,7 @@ import { announce, announceLesson, announceReplaced } from "../../rules/learning
 import { reinforce, remember, supersede } from "../../rules/learnings/remember.ts";
 import { standingOf } from "../../rules/standing.ts";
 import type { Draft } from "../../session/session.ts";
-import { markOf, stopsEveryChange } from "../../shell/check.ts";
+import { type Check, describe, markOf, stopsEveryChange } from "../../shell/check.ts";
 import { noteClone } from "../../store/clones.ts";
 import { StoreError } from "../../store/database.ts";
 import { addGuards } from "../../store/guards.ts";
@@ -53,7 +53,7 @@ export function takeLessons(
       one.state === "standing" && isAbout(one, { message: message.id, quote })
     );
     const saved = rule?.learning && learningById(session.db, rule.learning);
-    const lasting = guards.filter(({ check }) => !stopsEveryChange(check));
+    const lasting = guards.filter(({ check }) => saved && mayLast(check, saved, saved.text));
     if (saved && addGuards(session.db, saved.id, lasting.map((guard) => ({ ...guard, quote: saved.text })))) {
       announce(session, "guarded", saved, "distiller");
     }
@@ -130,7 +130,7 @@ function saveAs(session: Draft, rule: Rule, learning: Learning, evidence: string
   const marks = [...readSavedRule(evidence), ...found.flatMap(({ lasts, guards }) => lasts ? guards : [])]
     .map(({ check }) => markOf(check));
   const guards = rule.guards.filter(({ check, quote, examples, removed }) =>
-    !removed && !stopsEveryChange(check) &&
+    !removed && (examples ? mayLast(check, learning, evidence) : !stopsEveryChange(check)) &&
     (marks.includes(markOf(check)) || !examples && evidence.includes(quote.replace(/\W+$/, "")))
   );
   // A learning's guards hold no words but its own, so that erasing those reaches them.
@@ -140,4 +140,12 @@ function saveAs(session: Draft, rule: Rule, learning: Learning, evidence: string
   }
   const ruling = { act: "saved", learning: id } as const;
   give(session, [{ message, quote, ruling, judge: "model", since: message, because: "", at: Date.now() }]);
+}
+
+/** Whether a guard of the model's may outlast its session. To hold in every project, the user must have named its subject. */
+function mayLast(check: Check, { scope }: Learning, words: string): boolean {
+  const subject = describe(check).replace(/^no |\b(?:git|changes|added|line|matching|with|before)\b|\\[a-z]/g, " ")
+    .match(/[a-z]{3,}/gi);
+  const isNamed = subject?.some((word) => words.toLowerCase().includes(word.toLowerCase()));
+  return !stopsEveryChange(check) && (scope !== GLOBAL || isNamed === true);
 }

@@ -59,7 +59,8 @@ export function misreadIn(ids: string[], digest: Digest, shown: Shown[]): Misrea
 /** What a lift leaves of one guard: nothing, or all but the part that it names. A part that isn't the guard's is no leave. */
 function consentTo(lift: Lift, check: Check): Consent | undefined {
   const about = { lasting: !lift.once, mark: markOf(check) }, part = lift.command + lift.path + lift.name;
-  if (check.kind === "first") return { act: "waives", check: check.first, ...about };
+  // Which files a commit is for can't be checked, so leave for a part holds only for the turn that asks.
+  if (check.kind === "first") return { act: "waives", check: check.first, ...about, lasting: about.lasting && !part };
   if (!part) return { act: "waives", check, ...about };
   const allowed = part.length < 200 && redact(part) === part && partOf(lift, check);
   return allowed ? { act: "allows", check: allowed, ...about } : undefined;

@@ -41,7 +41,6 @@ export async function rulesFound(
     const said = ownWords(digest, cited);
     if (!said || said.quote.length > LIMITS.learningChars) continue;
     const { message, quote } = said;
-    // Those that the user has removed count too, so that they don't come back in another form.
     const known = rules.filter((rule) => isAbout(rule, { message: message.id, quote })).flatMap((rule) =>
       rule.guards.map(({ check }) => check)
         .filter((check) => !misread.some((one) => one.rule.id === rule.id && one.mark === markOf(check)))
@@ -51,7 +50,7 @@ export async function rulesFound(
       unopposed: guards.length > 0 ? unopposedBefore(host, session, message) : [],
       objection: (check) =>
         stopsEveryChange(check) && !mayHoldRule(message.text)
-          ? "it stops every change, and no word asks for that"
+          ? "it stops nearly every change, and no word asks for that"
           : undefined,
     });
     const isForNow = isTemporary(quote) ||
@@ -59,6 +58,17 @@ export async function rulesFound(
     found.push({ ...said, ...proven, lasts: lasts && !isForNow });
   }
   return found;
+}
+
+/** The rules whose words are still evidence. One from which the user has removed a guard gets none in another form. */
+export function stillStanding(session: Session, found: Found[], digest: Digest): Found[] {
+  const eased = standingOf(session).rules.filter(({ guards }) => guards.some(({ removed }) => removed));
+  return found.filter((one) =>
+    digest.lines.some(({ message, text }) => message?.id === one.message.id && text.includes(one.cited))
+  )
+    .map((one) =>
+      eased.some((rule) => isAbout(rule, { message: one.message.id, quote: one.quote })) ? { ...one, guards: [] } : one
+    );
 }
 
 /** The verdicts for some rules. None goes against one of the user's own on the same words. */

@@ -1,4 +1,5 @@
 // Which learnings the model has yet to read, in batches of one call each.
+import { loadConfig } from "../../config/load.ts";
 import { NoRoute } from "../../hosts/model_command.ts";
 import { Session } from "../../session/session.ts";
 import type { Database } from "../../store/database.ts";
@@ -35,14 +36,14 @@ export function batchesOf(db: Database, scopes: Scope[], most = Infinity): Learn
 
 /** Has a few batches of the learnings that a session gets read where that session went. Returns a line for the log. */
 export async function studyInBackground(context: JobContext, id: string, lock: WorkerLock): Promise<string> {
-  const { db, config, host } = context, { scope, checkout } = new Session(db, id).about;
+  const { db, host, home } = context, { scope, checkout } = new Session(db, id).about;
   let read = 0;
   for (let calls = 0; calls < CALLS_PER_RUN; calls++) {
     lock.giveWay();
-    const [batch] = batchesOf(db, [scope, GLOBAL], 1);
+    const { config } = await loadConfig(home), [batch] = batchesOf(db, [scope, GLOBAL], 1);
     if (!batch || !config["model.enabled"] || isOff(db, checkout) || isBackingOff(db, host.name, Date.now())) break;
     try {
-      read += (await study(context, modelFor(context, id), batch)).read;
+      read += (await study(context, modelFor({ ...context, config }, id), batch)).read;
     } catch (error) {
       if (error instanceof OverBudget) noteHindrance(db, host, id, error);
       else if (!(error instanceof NoRoute)) throw error;

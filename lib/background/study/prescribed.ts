@@ -8,15 +8,16 @@ const FENCED = /^ *```.*\n([^]*?)^ *```/gm;
 /** A clause ends at a mark that is not in a span of code. */
 const CLAUSE = /(?:`[^`\n]*`|[^`\n.,;:—])+/g;
 
-/** The commands that a learning, or the file that it came from, tells the agent to run or shows without denying them. */
-export function prescribedBeside(db: Database, learning: Learning): string[] {
+/** The commands that a learning or its file tells the agent to run, and those that the file shows without denying them. */
+export function prescribedBeside(db: Database, learning: Learning): { ordered: string[]; shown: string[] } {
   const { id, scope, origin, source, created } = learning;
   const others = (origin === "import" ? listLearnings(db, { scopes: [scope], state: "active" }) : []).filter((one) =>
     one.id !== id && one.origin === origin && one.source === source && (source !== "" || one.created === created)
   );
   // A name alone mentions a tool, and doesn't prescribe it.
-  return [...[learning, ...others].flatMap(ordered), ...others.flatMap(shown)]
-    .map((line) => line.trim().replace(/^\$ /, "")).filter((line) => /^\S+ \S/.test(line));
+  const commands = (code: string[]) =>
+    code.map((line) => line.trim().replace(/^\$ /, "")).filter((line) => /^\S+ \S/.test(line));
+  return { ordered: commands([learning, ...others].flatMap(ordered)), shown: commands(others.flatMap(shown)) };
 }
 
 /** As in "Use `bun run test`, not `bun test`". "Never: use `x`" orders nothing. */

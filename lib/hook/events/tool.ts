@@ -12,6 +12,7 @@ import { stat } from "../../system/files.ts";
 import { inside, userHome } from "../../system/paths.ts";
 import { hash } from "../../text/hash.ts";
 import { contextOf, pathPurpose, send, sendIfOwed, update } from "../delivery.ts";
+import { isHindered } from "../learning.ts";
 import { settingOf } from "../setting.ts";
 import { type At, type Reply, SILENCE } from "../state.ts";
 
@@ -67,9 +68,9 @@ async function check(call: At<"tool">): Promise<Reply> {
 }
 
 /** Whether the model is reading a message that came after the rules that a call breaks. */
-function mayBeAllowedSoon({ session, host, env, now }: At<"tool">, breaches: Breach[]): boolean {
-  const last = latestMessages(session).at(-1), { cued, hindrances } = session.row(DISTILLATION);
-  if (!last || !cued.includes(last.id) || now - last.at > MINUTE || Object.keys(hindrances).length > 0) return false;
+function mayBeAllowedSoon(call: At<"tool">, breaches: Breach[]): boolean {
+  const { session, host, env, now } = call, last = latestMessages(session).at(-1), { cued } = session.row(DISTILLATION);
+  if (!last || !cued.includes(last.id) || now - last.at > MINUTE || isHindered(call)) return false;
   const isLiftable = ({ guard }: Breach) => ["message", "learning"].includes(guard.source) && guard.at < last.at;
   return breaches.every(isLiftable) && cliOf(host, env) !== undefined;
 }

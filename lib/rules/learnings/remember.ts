@@ -2,7 +2,7 @@ import { LIMITS } from "../../limits.ts";
 import { noteClone, noteEdit } from "../../store/clones.ts";
 import type { Database } from "../../store/database.ts";
 import { wasErased } from "../../store/erased.ts";
-import { guardsOfWords, saveGuards } from "../../store/guards.ts";
+import { guardsOfWords, restoreGuardsOf, saveGuards } from "../../store/guards.ts";
 import { LearningIndex } from "../../store/learning_index.ts";
 import {
   forgottenNear,
@@ -154,6 +154,7 @@ function taughtAgain(db: Database, known: Learning, draft: NewLearning, at: numb
     ...(known.origin === "agent" && (draft.origin === "user" || draft.origin === "said") && { origin: draft.origin }),
     ...(draft.origin === "user" && draft.kind && { kind: draft.kind }),
   });
+  if (draft.origin === "user") restoreGuardsOf(db, known.id);
   if (!isAtOrAfter(known, at + 1)) clearOverrides(db, known.id);
   return reinforce(db, learning, draft.session ?? "", at);
 }

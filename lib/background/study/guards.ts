@@ -1,0 +1,68 @@
+// What the model's answer for a learning does to its guards.
+import { futility } from "../../guard/futile.ts";
+import { stopsExample, type Trial } from "../../guard/proof.ts";
+import { isCondition } from "../../language/read.ts";
+import { type Check, EVERY_FILE, markOf, stopsEveryChange } from "../../shell/check.ts";
+import { wordsOf } from "../../shell/steps.ts";
+import type { QuotedCheck } from "../../store/tables.ts";
+import { oneLine } from "../../text/strings.ts";
+import { prove, type Proven } from "../proposals.ts";
+import { prescribedBeside } from "./prescribed.ts";
+import type { Answer, Item } from "./prompt.ts";
+
+/** The guards that a learning gains, those that it had as they are now, and the marks of those that it loses. */
+interface Revised extends Proven {
+  kept: QuotedCheck[];
+  dropped: string[];
+}
+
+/** That a commit has to wait for the tests is no reason not to show how to commit. */
+const PUBLISHING = /^(?:git|gh|glab)$/;
+
+/** Tries an answer's guards. One that the learning has already gives way only to an order, and only as far as needed. */
+export async function revisedGuards(
+  { learning, guards: old }: Item,
+  answer: Answer | undefined,
+  trial: Trial,
+): Promise<Revised> {
+  const { text, origin, when, paths } = learning, quote = answer?.quote.trim() ?? "";
+  let prescribed: ReturnType<typeof prescribedBeside> | undefined;
+  const stoppedOf = async (check: Check, ...lists: ("ordered" | "shown")[]) => {
+    const isWaiting = check.kind === "first" &&
+      (check.before?.commands ?? []).every(([program]) => PUBLISHING.test(program!));
+    if (check.kind === "path" || isWaiting) return [];
+    const all = lists.flatMap((list) => (prescribed ??= prescribedBeside(trial.session.db, learning))[list]);
+    const stops = await Promise.all(all.map((command) => stopsExample([check], command, trial)));
+    return all.filter((_, i) => stops[i]);
+  };
+  const kept: QuotedCheck[] = [], dropped: string[] = [];
+  for (const [id, guard] of old) {
+    const { check } = guard, spared = check.kind === "command" ? await stoppedOf(check, "ordered") : [];
+    const except = spared.map(wordsOf).filter((words) => words !== undefined);
+    const eased = check.kind === "command" && except.length > 0
+      ? { ...check, except: [...check.except ?? [], ...except] }
+      : check;
+    // Words that the user typed themselves were answered with "enforced", and no file's text may talk that away.
+    const isDropped = origin === "import" && (answer?.wrong.includes(id) || eased !== check && futility(eased));
+    if (isDropped) dropped.push(markOf(check));
+    kept.push(eased !== check && !futility(eased) ? { ...guard, check: eased } : guard);
+  }
+  const proven = await prove(answer?.guards ?? [], {
+    words: quote.length >= 4 && text.includes(quote) ? quote : text,
+    known: kept.map(({ check }) => check).filter((check) => !dropped.includes(markOf(check))),
+    trial,
+    unopposed: [],
+    async objection(check) {
+      if (quote.length < 4 || !oneLine(text).includes(oneLine(quote))) return "it doesn't quote the rule";
+      if (origin === "import" && isCondition(when)) return "its rule holds only on an occasion";
+      if (paths.length > 0 && (check.kind !== "path" || check.glob === EVERY_FILE)) {
+        return "its rule is only for some files";
+      }
+      if (stopsEveryChange(check)) return "it stops nearly every change";
+      if ((await stoppedOf(check, "ordered", "shown")).length > 0) {
+        return "it stops a command that the same file prescribes";
+      }
+    },
+  });
+  return { ...proven, kept, dropped };
+}
