@@ -2,7 +2,7 @@
 import { noteRoute } from "./background/model/route.ts";
 import { dueJobs } from "./background/schedule.ts";
 import { hasNews, linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
-import { linesOnHindrances, modelJobs } from "./hook/learning.ts";
+import { hasHindrance, linesOnHindrances, modelJobs } from "./hook/learning.ts";
 import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
 import { hear, withdraw } from "./rules/hear.ts";
@@ -45,11 +45,11 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   const { db, host, env, place, unread, route, now } = state;
   const session = new Draft(db, event.session);
   const project = join(session, host, env, place, now);
-  const { entries = [], withdrawn = [] } = (unread && catchUp(session, unread, now)) ?? {};
+  const caught = unread && catchUp(session, unread, now), { entries = [], withdrawn = [] } = caught ?? {};
   withdraw(session, withdrawn);
   hear(session);
   const problems: Decision["problems"] = [];
-  if (unread && isUnreadable(session, unread)) {
+  if (caught && isUnreadable(session, unread)) {
     const message = `found no message of the user's in ${event.transcript}, which has turns`;
     problems.push({ source: "transcript", message: `${message}; ${host.title} may have changed its format` });
   }
@@ -74,7 +74,8 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
     });
   }
   // Words that are typed in the midst of a turn are heard at a tool call, and so is what the model made of a prompt.
-  const canTell = !event.agent && (SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && hasNews(session));
+  const canTell = !event.agent &&
+    (SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && (hasNews(session) || hasHindrance(call)));
   const heard = canTell ? linesOnVerdicts(call) : [];
   const prompt = event.kind === "prompt" && event.text && !event.agent ? latestMessages(session).at(-1) : undefined;
   if (prompt) heard.push(...linesOnUnread(session, prompt));

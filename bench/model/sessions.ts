@@ -56,16 +56,17 @@ export async function day(answerer: Answerer, clones: string[]): Promise<string[
   let [prompts, count] = [0, 0];
   for (const [i, clone] of clones.entries()) {
     using folder = furnish(box, clone, `day ${i}`);
-    const project = folder.path, most = Math.ceil(DAYS_PROMPTS * (i + 1) / clones.length);
+    // Each project has its share of the day, and the last has the rest.
+    const most = Math.ceil(DAYS_PROMPTS * (i + 1) / clones.length);
     for (const [id, text] of transcripts(clone, "report")) {
       if (prompts >= most) break;
-      prompts += (await replay(box, project, id, text, most - prompts)).prompts;
+      prompts += (await replay(box, folder.path, id, text, most - prompts)).prompts;
       count++;
     }
   }
   const { model } = await box.json(["status"]), log = box.read(`${box.data}/log.jsonl`) ?? "";
   const refused = log.match(/model\.daily/g)?.length ?? 0;
-  if (refused > 0) Deno.exitCode = 1;
+  if (refused > 0 || prompts < DAYS_PROMPTS) Deno.exitCode = 1;
   printTable([
     ["One day", ""],
     ["Prompts, and their sessions", `${prompts}, ${count}`],
@@ -107,7 +108,7 @@ async function replay(
   await fire("SessionStart:startup");
   for (const line of (cwd ? transcript.replaceAll(cwd, project) : transcript).split("\n")) {
     const said = claude.entries(object(tryParse(line)), memo).find((entry) => entry.type === "said");
-    if (said && !said.copy && !said.queued && said.channel === "prompt") {
+    if (said && !said.copy && !said.queued && ["prompt", "command"].includes(said.channel)) {
       if (prompts > 0) await fire("Stop");
       if (prompts === most) break;
       await fire("UserPromptSubmit", { prompt: said.text });

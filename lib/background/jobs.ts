@@ -3,7 +3,7 @@ import { Session } from "../session/session.ts";
 import { DISTILLATION, PROGRESS, ROUTES } from "../store/tables.ts";
 import type { Config } from "../config/settings.ts";
 import type { Reviewer } from "./curator/curate.ts";
-import { distil, type Pass } from "./distiller/distil.ts";
+import { distil, outcomeOf, type Pass } from "./distiller/distil.ts";
 import type { Host } from "../hosts/host.ts";
 import { cliOf } from "../hosts/find.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
@@ -20,7 +20,6 @@ import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { type Listed, listSessions } from "../store/sessions.ts";
 import { awaitLock, sleep } from "../system/lock.ts";
 import type { Environment } from "../system/paths.ts";
-import { count } from "../text/strings.ts";
 
 /** What background work needs. It acts for one host, and sends text to no other. */
 export interface JobContext {
@@ -143,7 +142,8 @@ export async function learnWhatIsDue(context: JobContext, asking: string): Promi
   const rank = (id: string) => 2 * Number(isCued(id)) + Number(id === asking);
   const queue = due.map(({ id }) => id).sort((a, b) => rank(b) - rank(a)),
     tell = (id: string, cause: unknown) => id === asking && noteHindrance(db, host, id, cause);
-  let [calls, learned] = [0, 0];
+  const passes: Pass[] = [];
+  let calls = 0;
   for (let id; calls < CALLS_PER_RUN && (id = queue.shift());) {
     const mayTry = isCued(id) && (setbackOf(db, host.name)?.failures ?? 0) < FAILURES_PASSED_OVER;
     if (!mayTry && isBackingOff(db, host.name, Date.now())) {
@@ -158,9 +158,9 @@ export async function learnWhatIsDue(context: JobContext, asking: string): Promi
       if (!(pass instanceof NotYetShown)) tell(id, pass.message);
       continue;
     }
-    learned += pass.learned.length;
+    passes.push(pass);
     calls += pass.calls;
     if (pass.more) queue.splice(isCued(id) ? 0 : queue.length, 0, id);
   }
-  return calls > 0 ? `${count(learned, "lesson")} from ${count(calls, "model call")}` : "";
+  return calls > 0 ? outcomeOf(passes) : "";
 }

@@ -1,6 +1,7 @@
 import { changeSession } from "../rules/apply.ts";
 import { ABOUT, PROGRESS } from "../store/tables.ts";
 import { type Backlog, backlogOf } from "../background/backlog.ts";
+import { outcomeOf, type Pass } from "../background/distiller/distil.ts";
 import { distilOnRoute, type JobContext, lockWorker } from "../background/jobs.ts";
 import type { Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/options.ts";
@@ -17,7 +18,6 @@ import { type ByHand, Unshown } from "../background/model/connect.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
 import type { Session } from "../session/session.ts";
 import { openDatabase } from "../store/database.ts";
-import type { Learning } from "../store/learnings.ts";
 import type { Skipped } from "../store/session_list.ts";
 import { count } from "../text/strings.ts";
 import { shortId } from "../rules/handoff.ts";
@@ -57,7 +57,7 @@ export const learn: Command = {
       `${count(sent.length, "session")}${unread.count > 0 ? ` and ${count(unread.count, "learning")}` : ""}. ` +
       `The daily cap is ${count(config["model.dailyCalls"], "call")} and ${
         count(config["model.dailyTokens"], "token")
-      }.`;
+      }${unread.count > 0 ? ", of which learnings may take half" : ""}.`;
     const showsProgress = (history || unread.count > 0) && estimate.calls > 0;
     const skipped = work.flatMap(({ session, context, to }): Skipped[] =>
       typeof to === "string" ? [] : [{ session: session.id, host: context.host.name, reason: to.message }]
@@ -71,7 +71,7 @@ export const learn: Command = {
       if (!await confirm("Go on?")) return 1;
     }
 
-    const learned = new Map<string, Learning>();
+    const made: Pass[] = [];
     const errors: string[] = [];
     const failed = new Set<JobContext>();
     let calls = 0;
@@ -81,6 +81,7 @@ export const learn: Command = {
       lock.giveWay();
     };
     const fail = (error: unknown) => {
+      if (errors.includes(messageOf(error))) return;
       errors.push(messageOf(error));
       warn(`holdfast: ${messageOf(error)}`);
     };
@@ -88,12 +89,12 @@ export const learn: Command = {
     // A past session that may not be sent is not stored either, or its words would go out with the next model call.
     for (const { context, session } of sent) {
       try {
-        for await (const lessons of passes(context, session, byHand, !failed.has(context))) {
-          if (typeof lessons === "string") {
-            skipped.push({ session: session.id, host: context.host.name, reason: lessons });
+        for await (const pass of passes(context, session, byHand, !failed.has(context))) {
+          if (typeof pass === "string") {
+            skipped.push({ session: session.id, host: context.host.name, reason: pass });
             continue;
           }
-          for (const lesson of lessons) learned.set(lesson.id, lesson);
+          made.push(pass);
           noteCall();
         }
       } catch (error) {
@@ -109,9 +110,13 @@ export const learn: Command = {
       }
     } catch (error) {
       fail(error);
+      const left = unread.count - studied.reduce((sum, { read }) => sum + read, 0);
+      warn(
+        `That leaves ${count(left, "learning")} to be read in the background, or by \`holdfast learn\` on a later run.`,
+      );
     }
     const found = summaryOf(db, studied);
-    const lessons = [...learned.values()];
+    const lessons = [...new Map(made.flatMap(({ learned }) => learned).map((one) => [one.id, one])).values()];
     report(
       {
         estimate,
@@ -126,9 +131,7 @@ export const learn: Command = {
       ...found.lines,
       ...skipLines(skipped),
       ...offers,
-      ...work.length > 0
-        ? [`${count(lessons.length, "lesson")} from ${count(calls - studied.length, "model call")}.`]
-        : [],
+      ...work.length > 0 ? [`${outcomeOf(made)}.`] : [],
       ...work.length + unread.lines.length === 0 ? ["Nothing new to learn from."] : [],
     );
     return errors.length > 0 ? 1 : 0;
@@ -170,7 +173,7 @@ async function* passes(
   found: Session,
   byHand: ByHand,
   withModel: boolean,
-): AsyncGenerator<Learning[] | string> {
+): AsyncGenerator<Pass | string> {
   const { db, id, about } = found;
   const { transcript } = found.row(PROGRESS);
   changeSession(db, id, (session) => {
@@ -181,7 +184,7 @@ async function* passes(
   for (let more = withModel; more;) {
     const pass = await distilOnRoute(context, id, byHand);
     if (pass instanceof NoRoute) return yield pass.message;
-    if (pass.calls > 0) yield pass.learned;
+    if (pass.calls > 0) yield pass;
     more = pass.more;
   }
 }

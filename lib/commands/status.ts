@@ -7,17 +7,20 @@ import { HOSTS } from "../hosts/mod.ts";
 import { isRegistered } from "../installer/install.ts";
 import { unsettledPairs } from "../rules/learnings/conflicts.ts";
 import { brief, here } from "../rules/learnings/find.ts";
-import { setbackOf, spendOn } from "../background/model/budget.ts";
+import { overBudget, setbackOf, spendOn } from "../background/model/budget.ts";
 import { poolFor } from "../pool/membership.ts";
 import { openDatabase } from "../store/database.ts";
 import { recentInjections } from "../store/injections.ts";
-import { scopeSizes } from "../store/learnings.ts";
+import { scopeSizes, unstudiedCount } from "../store/learnings.ts";
 import { isOff } from "../store/pauses.ts";
 import { skippedSessions } from "../store/session_list.ts";
 import { GLOBAL, isOwn } from "../store/scopes.ts";
 import { readLog } from "../system/log.ts";
 import { count } from "../text/strings.ts";
 import { VERSION } from "../version.ts";
+
+/** About what one call takes. */
+const TYPICAL_TOKENS = 2_300;
 
 /** `holdfast status` */
 export const status: Command = {
@@ -49,6 +52,8 @@ export const status: Command = {
     const pool = poolFor(db, project.remotes)?.url ?? null;
     const errors = readLog(home).filter(({ level }) => level === "error").slice(-3);
 
+    const unread = unstudiedCount(db, [project.scope, GLOBAL]);
+    const spent = model.enabled && overBudget(db, config, "upkeep", TYPICAL_TOKENS, Date.now());
     const off = isOff(db, project.path);
     const pairs = unsettledPairs(db, project.scope);
     const unsettled = pairs.map(({ newer, older, proposed }) => ({
@@ -66,7 +71,7 @@ export const status: Command = {
       "Learnings": `${learnings.project} in this project, ${learnings.global} global, ${learnings.total} in all`,
       "May conflict": [
         ...pairs.slice(0, 10).map(({ newer, older, proposed }) =>
-          `${brief(newer)}\n  and ${brief(older)}; the curator would keep ${proposed}`
+          `${brief(newer)}\n  and ${brief(older)}\n  proposed to stay: ${proposed}`
         ),
         ...(pairs.length > 0
           ? [`${count(pairs.length, "pair")}; \`holdfast settle ID OTHER\` says that ID holds`]
@@ -75,8 +80,13 @@ export const status: Command = {
       "Pool": pool ? `${pool}, ${count(learnings.pool, "learning")}` : "",
       "Last block": lastBlock ? `${moment(lastBlock.at)}, ${lastBlock.event}` : "none yet",
       "Model calls": `${model.enabled ? "on" : "off"}; today ${spend.calls} of ${count(caps.dailyCalls, "call")}, ` +
-        `${spend.tokens} of ${count(caps.dailyTokens, "token")}\n` +
+        `${spend.tokens.toLocaleString("en")} of ${count(caps.dailyTokens, "token")}\n` +
         `in all ${count(spend.totalCalls, "call")}, ${count(spend.totalTokens, "token")}`,
+      "Waiting": [
+        spent && `${spent}, until 00:00 UTC`,
+        unread > 0 && model.enabled &&
+        `${count(unread, "learning")} here that the model has yet to read; \`holdfast learn\` does that now`,
+      ].filter(Boolean).join("\n"),
       "Failing": failing.map(({ error, retryAt }) => `${error}; next try after ${moment(retryAt)}`).join("\n"),
       "Skipped": [
         ...skipped.slice(0, 5).map(skippedLine),

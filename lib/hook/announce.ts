@@ -1,7 +1,7 @@
 // The user is told what holdfast has made of their words: which rules it enforces, and which call it lets through.
 import { isConsent } from "../language/consent.ts";
 import { wordedAsRules } from "../language/read.ts";
-import { givesRule, isAbout } from "../rules/fold.ts";
+import { givesRule, isAbout, notUndone } from "../rules/fold.ts";
 import { easedLearnings, guardsHolding, liftsOf } from "../rules/permits.ts";
 import { stopBefore } from "../rules/release.ts";
 import { standingOf } from "../rules/standing.ts";
@@ -28,10 +28,13 @@ export function linesOnVerdicts(call: HookCall): string[] {
   session.patch(CONTEXTS, { announced: last }, "");
   // A command has answered for itself.
   const fresh = session.rows(VERDICTS, last - announced).filter(({ judge }) => judge !== "command");
+  const models = fresh.filter(({ judge }) => judge === "model");
   return [
     ...linesOnRules(call, fresh.filter(givesRule)),
     ...linesOnLifts(call, fresh),
-    ...new Set(fresh.filter(({ judge }) => judge === "model").flatMap((verdict) => lineOnEasing(call, verdict))),
+    ...new Set(models.flatMap((verdict) => lineOnEasing(call, verdict))),
+    ...linesOnLeave(call, models),
+    ...new Set(fresh.flatMap((verdict) => lineOnUndoing(call, verdict))),
     ...fresh.flatMap((verdict) => lineOnRelease(call, verdict)),
   ];
 }
@@ -69,7 +72,7 @@ function linesOnLifts({ session, now }: HookCall, verdicts: Verdict[]): string[]
 
 /** What the model has taken from a rule, besides its guards for the rest of the session. */
 function lineOnEasing({ session }: HookCall, verdict: Verdict): string[] {
-  const { ruling, quote } = verdict, { rules, permits } = session.row(STANDING);
+  const { ruling, quote } = verdict, { rules } = session.row(STANDING);
   const rule = rules.find((one) => isAbout(one, verdict));
   if (ruling.act === "lifted" && rule?.guards.length === 0) {
     return [`holdfast: lifted in this session: ${quoted(quote)}`];
@@ -80,8 +83,36 @@ function lineOnEasing({ session }: HookCall, verdict: Verdict): string[] {
       `holdfast: no longer enforced (${checks.join("; ")}), as the model reads your words otherwise: ${quoted(quote)}`,
     ];
   }
-  const isOnce = isConsent(ruling) && !ruling.lasting && permits.some(({ message }) => message === verdict.message);
-  return isOnce ? [`holdfast: taken as leave for this turn: ${quoted(quote)}`] : [];
+  return [];
+}
+
+/** Which words the model took as leave, and for what, so that the user can catch a mistake. */
+function linesOnLeave({ session }: HookCall, verdicts: Verdict[]): string[] {
+  const given = session.row(STANDING).permits.filter(({ mark, message, quote }) =>
+    mark && verdicts.some((one) => one.message === message && one.quote === quote)
+  );
+  return [
+    ...Map.groupBy(given, ({ quote, lasting }) => `${quoted(quote)} as leave for this ${lasting ? "session" : "turn"}`),
+  ]
+    .slice(0, MOST_LINES).map(([words, permits]) => {
+      const what = permits.map(({ act, check }) =>
+        check.name ?? (check.kind === "path" && act === "allows" ? check.glob : describe(check).replace(/^no /, ""))
+      );
+      return `holdfast: took ${words}: ${[...new Set(what)].join("; ")}`;
+    });
+}
+
+/** "Scratch that" may end a guard, or bring one back. A learning that goes with it has a line of its own. */
+function lineOnUndoing({ session }: HookCall, { ruling, message, quote }: Verdict): string[] {
+  if (ruling.act !== "undone") return [];
+  const isUndone = (one: Verdict) =>
+    isConsent(one.ruling) && one.ruling.lasting ||
+    one.ruling.act === "forbids" && !ruling.onlyLeave && one.quote.includes(quote);
+  const own = session.rows(VERDICTS).filter((one) => one.message === message), left = new Set(notUndone(own));
+  const isSaved = own.some(({ ruling }) => "learning" in ruling && ruling.learning);
+  return own.filter((one) => isUndone(one) && !left.has(one) && !isSaved).map((one) =>
+    `holdfast: taken back: ${quoted(one.quote)}`
+  );
 }
 
 function quoted(words: string): string {

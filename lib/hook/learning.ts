@@ -31,6 +31,11 @@ export function modelJobs(call: HookCall): string[] {
   return [...isAsked ? [`learn:${session.id}`] : [], ...asksForStudy(call) ? [`study:${session.id}`] : []];
 }
 
+/** Whether the user has yet to hear why the model can't read this session. */
+export function hasHindrance({ session }: HookCall): boolean {
+  return Object.values(session.row(DISTILLATION).hindrances).some(Boolean);
+}
+
 /** A line for each reason, not yet told, why the model can't read this session. */
 export function linesOnHindrances({ session }: HookCall): string[] {
   const { hindrances } = session.row(DISTILLATION), lines = Object.values(hindrances).filter(Boolean);
@@ -89,9 +94,9 @@ function subjectOf(check: Check): string {
 /** Every few turns, before a compaction and at the end, if there is something to learn. */
 function asksForBatch({ config, event, session }: HookCall): boolean {
   if (!["beforeCompaction", "end", "turnEnd"].includes(event.kind) || event.agent) return false;
-  const { promising, due, turns, cued } = session.row(DISTILLATION);
-  // At a first prompt, the transcript may not yet have shown where the session goes.
-  const isOwed = cued.length > 0 && turns === 1 && session.row(ROUTES).skipped !== "";
+  const { promising, due, turns, cued, hindrances } = session.row(DISTILLATION);
+  // A call may have failed, and at a first prompt the transcript may not yet have shown where the session goes.
+  const isOwed = cued.length > 0 && ("failure" in hindrances || turns === 1 && session.row(ROUTES).skipped !== "");
   return (promising || due) && (event.kind !== "turnEnd" || turns >= config["learn.everyTurns"] || isOwed);
 }
 

@@ -1,6 +1,7 @@
-// Whether a message is worth a model's reading at once. One that is missed waits for a batch, or for the end of its session.
+// Cheap signs in the user's words, by which a message is sent to the model and its answer is doubted.
 import { terms } from "../text/terms.ts";
 import { Specificity, specificity } from "../text/vocabulary/specificity.ts";
+import * as words from "./lexicon.ts";
 import { isQuestion, ownSentences } from "./prose.ts";
 import { scan } from "./scanner.ts";
 import { isAcknowledgement, weightOf } from "./weight.ts";
@@ -25,9 +26,12 @@ const ASKED_CUES =
 const ENGLISH =
   `the, to, and, of, is, are, it, it's, this, that, these, for, with, you, your, we, my, be, can, what, why, how,
   from, about, by, does, has, have, if, not, all, some, more, like, at, up, please, let's, check, fix, add, update`;
+const HALTING =
+  `only, just, read-only, nothing, anything, yet, first, hands, off, no, stop, wait, hold, until, before, write~,
+  code, file~, fix~, implement~, look~, read~, plan~, review~, explain~, as is, alone, frozen`;
 const [TASK_CHARS, TASK_WORDS] = [80, 3];
 
-/** Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. */
+/** Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. A miss waits for a batch. */
 export function mayHoldRule(message: string): boolean {
   if (isAcknowledgement(message)) return false;
   const ends = message.length > 2 * END_CHARS
@@ -42,6 +46,24 @@ export function isPlainTask(message: string): boolean {
   const { length } = message.split(/\s+/, TASK_WORDS + 1);
   const isPlain = length === 1 || (length <= TASK_WORDS || isQuestion(message)) && weightOf(message) < 0;
   return message.length <= TASK_CHARS && isPlain && !mayHoldRule(message);
+}
+
+/** A question gives no leave, and neither does a complaint such as "You pushed again!", whatever a model makes of them. */
+export function mayGiveLeave(text: string): boolean {
+  return ownSentences(text).some((sentence) =>
+    !isQuestion(sentence) && !/^\W*you(?:'ve| just)? \w+ed\b/i.test(sentence)
+  );
+}
+
+/** Whether a ban is too short, or too exact, to have been misread. */
+export function isUnmistakable(ban: string): boolean {
+  return /^\W*(?:never|don['’]?t|do not) (?:\w+ )?`[^`]+`\W*$/i.test(ban) ||
+    ban.trim().split(/\s+/).length <= TASK_WORDS;
+}
+
+/** Whether some words could be asking for no change to any file. Those that aren't in English always could. */
+export function mayHaltWork(text: string): boolean {
+  return scan(text).has(words.EDIT, HALTING) || isForeign(text);
 }
 
 function isCued(sentence: string): boolean {

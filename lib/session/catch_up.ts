@@ -29,6 +29,9 @@ export function catchUp(session: Draft, unread: Unread, now: number): CaughtUp |
   session.patch(PROGRESS, unread.reached);
   if (unread.entries.length === 0) return { entries: [], withdrawn: [] };
 
+  if (unread.entries.some(({ type }) => type === "said" || type === "foreign" || type === "boundary")) {
+    session.patch(PROGRESS, { health: "found" });
+  }
   const origin = unread.entries.findLast((entry) => entry.type === "inherited")?.session ?? session.id;
   if (origin !== session.id) inheritAbsences(session, origin);
   noteTurnsElsewhere(session, unread.entries, { at: now, start: unread.reached.cursor });
@@ -56,9 +59,6 @@ export function catchUp(session: Draft, unread: Unread, now: number): CaughtUp |
 
 /** Whether a transcript has turns in which no message is found, as when a host changes its format. True only once. */
 export function isUnreadable(session: Draft, { entries, reached }: Unread): boolean {
-  if (entries.some(({ type }) => type === "said" || type === "foreign" || type === "boundary")) {
-    session.patch(PROGRESS, { health: "found" });
-  }
   if (session.row(PROGRESS).health || reached.partial || !entries.some(({ type }) => type === "reply")) return false;
   session.patch(PROGRESS, { health: "reported" });
   return true;

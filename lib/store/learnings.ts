@@ -209,6 +209,15 @@ export function unstudiedLearnings(db: Database, scopes: Scope[], limit = -1): L
   );
 }
 
+/** How many of those there are. */
+export function unstudiedCount(db: Database, scopes: Scope[]): number {
+  return db.value<number>(
+    `SELECT count(*) FROM learnings INDEXED BY learnings_unstudied WHERE scope IN (SELECT value FROM json_each(?))
+     AND state = 'active' AND modelKeywords IS NULL`,
+    JSON.stringify(scopes),
+  )!;
+}
+
 /** The keywords that the model wrote for a learning. Nothing if it has yet to read it. */
 export function modelKeywordsOf(db: Database, id: string): string | undefined {
   return db.value<string | null>("SELECT modelKeywords FROM learnings WHERE id = ?", id) ?? undefined;

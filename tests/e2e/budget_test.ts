@@ -18,9 +18,13 @@ test("learnings may take half of the calls, and other messages most, so that a n
     await session.say(`the api number ${i} lives in services`);
     await session.end();
   }
-  assert.equal(calls().length, 8);
-  await say(session, "merging is my job");
   assert.equal(calls().length, 9);
+  assert.match(
+    await box.ok(["status"]),
+    /Waiting +the rest of today.*\n +75 learnings here that the model has yet to read/,
+  );
+  await say(session, "merging is my job");
+  assert.equal(calls().length, 10);
   assert.equal(box.hindrances.length, 1);
   assert.match(box.hindrances[0], /Other messages, and rules that were imported or added, wait until 00:00 UTC/);
 });
@@ -53,4 +57,15 @@ test("a session that no call can follow is told so once, and with calls off noth
   await say(new ClaudeSession(box, "s2"), "merging is my job", "ok");
   assert.deepEqual([calls().length, box.hindrances.length], [0, 1]);
   assert.match(box.hindrances[0], /no model can read this session, as it ran with another endpoint/);
+});
+
+test("after one failed call the user hears of it at the next tool call, and the turn's end tries again", async (box) => {
+  const calls = fakeModel(box, distilled(), "exit 1"), session = new ClaudeSession(box);
+  await say(session, "merging is my job");
+  await session.stops("ls");
+  assert.equal(box.hindrances.length, 1);
+  fakeModel(box);
+  await session.fire("Stop");
+  await box.settle();
+  assert.deepEqual([calls().length, (await box.json(["status"])).model.failing], [2, []]);
 });

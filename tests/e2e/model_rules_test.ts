@@ -1,6 +1,6 @@
 // What the model makes of a message at the moment it is said, and that a poor reply does no harm.
 import assert from "node:assert/strict";
-import { attempt, denial, edit, write } from "../support/attempts.ts";
+import { attempt, denial, edit, shownAt, write } from "../support/attempts.ts";
 import { bash, ClaudeSession, fakeModel, rows, section } from "../support/claude_session.ts";
 import { distilled, lesson, NO_PUSH, rule } from "../support/lessons.ts";
 import { isStopped } from "../support/rule_cases.ts";
@@ -164,7 +164,7 @@ test("a rule that lasts is saved with its guards, unless its words are for now o
 test("a rule that the user saved in so many words gets the model's guard for later sessions too", async (box) => {
   const session = new ClaudeSession(box);
   await read(session, "remember: pushing is my job", { rules: [rule("pushing is my job", NO_PUSH)] });
-  assert.match(await shown(session), /now enforces \w+: pushing is my job \[enforced \(no git push\)\]/);
+  assert.match(await shown(session), /had the model read \w+: pushing is my job \[enforced \(no git push\)\]/);
   assert.ok(await new ClaudeSession(box, "next").stops("git push"));
 });
 
@@ -185,12 +185,11 @@ test("a wrong, overbroad or invented guard stays a reminder, and spoils no other
     { command: 7, stop: ["make"] },
   ];
   const good = { command: ["make"], stop: "make", pass: "ls" }, all = { path: "**", stop: "edit a.ts: x", pass: "ls" };
-  await read(session, "the parser lives in src");
+  await read(session, "the form must never show the password", { rules: [rule("never show the password", all)] });
   await read(session, `${LOOSE}\n> Never run make`, {
     rules: [
       ...poor.map((guard) => rule(LOOSE, guard)),
       ...["words that nobody said", "Never run make", "", "o"].map((quote) => rule(quote, good)),
-      rule("the parser lives in src", all),
     ],
   });
   assert.deepEqual(await summaries(box), []);
@@ -243,6 +242,9 @@ test("a lift counts only with the user's own, later words", async (box) => {
   await read(session, "Don't push. The rest is fine.", lift("1", "The rest is fine."));
   const lifts = ["pushing is allowed", "go ahead and push", ""].flatMap((quote) => lift("1", quote).lifts);
   await read(session, "never mind the bot:\n> go ahead and push", { lifts });
+  for (const words of ["you pushed again! why do you never listen", "can we push yet?"]) {
+    await read(session, words, lift("1", words));
+  }
   assert.ok(await session.stops("git push"));
 });
 
@@ -253,8 +255,10 @@ test("the model allows one thing, or a part, and the rest of the rule holds", as
   const lean = "we try to stay lean";
   await read(session, lean, { rules: [rule(lean, { dependencies: true, stop: "npm i lodash", pass: "npm ci" })] });
   await shown(session);
-  await read(session, "fine, zod then, just that one", lift("1", "fine, zod then", { name: "zod", once: true }));
-  assert.match(await shown(session), /^holdfast: taken as leave for this turn: "fine, zod then, just that one"$/);
+  await read(session, "fine, zod then, just that one", {
+    lifts: ["zod", "lodash"].flatMap((name) => lift("1", "fine, zod then", { name, once: true }).lifts),
+  });
+  assert.match(await shown(session), /^holdfast: took "fine, zod then, just that one" as leave for this turn: zod$/);
   assert.deepEqual(await stopped(session, "pnpm add -D zod@3", "npm i zod lodash", "npm i zod-extra"), [
     false,
     true,
@@ -273,7 +277,10 @@ test("the model allows one thing, or a part, and the rest of the rule holds", as
     "the helpers in there are fine",
     lift("1", "the helpers in there are fine", { path: "src/helpers/**" }),
   );
-  assert.match(await shown(session), /enforced only in part in this session: "Leave src\/ alone."/);
+  assert.match(
+    await shown(session),
+    /only in part in this session: "Leave src\/ alone."\n.*as leave for this session: src\/helpers\/\*\*$/,
+  );
   await read(session, "Fix the lexer");
   assert.deepEqual(await stopped(session, "touch src/helpers/a", "touch src/a"), [false, true]);
 
@@ -297,15 +304,16 @@ test("an answer with no cue is read at once after a stop, and a call meanwhile i
 
 test("the model overrules a guard of the reader's only as its message is read, and the user is told", async (box) => {
   const session = new ClaudeSession(box);
-  await read(session, "Don't push.", { misread: ["1a"] });
+  await read(session, "Please do not push anything.", { misread: ["1a"] });
   assert.match(
     await shown(session),
-    /no longer enforced \(no git push\), as the model reads your words otherwise: "Don't push."/,
+    /no longer enforced \(no git push\), as the model reads your words otherwise: "Please do not push anything."/,
   );
   assert.equal(await session.stops("git push"), false);
-  await read(session, "Don't push.", { misread: ["1a"] });
+  await read(session, "Please do not push anything.", { misread: ["1a"] });
   await read(session, "keep at it", { misread: ["1a"] });
-  assert.ok(await session.stops("git push"));
+  for (const ban of ["Don't commit.", "Never run `npm publish`."]) await read(session, ban, { misread: ["1a"] });
+  assert.deepEqual(await stopped(session, "git push", "git commit", "npm publish"), [true, true, true]);
 });
 
 test("a guard that the user has removed doesn't come back in the model's words", async (box) => {
@@ -340,7 +348,7 @@ test("erasing a message takes its words out of the examples of other rules", asy
 });
 
 test("an invented guard reaches no other project, and none on every file or all of git outlasts its session", async (box) => {
-  const session = new ClaudeSession(box), words = "keep the git answers short";
+  const session = new ClaudeSession(box), words = "just keep the git answers short";
   const editing = { stop: "edit src/a.ts: x", pass: "ls" },
     commit = { command: ["git commit"], stop: "git commit", pass: "ls" };
   const say = (guards, scope) => {
@@ -401,4 +409,22 @@ test("no part of a private word is sent where a reply is cut, and no message mak
   assert.doesNotMatch(await read(session, "merging is my job"), /corporation/);
   await read(session, `Never mind ${"the \x1b\x1b\x1b\x1b\x1b\x1b\x1b\x1b ".repeat(1_000)} colours`);
   assert.match(await read(session, "tagging is my job"), /tagging is my job/);
+});
+
+test('"scratch that" says which guard or lift it takes back', async (box) => {
+  const session = new ClaudeSession(box);
+  await read(session, LOOSE, { rules: [rule(LOOSE, NO_PUSH)] });
+  await shown(session);
+  assert.equal(await shownAt(session, "scratch that"), `holdfast: taken back: "${LOOSE}"`);
+  for (const prompt of ["Don't commit.", "You can commit now."]) await read(session, prompt);
+  assert.equal(await shownAt(session, "scratch that"), 'holdfast: taken back: "You can commit now."');
+  assert.deepEqual(await stopped(session, "git push", "git commit"), [false, true]);
+});
+
+test("a message whose row the worker reads first is no sign of a changed format", async (box) => {
+  const session = new ClaudeSession(box);
+  await read(session, "merging is my job");
+  session.append(rows.reply("Done."));
+  await session.fire("Stop");
+  assert.deepEqual((await box.json(["status"])).errors, []);
 });

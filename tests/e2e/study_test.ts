@@ -69,7 +69,7 @@ test("learnings are read after a turn, by that session's route, without secrets 
   const { reply } = await box.hook("UserPromptSubmit", { ...session.fields, prompt: "ok" });
   assert.match(
     reply.systemMessage,
-    /now enforces \w+: Pushing is for the release manager \[enforced \(no git push\)\]/,
+    /had the model read \w+: Pushing is for the release manager \[enforced \(no git push\)\]/,
   );
 });
 
@@ -93,8 +93,8 @@ test("a new message is read between two batches of learnings", async (box) => {
 test("no guard stops a command that its own file prescribes, nor goes beyond its rule", async (box) => {
   const file = box.write(
     "RULES.md",
-    "- Packages come from pnpm alone\n- Never run `make release`\n- Never run `make clean`\n- Pushing is for the release manager\n" +
-      "- Publish with `npm publish --access public`\n- To ship, run `make release`\n- Wrong: `git push origin main` by hand\n\n" +
+    "- Packages come from pnpm alone\n- Never run `make release`\n- Please never run `make clean`\n- Pushing is for the release manager\n" +
+      "- Publish with `npm publish --access public`\n- To ship run `make release`\n- Wrong: `git push origin main` by hand\n\n" +
       "## When on call\n\n- Restarts are for the database team\n\n## Tests\n\n- Use `bun run test`, not the bare runner\n",
   );
   await box.ok(["import", file]);
@@ -132,7 +132,7 @@ test("a guard of the user's own words outlasts a mention, an exception and the m
 });
 
 test("a guard that the user removed stays so, and one that the model dropped is back when its rule is added", async (box) => {
-  const texts = ["Never run `git push`", "Never run `make clean`"];
+  const texts = ["Never run `git push`", "Please never run `make clean`"];
   await box.import(texts.map((text) => ({ text })));
   await box.ok(["guard", "remove", (await box.json(["guard", "list"]))[0].id]);
   const wider = { command: ["git push", "gh repo sync"], stop: "gh repo sync", pass: "ls" };

@@ -1,4 +1,5 @@
 import { changeSession } from "../../rules/apply.ts";
+import { ruleId } from "../../rules/fold.ts";
 import { give, heard } from "../../rules/hear.ts";
 import { related } from "../../rules/learnings/remember.ts";
 import { CUT, liveMessages } from "../../rules/standing.ts";
@@ -10,6 +11,7 @@ import { DISTILLATION, MESSAGES, VERDICTS } from "../../store/tables.ts";
 import { log } from "../../system/log.ts";
 import { userHome } from "../../system/paths.ts";
 import { locate } from "../../system/project.ts";
+import { count } from "../../text/strings.ts";
 import type { JobContext } from "../jobs.ts";
 import { layoutOf } from "../layout.ts";
 import type { Model } from "../model/ask.ts";
@@ -24,11 +26,25 @@ import { rulesShown } from "./shown.ts";
 export interface Pass {
   calls: number;
   learned: Learning[];
+  /** How many rules it found, and how many messages that lift or allow something. */
+  rules: number;
+  lifts: number;
   /** There is more to read. */
   more: boolean;
 }
 
 const MOST_STORED = 8;
+const NOTHING = { calls: 0, learned: [], rules: 0, lifts: 0 };
+
+/** What some passes came to, in words. */
+export function outcomeOf(passes: Pass[]): string {
+  const sum = (key: "calls" | "rules" | "lifts") => passes.reduce((total, pass) => total + pass[key], 0);
+  const lessons = new Set(passes.flatMap(({ learned }) => learned.map(({ id }) => id))).size;
+  const more = [sum("rules") && count(sum("rules"), "rule"), sum("lifts") && count(sum("lifts"), "lift")].filter(
+    Boolean,
+  );
+  return `${[...more, count(lessons, "lesson")].join(", ")} from ${count(sum("calls"), "model call")}`;
+}
 
 /** One pass over a session's new words: at most one model call. If that fails, nothing changes and this throws. */
 export async function distil({ db, host, env, home }: JobContext, id: string, model: Model): Promise<Pass> {
@@ -44,7 +60,7 @@ export async function distil({ db, host, env, home }: JobContext, id: string, mo
   };
   if (digest.lines.length === 0) {
     changeSession(db, id, finish);
-    return { calls: 0, learned: [], more: digest.full };
+    return { ...NOTHING, more: digest.full };
   }
   const wordsOf = (...left: string[]) =>
     digest.lines.filter(({ who }) => !left.includes(who)).map(({ text }) => text).join("\n");
@@ -56,24 +72,34 @@ export async function distil({ db, host, env, home }: JobContext, id: string, mo
   const trial = { session: before, place: locate(root), start: root, home: userHome(env) };
   const misread = misreadIn(reply.misread, digest, shown);
   const tried = await rulesFound(host, trial, reply.rules, digest, misread);
-  for (const reason of tried.flatMap(({ refusals }) => refusals)) {
-    log(home, "info", "learn", `a guard that the model proposed stays a reminder: ${reason}`);
+  const note = (line: string) => log(home, "info", "learn", line);
+  for (const { message, quote, refusals } of tried) {
+    const rule = ruleId(id, { message: message.id, quote });
+    for (const reason of refusals) note(`a guard that the model proposed for ${rule} stays a reminder: ${reason}`);
+  }
+  if (tried.length < reply.rules.length) {
+    note(`left out ${count(reply.rules.length - tried.length, "rule")} for which the model quoted no words of yours`);
   }
   return changeSession(db, id, (session) => {
     // Any part of the reply may repeat words that the user dropped or erased during the call, so it is asked again.
     const live = new Map(liveMessages(session).map(({ id, text }) => [id, text]));
     const isIntact = digest.lines.every(({ message }) => !message || live.get(message.id) === message.text) &&
       stored.every((one) => learningById(db, one.id));
-    if (!isIntact) return { calls: 1, learned: [], more: true };
+    if (!isIntact) return { ...NOTHING, calls: 1, more: true };
     const current = withoutUndone(session, digest), found = stillStanding(session, tried, current);
     // The rules come first, so that a lesson which rests on one takes its id and its guards.
     dropGuards(session, misread);
-    give(session, [...ruleVerdicts(session, found), ...liftVerdicts(session, reply.lifts, current, shown)]);
+    const rules = ruleVerdicts(session, found), lifts = liftVerdicts(session, reply.lifts, current, shown);
+    give(session, [...rules, ...lifts]);
     const learned = takeLessons(session, reply.learnings, current, stored, found);
     finish(session);
     const { route: _, failure: __, ...hindrances } = session.row(DISTILLATION).hindrances;
     session.patch(DISTILLATION, { hindrances });
-    return { calls: 1, learned, more: digest.full };
+    const made = {
+      rules: new Set(rules.map(({ quote }) => quote)).size,
+      lifts: new Set(lifts.map(({ since }) => since)).size,
+    };
+    return { calls: 1, learned, ...made, more: digest.full };
   });
 }
 

@@ -1,5 +1,6 @@
 // What the model takes away from the rules in force. It never does so without the user's words.
 import type { Consent } from "../../language/consent.ts";
+import { isUnmistakable, mayGiveLeave } from "../../language/cue.ts";
 import { standingOf } from "../../rules/standing.ts";
 import type { Session } from "../../session/session.ts";
 import { type Check, commandCheck, markOf } from "../../shell/check.ts";
@@ -28,7 +29,8 @@ export function liftVerdicts(session: Session, lifts: Lift[], digest: Digest, sh
   return lifts.slice(0, shown.length * 4).flatMap((lift) => {
     const one = shown.find(({ id, guards }) => id === lift.id || guards.has(lift.id)),
       said = ownWords(digest, lift.quote);
-    if (!one || !said) return [];
+    const isNamed = digest.lines.some(({ text }) => text.toLowerCase().includes(lift.name.toLowerCase()));
+    if (!one || !said || !isNamed || !mayGiveLeave(said.quote)) return [];
     const { message, quote } = said,
       rule = one.rule && rules.find(({ id, state }) => id === one.known && state === "standing");
     const guards = [...one.guards].filter(([id]) => lift.id === one.id || lift.id === id).map(([, guard]) => guard);
@@ -51,7 +53,7 @@ export function liftVerdicts(session: Session, lifts: Lift[], digest: Digest, sh
 export function misreadIn(ids: string[], digest: Digest, shown: Shown[]): Misread[] {
   return shown.flatMap(({ rule, guards }) => {
     const isRead = digest.lines.some(({ message }) => message?.id === rule?.message);
-    if (!rule || !isRead || rule.earlier.length > 0 || rule.judge !== "form") return [];
+    if (!rule || !isRead || rule.earlier.length > 0 || rule.judge !== "form" || isUnmistakable(rule.quote)) return [];
     return [...guards].filter(([id]) => ids.includes(id)).map(([, { check }]) => ({ rule, mark: markOf(check) }));
   });
 }

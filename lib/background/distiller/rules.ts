@@ -1,7 +1,7 @@
 // The rules that the model finds in the user's words, each with the guards that have proved themselves.
 import type { Trial } from "../../guard/proof.ts";
 import type { Host } from "../../hosts/host.ts";
-import { mayHoldRule } from "../../language/cue.ts";
+import { mayHaltWork, mayHoldRule } from "../../language/cue.ts";
 import { isTemporary } from "../../language/forms.ts";
 import { LIMITS } from "../../limits.ts";
 import { isAbout } from "../../rules/fold.ts";
@@ -49,7 +49,7 @@ export async function rulesFound(
       ...{ words: quote, known, trial },
       unopposed: guards.length > 0 ? unopposedBefore(host, session, message) : [],
       objection: (check) =>
-        stopsEveryChange(check) && !mayHoldRule(message.text)
+        stopsEveryChange(check) && !("except" in check ? mayHoldRule : mayHaltWork)(message.text)
           ? "it stops nearly every change, and no word asks for that"
           : undefined,
     });

@@ -24,7 +24,7 @@ export interface Setback {
  * How much of a day's budget may be spent before each kind of call has to wait: for a `message` that may hold a rule, for
  * a `batch` of the others, and for the `upkeep` of learnings.
  */
-const SHARES = { message: 1, batch: 0.8, upkeep: 0.5 };
+const SHARES = { message: 1, batch: 0.9, upkeep: 0.5 };
 
 /** What a call is for. */
 export type Purpose = keyof typeof SHARES;

@@ -43,7 +43,7 @@ export async function studyInBackground(context: JobContext, id: string, lock: W
     const { config } = await loadConfig(home), [batch] = batchesOf(db, [scope, GLOBAL], 1);
     if (!batch || !config["model.enabled"] || isOff(db, checkout) || isBackingOff(db, host.name, Date.now())) break;
     try {
-      read += (await study(context, modelFor({ ...context, config }, id), batch)).read;
+      read += (await study(context, modelFor({ ...context, config }, id), batch, true)).read;
     } catch (error) {
       if (error instanceof OverBudget) noteHindrance(db, host, id, error);
       else if (!(error instanceof NoRoute)) throw error;

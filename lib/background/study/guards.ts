@@ -1,6 +1,7 @@
 // What the model's answer for a learning does to its guards.
 import { futility } from "../../guard/futile.ts";
 import { stopsExample, type Trial } from "../../guard/proof.ts";
+import { isUnmistakable } from "../../language/cue.ts";
 import { isCondition } from "../../language/read.ts";
 import { type Check, EVERY_FILE, markOf, stopsEveryChange } from "../../shell/check.ts";
 import { wordsOf } from "../../shell/steps.ts";
@@ -43,7 +44,8 @@ export async function revisedGuards(
       ? { ...check, except: [...check.except ?? [], ...except] }
       : check;
     // Words that the user typed themselves were answered with "enforced", and no file's text may talk that away.
-    const isDropped = origin === "import" && (answer?.wrong.includes(id) || eased !== check && futility(eased));
+    const isDropped = origin === "import" &&
+      (answer?.wrong.includes(id) && !isUnmistakable(text) || eased !== check && futility(eased));
     if (isDropped) dropped.push(markOf(check));
     kept.push(eased !== check && !futility(eased) ? { ...guard, check: eased } : guard);
   }

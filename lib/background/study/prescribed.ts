@@ -23,7 +23,7 @@ export function prescribedBeside(db: Database, learning: Learning): { ordered: s
 /** As in "Use `bun run test`, not `bun test`". "Never: use `x`" orders nothing. */
 function ordered({ text, when }: Learning): string[] {
   if (denies(when) || denies(/^[^.\n]*(?=:)/.exec(text)?.[0] ?? "")) return [];
-  const isOrder = (clause: string) => scan(clause.replace(/^\W+/, "")).skip("always, only, just").sees("use, run");
+  const isOrder = (clause: string) => /^\W*(?:(?:to|for) [^`]*|always |only |just )?\b(?:use|run) /i.test(clause);
   return (text.match(CLAUSE) ?? []).filter((clause) => isOrder(clause) && !denies(clause)).flatMap(spansOf);
 }
 

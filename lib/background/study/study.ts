@@ -38,6 +38,7 @@ export async function study(
   { db, env, home }: Omit<JobContext, "host">,
   model: Model,
   learnings: Learning[],
+  isInBackground = false,
 ): Promise<Studied> {
   const { scope } = learnings[0]!, root = allProjects(db).get(scope)?.path ?? userHome(env);
   const all = [...learnings, ...nearestTo(db, learnings)].map((learning, i): Item => (
@@ -65,7 +66,9 @@ export async function study(
       if (now?.text !== text || now.when !== when || now.paths.join() !== paths.join()) return;
       // Any part of the answer may repeat a learning that was erased during the call.
       if (!all.every(({ learning }) => learningById(db, learning.id))) return;
+      // A command answers for itself.
       const tell = (verb: Notice["verb"]) =>
+        isInBackground &&
         addNotice(db, { session: "", scope, learning: id, verb, author: "distiller", at: Date.now() });
       const keywords = answer?.keywords.slice(0, MOST.keywords).join(", ") ?? "";
       saveLearning(db, now, clip(oneLine(redact(keywords)), LIMITS.keywordsChars).toWellFormed());

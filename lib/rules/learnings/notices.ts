@@ -24,7 +24,7 @@ const VERBS: Record<Notice["verb"], (id: string, how: string, text: string, prop
   forgot: (id, how, text) => `forgot ${id}${how} (undo: holdfast restore ${id}): ${text}`,
   "forgot everywhere": (id, how, text) =>
     `forgot ${id}${how}, in every project (undo: holdfast restore ${id}): ${text}`,
-  guarded: (id, _, text) => `now enforces ${id}: ${text}`,
+  guarded: (id, _, text) => `had the model read ${id}: ${text}`,
   unguarded: (id, _, text) => `dropped a guard of ${id} that its words or its file don't bear out: ${text}`,
   contradicts: (id, _, text) =>
     `found that ${id} contradicts another learning (\`holdfast status\` shows both): ${text}`,

@@ -138,7 +138,7 @@ function Conflicts(): VNode | null {
                 <Words text={text} />
                 <small>
                   {id === pair.newer.id ? "Newer" : "Older"}
-                  {id === pair.proposed && " · the curator would keep this one"}
+                  {id === pair.proposed && " · proposed to stay"}
                 </small>
               </div>
               <button type="button" onClick={() => settle(pair, id, false)}>This one holds</button>
