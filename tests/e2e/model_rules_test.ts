@@ -428,3 +428,14 @@ test("a message whose row the worker reads first is no sign of a changed format"
   await session.fire("Stop");
   assert.deepEqual((await box.json(["status"])).errors, []);
 });
+
+test("a batch is read with short orders, and again in full if the cue has missed a rule", async (box) => {
+  const words = "the remote belongs to the release team", session = new ClaudeSession(box);
+  const calls = fakeModel(box, distilled([], { rules: [rule(words, NO_PUSH)] }));
+  for (const prompt of ["the api lives in services", words]) {
+    await session.say(prompt);
+    await session.end();
+  }
+  assert.deepEqual(calls().map((call) => call.includes("A guard stops")), [false, false, true]);
+  assert.ok(await session.stops("git push"));
+});

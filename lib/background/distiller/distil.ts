@@ -16,9 +16,10 @@ import type { JobContext } from "../jobs.ts";
 import { layoutOf } from "../layout.ts";
 import type { Model } from "../model/ask.ts";
 import { type Digest, markRead, nextDigest } from "./digest.ts";
+import { ownWords } from "./evidence.ts";
 import { takeLessons } from "./lessons.ts";
 import { liftVerdicts, type Misread, misreadIn } from "./lifts.ts";
-import { promptFor, REPLY, RULES } from "./prompt.ts";
+import { BRIEF_REPLY, BRIEF_RULES, type Distilled, promptFor, REPLY, RULES } from "./prompt.ts";
 import { rulesFound, ruleVerdicts, stillStanding } from "./rules.ts";
 import { rulesShown } from "./shown.ts";
 
@@ -67,7 +68,21 @@ export async function distil({ db, host, env, home }: JobContext, id: string, mo
   const stored = related(db, wordsOf("agent", "call", "output", "pasted"), [scope, GLOBAL], MOST_STORED);
   const shown = rulesShown(before, wordsOf("output"));
   const purpose = before.row(DISTILLATION).cued.length > 0 ? "message" : "batch";
-  const reply = await model(purpose, RULES, promptFor(digest, layoutOf(root, userHome(env)), stored, shown), REPLY);
+  let reply: Distilled;
+  if (purpose === "batch" && shown.length === 0) {
+    const { rules, learnings } = await model(purpose, BRIEF_RULES, promptFor(digest, "", stored, []), BRIEF_REPLY);
+    // The cue has missed these, and they get the full orders next.
+    const missed = rules.flatMap(({ quote }) => ownWords(digest, quote)?.message.id ?? []);
+    if (missed.length > 0) {
+      changeSession(
+        db,
+        id,
+        (session) => session.patch(DISTILLATION, { cued: [...session.row(DISTILLATION).cued, ...missed] }),
+      );
+      return { ...NOTHING, calls: 1, more: true };
+    }
+    reply = { rules: [], lifts: [], misread: [], learnings };
+  } else reply = await model(purpose, RULES, promptFor(digest, layoutOf(root, userHome(env)), stored, shown), REPLY);
 
   const trial = { session: before, place: locate(root), start: root, home: userHome(env) };
   const misread = misreadIn(reply.misread, digest, shown);
