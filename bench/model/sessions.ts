@@ -21,9 +21,13 @@ export async function sessions(answerer: Answerer, [part, ...clones]: string[]):
     using folder = furnish(box, clone, id);
     const project = folder.path, { session, prompts } = await replay(box, project, id, text, Infinity);
     const texts = (found: { text: string }[]) => found.map(({ text }) => flat(text));
-    const called = texts((await box.json(["session", "show", id])).instructions), labelled = labelledIn(id, text);
-    const rules = await box.ok(["rules", "--session", id], { cwd: project });
-    const missed = labelled.filter((words) => !called.some((one) => overlap(one, words)));
+    const listing = ["rules", "--session", id], here = { cwd: project }, labelled = labelledIn(id, text);
+    const rules = await box.ok(listing, here);
+    const own = (await box.json(listing, here)).filter(({ lasts }: { lasts: string }) => lasts === "session");
+    const called = [...new Set(texts([...(await box.json(["session", "show", id])).instructions, ...own]))];
+    // A correction may be saved as a fact, with no rule for the session.
+    const saved = (await box.json(["list"], here)).flatMap(({ quote }: { quote: string }) => quote ? flat(quote) : []);
+    const missed = labelled.filter((words) => ![...called, ...saved].some((one) => overlap(one, words)));
     const unlabelled = called.filter((one) => !labelled.some((words) => overlap(one, words)));
     const block = await box.context("SessionStart:compact", session.fields);
     const shown = `# ${id}\n${JSON.stringify({ missed, unlabelled })}\n${rules}\n${block}\n`;
