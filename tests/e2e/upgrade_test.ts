@@ -1,7 +1,7 @@
 // What the release with schema 10 stored. The tests of faults open each fixture; these look at all that this one holds.
 import assert from "node:assert/strict";
 import { MIGRATIONS } from "../../lib/store/migrations/mod.ts";
-import { ClaudeSession, said } from "../support/claude_session.ts";
+import { ClaudeSession, fakeModel, said } from "../support/claude_session.ts";
 import { ROOT, Sandbox, test } from "../support/sandbox.ts";
 
 /** Opens the fixture with its two clones in the sandbox, and its handoff still on offer. */
@@ -157,4 +157,12 @@ test("what schema 14 took back stays so, and what was taught again stays saved",
   await session.turn("Go on");
   const guards = await box.json(["guard", "list"]);
   assert.deepEqual([guards.map(({ summary }) => summary), await box.texts()], [["no git push"], ["never push"]]);
+});
+
+test("the model reads a schema 10 store's learnings once, and their guards stay", async (box) => {
+  const [cwd] = await upgraded(box), calls = fakeModel(box), before = await box.json(["guard", "list"], { cwd });
+  const { studied } = await box.json(["learn", "--host", "claude"], { cwd });
+  assert.match(calls().join(), /"rule":"Use tabs"/);
+  assert.deepEqual([studied.read > 0, await box.json(["guard", "list"], { cwd })], [true, before]);
+  assert.equal((await box.json(["learn", "--host", "claude"], { cwd })).studied.read, 0);
 });
