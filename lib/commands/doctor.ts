@@ -1,7 +1,7 @@
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/options.ts";
 import { checkData, checkLearning, databaseFault, type Diagnosis } from "../installer/doctor/data.ts";
-import { checkHost } from "../installer/doctor/hooks.ts";
+import { checkHost, checkHosts } from "../installer/doctor/hooks.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
 import { HOSTS } from "../hosts/mod.ts";
@@ -33,7 +33,7 @@ export const doctor: Command = {
     const { options, env, home, report } = call;
     const hosts = chosenHosts(call, HOSTS.filter((host) => isRegistered(host, env, home)));
     const repairs = options.has("fix") ? [...recoverData(home), ...await repairHooks(call, hosts)] : [];
-    const ofHosts = (await Promise.all(hosts.map((host) => checkHost(host, env)))).flat();
+    const ofHosts = await checkHosts(hosts, env);
     // Someone who only has the plugin, or only wanted their data back, has nothing to mend.
     const missing: Diagnosis = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
     const ofData = await checkData(home, env);

@@ -5,7 +5,7 @@ import { table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { checkData } from "../installer/doctor/data.ts";
-import { checkHost } from "../installer/doctor/hooks.ts";
+import { checkHosts } from "../installer/doctor/hooks.ts";
 import { messageOf } from "../errors.ts";
 import { isPresent } from "../hosts/find.ts";
 import { HOSTS } from "../hosts/mod.ts";
@@ -54,7 +54,7 @@ export const install: Command = {
 
     const checks = dryRun
       ? []
-      : [...(await Promise.all(done.map(({ host }) => checkHost(host, env)))).flat(), ...await checkData(home, env)];
+      : [...await checkHosts(done.map(({ host }) => host), env), ...await checkData(home, env)];
     const { config } = await loadConfig(home);
     const spending = config["model.enabled"]
       ? `Model calls are on: a model reads your messages for rules, through your agent's own CLI and login, within ` +

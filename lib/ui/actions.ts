@@ -3,7 +3,7 @@ import { changeSession } from "../rules/apply.ts";
 import type { Draft } from "../session/session.ts";
 import * as z from "zod";
 import { checkData } from "../installer/doctor/data.ts";
-import { checkHost } from "../installer/doctor/hooks.ts";
+import { checkHosts } from "../installer/doctor/hooks.ts";
 import { addFirmGuard, newCheck } from "../guard/firm.ts";
 import { GUARD_FORMAT, writeGuard } from "../guard/format.ts";
 import { removeGuards, restoreGuard } from "../guard/manage.ts";
@@ -133,6 +133,6 @@ export const ACTIONS = {
   /** An action, because it runs each registered command. */
   doctor: endpoint({}, async ({ home, env }) => {
     const hosts = HOSTS.filter((host) => isRegistered(host, env, home));
-    return [...(await Promise.all(hosts.map((host) => checkHost(host, env)))).flat(), ...await checkData(home, env)];
+    return [...await checkHosts(hosts, env), ...await checkData(home, env)];
   }),
 };

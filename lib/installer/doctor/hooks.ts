@@ -40,6 +40,13 @@ export async function checkHost(host: Host, env: Environment): Promise<Diagnosis
   return [...(obstacle ? [{ name: host.title, status: "action", ...obstacle } as const] : []), ...checks];
 }
 
+/** One host after another: a hook waits only briefly for its payload, and setting up the next sample would hold that up. */
+export async function checkHosts(hosts: Host[], env: Environment): Promise<Diagnosis[]> {
+  const checks: Diagnosis[] = [];
+  for (const host of hosts) checks.push(...await checkHost(host, env));
+  return checks;
+}
+
 async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Promise<Diagnosis[]> {
   const file = settingsFileOf(host, env);
   const words: Entrance["words"] = [stablePath(env), "hook", "--host", host.name];
