@@ -162,7 +162,7 @@ test("what schema 14 took back stays so, and what was taught again stays saved",
 test("the model reads a schema 10 store's learnings once, and their guards stay", async (box) => {
   const [cwd] = await upgraded(box), calls = fakeModel(box), before = await box.json(["guard", "list"], { cwd });
   const { studied } = await box.json(["learn", "--host", "claude"], { cwd });
-  assert.match(calls().join(), /"rule":"Use tabs"/);
+  assert.match(calls().join(), /"rule":"Never edit the vendor folder"/);
   assert.deepEqual([studied.read > 0, await box.json(["guard", "list"], { cwd })], [true, before]);
   assert.equal((await box.json(["learn", "--host", "claude"], { cwd })).studied.read, 0);
 });
