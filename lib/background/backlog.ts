@@ -1,7 +1,8 @@
 import { Draft, type Session } from "../session/session.ts";
 import { ABOUT, DISTILLATION, PROGRESS } from "../store/tables.ts";
 import { markRead, nextDigest, render } from "./distiller/digest.ts";
-import { REPLY, RULES } from "./distiller/prompt.ts";
+import { BRIEF_REPLY, BRIEF_RULES, REPLY, RULES } from "./distiller/prompt.ts";
+import { isBrief, rulesShown } from "./distiller/shown.ts";
 import { NoRoute } from "../hosts/model_command.ts";
 import { estimateTokens } from "./model/ask.ts";
 import { type ByHand, destinationOf } from "./model/connect.ts";
@@ -67,7 +68,8 @@ function costOf({ host }: JobContext, session: Draft): Pick<Backlog, "calls" | "
     const digest = nextDigest(host, session);
     if (digest.lines.length > 0) {
       cost.calls++;
-      cost.tokens += estimateTokens(host, RULES.length + digest.lines.map(render).join("\n").length, REPLY);
+      const [rules, shape] = isBrief(session, rulesShown(session, "")) ? [BRIEF_RULES, BRIEF_REPLY] : [RULES, REPLY];
+      cost.tokens += estimateTokens(host, rules.length + digest.lines.map(render).join("\n").length, shape);
     }
     markRead(session, digest);
     more = digest.full;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { distilled, lesson } from "../support/lessons.ts";
 import { estimateTokens } from "../../lib/background/model/ask.ts";
-import { REPLY, RULES } from "../../lib/background/distiller/prompt.ts";
+import { BRIEF_REPLY, BRIEF_RULES } from "../../lib/background/distiller/prompt.ts";
 import { opencode } from "../../lib/hosts/opencode/mod.ts";
 import { test } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
@@ -96,7 +96,7 @@ test("OpenCode: a background call has no tool, server, plugin or AGENTS.md, and 
   ]);
   assert.doesNotMatch(sent, /PRIVATE_/);
   assert.ok(body.messages[1].content.includes(JSON.stringify({ user: SAID })));
-  const ratio = sent.length / 3.5 / estimateTokens(opencode, RULES.length + SAID.length, REPLY);
+  const ratio = sent.length / 3.5 / estimateTokens(opencode, BRIEF_RULES.length + SAID.length, BRIEF_REPLY);
   assert.ok(ratio > 0.8 && ratio < 1.25, `the request was ${ratio} times what was counted`);
   assert.deepEqual(box.filesHolding("Reply with JSON alone", `${box.home}/.local/share`), []);
 });

@@ -21,7 +21,7 @@ import { takeLessons } from "./lessons.ts";
 import { liftVerdicts, type Misread, misreadIn } from "./lifts.ts";
 import { BRIEF_REPLY, BRIEF_RULES, type Distilled, promptFor, REPLY, RULES } from "./prompt.ts";
 import { rulesFound, ruleVerdicts, stillStanding } from "./rules.ts";
-import { rulesShown } from "./shown.ts";
+import { isBrief, rulesShown } from "./shown.ts";
 
 /** What one pass did. */
 export interface Pass {
@@ -69,7 +69,7 @@ export async function distil({ db, host, env, home }: JobContext, id: string, mo
   const shown = rulesShown(before, wordsOf("output"));
   const purpose = before.row(DISTILLATION).cued.length > 0 ? "message" : "batch";
   let reply: Distilled;
-  if (purpose === "batch" && shown.length === 0) {
+  if (isBrief(before, shown)) {
     const { rules, learnings } = await model(purpose, BRIEF_RULES, promptFor(digest, "", stored, []), BRIEF_REPLY);
     // The cue has missed these, and they get the full orders next.
     const missed = rules.flatMap(({ quote }) => ownWords(digest, quote)?.message.id ?? []);

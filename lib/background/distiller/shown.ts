@@ -4,7 +4,7 @@ import { stopBefore } from "../../rules/release.ts";
 import { standingOf } from "../../rules/standing.ts";
 import type { Session } from "../../session/session.ts";
 import { describe } from "../../shell/check.ts";
-import type { Rule } from "../../store/tables.ts";
+import { DISTILLATION, type Rule } from "../../store/tables.ts";
 import { terms } from "../../text/terms.ts";
 import { lettered } from "../proposals.ts";
 
@@ -40,4 +40,9 @@ export function rulesShown(session: Session, words: string): Shown[] {
     const distinct = new Map(guards.get(one.known)?.map((guard) => [guard.id, guard]));
     return { ...one, id: `${i + 1}`, guards: lettered(`${i + 1}`, [...distinct.values()]) };
   });
+}
+
+/** Whether the brief orders will do: no message has a cue, and there is no rule to lift. */
+export function isBrief(session: Session, shown: Shown[]): boolean {
+  return session.row(DISTILLATION).cued.length === 0 && shown.length === 0;
 }
