@@ -20,7 +20,6 @@ export function proposeWinner(box, newer, older) {
 /** Fills a sandbox with sessions, learnings, guards and model spend. */
 export async function setScene(box) {
   await box.ok(["config", "set", "model.enabled", "false"]);
-  await box.ok(["config", "set", "model.dailyCalls", "0"]);
   await box.add("Use pnpm for every install and script", "--pin");
   const older = await box.add("The staging database listens on port 5432");
   proposeWinner(box, await box.add("The staging database listens on port 6543"), older);
