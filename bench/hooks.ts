@@ -57,7 +57,7 @@ async function measure(size: number): Promise<{ empty: number; hooks: Map<string
   box.write("CLAUDE.md", learnings(30).map(({ text }) => `- Always ${text}.\n`).join(""));
   await box.import(learnings(size).map((row, i) => i % 10 === 0 ? { ...row, paths: [`packages/p${i}/**/*.ts`] } : row));
   await box.ok(["config", "set", "model.dailyCalls", "1000"]);
-  box.script("claude", `echo '{"structured_output":{"learnings":[],"instructions":[]}}'`);
+  box.script("claude", `echo '{"structured_output":{"learnings":[],"rules":[]}}'`);
   const empty: number[] = [];
   const ratios = new Map<string, number[]>();
   const hooks = new Map();
