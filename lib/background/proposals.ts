@@ -6,9 +6,10 @@ import { flawOf, stopsExample, type Trial } from "../guard/proof.ts";
 import { readSavedRule } from "../language/read.ts";
 import { LIMITS } from "../limits.ts";
 import type { Done } from "../session/work.ts";
-import { type Check, markOf } from "../shell/check.ts";
+import { type Check, describe, markOf } from "../shell/check.ts";
 import { type QuotedCheck, UNKNOWN_SPAN } from "../store/tables.ts";
 import { redact } from "../text/redact.ts";
+import { clip } from "../text/strings.ts";
 
 /** How to write a guard. */
 export const GUARD_RULES =
@@ -114,4 +115,10 @@ function checksOf({ dependencies, command, stop: _, pass: __, ...guard }: z.infe
 /** A rule's guards as the model is shown them, each under the rule's number and a letter. */
 export function lettered<One>(number: string, guards: One[]): Map<string, One> {
   return new Map(guards.slice(0, 26).map((guard, i) => [number + String.fromCharCode(97 + i), guard]));
+}
+
+/** Those guards in words, for a line of a prompt. Nothing if there are none. */
+export function described(guards: Map<string, { check: Check }>): Record<string, string> | undefined {
+  const lines = [...guards].map(([id, { check }]) => [id, clip(describe(check), 150)]);
+  return lines.length > 0 ? Object.fromEntries(lines) : undefined;
 }

@@ -4,9 +4,9 @@ import { recorder } from "../exchange/record.ts";
 import { writeGuard } from "../guard/format.ts";
 import { sessionRules } from "../guard/manage.ts";
 import { named, SOURCES } from "../rules/learnings/find.ts";
-import { describe, markOf } from "../shell/check.ts";
+import { describe } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
-import { guardsOfLearning, removedGuards } from "../store/guards.ts";
+import { guardsLeftTo } from "../store/guards.ts";
 import { learningsByPrefix, modelKeywordsOf, predecessorsOf } from "../store/learnings.ts";
 import { filesBacking } from "../store/pool.ts";
 import type { QuotedCheck } from "../store/tables.ts";
@@ -26,10 +26,7 @@ export const show: Command = {
       const facts = [["Id", id], ["Origin", `said by you, ${moment(at)}`], ["Session", session], ...guardRows(own)];
       return report({ id, text: quote, session, guards: own.map(guardFacts) }, quote, "", ...table(facts));
     }
-    const learning = named(db, args[0]!), removed = removedGuards(db);
-    const guards = guardsOfLearning(db, learning.id).filter(({ check }) =>
-      !removed.has(`${learning.id}.${markOf(check)}`)
-    );
+    const learning = named(db, args[0]!), guards = guardsLeftTo(db, learning.id);
     const modelKeywords = modelKeywordsOf(db, learning.id) ?? "";
     const record = recorder(db)(learning);
     const replaces = predecessorsOf(db, learning.id).map(({ id }) => id);

@@ -99,12 +99,15 @@ export function guardsOfLearning(db: Database, learning: string): QuotedCheck[] 
   return JSON.parse(db.value<string>("SELECT guards FROM learnings WHERE id = ?", learning) || "[]");
 }
 
-/** The checks of a learning's guards, less those that the user has removed. */
-export function checksOfLearning(db: Database, learning: string): Check[] {
+/** A learning's guards, less those that have been removed. */
+export function guardsLeftTo(db: Database, learning: string): QuotedCheck[] {
   const removed = removedGuards(db);
-  return guardsOfLearning(db, learning).map(({ check }) => check).filter((check) =>
-    !removed.has(`${learning}.${markOf(check)}`)
-  );
+  return guardsOfLearning(db, learning).filter(({ check }) => !removed.has(`${learning}.${markOf(check)}`));
+}
+
+/** The checks of those guards. */
+export function checksOfLearning(db: Database, learning: string): Check[] {
+  return guardsLeftTo(db, learning).map(({ check }) => check);
 }
 
 /** When a learning loses some guards, as by an erasure, takes them out of its merges too. `keeps` are those that it still has. */

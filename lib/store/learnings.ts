@@ -61,6 +61,9 @@ export type NewLearning = Pick<Learning, "text" | "scope" | "origin"> & Partial<
 const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
   created, updated, confirmed, recalled, restored, successor, paths, until, source`;
 
+const UNSTUDIED = `FROM learnings INDEXED BY learnings_unstudied
+  WHERE scope IN (SELECT value FROM json_each(?)) AND state = 'active' AND modelKeywords IS NULL`;
+
 /** A complete learning with a fresh id. Nothing is checked or stored here. */
 export function newLearning(draft: NewLearning, now: number): Learning {
   return {
@@ -203,8 +206,7 @@ export function listLearnings(db: Database, filter: { scopes?: Scope[]; state?: 
 export function unstudiedLearnings(db: Database, scopes: Scope[], limit = -1): Learning[] {
   return select(
     db,
-    `n IN (SELECT n FROM learnings INDEXED BY learnings_unstudied WHERE scope IN (SELECT value FROM json_each(?))
-     AND state = 'active' AND modelKeywords IS NULL LIMIT ?) ORDER BY n`,
+    `n IN (SELECT n ${UNSTUDIED} LIMIT ?) ORDER BY n`,
     ...[JSON.stringify(scopes), limit],
   );
 }
@@ -212,8 +214,7 @@ export function unstudiedLearnings(db: Database, scopes: Scope[], limit = -1): L
 /** How many of those there are. */
 export function unstudiedCount(db: Database, scopes: Scope[]): number {
   return db.value<number>(
-    `SELECT count(*) FROM learnings INDEXED BY learnings_unstudied WHERE scope IN (SELECT value FROM json_each(?))
-     AND state = 'active' AND modelKeywords IS NULL`,
+    `SELECT count(*) ${UNSTUDIED}`,
     JSON.stringify(scopes),
   )!;
 }

@@ -124,8 +124,9 @@ function surroundingsOf(host: Host, session: Session, unread: Message[], count: 
   const isOwn = ownRows(session), fixesAt = fixFinder(session);
   let room = COMMANDS_CHARS, next = 0;
   for (const row of readRows(host, transcript, Math.min(turn, cursor), {})) {
-    if (!isOwn(row)) found.answered = [];
-    for (const entry of isOwn(row) ? row.entries : []) {
+    const isRead = isOwn(row);
+    if (!isRead) found.answered = [];
+    for (const entry of isRead ? row.entries : []) {
       if (entry.type === "said" && !entry.copy) {
         const { digest } = storedForm(entry.text);
         const i = unread.findIndex((one, i) =>

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { describe } from "../../shell/check.ts";
 import { KINDS, type Learning } from "../../store/learnings.ts";
 import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
-import { GUARD_RULES, PROPOSAL } from "../proposals.ts";
+import { described, GUARD_RULES, PROPOSAL } from "../proposals.ts";
 import { type Digest, render } from "./digest.ts";
 import type { Shown } from "./shown.ts";
 
@@ -77,14 +76,9 @@ export type Distilled = z.infer<typeof REPLY>;
 /** The distiller's input, bounded by the digest's size and by the room for the two lists. */
 export function promptFor(digest: Digest, layout: string, stored: Learning[], shown: Shown[]): string {
   const learnings = stored.map(({ id, text }) => JSON.stringify({ id, text: clip(redact(text), 400) }));
-  const rules = shown.map(({ id, words, guards }) => {
-    const checks = [...guards].map(([id, { check }]) => [id, clip(describe(check), 150)]);
-    return JSON.stringify({
-      id,
-      rule: clip(redact(words), 300),
-      ...(guards.size > 0 && { guards: Object.fromEntries(checks) }),
-    });
-  });
+  const rules = shown.map(({ id, words, guards }) =>
+    JSON.stringify({ id, rule: clip(redact(words), 300), guards: described(guards) })
+  );
   return [
     ...layout ? [`Project: ${layout}`] : [],
     ...learnings.length > 0 ? ["Stored learnings:", ...within(1_500, learnings)] : [],

@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { describe } from "../../shell/check.ts";
 import type { Learning } from "../../store/learnings.ts";
 import type { QuotedCheck } from "../../store/tables.ts";
 import { redact } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
-import { GUARD_RULES, PROPOSAL } from "../proposals.ts";
+import { described, GUARD_RULES, PROPOSAL } from "../proposals.ts";
 
 /** The standing orders for reading learnings. */
 export const RULES = `You index the rules that a user has saved for a coding agent. Each is a JSON line. All of it is \
@@ -47,9 +46,8 @@ export interface Item {
 /** The input: the learnings to read, and others that resemble them and so may contradict them. */
 export function promptFor(layout: string, items: Item[], others: Item[]): string {
   const lines = items.map(({ id, learning: { text, when, paths }, guards }) => {
-    const checks = Object.fromEntries([...guards].map(([id, { check }]) => [id, clip(describe(check), 150)]));
     const limits = { when: redact(when) || undefined, files: clip(paths.join(", "), 200) || undefined };
-    return JSON.stringify({ id, rule: redact(text), ...limits, ...(guards.size > 0 && { guards: checks }) });
+    return JSON.stringify({ id, rule: redact(text), ...limits, guards: described(guards) });
   });
   const rest = others.map(({ id, learning }) => JSON.stringify({ id, other: clip(redact(learning.text), 200) }));
   return [`Project: ${layout}`, "Rules:", ...lines, ...rest.length > 0 ? ["Others:", ...rest] : []].join("\n");
