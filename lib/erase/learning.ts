@@ -1,7 +1,7 @@
 import { forgetPooled, lockPool } from "../pool/membership.ts";
 import { eraseFromAnswers } from "./answers.ts";
 import { eraseRepeats } from "./repeats.ts";
-import { backUp, backupsIn, damagedFilesIn } from "../store/backup.ts";
+import { damagedFilesIn, renewBackups } from "../store/backup.ts";
 import type { Database } from "../store/database.ts";
 import { markErased } from "../store/erased.ts";
 import { hasCopy, rewriteSaid, rewriteSaved, sessionsGiven } from "../store/erasing.ts";
@@ -94,6 +94,6 @@ export function startErasing(db: Database, home: string, without: (text: string)
 export async function finishErasing(db: Database, home: string): Promise<void> {
   if (!readState(db, "scrubOwed")) return;
   scrub(db);
-  if (backupsIn(home).length > 0) await backUp(db, home, 1);
+  await renewBackups(db, home);
   writeState(db, "scrubOwed", undefined);
 }

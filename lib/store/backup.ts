@@ -20,9 +20,20 @@ export function damagedFilesIn(home: string): string[] {
 /** Copies a database that is whole, and drops all but the newest `keep` copies. */
 export async function backUp(db: Database, home: string, keep: number): Promise<void> {
   using _lock = awaitLock(home, "backup", 60_000);
+  await copyAndPrune(db, home, keep);
+}
+
+/** Replaces all backups with one fresh copy, if there are any. One that is still being made is waited for, and counts. */
+export async function renewBackups(db: Database, home: string): Promise<void> {
+  using _lock = awaitLock(home, "backup", 60_000);
+  // A process that was killed while it copied has left its draft.
+  removeDatabase(draftIn(home));
+  if (backupsIn(home).length > 0) await copyAndPrune(db, home, 1);
+}
+
+async function copyAndPrune(db: Database, home: string, keep: number): Promise<void> {
   checkIntegrity(db);
-  const older = backupsIn(home);
-  const draft = `${folderOf(home)}/new`;
+  const older = backupsIn(home), draft = draftIn(home);
   makePrivateFolder(folderOf(home));
   removeDatabase(draft);
   Deno.writeTextFileSync(draft, "", { mode: 0o600 });
@@ -117,4 +128,8 @@ function isWhole(backup: string): boolean {
 
 function folderOf(home: string): string {
   return `${home}/holdfast-backups`;
+}
+
+function draftIn(home: string): string {
+  return `${folderOf(home)}/new`;
 }

@@ -1,7 +1,8 @@
 // Erased means that a search of the data folder's bytes finds nothing.
 import assert from "node:assert/strict";
+import { awaitLock } from "../../lib/system/lock.ts";
 import { bash, ClaudeSession, fakeModel, rows, said, section } from "../support/claude_session.ts";
-import { test } from "../support/sandbox.ts";
+import { test, until } from "../support/sandbox.ts";
 
 const TEXTS = {
   "two sentences": "The client is Zebrafish Ltd. It pays through Narwhal Bank.",
@@ -208,6 +209,21 @@ test("an inherited message that is erased also leaves the session where it was f
     await box.ok(["session", "drop", "Zebrafish", "--hard", "--session", "s2"]),
     /The copies in s1 are erased/,
   );
+  assert.deepEqual(box.filesHolding("Zebrafish"), []);
+});
+
+test("an erasure waits for the first backup if that is being made, and takes the words out of it", async (box) => {
+  await new ClaudeSession(box, "s1").turn("The client is Zebrafish");
+  await box.ok(["background", "--host", "claude", "backup"]);
+  await box.settle();
+  const folder = `${box.data}/holdfast-backups`, lock = awaitLock(box.data, "backup", 1_000);
+  Deno.renameSync(`${folder}/1.db`, `${box.home}/copied`);
+  Deno.writeTextFileSync(`${folder}/new`, "Zebrafish");
+  const erasing = box.ok(["session", "drop", "Zebrafish", "--hard", "--session", "s1"]);
+  await until("the erasure", async () => (await box.json(["session", "search", "Zebrafish"])).length === 0);
+  Deno.copyFileSync(`${box.home}/copied`, `${folder}/1.db`);
+  lock[Symbol.dispose]();
+  await erasing;
   assert.deepEqual(box.filesHolding("Zebrafish"), []);
 });
 
