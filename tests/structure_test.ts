@@ -8,8 +8,8 @@ const LIB = join(import.meta.dirname, "../lib");
 /** From the top down, as in docs/contributing.md. */
 const LAYERS = [
   ["hook", "router.ts", "commands", "cli", "mcp", "ui"],
-  ["background", "erase", "exchange", "pool", "installer"],
-  ["framer", "guard", "recall"],
+  ["background", "check", "erase", "exchange", "pool", "installer"],
+  ["framer", "guard", "recall", "repository"],
   ["rules"],
   ["session"],
   ["language", "shell", "store", "hosts"],

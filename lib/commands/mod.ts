@@ -30,7 +30,7 @@ import { off, on } from "./off.ts";
 import { POOL } from "./pool.ts";
 import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
-import { rules } from "./rules.ts";
+import { RULES } from "./rules.ts";
 import { SESSION } from "./session.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
@@ -48,8 +48,8 @@ const version: Command = {
 export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
+  ...RULES,
   ...{
-    rules,
     add,
     list,
     search,

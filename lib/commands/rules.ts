@@ -15,8 +15,7 @@ import { guardRecord, sessionOf, warnIfOff } from "./guard.ts";
 
 const LASTS = { session: "this session", project: "this project", global: "every project" };
 
-/** `holdfast rules` */
-export const rules: Command = {
+const rules: Command = {
   usage: "",
   summary: "List each rule in force here, and whether it is enforced",
   details: "`holdfast forget ID` ends a rule, and `holdfast guard remove ID` leaves it as a reminder.",
@@ -44,6 +43,9 @@ export const rules: Command = {
     if (found.length === 0 && !options.has("json")) warn("No rule is in force here.");
   },
 };
+
+/** The `rules` commands, by their full names. */
+export const RULES = { rules };
 
 function about({ text, lasts, until, from, guards }: RuleInForce): string {
   const checks = guards.map(({ id, check, allowed }) => {

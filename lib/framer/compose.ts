@@ -2,8 +2,7 @@
 import type { Config } from "../config/settings.ts";
 import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
-import { memoryOf } from "../recall/memory_files.ts";
-import { indexOf, type Ranked, rankForCompaction, rankForStart } from "../recall/rank.ts";
+import type { Ranked } from "../recall/rank.ts";
 import { instructionsIn, liveMessages, overruledLearnings, standingOf } from "../rules/standing.ts";
 import { opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
@@ -17,7 +16,7 @@ import { hostIdOf } from "../store/sessions.ts";
 import { type Message, MESSAGES, NOTES, type Rule, type Standing, VERDICTS } from "../store/tables.ts";
 import type { Place } from "../system/project.ts";
 import { ERASED } from "../text/eraser.ts";
-import { plainForm } from "../text/hash.ts";
+import { candidatesFor } from "./candidates.ts";
 import { type Block, type Contents, frame, type Instruction, type Item, type Occasion } from "./frame.ts";
 import { withdrawal } from "./news.ts";
 
@@ -54,9 +53,6 @@ export interface Purpose {
 export interface Composed extends Block<Item & Ranked> {
   candidates: Ranked[];
 }
-
-/** Why a learning is left out when the block has the instruction that it was made of. */
-export const QUOTED = "given in the user's own words";
 
 const SUBAGENT_SHARE = 0.4;
 const MOST_WITHDRAWN = 5;
@@ -138,47 +134,6 @@ function withdrawnAmongKept(
   return [...new Set(quotes)].slice(-MOST_WITHDRAWN).map(withdrawal);
 }
 
-function candidatesFor(
-  surroundings: Surroundings,
-  purpose: Purpose,
-  overruled: Set<string>,
-  instructions: Rule[],
-  limit: number,
-): Ranked[] {
-  const { config, host, place, session, now } = surroundings;
-  const index = indexOf(surroundings);
-  if (index.size === 0) return [];
-  const inMemory = memoryOf(host, session.about.profile, place.root);
-  const shown = new Set(purpose.shown);
-  const said = new Set(instructions.flatMap(({ id, quote }) => [id, plainForm(quote)]));
-  const objection = ({ card }: Ranked): string | undefined => {
-    if (card.overriddenBy) return `overridden by ${card.overriddenBy}`;
-    if (card.until && card.until <= now) return "it has expired";
-    if (card.paths && purpose.occasion !== "tool") return "it comes with a tool call that touches its files";
-    if (said.has(card.id) || (said.size > 0 && said.has(plainForm(card.text)))) return QUOTED;
-    if (overruled.has(card.id)) return "the user has said otherwise in this session";
-    if (shown.has(card.id) || purpose.texts?.some((text) => text.includes(`- ${card.text}`))) {
-      return "already in the context";
-    }
-    if (inMemory(card)) return "the host loads it from its own instruction file";
-  };
-  const gather = (limit: number) =>
-    screen(
-      purpose.rank?.(index) ??
-        (purpose.occasion === "start" ? rankForStart(index, place, limit) : rankForCompaction(index, session, limit)),
-      objection,
-    );
-  const candidates = gather(limit);
-  if (purpose.occasion === "prompt") {
-    const matches = candidates.filter(({ against, always }) => !against && !always);
-    for (const extra of matches.slice(config["recall.perPrompt"])) extra.against = "better matches fill the places";
-  }
-  // When the host's files or the context hold most of the best, look further down.
-  return !purpose.rank && candidates.filter(({ against }) => against).length > limit / 2
-    ? gather(limit * 8)
-    : candidates;
-}
-
 function itemOf(ranked: Ranked): Item & Ranked {
   const { text, when, tier, paths } = ranked.card;
   return {
@@ -194,17 +149,4 @@ function itemOf(ranked: Ranked): Item & Ranked {
 /** Pinned before the rest, a project's before global ones, and then the last written first. */
 function precedenceOf({ tier, scope, written }: Card): number {
   return (2 * Number(tier === TIER.pinned) + Number(scope !== GLOBAL)) * 2 ** 40 + written;
-}
-
-/** Each learning once, at its best place, with any objection to it. */
-function screen(ranked: Ranked[], objection: (candidate: Ranked) => string | undefined): Ranked[] {
-  const ids = new Set<string>();
-  const texts = new Set<string>();
-  return ranked.filter(({ card }) => !ids.has(card.id) && ids.add(card.id)).map((candidate) => {
-    const { text } = candidate.card;
-    const against = candidate.against ?? objection(candidate) ??
-      (texts.has(text) ? "said by another learning" : undefined);
-    if (!candidate.card.overriddenBy) texts.add(text);
-    return against ? { ...candidate, against } : candidate;
-  });
 }

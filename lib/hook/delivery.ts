@@ -1,6 +1,7 @@
 // How a block reaches the model. Most hosts keep what a hook gives them at an event. The others keep nothing, so their
 // block goes with every request, and is the same bytes until a start, a compaction or a change by the user.
-import { compose, type Composed, type Purpose, QUOTED } from "../framer/compose.ts";
+import { QUOTED } from "../framer/candidates.ts";
+import { compose, type Composed, type Purpose } from "../framer/compose.ts";
 import { markCurrent } from "../framer/news.ts";
 import { shortId, wasHanded } from "../rules/handoff.ts";
 import { isOnRecord, isOwed, onGoingOn, showsCompaction } from "../session/delivery.ts";

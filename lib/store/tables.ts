@@ -324,6 +324,8 @@ export interface Context {
   steering: string;
   /** The id of the last verdict that the user has been told of. */
   announced: number;
+  /** A hash of the repository's rules that it was last given; empty if it has none. */
+  repository: string;
 }
 
 /** A session's conversations. Any erasure drops every carried block. */
@@ -343,6 +345,7 @@ export const CONTEXTS: Table<Context> = {
     movedFrom: "",
     steering: "",
     announced: 0,
+    repository: "",
   },
 };
 

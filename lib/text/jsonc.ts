@@ -39,6 +39,16 @@ export function parseDocument(text: string): Document {
   return { value: JSON.parse(JSON.stringify(getNodeValue(root))), looseLine: loose && lineAt(text, loose.start).line };
 }
 
+/** For a document that parses: a function that gives the line of the value at a path, or of its nearest parent. */
+export function lineFinder(text: string): (path: Path) => number {
+  const root = treeOf(text);
+  const lineOf = (path: Path): number => {
+    const node = nodeAt(root, path);
+    return node ? lineAt(text, node.offset).line : lineOf(path.slice(0, -1));
+  };
+  return lineOf;
+}
+
 /** Whether the text holds nothing but white space and comments. */
 export function isBlank(text: string): boolean {
   return tokens(text, 0, text.length).every(({ kind }) => kind === TOKEN.lineComment || kind === TOKEN.blockComment);

@@ -281,6 +281,15 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   UPDATE learnings SET modelKeywords = '' WHERE origin NOT IN ('user', 'import', 'said');
   CREATE INDEX learnings_unstudied ON learnings (scope) WHERE state = 'active' AND modelKeywords IS NULL;
 `,
+  // 19. The last good copy of each working tree's rules file, the rules in it that are off, and which ones the model has.
+  `
+  CREATE TABLE repository_copies (
+    root TEXT PRIMARY KEY, scope TEXT NOT NULL, digest TEXT NOT NULL, rules TEXT NOT NULL, problem TEXT NOT NULL,
+    at INTEGER NOT NULL
+  );
+  CREATE TABLE switched_off (scope TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (scope, id)) WITHOUT ROWID;
+  ALTER TABLE contexts ADD repository TEXT NOT NULL DEFAULT '';
+`,
 ];
 
 /** A learning whose guard the user had removed doesn't get the guards on added lines that its words now give. */
