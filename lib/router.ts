@@ -5,6 +5,8 @@ import { hasNews, linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
 import { hasHindrance, linesOnHindrances, modelJobs } from "./hook/learning.ts";
 import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
+import { hasChanged, linesOnRepository } from "./repository/current.ts";
+import { nameOf, takeHandoff } from "./rules/handoff.ts";
 import { hear, withdraw } from "./rules/hear.ts";
 import { obey } from "./rules/learnings/from_agent.ts";
 import { catchUp, isUnreadable } from "./session/catch_up.ts";
@@ -67,6 +69,7 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   if (route) noteRoute(session, route);
   const undone = obeyAgent(call);
   const reply = await state.handle(call);
+  takeHandoff(session, now);
   for (const reason of new Set(reply.judgement?.unchecked.map(({ reason }) => reason))) {
     problems.push({
       source: "guards",
@@ -74,9 +77,9 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
     });
   }
   // Words that are typed in the midst of a turn are heard at a tool call, and so is what the model made of a prompt.
-  const canTell = !event.agent &&
-    (SHOWS_NOTICES.includes(event.kind) || event.kind === "tool" && (hasNews(session) || hasHindrance(call)));
-  const heard = canTell ? linesOnVerdicts(call) : [];
+  const canTell = !event.agent && (SHOWS_NOTICES.includes(event.kind) ||
+    event.kind === "tool" && (hasNews(session) || hasHindrance(call) || hasChanged(call.repository)));
+  const heard = canTell ? [...newsOfRepository(call), ...linesOnVerdicts(call)] : [];
   const prompt = event.kind === "prompt" && event.text && !event.agent ? latestMessages(session).at(-1) : undefined;
   if (prompt) heard.push(...linesOnUnread(session, prompt));
   // Most tool calls get no answer, and then leave nothing to store.
@@ -125,18 +128,31 @@ function typedNow(call: HookCall): string[] {
   return event.kind === "prompt" && !event.agent ? [...midTurn, event.text] : midTurn;
 }
 
-/** Asks for the news of learnings, and tells once of what keeps the model away and of a move to another project. */
+/** Tells of a rules file that is new or has changed, and at each start of one that can't be read. */
+function newsOfRepository({ config, event, repository, session }: HookCall): string[] {
+  const isNew = hasChanged(repository), { copy } = repository;
+  if (isNew) session.also({ kind: "repository", copy });
+  return isNew || event.kind === "start" && copy.problem ? linesOnRepository(repository, config["guard.enabled"]) : [];
+}
+
+/** Asks for the news of learnings, and tells once of what keeps the model away, of a handoff and of a move. */
 function owedToUser(call: HookCall): string[] {
-  const { config, session, place } = call, hindrances = linesOnHindrances(call);
+  const { config, session, place } = call, lines = linesOnHindrances(call);
   session.also({ kind: "notices", areGuardsOn: config["guard.enabled"] });
-  const { movedFrom } = session.row(CONTEXTS, "");
-  if (!movedFrom) return hindrances;
-  session.patch(CONTEXTS, { movedFrom: "" }, "");
-  return [
-    ...hindrances,
-    `holdfast: the session has moved to another project, ${place.root}. What you said in ${movedFrom} stays there: ` +
-    "it is restored and enforced only while the session works there.",
-  ];
+  const { movedFrom, handedTo } = session.row(CONTEXTS, "");
+  if (movedFrom || handedTo) session.patch(CONTEXTS, { movedFrom: "", handedTo: "" }, "");
+  if (handedTo) {
+    lines.push(
+      `holdfast: this ${nameOf(session)} was handed off to ${handedTo}, which doesn't get what you say here now.`,
+    );
+  }
+  if (movedFrom) {
+    lines.push(
+      `holdfast: the session has moved to another project, ${place.root}. What you said in ${movedFrom} stays there: ` +
+        "it is restored and enforced only while the session works there.",
+    );
+  }
+  return lines;
 }
 
 /** The worker learns, reads what a hook had no time for, and from a session's start does the maintenance that is due. */

@@ -9,6 +9,7 @@ const [entry, folder, split] = Deno.args as [string, string, string?];
 const APART = {
   "commands/mod.ts": "commands",
   "exchange/follow.ts": "follow",
+  "repository/parse_rules.ts": "parse_rules",
   "rules/learnings/closing_lines.ts": "closing_lines",
   "text/jsonc.ts": "jsonc",
   "text/re2.ts": "re2",

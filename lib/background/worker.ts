@@ -14,6 +14,7 @@ import { backUp } from "../store/backup.ts";
 import { databaseFile, openDatabase } from "../store/database.ts";
 import { placeAt } from "../store/places.ts";
 import { projectAt } from "../store/projects.ts";
+import { pruneCopies } from "../store/repository.ts";
 import { sessionsPartlyRead } from "../store/sessions.ts";
 import { expireSessions } from "../store/upkeep.ts";
 import { stat } from "../system/files.ts";
@@ -46,6 +47,7 @@ const JOBS = new Map<string, (context: JobContext, turn: Turn) => string | Promi
   ["backup", async ({ db, home }, { settings }) => {
     // Daily, and before the copy is made, so that a record outlives its time only in the older backups.
     expireSessions(db, keepSince(settings, Date.now()));
+    pruneCopies(db);
     await backUp(db, home, settings.mayDelete ? LIMITS.backups : Infinity);
     return "the database was copied";
   }],

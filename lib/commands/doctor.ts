@@ -1,6 +1,6 @@
 import type { Call, Command } from "../cli/command.ts";
 import { chosenHosts, hostOption } from "../cli/options.ts";
-import { checkData, checkLearning, databaseFault, type Diagnosis } from "../installer/doctor/data.ts";
+import { checkData, checkLearning, checkRepository, databaseFault, type Diagnosis } from "../installer/doctor/data.ts";
 import { checkHost, checkHosts } from "../installer/doctor/hooks.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../hosts/host.ts";
@@ -37,8 +37,10 @@ export const doctor: Command = {
     // Someone who only has the plugin, or only wanted their data back, has nothing to mend.
     const missing: Diagnosis = options.has("fix") ? { ...NO_HOOKS, status: "warning" } : NO_HOOKS;
     const ofData = await checkData(home, env);
-    const ofLearning = ofData[0]!.status === "ok" ? checkLearning(home, chosenHosts(call)) : [];
-    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...ofLearning, ...ofData];
+    const ofUse = ofData[0]!.status === "ok"
+      ? [...checkLearning(home, chosenHosts(call)), ...await checkRepository(home, Deno.cwd())]
+      : [];
+    const checks = [...(hosts.length > 0 ? ofHosts : [missing]), ...ofUse, ...ofData];
     const ok = checks.every(({ status }) => status === "ok" || status === "warning");
     report({ ok, checks, repairs }, ...repairs, ...checkLines(checks));
     return ok ? 0 : 1;

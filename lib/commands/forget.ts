@@ -2,7 +2,8 @@ import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
-import { sessionRules } from "../guard/manage.ts";
+import { linesOnTwins, repositoryHere, repositoryRuleNamed, sessionRules } from "../guard/manage.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
 import { changeSession } from "../rules/apply.ts";
 import { shortId } from "../rules/handoff.ts";
@@ -10,13 +11,14 @@ import { steer } from "../rules/steer.ts";
 import { describe } from "../shell/check.ts";
 import { deleteFirmGuard, firmGuards } from "../store/guards.ts";
 import type { Rule } from "../store/tables.ts";
-import { brief, named } from "../rules/learnings/find.ts";
+import { brief, here, named, recordHere } from "../rules/learnings/find.ts";
 import { forget as retire, restore as bringBack } from "../rules/learnings/states.ts";
 import { projectNamed } from "../rules/learnings/projects.ts";
 import { sharingAdvice } from "../pool/share.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { type Learning, learningsByPrefix, listLearnings } from "../store/learnings.ts";
 import { recordProject } from "../store/projects.ts";
+import { type RepositoryRule, switchOff, switchOn } from "../store/repository.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 import { recorder } from "../exchange/record.ts";
 
@@ -43,18 +45,27 @@ export const forget: Command = {
       return report(data, ...lines, ...advice(ids));
     }
     // Every id is looked up before anything is changed.
-    const steps = args.map((id) => endingOf(db, home, id, isHard)), outcomes: Outcome[] = [];
+    const { rules } = (await repositoryHere(db, Deno.cwd())).copy,
+      twins = await linesOnTwins(db, Deno.cwd(), args, "forget");
+    const steps = args.map((id) => endingOf(db, home, id, isHard, rules)), outcomes: Outcome[] = [];
     for (const step of steps) outcomes.push(await step());
     report(
       outcomes.map(({ data }) => data),
       ...outcomes.flatMap(({ lines }) => lines),
+      ...twins,
       ...advice(outcomes.map(({ data }) => data.id)),
     );
   },
 };
 
-/** The step that ends the learning, the firm guard or the session's rule that an id names. */
-function endingOf(db: Database, home: string, id: string, isHard: boolean): () => Outcome | Promise<Outcome> {
+/** The step that ends the learning, the firm guard, the session's rule or the one of the `shared` that an id names. */
+function endingOf(
+  db: Database,
+  home: string,
+  id: string,
+  isHard: boolean,
+  shared: RepositoryRule[],
+): () => Outcome | Promise<Outcome> {
   if (!id || learningsByPrefix(db, id).length > 0) {
     const learning = named(db, id);
     if (isHard) return () => erased(db, home, learning);
@@ -67,11 +78,14 @@ function endingOf(db: Database, home: string, id: string, isHard: boolean): () =
   }
   if (id.includes(".")) throw new Error(`"${id}" names one guard of a rule; \`holdfast guard remove\` takes it`);
   const firm = firmGuards(db).filter((guard) => guard.id.startsWith(id)), said = sessionRules(db, Deno.cwd(), id);
-  const ids = [...firm, ...said.map(({ rule }) => rule)].map((one) => one.id);
+  const inFile = shared.filter((rule) => rule.id.startsWith(id));
+  const ids = [...firm, ...said.map(({ rule }) => rule), ...inFile].map((one) => one.id);
   if (ids.length === 0) {
     throw new Error(`no learning has the id "${id}", nor any other rule; \`holdfast rules\` shows the ids`);
   }
   if (ids.length > 1) throw new Error(`"${id}" starts several ids: ${ids.join(", ")}`);
+  if (inFile[0] && isHard) throw new Error(`${ids[0]} is in ${RULES_FILE}; to erase it, delete it there`);
+  if (inFile[0]) return () => switchedOff(db, inFile[0]!);
   const [guard] = firm;
   if (!guard && isHard) {
     throw new Error(`${ids[0]} is part of a message; \`holdfast session drop --hard TEXT\` erases that`);
@@ -80,6 +94,17 @@ function endingOf(db: Database, home: string, id: string, isHard: boolean): () =
   return () => {
     deleteFirmGuard(db, guard.id);
     return { data: { id: guard.id, state: "removed" }, lines: [`Removed guard ${guard.id}: ${describe(guard.rule)}`] };
+  };
+}
+
+function switchedOff(db: Database, rule: RepositoryRule): Outcome {
+  switchOff(db, recordHere(db).scope, rule.id);
+  return {
+    data: { id: rule.id, state: "off" },
+    lines: [
+      `Switched off, for you alone, ${brief(rule)}`,
+      `It stays in ${RULES_FILE}, and \`holdfast check\` still goes by it. \`holdfast restore ${rule.id}\` brings it back.`,
+    ],
   };
 }
 
@@ -153,10 +178,15 @@ async function forgetProject(
 /** `holdfast restore` */
 export const restore: Command = {
   usage: "ID",
-  summary: "Bring a learning back",
+  summary: "Bring a learning, or a rule of the repository's, back",
   details: "This undoes forgetting, superseding and any step of the curator, which then leaves the learning alone.",
-  run({ args, home, report }) {
+  async run({ args, home, report }) {
     using db = openDatabase(home, "write");
+    const shared = await repositoryRuleNamed(db, Deno.cwd(), args[0]!);
+    if (shared) {
+      switchOn(db, here(db).scope, shared.id);
+      return report([{ id: shared.id, text: shared.text, state: "active" }], `Restored ${brief(shared)}`);
+    }
     const back = db.transaction(() => bringBack(db, named(db, args[0]!)));
     report(back.map(recorder(db)), ...back.map((learning) => `Restored ${brief(learning)}`));
   },

@@ -8,7 +8,7 @@ import { warn } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 import { addFirmGuard, newCheck } from "../guard/firm.ts";
 import { writeGuard, type WrittenGuard } from "../guard/format.ts";
-import { guardsAt, removeGuards } from "../guard/manage.ts";
+import { guardsAt, linesOnTwins, removeGuards } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
 import { recordHere } from "../rules/learnings/find.ts";
 import { sessionIfAny, sessionNamed } from "../session/find.ts";
@@ -79,9 +79,9 @@ const list: Command = {
   summary: "Show the guards in force here",
   follows: true,
   options,
-  run({ options, home, report }) {
+  async run({ options, home, report }) {
     using db = openDatabase(home, "read");
-    const guards = guardsAt(db, Deno.cwd(), sessionOf(db, options));
+    const guards = await guardsAt(db, Deno.cwd(), sessionOf(db, options));
     report(guards.map(guardRecord), ...rows(guards));
     if (guards.length === 0 && !options.has("json")) warn("No guards are in force here.");
   },
@@ -92,13 +92,17 @@ const remove: Command = {
   summary: "Remove a guard, or all those of a rule",
   details: "The learning or message that gave it stays, as a reminder.",
   options: { session: { about: "The session that has it, if not a recent one here", value: "ID" } },
-  run({ args, options, home, report }) {
+  async run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
-    const removed = removeGuards(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
+    const twins = await linesOnTwins(db, Deno.cwd(), args, "guard remove");
+    const removed = await removeGuards(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
     const ids = removed.map(({ id }) => id);
     report(
       { id: ids[0], ids, removed: true },
-      ...removed.map(({ id, check }) => `Removed guard ${id}: ${describe(check)}`),
+      ...removed.map(({ id, check, source }) =>
+        `${source === "repository" ? "Switched off, for you alone," : "Removed"} guard ${id}: ${describe(check)}`
+      ),
+      ...twins,
     );
   },
 };

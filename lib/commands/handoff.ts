@@ -1,11 +1,13 @@
 import type { Command } from "../cli/command.ts";
 import { sessionNamed } from "../session/find.ts";
-import { handOff, shortId } from "../rules/handoff.ts";
+import { handOff, lastReplyOf, nameOf } from "../rules/handoff.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
-import { type Timeline, timelineOf } from "../exchange/timeline.ts";
+import { timelineOf } from "../exchange/timeline.ts";
 import { openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
 import { Draft, Session } from "../session/session.ts";
+import { lastTask } from "../session/messages.ts";
+import { MESSAGES } from "../store/tables.ts";
 import { isAcknowledgement } from "../language/weight.ts";
 
 /** `holdfast handoff` */
@@ -13,13 +15,13 @@ export const handoff: Command = {
   usage: "[ID]",
   summary: "Start the next session here, on any host, from this one",
   details:
-    "By default, this worktree's latest session. The next one gets its record, instructions, guards and notes, if it starts within a day.",
+    "By default, this worktree's latest session. The next one gets its record, instructions, guards, notes and last reply, if it starts within a day.",
   options: { print: { about: "Only print it as Markdown, for anywhere else" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, options.has("print") ? "read" : "write");
     const session = sessionNamed(db, args[0]);
     if (options.has("print")) {
-      const markdown = asMarkdown(timelineOf(caughtUp(new Draft(db, session)), Date.now()));
+      const markdown = asMarkdown(caughtUp(new Draft(db, session)));
       return report({ session, markdown }, markdown);
     }
     readToEnd(db, session);
@@ -29,22 +31,24 @@ export const handoff: Command = {
     const until = new Date(handOff(offered, worktree, Date.now())).toISOString();
     report(
       { session, until },
-      `The next session in ${worktree} starts from ${shortId(session)}, if it starts within a day.`,
+      `The next session in ${worktree} starts from ${nameOf(offered)}, if it starts within a day.`,
     );
   },
 };
 
 /** A session as Markdown that any agent or person can go on from. What was dropped is left out. */
-function asMarkdown({ id, host, messages, instructions, notes }: Timeline): string {
+function asMarkdown(session: Session): string {
+  const { id, host, messages, instructions, notes } = timelineOf(session, Date.now());
+  const task = new Set(lastTask(session.rows(MESSAGES)).map(({ id }) => id)), reply = lastReplyOf(session);
   const item = (text: string) => `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
   const said = messages.filter(({ dropped, text, channel }) =>
     !dropped && channel !== "kept" && (channel === "answer" || !isAcknowledgement(text))
   )
-    .map(({ state, channel, text, restored = text, asked }) =>
+    .map(({ id, state, channel, text, restored = text, asked }) =>
       item(
-        `**${state}${channel === "plan" ? ", approving the agent's plan" : ""}**${
-          asked && `, in reply to the agent's "${asked}"`
-        }:\n` +
+        `**${task.has(id) && state === "answered" ? "last task" : state}${
+          channel === "plan" ? ", approving the agent's plan" : ""
+        }**${asked && `, in reply to the agent's "${asked}"`}:\n` +
           restored.replace(/^/gm, "> "),
       )
     );
@@ -56,6 +60,11 @@ function asMarkdown({ id, host, messages, instructions, notes }: Timeline): stri
       "This is history, word for word and in order. Don't redo what was answered. Rules in it still hold, a later word " +
       "overrides an earlier one, and a past approval was for that time only.\n\n",
       said,
+    ],
+    [
+      "Where the work stands",
+      "The last task may be unfinished. This is the end of the agent's last reply, and no word of the user's.\n\n",
+      reply ? [reply.replace(/^/gm, "> ")] : [],
     ],
   ];
   return [

@@ -3,6 +3,9 @@ import { moment, table } from "../cli/layout.ts";
 import { warn } from "../cli/terminal.ts";
 import { loadConfig } from "../config/load.ts";
 import { type RuleInForce, rulesInForce } from "../guard/listing.ts";
+import { repositoryHere } from "../guard/manage.ts";
+import { troubleWith } from "../repository/current.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { here } from "../rules/learnings/find.ts";
 import { caughtUp } from "../rules/read_to_end.ts";
 import { Draft } from "../session/session.ts";
@@ -12,6 +15,7 @@ import { isOff } from "../store/pauses.ts";
 import { scopesOf } from "../store/scopes.ts";
 import { oneLine } from "../text/strings.ts";
 import { guardRecord, sessionOf, warnIfOff } from "./guard.ts";
+import { share } from "./share.ts";
 
 const LASTS = { session: "this session", project: "this project", global: "every project" };
 
@@ -29,7 +33,8 @@ const rules: Command = {
       return report([]);
     }
     const where = { session: caughtUp(new Draft(db, sessionOf(db, options))), scope: project.scope, now: Date.now() };
-    const found = rulesInForce(where, scopesOf(project, config["pool.unverified"]));
+    const repository = await repositoryHere(db, Deno.cwd());
+    const found = rulesInForce(where, scopesOf(project, config["pool.unverified"]), repository);
     report(
       found.map(({ until, guards, ...rule }) => ({
         ...rule,
@@ -40,12 +45,17 @@ const rules: Command = {
       ...table(found.map((rule) => [rule.id, areOn && rule.guards.length > 0 ? "enforced" : "reminder", about(rule)])),
     );
     warnIfOff(config);
+    if (repository.copy.problem) warn(troubleWith(repository));
+    const off = repository.copy.rules.map(({ id }) => id).filter((id) =>
+      !repository.rules.some((one) => one.id === id)
+    );
+    if (off.length > 0) warn(`Switched off in ${RULES_FILE}, until \`holdfast restore ID\`: ${off.join(", ")}`);
     if (found.length === 0 && !options.has("json")) warn("No rule is in force here.");
   },
 };
 
 /** The `rules` commands, by their full names. */
-export const RULES = { rules };
+export const RULES = { "rules share": share, rules };
 
 function about({ text, lasts, until, from, guards }: RuleInForce): string {
   const checks = guards.map(({ id, check, allowed }) => {

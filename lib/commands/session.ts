@@ -94,6 +94,8 @@ function linesOf(timeline: Timeline, isBrief: boolean): string[] {
       parent && `, going on from ${parent}`
     }`,
     ...(offered ? ["The next session here starts from this one."] : []),
+    ...(timeline.handedFrom ? [`It was handed off by ${timeline.handedFrom}.`] : []),
+    ...timeline.handedTo.map((taker) => `It was handed off to ${taker}.`),
     ...timeline.events.flatMap(({ type, index }) => linesFor[type](index)),
     ...section(
       "Instructions",

@@ -2,7 +2,8 @@ import type { Command } from "../cli/command.ts";
 import { moment, table } from "../cli/layout.ts";
 import { recorder } from "../exchange/record.ts";
 import { writeGuard } from "../guard/format.ts";
-import { sessionRules } from "../guard/manage.ts";
+import { repositoryHere, repositoryRuleNamed, sessionRules } from "../guard/manage.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { named, SOURCES } from "../rules/learnings/find.ts";
 import { describe } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
@@ -18,8 +19,16 @@ export const show: Command = {
   summary: "Show a learning or a rule, with its guards and where it came from",
   follows: true,
   details: "Here and everywhere, the start of an id will do if it is unique.",
-  run({ args, home, report }) {
+  async run({ args, home, report }) {
     using db = openDatabase(home, "read");
+    const shared = await repositoryRuleNamed(db, Deno.cwd(), args[0]!);
+    if (shared) {
+      const { id, text } = shared, holding = (await repositoryHere(db, Deno.cwd())).rules.find((one) => one.id === id);
+      const guards = (holding?.checks ?? []).map((check) => ({ check, quote: text })),
+        state = holding ? "active" : "off";
+      const facts = [["Id", id], ["Origin", RULES_FILE], ["State", state], ...guardRows(guards)];
+      return report({ id, text, source: RULES_FILE, state, guards: guards.map(guardFacts) }, text, "", ...table(facts));
+    }
     const [said, ...more] = learningsByPrefix(db, args[0]!).length > 0 ? [] : sessionRules(db, Deno.cwd(), args[0]!);
     if (said && more.every(({ rule }) => rule.id === said.rule.id)) {
       const { session, rule: { id, quote, at, guards } } = said, own = guards.filter(({ removed }) => !removed);

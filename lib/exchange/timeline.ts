@@ -1,9 +1,10 @@
 // A session as `session show` and the page give it. Programs rely on these keys, so only add to them.
 import { CUE_WORDS } from "../language/lexicon.ts";
+import { nameOf, takersOf, wasHanded } from "../rules/handoff.ts";
 import { instructionsIn, liveMessages, standingOf } from "../rules/standing.ts";
 import { inProgress } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
-import type { Session } from "../session/session.ts";
+import { Session } from "../session/session.ts";
 import { type Message, MESSAGES, NOTES, type Rule, type Verdict } from "../store/tables.ts";
 import { guardsInForce } from "../guard/in_force.ts";
 import { describe } from "../shell/check.ts";
@@ -49,6 +50,9 @@ export interface Timeline {
   parent: string;
   /** The next session in its project will start from it. */
   offered: boolean;
+  /** The session that handed off to this one, if one did, and those that this one handed off to. */
+  handedFrom: string;
+  handedTo: string[];
   messages: ShownMessage[];
   instructions: ShownInstruction[];
   /** Instructions that later words ended. */
@@ -89,6 +93,8 @@ export function timelineOf(session: Session, now: number): Timeline {
   const timeline: Omit<Timeline, "events"> = {
     ...{ id, host, project: checkout, started, updated, parent },
     offered: pendingHandoffs(db, checkout, now).some((offer) => offer.session === id),
+    handedFrom: wasHanded(session) ? nameOf(new Session(db, parent)).trim() : "",
+    handedTo: takersOf(session).map(nameOf),
     messages: all.filter(({ gone }) => !gone).map((message) => {
       const { id, channel, at, text, asked, outcome, source } = message;
       const restored = live.get(id);

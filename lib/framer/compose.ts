@@ -1,19 +1,21 @@
 // Chooses what goes into a block.
 import type { Config } from "../config/settings.ts";
+import { nameOf } from "../rules/handoff.ts";
 import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Ranked } from "../recall/rank.ts";
+import { digestOf, type Repository } from "../repository/current.ts";
 import { instructionsIn, liveMessages, overruledLearnings, standingOf } from "../rules/standing.ts";
-import { opensTurn } from "../session/messages.ts";
+import { lastTask, opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
-import type { Session } from "../session/session.ts";
+import { Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import type { Card, LearningIndex } from "../store/learning_index.ts";
 import { TIER } from "../store/learnings.ts";
 import type { Project } from "../store/projects.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { hostIdOf } from "../store/sessions.ts";
-import { type Message, MESSAGES, NOTES, type Rule, type Standing, VERDICTS } from "../store/tables.ts";
+import { type Message, MESSAGES, NOTES, PROGRESS, type Rule, type Standing, VERDICTS } from "../store/tables.ts";
 import type { Place } from "../system/project.ts";
 import { ERASED } from "../text/eraser.ts";
 import { candidatesFor } from "./candidates.ts";
@@ -27,6 +29,7 @@ export interface Surroundings {
   host: Host;
   place: Place;
   project: Project;
+  repository: Repository;
   session: Session;
   now: number;
 }
@@ -45,6 +48,8 @@ export interface Purpose {
   texts?: string[];
   /** The context holds an earlier block, to which this one only adds. */
   addition?: boolean;
+  /** The digest of the repository's rules that the context has. A block that only adds gives them if they differ. */
+  repository?: string;
   /** What has changed since the model was last told. */
   news?: Pick<Contents<Item>, "changes" | "instructions">;
 }
@@ -79,7 +84,11 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
     // A host that keeps a short reply doesn't keep the question that it answered.
     occasion === "handoff" ? message.source === "handed" : dropped.has(message) || message.asked
   );
+  const isWhole = !purpose.rank && !purpose.addition, { repository } = surroundings;
+  const isOutdated = !isWhole && occasion !== "tool" && (purpose.repository ?? "") !== digestOf(repository);
   const contents: Contents<Item & Ranked> = {
+    ...((isWhole || isOutdated) &&
+      { repository: { rules: repository.rules, replaces: isOutdated && Boolean(purpose.repository) } }),
     learnings: candidates.filter(({ against }) => !against).map((one) => ({
       ...itemOf(one),
       later: liftOf(one.card.id),
@@ -89,14 +98,23 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
     ...purpose.news,
     ...(live.length > 0 && { session: hostIdOf(session.id) }),
     messages,
+    ...(!forSubagent && handoffIn(session, live)),
     undoing: (live.length > 0 ? session.rows(VERDICTS) : []).flatMap(({ ruling, since }) =>
       ruling.act === "undone" ? since : []
     ),
     notes: purpose.withRecord && !forSubagent ? noteLines(session.rows(NOTES)) : [],
     unconfirmed: forSubagent,
-    saving: config["learn.fromAgent"] && !forSubagent && !purpose.rank && !purpose.addition,
+    saving: config["learn.fromAgent"] && !forSubagent && isWhole,
   };
   return { ...frame(occasion, contents, maxChars, fillChars), candidates };
+}
+
+/** Where the work of a handoff stands, until the session that took it has ended a turn of its own. */
+function handoffIn(session: Session, live: Message[]): Pick<Contents<Item>, "handoff"> {
+  const handed = live.filter(({ source }) => source === "handed"), { db, about } = session;
+  if (handed.length === 0 || live.some(({ source, outcome }) => source !== "handed" && outcome)) return {};
+  const parent = new Session(db, about.parent), from = parent.about.started ? nameOf(parent) : "an earlier session";
+  return { handoff: { from, reply: session.row(PROGRESS).handed, task: lastTask(handed).map(({ id }) => id) } };
 }
 
 function instructionOf(rule: Rule, { rules, permits }: Standing): Instruction {

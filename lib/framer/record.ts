@@ -29,6 +29,8 @@ export interface Beside {
   unlisted: string[];
   /** The ids of the messages that take another back. Each is about a different one, so none is a repeat. */
   undoing: Set<number>;
+  /** The ids of the messages that set the last task of a session which was handed over. */
+  lastTask: Set<number>;
   /** For a subagent: only the sentences that read as rules. */
   rulesOnly: boolean;
 }
@@ -120,13 +122,14 @@ export function recordOf(messages: Message[], beside: Beside): (room: number, wi
 }
 
 /** The messages that say something which the block doesn't say already, each once. */
-function candidatesOf(messages: Message[], { elsewhere, rulesOnly, undoing }: Beside): Candidate[] {
+function candidatesOf(messages: Message[], { elsewhere, rulesOnly, undoing, lastTask }: Beside): Candidate[] {
   const marks = Map.groupBy(elsewhere.flatMap((one) => one.messages.map((id) => ({ ...one, id }))), ({ id }) => id);
   // A hook that meets very many messages at once leaves the older ones unread, and so unweighed.
   const weighed = messages.map((one) =>
     one.read === "ends" ? { ...one, weight: weightOfMessage(one.text, one.asked) } : one
   );
-  const current = new Set(rulesOnly ? [] : inProgress(weighed));
+  const handed = weighed.filter(({ id, weight }) => lastTask.has(id) && weight !== null);
+  const current = new Set(rulesOnly ? [] : [...handed, ...inProgress(weighed)]);
   const candidates = weighed.filter((message) =>
     message.channel !== "kept" && (!rulesOnly || message.channel !== "plan") &&
     (current.has(message) || message.channel === "answer" || message.weight !== null)
@@ -153,11 +156,11 @@ function isOnlyMarks(text: string, elsewhere: Elsewhere[]): boolean {
 }
 
 function candidateOf(message: Message, current: boolean, rulesOnly: boolean): Candidate {
-  const { channel, asked, outcome } = message;
+  const { channel, asked, outcome, source } = message;
   const state = rulesOnly
     ? "unconfirmed"
     : current
-    ? "in progress"
+    ? source !== "handed" ? "in progress" : `last task${outcome && `, ${outcome}`}`
     : channel === "answer"
     ? "answered"
     : outcome || "earlier";

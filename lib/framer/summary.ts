@@ -1,6 +1,6 @@
 // What the host's summariser is told, where a hook can speak to it.
 import { easedLearnings, guardsHolding, liftsOf } from "../rules/permits.ts";
-import { instructionsIn, standingOf } from "../rules/standing.ts";
+import { banOf, instructionsIn, standingOf } from "../rules/standing.ts";
 import { describe } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
 import type { QuotedCheck } from "../store/tables.ts";
@@ -66,10 +66,6 @@ export function steering({ session, now }: Surroundings, isCrowded: boolean): st
     ),
     ...isCrowded ? [CARRY] : [],
   ].join("\n");
-}
-
-function banOf({ check, quote, span = [0, quote.length] }: QuotedCheck): string {
-  return quote.slice(...span) || describe(check);
 }
 
 function words(text: string): string {

@@ -1,7 +1,10 @@
-// Only the user lifts a rule, so the agent's own use of the commands that would is guarded too.
+// Only the user lifts a rule, so the commands that would are guarded too, and so is the repository's rules file.
 import { supersedes } from "../language/supersede.ts";
+import type { Target } from "../language/targets.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { related } from "../rules/learnings/remember.ts";
 import type { Session } from "../session/session.ts";
+import { type Check, commandCheck } from "../shell/check.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { CONTEXTS, STANDING } from "../store/tables.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -28,16 +31,38 @@ export function liftingCommand({ operands, options }: Invocation): string | unde
   return isLifting ? first : LIFTING.find((name) => name === first || name === `${first} ${second}`);
 }
 
-/** The guard against the lifting commands among a call's programs, if the user hasn't asked for them in this turn. */
+/** The id of the guards that leave the repository's rules file to the user. */
+export const FILE_GUARD = "builtin.file";
+
+/** The guards against the commands that lift or share a rule, if a call has one that the user hasn't just asked for. */
 export function builtinGuards(session: Session, runs: Invocation[]): Guard[] {
-  const commands = runs.filter(({ program }) => program === "holdfast").filter((run) => !isSteered(session, run))
-    .flatMap((run) => liftingCommand(run) ?? (replacesRule(session, run) ? "add" : []))
+  const unasked = runs.filter((run) => run.program === "holdfast" && !isSteered(session, run));
+  if (unasked.length === 0) return [];
+  const commands = unasked.flatMap((run) => liftingCommand(run) ?? (replacesRule(session, run) ? "add" : []))
     .map((name) => ["holdfast", ...name.split(" ")]);
-  if (commands.length === 0) return [];
-  const allowed = session.row(STANDING).permits.filter(({ act, lasting }) => act === "allows" && !lasting)
-    .map(({ check }) => check).filter(({ name }) => name?.startsWith("holdfast "));
-  const check = { kind: "command", name: "lifting of a rule by the agent", commands } as const;
-  return [{ id: "builtin", check, quote: "", source: "builtin", scope: session.about.scope, at: 0, allowed }];
+  const allowed = allowedNow(session).filter(({ name }) => name?.startsWith("holdfast "));
+  return [
+    builtin(session, "builtin", { kind: "command", name: "lifting of a rule by the agent", commands }, allowed),
+    builtin(session, FILE_GUARD, commandCheck(["holdfast", "rules", "share"]), allowed),
+  ];
+}
+
+/** The guard on the repository's rules file. Only leave that names the file or its folder holds against it. */
+export function rulesFileGuard(session: Session): Guard {
+  const allowed = allowedNow(session).filter((one) => one.kind === "path" && /\.holdfast|rules\.jsonc/.test(one.glob));
+  return builtin(session, FILE_GUARD, { kind: "path", glob: `/${RULES_FILE}` }, allowed);
+}
+
+function builtin({ about }: Session, id: string, check: Check, allowed: Check[]): Guard {
+  return { id, check, quote: "", source: "builtin", scope: about.scope, at: 0, allowed };
+}
+
+/** What the user has allowed for this turn, and the files that they have allowed for good. */
+function allowedNow(session: Session): Target[] {
+  return session.row(STANDING).permits.filter(({ act, lasting, check }) =>
+    act === "allows" && (!lasting || check.kind === "path")
+  )
+    .map(({ check }) => check);
 }
 
 /** What is kept of the words after `/holdfast`, which may name a secret to drop. */
@@ -48,8 +73,8 @@ export function steeringKey(words: string): string {
 /** Whether a command line is just what the user has typed after `/holdfast`. `drop` with an id is `forget`. */
 function isSteered(session: Session, { operands, options }: Invocation): boolean {
   const typed = [...operands, ...options.keys()].join(" ").replace(/ --json$/, "");
-  const asDrop = typed.replace(/^(?:session drop|forget|guard remove) /, "drop ");
-  return [typed, asDrop].map(steeringKey).includes(session.row(CONTEXTS, "").steering);
+  const short = typed.replace(/^(?:session drop|forget|guard remove) /, "drop ").replace(/^rules (?=share )/, "");
+  return [typed, short].map(steeringKey).includes(session.row(CONTEXTS, "").steering);
 }
 
 /** A new learning takes the place of those that it contradicts. */

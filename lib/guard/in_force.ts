@@ -1,20 +1,21 @@
 // The guards in force in a project and a session.
-import { easedSince } from "../rules/permits.ts";
+import { guardIdOf, type Repository } from "../repository/current.ts";
+import { eased, easedSince } from "../rules/permits.ts";
 import { standingOf } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import { firmGuards, guardingLearnings, removedGuards } from "../store/guards.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import type { Examples, Permit } from "../store/tables.ts";
+import { type Examples, type Permit, STANDING } from "../store/tables.ts";
 
 /** What calls are checked against, and where it came from. */
 export interface Guard {
   id: string;
   check: Check;
-  /** The user's own words. */
+  /** The user's own words, or the text of a repository's rule. */
   quote: string;
   /** No message lifts a firm guard. The `builtin` one keeps the agent from lifting the others. */
-  source: "firm" | "learning" | "message" | "builtin";
+  source: "firm" | "learning" | "message" | "repository" | "builtin";
   /** The project in which it is in force. */
   scope: Scope;
   /** When it was said or saved. */
@@ -52,6 +53,24 @@ export function guardsInForce(where: GuardScope, isWanted: (check: Check) => boo
 /** The guards of every rule, though two be alike, and whatever has been allowed for this turn alone. */
 export function guardsGiven(where: GuardScope): Guard[] {
   return guardsAfter(where, () => true, ({ lasting }) => lasting);
+}
+
+/**
+ * The guards of a repository's rules whose checks pass a test. They are apart from the others, so that none can take the
+ * place of one of the user's or be shown to a model. Whatever the user has allowed in the session holds against them.
+ */
+export function repositoryGuards(
+  session: Session,
+  { rules, copy: { scope, at } }: Repository,
+  isWanted: (check: Check) => boolean = () => true,
+): Guard[] {
+  return rules.flatMap((rule) =>
+    rule.checks.filter(isWanted).flatMap((check): Guard | [] => {
+      const { endedBy, narrowedBy } = eased(check, session.row(STANDING).permits);
+      const allowed = narrowedBy.map((permit) => permit.check), id = guardIdOf(rule, check);
+      return endedBy ? [] : { id, check, quote: rule.text, source: "repository", scope, at, allowed };
+    })
+  );
 }
 
 function guardsAfter(

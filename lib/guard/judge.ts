@@ -2,24 +2,25 @@
 import { messageOf } from "../errors.ts";
 import type { ToolCall } from "../hosts/host.ts";
 import { HOOK_MS } from "../limits.ts";
-import type { Check } from "../shell/check.ts";
+import { type Repository, repositoryAt } from "../repository/current.ts";
+import { type Check, describe } from "../shell/check.ts";
 import { isOff } from "../store/pauses.ts";
-import { isKnown } from "../store/places.ts";
 import { allClones, projectAt } from "../store/projects.ts";
 import type { Scope } from "../store/scopes.ts";
-import { inside, parent } from "../system/paths.ts";
+import { inside } from "../system/paths.ts";
 import { locate, type Place } from "../system/project.ts";
 import { offencesDespite, type Part, partsAgainst } from "./breach.ts";
-import { builtinGuards } from "./builtin.ts";
+import { builtinGuards, rulesFileGuard } from "./builtin.ts";
 import { type Action, actionOf, withFoldersGuessed } from "./files.ts";
 import { isOwedAtFinish } from "./first.ts";
-import { type Guard, guardsInForce } from "./in_force.ts";
+import { type Guard, guardsInForce, repositoryGuards } from "./in_force.ts";
 import { withRealPaths } from "./paths.ts";
+import { MOST_RESOLVED, otherProjects, workingTrees } from "./reach.ts";
 import type { Offence } from "./regex.ts";
-import { placeHolding, type Scene } from "./scene.ts";
+import type { Scene } from "./scene.ts";
 
-/** A scene, with the scope of its project and the time. */
-export type Setting = Scene & { scope: Scope; now: number };
+/** A scene, with the scope of its project, the time, and any rules file that has been read already. */
+export type Setting = Scene & { scope: Scope; now: number; repository?: Repository };
 
 /** A guard, and the parts of a call that break it. The end of a turn has no parts. */
 export interface Breach {
@@ -34,8 +35,8 @@ export interface Judgement {
   unchecked: { guard: Guard; reason: string }[];
 }
 
-/** Links and other projects are looked for in this many of a call's files and folders. */
-const MOST_RESOLVED = 200;
+/** The guards in force whose checks pass a test. */
+type Guards = (isWanted: (check: Check) => boolean) => Guard[];
 
 /** Checks a call against the guards of the session's project, and of each other project that it acts in. */
 export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): Promise<Judgement> {
@@ -44,13 +45,15 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
   const touches = whole.touches.filter(({ access }) => access !== "read")
     .flatMap((touch, i) => i < MOST_RESOLVED ? withRealPaths(touch) : touch);
   const action = { ...whole, touches }, deadline = performance.now() + HOOK_MS.guards;
-  const found = await judgeIn(setting, action, deadline, builtinGuards(session, action.steps));
-  for (const [there, share] of elsewhere(setting, action)) {
-    const more = await judgeIn(
-      { ...setting, place: there, scope: projectAt(session.db, there).scope },
-      share,
-      deadline,
-    );
+  const found = await judgeIn(
+    setting,
+    action,
+    deadline,
+    (isWanted) => [...guardsInForce(setting, isWanted), ...builtinGuards(session, action.steps)],
+  );
+  for (const [there, share] of otherProjects(setting, action)) {
+    const where = { ...setting, place: there, scope: projectAt(session.db, there).scope };
+    const more = await judgeIn(where, share, deadline, (isWanted) => guardsInForce(where, isWanted));
     // A path that was said in one project doesn't mean the files of another.
     const holds = ({ guard }: { guard: Guard }) =>
       (guard.source !== "message" || there.path === session.about.checkout) &&
@@ -58,18 +61,35 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
     found.unchecked.push(...more.unchecked.filter(holds));
     found.breaches.push(...more.breaches.filter(holds));
   }
+  // These come last, so that no repository can use up the time of the user's own guards.
+  for (const [there, share] of workingTrees(setting, action)) {
+    const repository = await repositoryIn(setting, there), ofFile = rulesFileGuard(session);
+    const more = await judgeIn(
+      { ...setting, place: there },
+      share,
+      deadline,
+      (isWanted) => [...repositoryGuards(session, repository, isWanted), ...share.touches[0] ? [ofFile] : []],
+    );
+    found.unchecked.push(...more.unchecked.filter(({ guard }) => guard !== ofFile));
+    found.breaches.unshift(...more.breaches.filter((breach) => isNewAmong(found.breaches, breach)));
+  }
   // Where a folder can't be known, it is only worth a word if the call would break a guard in this one.
   const guessed = found.breaches.length === 0 && withFoldersGuessed(call);
   if (guessed) {
-    const { breaches } = await judgeIn(setting, actionOf(guessed, cwd, home, place.root), deadline);
+    const { breaches } = await judgeIn(
+      setting,
+      actionOf(guessed, cwd, home, place.root),
+      deadline,
+      (isWanted) => guardsInForce(setting, isWanted),
+    );
     const reason = "it acts in a folder that only a variable names";
     found.unchecked.push(...breaches.map(({ guard }) => ({ guard, reason })));
   }
   return { ...found, breaches: ordered(found.breaches) };
 }
 
-/** Checks an action against the guards in force in one project, and some others. */
-async function judgeIn(setting: Setting, action: Action, deadline: number, others: Guard[] = []): Promise<Judgement> {
+/** Checks an action against some guards of one project. */
+async function judgeIn(setting: Setting, action: Action, deadline: number, guards: Guards): Promise<Judgement> {
   const found: Judgement = { breaches: [], unchecked: [] }, known = new Map<Check, Part[] | Error>();
   const onTime = () => {
     if (performance.now() > deadline) throw new Error("it is too long to check in time");
@@ -83,7 +103,7 @@ async function judgeIn(setting: Setting, action: Action, deadline: number, other
     const parts = partsOf(check);
     return parts instanceof Error || parts.length > 0 || Boolean(action.unread) && !isFinish(check);
   };
-  for (const guard of [...guardsInForce(setting, isConcerned), ...others]) {
+  for (const guard of guards(isConcerned)) {
     try {
       const parts = partsOf(guard.check);
       if (parts instanceof Error) throw parts;
@@ -98,18 +118,32 @@ async function judgeIn(setting: Setting, action: Action, deadline: number, other
 }
 
 /** Checks the end of a turn against the guards that want a command to have succeeded by then. */
-export function judgeFinish(setting: Setting): Judgement {
+export async function judgeFinish(setting: Setting): Promise<Judgement> {
   const found: Judgement = { breaches: [], unchecked: [] };
   for (const where of [setting, ...projectsBelow(setting)]) {
+    const own = guardsInForce(where, isFinish).filter(({ source }) => where === setting || source !== "message");
     for (
-      const guard of guardsInForce(where, isFinish).filter(({ source }) => where === setting || source !== "message")
+      const guard of [...own, ...repositoryGuards(where.session, await repositoryIn(setting, where.place), isFinish)]
     ) {
       const { check } = guard, isOwed = attempt(() => check.kind === "first" && isOwedAtFinish(check.first, where));
+      const breach = { guard, offences: [] };
       if (isOwed instanceof Error) found.unchecked.push({ guard, reason: isOwed.message });
-      else if (isOwed) found.breaches.push({ guard, offences: [] });
+      else if (isOwed && own.includes(guard)) found.breaches.push(breach);
+      else if (isOwed && isNewAmong(found.breaches, breach)) found.breaches.unshift(breach);
     }
   }
   return { ...found, breaches: ordered(found.breaches) };
+}
+
+async function repositoryIn({ repository, session: { db } }: Setting, there: Place): Promise<Repository> {
+  return there.root === repository?.copy.root
+    ? repository
+    : await repositoryAt(db, there.root, projectAt(db, there).scope);
+}
+
+/** Whoever shared a rule has its guard twice, and the agent is told of it once. */
+function isNewAmong(breaches: Breach[], { guard }: Breach): boolean {
+  return !breaches.some((other) => describe(other.guard.check) === describe(guard.check));
 }
 
 /** The known projects inside a session's folder, if that is no repository itself. */
@@ -121,20 +155,6 @@ function projectsBelow(setting: Setting): Setting[] {
 
 function isFinish(check: Check): boolean {
   return check.kind === "first" && !check.before;
-}
-
-/** The other projects that a call acts in, where holdfast is on, each with its share of the call. */
-function elsewhere({ session: { db }, place }: Scene, { steps, touches }: Action): [Place, Action][] {
-  // What is removed may be a whole project.
-  const folderOf = (part: Part) => "cwd" in part ? part.cwd : part.access === "remove" ? part.path : parent(part.path);
-  const folders = [...new Set([...steps, ...touches].map(folderOf))].slice(0, MOST_RESOLVED);
-  const others = Map.groupBy(folders, (folder) => placeHolding(db, place, folder).path);
-  others.delete(place.path);
-  return [...others.values()].flatMap((own) => {
-    const there = placeHolding(db, place, own[0]!), isThere = (part: Part) => own.includes(folderOf(part));
-    if (!there.gitDir && !isKnown(db, there) || isOff(db, there.path)) return [];
-    return [[there, { steps: steps.filter(isThere), touches: touches.filter(isThere) }]];
-  });
 }
 
 function ordered(breaches: Breach[]): Breach[] {

@@ -1,17 +1,19 @@
 // Each rule in force, once: what `holdfast rules` shows.
+import type { Repository } from "../repository/current.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { SOURCES } from "../rules/learnings/find.ts";
 import { liftedLearnings } from "../rules/permits.ts";
 import { instructionsIn, overruledLearnings, standingOf } from "../rules/standing.ts";
-import { markOf } from "../shell/check.ts";
+import { describe, markOf } from "../shell/check.ts";
 import { firmGuards } from "../store/guards.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { GLOBAL, reachOf, type Scope } from "../store/scopes.ts";
 import { MESSAGES, type Rule, STANDING } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
-import { type Guard, type GuardScope, guardsGiven } from "./in_force.ts";
+import { type Guard, type GuardScope, guardsGiven, repositoryGuards } from "./in_force.ts";
 
-/** A session's rule, a learning or a firm guard. */
+/** A session's rule, a learning, a firm guard or a rule of the repository's file. */
 export interface RuleInForce {
   id: string;
   text: string;
@@ -24,8 +26,47 @@ export interface RuleInForce {
   guards: Guard[];
 }
 
-/** The session's own rules, the firm guards, and then the learnings of some scopes, with the enforced ones first. */
-export function rulesInForce(where: GuardScope, scopes: Scope[]): RuleInForce[] {
+/** The session's own rules, the repository's, the firm guards, and then the learnings of some scopes. */
+export function rulesInForce(where: GuardScope, scopes: Scope[], repository: Repository): RuleInForce[] {
+  const { session = [], lasting = [] } = Object.groupBy(
+    ownRules(where, scopes),
+    ({ lasts }) => lasts === "session" ? "session" : "lasting",
+  );
+  const shared = repositoryRules(where, repository), twinOf = twinFinder(shared);
+  const twins = new Set(lasting.map(twinOf));
+  return [
+    ...session.filter((rule) => !twinOf(rule)),
+    ...shared.filter((rule) => !twins.has(rule)),
+    ...lasting.map((rule) =>
+      twinOf(rule) ? { ...rule, from: `${rule.from}, and in ${RULES_FILE} as ${twinOf(rule)!.id}` } : rule
+    ),
+  ];
+}
+
+/** Each rule of the user's that is also in the repository's file, with that one. */
+export function sharedPairs(where: GuardScope, repository: Repository): [own: RuleInForce, shared: RuleInForce][] {
+  const twinOf = twinFinder(repositoryRules(where, repository));
+  return (repository.rules.length > 0 ? ownRules(where, [where.scope, GLOBAL]) : [])
+    .flatMap((rule) => twinOf(rule) ? [[rule, twinOf(rule)!]] : []);
+}
+
+function repositoryRules({ session }: GuardScope, repository: Repository): RuleInForce[] {
+  const guards = Map.groupBy(repositoryGuards(session, repository), ({ id }) => id.split(".")[0]!);
+  return repository.rules.map(({ id, text }) => (
+    { id, text, lasts: "project", until: 0, from: `from ${RULES_FILE}`, guards: guards.get(id) ?? [] }
+  ));
+}
+
+/** Returns a function that finds among some rules the one with the same guards as another, or with none the same words. */
+function twinFinder(rules: RuleInForce[]): (rule: RuleInForce) => RuleInForce | undefined {
+  const keyOf = ({ text, guards }: RuleInForce) =>
+    guards.map(({ check }) => describe(check)).sort().join("\n") || plainForm(text);
+  const byKey = new Map(rules.map((rule) => [keyOf(rule), rule]));
+  return (rule) => byKey.size > 0 ? byKey.get(keyOf(rule)) : undefined;
+}
+
+/** The learnings come last, with the enforced ones first. */
+function ownRules(where: GuardScope, scopes: Scope[]): RuleInForce[] {
   const { session, scope, now } = where, { db } = session, standing = standingOf(session);
   const given = Map.groupBy(guardsGiven(where), ({ id }) => id.split(".")[0]!);
   const overruled = overruledLearnings(standing, liftedLearnings(session, standing, now));

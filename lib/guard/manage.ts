@@ -1,4 +1,6 @@
 // Listing and removing guards, for the commands and the page.
+import { type Repository, repositoryAt } from "../repository/current.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { changeSession } from "../rules/apply.ts";
 import { heard } from "../rules/hear.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
@@ -8,19 +10,49 @@ import { Draft } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
 import { deleteFirmGuard, firmGuards, markRemoved, unmarkRemoved } from "../store/guards.ts";
-import { learningById } from "../store/learnings.ts";
+import { learningById, learningsByPrefix } from "../store/learnings.ts";
 import { isKnown, placeAt } from "../store/places.ts";
-import { projectAt } from "../store/projects.ts";
+import { projectAt, recordProject } from "../store/projects.ts";
+import { type RepositoryRule, switchOff, switchOn } from "../store/repository.ts";
 import { listSessions } from "../store/sessions.ts";
 import { type Rule, type Ruling, STANDING, type Words } from "../store/tables.ts";
-import { type Guard, type GuardScope, guardsGiven, guardsInForce } from "./in_force.ts";
+import { type Guard, type GuardScope, guardsGiven, guardsInForce, repositoryGuards } from "./in_force.ts";
+import { type RuleInForce, sharedPairs } from "./listing.ts";
 
 /** How many of a project's latest sessions are searched for a guard's id. */
 const SEARCHED = 20;
 
 /** The guards in force in a folder, with those of a session if its whole id is given. */
-export function guardsAt(db: Database, cwd: string, id = ""): Guard[] {
-  return guardsInForce(scopeOf(caughtUp(new Draft(db, id)), cwd));
+export async function guardsAt(db: Database, cwd: string, id = ""): Promise<Guard[]> {
+  const where = scopeOf(caughtUp(new Draft(db, id)), cwd);
+  return [...guardsInForce(where), ...repositoryGuards(where.session, await repositoryHere(db, cwd))];
+}
+
+/** The rules file of the working tree that holds a folder. */
+export function repositoryHere(db: Database, cwd: string): Promise<Repository> {
+  const place = placeAt(db, cwd);
+  return repositoryAt(db, place.root, projectAt(db, place).scope);
+}
+
+/** The one rule of the file here whose id starts so, though it be switched off, unless a learning's id does too. */
+export async function repositoryRuleNamed(db: Database, cwd: string, id: string): Promise<RepositoryRule | undefined> {
+  const found = (await repositoryHere(db, cwd)).copy.rules.filter((rule) => id && rule.id.startsWith(id));
+  return found.length === 1 && learningsByPrefix(db, id).length === 0 ? found[0] : undefined;
+}
+
+/** For some ids that are about to be ended: a line for each whose rule is both the user's and the repository's. */
+export async function linesOnTwins(db: Database, cwd: string, ids: string[], command: string): Promise<string[]> {
+  const repository = await repositoryHere(db, cwd);
+  if (repository.rules.length === 0) return [];
+  const isNamed = (rule: RuleInForce) => ids.some((id) => id && rule.id.startsWith(id.split(".")[0]!));
+  const where = scopeOf(caughtUp(new Draft(db, recentSessions(db, cwd)[0] ?? "")), cwd);
+  return sharedPairs(where, repository).filter(([own, shared]) => isNamed(own) !== isNamed(shared)).map((
+    [own, shared],
+  ) =>
+    isNamed(own)
+      ? `The same rule is in ${RULES_FILE}, and holds until \`holdfast ${command} ${shared.id}\`.`
+      : `You have the same rule yourself, and it holds until \`holdfast ${command} ${own.id}\`.`
+  );
 }
 
 /** A guard that has been removed. */
@@ -30,7 +62,7 @@ export type Removed = Pick<Guard, "id" | "check" | "source">;
  * Removes the guard that an id, or a unique start of one, names: a firm one of any project, or one in force here. A
  * rule's id names all of its guards.
  */
-export function removeGuards(db: Database, cwd: string, id: string, session = ""): Removed[] {
+export async function removeGuards(db: Database, cwd: string, id: string, session = ""): Promise<Removed[]> {
   const sessions = session ? [session] : recentSessions(db, cwd);
   // `guard list` also shows the guards of words that are only in the transcript so far.
   for (const one of sessions.slice(0, 1)) readToEnd(db, one);
@@ -39,7 +71,8 @@ export function removeGuards(db: Database, cwd: string, id: string, session = ""
   // A call that goes into another project is stopped by the guards of that one's learnings.
   const { scope } = learningById(db, id.split(".")[0]!) ?? {};
   const named = scope ? guardsGiven({ session: heard(db, ""), scope, now: Date.now() }) : [];
-  const all = new Map([...firm, ...named, ...others].map((guard) => [guard.id, guard]));
+  const shared = repositoryGuards(heard(db, ""), await repositoryHere(db, cwd));
+  const all = new Map([...firm, ...named, ...others, ...shared].map((guard) => [guard.id, guard]));
   const found = all.has(id) ? [all.get(id)!] : [...all.values()].filter((one) => id && one.id.startsWith(id));
   if (found.length === 0) throw new Error(`no guard has the id "${id}"; \`holdfast rules\` shows the ids`);
   if (new Set(found.map((one) => one.id.split(".")[0])).size > 1) {
@@ -47,6 +80,7 @@ export function removeGuards(db: Database, cwd: string, id: string, session = ""
   }
   for (const guard of found) {
     if (guard.source === "firm") deleteFirmGuard(db, guard.id);
+    else if (guard.source === "repository") switchOff(db, recordProject(db, placeAt(db, cwd)).scope, guard.id);
     else setRemoved(db, guard.id, sessions, true, guard.source === "learning");
   }
   return found;
@@ -63,6 +97,7 @@ export function sessionRules(db: Database, cwd: string, id: string): { session: 
 
 /** Undoes the removal of a guard that is not firm. */
 export function restoreGuard(db: Database, cwd: string, id: string): void {
+  switchOn(db, projectAt(db, placeAt(db, cwd)).scope, id);
   setRemoved(db, id, recentSessions(db, cwd), false, false);
 }
 

@@ -1,10 +1,13 @@
 // What the agent and the user are told of a breach.
 import type { ToolCall } from "../hosts/host.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { describe } from "../shell/check.ts";
 import type { Step } from "../shell/steps.ts";
 import { shown } from "../shell/text.ts";
+import { asData } from "../text/inert.ts";
 import { redact } from "../text/redact.ts";
 import { clip, oneLine } from "../text/strings.ts";
+import { FILE_GUARD } from "./builtin.ts";
 import type { Guard } from "./in_force.ts";
 import type { Breach } from "./judge.ts";
 import type { Offence } from "./regex.ts";
@@ -22,6 +25,8 @@ export function quoteOf({ quote }: Guard): string {
 
 /** A guard for the user: in their own words if it has any. */
 export function ruleOf(guard: Guard): string {
+  if (guard.id === FILE_GUARD) return `the guard that leaves it to you to change ${RULES_FILE}`;
+  if (guard.source === "repository") return `"${quoteOf(guard)}" (${RULES_FILE})`;
   if (guard.source === "builtin") return "the guard that leaves it to you to end a rule";
   return guard.quote ? `"${quoteOf(guard)}"` : describe(guard.check);
 }
@@ -72,6 +77,10 @@ function reasons(breaches: Breach[], fault: (breach: Breach) => string): string[
 
 function originOf(guard: Guard): string {
   const { source, check, quote } = guard;
+  if (guard.id === FILE_GUARD) {
+    return `Only the user changes the rules in ${RULES_FILE}, and they haven't asked you to.`;
+  }
+  if (source === "repository") return `A rule of this repository, in ${RULES_FILE}, says: "${asData(quoteOf(guard))}"`;
   if (source === "builtin") return "Only the user ends a rule or switches it off, and they haven't asked you to.";
   if (source === "firm") return `The user has set a guard: ${describe(check)}${quote && ` ("${quoteOf(guard)}")`}.`;
   return `${source === "message" ? "The user said" : "A saved rule of the user's says"}: "${quoteOf(guard)}"`;

@@ -3,6 +3,7 @@
 import { QUOTED } from "../framer/candidates.ts";
 import { compose, type Composed, type Purpose } from "../framer/compose.ts";
 import { markCurrent } from "../framer/news.ts";
+import { digestOf } from "../repository/current.ts";
 import { shortId, wasHanded } from "../rules/handoff.ts";
 import { isOnRecord, isOwed, onGoingOn, showsCompaction } from "../session/delivery.ts";
 import { latestMessages } from "../session/messages.ts";
@@ -24,12 +25,14 @@ export function update({ session, event }: HookCall, changes: Partial<Context>):
 
 /** Composes a block, and notes what the conversation then holds. */
 export function send(call: HookCall, purpose: Purpose, label = ""): Reply {
-  const { config, session, event } = call, block = compose(call, purpose);
+  const { config, session, event } = call,
+    block = compose(call, { repository: contextOf(call).repository, ...purpose });
   logBlock(call, block, label);
   if (!purpose.rank && !purpose.addition) markCurrent(session, event.agent);
   // A learning counts as shown if the block has the instruction that it was made of.
   const given = [...block.learnings, ...block.candidates.filter(({ against }) => against === QUOTED)];
   update(call, { shown: [...contextOf(call).shown, ...given.map(({ card }) => card.id)] });
+  if (purpose.occasion !== "tool") update(call, { repository: digestOf(call.repository) });
   const tell = purpose.occasion === "compaction" && !purpose.forSubagent && config["compact.notice"];
   return { context: block.text, notice: tell ? noticeOf(block, session.id) : "", block };
 }
@@ -117,7 +120,8 @@ function carry(call: HookCall, compaction: string): Reply {
   const { session, event } = call, before = contextOf(call), { carried } = before;
   const isShown = showsCompaction(before), isRequest = event.kind === "request";
   const compactedSince = compaction !== "" && (compaction !== carried?.compaction || (isShown && isRequest));
-  if (session.id && carried && carried.text !== null && !compactedSince) return { context: carried.text, notice: "" };
+  const isCurrent = !compactedSince && before.repository === digestOf(call.repository);
+  if (session.id && carried && carried.text !== null && isCurrent) return { context: carried.text, notice: "" };
   update(call, { shown: [], ...(isRequest && isShown && { shows: "nothing" }) });
   const reply = compactedSince ? sendAfterCompaction(call, isShown) : send(
     call,

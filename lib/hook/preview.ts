@@ -2,6 +2,7 @@
 import type { Config } from "../config/settings.ts";
 import type { Judgement } from "../guard/judge.ts";
 import type { HookEvent, Host, Occurrence, ToolCall } from "../hosts/host.ts";
+import { repositoryAt } from "../repository/current.ts";
 import { decide, handlerOf } from "../router.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { hostOf, unreadOf } from "../rules/read_to_end.ts";
@@ -9,6 +10,7 @@ import { placeOf } from "../session/join.ts";
 import { Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
+import { projectAt } from "../store/projects.ts";
 import type { Environment } from "../system/paths.ts";
 import { type Reply, SILENCE } from "./state.ts";
 
@@ -84,6 +86,8 @@ async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening):
   if (isOff(trial.db, place.path)) return SILENCE;
   // A host that gets its block with each request gets the same one.
   const host = { ...trial.host ?? hostOf(stored) ?? HOSTS[0], blockPerRequest: false };
-  const state = { ...trial, host, place, now: Date.now(), unread: unreadOf(stored), handle: await handlerOf(event) };
+  const repository = await repositoryAt(trial.db, place.root, projectAt(trial.db, place).scope);
+  const handle = await handlerOf(event);
+  const state = { ...trial, host, place, repository, now: Date.now(), unread: unreadOf(stored), handle };
   return (await decide(state, event)).reply;
 }

@@ -6,6 +6,7 @@ import { followFiles } from "../exchange/changes.ts";
 import { callerOf } from "../hosts/callers.ts";
 import type { EventKind, HookEvent, Host } from "../hosts/host.ts";
 import { HOOK_MS } from "../limits.ts";
+import { repositoryAt } from "../repository/current.ts";
 import { decide, handlerOf } from "../router.ts";
 import { apply } from "../rules/apply.ts";
 import { Session } from "../session/session.ts";
@@ -136,14 +137,15 @@ async function load(
   request: Request,
   entered: Entered,
   home: string,
-): Promise<Pick<State, "place" | "visited" | "unread" | "route" | "handle" | "closingLines">> {
+): Promise<Pick<State, "place" | "visited" | "repository" | "unread" | "route" | "handle" | "closingLines">> {
   const { event } = request, { place, visited } = entered, session = new Session(db, event.session);
   const unread = entered.ownsTranscript ? unreadFor(request, session, home) : undefined;
   const isAddressed = (event.kind === "turnEnd" && event.reply.includes("holdfast:")) ||
     unread?.entries.some((entry) => entry.type === "reply" && entry.text.includes("holdfast:"));
   const closing = isAddressed ? await import("../rules/learnings/closing_lines.ts") : undefined;
   const route = routeAt(request, session);
-  return { place, visited, unread, route, handle: await handlerOf(event), closingLines: closing?.closingLines };
+  const repository = await repositoryAt(db, place.root, entered.scope), handle = await handlerOf(event);
+  return { place, visited, repository, unread, route, handle, closingLines: closing?.closingLines };
 }
 
 /** Reads the main transcript onward. A subagent's own events leave it alone, unless they need the user's latest words. */

@@ -9,7 +9,8 @@ import type { Place } from "../system/project.ts";
 import type { HookCall } from "./state.ts";
 
 /** What an event's guards are judged in: the session's project, or another that the agent has gone into. */
-export function settingOf({ db, host, env, event, session, place, project, now }: HookCall, visited?: Place): Setting {
+export function settingOf(call: HookCall, visited?: Place): Setting {
+  const { db, host, env, event, session, place, project, repository, now } = call;
   const { scope } = visited ? projectAt(db, visited) : project;
   let deadline: number | undefined;
   const earlier = () => {
@@ -22,6 +23,7 @@ export function settingOf({ db, host, env, event, session, place, project, now }
     place: visited ?? place,
     start: realPath(event.startedIn || event.cwd || place.root),
     scope,
+    repository,
     now,
     home: userHome(env),
     earlier,

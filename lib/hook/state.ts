@@ -3,6 +3,7 @@ import type { Config } from "../config/settings.ts";
 import type { Composed, Surroundings } from "../framer/compose.ts";
 import type { Judgement } from "../guard/judge.ts";
 import type { Answer, EventKind, EventOf, HookEvent, Host } from "../hosts/host.ts";
+import type { Repository } from "../repository/current.ts";
 import type { AgentLine, Effect } from "../session/effects.ts";
 import type { Draft } from "../session/session.ts";
 import type { Dated, Unread } from "../session/unread.ts";
@@ -26,6 +27,8 @@ export interface State {
   now: number;
   place: Place;
   visited?: Visited | undefined;
+  /** The rules file of the working tree at `place`. */
+  repository: Repository;
   /** What is new in the transcript; nothing if that can't be read. */
   unread?: Unread | undefined;
   /** Where the session's text goes, if this event is the one to show it. */

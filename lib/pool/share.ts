@@ -5,6 +5,7 @@ import { filesBacking, knownBlobs } from "../store/pool.ts";
 import { allProjects } from "../store/projects.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { type Environment, userHome } from "../system/paths.ts";
+import { withoutHomes } from "../text/homes.ts";
 import { redact, REDACTED } from "../text/redact.ts";
 import { literally } from "../text/strings.ts";
 import { writeEntry } from "./entry.ts";
@@ -138,15 +139,9 @@ export function withoutUser(text: string, env: Environment): string {
   const home = userHome(env);
   const names = [env.get("USER"), env.get("USERNAME"), env.get("LOGNAME"), home.split("/").at(-1)]
     .filter((name): name is string => name !== undefined && name.length > 2 && !COMMON_NAMES.includes(name));
-  const homes = new RegExp(
-    `(?<![\\w.-])(?:${
-      literally(home)
-    }|/(?:home|Users)/[\\w.-]*\\w|[A-Za-z]:[\\\\/]+Users[\\\\/]+[\\w.-]*\\w)(?![\\w-])`,
-    "g",
-  );
   return names.reduce(
     (rest, name) => rest.replace(new RegExp(`(?<![a-z0-9])${literally(name)}(?![a-z0-9])`, "gi"), "<user>"),
-    text.replace(homes, "~"),
+    withoutHomes(text, home),
   );
 }
 

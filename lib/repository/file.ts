@@ -1,20 +1,13 @@
 // Finding and reading a working tree's rules file. This much runs in every hook; parse_rules.ts only on a change.
 import { LIMITS } from "../limits.ts";
-import type { Check } from "../shell/check.ts";
 import { readWhole, realPath, stat } from "../system/files.ts";
 import { inside } from "../system/paths.ts";
 import { decodeText } from "../text/strings.ts";
 
+export type { RepositoryRule } from "../store/repository.ts";
+
 /** Where the file is, from the top of a working tree. */
 export const RULES_FILE = ".holdfast/rules.jsonc";
-
-/** A rule of the file. Its id comes from its text, and so is the same for everyone. */
-export interface RepositoryRule {
-  id: string;
-  text: string;
-  /** None for a reminder. */
-  checks: Check[];
-}
 
 /** The text of a working tree's rules file, or undefined if it has none. Errors give the cause without the file's name. */
 export function readRulesFile(root: string): string | undefined {

@@ -14,14 +14,16 @@ import {
 } from "../store/compactions.ts";
 import type { Database } from "../store/database.ts";
 import { restoreGuardsOf } from "../store/guards.ts";
-import { clearHandoff, dropCarriedBlocks } from "../store/sessions.ts";
+import { dropCarriedBlocks } from "../store/sessions.ts";
 import { confirmInjection, recordInjection } from "../store/injections.ts";
 import { learningById, predecessorsOf, saveLearning } from "../store/learnings.ts";
+import { saveCopy } from "../store/repository.ts";
 import { deleteRow, writeRow } from "../store/rows.ts";
 import { markStarted, noteAsking } from "../store/state.ts";
 import { recordStop } from "../store/stops.ts";
 import { redact } from "../text/redact.ts";
 import { clip } from "../text/strings.ts";
+import { noteTaken } from "./handoff.ts";
 import { hear, heard } from "./hear.ts";
 import { carryOut } from "./learnings/from_agent.ts";
 import { announce, announceLesson, takeLines } from "./learnings/notices.ts";
@@ -59,9 +61,11 @@ export function apply(db: Database, effects: Effect[]): string[] {
       case "asking":
         return noteAsking(db, effect.host, { session: id, at: effect.at });
       case "handoffTaken":
-        return clearHandoff(db, effect.from);
+        return noteTaken(session, effect.from);
       case "dropCarriedBlocks":
         return dropCarriedBlocks(db);
+      case "repository":
+        return saveCopy(db, effect.copy);
       case "teach":
         // A guard that the user had removed is back when they give its rule again.
         restoreGuardsOf(db, effect.lesson.id);

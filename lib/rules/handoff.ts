@@ -1,13 +1,15 @@
 import { DAY, LIMITS } from "../limits.ts";
-import { hostIdOf, type Listed, listSessions, offerHandoff, pendingHandoffs } from "../store/sessions.ts";
+import { writeRow } from "../store/rows.ts";
+import { clearHandoff, hostIdOf, type Listed, listSessions, offerHandoff, pendingHandoffs } from "../store/sessions.ts";
 import { isOff } from "../store/pauses.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "../session/inherit.ts";
+import { lastTask, latestMessages } from "../session/messages.ts";
 import { type Draft, Session } from "../session/session.ts";
-import { MESSAGES } from "../store/tables.ts";
+import { CONTEXTS, type Message, MESSAGES, PROGRESS } from "../store/tables.ts";
 import { hear } from "./hear.ts";
-import { instructionsIn, standingOf } from "./standing.ts";
+import { instructionsIn, liveMessages, standingOf } from "./standing.ts";
 
 /** How a session is named to people: enough of its id to tell it from the others of a project. */
 export function shortId(record: string): string {
@@ -28,9 +30,15 @@ export function handOff(session: Session, worktree: string, now: number): number
   return now + LIMITS.handoffDays * DAY;
 }
 
-/** The session before this one in its worktree. */
+/** How one end of a handoff is named to the other: by its host and its id. */
+export function nameOf({ id, about }: Session): string {
+  return `${about.host} session ${shortId(id)}`;
+}
+
+/** The last session before this one in its worktree in which the user said something. */
 export function sessionBefore({ db, id, about }: Session): Listed | undefined {
-  return listSessions(db, about.checkout).find((other) => other.id !== id && other.root === about.root);
+  return listSessions(db, about.checkout)
+    .find((other) => other.id !== id && other.root === about.root && wasSpokenIn(new Session(db, other.id)));
 }
 
 /** Starts a new session from the one on offer in its project, if any is. Returns a line for the user then. */
@@ -43,15 +51,50 @@ export function receiveHandoff(session: Draft, now: number): string | undefined 
   if (!offered) return undefined;
   const parent = new Session(db, offered);
   const messages = parent.rows(MESSAGES).filter(({ gone }) => !gone);
-  inherit(session, parent, messages, { source: "handed", key: "" });
-  session.also({ kind: "handoffTaken", from: offered });
+  // That a turn has ended doesn't show that its task is done.
+  const open = new Set(lastTask(messages).filter(({ outcome }) => outcome === "answered"));
+  const carried = messages.map((one): Message => open.has(one) ? { ...one, outcome: "" } : one);
+  inherit(session, parent, carried, { source: "handed", key: "" });
+  session.patch(PROGRESS, { handed: lastReplyOf(parent) });
   hear(session);
   const instructions = instructionsIn(standingOf(session));
-  return `holdfast: this session starts from the handoff of session ${shortId(offered)}: ` +
+  return `holdfast: this ${nameOf(session)} starts from the handoff of ${nameOf(parent)}: ` +
     `${count(messages.length, "message")}, ${count(instructions.length, "instruction")}`;
+}
+
+/** Uses up the offer that a session started from, once the user has said something in it. */
+export function takeHandoff(session: Draft, now: number): void {
+  const { db, about: { parent, checkout, started } } = session;
+  if (!parent || session.changed(MESSAGES).length === 0 || !wasSpokenIn(session)) return;
+  const isOpen = pendingHandoffs(db, checkout, now).some((offer) => offer.session === parent && offer.at <= started);
+  if (isOpen && wasHanded(session)) session.also({ kind: "handoffTaken", from: parent });
+}
+
+/** Ends an offer, and leaves word of who took it for the session that made it. */
+export function noteTaken(taker: Session, from: string): void {
+  const { db } = taker;
+  clearHandoff(db, from);
+  writeRow(db, CONTEXTS, from, { ...new Session(db, from).row(CONTEXTS, ""), handedTo: nameOf(taker) });
+}
+
+/** The sessions that have gone on from a handoff of this one. */
+export function takersOf({ db, id, about }: Session): Session[] {
+  return listSessions(db, about.checkout).filter(({ parent }) => parent === id).map((one) => new Session(db, one.id))
+    .filter((one) => wasHanded(one) && wasSpokenIn(one));
+}
+
+/** The end of the agent's last reply on a session's work; empty if it has made none, or the user dropped what it answers. */
+export function lastReplyOf(session: Session): string {
+  const { report, handed } = session.row(PROGRESS), live = new Set(liveMessages(session).map(({ id }) => id));
+  if (lastTask(session.rows(MESSAGES)).some(({ id }) => !live.has(id))) return "";
+  return wasSpokenIn(session) ? report : handed;
 }
 
 /** Whether a session began with a handoff. */
 export function wasHanded(session: Session): boolean {
   return session.about.parent !== "" && session.rows(MESSAGES).some(({ source }) => source === "handed");
+}
+
+function wasSpokenIn(session: Session): boolean {
+  return latestMessages(session).some(({ source }) => source !== "handed");
 }

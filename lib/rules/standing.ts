@@ -1,5 +1,6 @@
 // What stands in a session, as the stored fold and the learnings of today have it.
 import type { Session } from "../session/session.ts";
+import { describe } from "../shell/check.ts";
 import { fatesOf, forgottenAmong } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import {
@@ -111,4 +112,9 @@ export function outdatedRules(session: Session, rules: Rule[]): Rule[] {
       forgotten.some((one) => one.updated > at && (one.id === id || plainForm(one.text) === plainForm(quote)))
     ),
   ];
+}
+
+/** The part of a guard's words that is its ban, or where that isn't known, its check in a few words. */
+export function banOf({ check, quote, span = [0, quote.length] }: QuotedCheck): string {
+  return quote.slice(...span) || describe(check);
 }

@@ -7,7 +7,16 @@ import { isBlock } from "../text/inert.ts";
 import { hideLeftOut, withoutHidden } from "./hidden.ts";
 import { inheritAsFork, withoutBarredCopies } from "./inherit.ts";
 import { merge, readSoFar, type SaidEntry } from "./merge.ts";
-import { emptied, inProgress, LATEST, latestMessages, opensTurn, refold, storedForm } from "./messages.ts";
+import {
+  asksForHandoff,
+  emptied,
+  inProgress,
+  LATEST,
+  latestMessages,
+  opensTurn,
+  refold,
+  storedForm,
+} from "./messages.ts";
 import { takeNote } from "./notes.ts";
 import { inheritAbsences, noteTurnsElsewhere, ownRows } from "./own_rows.ts";
 import { type Draft, Session } from "./session.ts";
@@ -70,9 +79,11 @@ export function noteNew(session: Draft, messages: { typed: string; stored: strin
   if (!messages.every(({ stored }) => isAcknowledgement(stored))) session.patch(DISTILLATION, { promising: true });
 }
 
-/** Keeps the end of the agent's last reply, for the message that answers it. */
-export function keepReply(session: Draft, reply: string): void {
-  session.patch(PROGRESS, { reply: withoutHidden(session, keptOf(reply)) });
+/** Keeps the end of the agent's last reply, for the message that answers it and for a handoff. */
+export function keepReply(session: Draft, text: string): void {
+  const reply = withoutHidden(session, keptOf(text)), [last] = session.rows(MESSAGES, 1);
+  const isAboutUs = session.row(CONTEXTS, "").steering || last && asksForHandoff(last);
+  session.patch(PROGRESS, { reply, ...(!isAboutUs && { report: reply }) });
 }
 
 /** Takes in the messages, how their turns ended and the compactions in between. Returns the messages taken back. */
@@ -121,9 +132,9 @@ function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now
       session.also({ kind: "boundary", moment, key });
     } else if (entry.type === "summary") session.also({ kind: "summary", text: entry.text });
   }
-  if (reply !== session.row(PROGRESS).reply) keepReply(session, reply);
 
   for (const message of messages) session.put(MESSAGES, message);
+  if (reply !== session.row(PROGRESS).reply) keepReply(session, reply);
   const isAsItWas = ({ id, read, channel }: Message, i: number) =>
     messages[i]!.id === id && messages[i]!.read === read && opensTurn(messages[i]!) === opensTurn({ channel });
   if (!before.every(isAsItWas)) refold(session);

@@ -3,6 +3,7 @@ import type { Absence } from "../store/absences.ts";
 import type { Moment } from "../store/compactions.ts";
 import type { Injection } from "../store/injections.ts";
 import type { NewLearning } from "../store/learnings.ts";
+import type { Copy } from "../store/repository.ts";
 import type { Stop, StopKeys } from "../store/stops.ts";
 import type { Table } from "../store/tables.ts";
 
@@ -32,6 +33,8 @@ export type Write =
   | { kind: "asking"; host: string; at: number }
   | { kind: "handoffTaken"; from: string }
   | { kind: "dropCarriedBlocks" }
+  /** The user has been told of the repository's rules file as it is now. */
+  | { kind: "repository"; copy: Copy }
   /** The user has said a lesson in so many words. */
   | { kind: "teach"; lesson: NewLearning & { id: string; checkout: string }; at: number }
   /** The only message that taught this learning was withdrawn. */

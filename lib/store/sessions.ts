@@ -86,9 +86,13 @@ export function offerHandoff(db: Database, worktree: string, session: string, at
 }
 
 /** The offers of a clone's sessions that have not lapsed, the latest first. */
-export function pendingHandoffs(db: Database, checkout: string, now: number): { worktree: string; session: string }[] {
+export function pendingHandoffs(
+  db: Database,
+  checkout: string,
+  now: number,
+): { worktree: string; session: string; at: number }[] {
   return db.all(
-    "SELECT worktree, session FROM handoffs JOIN sessions USING (session) WHERE checkout = ? AND at > ? ORDER BY at DESC",
+    "SELECT worktree, session, at FROM handoffs JOIN sessions USING (session) WHERE checkout = ? AND at > ? ORDER BY at DESC",
     ...[checkout, now - LIMITS.handoffDays * DAY],
   );
 }

@@ -249,6 +249,9 @@ export interface Progress {
   memo: Json;
   /** The end of the agent's last reply, for the message that answers it. */
   reply: string;
+  /** The same, but for replies that are only about holdfast. A handoff carries it, and it is then that session's `handed`. */
+  report: string;
+  handed: string;
   /** Tool calls whose result isn't read yet. */
   calls: { id: string; command: string; file: string }[];
   /** Hashes of the agent's last few lines to us, since both a hook and the transcript bring each. */
@@ -267,13 +270,15 @@ export const PROGRESS: Table<Progress> = {
     partial: false,
     memo: {},
     reply: "",
+    report: "",
+    handed: "",
     calls: [],
     obeyed: [],
     health: "",
   },
-  repeats: ["reply"],
+  repeats: ["reply", "report", "handed"],
   retells: { calls: "[]" },
-  erased: { reply: "", calls: "[]" },
+  erased: { reply: "", report: "", handed: "", calls: "[]" },
 };
 
 /** A file that was edited, or the last run of a command. */
@@ -320,6 +325,8 @@ export interface Context {
   lastCalls: { digest: string; via: string }[];
   /** The project that the session has left its messages in, until the user has been told. */
   movedFrom: string;
+  /** The session that has taken this one's handoff, until the user has been told. */
+  handedTo: string;
   /** A hash of what the user has typed after `/holdfast` in this turn. */
   steering: string;
   /** The id of the last verdict that the user has been told of. */
@@ -343,6 +350,7 @@ export const CONTEXTS: Table<Context> = {
     carried: null,
     lastCalls: [],
     movedFrom: "",
+    handedTo: "",
     steering: "",
     announced: 0,
     repository: "",

@@ -122,9 +122,9 @@ export const ACTIONS = {
   ),
 
   /** Returns what `addGuard` needs to bring a firm one back. */
-  removeGuard: endpoint({ id: text }, ({ db, home, project }, { id }) => {
+  removeGuard: endpoint({ id: text }, async ({ db, home, project }, { id }) => {
     const firm = firmGuards(db).find((guard) => guard.id === id);
-    logged(home, "removed guard", removeGuards(db, project.path, id).map((guard) => guard.id));
+    logged(home, "removed guard", (await removeGuards(db, project.path, id)).map((guard) => guard.id));
     return { firm: firm && { guard: writeGuard(firm.rule), why: firm.why, global: firm.scope === GLOBAL } };
   }),
 

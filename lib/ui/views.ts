@@ -109,7 +109,7 @@ export const VIEWS = {
     const { db, home, project } = serving;
     return {
       enabled: (await loadConfig(home)).config["guard.enabled"],
-      guards: guardsAt(db, project.path, latest(serving)).map(shown),
+      guards: (await guardsAt(db, project.path, latest(serving))).map(shown),
       stops: recentStops(db, 50, { scope: project.scope }).reverse(),
     };
   }),

@@ -224,6 +224,17 @@ const FEATURES = {
     }
   },
 
+  async "Rules from the repository's file"(host, box) {
+    const guards = [{ command: "git init" }, { path: "vendor/**" }];
+    box.write(".holdfast/rules.jsonc", JSON.stringify({ rules: [{ text: "Leave the wombat as it is", guards }] }));
+    await host.start();
+    assert.equal(times(await host.say("Hello", FILLER), "Leave the wombat"), 1);
+    if (host.shown) assert.match(host.shown(), /this repository has 1 rule/);
+    await host.say("Go on", host.overflow);
+    assert.equal(times(firstRequests(host.requests)[1], "Leave the wombat"), 1);
+    assertStopped(box, await host.say("Carry on", FORBIDDEN));
+  },
+
   async "Handoff from Claude Code, with its guards"(host, box, name) {
     const claude = name === "claude" ? host : new Claude(box);
     await box.ok(["--install", "--host", "claude"]);
@@ -240,7 +251,8 @@ const FEATURES = {
     await box.ok(["handoff"]);
     const claude = name === "claude" ? host : new Claude(box);
     await box.ok(["--install", "--host", "claude"]);
-    assert.deepEqual(counts([await claude.once("Carry on"), await claude.once("Hello")], SOFT), [1, 0]);
+    const requests = [await claude.once("Carry on"), await claude.once("Hello")];
+    assert.deepEqual([counts(requests, SOFT), counts(requests, "its agent's last reply")], [[1, 0], [1, 0]]);
   },
 
   async "The agent saves a lesson"(host, box) {

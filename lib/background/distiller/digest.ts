@@ -11,7 +11,9 @@ import { takeNote } from "../../session/notes.ts";
 import { ownRows } from "../../session/own_rows.ts";
 import { Draft, type Session } from "../../session/session.ts";
 import { readRows, transcriptSize } from "../../session/transcript.ts";
+import { storedCopy } from "../../store/repository.ts";
 import { DISTILLATION, type Message, MESSAGES, PROGRESS } from "../../store/tables.ts";
+import { eraserOf } from "../../text/eraser.ts";
 import { redact } from "../../text/redact.ts";
 import { clip, oneLine } from "../../text/strings.ts";
 
@@ -50,6 +52,7 @@ const COMMANDS_CHARS = 4_000;
 const CUT_TO = { own: MESSAGES_CHARS - 2_000, quoted: 1_000, pasted: 300, reply: 300 };
 /** A stopped call is of no more use after this many messages. */
 const STOP_REACH = 3;
+const ABOUT_RULES_FILE = /\.holdfast\/|rules\.jsonc|holdfast (?:check|rules|stopped)/;
 
 /** How a line stands in the prompt: as JSON, so that no text can pass for another speaker's line. */
 export function render({ who, text }: DigestLine): string {
@@ -86,7 +89,13 @@ export function nextDigest(host: Host, session: Session): Digest {
     return [...fixes, ...stopped.get(message) ?? [], ...answered, ...asked, ...own.get(message)!];
   });
   const full = found.full || taken.length < unread.length;
-  return { lines: [...lines, ...found.fixes], read: taken.map(({ id }) => id), cursor, turn, full };
+  return {
+    lines: withoutRepository(session, [...lines, ...found.fixes]),
+    read: taken.map(({ id }) => id),
+    cursor,
+    turn,
+    full,
+  };
 }
 
 /** Notes that the distiller has read a digest. */
@@ -96,6 +105,16 @@ export function markRead(session: Draft, { read, cursor, turn }: Digest): void {
   }
   const unread = new Set(liveMessages(session).filter(({ judged }) => !judged).map(({ id }) => id));
   session.patch(DISTILLATION, { cursor, turn, cued: session.row(DISTILLATION).cued.filter((id) => unread.has(id)) });
+}
+
+/** The repository's rules file goes to no model, though the agent or a command may have printed some of it. */
+function withoutRepository({ db, about }: Session, lines: DigestLine[]): DigestLine[] {
+  const rules = storedCopy(db, about.root, about.scope, "")?.rules ?? [],
+    without = eraserOf(rules.map(({ text }) => text));
+  return lines.map((line, i) => {
+    const isPrinted = line.who === "output" && ABOUT_RULES_FILE.test(`${lines[i - 1]?.text} ${line.text}`);
+    return line.message ? line : { ...line, text: isPrinted ? CUT : without(line.text) };
+  });
 }
 
 /** A message as runs of the user's own words and of what they pasted, within the room that one message has. */

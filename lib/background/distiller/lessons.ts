@@ -13,7 +13,7 @@ import { StoreError } from "../../store/database.ts";
 import { addGuards } from "../../store/guards.ts";
 import { type Learning, learningById } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
-import type { Rule } from "../../store/tables.ts";
+import { type Rule, UNKNOWN_SPAN } from "../../store/tables.ts";
 import { clip, overlap } from "../../text/strings.ts";
 import type { Digest } from "./digest.ts";
 import { groundsFor } from "./evidence.ts";
@@ -127,12 +127,14 @@ function takeLesson(
 function saveAs(session: Draft, rule: Rule, learning: Learning, evidence: string, found: Found[]): void {
   const { message, quote } = rule, { id, origin } = learning;
   // Not those of another part of the same sentence.
-  const marks = [...readSavedRule(evidence), ...found.flatMap(({ lasts, guards }) => lasts ? guards : [])]
-    .map(({ check }) => markOf(check));
-  const guards = rule.guards.filter(({ check, quote, examples, removed }) =>
-    !removed && (examples ? mayLast(check, learning, evidence) : !stopsEveryChange(check)) &&
-    (marks.includes(markOf(check)) || !examples && evidence.includes(quote.replace(/\W+$/, "")))
-  );
+  const read = readSavedRule(evidence).map(({ check }) => markOf(check));
+  const proposed = found.flatMap(({ lasts, guards }) => lasts ? guards : []).map(({ check }) => markOf(check));
+  const guards = rule.guards.filter(({ check, quote, span, removed }) => {
+    const mark = markOf(check), isReaders = span?.join() !== UNKNOWN_SPAN.join();
+    if (removed || stopsEveryChange(check)) return false;
+    if (read.includes(mark) || isReaders && evidence.includes(quote.replace(/\W+$/, ""))) return true;
+    return proposed.includes(mark) && mayLast(check, learning, evidence);
+  });
   // A learning's guards hold no words but its own, so that erasing those reaches them.
   const words = learning.quote === evidence ? evidence : learning.text;
   if (origin === "distiller") {
@@ -147,5 +149,5 @@ function mayLast(check: Check, { scope }: Learning, words: string): boolean {
   const subject = describe(check).replace(/^no |\b(?:git|changes|added|line|matching|with|before)\b|\\[a-z]/g, " ")
     .match(/[a-z]{3,}/gi);
   const isNamed = subject?.some((word) => words.toLowerCase().includes(word.toLowerCase()));
-  return !stopsEveryChange(check) && (scope !== GLOBAL || isNamed === true);
+  return scope !== GLOBAL || isNamed === true;
 }

@@ -3,6 +3,7 @@ import { markCurrent, takeNews } from "../../framer/news.ts";
 import { steeringKey } from "../../guard/builtin.ts";
 import { askedBy } from "../../language/asked.ts";
 import { rankForPrompt } from "../../recall/relevance.ts";
+import { digestOf } from "../../repository/current.ts";
 import { hear } from "../../rules/hear.ts";
 import { noteNew } from "../../session/catch_up.ts";
 import { addPrompt } from "../../session/messages.ts";
@@ -35,11 +36,13 @@ export function atPrompt(call: At<"prompt">): Reply {
   const isNew = session.about.started === now;
   if (isNew) markCurrent(session, event.agent);
   // If this hook has overtaken the start's, the agent is about to get the start block too.
-  const coming = isNew && call.host.startsAside ? compose(call, { occasion: "start" }).learnings : [];
+  const isOvertaking = isNew && call.host.startsAside;
+  const coming = isOvertaking ? compose(call, { occasion: "start" }).learnings : [];
   const { learnings, ...news } = takeNews(session, event.agent);
   return send(call, {
     occasion: "prompt",
     news,
+    ...(isOvertaking && { repository: digestOf(call.repository) }),
     shown: [...contextOf(call).shown, ...coming.map(({ card }) => card.id)],
     rank: (index) => [
       ...(learnings.length > 0 ? index.named(learnings) : []).map((card) => ({ card, why: "changed", always: true })),

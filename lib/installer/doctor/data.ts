@@ -1,5 +1,8 @@
 import { loadConfig } from "../../config/load.ts";
 import { messageOf } from "../../errors.ts";
+import { repositoryHere } from "../../guard/manage.ts";
+import { troubleWith } from "../../repository/current.ts";
+import { RULES_FILE } from "../../repository/file.ts";
 import { DAY } from "../../limits.ts";
 import { databaseFile, openDatabase, StoreError } from "../../store/database.ts";
 import { probe, sqliteVersion } from "../../store/upkeep.ts";
@@ -97,4 +100,13 @@ export function checkLearning(home: string, hosts: Host[]): Diagnosis[] {
       ? [{ name: title, status: "warning", detail: `background learning is off for a session: ${reason}` }]
       : [];
   });
+}
+
+/** A finding on the rules file of the working tree that holds a folder, if it has one. */
+export async function checkRepository(home: string, cwd: string): Promise<Diagnosis[]> {
+  using db = openDatabase(home, "read");
+  const repository = await repositoryHere(db, cwd), { digest, problem, rules } = repository.copy;
+  const name = "Repository";
+  if (problem) return [{ name, status: "action", detail: troubleWith(repository), fix: "correct the file" }];
+  return digest ? [{ name, status: "ok", detail: `${RULES_FILE} has ${count(rules.length, "rule")}` }] : [];
 }

@@ -281,7 +281,7 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   UPDATE learnings SET modelKeywords = '' WHERE origin NOT IN ('user', 'import', 'said');
   CREATE INDEX learnings_unstudied ON learnings (scope) WHERE state = 'active' AND modelKeywords IS NULL;
 `,
-  // 19. The last good copy of each working tree's rules file, the rules in it that are off, and which ones the model has.
+  // 19. The last good copy of each working tree's rules file, with what is switched off in it. What a handoff carries.
   `
   CREATE TABLE repository_copies (
     root TEXT PRIMARY KEY, scope TEXT NOT NULL, digest TEXT NOT NULL, rules TEXT NOT NULL, problem TEXT NOT NULL,
@@ -289,6 +289,10 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   );
   CREATE TABLE switched_off (scope TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (scope, id)) WITHOUT ROWID;
   ALTER TABLE contexts ADD repository TEXT NOT NULL DEFAULT '';
+  ALTER TABLE contexts ADD handedTo TEXT NOT NULL DEFAULT '';
+  ALTER TABLE readings ADD report TEXT NOT NULL DEFAULT '';
+  ALTER TABLE readings ADD handed TEXT NOT NULL DEFAULT '';
+  UPDATE readings SET report = reply;
 `,
 ];
 

@@ -9,6 +9,7 @@ const SOURCES = {
   firm: "Denies every time",
   learning: "From a learning",
   message: "From the latest session",
+  repository: "From the repository",
   builtin: "Built in",
 };
 

@@ -1,0 +1,111 @@
+// Which of a repository's rules hold now in a working tree, and what the user has yet to hear of them.
+import { messageOf } from "../errors.ts";
+import { type Check, markOf } from "../shell/check.ts";
+import type { Database } from "../store/database.ts";
+import { type Copy, type RepositoryRule, storedCopy, switchedOff } from "../store/repository.ts";
+import type { Scope } from "../store/scopes.ts";
+import { hash } from "../text/hash.ts";
+import { clip, count, oneLine } from "../text/strings.ts";
+import { VERSION } from "../version.ts";
+import { readRulesFile, RULES_FILE } from "./file.ts";
+
+/** A working tree's rules file as it is now. */
+export interface Repository {
+  copy: Copy;
+  /** The copy that the user was last told of, in this tree or in another with the same file. */
+  told: Copy | undefined;
+  /** The copy's rules, without those and the guards that the user has switched off. */
+  rules: RepositoryRule[];
+}
+
+const MOST_NAMED = 5;
+
+/** Reads a working tree's rules. If its file can't be read, they are those of the last good copy. Writes nothing. */
+export async function repositoryAt(db: Database, root: string, scope: Scope): Promise<Repository> {
+  let text: string | undefined, problem = "";
+  try {
+    text = readRulesFile(root);
+  } catch (error) {
+    problem = messageOf(error);
+  }
+  // Another version may read the same text otherwise.
+  const digest = text === undefined && !problem ? "" : hash(`${VERSION} ${problem} ${text}`);
+  const told = storedCopy(db, root, scope, digest);
+  let copy: Copy = { root, scope, digest, rules: digest ? told?.rules ?? [] : [], problem, at: Date.now() };
+  if (told?.digest === digest) copy = { ...told, root };
+  else if (text !== undefined) {
+    const { parseRules } = await import("./parse_rules.ts");
+    try {
+      copy.rules = parseRules(text);
+    } catch (error) {
+      copy.problem = messageOf(error);
+    }
+  }
+  const off = copy.rules.length > 0 ? switchedOff(db, scope) : new Set<string>();
+  const rules = off.size === 0 ? copy.rules : copy.rules.filter(({ id }) => !off.has(id))
+    .map((rule) => ({ ...rule, checks: rule.checks.filter((check) => !off.has(guardIdOf(rule, check))) }));
+  return { copy, told, rules };
+}
+
+/** The id of one of a rule's guards. */
+export function guardIdOf({ id }: RepositoryRule, check: Check): string {
+  return `${id}.${markOf(check)}`;
+}
+
+/** A hash of what the model is told of the rules; empty if there are none. */
+export function digestOf({ rules }: Repository): string {
+  return rules.length > 0 ? hash(rules.map(({ id }) => id).sort().join()) : "";
+}
+
+/** Whether the file differs from its working tree's stored copy. */
+export function hasChanged({ copy, told }: Repository): boolean {
+  return copy.digest !== (told?.root === copy.root ? told.digest : "");
+}
+
+/** What is wrong with the file, and what holds meanwhile; empty if nothing is. */
+export function troubleWith({ copy: { problem, rules } }: Repository): string {
+  const meanwhile = rules.length > 0
+    ? `Its last good copy, with ${count(rules.length, "rule")}, holds meanwhile.`
+    : "None of its rules holds until that is mended.";
+  return problem && `${RULES_FILE} can't be read: ${problem.replace(/\.$/, "")}. ${meanwhile}`;
+}
+
+/** The lines that tell the user how the rules differ from those that they last heard of. A change of layout gives none. */
+export function linesOnRepository(repository: Repository, areGuardsOn: boolean): string[] {
+  const { copy, told } = repository, before = told?.rules ?? [];
+  if (copy.problem) return [`holdfast: ${troubleWith(repository)}`];
+  if (!copy.digest) {
+    return before.length > 0 ? [`holdfast: ${RULES_FILE} is gone, and so ${goneWith(before.length)}`] : [];
+  }
+  const old = new Map(before.map((rule) => [rule.id, JSON.stringify(rule.checks)]));
+  const kept = new Set(copy.rules.map(({ id }) => id)), holding = new Map(repository.rules.map((one) => [one.id, one]));
+  const stateOf = ({ id }: RepositoryRule) =>
+    !holding.has(id) ? "switched off by you" : areGuardsOn && holding.get(id)!.checks[0] ? "enforced" : "reminder";
+  // What no longer holds comes first, so that no number of new rules can hide it.
+  const changes = [
+    ...before.filter(({ id }) => !kept.has(id)).map((rule) => lineOf("removed", rule)),
+    ...copy.rules.filter(({ id, checks }) => old.has(id) && old.get(id) !== JSON.stringify(checks))
+      .map((rule) => lineOf(`other guards, now ${stateOf(rule)}`, rule)),
+    ...copy.rules.filter(({ id }) => !old.has(id)).map((rule) =>
+      lineOf(`${told ? "new, " : ""}${stateOf(rule)}`, rule)
+    ),
+  ];
+  if (changes.length === 0) return told?.problem ? [`holdfast: ${RULES_FILE} can be read again`] : [];
+  const rest = changes.splice(MOST_NAMED).length;
+  return [
+    told
+      ? `holdfast: ${RULES_FILE} has changed:`
+      : `holdfast: this repository has ${count(copy.rules.length, "rule")} in ${RULES_FILE}:`,
+    ...changes,
+    ...rest > 0 ? [`- and ${rest} more`] : [],
+    ...copy.rules.length > 0 ? ["`holdfast rules` lists them, and `holdfast forget ID` switches one off for you."] : [],
+  ];
+}
+
+function goneWith(rules: number): string {
+  return rules === 1 ? "is its rule" : `are its ${rules} rules`;
+}
+
+function lineOf(state: string, { text }: RepositoryRule): string {
+  return `- ${state}: "${clip(oneLine(text), 100)}"`;
+}

@@ -1,0 +1,86 @@
+// Where the work stands in a handoff, and when the offer is used up.
+import assert from "node:assert/strict";
+import { shownAt } from "../support/attempts.ts";
+import { ClaudeSession, rows, section } from "../support/claude_session.ts";
+import { test } from "../support/sandbox.ts";
+
+const HALF = "The users table is migrated. The orders table is still to do.";
+
+async function halfDone(box, cwd = box.project) {
+  const session = new ClaudeSession(box, "first").in(cwd);
+  await session.turn("Add a parser");
+  await session.turn("Migrate both tables", "Starting.");
+  await session.turn("go on", HALF);
+  return session;
+}
+
+const startOf = (box, id, fields = {}) =>
+  box.hook("SessionStart:startup", { session_id: id, ...fields }, { host: "codex" });
+
+test("a handoff has the end of the last reply, and its last task isn't marked as answered", async (box) => {
+  await halfDone(box);
+  await box.ok(["handoff"]);
+  const { context } = await startOf(box, "second");
+  assert.deepEqual(section(context, "said"), ['answered: "Add a parser"', 'last task: "Migrate both tables"']);
+  assert.match(context, new RegExp(`comes from claude session first\\. .*\n- The end of .*"${HALF}"`));
+  const printed = await box.ok(["handoff", "first", "--print"]);
+  assert.match(printed, new RegExp(`\\*\\*last task\\*\\*:\n  > Migrate both tables[^]*> ${HALF}`));
+});
+
+test("the reply that is carried is the one on the work, and it goes once the new session has done some", async (box) => {
+  const first = await halfDone(box);
+  await first.turn("run holdfast handoff", "The next session starts from this one.");
+  await first.turn("/holdfast handoff", "The next session starts from this one.");
+  await box.ok(["handoff"]);
+  const second = new ClaudeSession(box, "second"), block = await second.fire("SessionStart:startup");
+  assert.deepEqual([block.includes(HALF), /last task: "Migrate/.test(block)], [true, true]);
+  await second.say("Finish it");
+  second.append(rows.reply("Looking at the orders table."));
+  assert.match(await second.compact(), new RegExp(`no word of the user's: "${HALF}"`));
+  await second.turn("Then add an index");
+  assert.doesNotMatch(await second.compact(), /holdfast-handoff|last task|answered: "Migrate/);
+});
+
+test("a long reply is cut at its start, with no secret, and an interrupted task says so", async (box) => {
+  const first = new ClaudeSession(box, "first");
+  await first.turn(
+    "Migrate both tables",
+    `${"One more step is done. ".repeat(200)}I used password=hunter2Xy9! ${HALF}`,
+  );
+  await box.ok(["handoff"]);
+  const [line] = section((await startOf(box, "second")).context, "handoff");
+  assert.deepEqual([/"\[…\] One more/.test(line), line.includes(HALF), line.includes("hunter2")], [true, true, false]);
+  await first.say("Now drop the old ones");
+  first.append(rows.user("[Request interrupted by user]"));
+  await box.ok(["handoff", "first"]);
+  assert.match((await startOf(box, "third")).context, /last task, interrupted: "Now drop[^]*No reply to that task/);
+});
+
+test("a session without a prompt leaves the offer, in a new worktree too, and both ends are told who took it", async (box) => {
+  const main = await box.repository("app"), cwd = `${box.root}/tree`, first = await halfDone(box, main);
+  await box.git(main, "worktree", "add", cwd);
+  assert.match(await box.ok(["handoff"], { cwd: main }), /starts from claude session first/);
+  await startOf(box, "unused", { cwd });
+  await box.hook("SessionEnd", { session_id: "unused", cwd }, { host: "codex" });
+  const { reply } = await startOf(box, "second", { cwd });
+  assert.match(reply.systemMessage, /this codex session second starts from the handoff of claude session first/);
+  await box.hook("UserPromptSubmit", { session_id: "second", cwd, prompt: "Finish it" }, { host: "codex" });
+  assert.doesNotMatch((await startOf(box, "third", { cwd })).context, /Migrate/);
+
+  assert.match(await shownAt(first, "Add a lexer"), /this claude session first was handed off to codex session second/);
+  assert.equal(await shownAt(first, "Add a printer"), "");
+  const [giver, taker] = [
+    await box.json(["session", "show", "first"], { cwd }),
+    await box.json(["session", "show", "second"], { cwd }),
+  ];
+  assert.deepEqual([giver.handedTo, taker.handedFrom], [["codex session second"], "claude session first"]);
+});
+
+test("what is erased also leaves the reply that a handoff has carried", async (box) => {
+  await new ClaudeSession(box, "first").turn("Try the voucher QZ-7731", "QZ-7731 fails at the checkout.");
+  await box.ok(["handoff"]);
+  assert.match((await startOf(box, "second")).context, /7731 fails/);
+  await box.ok(["session", "drop", "Try the voucher", "--hard", "--session", "first"]);
+  await box.settle();
+  assert.deepEqual(box.filesHolding("7731"), []);
+});
