@@ -22,9 +22,10 @@ const rules = fc.array(rule, { maxLength: 4 });
 
 /** A file with those rules as somebody might save it: any spacing, comments, trailing commas and unknown keys. */
 const savedAs = (list) =>
-  fc.tuple(fc.infiniteStream(fc.nat(11)), fc.constantFrom("\n", "\r\n"), fc.boolean()).map(
+  fc.tuple(fc.array(fc.nat(11), { minLength: 40 }), fc.constantFrom("\n", "\r\n"), fc.boolean()).map(
     ([choices, end, hasMark]) => {
-      const pick = (...some) => some[choices.next().value % some.length];
+      let picked = 0;
+      const pick = (...some) => some[choices[picked++ % choices.length] % some.length];
       const gap = () => pick("", " ", `${end}  `, `${end}\t`, ` // a, "b" ]${end}`, "/* }, */");
       const items = (some) => some.map((one) => gap() + one + gap()).join(",") + (some[0] ? pick("", ",") : "") + gap();
       const spell = (value) =>

@@ -14,6 +14,8 @@ const ELSEWHERE = {
   "Everything is in the": ["e2e/hook", "data is private to the user"],
   "`holdfast --uninstall --purge`": ["e2e/install", "--purge removes ours"],
   "They carry no tool": ["hosts/bare_call", "a background call has no tool"],
+  "The last good copy": ["e2e/repository", "erasing a project removes its copy"],
+  "That file goes into": ["e2e/repository", "nothing of the file goes to a model"],
   "While config.json": ["e2e/keeping", "in config.json nothing is deleted"],
   "When a session [moves]": ["e2e/moves", "takes no messages along"],
   "That holds for its sessions": ["e2e/moves", "is stored nowhere that its agent goes"],

@@ -23,7 +23,8 @@ test("a session's rule, a firm guard and a learning are written with their guard
       { text: "Name tests after what they show (when: writing tests)" },
     ],
   });
-  assert.equal(Deno.statSync(fileOf(box)).mode, Deno.statSync(box.write("plain", "", 0o666)).mode);
+  Deno.writeTextFileSync(`${box.project}/plain`, "");
+  assert.equal(Deno.statSync(fileOf(box)).mode, Deno.statSync(`${box.project}/plain`).mode);
   const before = box.read(fileOf(box));
   assert.deepEqual((await box.json(["rules", "share", ...ids])).map(({ added }) => added), [false, false, false]);
   assert.deepEqual([box.read(fileOf(box)), (await idsOf(box)).length], [before, 3]);
