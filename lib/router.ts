@@ -143,7 +143,7 @@ function owedToUser(call: HookCall): string[] {
   if (movedFrom || handedTo) session.patch(CONTEXTS, { movedFrom: "", handedTo: "" }, "");
   if (handedTo) {
     lines.push(
-      `holdfast: this ${nameOf(session)} was handed off to ${handedTo}, which doesn't get what you say here now.`,
+      `holdfast: ${nameOf(session)} was handed off to ${handedTo}, which doesn't get what you say here now.`,
     );
   }
   if (movedFrom) {

@@ -25,7 +25,13 @@ const contents = fc.record({
 });
 
 const fit = (some, room) =>
-  recordOf(asMessages(some), { elsewhere: [], unlisted: [], undoing: new Set(), rulesOnly: false })(room, true);
+  recordOf(asMessages(some), {
+    elsewhere: [],
+    unlisted: [],
+    undoing: new Set(),
+    lastTask: new Set(),
+    rulesOnly: false,
+  })(room, true);
 
 Deno.test("property: a block is bounded, well-formed and repeatable, and only our own tags read as tags", () =>
   forAll(contents, fc.integer({ min: 500, max: 20_000 }), (given, maxChars) => {

@@ -93,7 +93,7 @@ export function timelineOf(session: Session, now: number): Timeline {
   const timeline: Omit<Timeline, "events"> = {
     ...{ id, host, project: checkout, started, updated, parent },
     offered: pendingHandoffs(db, checkout, now).some((offer) => offer.session === id),
-    handedFrom: wasHanded(session) ? nameOf(new Session(db, parent)).trim() : "",
+    handedFrom: wasHanded(session) ? nameOf(new Session(db, parent)) : "",
     handedTo: takersOf(session).map(nameOf),
     messages: all.filter(({ gone }) => !gone).map((message) => {
       const { id, channel, at, text, asked, outcome, source } = message;

@@ -113,7 +113,7 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
 function handoffIn(session: Session, live: Message[]): Pick<Contents<Item>, "handoff"> {
   const handed = live.filter(({ source }) => source === "handed"), { db, about } = session;
   if (handed.length === 0 || live.some(({ source, outcome }) => source !== "handed" && outcome)) return {};
-  const parent = new Session(db, about.parent), from = parent.about.started ? nameOf(parent) : "an earlier session";
+  const from = nameOf(new Session(db, about.parent));
   return { handoff: { from, reply: session.row(PROGRESS).handed, task: lastTask(handed).map(({ id }) => id) } };
 }
 

@@ -54,7 +54,7 @@ export function withRule(json: string, rule: WrittenRule): string {
   }
   const has = new Set(same.checks.map(keyOf));
   const missing = parseRules(JSON.stringify({ rules: [rule] }))[0]!.checks.filter((check) => !has.has(keyOf(check)));
-  const at = written.findIndex(({ text }) => text && ruleIdOf(text) === id);
+  const at = written.findLastIndex(({ text }) => text && ruleIdOf(text) === id);
   if (missing.length === 0) return json;
   if (at < 0) return appended(json, ["rules"], value.rules, [rule]);
   return appended(json, ["rules", at, "guards"], written[at]!.guards, missing.map(writeGuard));

@@ -30,9 +30,9 @@ export function handOff(session: Session, worktree: string, now: number): number
   return now + LIMITS.handoffDays * DAY;
 }
 
-/** How one end of a handoff is named to the other: by its host and its id. */
+/** How one end of a handoff is named to the other: by its id, and its host if it is still on record. */
 export function nameOf({ id, about }: Session): string {
-  return `${about.host} session ${shortId(id)}`;
+  return `session ${shortId(id)}${about.host && ` (${about.host})`}`;
 }
 
 /** The last session before this one in its worktree in which the user said something. */
@@ -58,7 +58,7 @@ export function receiveHandoff(session: Draft, now: number): string | undefined 
   session.patch(PROGRESS, { handed: lastReplyOf(parent) });
   hear(session);
   const instructions = instructionsIn(standingOf(session));
-  return `holdfast: this ${nameOf(session)} starts from the handoff of ${nameOf(parent)}: ` +
+  return `holdfast: ${nameOf(session)} starts from the handoff of ${nameOf(parent)}: ` +
     `${count(messages.length, "message")}, ${count(instructions.length, "instruction")}`;
 }
 

@@ -22,7 +22,7 @@ test("a handoff has the end of the last reply, and its last task isn't marked as
   await box.ok(["handoff"]);
   const { context } = await startOf(box, "second");
   assert.deepEqual(section(context, "said"), ['answered: "Add a parser"', 'last task: "Migrate both tables"']);
-  assert.match(context, new RegExp(`comes from claude session first\\. .*\n- The end of .*"${HALF}"`));
+  assert.match(context, new RegExp(`comes from session first \\(claude\\)\\. .*\n- The end of .*"${HALF}"`));
   const printed = await box.ok(["handoff", "first", "--print"]);
   assert.match(printed, new RegExp(`\\*\\*last task\\*\\*:\n  > Migrate both tables[^]*> ${HALF}`));
 });
@@ -59,21 +59,24 @@ test("a long reply is cut at its start, with no secret, and an interrupted task 
 test("a session without a prompt leaves the offer, in a new worktree too, and both ends are told who took it", async (box) => {
   const main = await box.repository("app"), cwd = `${box.root}/tree`, first = await halfDone(box, main);
   await box.git(main, "worktree", "add", cwd);
-  assert.match(await box.ok(["handoff"], { cwd: main }), /starts from claude session first/);
+  assert.match(await box.ok(["handoff"], { cwd: main }), /starts from session first \(claude\)/);
   await startOf(box, "unused", { cwd });
   await box.hook("SessionEnd", { session_id: "unused", cwd }, { host: "codex" });
   const { reply } = await startOf(box, "second", { cwd });
-  assert.match(reply.systemMessage, /this codex session second starts from the handoff of claude session first/);
+  assert.match(reply.systemMessage, /session second \(codex\) starts from the handoff of session first \(claude\)/);
   await box.hook("UserPromptSubmit", { session_id: "second", cwd, prompt: "Finish it" }, { host: "codex" });
   assert.doesNotMatch((await startOf(box, "third", { cwd })).context, /Migrate/);
 
-  assert.match(await shownAt(first, "Add a lexer"), /this claude session first was handed off to codex session second/);
+  assert.match(
+    await shownAt(first, "Add a lexer"),
+    /session first \(claude\) was handed off to session second \(codex\)/,
+  );
   assert.equal(await shownAt(first, "Add a printer"), "");
   const [giver, taker] = [
     await box.json(["session", "show", "first"], { cwd }),
     await box.json(["session", "show", "second"], { cwd }),
   ];
-  assert.deepEqual([giver.handedTo, taker.handedFrom], [["codex session second"], "claude session first"]);
+  assert.deepEqual([giver.handedTo, taker.handedFrom], [["session second (codex)"], "session first (claude)"]);
 });
 
 test("what is erased also leaves the reply that a handoff has carried", async (box) => {
