@@ -50,6 +50,7 @@ export const HOOK_MS = {
   transcript: LIMITS.hookMs * 0.2,
   lock: LIMITS.hookMs * 0.35,
   guards: LIMITS.hookMs * 0.3,
+  rulesFile: LIMITS.hookMs * 0.4,
   toolLock: LIMITS.hookMs * 0.05,
 };
 

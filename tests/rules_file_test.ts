@@ -93,5 +93,5 @@ Deno.test("a mistake in a rules file is named with its line", () => {
   };
   for (const [item, fault] of Object.entries(faults)) assert.throws(() => parseRules(`{"rules": [\n${item}]}`), fault);
   assert.throws(() => parseRules('{"format": 2, "rules": 1}'), /format 2 needs a newer holdfast/);
-  assert.deepEqual(["", "// nothing yet", "{}"].map(parseRules), [[], [], []]);
+  assert.deepEqual(["", "// nothing yet", "{}"].map((text) => parseRules(text)), [[], [], []]);
 });

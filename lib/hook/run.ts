@@ -144,7 +144,8 @@ async function load(
     unread?.entries.some((entry) => entry.type === "reply" && entry.text.includes("holdfast:"));
   const closing = isAddressed ? await import("../rules/learnings/closing_lines.ts") : undefined;
   const route = routeAt(request, session);
-  const repository = await repositoryAt(db, place.root, entered.scope), handle = await handlerOf(event);
+  const repository = await repositoryAt(db, place.root, entered.scope, ["start", "prompt"].includes(event.kind));
+  const handle = await handlerOf(event);
   return { place, visited, repository, unread, route, handle, closingLines: closing?.closingLines };
 }
 

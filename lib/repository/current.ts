@@ -1,5 +1,6 @@
 // Which of a repository's rules hold now in a working tree, and what the user has yet to hear of them.
 import { messageOf } from "../errors.ts";
+import { HOOK_MS } from "../limits.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
 import { type Copy, type RepositoryRule, storedCopy, switchedOff } from "../store/repository.ts";
@@ -20,8 +21,13 @@ export interface Repository {
 
 const MOST_NAMED = 5;
 
-/** Reads a working tree's rules. If its file can't be read, they are those of the last good copy. Writes nothing. */
-export async function repositoryAt(db: Database, root: string, scope: Scope): Promise<Repository> {
+const TOO_SLOW = "it takes longer than a hook may; give it fewer or simpler patterns";
+
+/**
+ * Reads a working tree's rules. If its file can't be read, they are those of the last good copy. A file that has taken
+ * too long is read again only with `triesAgain`. Writes nothing.
+ */
+export async function repositoryAt(db: Database, root: string, scope: Scope, triesAgain = false): Promise<Repository> {
   let text: string | undefined, problem = "";
   try {
     text = readRulesFile(root);
@@ -32,11 +38,13 @@ export async function repositoryAt(db: Database, root: string, scope: Scope): Pr
   const digest = text === undefined && !problem ? "" : hash(`${VERSION} ${problem} ${text}`);
   const told = storedCopy(db, root, scope, digest);
   let copy: Copy = { root, scope, digest, rules: digest ? told?.rules ?? [] : [], problem, at: Date.now() };
-  if (told?.digest === digest) copy = { ...told, root };
+  if (told?.digest === digest && !(triesAgain && told.problem === TOO_SLOW)) copy = { ...told, root };
   else if (text !== undefined) {
-    const { parseRules } = await import("./parse_rules.ts");
+    const { parseRules } = await import("./parse_rules.ts"), deadline = performance.now() + HOOK_MS.rulesFile;
     try {
-      copy.rules = parseRules(text);
+      copy.rules = parseRules(text, () => {
+        if (performance.now() > deadline) throw new Error(TOO_SLOW);
+      });
     } catch (error) {
       copy.problem = messageOf(error);
     }
@@ -59,7 +67,7 @@ export function digestOf({ rules }: Repository): string {
 
 /** Whether the file differs from its working tree's stored copy. */
 export function hasChanged({ copy, told }: Repository): boolean {
-  return copy.digest !== (told?.root === copy.root ? told.digest : "");
+  return told?.root === copy.root ? copy.digest !== told.digest || copy.problem !== told.problem : copy.digest !== "";
 }
 
 /** What is wrong with the file, and what holds meanwhile; empty if nothing is. */

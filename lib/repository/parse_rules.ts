@@ -26,11 +26,14 @@ class Fault extends Error {
   }
 }
 
-/** The rules of a file's text. Two with the same words are one. Throws an error that starts with the line at fault. */
-export function parseRules(text: string): RepositoryRule[] {
+/**
+ * The rules of a file's text. Two with the same words are one. Throws an error that starts with the line at fault.
+ * `onTime` is called before each rule and guard, and may throw too.
+ */
+export function parseRules(text: string, onTime: () => void = () => {}): RepositoryRule[] {
   const json = jsonOf(text), { value } = parseDocument(json);
   try {
-    return rulesIn(value);
+    return rulesIn(value, onTime);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     throw new Error(`line ${lineFinder(json)(error.path)}: ${clip(oneLine(printable(error.message)), 300)}`);
@@ -42,7 +45,7 @@ export function ruleIdOf(text: string): string {
   return idFrom(`repository ${plainForm(text)}`);
 }
 
-function rulesIn(value: Record<string, unknown>): RepositoryRule[] {
+function rulesIn(value: Record<string, unknown>, onTime: () => void): RepositoryRule[] {
   if (typeof value.format === "number" && value.format > FORMAT) {
     throw new Fault(["format"], `format ${value.format} needs a newer holdfast`);
   }
@@ -55,12 +58,14 @@ function rulesIn(value: Record<string, unknown>): RepositoryRule[] {
   }
   let guards = 0;
   for (const [i, rule] of written.entries()) {
+    onTime();
     refuseMisspelt(rule, RULE, ["rules", i]);
     const checks = (rule.guards ?? []).map((guard, j) => {
       const path = ["rules", i, "guards", j];
       if (++guards > LIMITS.rulesFileGuards) {
         throw new Fault(path, `the limit is ${count(LIMITS.rulesFileGuards, "guard")}`);
       }
+      onTime();
       refuseMisspelt(guard, GUARD_FORMAT, path);
       return checkOf(guard, path);
     });

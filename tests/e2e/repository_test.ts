@@ -105,6 +105,15 @@ test("a file past its limit, or a link out of the repository, is refused and giv
   assert.deepEqual([given, /link that leaves the repository/.test(shown)], [[], true]);
 });
 
+test("patterns that would take a hook a minute to read are given up on, and the user's own guards still hold", async (box) => {
+  const adds = (i) => `(?i)${i}${"[Ā-𐀀]".repeat(70)}`;
+  save(box, Array.from({ length: 300 }, (_, i) => ({ text: `Rule ${i}`, guards: [{ path: "**", adds: adds(i) }] })));
+  await box.ok(["guard", "add", "--command", "git push"]);
+  const { session, shown } = await start(box);
+  assert.match(shown, /takes longer than a hook may/);
+  assert.ok(await session.stops("git push"));
+});
+
 test("each worktree goes by its own copy, also for a call that reaches into it", async (box) => {
   const main = await box.repository("app"), other = `${box.root}/other`, same = `${box.root}/same`;
   save(box, [NO_DOCS], main);

@@ -133,6 +133,7 @@ test("a handoff gives the next session, on any host, the record, instructions, g
     assert.match(block, /<holdfast-instructions>[^<]*French[^]*npm test` failed[^]*Don't push/);
   }
   assert.match((await box.hook("PreToolUse", { session_id: "c1", ...push }, codex)).out, /"deny"/);
+  await box.hook("UserPromptSubmit", { session_id: "c1", prompt: "Carry on" }, { host: "codex" });
   assert.doesNotMatch(await box.context("SessionStart:startup", { session_id: "s4" }), /French/);
 });
 
