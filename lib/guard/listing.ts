@@ -4,7 +4,7 @@ import { RULES_FILE } from "../repository/file.ts";
 import { SOURCES } from "../rules/learnings/find.ts";
 import { liftedLearnings } from "../rules/permits.ts";
 import { instructionsIn, overruledLearnings, standingOf } from "../rules/standing.ts";
-import { describe, markOf } from "../shell/check.ts";
+import { type Check, checkKey, describe, markOf } from "../shell/check.ts";
 import { firmGuards } from "../store/guards.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
@@ -32,15 +32,21 @@ export function rulesInForce(where: GuardScope, scopes: Scope[], repository: Rep
     ownRules(where, scopes),
     ({ lasts }) => lasts === "session" ? "session" : "lasting",
   );
-  const shared = repositoryRules(where, repository), twinOf = twinFinder(shared);
-  const twins = new Set(lasting.map(twinOf));
-  return [
-    ...session.filter((rule) => !twinOf(rule)),
-    ...shared.filter((rule) => !twins.has(rule)),
-    ...lasting.map((rule) =>
-      twinOf(rule) ? { ...rule, from: `${rule.from}, and in ${RULES_FILE} as ${twinOf(rule)!.id}` } : rule
-    ),
-  ];
+  const shared = repositoryRules(where, repository), twinOf = twinFinder(shared), twins = new Set<RuleInForce>();
+  const saved = lasting.map((rule) => {
+    const twin = twinOf(rule);
+    // Other words may say more than the guards do.
+    if (!twin || plainForm(twin.text) !== plainForm(rule.text || describe(rule.guards[0]!.check))) return rule;
+    twins.add(twin);
+    return { ...rule, from: `${rule.from}, and in ${RULES_FILE} as ${twin.id}` };
+  });
+  return [...session.filter((rule) => !twinOf(rule)), ...shared.filter((rule) => !twins.has(rule)), ...saved];
+}
+
+/** Whether the repository's file has a rule of a session: the same guards, or with none the same words. */
+export function isInRepository({ quote, guards }: Rule, { rules }: Repository): boolean {
+  const key = twinKey(quote, guards.filter(({ removed }) => !removed).map(({ check }) => check));
+  return rules.some(({ text, checks }) => twinKey(text, checks) === key);
 }
 
 /** Each rule of the user's that is also in the repository's file, with that one. */
@@ -57,12 +63,15 @@ function repositoryRules({ session }: GuardScope, repository: Repository): RuleI
   ));
 }
 
-/** Returns a function that finds among some rules the one with the same guards as another, or with none the same words. */
+/** Returns a function that finds among some rules the one that is the same as another. */
 function twinFinder(rules: RuleInForce[]): (rule: RuleInForce) => RuleInForce | undefined {
-  const keyOf = ({ text, guards }: RuleInForce) =>
-    guards.map(({ check }) => describe(check)).sort().join("\n") || plainForm(text);
+  const keyOf = ({ text, guards }: RuleInForce) => twinKey(text, guards.map(({ check }) => check));
   const byKey = new Map(rules.map((rule) => [keyOf(rule), rule]));
   return (rule) => byKey.size > 0 ? byKey.get(keyOf(rule)) : undefined;
+}
+
+function twinKey(text: string, checks: Check[]): string {
+  return [...new Set(checks.map(checkKey))].sort().join() || plainForm(text);
 }
 
 /** The learnings come last, with the enforced ones first. */

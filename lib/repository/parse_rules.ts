@@ -4,7 +4,7 @@ import { messageOf } from "../errors.ts";
 import { newCheck } from "../guard/firm.ts";
 import { GUARD_FORMAT, type WrittenGuard } from "../guard/format.ts";
 import { LIMITS } from "../limits.ts";
-import { type Check, describe } from "../shell/check.ts";
+import { type Check, checkKey, describe } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
 import { jsonOf } from "../system/settings_file.ts";
 import { plainForm } from "../text/hash.ts";
@@ -71,7 +71,7 @@ function rulesIn(value: Record<string, unknown>, onTime: () => void): Repository
     });
     const text = textOf(rule.text?.trim() || checks.map(describe).join("; "), ["rules", i, "text"]);
     const id = ruleIdOf(text), same = rules.get(id) ?? { id, text, checks: [] };
-    const distinct = new Map([...same.checks, ...checks].map((check) => [JSON.stringify(check), check]));
+    const distinct = new Map([...same.checks, ...checks].map((check) => [checkKey(check), check]));
     rules.set(id, { ...same, checks: [...distinct.values()] });
   }
   return [...rules.values()];

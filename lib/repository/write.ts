@@ -2,7 +2,7 @@
 import { messageOf } from "../errors.ts";
 import { writeGuard, type WrittenGuard } from "../guard/format.ts";
 import { LIMITS } from "../limits.ts";
-import type { Check } from "../shell/check.ts";
+import { checkKey } from "../shell/check.ts";
 import type { RepositoryRule } from "../store/repository.ts";
 import { followLinks, realPath, stat } from "../system/files.ts";
 import { inside, parent } from "../system/paths.ts";
@@ -52,8 +52,8 @@ export function withRule(json: string, rule: WrittenRule): string {
     const headed = "format" in value ? json : setValue(json, ["format"], FORMAT, {});
     return appended(headed, ["rules"], value.rules, [rule]);
   }
-  const has = new Set(same.checks.map(keyOf));
-  const missing = parseRules(JSON.stringify({ rules: [rule] }))[0]!.checks.filter((check) => !has.has(keyOf(check)));
+  const has = new Set(same.checks.map(checkKey));
+  const missing = parseRules(JSON.stringify({ rules: [rule] }))[0]!.checks.filter((check) => !has.has(checkKey(check)));
   const at = written.findLastIndex(({ text }) => text && ruleIdOf(text) === id);
   if (missing.length === 0) return json;
   if (at < 0) return appended(json, ["rules"], value.rules, [rule]);
@@ -63,10 +63,6 @@ export function withRule(json: string, rule: WrittenRule): string {
 function appended(json: string, path: (string | number)[], list: unknown, items: unknown[]): string {
   if (!list) return setValue(json, path, items, {});
   return items.reduce<string>((text, item) => setValue(text, [...path, -1], item, {}), json);
-}
-
-function keyOf(check: Check): string {
-  return JSON.stringify(writeGuard(check));
 }
 
 function named<Result>(trouble: string, work: () => Result): Result {

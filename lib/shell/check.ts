@@ -73,6 +73,11 @@ export function markOf(check: Check): string {
   return hash(summary(check)).slice(-3);
 }
 
+/** The same for two checks just if they are the same, in whatever order their keys were set. */
+export function checkKey(check: Check): string {
+  return JSON.stringify(check, (_, value) => value?.kind ? Object.entries(value).sort() : value);
+}
+
 /** The check for one command line. */
 export function commandCheck(words: Pattern): CommandCheck {
   return { kind: "command", name: words.join(" ").replace(/^\* /, ""), commands: [words] };

@@ -28,6 +28,7 @@ test("a session's rule, a firm guard and a learning are written with their guard
   const before = box.read(fileOf(box));
   assert.deepEqual((await box.json(["rules", "share", ...ids])).map(({ added }) => added), [false, false, false]);
   assert.deepEqual([box.read(fileOf(box)), (await idsOf(box)).length], [before, 3]);
+  assert.doesNotMatch((await box.hook("SessionStart:startup", { session_id: "s2" })).out, /that this one doesn't/);
 });
 
 test("a distilled rule is shared without the user's message or its examples", async (box) => {

@@ -1,4 +1,4 @@
-import { unsavedRules } from "../../guard/listing.ts";
+import { isInRepository, unsavedRules } from "../../guard/listing.ts";
 import { DAY, LIMITS } from "../../limits.ts";
 import { receiveHandoff, sessionBefore, shortId } from "../../rules/handoff.ts";
 import { eraseVerdicts, hear, heard } from "../../rules/hear.ts";
@@ -40,7 +40,7 @@ export function atStart(call: At<"start">): Reply {
 }
 
 /** Lines for the user that name the rules which the last session here had, and this new one lacks. */
-function hintOfHandoff({ db, session, now }: HookCall): string {
+function hintOfHandoff({ db, session, repository, now }: HookCall): string {
   const last = sessionBefore(session);
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
   const earlier = heard(db, last.id, "ends");
@@ -48,7 +48,8 @@ function hintOfHandoff({ db, session, now }: HookCall): string {
   const learnings = standingOf(earlier).rules.filter(({ state }) => state === "standing")
     .flatMap(({ id, quote }) => [learningById(db, id) ?? [], learningsByText(db, quote)].flat())
     .filter(({ state, scope, successor }) => (state === "active" || successor) && [last.scope, GLOBAL].includes(scope));
-  const missing = unsavedRules({ session: earlier, scope: last.scope, now }, learnings);
+  const missing = unsavedRules({ session: earlier, scope: last.scope, now }, learnings)
+    .filter((rule) => !isInRepository(rule, repository));
   if (missing.length === 0) return "";
   const named = missing.slice(-MOST_NAMED).map(({ quote }) => `- "${clip(oneLine(quote), 100)}"`);
   const [id, rest] = [shortId(last.id), missing.length - named.length];
