@@ -51,12 +51,21 @@ export const importCommand: Command = {
     else {
       const after = active();
       const [going, coming] = [[before, after], [after, before]].map(([these, those]) =>
-        [...these!].filter(([key]) => !those!.has(key)).map(([, { text, when, paths }]) => ({ text, when, paths }))
+        [...these!].filter(([key]) => !those!.has(key)).map(([, { text, when, paths, onRequest }]) => ({
+          text,
+          when,
+          paths,
+          onRequest,
+        }))
       );
       const rows = (mark: string, some: typeof going) =>
         some!.map((
-          { text, when, paths },
-        ) => [mark, text + (when && ` (when: ${when})`) + (paths[0] ? ` (for ${paths.join(", ")})` : "")]);
+          { text, when, paths, onRequest },
+        ) => [
+          mark,
+          text + (when && ` (when: ${when})`) + (paths[0] ? ` (for ${paths.join(", ")})` : "") +
+          (onRequest ? " (on request)" : ""),
+        ]);
       report(
         { ...result, going, coming },
         ...table([...rows("-", going), ...rows("+", coming)]),

@@ -74,7 +74,7 @@ export function readText(text: string): Documents {
 
 /** Adds one document's rows, and returns what it includes. */
 function addDocument(found: Documents, file: string, text: string): { line: number; name: string }[] {
-  const { rows, includes } = parseMarkdown(text), folder = FOLDER_RULES.exec(file)?.[1];
+  const { rows, includes } = parseMarkdown(text, file), folder = FOLDER_RULES.exec(file)?.[1];
   for (const { line, row } of rows) {
     try {
       found.rows.push({

@@ -155,9 +155,14 @@ const LATEST = 6;
 
 /**
  * Settles what each new rule of the form "use X, not Y" contradicts among the learnings written before it. This is one
- * pass after an import, since a search of the store for each rule would take quadratic time.
+ * pass after an import, since a search of the store for each rule would take quadratic time. Only rules that
+ * `meet` in some checkout, and that hold for every task, contradict each other.
  */
-export function replaceByImported(db: Database, added: Learning[]): void {
+export function replaceByImported(
+  db: Database,
+  added: Learning[],
+  meet: (one: Learning, other: Learning) => boolean = () => true,
+): void {
   const swaps = new Set(added.filter(({ text }) => isSwap(text)).map(({ id }) => id));
   if (swaps.size === 0) return;
   const wanting = new Map<string, Learning[]>(), refusing = new Map<string, Learning[]>();
@@ -169,7 +174,8 @@ export function replaceByImported(db: Database, added: Learning[]): void {
     for (const [index, words] of [[wanting, wanted], [refusing, refused]] as const) {
       for (const word of words) index.set(word, [...index.get(word)?.slice(1 - LATEST) ?? [], learning]);
     }
-    const rivals = [...new Set(near)].filter((other) => supersedes(text, other.text) || supersedes(other.text, text));
+    const rivals = [...new Set(near)].filter((other) => supersedes(text, other.text) || supersedes(other.text, text))
+      .filter((other) => meet(learning, other) && !learning.onRequest && !other.onRequest);
     return rivals.length > 0 ? [{ learning, rivals }] : [];
   });
   db.inBatches(conflicts, ({ learning, rivals }) => {

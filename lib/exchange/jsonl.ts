@@ -42,6 +42,7 @@ const ROW = z.object({
   paths: z.array(z.string().max(300).regex(/^.+$/)).max(100),
   until: TIME,
   source: z.string().max(4_096),
+  onRequest: FLAG,
   overriddenBy: z.array(z.string().max(40)),
   guards: z.array(GUARD_FORMAT.extend({ quote: WORDS, examples: z.object({ stop: WORDS, pass: WORDS }).optional() })),
   removedGuards: z.array(z.string().regex(/^\w{1,20}$/)),

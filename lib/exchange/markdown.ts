@@ -1,10 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
+import { EXCEPTS } from "../language/imported.ts";
 import { LIMITS } from "../limits.ts";
 import { clip } from "../text/strings.ts";
 import { blocksOf, type MarkdownBlock } from "./blocks.ts";
+import { frontMatterOf } from "./front_matter.ts";
 import type { ImportRow } from "./jsonl.ts";
 import type { LearningRecord } from "./record.ts";
-import { FORBIDS, statementsOf, unmarked } from "./statements.ts";
+import { continues, governs, introduces, isStatement, unmarked } from "./phrases.ts";
+import { statementsOf } from "./statements.ts";
 
 /** What a document gives. */
 export interface RuleFile {
@@ -15,48 +18,86 @@ export interface RuleFile {
 
 /** A heading that says nothing of when its rules apply. */
 const GENERIC =
-  /^\/|^(?:(?:project|general|important|key|core|critical|other|my|global|every|and|&|best|cod(?:e|ing)|development|rules?|guidelines?|instructions|conventions|preferences|principles|practices|style|notes|memory|overview|learnings|\w+\.md)\b\W*)*$/i;
+  /^(?:(?:project|general|important|key|core|critical|other|my|global|and|&|best|cod(?:e|ing)|development|rules?|guidelines?|instructions|conventions|preferences|principles|practices|style|notes|memory|learnings|\w+\.md)\b\W*)*$/i;
+/** The headings that `writeMarkdown` gives to projects. */
+const PROJECT = /^\/|^Every project$/;
+/** A title that is no heading is under every heading. */
+const TITLE_LEVEL = 7;
 const RULE = /^(?:\w+: )?(?:always|never|do not|don['’]t) \S+ \S/i;
 
+/** The title of such a file names the project. That of any other names what its rules are about. */
+const MAIN_FILE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.\w+)?\.md|copilot-instructions\.md|\.\w+rules|)$/i;
+
 /**
- * Reads a document as people write them: each list item, table row and paragraph is a learning, with any code that
- * follows it, and an ordered list is one. Its headings say when it applies.
+ * Reads a document as people write them: each list item, table row and paragraph is a learning, with what it needs to
+ * make sense. Its headings say when it applies. `file` is its name, if it has one.
  */
-export function parseMarkdown(document: string): RuleFile {
+export function parseMarkdown(document: string, file = ""): RuleFile {
   const lines = stripVTControlCharacters(document).replaceAll("\u00a0", " ").split(/\r\n?|\n/);
-  const { paths, body } = frontMatterOf(lines.map((line) => line.trimEnd()).join("\n"));
-  const all = blocksOf(body);
-  const sections: { headings: MarkdownBlock[]; blocks: MarkdownBlock[] }[] = [{ headings: [], blocks: [] }];
-  for (const [i, given] of all.entries()) {
-    const block = isTitle(given, all[i + 1]) ? { ...given, type: "heading", level: 7 } : given;
-    const { headings, blocks } = sections.at(-1)!;
-    if (block.type !== "heading") blocks.push(block);
-    else sections.push({ headings: [...headings.filter(({ level }) => level < block.level), block], blocks: [] });
-  }
-  const hasOneTitle = all.filter(({ type, level }) => type === "heading" && level === 1).length === 1;
-  const rows = sections.flatMap(({ headings, blocks }) => {
+  const { paths, onRequest, description, body } = frontMatterOf(
+    lines.map((line) => line.trimEnd()).join("\n"),
+    file.endsWith(".mdc"),
+  );
+  const all = blocksOf(body), titles = all.filter(({ type, level }) => type === "heading" && level === 1);
+  const projectTitle = titles.length === 1 && (MAIN_FILE.test(file) || onRequest && description) && titles[0];
+  const rows = sectionsOf(all).flatMap(({ headings, blocks }) => {
     const labels = headings.map(({ text }) => unmarked(text).replace(/^(?:\d+(?:\.\d+)*[.)]?|\/\/) /, ""));
-    const label = labels.at(-1) ?? "";
-    const forbidding = labels.findLast((one) => FORBIDS.test(one) && !/\bdo(?:'?s)?\b.+\bdon/i.test(one));
+    const label = labels.findLast(Boolean) ?? "", lead = labels.findLast(governs) ?? "";
     const topics = labels.filter((one, i) =>
-      !(hasOneTitle && headings[i]!.level === 1) && one !== forbidding && !RULE.test(one) && !GENERIC.test(one)
+      headings[i] !== projectTitle && one !== lead && !RULE.test(one) && !GENERIC.test(one) && !PROJECT.test(one)
     );
-    const when = clip(topics.slice(-2).join(": "), LIMITS.whenChars), keywords = clip(label, LIMITS.keywordsChars);
-    const ruling = forbidding !== label && RULE.test(label) ? [{ line: headings.at(-1)!.line, text: label }] : [];
-    return [...ruling, ...statementsOf(blocks, forbidding ? `${forbidding}: ` : "", label)]
-      .map(({ line, text }) => ({ line, row: { text, keywords, when, paths } }));
+    const occasion = onRequest && description ? [clip(description, LIMITS.whenChars * 2 / 3)] : [];
+    const when = clip([...occasion, ...topics.slice(-3)].join(": "), LIMITS.whenChars);
+    const keywords = clip(label, LIMITS.keywordsChars);
+    const title = PROJECT.test(label) ? "" : clip(label, 200), context = { lead: clip(lead, 200), title };
+    // A heading that is a rule is the start of the prose or the code under it.
+    const ruling = lead !== label && RULE.test(labels.at(-1) ?? "") && { ...headings.at(-1)!, type: "paragraph" };
+    const text = blocks[0]?.type === "paragraph" ? `${label}. ${blocks[0].text}` : label;
+    const statements = !ruling ? statementsOf(blocks, context) : statementsOf(
+      [{ ...ruling, text }, ...blocks.slice(text === label ? 0 : 1)],
+      { ...context, title: "" },
+    );
+    return statements.map(({ line, text }) => ({ line, row: { text, keywords, when, paths, onRequest } }));
   });
   return { rows, includes: all.flatMap(includesOf) };
 }
 
+/** The blocks between one heading and the next, and the headings that they are under. */
+interface Section {
+  headings: MarkdownBlock[];
+  blocks: MarkdownBlock[];
+}
+
+function sectionsOf(all: MarkdownBlock[]): Section[] {
+  const sections: Section[] = [{ headings: [], blocks: [] }];
+  for (const [i, given] of all.entries()) {
+    const { headings, blocks } = sections.at(-1)!;
+    const isNextTitle = headings.at(-1)?.level === TITLE_LEVEL && blocks.length > 0 && given.text.startsWith("**");
+    const block = isTitle(given, all[i + 1], isNextTitle) ? { ...given, type: "heading", level: TITLE_LEVEL } : given;
+    // Under a heading of their own, exceptions would be parted from their rules.
+    const isException = blocks.length > 0 && block.level > (headings.at(-1)?.level ?? 0) && EXCEPTS.test(block.text);
+    if (block.type !== "heading") blocks.push(block);
+    else if (isException) blocks.push({ ...block, type: "paragraph", text: `${unmarked(block.text)}:` });
+    else sections.push({ headings: [...headings.filter(({ level }) => level < block.level), block], blocks: [] });
+  }
+  return sections;
+}
+
 /** A few words on a line of their own, which plain text has in place of a heading: bold, capitalised, a comment or before a list. */
-function isTitle({ type, text }: MarkdownBlock, next: MarkdownBlock | undefined): boolean {
-  const words = unmarked(text).split(" ");
-  if (type === "paragraph" && /^\/\/ .{1,50}$/.test(text) && !FORBIDS.test(text) && next) return true;
-  if (type !== "paragraph" || words.length > 5 || /[\n`@]|[.!?:：。]\W*$|: /.test(text)) return false;
-  if (/^(?:always|never|do not|don['’]t|no|use|prefer|avoid) /i.test(words.join(" "))) return false;
-  return /^\*\*[^*]+\*\*$/.test(text) || Boolean(next?.type.endsWith("_list")) ||
-    next !== undefined && words.every((word) => /^(?:[^a-z]|(?:and|of|for|to)$)/.test(word));
+function isTitle({ type, text }: MarkdownBlock, next: MarkdownBlock | undefined, mayHaveColon: boolean): boolean {
+  if (type !== "paragraph" || !next || text.includes("\n")) return false;
+  const label = unmarked(text), words = label.split(" "), isBeforeList = next.type.endsWith("_list");
+  if (/^\/\/ .{1,50}$/.test(text)) return !governs(text);
+  // A prohibition ends with its list or its code, where a heading would govern all that follows.
+  if (governs(label)) {
+    return words.length <= 3 && next.type === "paragraph" && !/^(?:never|don|avoid)\S* \w+ \w/i.test(label);
+  }
+  if (words.length > 6 || /[`@]|[.!?。]\W*$|: /.test(text) || continues(`${label}:`)) return false;
+  if (/^(?:always|never|do not|don['’]t|no|use|prefer|avoid) /i.test(label)) return false;
+  if (/[:：]\W*$/.test(text)) {
+    return (mayHaveColon || next.type === "paragraph") && words.length <= 4 && !isStatement(label);
+  }
+  return introduces(text) || isBeforeList || words.every((word) => /^(?:[^a-z]|(?:and|of|for|to)$)/.test(word));
 }
 
 function includesOf({ type, line, text, children }: MarkdownBlock): RuleFile["includes"] {
@@ -75,28 +116,4 @@ export function writeMarkdown(records: LearningRecord[]): string[] {
 
 function item({ text, when }: LearningRecord): string {
   return `- ${text}${when && `${text.endsWith("```") ? "\n" : " "}(when: ${when})`}`.replace(/\n(?!\n)/g, "\n  ");
-}
-
-/** What a rule file says of itself. */
-interface FrontMatter {
-  /** The files that its rules are for; empty for all. */
-  paths: string[];
-  /** The document with blank lines in the front matter's place. */
-  body: string;
-}
-
-/**
- * Reads the `globs`, `paths` or `applyTo` at the head of a document. A YAML parser can't: Cursor writes
- * `globs: *.ts,*.tsx`, which is not YAML.
- */
-function frontMatterOf(document: string): FrontMatter {
-  const head = /^\n*---\n(?=[\w-]+:|#.*\n[\w-]+:)[^]*?\n---(?=\n|$)/.exec(document);
-  if (!head) return { paths: [], body: document };
-  const valueOf = (keys: string) =>
-    new RegExp(`^(?:${keys}):(.*(?:\\n(?:[ \\t\\]]|- ).*)*)`, "m").exec(head[0])?.[1] ?? "";
-  const listed = valueOf("globs|paths|applyTo").replace(/(?<=\s)#.*/g, "").trim().replace(/^\[([^]*)\]$/, "$1");
-  const globs = (listed.replace(/^[ \t]*- /gm, "").match(/(?:\{[^}]*\}|[^,\n])+/g) ?? [])
-    .map((glob) => glob.trim().replace(/^["']|["']$/g, "").trim()).filter((glob) => glob && !/^(?:!|null$)/.test(glob));
-  const always = /true/.test(valueOf("alwaysApply")) || globs.some((glob) => /^\*+(?:\/\*(?:\.\*)?)?$/.test(glob));
-  return { paths: always ? [] : globs, body: head[0].replace(/[^\n]/g, "") + document.slice(head[0].length) };
 }

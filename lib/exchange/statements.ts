@@ -1,148 +1,180 @@
-// How the blocks under one heading divide into statements that make sense alone.
+// Divides the blocks under one heading into texts that each make sense alone.
+import { EXCEPTS } from "../language/imported.ts";
 import { LIMITS } from "../limits.ts";
-import { oneLine } from "../text/strings.ts";
-import type { MarkdownBlock } from "./blocks.ts";
+import { isListing, type Line, type MarkdownBlock, unwrapped } from "./blocks.ts";
+import { continues, governs, introduces, isStatement, labelled, unmarked } from "./phrases.ts";
 
-/** The text of one learning, and the line where it starts. */
-export interface Statement {
-  line: number;
-  text: string;
+/** What stands above some blocks. */
+export interface Context {
+  /** It is said with each statement. */
+  lead: string;
+  /** It is said with code, steps and lists that nothing else introduces. */
+  title: string;
 }
 
-/** A label that turns what follows it into prohibitions: "Never", "Things to avoid", "Don't do any of these". */
-export const FORBIDS =
-  /❌|🚫|^(?:bad|wrong|incorrect)\b\W*\w*$|\b(?:never|don['’]?ts?|do not|not to|avoid|forbidden|prohibited|anti-?patterns?)(?: (?:do|use|any|of|these|this|the|following|things|patterns|practices|actions))*\W*$/i;
-const INTRODUCES = /[:：](?:\*\*)?$|^\*\*[^*]+\*\*$/;
-/** What explains the statement before it. */
-const EXPLAINS = /^\W{0,4}(?:why|how to apply|reason|rationale|cause|solution|fix|examples?)\W{0,2}:/i;
-const LEAD_CHARS = 200;
+/** A longer lead-in is a sentence that its list goes on with. */
+const LABEL_CHARS = 70;
+const LEAD_CHARS = 300;
+const ROOM = LIMITS.learningChars - LEAD_CHARS;
+/** A list that is kept whole for its meaning is still divided at about this length, so that recall stays exact. */
+const LIST_CHARS = 800;
+/** The parts of an example would each be taken for a rule. */
+const EXAMPLE = /\b(?:example|template|sample)\W*$|^\W*example\b/i;
 
-/** `lead` goes before each statement, and `title` before code or steps that nothing else introduces. */
-export function statementsOf(blocks: MarkdownBlock[], lead: string, title: string, inItem = false): Statement[] {
-  const found: Statement[] = [];
-  /** Adds to the last statement if that is wanted and there is room. Otherwise the text stands alone, after `label`. */
-  const add = (line: number, text: string, joins: boolean, label: string) => {
-    const last = found.at(-1);
-    if (joins && last && last.text.length + text.length < LIMITS.learningChars) last.text += `\n${text}`;
-    else found.push({ line, text: label + text });
+/** The text of each learning in some blocks, with the line where it starts. */
+export function statementsOf(blocks: MarkdownBlock[], context: Context): Line[] {
+  const found = gathered(blocks, context, false).flatMap(withoutLooseEnd);
+  return EXAMPLE.test(context.title) ? packed(found, ROOM) : found;
+}
+
+function gathered(blocks: MarkdownBlock[], { lead, title }: Context, inItem: boolean): Line[] {
+  const found: Line[] = [];
+  /** The label that the last paragraph gives the blocks after it. */
+  let announced = "";
+  /** Adds a text to the last statement, if there is one and it has room. */
+  const joins = (text: string): boolean => {
+    const last = found.at(-1), fits = last !== undefined && last.text.length + text.length < LIMITS.learningChars;
+    if (fits) last.text += `\n${text}`;
+    return fits;
   };
   for (const [i, block] of blocks.entries()) {
-    const { type, line, text, children } = block;
-    const previous = blocks[i - 1]?.type, last = previous === "paragraph" ? found.at(-1)?.text ?? "" : "";
-    const introduced = INTRODUCES.test(last) || FORBIDS.test(last);
-    const heading = lead || (title && `${title}:\n`);
-    const lines = type === "paragraph" ? text.split("\n") : type === "bullet_list" ? written(block).split("\n") : [];
-    if (isListing(lines) && lines.join().length < LIMITS.learningChars - LEAD_CHARS) {
-      add(line, lines.join("\n"), introduced || inItem, heading);
-    } else if (type === "paragraph") {
-      for (
-        const part of (inItem ? [{ line, text: itemText(text) }] : linesOf(block)).filter(saysSomething).flatMap(
-          divided,
-        )
-      ) {
-        add(
-          part.line,
-          part.text,
-          EXPLAINS.test(part.text) || !inItem && /[:：]$/.test(last) && part.line === line,
-          lead,
-        );
+    const { type, line, text, children } = block, previous = blocks[i - 1];
+    if (previous && !["paragraph", "fence"].includes(previous.type)) announced = "";
+    const heading = announced || lead || title;
+    if (type === "hr") continue;
+    if (type === "paragraph" && !isListing(text.split("\n"))) {
+      const words = written(block);
+      if (!saysSomething(words)) continue;
+      const isFragment = (one = "") => title !== "" && !governs(lead) && !isStatement(one) && !introduces(one);
+      const isAttached = continues(words) && (!governs(words) || /^\W*(?:bad|wrong|incorrect)/i.test(words)) ||
+        previous?.type === "paragraph" && (introduces(previous.text) || isFragment(previous.text)) ||
+        previous?.type !== "hr" && (inItem || isFragment(words));
+      for (const [n, part] of sentencesOf(words).entries()) {
+        if (!(n === 0 && isAttached && joins(part))) found.push({ line, text: labelled(lead, part) });
       }
-    } else if (type === "fence") add(line, text, last !== "" || previous === "fence" || EXPLAINS.test(last), heading);
-    else if (type === "ordered_list") {
-      const label = introduced && last.length <= LEAD_CHARS ? `${found.pop()!.text}\n` : heading;
-      for (const part of packed(children, LIMITS.learningChars - label.length)) add(part.line, part.text, false, label);
-    } else if (inItem && last && !introduced && last.length + written(block).length < LIMITS.learningChars) {
-      add(line, written(block), true, lead);
-    } else if (type !== "hr") {
-      const label = (introduced || inItem) && last ? `${unmarked(leadOf(found, last))}: ` : lead;
-      const groups = type === "bullet_list" ? children.map((item) => item.children) : [children];
-      const parts = type === "table"
-        ? rowsOf(block).map((row) => ({ ...row, text: label + row.text }))
-        : groups.flatMap((group) => statementsOf(group, label, title, true));
-      for (const part of parts) add(part.line, part.text, EXPLAINS.test(part.text), "");
+      const isLabel = introduces(words.split("\n").at(-1)!) || words.length < 50 && governs(words) || inItem && i === 0;
+      const own = unmarked(lastSentence(words));
+      announced = !isLabel ? "" : labelled(inItem && i > 0 ? heading : lead, own).slice(-LEAD_CHARS).toWellFormed();
+    } else if (type === "fence" || type === "paragraph") {
+      for (
+        const part of type === "fence"
+          ? [text]
+          : packed(text.split("\n").map((text) => ({ line, text })), ROOM).map(({ text }) => text)
+      ) {
+        if (!joins(part)) found.push({ line, text: labelled(heading, part, "\n") });
+      }
+    } else if (type === "blockquote") {
+      if (!(announced && joins(written(block)))) append(found, gathered(children, { lead, title }, false));
+    } else {
+      const items = itemsOf(block), follows = previous?.type === "paragraph" && found.length > 0;
+      const isAside = follows && (continues(previous.text) && found.at(-1)!.text !== previous.text ||
+        inItem && !introduces(previous.text) && !governs(announced));
+      const isWhole = type === "ordered_list" || isAside || EXCEPTS.test(blocks[i + 1]?.text ?? "") ||
+        type === "bullet_list" && !governs(announced || lead) &&
+          (announced.length > LABEL_CHARS || belongTogether(items, heading));
+      const whole = items.map(({ text }) => text).join("\n");
+      if (items.length === 0 || isWhole && follows && whole.length < (isAside ? ROOM : LIST_CHARS) && joins(whole)) {
+        continue;
+      }
+      // A lead-in that is repeated in full needn't stand alone too.
+      if (follows && announced && announced.endsWith(unmarked(found.at(-1)!.text))) found.pop();
+      const label = isWhole ? heading : announced || lead;
+      const pieces = isWhole ? packed(items, type === "ordered_list" ? ROOM : LIST_CHARS) : items;
+      for (const { line, text, block: item } of pieces) {
+        const parts = isWhole && text.length <= ROOM
+          ? [{ line, text: labelled(label, text, "\n") }]
+          : gathered(item!.children, { lead: label, title }, true);
+        const isAttached = !isWhole && item !== items[0]!.block && continues(text.slice(2)) && joins(text.slice(2));
+        if (!isAttached) append(found, parts);
+      }
     }
   }
   return found;
 }
 
-/** A heading or a lead-in without its emphasis and its last stop. */
-export function unmarked(label: string): string {
-  return label.replaceAll("**", "").replace(/[:：.]$/, "").trim();
+function append(found: Line[], more: Line[]): void {
+  for (const one of more) found.push(one);
 }
 
-/** Takes the lead-in off the statements. Of a long one only the last sentence is repeated, and the whole stays. */
-function leadOf(found: Statement[], last: string): string {
-  if (last.length <= LEAD_CHARS) return found.pop()!.text;
-  return last.split(/(?<=[.!?。])\s+/).at(-1)!.slice(-LEAD_CHARS).toWellFormed();
+/** An item of a list or a row of a table, written with its mark. */
+interface Item extends Line {
+  block?: MarkdownBlock;
 }
 
-/** The items of an ordered list, in as few pieces as there is room for. They keep their numbers. */
-function packed(items: MarkdownBlock[], room: number): Statement[] {
-  const pieces: Statement[] = [];
-  for (const [i, item] of items.entries()) {
-    const numbered = { ...item, number: `${Number(items[0]!.number) + i}` };
-    const text = written(numbered), last = pieces.at(-1);
-    if (text.length > room) pieces.push(...statementsOf(item.children, `${numbered.number}. `, "", true));
-    else if (last && last.text.length + text.length < room) last.text += `\n${text}`;
-    else pieces.push({ line: item.line, text });
+function itemsOf({ type, children }: MarkdownBlock): Item[] {
+  const [head, ...rows] = type === "table" ? children.flatMap((part) => part.children) : [];
+  const cell = ({ text }: MarkdownBlock, i: number) =>
+    text && [head!.children[i]!.text, text].filter(Boolean).join(": ");
+  const items = type !== "table" ? children : rows.map((row) => {
+    const text = row.children.map(cell).filter(Boolean).join("; ");
+    return { ...row, children: [{ ...row, type: "paragraph", text, children: [] }] };
+  });
+  return items.map((block, i) => {
+    const mark = type === "ordered_list" ? `${Number(items[0]!.number) + i}. ` : "- ";
+    const inner = block.children.map(written).filter(Boolean).join("\n");
+    const text = saysSomething(inner) ? mark + inner.replace(/\n(?!\n)/g, `\n${" ".repeat(mark.length)}`) : "";
+    return { line: block.line, text, block };
+  }).filter(({ text }) => text);
+}
+
+/** Whether the items of a list are too slight to stand apart: names, values, or the ends of a sentence. */
+function belongTogether(items: Item[], heading: string): boolean {
+  if (!heading) return isListing(items.map(({ text }) => text));
+  const slight = items.filter(({ text, block }) => block!.children.length === 1 && !isStatement(text.slice(2)));
+  return items.length > 1 && slight.length * 3 > items.length;
+}
+
+/** Some items in as few pieces as there is room for, of about one size. */
+function packed(items: Item[], room: number): Item[] {
+  const total = items.reduce((sum, { text }) => sum + text.length + 1, 0), size = total / Math.ceil(total / room);
+  const pieces: Item[] = [];
+  for (const item of items) {
+    const last = pieces.at(-1), hasRoom = last && last.text.length < size && last.text.length + item.text.length < ROOM;
+    if (hasRoom) last.text += `\n${item.text}`;
+    else pieces.push({ ...item });
   }
   return pieces;
 }
 
 /** A block as Markdown again, the same however it was marked and wrapped. */
 function written(block: MarkdownBlock): string {
-  const { type, number, text, children } = block;
-  if (type === "table") return rowsOf(block).map((row) => `- ${row.text}`).join("\n");
-  if (children.length === 0 && type !== "list_item") return type === "fence" ? text : itemText(text);
-  const inner = children.map(written).join("\n"), mark = number ? `${number}. ` : "- ";
-  return type === "list_item" ? mark + inner.replace(/\n(?!\n)/g, `\n${" ".repeat(mark.length)}`) : inner;
-}
-
-/** Whether many of the lines are single words or code, as in a list of folders. Such lines mean nothing apart. */
-function isListing(lines: string[]): boolean {
-  const parts = lines.filter((line) => /^\s*(?:[-*+] )?[!-?A-~][!-~]*$|^\s*\/\/|[{[(;]$|^\s*[\w. ]+ = /.test(line));
-  return parts.length > 1 && parts.length * 3 >= lines.length;
+  const { type, text, children } = block;
+  if (type === "fence") return text;
+  if (type === "table" || type.endsWith("_list")) return itemsOf(block).map(({ text }) => text).join("\n");
+  if (children.length > 0) return children.map(written).join("\n");
+  return unwrapped(block).map(({ text }) => text).join("\n").replace(/(?<=[.!?。])\n|\n(?=[\p{Ll}`(])/gu, " ")
+    .replace(/^\[[ xX]\] /, "");
 }
 
 /** Prose that is too long for one learning, divided between sentences. */
-function divided({ line, text }: Statement): Statement[] {
-  const room = LIMITS.learningChars - LEAD_CHARS, pieces = [""];
-  for (const sentence of text.length > room ? text.split(/(?<=[.!?。] )/) : [text]) {
-    if (pieces.at(-1) && pieces.at(-1)!.length + sentence.length > room) pieces.push(sentence);
+function sentencesOf(text: string): string[] {
+  const pieces = [""];
+  for (const sentence of text.length > ROOM ? text.split(/(?<=[.!?。] )/) : [text]) {
+    if (pieces.at(-1) && pieces.at(-1)!.length + sentence.length > ROOM) pieces.push(sentence);
     else pieces[pieces.length - 1] += sentence;
   }
-  return pieces.map((text) => ({ line, text }));
+  return pieces;
 }
 
-function itemText(text: string): string {
-  return oneLine(text).replace(/^\[[ xX]\] /, "");
+/** Of a long lead-in, only the last sentence is repeated. */
+function lastSentence(text: string): string {
+  return text.length <= 200 ? text : text.split(/(?<=[.!?。])\s+/).at(-1)!;
 }
 
-/** A bare link or tag says nothing, nor a stray line of code, nor `@file`, which makes a host load another file. */
-function saysSomething({ text }: Statement): boolean {
-  return /[\p{L}\p{N}]/u.test(text.replace(/!?\[(?:!\[[^[\]]*\]\([^()]*\)|[^[\]]*)\]\([^()]*\)/g, "")) &&
-    !/^(?:@\S+|[\w ]{1,40}:(?: @\S+\.mdc?)+|<\/?[\w-]+>|[\w .]+ = \W{1,2})$/.test(text);
+/** Takes off a last sentence that announces what isn't there, unless it is a rule itself. */
+function withoutLooseEnd({ line, text }: Line): Line[] {
+  const end = text.split(/\n|(?<=[.!?。]) /).at(-1)!;
+  const isLoose = introduces(end) && (!isStatement(unmarked(end)) || /\b(?:following|below|this|these)\b.*:/.test(end));
+  const rest = isLoose ? text.slice(0, -end.length).trim() : text;
+  return rest ? [{ line, text: rest }] : [];
 }
 
-/** A paragraph is prose that was wrapped, or one rule to a line, as is usual in a .cursorrules file. */
-function linesOf({ line, text }: MarkdownBlock): Statement[] {
-  const found: Statement[] = [];
-  const hasStops = /[.!?:]$/.test(text);
-  let previous = "";
-  for (const [i, next] of text.split("\n").map(oneLine).entries()) {
-    const unfinished = /(?:[,;:]|\b(?:the|an?|of|to|and|or|in|with|for))$/.test(previous);
-    const wrapped = previous.length >= 40 && !/[.!?。]$/.test(previous) && (hasStops || !/^\p{Lu}/u.test(next));
-    if (unfinished || wrapped) found.at(-1)!.text += ` ${next}`;
-    else found.push({ line: line + i, text: next });
-    previous = next;
-  }
-  return found;
-}
-
-function rowsOf(table: MarkdownBlock): Statement[] {
-  const [head, ...rows] = table.children.flatMap((part) => part.children);
-  const cell = ({ text }: MarkdownBlock, i: number) =>
-    text && [head!.children[i]!.text, text].filter(Boolean).join(": ");
-  return rows.map(({ line, children }) => ({ line, text: children.map(cell).filter(Boolean).join("; ") }))
-    .filter(saysSomething);
+/**
+ * A bare link or tag says nothing, nor a stray line of code, nor `@file`, which makes a host load another file, nor the
+ * sentence in which a file says what it is.
+ */
+function saysSomething(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text.replace(/^ *\d+\. |!?\[(?:!\[[^[\]]*\]\([^()]*\)|[^[\]]*)\]\([^()]*\)/gm, "")) &&
+    !/^(?:@\S+|[\w ]{1,40}:(?: @\S+\.mdc?)+|[\w./-]+\.md|<\/?[\w-]+(?: [^<>]*)?>|[\w .]+ = \W{1,2})$/.test(text) &&
+    !/^This (?:file|document) (?:provides|contains|gives) (?:guidance|context|instructions)(?:(?!\. ).)*$/.test(text);
 }

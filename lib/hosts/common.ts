@@ -24,6 +24,7 @@ export function occurrenceOf(payload: Json, name: string): Occurrence {
     label: name + (source && `:${source}`),
     session: string(payload.session_id).slice(0, 200),
     agent: string(payload.agent_id).slice(0, 200),
+    ...(Boolean(payload.agent_id) && { agentType: string(payload.agent_type) }),
     cwd: string(payload.cwd),
     startedIn: "",
     transcript: string(payload.transcript_path),

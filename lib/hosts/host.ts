@@ -26,6 +26,8 @@ export interface Occurrence {
   session: string;
   /** The subagent that it concerns. */
   agent: string;
+  /** The kind of that subagent, if the host tells. */
+  agentType?: string;
   cwd: string;
   /** The folder that the host was started in, if it tells. */
   startedIn: string;
@@ -227,6 +229,29 @@ export interface WorkReader {
   hasCaughtUp?(rows: IteratorObject<Json>, event: HookEvent): boolean;
 }
 
+/** Where and for whom a host loads its instruction files. */
+export interface Loading {
+  profile: string;
+  /** The top of the working tree, and the folder that the host was started in. */
+  root: string;
+  folder: string;
+  /** The kind of subagent; empty for the main conversation. */
+  agentType: string;
+  env: Environment | undefined;
+}
+
+/** The instruction files that a host loads itself. */
+export interface MemoryFiles {
+  /** The paths that it loads at the start, if they exist. A folder stands for the `.md` files in it, at any depth. */
+  atStart(loading: Loading): string[];
+  /** How many bytes of a project's file it loads, if not all. */
+  maxBytes?(loading: Loading): number;
+  /** It also loads what they name with `@file`. */
+  includes?: boolean;
+  /** The paths of further files that it loads when one of its file tools touches a file that they are for. */
+  onDemand?: RegExp;
+}
+
 /** Everything that differs between agent programs. */
 export interface Host {
   /** For `--host`, and the name of its executable. */
@@ -248,15 +273,7 @@ export interface Host {
   keptPrompts?: { count: number; chars: number };
   /** The host's folder for this user. */
   profile(env: Environment): string;
-  /** Instruction files that the host loads: in the profile, and in a folder of the project. */
-  memoryFiles: {
-    inProfile: string[];
-    inFolder(has: (name: string) => boolean): string[];
-    /** It also loads what they name with `@file`. */
-    includes?: boolean;
-    /** The paths of further files that it loads when they apply. */
-    onDemand?: RegExp;
-  };
+  memoryFiles: MemoryFiles;
   /** The facts in one transcript row. `memo` is the reader's own, kept from row to row and stored: no text goes in it. */
   entries(row: Json, memo: Json): Entry[];
   /** The part of a row that came from a tool, a file or another program, in any shape. */

@@ -1,58 +1,77 @@
-import type { Host } from "../hosts/host.ts";
+import type { Loading, MemoryFiles } from "../hosts/host.ts";
 import { LIMITS } from "../limits.ts";
-import { namesIn, readHead, realPath, stat } from "../system/files.ts";
-import { parent, resolve } from "../system/paths.ts";
+import type { Card } from "../store/learning_index.ts";
+import { readHead, realPath, stat } from "../system/files.ts";
+import { inside, parent, resolve } from "../system/paths.ts";
 
 const MOST_FILES = 20;
 
-/**
- * Returns a test for whether the host loads a learning itself: it was imported from one of the host's own instruction
- * files, or they say the same. They are read on first use.
- */
-export function memoryOf(
-  host: Host,
-  profile: string,
-  root: string,
-): (card: { text: string; source: string }) => boolean {
-  let files: Map<string, string> | undefined, statements: string | undefined;
-  const sources = new Map([["", false]]);
-  return ({ text, source }) => {
-    files ??= readMemory(host, profile, root);
-    if (!sources.has(source)) {
-      const file = resolve(root, source);
-      const isOnDemand = host.memoryFiles.onDemand?.test(file) &&
-        [root, profile].some((top) => file.startsWith(`${top}/`));
-      sources.set(source, isOnDemand ? Boolean(stat(file)) : files.has(realPath(file)));
-    }
-    if (sources.get(source)) return true;
-    statements ??= asStatements([...files.values()].join("\n\n").trim());
-    if (statements === "") return false;
-    // Most learnings are ruled out by their first few letters, which is far quicker.
-    const start = text.slice(0, 10).trimEnd().toLowerCase();
-    if (!/[^a-z ]| {2}/.test(start) && !statements.includes(start)) return false;
-    // Whole statements only: "use npm" is not said by "never use npm".
-    return statements.includes(`\n${plain(text).replace(/\s+/g, " ").replace(STOP, "\n").trim()}\n`);
+/** What a host loads at the start. */
+interface Memory {
+  /** By real path. `letters` are those of a file's loaded part, if the host cuts it short. */
+  files: Map<string, { text: string; letters?: string }>;
+  folders: string[];
+}
+
+/** Tests for whether a host loads a learning itself. */
+export interface InMemory {
+  /** It loads the part of the file that the learning was imported from. */
+  hasSource(card: Card): boolean;
+  /** What it loads says the same. */
+  says(text: string): boolean;
+}
+
+/** What a host loads, read on first use. With `onDemand`, it also loads the rules for the files of the present call. */
+export function memoryOf(memoryFiles: MemoryFiles, loading: Loading, onDemand: boolean): InMemory {
+  const { root, profile } = loading, realPaths = new Map<string, string | undefined>();
+  let memory: Memory | undefined, statements: string | undefined;
+  return {
+    hasSource({ text, source, paths }) {
+      const { files, folders } = memory ??= readMemory(memoryFiles, loading), file = resolve(root, source);
+      if (!realPaths.has(file)) realPaths.set(file, stat(file) && realPath(file));
+      const real = realPaths.get(file), loaded = real && files.get(real);
+      const isIn = (tops: string[]) => real !== undefined && tops.some((top) => inside(top, file) !== undefined);
+      if (!loaded) {
+        return paths
+          ? onDemand && Boolean(memoryFiles.onDemand?.test(file)) && isIn([root, profile])
+          : file.endsWith(".md") && isIn(folders);
+      }
+      // A learning's labels and cells are apart in its file, so each is looked for by itself.
+      const { letters } = loaded;
+      return letters === undefined || text.split(/\n|[:;] /).every((part) => letters.includes(lettersOf(part)));
+    },
+    says(text) {
+      memory ??= readMemory(memoryFiles, loading);
+      statements ??= asStatements([...memory.files.values()].map(({ text }) => text).join("\n\n").trim());
+      if (statements === "") return false;
+      // Most learnings are ruled out by their first few letters, which is far quicker.
+      const start = text.slice(0, 10).trimEnd().toLowerCase();
+      if (!/[^a-z ]| {2}/.test(start) && !statements.includes(start)) return false;
+      // Whole statements only: "use npm" is not said by "never use npm".
+      return statements.includes(`\n${plain(text).replace(/\s+/g, " ").replace(STOP, "\n").trim()}\n`);
+    },
   };
 }
 
-/** The text of each file that the host loads at the start, by its real path. */
-function readMemory({ memoryFiles }: Host, profile: string, root: string): Map<string, string> {
-  const inProfile = namesIn(profile);
-  const inRoot = namesIn(root);
-  const has = (name: string) => inRoot.includes(name.split("/")[0]!) && stat(`${root}/${name}`) !== undefined;
-  const files = new Map([
-    ...memoryFiles.inProfile.filter((name) => inProfile.includes(name)).map((name) => `${profile}/${name}`),
-    ...memoryFiles.inFolder(has).filter(has).map((name) => `${root}/${name}`),
-  ].map((file) => [realPath(file), ""]));
-  for (const file of files.keys()) {
-    const text = readHead(file, LIMITS.memoryFileBytes);
-    files.set(file, text);
-    for (const [, name] of memoryFiles.includes && text.includes("@") ? text.matchAll(/(?<!\S)@(\S+\.md)\b/g) : []) {
-      const included = realPath(resolve(parent(file), name!));
-      if (files.size < MOST_FILES && !files.has(included)) files.set(included, "");
+function readMemory({ atStart, maxBytes, includes }: MemoryFiles, loading: Loading): Memory {
+  const paths = atStart(loading), files: Memory["files"] = new Map();
+  const due = new Set(paths.filter((path) => stat(path)?.isFile));
+  for (const path of due) {
+    const file = realPath(path), size = stat(file)?.size ?? 0;
+    const limit = maxBytes && parent(path) !== loading.profile ? maxBytes(loading) : Infinity;
+    const head = readHead(file, Math.min(limit, LIMITS.memoryFileBytes));
+    const text = size > limit ? head.slice(0, head.lastIndexOf("\n") + 1) : head;
+    files.set(file, { text, ...(size > limit && { letters: lettersOf(text) }) });
+    for (const [, name] of includes && text.includes("@") ? text.matchAll(/(?<!\S)@(\S+\.md)\b/g) : []) {
+      if (due.size < MOST_FILES) due.add(realPath(resolve(parent(file), name!)));
     }
   }
-  return files;
+  return { files, folders: paths.filter((path) => stat(path)?.isDirectory) };
+}
+
+/** A text without its marks, spaces and the numbers of its lists, which an import may change. */
+function lettersOf(text: string): string {
+  return text.replace(/^[ \t]*\d+[.)] |[\s!-/:-@[-`{-~]/gm, "");
 }
 
 const STOP = /[.!;:](?: |$)/gm;

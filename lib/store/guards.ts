@@ -1,8 +1,10 @@
+import { binds } from "../language/imported.ts";
 import { isCondition, readSavedRule } from "../language/read.ts";
 import { type Check, EVERY_FILE, markOf } from "../shell/check.ts";
 import type { Database } from "./database.ts";
 import type { Learning } from "./learnings.ts";
 import { GLOBAL, type Scope } from "./scopes.ts";
+import { absenceIn } from "./sources.ts";
 import { type QuotedCheck, UNKNOWN_SPAN } from "./tables.ts";
 
 /** A guard that the user added by command. */
@@ -48,6 +50,15 @@ export function markRemoved(db: Database, id: string): void {
   db.run("INSERT OR IGNORE INTO removed_guards VALUES (?)", id);
 }
 
+/** Removes for one learning the guards that the user removed for another, whose place it takes. */
+export function passRemovals(db: Database, from: string, to: string): void {
+  db.run(
+    `INSERT OR IGNORE INTO removed_guards SELECT ?2 || substr(id, length(?1) + 1) FROM removed_guards
+     WHERE id BETWEEN ?1 || '.' AND ?1 || '/'`,
+    ...[from, to],
+  );
+}
+
 /** Undoes `markRemoved`. */
 export function unmarkRemoved(db: Database, id: string): void {
   db.run("DELETE FROM removed_guards WHERE id = ?", id);
@@ -65,14 +76,15 @@ export function restoreGuardsOf(db: Database, learning: string): void {
 
 /** The guards that the reader finds in a learning. Only the user's own words give one. */
 export function guardsOfWords(
-  { origin, kind, text, quote, paths, when }: Learning,
+  { origin, kind, text, quote, paths, when, onRequest }: Learning,
 ): QuotedCheck[] {
   const isDistilled = origin === "distiller" && kind !== "fix" && quote !== "";
   if (!isDistilled && origin !== "user" && origin !== "said" && origin !== "import") return [];
   // Whether the occasion of a heading such as "When reviewing" has come can't be checked.
-  if (origin === "import" && isCondition(when)) return [];
+  if (onRequest || origin === "import" && isCondition(when)) return [];
   const found = readSavedRule(text).flatMap((guard): QuotedCheck[] => {
     const { check } = guard;
+    if (origin === "import" && !binds(guard.quote, text, when)) return [];
     if (paths.length === 0 || check.kind === "path" && check.glob !== EVERY_FILE) return [guard];
     // Which files a command is run for can't be told.
     return check.kind === "path" && check.adds ? paths.map((glob) => ({ ...guard, check: { ...check, glob } })) : [];
@@ -126,18 +138,21 @@ export function dropFromMerges(db: Database, learning: string, keeps: QuotedChec
 }
 
 /** A learning in force, as far as guards go. */
-export type Guarding = Pick<Learning, "id" | "text" | "updated" | "origin" | "scope"> & { guards: QuotedCheck[] };
+export type Guarding = Pick<Learning, "id" | "text" | "updated" | "origin" | "scope" | "source"> & {
+  guards: QuotedCheck[];
+};
 
 /** Whether the text of a learning of this origin is the model's, and not the words that its guards rest on. */
 export function isModelWorded(origin: Learning["origin"]): boolean {
   return origin === "distiller" || origin === "curator";
 }
 
-/** The learnings in force that give guards, the oldest first. */
-export function guardingLearnings(db: Database, scopes: Scope[], now: number): Guarding[] {
+/** The learnings in force that give guards, the oldest first. The project's scope comes first, and `root` is the checkout. */
+export function guardingLearnings(db: Database, scopes: Scope[], now: number, root: string): Guarding[] {
   const rows = db.value<string>(
     `SELECT json_group_array(json_object(
-       'id', id, 'text', text, 'updated', updated, 'origin', origin, 'scope', scope, 'guards', json(guards)
+       'id', id, 'text', text, 'updated', updated, 'origin', origin, 'scope', scope, 'source', source,
+       'guards', json(guards)
      )) FROM (
        SELECT * FROM learnings l INDEXED BY learnings_with_guards
        WHERE ${IN_SCOPES} AND state = 'active' AND guards != '' AND (until = 0 OR until > :now) AND NOT EXISTS (
@@ -149,7 +164,8 @@ export function guardingLearnings(db: Database, scopes: Scope[], now: number): G
   );
   // Behind a global learning that the model wrote stands a message of one project, which no other may be told.
   const isRetold = ({ scope, origin }: Guarding) => scope === GLOBAL && isModelWorded(origin);
-  return (JSON.parse(rows!) as Guarding[]).map((one) =>
+  const isAbsent = absenceIn(db, scopes[0]!, root);
+  return (JSON.parse(rows!) as Guarding[]).filter((one) => one.scope === GLOBAL || !isAbsent(one)).map((one) =>
     isRetold(one)
       ? { ...one, guards: one.guards.map(({ check }) => ({ check, quote: one.text, span: UNKNOWN_SPAN })) }
       : one

@@ -20,6 +20,8 @@ export interface Card {
   indexed: string;
   /** The file that it was imported from. */
   source: string;
+  /** 1 if only a prompt recalls it. */
+  onRequest: number;
   /** The id of a learning that contradicts this one here and wins. */
   overriddenBy: string | null;
 }
@@ -39,7 +41,8 @@ const FOR_PATHS = `FROM learnings INDEXED BY learnings_for_paths
   WHERE scope IN (SELECT value FROM json_each(?1)) AND state = 'active' AND paths != ''`;
 
 const CARD =
-  `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, l.terms AS indexed, l.source, (
+  `l.id, l.text, l.applies AS "when", l.scope, l.tier, l.updated, l.written, l.until, l.paths, l.terms AS indexed, l.source,
+  l.onRequest, (
   SELECT w.id FROM overrides o CROSS JOIN learnings w ON w.id = o.winner
   WHERE o.loser = l.id AND w.state = 'active' AND instr(?1, ' ' || w.scope || ' ')) AS overriddenBy`;
 
@@ -128,7 +131,8 @@ export class LearningIndex {
   #top(index: string, order: string[], limit: number): Card[] {
     if (this.size === 0) return [];
     const walks = this.#scopes.map((_, i) =>
-      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND state = 'active' AND paths = ''`
+      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND state = 'active' AND paths = ''
+       AND (onRequest = 0 OR pinned = 1)`
     );
     return this.#db.all<Card>(
       `SELECT ${CARD} FROM (${walks.join(" UNION ALL ")} ORDER BY ${order.join(" DESC, ")} DESC LIMIT ?2) top

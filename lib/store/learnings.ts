@@ -53,13 +53,15 @@ export interface Learning {
   until: number;
   /** The file that it was imported from and follows; empty if none. */
   source: string;
+  /** It applies only to a task that its `when` describes, so only a prompt recalls it, and it gives no guard. */
+  onRequest: boolean;
 }
 
 /** What a new learning must say for itself; the rest has defaults. */
 export type NewLearning = Pick<Learning, "text" | "scope" | "origin"> & Partial<Learning>;
 
 const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
-  created, updated, confirmed, recalled, restored, successor, paths, until, source`;
+  created, updated, confirmed, recalled, restored, successor, paths, until, source, onRequest`;
 
 const UNSTUDIED = `FROM learnings INDEXED BY learnings_unstudied
   WHERE scope IN (SELECT value FROM json_each(?)) AND state = 'active' AND modelKeywords IS NULL`;
@@ -85,6 +87,7 @@ export function newLearning(draft: NewLearning, now: number): Learning {
     paths: [],
     until: 0,
     source: "",
+    onRequest: false,
     ...draft,
   };
 }
@@ -115,7 +118,8 @@ export function saveLearning(db: Database, learning: Learning, studied?: string)
     const written = untaught ? old.written : (db.value<number>("SELECT max(written) FROM learnings") ?? 0) + 1;
     const paths = l.paths.join("\n");
     const isWordedAlike = old?.text === l.text && old.quote === l.quote && old.origin === l.origin &&
-      old.paths === paths && (l.origin !== "import" || old.applies === l.when);
+      old.paths === paths && Boolean(old.onRequest) === l.onRequest &&
+      (l.origin !== "import" || old.applies === l.when);
     const found = isWordedAlike ? [] : guardsOfWords(l);
     const guards = isWordedAlike ? old.guards : found.length > 0 ? JSON.stringify(found) : "";
     if (old?.guards && !isWordedAlike) dropFromMerges(db, l.id, found);
@@ -127,11 +131,11 @@ export function saveLearning(db: Database, learning: Learning, studied?: string)
       `${old ? "REPLACE" : "INSERT OR FAIL"} INTO learnings (
          n, id, scope, state, pinned, tier, confidence, updated, text, applies, keywords, terms, key, kind, origin,
          session, quote, created, confirmed, recalled, restored, successor, paths, until, source, written, guards,
-         modelKeywords
+         modelKeywords, onRequest
        ) VALUES (
          :n, :id, :scope, :state, :pinned, :tier, :confidence, :updated, :text, :when, :keywords, :terms, :key, :kind,
          :origin, :session, :quote, :created, :confirmed, :recalled, :restored, :successor, :paths, :until, :source, :written,
-         :guards, :modelKeywords
+         :guards, :modelKeywords, :onRequest
        )`,
       {
         ...l,
@@ -340,6 +344,7 @@ function select(db: Database, where: string, ...values: (string | number)[]): Le
       ...row,
       pinned: Boolean(row.pinned),
       restored: Boolean(row.restored),
+      onRequest: Boolean(row.onRequest),
       paths: row.paths ? row.paths.split("\n") : [],
     }));
 }
@@ -351,14 +356,15 @@ type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"
   modelKeywords: string | null;
   n: number;
   terms: string;
+  onRequest: number;
   written: number;
 };
 
 /** Takes a stored learning out of the index, and returns its row. */
 function unindex(db: Database, id: string): Stored | undefined {
   const [old] = db.all<Stored>(
-    `SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, applies, paths, guards, modelKeywords
-     FROM learnings WHERE id = ?`,
+    `SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, applies, paths, guards, modelKeywords,
+     onRequest FROM learnings WHERE id = ?`,
     id,
   );
   if (old?.state === "active") {

@@ -41,6 +41,16 @@ test("`learn` estimates, shows progress, and gives keywords, guards and contradi
   assert.deepEqual([await summaries(box, fresh), await box.ok(["export"], fresh)], [["no git push"], exported]);
 });
 
+test("a rule on request gets the model's keywords, and none of its guards", async (box) => {
+  await box.ok([
+    "import",
+    box.write("db.mdc", "---\ndescription: Migrations\nalwaysApply: false\n---\n- Never push\n"),
+  ]);
+  fakeModel(box, answer({ keywords: ["zebrafish"], quote: "Never push", guards: [NO_PUSH] }));
+  await box.ok(["learn"]);
+  assert.deepEqual([await summaries(box), await box.texts(["recall", "--prompt", "zebrafish"])], [[], ["Never push"]]);
+});
+
 test("only a changed text is read again, and what was made of the old one goes with it", async (box) => {
   const id = await box.add("Pushing is for the release manager");
   await box.add("Indent with tabs");

@@ -26,7 +26,7 @@ export async function revisedGuards(
   answer: Answer | undefined,
   trial: Trial,
 ): Promise<Revised> {
-  const { text, origin, when, paths } = learning, quote = answer?.quote.trim() ?? "";
+  const { text, origin, when, paths, onRequest } = learning, quote = answer?.quote.trim() ?? "";
   let prescribed: ReturnType<typeof prescribedBeside> | undefined;
   const stoppedOf = async (check: Check, ...lists: ("ordered" | "shown")[]) => {
     const isWaiting = check.kind === "first" &&
@@ -56,7 +56,7 @@ export async function revisedGuards(
     unopposed: [],
     async objection(check) {
       if (quote.length < 4 || !oneLine(text).includes(oneLine(quote))) return "it doesn't quote the rule";
-      if (origin === "import" && isCondition(when)) return "its rule holds only on an occasion";
+      if (onRequest || origin === "import" && isCondition(when)) return "its rule holds only on an occasion";
       if (paths.length > 0 && (check.kind !== "path" || check.glob === EVERY_FILE)) {
         return "its rule is only for some files";
       }

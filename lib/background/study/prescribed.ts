@@ -3,6 +3,7 @@ import * as words from "../../language/lexicon.ts";
 import { scan } from "../../language/scanner.ts";
 import type { Database } from "../../store/database.ts";
 import { type Learning, listLearnings } from "../../store/learnings.ts";
+import { meetingIn } from "../../store/sources.ts";
 
 const FENCED = /^ *```.*\n([^]*?)^ *```/gm;
 /** A clause ends at a mark that is not in a span of code. */
@@ -10,9 +11,10 @@ const CLAUSE = /(?:`[^`\n]*`|[^`\n.,;:—])+/g;
 
 /** The commands that a learning or its file tells the agent to run, and those that the file shows without denying them. */
 export function prescribedBeside(db: Database, learning: Learning): { ordered: string[]; shown: string[] } {
-  const { id, scope, origin, source, created } = learning;
+  const { id, scope, origin, source, created } = learning, meet = meetingIn(db, scope);
   const others = (origin === "import" ? listLearnings(db, { scopes: [scope], state: "active" }) : []).filter((one) =>
-    one.id !== id && one.origin === origin && one.source === source && (source !== "" || one.created === created)
+    one.id !== id && one.origin === origin && one.source === source && (source !== "" || one.created === created) &&
+    meet(one, learning)
   );
   // A name alone mentions a tool, and doesn't prescribe it.
   const commands = (code: string[]) =>

@@ -10,6 +10,7 @@ import { type Learning, learningById, saveLearning } from "../../store/learnings
 import { addNotice, type Notice } from "../../store/notices.ts";
 import { allProjects } from "../../store/projects.ts";
 import { GLOBAL } from "../../store/scopes.ts";
+import { meetingIn } from "../../store/sources.ts";
 import { log } from "../../system/log.ts";
 import { userHome } from "../../system/paths.ts";
 import { locate } from "../../system/project.ts";
@@ -53,6 +54,7 @@ export async function study(
   );
 
   const trial = { session: new Session(db, ""), place: locate(root), start: root, home: userHome(env) };
+  const meet = meetingIn(db, scope);
   const studied: Studied = { read: 0, guarded: [], unguarded: [], pairs: [] };
   for (const item of items) {
     // One that the model passes over counts as read, or it would be sent for ever.
@@ -64,6 +66,7 @@ export async function study(
     db.transaction(() => {
       const now = learningById(db, id);
       if (now?.text !== text || now.when !== when || now.paths.join() !== paths.join()) return;
+      if (now.onRequest !== item.learning.onRequest) return;
       // Any part of the answer may repeat a learning that was erased during the call.
       if (!all.every(({ learning }) => learningById(db, learning.id))) return;
       // A command answers for itself.
@@ -90,6 +93,7 @@ export async function study(
         one !== item && answer?.contradicts.slice(0, MOST.pairs).includes(one.id)
       );
       for (const { learning: other } of contradicted) {
+        if (!meet(now, other) || now.onRequest || other.onRequest) continue;
         if (studied.pairs.some(([a, b]) => a === other.id && b === id)) continue;
         if (!notePair(db, id, other.id, other.updated > now.updated ? other.id : id)) continue;
         studied.pairs.push([id, other.id]);

@@ -4,8 +4,9 @@ import { atLeast } from "../../text/strings.ts";
 import { markdownCommand } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, replacement, toolEvent } from "../common.ts";
 import type { HookEvent, Host, ToolCall } from "../host.ts";
+import { memoryFiles } from "./memory.ts";
 import { model } from "./model.ts";
-import { profile, stateFile } from "./route.ts";
+import { profile, stateFile, versionIn } from "./route.ts";
 import { entries, pastSessions, toolOutput } from "./transcript.ts";
 import { work } from "./work.ts";
 
@@ -46,12 +47,7 @@ export const claude: Host = {
   steersSummary: true,
   blockPerRequest: false,
   profile,
-  memoryFiles: {
-    inProfile: ["CLAUDE.md"],
-    inFolder: memoryFiles,
-    includes: true,
-    onDemand: /\/\.claude\/rules\/.+\.md$|\/CLAUDE\.md$/,
-  },
+  memoryFiles,
   entries,
   toolOutput,
   work,
@@ -88,8 +84,7 @@ function parse(given: Json, name: string, env: Environment): HookEvent | undefin
 
 /** On 2.0.72 an allow rule overrides the question. That version sends no `prompt_id`, but may inherit the variable. */
 function canAsk({ permission_mode: mode, prompt_id }: Json, env: Environment): boolean {
-  const version = /^claude-code_([\d-]+)/.exec(env.get("AI_AGENT") ?? "")?.[1]?.replaceAll("-", ".") ?? "0";
-  return ASKING.modes.includes(string(mode)) && Boolean(prompt_id) && atLeast(version, ASKING.since);
+  return ASKING.modes.includes(string(mode)) && Boolean(prompt_id) && atLeast(versionIn(env), ASKING.since);
 }
 
 function callOf({ tool_name: tool, tool_input }: Json): ToolCall | undefined {
@@ -103,10 +98,4 @@ function callOf({ tool_name: tool, tool_input }: Json): ToolCall | undefined {
   }
   const edits = tool === "MultiEdit" ? objects(input.edits) : [input];
   return { kind, path, edits: edits.map((edit) => replacement(edit.old_string, edit.new_string, edit.replace_all)) };
-}
-
-/** AGENTS.md is loaded only where there is no CLAUDE.md. */
-function memoryFiles(has: (name: string) => boolean): string[] {
-  const own = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].filter(has);
-  return own.length > 0 ? own : ["AGENTS.md"];
 }

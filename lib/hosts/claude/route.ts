@@ -92,3 +92,8 @@ export function identity(env: Environment, started: Launch): unknown {
   delete chosen.env.CLAUDE_CODE_OAUTH_TOKEN;
   return [profile(env), chosen, folder, [...new Set(login.map((part) => part.replace(": ", ":")))].sort()];
 }
+
+/** The version of the Claude Code that runs a hook; "0" for those too old to tell. */
+export function versionIn(env: Environment): string {
+  return /^claude-code_([\d-]+)/.exec(env.get("AI_AGENT") ?? "")?.[1]?.replaceAll("-", ".") ?? "0";
+}

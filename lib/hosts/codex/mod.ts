@@ -5,6 +5,7 @@ import { type Json, object, string } from "../../text/json.ts";
 import { markdownCommand, OWN_MARK } from "../chat_command.ts";
 import { answerJson, type CommonKind, eventFrom, toolEvent } from "../common.ts";
 import type { HookEvent, Host, ToolCall } from "../host.ts";
+import { memoryFiles } from "./memory.ts";
 import { model } from "./model.ts";
 import { profile } from "./route.ts";
 import { entries, rollouts, toolOutput } from "./transcript.ts";
@@ -31,10 +32,7 @@ export const codex: Host = {
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
   keptPrompts: { count: Infinity, chars: 24_000 },
   profile,
-  memoryFiles: {
-    inProfile: ["AGENTS.md"],
-    inFolder: (has) => [has("AGENTS.override.md") ? "AGENTS.override.md" : "AGENTS.md"],
-  },
+  memoryFiles,
   entries,
   toolOutput,
   work,

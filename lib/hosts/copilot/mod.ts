@@ -37,8 +37,10 @@ export const copilot: Host = {
   keptPrompts: { count: 12, chars: 18_000 },
   profile,
   memoryFiles: {
-    inProfile: ["copilot-instructions.md"],
-    inFolder: () => [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"],
+    atStart: ({ profile, root }) => [
+      `${profile}/copilot-instructions.md`,
+      ...[".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"].map((name) => `${root}/${name}`),
+    ],
   },
   entries,
   toolOutput: (row) => row.type === "tool.execution_complete" && row.data,

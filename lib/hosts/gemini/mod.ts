@@ -35,7 +35,11 @@ export const gemini: Host = {
   reply,
   blockPerRequest: true,
   profile,
-  memoryFiles: { inProfile: ["GEMINI.md"], inFolder: () => ["GEMINI.md"], includes: true, onDemand: /\/GEMINI\.md$/ },
+  memoryFiles: {
+    atStart: ({ profile, root }) => [`${profile}/GEMINI.md`, `${root}/GEMINI.md`],
+    includes: true,
+    onDemand: /\/GEMINI\.md$/,
+  },
   entries,
   toolOutput,
   work,

@@ -1,3 +1,4 @@
+import { stat } from "../../system/files.ts";
 import type { Environment } from "../../system/paths.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
 import { markdownCommand } from "../chat_command.ts";
@@ -20,7 +21,11 @@ export const opencode: Host = {
   blockPerRequest: true,
   steersSummary: true,
   profile,
-  memoryFiles: { inProfile: ["AGENTS.md"], inFolder: (has) => [has("AGENTS.md") ? "AGENTS.md" : "CLAUDE.md"] },
+  memoryFiles: {
+    atStart: (
+      { profile, root },
+    ) => [`${profile}/AGENTS.md`, `${root}/${stat(`${root}/AGENTS.md`) ? "AGENTS" : "CLAUDE"}.md`],
+  },
   transcripts,
   entries,
   toolOutput,

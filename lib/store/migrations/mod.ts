@@ -1,8 +1,9 @@
+import { binds } from "../../language/imported.ts";
 import { markOf } from "../../shell/check.ts";
 import { locate } from "../../system/project.ts";
 import { cloneRows, folderOf, saveRow } from "../clone_rows.ts";
 import type { Database } from "../database.ts";
-import { guardsOfLearning, markRemoved, removedGuards } from "../guards.ts";
+import { guardsOfLearning, markRemoved, removedGuards, saveGuards } from "../guards.ts";
 import { verdicts } from "./verdicts.ts";
 
 /**
@@ -290,7 +291,36 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   CREATE TABLE switched_off (scope TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (scope, id)) WITHOUT ROWID;
   ALTER TABLE contexts ADD repository TEXT NOT NULL DEFAULT '';
 `,
+  // 20. Rules that apply on request, and a copy of each imported file for each checkout. Every file is read again.
+  `
+  ALTER TABLE learnings ADD onRequest INTEGER NOT NULL DEFAULT 0;
+  DROP INDEX learnings_by_rank;
+  CREATE INDEX learnings_by_rank ON learnings (scope, tier, confidence, updated)
+    WHERE state = 'active' AND paths = '' AND (onRequest = 0 OR pinned = 1);
+  ALTER TABLE sources RENAME TO old;
+  CREATE TABLE sources (
+    scope TEXT NOT NULL, path TEXT NOT NULL, folder TEXT NOT NULL, watched TEXT NOT NULL, stamp TEXT NOT NULL,
+    lines TEXT NOT NULL, PRIMARY KEY (scope, path, folder)
+  );
+  INSERT INTO sources SELECT scope, path, folder, watched, '', lines FROM old;
+  DROP TABLE old;
+`,
+  dropDescriptions,
 ];
+
+/** An imported learning loses each guard that rests on a description, or on a rule with an exception. */
+function dropDescriptions(db: Database): void {
+  const imported = db.all<{ id: string; text: string; applies: string }>(
+    "SELECT id, text, applies FROM learnings WHERE origin = 'import' AND guards != ''",
+  );
+  for (const { id, text, applies } of imported) {
+    saveGuards(
+      db,
+      id,
+      guardsOfLearning(db, id).filter(({ quote, examples }) => examples || binds(quote, text, applies)),
+    );
+  }
+}
 
 /** A learning whose guard the user had removed doesn't get the guards on added lines that its words now give. */
 function keepRemoved(db: Database): void {

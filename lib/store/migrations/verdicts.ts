@@ -2,7 +2,7 @@ import { stat } from "../../system/files.ts";
 import { hash } from "../../text/hash.ts";
 import type { Database } from "../database.ts";
 import { guardsOfWords, saveGuards } from "../guards.ts";
-import { learningById } from "../learnings.ts";
+import type { Learning } from "../learnings.ts";
 import { keepHeardGuards } from "./heard_guards.ts";
 
 /** The last message that was said by the time of a verdict, and no earlier one than its own. */
@@ -103,7 +103,11 @@ export function verdicts(db: Database): void {
     "SELECT id, guards FROM learnings WHERE guards IS NOT ''",
   );
   for (const { id, guards } of unread) {
-    const learning = learningById(db, id)!;
+    const [row] = db.all<Omit<Learning, "paths"> & { paths: string }>(
+      'SELECT *, applies AS "when" FROM learnings WHERE id = ?',
+      id,
+    );
+    const learning = { ...row!, paths: row!.paths ? row!.paths.split("\n") : [] };
     const before: { rule: never; quote: string }[] = JSON.parse(guards ?? "[]");
     // A merge's guards rest on the learnings that it was made of, and not on its own words.
     const kept = before.map(({ rule, quote }) => ({ check: rule, quote }));
