@@ -5,8 +5,10 @@ import { search as find } from "../recall/search.ts";
 import { loadConfig } from "../config/load.ts";
 import { recorder } from "../exchange/record.ts";
 import { here } from "../rules/learnings/find.ts";
+import { placeHere } from "../store/places.ts";
 import { allProjects, type Project } from "../store/projects.ts";
 import { GLOBAL, isOwn, type Scope, scopesOf } from "../store/scopes.ts";
+import { absenceIn } from "../store/sources.ts";
 import { oneLine } from "../text/strings.ts";
 import { moment, table } from "../cli/layout.ts";
 import { print, warn } from "../cli/terminal.ts";
@@ -69,7 +71,11 @@ function reportLearnings(db: Database, call: Call, learnings: Learning[], nothin
   const { options } = call;
   const kind = options.get("kind");
   const state = options.get("state") ?? "active";
-  const records = learnings.filter((one) => (!kind || one.kind === kind) && (state === "all" || one.state === state))
+  const isAbsent = absenceIn(db, here(db).scope, placeHere(db).root);
+  const shown = state === "all" || options.get("scope") === "all"
+    ? learnings
+    : learnings.filter((one) => !isAbsent(one));
+  const records = shown.filter((one) => (!kind || one.kind === kind) && (state === "all" || one.state === state))
     .map(recorder(db, [...new Set([...scopesOf(here(db), true), ...learnings.map(({ scope }) => scope)])]));
   if (options.has("json")) return call.report(records);
   if (records.length === 0) return warn(nothing);
@@ -77,6 +83,7 @@ function reportLearnings(db: Database, call: Call, learnings: Learning[], nothin
     const marks = [
       record.pinned && "pinned",
       record.state !== "active" && record.state,
+      record.onRequest && "on request",
       record.paths.length > 0 && `for ${record.paths.join(", ")}`,
       record.until &&
       `${Date.parse(record.until) <= Date.now() ? "expired" : "until"} ${

@@ -9,6 +9,7 @@ import { Draft } from "../session/session.ts";
 import { describe } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
+import { placeHere } from "../store/places.ts";
 import { scopesOf } from "../store/scopes.ts";
 import { oneLine } from "../text/strings.ts";
 import { guardRecord, sessionOf, warnIfOff } from "./guard.ts";
@@ -29,7 +30,7 @@ const rules: Command = {
       return report([]);
     }
     const where = { session: caughtUp(new Draft(db, sessionOf(db, options))), scope: project.scope, now: Date.now() };
-    const found = rulesInForce(where, scopesOf(project, config["pool.unverified"]));
+    const found = rulesInForce({ ...where, place: placeHere(db) }, scopesOf(project, config["pool.unverified"]));
     report(
       found.map(({ until, guards, ...rule }) => ({
         ...rule,

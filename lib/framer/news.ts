@@ -4,6 +4,8 @@ import { latestMessages } from "../session/messages.ts";
 import type { Draft } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
 import { lastRevision, revisionsAfter } from "../store/revisions.ts";
+import { GLOBAL } from "../store/scopes.ts";
+import { absenceIn, faithfulnessIn } from "../store/sources.ts";
 import { CONTEXTS, STANDING, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { quoted } from "../text/inert.ts";
@@ -46,17 +48,20 @@ export function takeNews(session: Draft, agent: string): News {
     }
   }
 
-  const outdated = new Set<string>();
+  const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);
+  const isAsInFile = faithfulnessIn(session.db, [session.about.scope, GLOBAL]);
   for (const { learning: id, was } of revisionsAfter(session.db, context.revision)) {
-    const learning = learningById(session.db, id), active = learning?.state === "active";
+    const learning = learningById(session.db, id), active = learning?.state === "active" && !isAbsent(learning);
     // What replaced it is taken back by this very prompt.
     if (session.pending.some((write) => write.kind === "unteach" && write.learning === learning?.successor)) continue;
-    if (was !== "" && context.shown.includes(id) && !(active && learning.text === was)) {
+    // The host may have loaded an imported rule from its file, which doesn't show the user's edit.
+    const isKnown = context.shown.includes(id) || active && learning.source !== "" && !isAsInFile(learning);
+    if (was !== "" && isKnown && !(active && learning.text === was)) {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
     if (learning && (outdated.has(id) || (active && (learning.pinned || learning.restored)))) {
-      news.learnings.push(learning.successor || id);
+      news.learnings.push(active ? id : learning.successor || id);
     }
   }
   // A rule for some files comes in its new words with the next call that touches one.

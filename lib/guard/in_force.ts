@@ -30,6 +30,8 @@ export interface GuardScope {
   session: Session;
   scope: Scope;
   now: number;
+  /** The checkout whose imported files count, if not the session's. */
+  place?: { root: string };
 }
 
 /**
@@ -55,7 +57,7 @@ export function guardsGiven(where: GuardScope): Guard[] {
 }
 
 function guardsAfter(
-  { session, scope, now }: GuardScope,
+  { session, scope, now, place = session.about }: GuardScope,
   isWanted: (check: Check) => boolean,
   counts: (permit: Permit) => boolean,
 ): Guard[] {
@@ -72,7 +74,7 @@ function guardsAfter(
       at: created,
       allowed: [],
     }));
-  const saved = guardingLearnings(db, [scope, GLOBAL], now).flatMap(({ id, updated, guards }) =>
+  const saved = guardingLearnings(db, [scope, GLOBAL], now, place.root).flatMap(({ id, updated, guards }) =>
     guards.filter(({ check }) => isWanted(check) && !overruled.some(({ learning }) => learning === id)).map((
       guard,
     ) => ({

@@ -7,6 +7,7 @@ import { firmGuards } from "../store/guards.ts";
 import { type Learning, listLearnings } from "../store/learnings.ts";
 import { allOverrides } from "../store/overrides.ts";
 import { GLOBAL, reachOf, type Scope } from "../store/scopes.ts";
+import { absenceIn } from "../store/sources.ts";
 import { MESSAGES, type Rule, STANDING } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { type Guard, type GuardScope, guardsGiven } from "./in_force.ts";
@@ -30,7 +31,8 @@ export function rulesInForce(where: GuardScope, scopes: Scope[]): RuleInForce[] 
   const given = Map.groupBy(guardsGiven(where), ({ id }) => id.split(".")[0]!);
   const overruled = overruledLearnings(standing, liftedLearnings(session, standing, now));
   const out = new Set([...allOverrides(db, scopes).keys(), ...overruled]);
-  const learnings = listLearnings(db, { scopes, state: "active" })
+  const isAbsent = absenceIn(db, scope, (where.place ?? session.about).root);
+  const learnings = listLearnings(db, { scopes, state: "active" }).filter((one) => !isAbsent(one))
     .filter(({ id, until }) => !out.has(id) && (!until || until > now));
   const saved = learnings.map((learning): RuleInForce => {
     const { id, text, until, source, origin, paths, when } = learning;

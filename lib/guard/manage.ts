@@ -91,5 +91,5 @@ function recentSessions(db: Database, cwd: string): string[] {
 function scopeOf(session: Draft, cwd: string): GuardScope {
   const { db, about } = session, place = placeAt(db, cwd);
   const scope = isKnown(db, place) || !about.scope ? projectAt(db, place).scope : about.scope;
-  return { session, scope, now: Date.now() };
+  return { session, scope, place, now: Date.now() };
 }

@@ -21,6 +21,7 @@ import { allOverrides } from "../store/overrides.ts";
 import { isOff } from "../store/pauses.ts";
 import { placeHere } from "../store/places.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
+import { absenceIn } from "../store/sources.ts";
 import { listSessions } from "../store/sessions.ts";
 import { VERSION } from "../version.ts";
 
@@ -95,12 +96,14 @@ function rememberLesson(db: Database, { scope, ...lesson }: z.infer<typeof LESSO
 /** An agent asks in sentences, so what a prompt would recall is found too. Unverified pool entries never are. */
 function find(db: Database, { query }: { query: string }): string {
   const scopes = scopesOf(here(db), false);
-  const overridden = allOverrides(db, scopes);
+  const overridden = allOverrides(db, scopes), isAbsent = absenceIn(db, scopes[0]!, placeHere(db).root);
   const exact = search(db, scopes, query).filter(({ state }) => state === "active");
   const near = rankForPrompt(new LearningIndex(db, scopes), query).filter(({ against }) => !against).map(({ card }) =>
     card
   );
-  const found = new Map([...exact, ...near].map(({ id, text, when }) => [id, { id, text, when }]));
+  const found = new Map(
+    [...exact, ...near].filter((one) => !isAbsent(one)).map(({ id, text, when }) => [id, { id, text, when }]),
+  );
   return JSON.stringify([...found.values()].filter(({ id }) => !overridden.has(id)).slice(0, MOST_RESULTS));
 }
 

@@ -57,7 +57,7 @@ export type EasedLearning = Guarding & Lifts & { holding: QuotedCheck[] };
 /** What a session's permits leave of each learning that gives guards. */
 export function easedLearnings(session: Session, permits: Permit[], now: number): EasedLearning[] {
   const lasting = permits.filter(({ lasting }) => lasting);
-  return guardingLearnings(session.db, [session.about.scope, GLOBAL], now).map((one) => {
+  return guardingLearnings(session.db, [session.about.scope, GLOBAL], now, session.about.root).map((one) => {
     const all = one.guards.map(({ check }) => easedSince(check, lasting, "at", one.updated));
     return { ...one, ...liftsIn(all), holding: one.guards.filter((_, i) => !all[i]!.endedBy) };
   });
