@@ -142,8 +142,10 @@ function forebearsOf(rows: ImportRow[], olds: Learning[]): Map<ImportRow, Learni
     const scores = rows.map((row, i) => {
       if (row.source !== old.source) return 0;
       const shared = own.intersection(words[i]!).size, overlap = shared / (own.size + words[i]!.size - shared);
-      // A line that has joined another, or has been divided, shares less than half of the words of both.
-      if (shared >= 3 && shared === Math.min(own.size, words[i]!.size)) return Math.max(overlap, REWORDED);
+      // A line that has joined another, or has been divided, shares less than half of the words of both. A pin is
+      // worth a looser match.
+      const least = Math.max(3, Math.min(own.size, words[i]!.size) * (old.pinned ? 0.75 : 1));
+      if (shared >= least) return REWORDED + overlap / 2;
       return found.get(row)!.length > 0 && !old.pinned ? 0 : overlap || 0;
     });
     const best = scores.reduce((a, b) => Math.max(a, b), 0);

@@ -94,6 +94,7 @@ function isTitle({ type, text }: MarkdownBlock, next: MarkdownBlock | undefined,
   }
   if (words.length > 6 || /[`@]|[.!?。]\W*$|: /.test(text) || continues(`${label}:`)) return false;
   if (/^(?:always|never|do not|don['’]t|no|use|prefer|avoid) /i.test(label)) return false;
+  if (next.type === "heading" && isStatement(label)) return false;
   if (/[:：]\W*$/.test(text)) {
     return (mayHaveColon || next.type === "paragraph") && words.length <= 4 && !isStatement(label);
   }

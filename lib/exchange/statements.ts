@@ -161,11 +161,13 @@ function lastSentence(text: string): string {
   return text.length <= 200 ? text : text.split(/(?<=[.!?。])\s+/).at(-1)!;
 }
 
-/** Takes off a last sentence that announces what isn't there, unless it is a rule itself. */
+/** Takes off a last sentence that only announces what isn't there. One that says something itself loses just its colon. */
 function withoutLooseEnd({ line, text }: Line): Line[] {
   const end = text.split(/\n|(?<=[.!?。]) /).at(-1)!;
-  const isLoose = introduces(end) && (!isStatement(unmarked(end)) || /\b(?:following|below|this|these)\b.*:/.test(end));
-  const rest = isLoose ? text.slice(0, -end.length).trim() : text;
+  if (!introduces(end) || /^(?:\s*-|\s*\d+\.) /.test(text.split("\n").at(-1)!)) return [{ line, text }];
+  const isEmpty = end.length < LABEL_CHARS &&
+    (!isStatement(unmarked(end)) || /\b(?:following|below|these)\b/.test(end));
+  const rest = isEmpty ? text.slice(0, -end.length).trim() : text.replace(/[:：](\**)$/, ".$1");
   return rest ? [{ line, text: rest }] : [];
 }
 

@@ -65,6 +65,10 @@ const CASES = {
     "## Never call play bare\nIt may reject.\n## Example\nThe user asks for a fix.\n\nThe agent writes a test.\n",
     ["Never call play bare. It may reject.", "The user asks for a fix.\nThe agent writes a test. (when: Example)"],
   ],
+  "a bold item at the end of a list is no loose label": [
+    "Kinds:\n- **Tools** (src/tools)\n- **Prompts** (src/prompts)\n",
+    ["Kinds:\n- **Tools** (src/tools)\n- **Prompts** (src/prompts)"],
+  ],
   "a lead-in to nothing is no learning": ["Use tabs. See the following:\n\n## Layout:\n\nFolders:\n", ["Use tabs."]],
   "TOML front matter gives nothing": ['+++\ntitle = "Rules"\ndraft = false\n+++\n- Use tabs\n', ["Use tabs"]],
   "what is struck out gives nothing": [
