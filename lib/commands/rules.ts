@@ -12,6 +12,7 @@ import { Draft } from "../session/session.ts";
 import { describe } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
+import { placeHere } from "../store/places.ts";
 import { scopesOf } from "../store/scopes.ts";
 import { oneLine } from "../text/strings.ts";
 import { guardRecord, sessionOf, warnIfOff } from "./guard.ts";
@@ -33,8 +34,8 @@ const rules: Command = {
       return report([]);
     }
     const where = { session: caughtUp(new Draft(db, sessionOf(db, options))), scope: project.scope, now: Date.now() };
-    const repository = await repositoryHere(db, Deno.cwd());
-    const found = rulesInForce(where, scopesOf(project, config["pool.unverified"]), repository);
+    const repository = await repositoryHere(db, Deno.cwd()), scopes = scopesOf(project, config["pool.unverified"]);
+    const found = rulesInForce({ ...where, place: placeHere(db) }, scopes, repository);
     report(
       found.map(({ until, guards, ...rule }) => ({
         ...rule,

@@ -4,7 +4,7 @@ import { quote } from "shlex";
 /** Every file that is wholly ours says this. A file of the same name without it is the user's. */
 export const OWN_MARK = "Written by `holdfast --install`";
 
-const ABOUT = "What holdfast keeps of this session: its rules, or show, keep TEXT, drop TEXT or handoff";
+const ABOUT = "What holdfast keeps of this session: its rules, or show, keep TEXT, drop TEXT, share ID or handoff";
 
 /** What the agent is told. The first line keeps it from being taken for the user's words. */
 function promptFor(executable: string, words: string): string {
@@ -20,8 +20,9 @@ mean, with their TEXT unchanged and quoted for the shell. Then give them its out
 - drop TEXT: ${holdfast} session drop TEXT
 - drop ID, with a rule's id: ${holdfast} forget ID
 - handoff: ${holdfast} handoff
+- share ID: ${holdfast} rules share ID
 
-The last four write outside the project. If a sandbox refuses that, ask the user to approve the command.
+Keep, drop and handoff write outside the project. If a sandbox refuses that, ask the user to approve the command.
 `;
 }
 
