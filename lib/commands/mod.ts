@@ -12,6 +12,7 @@ import { dataFolder, type Environment } from "../system/paths.ts";
 import { VERSION } from "../version.ts";
 import { add } from "./add.ts";
 import { background, hook, mcp } from "./for_programs.ts";
+import { check } from "./check.ts";
 import { completions } from "./completions.ts";
 import { config } from "./config.ts";
 import { curate } from "./curate.ts";
@@ -65,17 +66,18 @@ export const COMMANDS: [string, Command][] = Object.entries({
   },
   ...{ ...under("session", SESSION), handoff, off, on, ui },
   ...{ recall, status, doctor, log, config, learn, curate },
-  ...{ ...under("guard", GUARD), ...under("project", PROJECT), ...under("pool", POOL), mcp, hook },
+  ...{ ...under("guard", GUARD), check, ...under("project", PROJECT), ...under("pool", POOL), mcp, hook },
   "completions": completions(() => COMMANDS),
   "--version": version,
 });
 
-/** The commands that are about no project, and so ask git nothing. */
+/** The commands that need no project from the store, and so follow no clones. */
 const WITHOUT_PROJECT = [
   "--install",
   "--uninstall",
   "--version",
   "background",
+  "check",
   "completions",
   "config",
   "doctor",

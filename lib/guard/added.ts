@@ -4,19 +4,19 @@ import { LIMITS } from "../limits.ts";
 import { readHead } from "../system/files.ts";
 
 /** Lines as they are written, without their ends. One that is only moved or indented anew is in neither list. */
-export interface Lines {
-  added: string[];
-  removed: string[];
+export interface Lines<Line = string> {
+  added: Line[];
+  removed: Line[];
 }
 
 /** Each edit searches the whole file. Past this many characters in all, only the fragments are compared. */
 const MOST_SEARCHED = 100_000_000;
 
 /** What one list of lines has more and less than another, whatever their order and the space around them. */
-export function difference(before: string[], after: string[]): Lines {
+export function difference<Line>(before: Line[], after: Line[], textOf: (line: Line) => string = String): Lines<Line> {
   const spare = new Map<string, number>();
-  const count = (line: string, change: number) => {
-    const key = line.trim(), now = (spare.get(key) ?? 0) + change;
+  const count = (line: Line, change: number) => {
+    const key = textOf(line).trim(), now = (spare.get(key) ?? 0) + change;
     if (now >= 0) spare.set(key, now);
     return now >= 0;
   };
@@ -55,7 +55,8 @@ function onDisk(path: string): string {
   return readHead(path, LIMITS.payloadBytes);
 }
 
-function linesOf(text: string): string[] {
+/** The lines of a text, without their ends. */
+export function linesOf(text: string): string[] {
   const lines = text.split(/\r?\n/);
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }

@@ -26,6 +26,12 @@ export function changesAgainst(check: PathCheck, touches: Touch[], scene: Scene)
   return touches.filter((touch) => mayBe(touch) && isOfKind(check, touch) && isChange(check, touch, scene));
 }
 
+/** Whether a rule's path covers a file, named from the top of the working tree, and none of its exceptions does. */
+export function coversFile(check: PathCheck, relative: string, root: string): boolean {
+  const isCovered = (glob: string) => !glob.startsWith("~/") && covers(check, fromTop(glob, root), relative, root);
+  return isCovered(check.glob) && !check.except?.some(isCovered);
+}
+
 /** Whether a rule is about this way of using a file. Reading is never covered. */
 function isOfKind({ only, adds }: PathCheck, { access, path, lines }: Touch): boolean {
   if (adds) return access === "write" && lines !== undefined;
@@ -38,7 +44,7 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
   /** A glob and the path, both from the folder that the glob starts in. */
   const framed = (written: string) => {
     const base = written.startsWith("~/") ? scene.home : root;
-    const glob = written.replace(/^~/, "").replace(`${scene.place.root}/`, "/");
+    const glob = fromTop(written.replace(/^~/, ""), scene.place.root);
     return { base, glob, relative: inside(base, path) ?? (written.startsWith("/") ? path.slice(1) : undefined) };
   };
   const { base, glob, relative } = framed(check.glob);
@@ -46,11 +52,11 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
   // A path that is said in a session in a subfolder may be meant from there.
   const nearby = check.spoken ? inside(scene.start, path) : undefined;
   const isNearby = (glob: string) => Boolean(nearby && matchesGlob(`/${glob.replace(/^\.\//, "")}`, nearby));
-  const isNamed = covers(check.spoken ? placed(glob, relative, base) : glob, relative) ||
+  const isNamed = covers(check, glob, relative, base) ||
     glob.startsWith("./") && isNearby(glob);
   if (!isNamed && !sweeps(glob, relative, access, base) && !holdsGuarded(check, touch, scene)) return false;
   const isExcepted = ({ base, glob, relative }: ReturnType<typeof framed>) =>
-    relative && (covers(check.spoken ? placed(glob, relative, base) : glob, relative) || isNearby(glob) ||
+    relative && (covers(check, glob, relative, base) || isNearby(glob) ||
       // Making the folders that lead to an excepted place is a part of working there.
       access === "write" && glob.replace(/^(\.|\*\*)?\//, "").startsWith(`${relative}/`) && !stat(path));
   if (check.except?.map(framed).some(isExcepted)) return false;
@@ -59,8 +65,13 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
   return (check.only === "remove" || Boolean(stat(path))) && !isAgentsOwn(scene, path);
 }
 
-function covers(glob: string | undefined, relative: string): boolean {
-  return glob !== undefined && matchesGlob(glob, relative);
+function fromTop(glob: string, root: string): string {
+  return glob.replace(`${root}/`, "/");
+}
+
+function covers({ spoken }: PathCheck, glob: string, relative: string, base: string): boolean {
+  const meant = spoken ? placed(glob, relative, base) : glob;
+  return meant !== undefined && matchesGlob(meant, relative);
 }
 
 /** A spoken folder is the one at the top of the project if there is one, and otherwise any of that name. */

@@ -12,6 +12,12 @@ export interface Offence {
   line?: string;
 }
 
+/** A line that matches a pattern. Its `shape` is worked out when it is first compared, and holds for that pattern only. */
+export interface Compared {
+  text: string;
+  shape?: { names: string; found: string; rest: string } | undefined;
+}
+
 /** A longer text is matched piece by piece, so that the time can be looked at in between. */
 const PIECE_CHARS = 20_000;
 /** How many of the lines that a call removes are compared with one that it adds. */
@@ -38,17 +44,16 @@ export async function offencesAmong(
   const isNeeded = [...texts.values()].some((some) => some?.some(mayMatch));
   const regex = isNeeded ? wordsRegex(source) ?? (await import("../text/re2.ts")).compile(source) : undefined;
   const matches = (text: string) => mayMatch(text) && piecesOf(text).some((piece) => (onTime(), regex?.test(piece)));
-  let removed: string[] | undefined;
+  let removed: Compared[] | undefined;
   return [...texts].flatMap(([part, some]): Offence | [] => {
     if (without !== undefined) return some && !some.some(matches) ? { part } : [];
     if (adds === undefined) return some!.some(matches) ? { part, line: some![0]!.split("\n").find(matches) ?? "" } : [];
     const line = some!.find((line) => {
       if (!matches(line) || isSpared(line)) return false;
-      removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches).map((old) =>
-        old.trim()
-      );
+      removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches)
+        .map((text) => ({ text })).reverse();
       onTime();
-      return !takeOriginal(line.trim(), removed, regex!);
+      return !takeOriginal({ text: line }, removed, regex!);
     });
     return line === undefined ? [] : { part, line };
   });
@@ -61,30 +66,41 @@ function textsOf(part: Part, mustBeKnown: boolean): string[] | undefined {
   return isKnown || !mustBeKnown ? [text] : undefined;
 }
 
-/**
- * Takes out of the removed lines the one that an added line was moved or edited from, if there is one. Its named groups
- * hold the same; with none, it has the same matches and at least half of the rest, whatever its numbers.
- */
-function takeOriginal(line: string, removed: string[], regex: Regex): boolean {
-  const split = (whole: string) => {
-    const matches = regex.matchesIn(whole), unnumbered = (text: string) => text.replace(/\d[\d.]*/g, "0");
-    return {
-      names: matches.map(({ name }) => name).join(" ").trim(),
-      found: unnumbered(matches.map(({ text }) => text).join("\n").trim()),
-      rest: unnumbered(matches.reduce((rest, { text }) => rest.replace(text, ""), whole)),
-    };
-  };
-  let at = removed.indexOf(line);
-  if (at < 0 && line.length <= PIECE_CHARS / 20) {
-    const own = split(line);
-    at = removed.slice(0, MOST_COMPARED).findIndex((old) => {
-      const other = old.length <= PIECE_CHARS / 20 && split(old);
-      return other &&
-        (own.names ? other.names === own.names : other.found === own.found && isMostlySame(other.rest, own.rest));
-    });
-  }
+/** Takes out of the removed lines the one that an added line was moved or edited from, if there is one. */
+function takeOriginal(line: Compared, removed: Compared[], regex: Regex): boolean {
+  const at = removed.findLastIndex(({ text }) => text.trim() === line.text.trim());
   if (at >= 0) removed.splice(at, 1);
-  return at >= 0;
+  return at >= 0 || takeEdited(line, removed, regex);
+}
+
+/**
+ * Takes out of the removed lines the one that an added line was edited from, if there is one. Its named groups hold the
+ * same; with none, it has the same matches and at least half of the rest, whatever its numbers. `removed` is in reverse
+ * order, since taking from the end of a long list costs nothing.
+ */
+export function takeEdited(line: Compared, removed: Compared[], regex: Regex): boolean {
+  const own = removed.length > 0 && shapeOf(line, regex);
+  for (let at = removed.length - 1; own && at >= Math.max(removed.length - MOST_COMPARED, 0); at--) {
+    const other = removed[at]!.shape ?? shapeOf(removed[at]!, regex);
+    if (!other) continue;
+    if (own.names ? other.names === own.names : other.found === own.found && isMostlySame(other.rest, own.rest)) {
+      removed.splice(at, 1);
+      return true;
+    }
+  }
+  return false;
+}
+
+function shapeOf(line: Compared, regex: Regex): Compared["shape"] {
+  if (line.shape) return line.shape;
+  const whole = line.text.trim();
+  if (whole.length > PIECE_CHARS / 20) return undefined;
+  const matches = regex.matchesIn(whole), unnumbered = (text: string) => text.replace(/\d[\d.]*/g, "0");
+  return line.shape = {
+    names: matches.map(({ name }) => name).join(" ").trim(),
+    found: unnumbered(matches.map(({ text }) => text).join("\n").trim()),
+    rest: unnumbered(matches.reduce((rest, { text }) => rest.replace(text, ""), whole)),
+  };
 }
 
 function isMostlySame(a: string, b: string): boolean {

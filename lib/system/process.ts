@@ -11,6 +11,8 @@ export interface RunOptions {
   env?: Record<string, string | undefined>;
   /** The most output to accept on each stream. */
   maxBytes?: number;
+  /** Takes stdout as it comes, in place of the result, and with no limit. */
+  output?: WritableStream<Uint8Array<ArrayBuffer>> | undefined;
 }
 
 /** What a program that ended by itself left behind. */
@@ -70,9 +72,12 @@ export async function run(program: string, args: string[], options: RunOptions):
     // A program may exit without reading its input, which its exit code reports better than a broken pipe.
     new Blob([options.input ?? ""]).stream().pipeTo(child.stdin).catch(() => {});
     const max = options.maxBytes ?? LIMITS.modelReplyBytes;
+    const printed = options.output
+      ? child.stdout.pipeTo(options.output).then(() => new Uint8Array())
+      : collect(child.stdout, max);
     const [{ code }, stdout, stderr] = await Promise.race([
       // Whatever the program left running would hold its pipes open.
-      Promise.all([status.finally(end), collect(child.stdout, max), collect(child.stderr, max)]),
+      Promise.all([status.finally(end), printed, collect(child.stderr, max)]),
       timeout.promise,
     ]);
     return { code, stdout, text: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
