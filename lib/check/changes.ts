@@ -39,9 +39,10 @@ export async function changesSince(
     byPath.set(change.path, change);
   };
   for (const change of patched) {
-    // The changed part of a binary file may well have no null.
-    const isPartial = change.kind === "changed" || change.from;
-    if (isPartial && change.added.length > 0 && isBinary(`${tree.root}/${change.path}`)) change.added = [];
+    let answer: boolean | undefined;
+    if (change.kind === "changed" || change.from) {
+      change.isBinary = () => answer ??= isBinary(`${tree.root}/${change.path}`);
+    }
     if (change.from) note({ path: change.from, kind: "removed", added: [], removed: [] });
     note(change);
   }

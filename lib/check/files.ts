@@ -49,7 +49,7 @@ export function linesBreaking(checks: PathCheck[], changes: Change[], covers: Co
     const source = check.adds!, some = added(source).filter(({ change }) => covers(check, change.path));
     if (some.length === 0) return [];
     const regex = wordsRegex(source) ?? compile(source), matches = ({ text }: Line) => regex.test(text);
-    const found = some.filter(matches);
+    const found = some.filter((line) => matches(line) && !line.change.isBinary?.());
     if (found.length === 0) return [];
     removed ??= sieve(sources, sides.flatMap((side) => side.removed));
     return withoutOriginals(found, removed(source).filter(matches), regex);
@@ -61,7 +61,12 @@ function withoutOriginals(allAdded: Line[], allRemoved: Line[], regex: Regex): L
   if (allRemoved.length === 0) return allAdded;
   let { added, removed } = difference(allRemoved, allAdded, textOf);
   removed.reverse();
+  let groups = 0;
   for (const placeOf of [(line: Line) => line.hunk, (line: Line) => line.change, () => 0]) {
+    const wider = new Set([...added, ...removed].map<unknown>(placeOf)).size;
+    // As many places as before are the same places, and their lines have been compared.
+    if (wider === groups) continue;
+    groups = wider;
     const places = Map.groupBy<unknown, Line>(removed, placeOf);
     added = added.filter((line) => !takeEdited(line, places.get(placeOf(line)) ?? [], regex));
     removed = [...places.values()].flat();

@@ -21,6 +21,8 @@ export interface Change extends Lines<Line> {
   from?: string | undefined;
   /** Git's id of the old contents. */
   blob?: string;
+  /** The changed part of a binary file may well have no null, so this looks at the file itself. */
+  isBinary?: () => boolean;
 }
 
 /** As in git, a file is binary if there is a null this near its start. */

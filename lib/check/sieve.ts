@@ -5,6 +5,7 @@ import { compile } from "../text/re2.ts";
 /** Atoms of a pattern that stand side by side in a match: characters, classes and anchors, as they are written. */
 export type Run = string[];
 
+const MOST_ATOMS = 6;
 const REPEAT = /^(?:[*+?]|\{(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*)?)?\})\??$/;
 const TOKEN = new RegExp(
   /\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\[0-7]{1,3}|\\.|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]])*\]|\((?:\?P?<\w+>|\?[\w-]*[:)])?/
@@ -15,6 +16,8 @@ const TOKEN = new RegExp(
 const LITERAL = /^(?:(?![$.^])[ -~]|\\[ -/:-@[-`{-~])$/;
 /** In JavaScript's syntax. A word's edge is left out, which only lets more lines through. */
 const ANCHORS: Record<string, string> = { "^": "^", "\\A": "^", "$": "$", "\\z": "$", "\\b": "", "\\B": "" };
+
+const classes = new Map<string, string>();
 
 /** Runs of which every match of a pattern holds one. They are chosen to be as rare as can be; an empty one is anywhere. */
 export function runsOf(source: string): Run[] {
@@ -29,10 +32,12 @@ export function runsOf(source: string): Run[] {
       while (REPEAT.test(tokens.at(-1) ?? "")) repeats.push(tokens.pop()!);
       const isNeeded = repeats.every((repeat) => /^(\+|\{[1-9])/.test(repeat));
       if (isNeeded && group) choices.push(group);
-      if (isNeeded && !group) run.push(token);
+      // `a{3,}` starts with three of them and ends with three.
+      const least = isNeeded && !group ? new Array(parseInt(repeats[0]?.slice(1) ?? "") || 1).fill(token) : [];
+      run.push(...least);
       if (!group && repeats.length === 0) continue;
       choices.push([run]);
-      run = isNeeded && !group ? [token] : [];
+      run = least;
     }
     return choices.reduce((best, runs) => worth(runs) > worth(best) ? runs : best, [run]);
   };
@@ -49,9 +54,12 @@ export function sieve<Line extends { text: string }>(sources: string[], lines: L
     const found = new Set(words.flatMap((word) => places.get(word) ?? []));
     const rest = needed.filter((_, i) => !places.has(words[i]!));
     if (rest.length === 0) return Array.from(Uint32Array.from(found).sort(), (i) => lines[i]!);
-    // With no repetition in it, this takes V8 linear time.
-    const regex = new RegExp(rest.map((run) => run.map(widened).join("")).join("|"), "u");
-    return lines.filter(({ text }, i) => regex.test(text) || found.size > 0 && found.has(i));
+    // With no repetition in it, this takes V8 linear time. Only the end of a long run is used. A line with a surrogate
+    // pair always passes, since the flag that reads a pair as one character makes V8 several times slower.
+    const choices = rest.map((run) => run.slice(-MOST_ATOMS).map(widened).join(""));
+    const regex = new RegExp([...choices, "[\\ud800-\\udbff]"].join("|"));
+    const shortest = Math.min(...rest.map((run) => run.filter((atom) => !(atom in ANCHORS)).length));
+    return lines.filter(({ text }, i) => text.length >= shortest && regex.test(text) || found.has(i));
   };
 }
 
@@ -64,9 +72,10 @@ function wordOf(run: Run): string {
 /** An atom for JavaScript that matches no less: the ASCII that RE2 takes for it in either case, and all else. */
 function widened(atom: string): string {
   if (atom in ANCHORS) return ANCHORS[atom]!;
+  if (classes.has(atom)) return classes.get(atom)!;
   const { test } = compile(`(?:${atom})|(?i:${atom})`);
   const refused = Array.from({ length: 128 }, (_, code) => code).filter((code) => !test(String.fromCharCode(code)));
-  return `[^${refused.map((code) => `\\u{${code.toString(16)}}`).join("")}]`;
+  return classes.set(atom, `[^${refused.map((code) => `\\${code.toString(8).padStart(3, "0")}`).join("")}]`).get(atom)!;
 }
 
 /** The indexes of the lines that hold each word, in any case. One pass finds all words, by their first three letters. */

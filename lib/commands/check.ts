@@ -12,7 +12,7 @@ const LINE_CHARS = 200;
 /** Looking for secrets costs more than the check, so later breaches are listed without the text of their line. */
 const MOST_QUOTED = 10_000;
 /** How many breaches are printed at once. */
-const BATCH = 1_000;
+const BATCH = 200;
 const WHOLE_FILE: Record<string, string> = { new: "is new", changed: "is changed", removed: "is removed" };
 
 /** `holdfast check`. */
@@ -35,7 +35,7 @@ export const check: Command = {
     for (const fault of unreadable) fault.message = shown(fault.message, 400);
     const names = new Map(outcome.checked.map((guard) => [guard, shown(guard.rule.text)]));
 
-    if (isJson) print([defused(jsonOf(outcome, isOk, Boolean(found)))]);
+    if (isJson) printJson(outcome, { ok: isOk, rulesFile: found ? RULES_FILE : null });
     else {
       inBatches(
         breaches,
@@ -60,16 +60,28 @@ export const check: Command = {
   },
 };
 
-function jsonOf({ breaches, unreadable, checked, unchecked, files, commits }: Outcome, ok: boolean, hasFile: boolean) {
+/** One object. A long list of breaches goes on over several lines, so that it is never held as one text. */
+function printJson({ breaches, unreadable, checked, unchecked, files, commits }: Outcome, head: object): void {
   const recordOf = ({ rule, check }: Guard) => ({ id: rule.id, rule: rule.text, guard: writeGuard(check) });
   const records = new Map(checked.map((guard) => [guard, recordOf(guard)]));
-  return JSON.stringify({
-    ...{ ok, rulesFile: hasFile ? RULES_FILE : null, files, commits, checked: checked.length },
-    ...{ unchecked: unchecked.map(recordOf), unreadable },
-    breaches: breaches.map(({ guard, kind, place, line, text }) => (
-      { kind, [kind === "message" ? "commit" : "file"]: place, line, text, ...records.get(guard) }
-    )),
-  });
+  const summary = { ...head, files, commits, checked: checked.length, unchecked: unchecked.map(recordOf), unreadable };
+  for (let at = 0; at === 0 || at < breaches.length; at += BATCH) {
+    const some = breaches.slice(at, at + BATCH).map(({ guard, kind, place, line, text }) => {
+      const { id, rule, guard: written } = records.get(guard)!, isCommit = kind === "message";
+      return {
+        kind,
+        file: isCommit ? null : place,
+        commit: isCommit ? place : null,
+        line,
+        text,
+        id,
+        rule,
+        guard: written,
+      };
+    });
+    const start = at === 0 ? `${JSON.stringify(summary).slice(0, -1)},"breaches":[` : "";
+    print([defused(start + JSON.stringify(some).slice(1, -1) + (at + BATCH < breaches.length ? "," : "]}"))]);
+  }
 }
 
 function closingLine({ breaches, unreadable, checked, unchecked, files, commits }: Outcome): string {
