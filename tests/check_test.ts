@@ -33,7 +33,8 @@ const files = fc.array(
 
 /** A first line of its own keeps a file from being taken for another, and from being wholly changed. */
 function textOf({ rows, end, isEnded, isBinary }, mark) {
-  return [`${isBinary ? "\0" : ""}${`${mark}`.repeat(300)}`, ...rows].join(end) + (isEnded ? end : "");
+  const first = Array.from({ length: 150 }, (_, i) => `${mark}.${i}`).join();
+  return [(isBinary ? "\0" : "") + first, ...rows].join(end) + (isEnded ? end : "");
 }
 
 function scratchTree(root) {
