@@ -44,16 +44,18 @@ export async function offencesAmong(
   const isNeeded = [...texts.values()].some((some) => some?.some(mayMatch));
   const regex = isNeeded ? wordsRegex(source) ?? (await import("../text/re2.ts")).compile(source) : undefined;
   const matches = (text: string) => mayMatch(text) && piecesOf(text).some((piece) => (onTime(), regex?.test(piece)));
-  let removed: Compared[] | undefined;
+  let takeOriginal: ((line: string) => boolean) | undefined;
   return [...texts].flatMap(([part, some]): Offence | [] => {
     if (without !== undefined) return some && !some.some(matches) ? { part } : [];
     if (adds === undefined) return some!.some(matches) ? { part, line: some![0]!.split("\n").find(matches) ?? "" } : [];
     const line = some!.find((line) => {
       if (!matches(line) || isSpared(line)) return false;
-      removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches)
-        .map((text) => ({ text })).reverse();
+      takeOriginal ??= originalTaker(
+        touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches),
+        regex!,
+      );
       onTime();
-      return !takeOriginal({ text: line }, removed, regex!);
+      return !takeOriginal(line.trim());
     });
     return line === undefined ? [] : { part, line };
   });
@@ -66,11 +68,15 @@ function textsOf(part: Part, mustBeKnown: boolean): string[] | undefined {
   return isKnown || !mustBeKnown ? [text] : undefined;
 }
 
-/** Takes out of the removed lines the one that an added line was moved or edited from, if there is one. */
-function takeOriginal(line: Compared, removed: Compared[], regex: Regex): boolean {
-  const at = removed.findLastIndex(({ text }) => text.trim() === line.text.trim());
-  if (at >= 0) removed.splice(at, 1);
-  return at >= 0 || takeEdited(line, removed, regex);
+/** A function that takes out of the removed lines the one that an added line was moved or edited from, if there is one. */
+function originalTaker(lines: string[], regex: Regex): (added: string) => boolean {
+  const texts = lines.map((line) => line.trim()), known = new Set(texts);
+  const removed = texts.map((text) => ({ text })).reverse();
+  return (text) => {
+    const at = known.has(text) ? removed.findLastIndex((old) => old.text === text) : -1;
+    if (at >= 0) removed.splice(at, 1);
+    return at >= 0 || takeEdited({ text }, removed, regex);
+  };
 }
 
 /**
