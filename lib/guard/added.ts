@@ -22,7 +22,7 @@ export function difference<Line>(before: Line[], after: Line[], textOf: (line: L
   };
   for (const line of before) count(line, 1);
   const added = after.filter((line) => !count(line, -1));
-  return { added, removed: before.filter((line) => count(line, -1)) };
+  return { added, removed: added.length === after.length ? before : before.filter((line) => count(line, -1)) };
 }
 
 /** The change when a file gets a new text, after what is `kept`. If that is undefined, all of the file is kept. */

@@ -111,9 +111,9 @@ function shapeOf(line: Compared, regex: Regex): Compared["shape"] {
 
 function isMostlySame(a: string, b: string): boolean {
   const most = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  let start = 0, end = 0;
+  while (start < most && a.charCodeAt(start) === b.charCodeAt(start)) start++;
+  while (start + end < most && a.charCodeAt(a.length - 1 - end) === b.charCodeAt(b.length - 1 - end)) end++;
   return 2 * (start + end) >= Math.max(a.length, b.length);
 }
 
