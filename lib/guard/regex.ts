@@ -12,6 +12,12 @@ export interface Offence {
   line?: string;
 }
 
+/** A line that matches a pattern. Its `shape` is worked out when it is first compared, and holds for that pattern only. */
+export interface Compared {
+  text: string;
+  shape?: { names: string; found: string; rest: string } | undefined;
+}
+
 /** A longer text is matched piece by piece, so that the time can be looked at in between. */
 const PIECE_CHARS = 20_000;
 /** How many of the lines that a call removes are compared with one that it adds. */
@@ -38,17 +44,18 @@ export async function offencesAmong(
   const isNeeded = [...texts.values()].some((some) => some?.some(mayMatch));
   const regex = isNeeded ? wordsRegex(source) ?? (await import("../text/re2.ts")).compile(source) : undefined;
   const matches = (text: string) => mayMatch(text) && piecesOf(text).some((piece) => (onTime(), regex?.test(piece)));
-  let removed: string[] | undefined;
+  let takeOriginal: ((line: string) => boolean) | undefined;
   return [...texts].flatMap(([part, some]): Offence | [] => {
     if (without !== undefined) return some && !some.some(matches) ? { part } : [];
     if (adds === undefined) return some!.some(matches) ? { part, line: some![0]!.split("\n").find(matches) ?? "" } : [];
     const line = some!.find((line) => {
       if (!matches(line) || isSpared(line)) return false;
-      removed ??= touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches).map((old) =>
-        old.trim()
+      takeOriginal ??= originalTaker(
+        touches.flatMap(({ lines }) => (onTime(), lines?.().removed ?? [])).filter(matches),
+        regex!,
       );
       onTime();
-      return !takeOriginal(line.trim(), removed, regex!);
+      return !takeOriginal(line.trim());
     });
     return line === undefined ? [] : { part, line };
   });
@@ -61,37 +68,52 @@ function textsOf(part: Part, mustBeKnown: boolean): string[] | undefined {
   return isKnown || !mustBeKnown ? [text] : undefined;
 }
 
-/**
- * Takes out of the removed lines the one that an added line was moved or edited from, if there is one. Its named groups
- * hold the same; with none, it has the same matches and at least half of the rest, whatever its numbers.
- */
-function takeOriginal(line: string, removed: string[], regex: Regex): boolean {
-  const split = (whole: string) => {
-    const matches = regex.matchesIn(whole), unnumbered = (text: string) => text.replace(/\d[\d.]*/g, "0");
-    return {
-      names: matches.map(({ name }) => name).join(" ").trim(),
-      found: unnumbered(matches.map(({ text }) => text).join("\n").trim()),
-      rest: unnumbered(matches.reduce((rest, { text }) => rest.replace(text, ""), whole)),
-    };
+/** A function that takes out of the removed lines the one that an added line was moved or edited from, if there is one. */
+function originalTaker(lines: string[], regex: Regex): (added: string) => boolean {
+  const texts = lines.map((line) => line.trim()), known = new Set(texts);
+  const removed = texts.map((text) => ({ text })).reverse();
+  return (text) => {
+    const at = known.has(text) ? removed.findLastIndex((old) => old.text === text) : -1;
+    if (at >= 0) removed.splice(at, 1);
+    return at >= 0 || takeEdited({ text }, removed, regex);
   };
-  let at = removed.indexOf(line);
-  if (at < 0 && line.length <= PIECE_CHARS / 20) {
-    const own = split(line);
-    at = removed.slice(0, MOST_COMPARED).findIndex((old) => {
-      const other = old.length <= PIECE_CHARS / 20 && split(old);
-      return other &&
-        (own.names ? other.names === own.names : other.found === own.found && isMostlySame(other.rest, own.rest));
-    });
+}
+
+/**
+ * Takes out of the removed lines the one that an added line was edited from, if there is one. Its named groups hold the
+ * same; with none, it has the same matches and at least half of the rest, whatever its numbers. `removed` is in reverse
+ * order, since taking from the end of a long list costs nothing.
+ */
+export function takeEdited(line: Compared, removed: Compared[], regex: Regex): boolean {
+  const own = removed.length > 0 && shapeOf(line, regex);
+  for (let at = removed.length - 1; own && at >= Math.max(removed.length - MOST_COMPARED, 0); at--) {
+    const other = removed[at]!.shape ?? shapeOf(removed[at]!, regex);
+    if (!other) continue;
+    if (own.names ? other.names === own.names : other.found === own.found && isMostlySame(other.rest, own.rest)) {
+      removed.splice(at, 1);
+      return true;
+    }
   }
-  if (at >= 0) removed.splice(at, 1);
-  return at >= 0;
+  return false;
+}
+
+function shapeOf(line: Compared, regex: Regex): Compared["shape"] {
+  if (line.shape) return line.shape;
+  const whole = line.text.trim();
+  if (whole.length > PIECE_CHARS / 20) return undefined;
+  const matches = regex.matchesIn(whole), unnumbered = (text: string) => text.replace(/\d[\d.]*/g, "0");
+  return line.shape = {
+    names: matches.map(({ name }) => name).join(" ").trim(),
+    found: unnumbered(matches.map(({ text }) => text).join("\n").trim()),
+    rest: unnumbered(matches.reduce((rest, { text }) => rest.replace(text, ""), whole)),
+  };
 }
 
 function isMostlySame(a: string, b: string): boolean {
   const most = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  let start = 0, end = 0;
+  while (start < most && a.charCodeAt(start) === b.charCodeAt(start)) start++;
+  while (start + end < most && a.charCodeAt(a.length - 1 - end) === b.charCodeAt(b.length - 1 - end)) end++;
   return 2 * (start + end) >= Math.max(a.length, b.length);
 }
 
