@@ -14,7 +14,8 @@ targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-apple-darwin 
   x86_64-pc-windows-msvc)
 
 # A hook ends before V8's helper threads and compilers would pay for their start. A long command is still optimised.
-v8=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc,--min-semi-space-size=4
+# A young generation of fixed size keeps the memory of `holdfast check` low.
+v8=--no-lazy,--no-sparkplug,--no-maglev,--single-threaded-gc,--min-semi-space-size=4,--max-semi-space-size=4
 v8+=,--invocation-count-for-turbofan=60000,--invocation-count-for-osr=20000
 # The network permission is for `holdfast ui`, on loopback alone.
 flags=(--no-config --no-lock --no-npm --no-prompt --allow-read --allow-write --allow-env --allow-run --allow-net=127.0.0.1

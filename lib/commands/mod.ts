@@ -31,8 +31,9 @@ import { off, on } from "./off.ts";
 import { POOL } from "./pool.ts";
 import { PROJECT } from "./project.ts";
 import { recall } from "./recall.ts";
-import { RULES } from "./rules.ts";
+import { rules } from "./rules.ts";
 import { SESSION } from "./session.ts";
+import { share } from "./share.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { ui } from "./ui.ts";
@@ -49,7 +50,7 @@ const version: Command = {
 export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
-  ...RULES,
+  ...{ rules, "rules share": share },
   ...{
     add,
     list,
@@ -93,7 +94,7 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
   if (asksHelp && rest.length > 0) return runCommand([...rest, "--help"], env);
   const words = [ALIASES.get(first) ?? first, ...rest];
   const found = [...COMMANDS, ["background", background] as const]
-    .find(([name]) => name.split(" ").every((word, i) => word === words[i]));
+    .findLast(([name]) => name.split(" ").every((word, i) => word === words[i]));
   if (!found) return explain(asksHelp ? [] : words);
 
   const [name, command] = found;

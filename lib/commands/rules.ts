@@ -16,11 +16,11 @@ import { placeHere } from "../store/places.ts";
 import { scopesOf } from "../store/scopes.ts";
 import { oneLine } from "../text/strings.ts";
 import { guardRecord, sessionOf, warnIfOff } from "./guard.ts";
-import { share } from "./share.ts";
 
 const LASTS = { session: "this session", project: "this project", global: "every project" };
 
-const rules: Command = {
+/** `holdfast rules` */
+export const rules: Command = {
   usage: "",
   summary: "List each rule in force here, and whether it is enforced",
   details: "`holdfast forget ID` ends a rule, and `holdfast guard remove ID` leaves it as a reminder.",
@@ -54,9 +54,6 @@ const rules: Command = {
     if (found.length === 0 && !options.has("json")) warn("No rule is in force here.");
   },
 };
-
-/** The `rules` commands, by their full names. */
-export const RULES = { "rules share": share, rules };
 
 function about({ text, lasts, until, from, guards }: RuleInForce): string {
   const checks = guards.map(({ id, check, allowed }) => {
