@@ -27,7 +27,6 @@ export const LIMITS = {
   rulesFileBytes: 256 * KB,
   rulesFileRules: 500,
   rulesFileGuards: 500,
-  rulesFileWildcards: 8,
   workerMinutes: 15,
   importBytes: 256 * MB,
   commandChars: 1_500_000,

@@ -1,11 +1,11 @@
 // What an event gets. Hooks, `holdfast recall`, `holdfast guard test` and the page all ask this one function.
 import { noteRoute } from "./background/model/route.ts";
 import { dueJobs } from "./background/schedule.ts";
-import { hasNews, linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
+import { hasNews, linesOnRulesFile, linesOnUnread, linesOnVerdicts } from "./hook/announce.ts";
 import { hasHindrance, linesOnHindrances, modelJobs } from "./hook/learning.ts";
 import { type Decision, type Handler, type HookCall, SILENCE, type State } from "./hook/state.ts";
 import type { EventKind, HookEvent } from "./hosts/host.ts";
-import { hasChanged, linesOnRepository } from "./repository/current.ts";
+import { hasChanged } from "./repository/current.ts";
 import { nameOf, takeHandoff } from "./rules/handoff.ts";
 import { hear, withdraw } from "./rules/hear.ts";
 import { obey } from "./rules/learnings/from_agent.ts";
@@ -79,7 +79,7 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   // Words that are typed in the midst of a turn are heard at a tool call, and so is what the model made of a prompt.
   const canTell = !event.agent && (SHOWS_NOTICES.includes(event.kind) ||
     event.kind === "tool" && (hasNews(session) || hasHindrance(call) || hasChanged(call.repository)));
-  const heard = canTell ? [...newsOfRepository(call), ...linesOnVerdicts(call)] : [];
+  const heard = canTell ? [...linesOnRulesFile(call, call.repository), ...linesOnVerdicts(call)] : [];
   const prompt = event.kind === "prompt" && event.text && !event.agent ? latestMessages(session).at(-1) : undefined;
   if (prompt) heard.push(...linesOnUnread(session, prompt));
   // Most tool calls get no answer, and then leave nothing to store.
@@ -126,13 +126,6 @@ function typedNow(call: HookCall): string[] {
     entry.type === "said" && !opensTurn(entry) && !isReadAgain(call) ? entry.text : []
   );
   return event.kind === "prompt" && !event.agent ? [...midTurn, event.text] : midTurn;
-}
-
-/** Tells of a rules file that is new or has changed, and at each start of one that can't be read. */
-function newsOfRepository({ config, event, repository, session }: HookCall): string[] {
-  const isNew = hasChanged(repository), { copy } = repository;
-  if (isNew) session.also({ kind: "repository", copy });
-  return isNew || event.kind === "start" && copy.problem ? linesOnRepository(repository, config["guard.enabled"]) : [];
 }
 
 /** Asks for the news of learnings, and tells once of what keeps the model away, of a handoff and of a move. */

@@ -45,6 +45,9 @@ Deno.test("globs match as in .gitignore, with braces", () => {
       ["a{b", "a{b", "ab"],
       ["app/(shop)/[[...slug]]/", "app/(shop)/[[...slug]]/page.ts", "app/shop/s/page.ts"],
       ["src/**.ts", "src/a/.b.ts", "lib/a.ts"],
+      ["{docs/*.md,*.{ts,tsx}}", "docs/a.md", "docs/x/a.md"],
+      ["a/**/b/[!x]*", "a/b/y", "a/c/b/x"],
+      ["v{1..3}+{a}", "v2+{a}", "v22a"],
       ["!draft", "a/!draft", "a/!drafts"],
     ]
   ) assert.deepEqual([matchesGlob(glob, yes), matchesGlob(glob, no)], [true, false], glob);

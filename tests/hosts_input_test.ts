@@ -5,6 +5,7 @@ import { claude } from "../lib/hosts/claude/mod.ts";
 import { hostNamed, HOSTS } from "../lib/hosts/mod.ts";
 import { remember } from "../lib/rules/learnings/remember.ts";
 import { locate } from "../lib/system/project.ts";
+import { repositoryAt } from "../lib/repository/current.ts";
 import { decide, handlerOf } from "../lib/router.ts";
 import { apply, changeSession } from "../lib/rules/apply.ts";
 import { catchUp } from "../lib/session/catch_up.ts";
@@ -35,13 +36,24 @@ for (const host of HOSTS.filter((host) => samples("transcripts", host).length > 
       const telling = samples("transcripts", host).filter((row) => host.entries(row, {}).length > 0);
       remember(db, { text: "Prefer rebase to merge", scope: "g", origin: "user", checkout: "" }, 0);
       using frozen = openDatabase(folder, "read");
+      const repository = await repositoryAt(frozen, folder, "p1");
       await forAll(mutated(samples("payloads", host)), fc.array(mutated(telling)), async (payload, rows) => {
         const event = host.parse(payload, String(payload.hook_event_name?.length ? payload.hook_event_name : ""), env);
         if (!event) return;
         Deno.writeTextFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
         const unread = readUnread({ ...host, transcripts: undefined }, transcript, new Session(frozen, event.session));
         assert.equal(unread.reached.cursor, Deno.statSync(transcript).size);
-        const state = { db: frozen, config, host, env, place, unread, now: 1, handle: await handlerOf(event) };
+        const state = {
+          db: frozen,
+          config,
+          host,
+          env,
+          place,
+          repository,
+          unread,
+          now: 1,
+          handle: await handlerOf(event),
+        };
         const { reply: answer, effects } = await decide(state, event);
         db.begin();
         apply(db, effects);

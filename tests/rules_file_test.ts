@@ -43,15 +43,16 @@ const savedAs = (list) =>
     },
   );
 const files = rules.chain((list) => fc.tuple(fc.constant(list), savedAs(list)));
-const clean = (list) => parseRules(JSON.stringify({ format: 1, rules: list }));
+const rulesOf = (text) => parseRules(text).map(({ ignored: _, ...rule }) => rule);
+const clean = (list) => rulesOf(JSON.stringify({ format: 1, rules: list }));
 
 Deno.test("property: a rules file gives the same rules however it is saved", () =>
-  forAll(files, ([list, text]) => assert.deepEqual(parseRules(text), clean(list))));
+  forAll(files, ([list, text]) => assert.deepEqual(rulesOf(text), clean(list))));
 
 Deno.test("property: adding a rule only inserts text, gives just that rule more, and does nothing a second time", () =>
   forAll(files, rule, ([list, text], added) => {
     const add = (old) => editJson("file", old, undefined, (json) => withRule(json, added)).text, edited = add(text);
-    assert.deepEqual(parseRules(edited), clean([...list, added]));
+    assert.deepEqual(rulesOf(edited), clean([...list, added]));
     let kept = 0;
     for (const unit of edited.split("")) if (unit === text[kept]) kept++;
     assert.deepEqual([kept, add(edited)], [text.length, edited]);
@@ -83,7 +84,10 @@ Deno.test("a mistake in a rules file is named with its line", () => {
     '{"text": "a", "guards": [\n{"path": "*.ts", "adds": "(?<!a)b"}]}': /line 3: "adds" is not a regular expression/,
     '{"text": "a", "guards": [{"path": "a",\n"new": "yes"}]}': /line 3: "new" should be true or false/,
     '{"text": "a", "guards": [\n{"path": "*.ts", "adds": "\\bany"}]}': /line 3: .*backspace/,
-    '{"text": "a", "guards": [\n{"path": "*a*a*a*a*a*a*a*a*b"}]}': /line 3: .*8 wildcards at most/,
+    '{"text": "a", "guards": [\n{"path": "*.ts", "adds": ""}]}': /line 3: "adds" is empty/,
+    '{"text": "a", "guards": [\n{"path": "*.ts", "adds": "/log/i"}]}': /line 3: .*without slashes/,
+    '{"text": "a", "guards": [],\n"guards": []}': /line 3: "guards" is there twice/,
+    "\n<<<<<<< HEAD\n": /line 3: a merge conflict/,
     '{"text": "a", "guards":\n{"path": "a"}}': /line 3: "guards" should be a list/,
     '\n"Be brief"': /line 3: each item of "rules" should be an object/,
     '\n{"text": " "}': /line 3: a rule needs a "text"/,

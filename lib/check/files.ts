@@ -20,7 +20,7 @@ export function coverage(checks: PathCheck[], root: string): Covers {
   const alike = Map.groupBy(checks, ({ glob, except, spoken }) => JSON.stringify([glob, except, spoken]));
   const tests = new Map([...alike.values()].flatMap((same) => {
     const [check] = same as [PathCheck], known = new Map<string, boolean>();
-    const name = plainPart(check.glob.replace(root, ""));
+    const name = plainPart(check.glob.startsWith(`${root}/`) ? check.glob.slice(root.length) : check.glob);
     const test = (path: string) =>
       path.includes(name) && (known.get(path) ?? known.set(path, coversFile(check, path, root)).get(path)!);
     return same.map((one) => [one, test] as const);
@@ -52,7 +52,8 @@ export function linesBreaking(checks: PathCheck[], changes: Change[], covers: Co
     const found = some.filter((line) => matches(line) && !line.change.isBinary?.());
     if (found.length === 0) return [];
     removed ??= sieve(sources, sides.flatMap((side) => side.removed));
-    return withoutOriginals(found, removed(source).filter(matches), regex);
+    const originals = removed(source).filter((line) => covers(check, line.change.path) && matches(line));
+    return withoutOriginals(found, originals, regex);
   };
 }
 

@@ -83,8 +83,14 @@ export function unquoted(name: string): string {
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }
 
-/** The name goes in on stdin, where nothing is an option. */
-async function commitNamed(tree: Tree, ref: string): Promise<string | undefined> {
+/** The text of a file in a commit, or with no commit in the index; undefined if it isn't there. */
+export async function fileIn(tree: Tree, commit: string, path: string): Promise<string | undefined> {
+  const answer = await tree.git(["cat-file", "--batch"], { input: `${commit}:${path}\n` });
+  return /^\w+ blob \d+\n([^]*)/.exec(answer)?.[1];
+}
+
+/** The id of a commit, if there is one of that name. The name goes in on stdin, where nothing is an option. */
+export async function commitNamed(tree: Tree, ref: string): Promise<string | undefined> {
   const answer = await tree.git(["cat-file", "--batch-check"], { input: `${ref}^{commit}\n`, mostCode: 128 });
   return /^(\w+) commit \d+$/.exec(answer)?.[1];
 }

@@ -1,4 +1,4 @@
-import { type Breach, checkTree, type Guard, NOTHING, type Outcome } from "../check/run.ts";
+import { type Breach, checkTree, type Guard, type Outcome } from "../check/run.ts";
 import { treeHere } from "../check/git.ts";
 import type { Command } from "../cli/command.ts";
 import { inert, print, warn } from "../cli/terminal.ts";
@@ -29,13 +29,14 @@ export const check: Command = {
     const since = options.get("since"), isJson = options.has("json");
     if (options.has("staged") && since !== undefined) throw new UsageError("give either --staged or --since");
     if (since === "") throw new UsageError("--since needs a branch, a tag or a commit");
-    const found = await checkTree(await treeHere(env), options.has("staged"), since), outcome = found ?? NOTHING;
-    const { breaches, unreadable } = outcome, isOk = breaches.length + unreadable.length === 0;
+    const outcome = await checkTree(await treeHere(env), options.has("staged"), since);
+    for (const remark of outcome.remarks) warn(defused(remark));
+    const { rulesFile, breaches, unreadable } = outcome, isOk = breaches.length + unreadable.length === 0;
     for (const [i, breach] of breaches.entries()) breach.text = i < MOST_QUOTED ? shown(breach.text) : "";
     for (const fault of unreadable) fault.message = shown(fault.message, 400);
     const names = new Map(outcome.checked.map((guard) => [guard, shown(guard.rule.text)]));
 
-    if (isJson) printJson(outcome, { ok: isOk, rulesFile: found ? RULES_FILE : null });
+    if (isJson) printJson(outcome, { ok: isOk, rulesFile: rulesFile === "there" ? RULES_FILE : null });
     else {
       inBatches(
         breaches,
@@ -54,8 +55,9 @@ export const check: Command = {
           : annotation(message, breach.place, breach.line);
       });
       inBatches(unreadable, write, ({ file, line, message }) => annotation(message, file, line));
+      if (rulesFile === "removed") write([`::warning title=holdfast::${closingLine(outcome)}`]);
     }
-    if (!isJson) print([found ? closingLine(found) : `This repository has no ${RULES_FILE}, so nothing was checked.`]);
+    if (!isJson) print([closingLine(outcome)]);
     return isOk ? 0 : 1;
   },
 };
@@ -84,7 +86,9 @@ function printJson({ breaches, unreadable, checked, unchecked, files, commits }:
   }
 }
 
-function closingLine({ breaches, unreadable, checked, unchecked, files, commits }: Outcome): string {
+function closingLine({ rulesFile, breaches, unreadable, checked, unchecked, files, commits }: Outcome): string {
+  if (rulesFile === "none") return `This repository has no ${RULES_FILE}, so nothing was checked.`;
+  if (rulesFile === "removed") return `These changes remove ${RULES_FILE}, so nothing was checked.`;
   if (checked.length === 0 && unreadable.length > 0) return "The rules can't be read, so nothing was checked.";
   const found = count(breaches.length, "breach").replace(/hs$/, "hes").replace(/^0 .*/, "No breach");
   return [

@@ -1,12 +1,11 @@
 import type { Command } from "../cli/command.ts";
 import { sessionNamed } from "../session/find.ts";
-import { handOff, lastReplyOf, nameOf } from "../rules/handoff.ts";
+import { handOff, nameOf, whereWorkStands } from "../rules/handoff.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
 import { timelineOf } from "../exchange/timeline.ts";
 import { openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
 import { Draft, Session } from "../session/session.ts";
-import { lastTask } from "../session/messages.ts";
 import { MESSAGES } from "../store/tables.ts";
 import { isAcknowledgement } from "../language/weight.ts";
 
@@ -39,14 +38,14 @@ export const handoff: Command = {
 /** A session as Markdown that any agent or person can go on from. What was dropped is left out. */
 function asMarkdown(session: Session): string {
   const { id, host, messages, instructions, notes } = timelineOf(session, Date.now());
-  const task = new Set(lastTask(session.rows(MESSAGES)).map(({ id }) => id)), reply = lastReplyOf(session);
+  const { task, reply } = whereWorkStands(session, session.rows(MESSAGES));
   const item = (text: string) => `- ${text.replace(/\n(?=.)/g, "\n  ")}`;
   const said = messages.filter(({ dropped, text, channel }) =>
     !dropped && channel !== "kept" && (channel === "answer" || !isAcknowledgement(text))
   )
     .map(({ id, state, channel, text, restored = text, asked }) =>
       item(
-        `**${task.has(id) && state === "answered" ? "last task" : state}${
+        `**${task.includes(id) && state === "answered" ? "last task" : state}${
           channel === "plan" ? ", approving the agent's plan" : ""
         }**${asked && `, in reply to the agent's "${asked}"`}:\n` +
           restored.replace(/^/gm, "> "),
@@ -63,7 +62,7 @@ function asMarkdown(session: Session): string {
     ],
     [
       "Where the work stands",
-      "The last task may be unfinished. This is the end of the agent's last reply, and no word of the user's.\n\n",
+      "The last task may be unfinished. This is what the agent last said of it, and no word of the user's.\n\n",
       reply ? [reply.replace(/^/gm, "> ")] : [],
     ],
   ];

@@ -5,7 +5,7 @@ import { loadConfig } from "../config/load.ts";
 import { type RuleInForce, rulesInForce } from "../guard/listing.ts";
 import { repositoryHere } from "../guard/manage.ts";
 import { troubleWith } from "../repository/current.ts";
-import { RULES_FILE } from "../repository/file.ts";
+import { remarksOn, RULES_FILE } from "../repository/file.ts";
 import { here } from "../rules/learnings/find.ts";
 import { caughtUp } from "../rules/read_to_end.ts";
 import { Draft } from "../session/session.ts";
@@ -46,6 +46,7 @@ export const rules: Command = {
       ...table(found.map((rule) => [rule.id, areOn && rule.guards.length > 0 ? "enforced" : "reminder", about(rule)])),
     );
     warnIfOff(config);
+    remarksOn(repository.rules).forEach((line) => warn(line));
     if (repository.copy.problem) warn(troubleWith(repository));
     const off = repository.copy.rules.map(({ id }) => id).filter((id) =>
       !repository.rules.some((one) => one.id === id)

@@ -14,6 +14,7 @@ import { placeHere } from "../store/places.ts";
 import type { RepositoryRule } from "../store/repository.ts";
 import { GLOBAL, scopesOf } from "../store/scopes.ts";
 import type { Rule } from "../store/tables.ts";
+import { stat } from "../system/files.ts";
 import { userHome } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
 import { withoutHomes } from "../text/homes.ts";
@@ -94,9 +95,13 @@ function forOthers({ id, text, checks }: RepositoryRule, { root, path }: Place, 
       : check;
   const guards: WrittenGuard[] = checks.map(portable).map(writeGuard);
   // A pattern may spell a folder with backslashes.
-  if ([root, path, home].some((folder) => JSON.stringify(guards).replaceAll("\\", "").includes(folder))) {
+  const spelled = JSON.stringify(guards).replaceAll("\\", "");
+  if (spelled.includes(REDACTED)) throw new Error(`a guard of ${id} held a secret, so nothing is shared`);
+  if (new RegExp(`(?<![\\w.~*-])(?:${[root, path, home].map(literally).join("|")})(?![\\w.-])`).test(spelled)) {
     throw new Error(`a guard of ${id} names a folder of this machine, which no other has, so nothing is shared`);
   }
-  const words = withoutHomes(text.replace(project, (found) => found.endsWith("/") ? "" : "."), home);
+  // `/home/dashboard` alone is more likely a page of the product.
+  const isHome = (found: string, next: string) => next === "/" || !found.startsWith("/home/") || Boolean(stat(found));
+  const words = withoutHomes(text.replace(project, (found) => found.endsWith("/") ? "" : "."), home, isHome);
   return { text: words, ...(guards.length > 0 && { guards }) };
 }

@@ -1,12 +1,12 @@
 // Chooses what goes into a block.
 import type { Config } from "../config/settings.ts";
-import { nameOf } from "../rules/handoff.ts";
+import { nameOf, whereWorkStands } from "../rules/handoff.ts";
 import { liftedLearnings, liftsOf } from "../rules/permits.ts";
 import type { Host } from "../hosts/host.ts";
 import type { Ranked } from "../recall/rank.ts";
 import { digestOf, type Repository } from "../repository/current.ts";
 import { instructionsIn, liveMessages, overruledLearnings, standingOf } from "../rules/standing.ts";
-import { lastTask, opensTurn } from "../session/messages.ts";
+import { opensTurn } from "../session/messages.ts";
 import { noteLines } from "../session/notes.ts";
 import { Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
@@ -15,7 +15,7 @@ import { TIER } from "../store/learnings.ts";
 import type { Project } from "../store/projects.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { hostIdOf } from "../store/sessions.ts";
-import { type Message, MESSAGES, NOTES, PROGRESS, type Rule, type Standing, VERDICTS } from "../store/tables.ts";
+import { type Message, MESSAGES, NOTES, type Rule, type Standing, VERDICTS } from "../store/tables.ts";
 import type { Place } from "../system/project.ts";
 import { ERASED } from "../text/eraser.ts";
 import { candidatesFor } from "./candidates.ts";
@@ -111,10 +111,10 @@ export function compose(surroundings: Surroundings, purpose: Purpose): Composed 
 
 /** Where the work of a handoff stands, until the session that took it has ended a turn of its own. */
 function handoffIn(session: Session, live: Message[]): Pick<Contents<Item>, "handoff"> {
-  const handed = live.filter(({ source }) => source === "handed"), { db, about } = session;
-  if (handed.length === 0 || live.some(({ source, outcome }) => source !== "handed" && outcome)) return {};
-  const from = nameOf(new Session(db, about.parent));
-  return { handoff: { from, reply: session.row(PROGRESS).handed, task: lastTask(handed).map(({ id }) => id) } };
+  const isHanded = ({ source }: Message) => source === "handed";
+  if (!live.some(isHanded) || live.some((one) => !isHanded(one) && one.outcome)) return {};
+  const from = nameOf(new Session(session.db, session.about.parent));
+  return { handoff: { from, ...whereWorkStands(session, session.rows(MESSAGES).filter(isHanded)) } };
 }
 
 function instructionOf(rule: Rule, { rules, permits }: Standing): Instruction {

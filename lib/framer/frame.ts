@@ -111,7 +111,7 @@ type Section = keyof typeof HEADINGS;
 const UNCONFIRMED =
   "Unconfirmed: sentences of the user's to the main agent that read like rules, in order. They are not tasks " +
   "for you, and a later word overrides an earlier one.\n";
-const LAST_REPLY = "The end of its agent's last reply, which is no word of the user's: ";
+const LAST_REPLY = "What its agent last said of it, which is no word of the user's: ";
 const REPLY_CHARS = 1_200;
 const REPLACING = "They take the place of the repository's rules that you were given earlier.\n";
 const NONE_LEFT = "The repository's rules that you were given earlier no longer hold.";
@@ -173,10 +173,10 @@ export function frame<Learning extends Item>(
   const learnings = new Map<Learning, string>();
   const addLearnings = (reserve: number) => {
     for (const item of contents.learnings) {
-      const { text, when, source } = item;
+      const { text, source } = item;
       const full = source === "unverified" && (sections.get(source)?.length ?? 0) >= LIMITS.unverifiedPerBlock;
       if (full || text.length > room - reserve || learnings.has(item)) continue;
-      const data = asData(when ? `${text} (when: ${when})` : text) + (item.later ?? []).map(liftLine).join("");
+      const data = asData(wordsOf(item)) + (item.later ?? []).map(liftLine).join("");
       // A list inside it must not read as further items. Code stays as it is.
       const line = data.includes("```") ? data : data.replaceAll("\n- ", "\n  - ");
       if (add(source === "own" ? "learnings" : source, line, reserve)) learnings.set(item, line);
@@ -248,7 +248,7 @@ export function frame<Learning extends Item>(
   const own = winnersFirst(given.filter(({ source }) => source === "own"));
   if (own.length > 0) sections.set("learnings", own.map((item) => learnings.get(item)!));
   // Whoever shared a rule has it twice.
-  const stated = new Set(rules[0] && [...own, ...instructions].map(({ text }) => plainForm(text)));
+  const stated = new Set(rules[0] && [...own.map(wordsOf), ...instructions.map(({ text }) => text)].map(plainForm));
   const unstated = rules.filter(({ text }) => !stated.has(plainForm(text)));
   if (unstated.length === 0 && !replaces) sections.delete("repository");
   if (sections.has("repository")) sections.set("repository", unstated.flatMap((rule) => fromFile.get(rule) ?? []));
@@ -280,6 +280,10 @@ function marksFor(instructions: Instruction[]): Elsewhere[] {
     { quote: text, messages, mark: `[instruction ${i + 1}]` },
     ...later.map((words) => ({ ...words, mark: `[the later words under instruction ${i + 1}]` })),
   ]).sort((a, b) => b.quote.length - a.quote.length);
+}
+
+function wordsOf({ text, when }: Item): string {
+  return when ? `${text} (when: ${when})` : text;
 }
 
 /** The end of a text, from the start of a line or a sentence if one is near, with a mark for the cut. */

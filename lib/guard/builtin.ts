@@ -8,6 +8,7 @@ import { type Check, commandCheck } from "../shell/check.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { CONTEXTS, STANDING } from "../store/tables.ts";
 import { GLOBAL } from "../store/scopes.ts";
+import { parent } from "../system/paths.ts";
 import { textKey } from "../text/hash.ts";
 import type { Guard } from "./in_force.ts";
 
@@ -41,16 +42,21 @@ export function builtinGuards(session: Session, runs: Invocation[]): Guard[] {
   const commands = unasked.flatMap((run) => liftingCommand(run) ?? (replacesRule(session, run) ? "add" : []))
     .map((name) => ["holdfast", ...name.split(" ")]);
   const allowed = allowedNow(session).filter(({ name }) => name?.startsWith("holdfast "));
+  const sharing = commandCheck(["holdfast", "rules", "share"]);
   return [
     builtin(session, "builtin", { kind: "command", name: "lifting of a rule by the agent", commands }, allowed),
-    builtin(session, FILE_GUARD, commandCheck(["holdfast", "rules", "share"]), allowed),
+    builtin(session, FILE_GUARD, sharing, isFileAllowed(session) ? [sharing] : allowed),
   ];
 }
 
-/** The guard on the repository's rules file. Only leave that names the file or its folder holds against it. */
+/** The guard on the folder of the repository's rules file. Only leave that names one of the two holds against it. */
 export function rulesFileGuard(session: Session): Guard {
-  const allowed = allowedNow(session).filter((one) => one.kind === "path" && /\.holdfast|rules\.jsonc/.test(one.glob));
-  return builtin(session, FILE_GUARD, { kind: "path", glob: `/${RULES_FILE}` }, allowed);
+  const check = { kind: "path", glob: parent(`/${RULES_FILE}`) } as const;
+  return builtin(session, FILE_GUARD, check, isFileAllowed(session) ? [check] : []);
+}
+
+function isFileAllowed(session: Session): boolean {
+  return allowedNow(session).some((one) => one.kind === "path" && /\.holdfast|rules\.jsonc/.test(one.glob));
 }
 
 function builtin({ about }: Session, id: string, check: Check, allowed: Check[]): Guard {

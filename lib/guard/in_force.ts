@@ -1,12 +1,12 @@
 // The guards in force in a project and a session.
-import { guardIdOf, type Repository } from "../repository/current.ts";
+import { guardIdOf, permitsFor, type Repository } from "../repository/current.ts";
 import { eased, easedSince } from "../rules/permits.ts";
 import { standingOf } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, markOf } from "../shell/check.ts";
 import { firmGuards, guardingLearnings, removedGuards } from "../store/guards.ts";
 import { GLOBAL, type Scope } from "../store/scopes.ts";
-import { type Examples, type Permit, STANDING } from "../store/tables.ts";
+import type { Examples, Permit } from "../store/tables.ts";
 
 /** What calls are checked against, and where it came from. */
 export interface Guard {
@@ -59,16 +59,17 @@ export function guardsGiven(where: GuardScope): Guard[] {
 
 /**
  * The guards of a repository's rules whose checks pass a test. They are apart from the others, so that none can take the
- * place of one of the user's or be shown to a model. Whatever the user has allowed in the session holds against them.
+ * place of one of the user's or be shown to a model.
  */
 export function repositoryGuards(
   session: Session,
-  { rules, copy: { scope, at } }: Repository,
+  repository: Repository,
   isWanted: (check: Check) => boolean = () => true,
 ): Guard[] {
-  return rules.flatMap((rule) =>
+  const { scope, at } = repository.copy;
+  return repository.rules.flatMap((rule) =>
     rule.checks.filter(isWanted).flatMap((check): Guard | [] => {
-      const { endedBy, narrowedBy } = eased(check, session.row(STANDING).permits);
+      const { endedBy, narrowedBy } = eased(check, permitsFor(session, repository, rule));
       const allowed = narrowedBy.map((permit) => permit.check), id = guardIdOf(rule, check);
       return endedBy ? [] : { id, check, quote: rule.text, source: "repository", scope, at, allowed };
     })

@@ -33,6 +33,8 @@ export interface Judgement {
   breaches: Breach[];
   /** The guards that couldn't be checked in full, and why. */
   unchecked: { guard: Guard; reason: string }[];
+  /** The rules files of the working trees that a call was judged by. */
+  repositories?: Repository[];
 }
 
 /** The guards in force whose checks pass a test. */
@@ -62,8 +64,10 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
     found.breaches.push(...more.breaches.filter(holds));
   }
   // These come last, so that no repository can use up the time of the user's own guards.
+  const repositories: Repository[] = [];
   for (const [there, share] of workingTrees(setting, action)) {
     const repository = await repositoryIn(setting, there), ofFile = rulesFileGuard(session);
+    repositories.push(repository);
     const more = await judgeIn(
       { ...setting, place: there },
       share,
@@ -85,7 +89,7 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
     const reason = "it acts in a folder that only a variable names";
     found.unchecked.push(...breaches.map(({ guard }) => ({ guard, reason })));
   }
-  return { ...found, breaches: ordered(found.breaches) };
+  return { ...found, breaches: ordered(found.breaches), repositories };
 }
 
 /** Checks an action against some guards of one project. */

@@ -66,7 +66,7 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
 }
 
 function fromTop(glob: string, root: string): string {
-  return glob.replace(`${root}/`, "/");
+  return glob.startsWith(`${root}/`) ? glob.slice(root.length) : glob;
 }
 
 function covers({ spoken }: PathCheck, glob: string, relative: string, base: string): boolean {

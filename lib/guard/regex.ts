@@ -89,7 +89,7 @@ export function takeEdited(line: Compared, removed: Compared[], regex: Regex): b
   for (let at = removed.length - 1; own && at >= Math.max(removed.length - MOST_COMPARED, 0); at--) {
     const other = removed[at]!.shape ?? shapeOf(removed[at]!, regex);
     if (!other) continue;
-    if (own.names ? other.names === own.names : other.found === own.found && isMostlySame(other.rest, own.rest)) {
+    if (own.names ? other.names === own.names : other.found === own.found && isAlike(other.rest, own.rest)) {
       removed.splice(at, 1);
       return true;
     }
@@ -107,6 +107,13 @@ function shapeOf(line: Compared, regex: Regex): Compared["shape"] {
     found: unnumbered(matches.map(({ text }) => text).join("\n").trim()),
     rest: unnumbered(matches.reduce((rest, { text }) => rest.replace(text, ""), whole)),
   };
+}
+
+/** A formatter that wraps a long line, or joins some, leaves one as a part of the other. */
+function isAlike(a: string, b: string): boolean {
+  const isPartOf = (part: string, whole: string) =>
+    2 * part.length < whole.length && part.length > 3 && whole.includes(part.replace(/,$/, ""));
+  return isMostlySame(a, b) || isPartOf(a, b) || isPartOf(b, a);
 }
 
 function isMostlySame(a: string, b: string): boolean {

@@ -1,8 +1,10 @@
 // The user is told what holdfast has made of their words: which rules it enforces, and which call it lets through.
 import { isConsent } from "../language/consent.ts";
 import { wordedAsRules } from "../language/read.ts";
+import { hasChanged, linesOnRepository, permitsFor, type Repository } from "../repository/current.ts";
+import { RULES_FILE } from "../repository/file.ts";
 import { givesRule, isAbout, notUndone } from "../rules/fold.ts";
-import { easedLearnings, guardsHolding, liftsOf } from "../rules/permits.ts";
+import { eased as easedBy, easedLearnings, guardsHolding, liftsIn, liftsOf } from "../rules/permits.ts";
 import { stopBefore } from "../rules/release.ts";
 import { standingOf } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
@@ -39,6 +41,15 @@ export function linesOnVerdicts(call: HookCall): string[] {
   ];
 }
 
+/** Tells of a rules file that is new or has changed, and at each start of one that can't be read. */
+export function linesOnRulesFile({ config, event, place, session }: HookCall, repository: Repository): string[] {
+  const isNew = hasChanged(repository), { copy } = repository;
+  if (isNew) session.also({ kind: "repository", copy });
+  else if (event.kind !== "start" || !copy.problem) return [];
+  const file = copy.root === place.root ? RULES_FILE : `${copy.root}/${RULES_FILE}`;
+  return linesOnRepository(repository, file, config["guard.enabled"]);
+}
+
 /** A line for each sentence of a prompt that sounds like a rule and gave none, so that nobody counts on a guard for it. */
 export function linesOnUnread(session: Session, { id, text }: Message): string[] {
   const worded = wordedAsRules(text);
@@ -51,7 +62,7 @@ export function linesOnUnread(session: Session, { id, text }: Message): string[]
 }
 
 /** The guards that later words have ended or narrowed for the rest of the session. */
-function linesOnLifts({ session, now }: HookCall, verdicts: Verdict[]): string[] {
+function linesOnLifts({ session, repository, now }: HookCall, verdicts: Verdict[]): string[] {
   const lifts = verdicts.filter(({ ruling }) => ruling.act === "lifted" || isConsent(ruling) && ruling.lasting);
   if (lifts.length === 0) return [];
   const { rules, permits } = session.row(STANDING),
@@ -63,6 +74,10 @@ function linesOnLifts({ session, now }: HookCall, verdicts: Verdict[]): string[]
       ...liftsOf(rule, permits),
     })),
     ...easedLearnings(session, permits, now),
+    ...repository.rules.map((rule) => {
+      const lasting = permitsFor(session, repository, rule).filter(({ lasting }) => lasting);
+      return { text: rule.text, ...liftsIn(rule.checks.map((check) => easedBy(check, lasting))) };
+    }),
   ].filter(({ later }) => later.some((permit) => lifts.some(({ message }) => message === permit.message)));
   const all = [...replaced.map(({ quote }) => ({ text: quote, isLifted: true })), ...eased];
   return [...new Map(all.map((one) => [plainForm(one.text), one])).values()].slice(0, MOST_LINES).map((

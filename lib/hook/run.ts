@@ -93,7 +93,7 @@ async function answer(request: Request): Promise<void> {
     env,
     now,
     via: request.via,
-    ...await load(db, { ...request, event }, entered, home),
+    ...await load(db, { ...request, event }, entered, home, now),
   };
 
   // A tool call seldom has anything that must be stored, so it doesn't wait long for the lock.
@@ -137,6 +137,7 @@ async function load(
   request: Request,
   entered: Entered,
   home: string,
+  now: number,
 ): Promise<Pick<State, "place" | "visited" | "repository" | "unread" | "route" | "handle" | "closingLines">> {
   const { event } = request, { place, visited } = entered, session = new Session(db, event.session);
   const unread = entered.ownsTranscript ? unreadFor(request, session, home) : undefined;
@@ -144,7 +145,8 @@ async function load(
     unread?.entries.some((entry) => entry.type === "reply" && entry.text.includes("holdfast:"));
   const closing = isAddressed ? await import("../rules/learnings/closing_lines.ts") : undefined;
   const route = routeAt(request, session);
-  const repository = await repositoryAt(db, place.root, entered.scope, ["start", "prompt"].includes(event.kind));
+  const triesAgain = event.kind === "start" || event.kind === "prompt";
+  const repository = await repositoryAt(db, place.root, entered.scope, { now, triesAgain });
   const handle = await handlerOf(event);
   return { place, visited, repository, unread, route, handle, closingLines: closing?.closingLines };
 }

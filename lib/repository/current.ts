@@ -1,10 +1,12 @@
 // Which of a repository's rules hold now in a working tree, and what the user has yet to hear of them.
 import { messageOf } from "../errors.ts";
 import { HOOK_MS } from "../limits.ts";
-import { type Check, markOf } from "../shell/check.ts";
+import type { Session } from "../session/session.ts";
+import { type Check, checkKey, enforcement, markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
 import { type Copy, type RepositoryRule, storedCopy, switchedOff } from "../store/repository.ts";
 import type { Scope } from "../store/scopes.ts";
+import { type Permit, STANDING } from "../store/tables.ts";
 import { hash } from "../text/hash.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 import { VERSION } from "../version.ts";
@@ -27,7 +29,12 @@ const TOO_SLOW = "it takes longer than a hook may; give it fewer or simpler patt
  * Reads a working tree's rules. If its file can't be read, they are those of the last good copy. A file that has taken
  * too long is read again only with `triesAgain`. Writes nothing.
  */
-export async function repositoryAt(db: Database, root: string, scope: Scope, triesAgain = false): Promise<Repository> {
+export async function repositoryAt(
+  db: Database,
+  root: string,
+  scope: Scope,
+  { now = Date.now(), triesAgain = false } = {},
+): Promise<Repository> {
   let text: string | undefined, problem = "";
   try {
     text = readRulesFile(root);
@@ -37,14 +44,15 @@ export async function repositoryAt(db: Database, root: string, scope: Scope, tri
   // Another version may read the same text otherwise.
   const digest = text === undefined && !problem ? "" : hash(`${VERSION} ${problem} ${text}`);
   const told = storedCopy(db, root, scope, digest);
-  let copy: Copy = { root, scope, digest, rules: digest ? told?.rules ?? [] : [], problem, at: Date.now() };
+  let copy: Copy = { root, scope, digest, rules: digest ? told?.rules ?? [] : [], problem, at: now };
   if (told?.digest === digest && !(triesAgain && told.problem === TOO_SLOW)) copy = { ...told, root };
   else if (text !== undefined) {
     const { parseRules } = await import("./parse_rules.ts"), deadline = performance.now() + HOOK_MS.rulesFile;
     try {
+      const known = new Map(told?.rules.map((rule) => [versionOf(rule), rule.since]));
       copy.rules = parseRules(text, () => {
         if (performance.now() > deadline) throw new Error(TOO_SLOW);
-      });
+      }).map((rule) => ({ ...rule, since: known.get(versionOf(rule)) ?? now }));
     } catch (error) {
       copy.problem = messageOf(error);
     }
@@ -53,6 +61,12 @@ export async function repositoryAt(db: Database, root: string, scope: Scope, tri
   const rules = off.size === 0 ? copy.rules : copy.rules.filter(({ id }) => !off.has(id))
     .map((rule) => ({ ...rule, checks: rule.checks.filter((check) => !off.has(guardIdOf(rule, check))) }));
   return { copy, told, rules };
+}
+
+/** What the user has allowed against a rule. Lasting leave counts only in its own project, and for the rules of its time. */
+export function permitsFor(session: Session, { copy }: Repository, { since = 0 }: RepositoryRule): Permit[] {
+  const isOwn = copy.scope === session.about.scope;
+  return session.row(STANDING).permits.filter(({ lasting, at }) => !lasting || isOwn && at >= since);
 }
 
 /** The id of one of a rule's guards. */
@@ -71,47 +85,48 @@ export function hasChanged({ copy, told }: Repository): boolean {
 }
 
 /** What is wrong with the file, and what holds meanwhile; empty if nothing is. */
-export function troubleWith({ copy: { problem, rules } }: Repository): string {
+export function troubleWith({ copy: { problem, rules } }: Repository, file = RULES_FILE): string {
   const meanwhile = rules.length > 0
     ? `Its last good copy, with ${count(rules.length, "rule")}, holds meanwhile.`
     : "None of its rules holds until that is mended.";
-  return problem && `${RULES_FILE} can't be read: ${problem.replace(/\.$/, "")}. ${meanwhile}`;
+  return problem && `${file} can't be read: ${problem.replace(/\.$/, "")}. ${meanwhile}`;
 }
 
 /** The lines that tell the user how the rules differ from those that they last heard of. A change of layout gives none. */
-export function linesOnRepository(repository: Repository, areGuardsOn: boolean): string[] {
+export function linesOnRepository(repository: Repository, file: string, areGuardsOn: boolean): string[] {
   const { copy, told } = repository, before = told?.rules ?? [];
-  if (copy.problem) return [`holdfast: ${troubleWith(repository)}`];
+  if (copy.problem) return [`holdfast: ${troubleWith(repository, file)}`];
   if (!copy.digest) {
-    return before.length > 0 ? [`holdfast: ${RULES_FILE} is gone, and so ${goneWith(before.length)}`] : [];
+    const lost = before.length === 1 ? "is its rule" : `are its ${before.length} rules`;
+    return before.length > 0 ? [`holdfast: ${file} is gone, and so ${lost}`] : [];
   }
-  const old = new Map(before.map((rule) => [rule.id, JSON.stringify(rule.checks)]));
+  const old = new Map(before.map((rule) => [rule.id, versionOf(rule)]));
   const kept = new Set(copy.rules.map(({ id }) => id)), holding = new Map(repository.rules.map((one) => [one.id, one]));
   const stateOf = ({ id }: RepositoryRule) =>
-    !holding.has(id) ? "switched off by you" : areGuardsOn && holding.get(id)!.checks[0] ? "enforced" : "reminder";
+    holding.has(id)
+      ? clip(oneLine(enforcement(areGuardsOn ? holding.get(id)!.checks : [])), 150)
+      : "switched off by you";
   // What no longer holds comes first, so that no number of new rules can hide it.
   const changes = [
     ...before.filter(({ id }) => !kept.has(id)).map((rule) => lineOf("removed", rule)),
-    ...copy.rules.filter(({ id, checks }) => old.has(id) && old.get(id) !== JSON.stringify(checks))
+    ...copy.rules.filter((rule) => old.has(rule.id) && old.get(rule.id) !== versionOf(rule))
       .map((rule) => lineOf(`other guards, now ${stateOf(rule)}`, rule)),
-    ...copy.rules.filter(({ id }) => !old.has(id)).map((rule) =>
-      lineOf(`${told ? "new, " : ""}${stateOf(rule)}`, rule)
-    ),
+    ...copy.rules.filter(({ id }) => !old.has(id)).map((rule) => lineOf((told ? "new, " : "") + stateOf(rule), rule)),
   ];
-  if (changes.length === 0) return told?.problem ? [`holdfast: ${RULES_FILE} can be read again`] : [];
+  if (changes.length === 0) return told?.problem ? [`holdfast: ${file} can be read again`] : [];
   const rest = changes.splice(MOST_NAMED).length;
   return [
     told
-      ? `holdfast: ${RULES_FILE} has changed:`
-      : `holdfast: this repository has ${count(copy.rules.length, "rule")} in ${RULES_FILE}:`,
+      ? `holdfast: ${file} has changed:`
+      : `holdfast: this repository has ${count(copy.rules.length, "rule")} in ${file}:`,
     ...changes,
     ...rest > 0 ? [`- and ${rest} more`] : [],
     ...copy.rules.length > 0 ? ["`holdfast rules` lists them, and `holdfast forget ID` switches one off for you."] : [],
   ];
 }
 
-function goneWith(rules: number): string {
-  return rules === 1 ? "is its rule" : `are its ${rules} rules`;
+function versionOf({ id, checks }: RepositoryRule): string {
+  return [id, ...checks.map(checkKey).sort()].join();
 }
 
 function lineOf(state: string, { text }: RepositoryRule): string {

@@ -6,18 +6,20 @@ import { GUARD_FORMAT, type WrittenGuard } from "../guard/format.ts";
 import { LIMITS } from "../limits.ts";
 import { type Check, checkKey, describe } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
+import type { RepositoryRule } from "../store/repository.ts";
 import { jsonOf } from "../system/settings_file.ts";
 import { plainForm } from "../text/hash.ts";
-import { lineFinder, parseDocument, type Path } from "../text/jsonc.ts";
+import { lineFinder, parseDocument, type Path, repeatedKeys } from "../text/jsonc.ts";
 import { redact } from "../text/redact.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
-import type { RepositoryRule } from "./file.ts";
 
 /** The only format so far. */
 export const FORMAT = 1;
 
 const RULE = z.object({ text: z.string().nullish(), guards: z.array(GUARD_FORMAT.loose()).nullish() });
 const FILE = z.object({ format: z.literal(FORMAT).optional(), rules: z.array(RULE.loose()).nullish() });
+
+const KEYS = new Set([FILE, RULE, GUARD_FORMAT].flatMap(({ shape }) => Object.keys(shape)));
 
 /** Something wrong with the value at a path. */
 class Fault extends Error {
@@ -31,8 +33,14 @@ class Fault extends Error {
  * `onTime` is called before each rule and guard, and may throw too.
  */
 export function parseRules(text: string, onTime: () => void = () => {}): RepositoryRule[] {
-  const json = jsonOf(text), { value } = parseDocument(json);
+  const json = jsonOf(text), conflict = /^<{7} /m.exec(json);
+  if (conflict) {
+    throw new Error(`line ${json.slice(0, conflict.index).split("\n").length}: a merge conflict starts here`);
+  }
+  const { value } = parseDocument(json);
   try {
+    const twice = repeatedKeys(json).find((path) => KEYS.has(`${path.at(-1)}`));
+    if (twice) throw new Fault(twice, `"${twice.at(-1)}" is there twice`);
     return rulesIn(value, onTime);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
@@ -72,7 +80,8 @@ function rulesIn(value: Record<string, unknown>, onTime: () => void): Repository
     const text = textOf(rule.text?.trim() || checks.map(describe).join("; "), ["rules", i, "text"]);
     const id = ruleIdOf(text), same = rules.get(id) ?? { id, text, checks: [] };
     const distinct = new Map([...same.checks, ...checks].map((check) => [checkKey(check), check]));
-    rules.set(id, { ...same, checks: [...distinct.values()] });
+    const ignored = ignoredIn(rule).map((key) => JSON.stringify(clip(printable(key), 30)));
+    rules.set(id, { ...same, checks: [...distinct.values()], ...(ignored.length > 0 && { ignored }) });
   }
   return [...rules.values()];
 }
@@ -94,15 +103,22 @@ function refuseMisspelt(given: object, { shape }: z.ZodObject, path: Path): void
   }
 }
 
+/** A guard's unknown keys, and the keys of a guard that stand outside `guards`. */
+function ignoredIn(rule: z.infer<typeof RULE>): string[] {
+  const isKnown = (key: string) => Object.hasOwn(GUARD_FORMAT.shape, key);
+  const unknown = (rule.guards ?? []).flatMap(Object.keys).filter((key) => !isKnown(key));
+  return [...new Set([...Object.keys(rule).filter((key) => key === "path" || key === "command"), ...unknown])].slice(
+    0,
+    5,
+  );
+}
+
 function checkOf(guard: WrittenGuard, path: Path): Check {
-  const { path: glob, except, command, branch, first } = guard;
-  const nested = typeof first === "object" && !Array.isArray(first)
-    ? [first.command, first.except, first.branch]
-    : [first];
-  // Matching wildcards can take a time that grows with the power of their number.
-  const words = [glob, except, command, branch, ...nested].flat().filter((one) => typeof one === "string");
-  if (words.some((one) => (one.match(/\*+/g)?.length ?? 0) > LIMITS.rulesFileWildcards)) {
-    throw new Fault(path, `a path or a command may have ${count(LIMITS.rulesFileWildcards, "wildcard")} at most`);
+  for (const key of ["adds", "with", "without"] as const) {
+    if (guard[key] === "") throw new Fault([...path, key], `"${key}" is empty`);
+    if (/^\/.+\/(?:i|g|gi|ig)$/.test(guard[key] ?? "")) {
+      throw new Fault([...path, key], `"${key}" is written without slashes and flags; (?i) at its start ignores case`);
+    }
   }
   try {
     return newCheck(guard);

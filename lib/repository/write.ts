@@ -4,11 +4,11 @@ import { writeGuard, type WrittenGuard } from "../guard/format.ts";
 import { LIMITS } from "../limits.ts";
 import { checkKey } from "../shell/check.ts";
 import type { RepositoryRule } from "../store/repository.ts";
-import { followLinks, realPath, stat } from "../system/files.ts";
-import { inside, parent } from "../system/paths.ts";
+import { stat } from "../system/files.ts";
+import { parent } from "../system/paths.ts";
 import { applyEdit, editJson, readSettings } from "../system/settings_file.ts";
 import { parseDocument, setValue } from "../text/jsonc.ts";
-import { readRulesFile, RULES_FILE } from "./file.ts";
+import { readRulesFile, refuseLinks, RULES_FILE } from "./file.ts";
 import { FORMAT, parseRules, ruleIdOf } from "./parse_rules.ts";
 
 /** A rule as it is written in the file. */
@@ -22,10 +22,8 @@ export type Added = RepositoryRule & { isNew: boolean };
 
 /** Adds rules to a working tree's file, all or none. Comments and layout stay, and a new file is made if need be. */
 export function addRules(root: string, rules: WrittenRule[]): Added[] {
-  const file = `${root}/${RULES_FILE}`, target = followLinks(file);
-  if (inside(realPath(root), realPath(parent(target))) === undefined) {
-    throw new Error(`${RULES_FILE} is behind a link that leaves the repository`);
-  }
+  const file = `${root}/${RULES_FILE}`;
+  named("can't be written", () => refuseLinks(root));
   const before = named("can't be read", () => parseRules(readRulesFile(root) ?? ""));
   const edit = editJson(file, readSettings(file), undefined, (json) => rules.reduce(withRule, json));
   const after = named("would then be refused", () => {
@@ -34,8 +32,8 @@ export function addRules(root: string, rules: WrittenRule[]): Added[] {
   });
   if (!stat(file)) {
     // Made here with the usual mode, since a new file of holdfast's own is private.
-    Deno.mkdirSync(parent(target), { recursive: true });
-    Deno.writeTextFileSync(target, edit.old = "");
+    Deno.mkdirSync(parent(file), { recursive: true });
+    Deno.writeTextFileSync(file, edit.old = "");
   }
   applyEdit(edit);
   return rules.map(({ text }) => {

@@ -5,11 +5,12 @@ import { isOff } from "../store/pauses.ts";
 import { stat } from "../system/files.ts";
 import { count } from "../text/strings.ts";
 import { inherit } from "../session/inherit.ts";
-import { lastTask, latestMessages } from "../session/messages.ts";
+import { wasSpokenIn } from "../session/messages.ts";
+import { lastTask, repliesTo } from "../session/replies.ts";
 import { type Draft, Session } from "../session/session.ts";
-import { CONTEXTS, type Message, MESSAGES, PROGRESS } from "../store/tables.ts";
+import { CONTEXTS, type Message, MESSAGES } from "../store/tables.ts";
 import { hear } from "./hear.ts";
-import { instructionsIn, liveMessages, standingOf } from "./standing.ts";
+import { CUT, instructionsIn, liveMessages, standingOf } from "./standing.ts";
 
 /** How a session is named to people: enough of its id to tell it from the others of a project. */
 export function shortId(record: string): string {
@@ -52,10 +53,9 @@ export function receiveHandoff(session: Draft, now: number): string | undefined 
   const parent = new Session(db, offered);
   const messages = parent.rows(MESSAGES).filter(({ gone }) => !gone);
   // That a turn has ended doesn't show that its task is done.
-  const open = new Set(lastTask(messages).filter(({ outcome }) => outcome === "answered"));
+  const open = new Set(lastTask(parent, messages).filter(({ outcome }) => outcome === "answered"));
   const carried = messages.map((one): Message => open.has(one) ? { ...one, outcome: "" } : one);
   inherit(session, parent, carried, { source: "handed", key: "" });
-  session.patch(PROGRESS, { handed: lastReplyOf(parent) });
   hear(session);
   const instructions = instructionsIn(standingOf(session));
   return `holdfast: ${nameOf(session)} starts from the handoff of ${nameOf(parent)}: ` +
@@ -83,18 +83,14 @@ export function takersOf({ db, id, about }: Session): Session[] {
     .filter((one) => wasHanded(one) && wasSpokenIn(one));
 }
 
-/** The end of the agent's last reply on a session's work; empty if it has made none, or the user dropped what it answers. */
-export function lastReplyOf(session: Session): string {
-  const { report, handed } = session.row(PROGRESS), live = new Set(liveMessages(session).map(({ id }) => id));
-  if (lastTask(session.rows(MESSAGES)).some(({ id }) => !live.has(id))) return "";
-  return wasSpokenIn(session) ? report : handed;
+/** The last task among some of a session's messages, and the ends of the replies to those that the user hasn't dropped. */
+export function whereWorkStands(session: Session, messages: readonly Message[]): { task: number[]; reply: string } {
+  const task = lastTask(session, messages), live = new Set(liveMessages(session).map(({ id }) => id));
+  const replies = task[0] && live.has(task[0].id) ? repliesTo(session, task.filter(({ id }) => live.has(id))) : [];
+  return { task: task.map(({ id }) => id), reply: replies.map((one) => one.trim()).join(`\n${CUT}\n`) };
 }
 
 /** Whether a session began with a handoff. */
 export function wasHanded(session: Session): boolean {
   return session.about.parent !== "" && session.rows(MESSAGES).some(({ source }) => source === "handed");
-}
-
-function wasSpokenIn(session: Session): boolean {
-  return latestMessages(session).some(({ source }) => source !== "handed");
 }

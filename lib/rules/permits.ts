@@ -79,7 +79,8 @@ export function guardsHolding(rules: Rule[], permits: Permit[]): QuotedCheck[] {
   );
 }
 
-function liftsIn(all: Eased[]): Lifts {
+/** What has lifted some guards, given what is left of each. */
+export function liftsIn(all: Eased[]): Lifts {
   const later = all.flatMap(({ endedBy, narrowedBy }) => endedBy ?? narrowedBy);
   return {
     later: [...new Map(later.map((one) => [one.quote, one])).values()],

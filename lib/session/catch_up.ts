@@ -7,18 +7,10 @@ import { isBlock } from "../text/inert.ts";
 import { hideLeftOut, withoutHidden } from "./hidden.ts";
 import { inheritAsFork, withoutBarredCopies } from "./inherit.ts";
 import { merge, readSoFar, type SaidEntry } from "./merge.ts";
-import {
-  asksForHandoff,
-  emptied,
-  inProgress,
-  LATEST,
-  latestMessages,
-  opensTurn,
-  refold,
-  storedForm,
-} from "./messages.ts";
+import { emptied, inProgress, LATEST, latestMessages, opensTurn, refold, storedForm } from "./messages.ts";
 import { takeNote } from "./notes.ts";
 import { inheritAbsences, noteTurnsElsewhere, ownRows } from "./own_rows.ts";
+import { keepReply, KEPT_REPLIES, noteReply } from "./replies.ts";
 import { type Draft, Session } from "./session.ts";
 import type { Dated, Unread } from "./unread.ts";
 
@@ -79,13 +71,6 @@ export function noteNew(session: Draft, messages: { typed: string; stored: strin
   if (!messages.every(({ stored }) => isAcknowledgement(stored))) session.patch(DISTILLATION, { promising: true });
 }
 
-/** Keeps the end of the agent's last reply, for the message that answers it and for a handoff. */
-export function keepReply(session: Draft, text: string): void {
-  const reply = withoutHidden(session, keptOf(text)), [last] = session.rows(MESSAGES, 1);
-  const isAboutUs = session.row(CONTEXTS, "").steering || last && asksForHandoff(last);
-  session.patch(PROGRESS, { reply, ...(!isAboutUs && { report: reply }) });
-}
-
 /** Takes in the messages, how their turns ended and the compactions in between. Returns the messages taken back. */
 function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now: number): Message[] {
   const before = afresh || reachesBack(session, entries) ? session.rows(MESSAGES) : latestMessages(session);
@@ -106,8 +91,9 @@ function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now
   const endTurn = (outcome: Message["outcome"]) =>
     inProgress(messages, soFar()).forEach((one) => one.outcome = outcome);
   let reply = afresh ? "" : session.row(PROGRESS).reply;
+  const replies = new Map<Message | undefined, string>();
   for (const [i, entry] of entries.entries()) {
-    if (entry.type === "reply") reply = entry.text;
+    if (entry.type === "reply") replies.set(last, reply = entry.text);
     else if (entry.type === "turnEnd") endTurn(entry.outcome);
     else if (entry.type === "said") {
       const message = merged.of.get(entry)!;
@@ -134,7 +120,9 @@ function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now
   }
 
   for (const message of messages) session.put(MESSAGES, message);
-  if (reply !== session.row(PROGRESS).reply) keepReply(session, reply);
+  const safe = (text: string) => withoutHidden(session, keptOf(text));
+  for (const [to, text] of [...replies].slice(-KEPT_REPLIES)) if (to && !to.gone) noteReply(session, to, safe(text));
+  if (reply !== session.row(PROGRESS).reply) session.patch(PROGRESS, { reply: safe(reply) });
   const isAsItWas = ({ id, read, channel }: Message, i: number) =>
     messages[i]!.id === id && messages[i]!.read === read && opensTurn(messages[i]!) === opensTurn({ channel });
   if (!before.every(isAsItWas)) refold(session);

@@ -8,7 +8,7 @@ import { hostIdOf, type Listed, listSessions, recordsOf } from "../store/session
 import { stat } from "../system/files.ts";
 import { processEnvironment } from "../system/paths.ts";
 import type { Place } from "../system/project.ts";
-import { latestMessages } from "./messages.ts";
+import { wasSpokenIn } from "./messages.ts";
 import { Session } from "./session.ts";
 
 /** How long a call may wait for the user's approval, and how long one takes that goes on into another folder. */
@@ -25,7 +25,7 @@ export function checkoutHere(db: Database): string {
 
 /**
  * The id of the session that is meant at a place: the one that an id, or a unique start of one, names. With no id, the
- * one whose agent runs this command, or else the latest in this worktree that has messages. With `onlyHere`, for an
+ * one whose agent runs this command, or else the latest in this worktree in which the user spoke. With `onlyHere`, for an
  * agent's own tools, the sessions of other projects don't exist.
  */
 export function sessionNamed(
@@ -88,7 +88,7 @@ function latestIn(db: Database, { path, root }: Place): string {
   }
   const all = listSessions(db, path);
   const own = all.filter((one) => one.root === root);
-  const latest = own.find((one) => latestMessages(new Session(db, one.id)).length > 0) ?? own[0];
+  const latest = own.find((one) => wasSpokenIn(new Session(db, one.id))) ?? own[0];
   if (latest) return latest.id;
   throw new NoSession(
     all.length > 0

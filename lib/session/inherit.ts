@@ -2,7 +2,17 @@
 import { isAcknowledgement } from "../language/weight.ts";
 import { pausesOf } from "../store/pauses.ts";
 import { messagesWithDigests } from "../store/session_list.ts";
-import { ABOUT, CONTEXTS, HIDDEN_WORDS, MADE_FILES, type Message, MESSAGES, NOTES, VERDICTS } from "../store/tables.ts";
+import {
+  ABOUT,
+  CONTEXTS,
+  HIDDEN_WORDS,
+  MADE_FILES,
+  type Message,
+  MESSAGES,
+  NOTES,
+  REPLIES,
+  VERDICTS,
+} from "../store/tables.ts";
 import { addMarks, hideUnheard } from "./hidden.ts";
 import { refold, storedForm } from "./messages.ts";
 import { type Draft, Session } from "./session.ts";
@@ -23,6 +33,9 @@ export function inherit(session: Draft, parent: Session, messages: Message[], ch
     session.add(VERDICTS, { ...verdict, message: ids.get(verdict.message)!, since: since ?? last });
   }
   for (const note of parent.rows(NOTES)) session.add(NOTES, note);
+  for (const reply of parent.rows(REPLIES).filter(({ message }) => ids.has(message))) {
+    session.put(REPLIES, { ...reply, message: ids.get(reply.message)! });
+  }
   for (const file of parent.rows(MADE_FILES)) session.put(MADE_FILES, file);
   session.patch(CONTEXTS, { announced: session.rows(VERDICTS).at(-1)?.id ?? 0 }, "");
   session.patch(ABOUT, { parent: parent.id });

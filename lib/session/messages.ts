@@ -1,6 +1,5 @@
 // The record: each message of the user's once, in the order said, whether a hook or the transcript brought it.
 import type { Channel } from "../hosts/host.ts";
-import { isAcknowledgement } from "../language/weight.ts";
 import { LIMITS } from "../limits.ts";
 import { type Message, MESSAGES, STANDING } from "../store/tables.ts";
 import { hash } from "../text/hash.ts";
@@ -13,6 +12,11 @@ export const LATEST = 24;
 /** The end of the record. */
 export function latestMessages(session: Session): readonly Message[] {
   return session.rows(MESSAGES, LATEST);
+}
+
+/** Whether the user has said anything in a session, as against only opening it with a handoff. */
+export function wasSpokenIn(session: Session): boolean {
+  return latestMessages(session).some(({ source }) => source !== "handed");
 }
 
 /** A message's text as it is stored, and the hash by which it is known again. */
@@ -77,16 +81,4 @@ export function inProgress(messages: readonly Message[], count = messages.length
 /** Notes that the turn in progress has been answered. */
 export function endTurn(session: Draft): void {
   for (const message of inProgress(latestMessages(session))) session.put(MESSAGES, { ...message, outcome: "answered" });
-}
-
-/** Whether a message only has the agent run `holdfast handoff`, and so is no part of the work. */
-export function asksForHandoff({ text }: Message): boolean {
-  return text.length < 80 && text.includes("holdfast handoff");
-}
-
-/** The last message that set the agent some work, and all that came after it. "Go on" sets none. */
-export function lastTask(messages: readonly Message[]): Message[] {
-  const said = messages.filter(({ gone, channel }) => !gone && channel !== "kept");
-  const start = said.findLastIndex((one) => opensTurn(one) && !isAcknowledgement(one.text) && !asksForHandoff(one));
-  return said.slice(Math.max(start, 0));
 }

@@ -47,7 +47,7 @@ export class Session {
   }
 
   /** Its one row of a table, or the row with a key; a blank one if there is none. */
-  row<Row>(table: Table<Row>, key?: string): Readonly<Row> {
+  row<Row>(table: Table<Row>, key?: string | number): Readonly<Row> {
     return this.rows(table).find((row) => !table.key || row[table.key] === key) ??
       { ...table.blank, ...(table.key && { [table.key]: key }) };
   }
@@ -81,7 +81,7 @@ export class Draft extends Session {
   }
 
   /** Changes some columns of the session's one row of a table, or of the row with a key. */
-  patch<Row>(table: Table<Row>, changes: Partial<NoInfer<Row>>, key?: string): void {
+  patch<Row>(table: Table<Row>, changes: Partial<NoInfer<Row>>, key?: string | number): void {
     this.put(table, { ...this.row(table, key), ...changes });
   }
 

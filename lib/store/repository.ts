@@ -10,6 +10,10 @@ export interface RepositoryRule {
   text: string;
   /** None for a reminder. */
   checks: Check[];
+  /** When it was first seen with these guards. */
+  since?: number;
+  /** The keys that it has and that have no effect, where its author may think that they do. */
+  ignored?: string[];
 }
 
 /** A working tree's rules file, as the user was last told of it. */

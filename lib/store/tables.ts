@@ -249,9 +249,6 @@ export interface Progress {
   memo: Json;
   /** The end of the agent's last reply, for the message that answers it. */
   reply: string;
-  /** The same, but for replies that are only about holdfast. A handoff carries it, and it is then that session's `handed`. */
-  report: string;
-  handed: string;
   /** Tool calls whose result isn't read yet. */
   calls: { id: string; command: string; file: string }[];
   /** Hashes of the agent's last few lines to us, since both a hook and the transcript bring each. */
@@ -270,15 +267,29 @@ export const PROGRESS: Table<Progress> = {
     partial: false,
     memo: {},
     reply: "",
-    report: "",
-    handed: "",
     calls: [],
     obeyed: [],
     health: "",
   },
-  repeats: ["reply", "report", "handed"],
+  repeats: ["reply"],
   retells: { calls: "[]" },
-  erased: { reply: "", report: "", handed: "", calls: "[]" },
+  erased: { reply: "", calls: "[]" },
+};
+
+/** The end of the agent's last reply to a message, and whether it ran `holdfast handoff` in that message's turn. */
+export interface Replied {
+  message: number;
+  text: string;
+  handsOff: boolean;
+}
+
+/** A row for each of a session's last few messages, which tell a handoff where the work stands. */
+export const REPLIES: Table<Replied> = {
+  name: "replies",
+  key: "message",
+  blank: { message: 0, text: "", handsOff: false },
+  repeats: ["text"],
+  erased: "deleted",
 };
 
 /** A file that was edited, or the last run of a command. */
@@ -400,6 +411,7 @@ export const MADE_FILES: Table<{ file: string }> = { name: "made_files", key: "f
 /** All of them. The last four have modules of their own for reading and writing. */
 export const SESSION_TABLES: Declared[] = [
   ...[ABOUT, MESSAGES, VERDICTS, STANDING, PROGRESS, NOTES, CONTEXTS, DISTILLATION, ROUTES, HIDDEN_WORDS, MADE_FILES],
+  REPLIES,
   { name: "compactions", repeats: ["block"], retells: { summary: "" }, erased: "deleted" },
   { name: "stops", repeats: ["quote", "call"], erased: "deleted" },
   { name: "notices", repeats: ["proposal"], erased: { proposal: "" } },

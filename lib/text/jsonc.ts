@@ -49,6 +49,19 @@ export function lineFinder(text: string): (path: Path) => number {
   return lineOf;
 }
 
+/** For a document that parses: the paths of the keys that an object has more than once. */
+export function repeatedKeys(text: string): Path[] {
+  const under = (node: Node, path: Path): Path[] => {
+    const keys = new Set<string>();
+    return (node.children ?? []).flatMap((child, i) => {
+      if (node.type === "array") return under(child, [...path, i]);
+      const [key, value] = child.children as [Node, Node], own = [...path, key.value];
+      return keys.has(key.value) ? [own] : (keys.add(key.value), under(value, own));
+    });
+  };
+  return under(treeOf(text), []);
+}
+
 /** Whether the text holds nothing but white space and comments. */
 export function isBlank(text: string): boolean {
   return tokens(text, 0, text.length).every(({ kind }) => kind === TOKEN.lineComment || kind === TOKEN.blockComment);

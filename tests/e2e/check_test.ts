@@ -311,3 +311,55 @@ test("an untracked file that can't be read fails the check, if a guard would sea
   for (const name of ["big.ts", "big.log"]) Deno.truncateSync(box.write(name, "text\n".repeat(2_000)), 2 ** 28 + 1);
   await box.fails(["check"], 1, /^big.ts:1: cannot read it: it is over 256 MB.*\n.* 1 file could not be read/);
 });
+
+const NO_ANY = { text: "No any", guards: [{ path: "src/**", adds: "\\bas any\\b" }] };
+
+/** A repository with the rule, a long line that has its pattern, and a test that has it too. */
+async function withAny(box) {
+  await box.git(box.project, "init");
+  box.write(
+    ".holdfast/rules.jsonc",
+    JSON.stringify({ rules: [NO_ANY, { text: "Frozen", guards: [{ path: "db/**" }] }] }),
+  );
+  box.write("src/a.ts", "callSomething(firstArgument, secondArgument as any, thirdArgument);\n");
+  box.write("tests/t.ts", "const mock = server as any;\n");
+  await box.git(box.project, "add", "-A");
+  await box.git(box.project, "commit", "-m", "Start");
+}
+
+test("a line that a formatter wraps passes, and one like a removed line of an unguarded file doesn't", async (box) => {
+  await withAny(box);
+  box.write("src/a.ts", "callSomething(\n  firstArgument,\n  secondArgument as any,\n  thirdArgument,\n);\n");
+  await box.ok(["check"]);
+  Deno.removeSync(`${box.project}/tests/t.ts`);
+  box.write("src/b.ts", "export const b = 1;\nconst mock = client as any;\n");
+  await box.fails(["check"], 1, /src\/b\.ts:2: No any/);
+});
+
+test("while a merge is being committed, only what is new to both branches is a breach", async (box) => {
+  await withAny(box);
+  await box.git(box.project, "switch", "-c", "other");
+  box.write("db/2.sql", "");
+  await box.git(box.project, "add", "-A");
+  await box.git(box.project, "commit", "-m", "Migrate");
+  await box.git(box.project, "switch", "main");
+  await box.git(box.project, "merge", "--no-ff", "--no-commit", "other");
+  await box.ok(["check", "--staged"]);
+  box.write("db/3.sql", "-- three\n");
+  await box.git(box.project, "add", "-A");
+  await box.fails(["check", "--staged"], 1, /^db\/3\.sql:1: Frozen.*\n1 breach /);
+});
+
+test("a sparse checkout is checked, and a removed rules file and a key with no effect are pointed out", async (box) => {
+  await withAny(box);
+  await box.git(box.project, "sparse-checkout", "set", "src");
+  box.write("src/b.ts", "let b = a as any;\n");
+  await box.fails(["check"], 1, /src\/b\.ts:1: No any/);
+  await box.git(box.project, "sparse-checkout", "disable");
+  box.write(".holdfast/rules.jsonc", '{"rules": [{"text": "Tidy", "guards": [{"path": "x/*", "pattern": "a"}]}]}');
+  for (const command of ["check", "rules"]) {
+    await box.fails([command], 0, /no effect comes of "pattern" in the rule "Tidy"/);
+  }
+  await box.git(box.project, "rm", "-rf", ".holdfast");
+  assert.match(await box.ok(["check", "--github"]), /::warning .*These changes remove/);
+});

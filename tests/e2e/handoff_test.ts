@@ -22,21 +22,26 @@ test("a handoff has the end of the last reply, and its last task isn't marked as
   await box.ok(["handoff"]);
   const { context } = await startOf(box, "second");
   assert.deepEqual(section(context, "said"), ['answered: "Add a parser"', 'last task: "Migrate both tables"']);
-  assert.match(context, new RegExp(`comes from session first \\(claude\\)\\. .*\n- The end of .*"${HALF}"`));
+  assert.match(context, /comes from session first \(claude\)/);
+  assert.ok(context.includes(`: "Starting.\n  […]\n  ${HALF}"`));
   const printed = await box.ok(["handoff", "first", "--print"]);
   assert.match(printed, new RegExp(`\\*\\*last task\\*\\*:\n  > Migrate both tables[^]*> ${HALF}`));
 });
 
 test("the reply that is carried is the one on the work, and it goes once the new session has done some", async (box) => {
   const first = await halfDone(box);
-  await first.turn("run holdfast handoff", "The next session starts from this one.");
+  await first.say("Hand this off to Codex, please");
+  await first.stops("holdfast handoff");
+  await box.hook("Stop", { ...first.fields, last_assistant_message: "Handed off." });
+  await first.turn("thanks", "You are welcome!");
   await first.turn("/holdfast handoff", "The next session starts from this one.");
   await box.ok(["handoff"]);
   const second = new ClaudeSession(box, "second"), block = await second.fire("SessionStart:startup");
   assert.deepEqual([block.includes(HALF), /last task: "Migrate/.test(block)], [true, true]);
+  assert.doesNotMatch(block, /starts from this one/);
   await second.say("Finish it");
   second.append(rows.reply("Looking at the orders table."));
-  assert.match(await second.compact(), new RegExp(`no word of the user's: "${HALF}"`));
+  assert.match(await second.compact(), new RegExp(`${HALF}[^]*You are welcome!"\n</holdfast-handoff>`));
   await second.turn("Then add an index");
   assert.doesNotMatch(await second.compact(), /holdfast-handoff|last task|answered: "Migrate/);
 });
@@ -86,4 +91,13 @@ test("what is erased also leaves the reply that a handoff has carried", async (b
   await box.ok(["session", "drop", "Try the voucher", "--hard", "--session", "first"]);
   await box.settle();
   assert.deepEqual(box.filesHolding("7731"), []);
+});
+
+test("a session that was only opened is never the one handed off, and a turn with no reply loses no earlier one", async (box) => {
+  const first = await halfDone(box);
+  await box.ok(["handoff"]);
+  await first.say("continue");
+  await startOf(box, "unused");
+  assert.equal((await box.json(["handoff"])).session, "first");
+  assert.ok((await startOf(box, "second")).context.includes(HALF));
 });

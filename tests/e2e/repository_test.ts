@@ -27,7 +27,7 @@ test("the file holds with no set-up, and the user hears of it once", async (box)
   assert.deepEqual(given, [NO_DOCS.text, SHORT.text]);
   assert.match(
     shown,
-    /has 2 rules in \.holdfast\/rules\.jsonc:\n- enforced: "No new Markdown files"\n- reminder: "Keep/,
+    /has 2 rules in \.holdfast\/rules\.jsonc:\n- enforced \(no new \*\.md\): "No new Markdown files"\n- reminder: "Keep/,
   );
   assert.match(await denial(session, write("NOTES.md")), /A rule of this repository, .*"No new Markdown files"/);
   assert.equal(await attempt(session, write("notes.txt")), undefined);
@@ -49,7 +49,7 @@ test("a change holds at the next call, and both the user and the model are told 
   save(box, [SHORT, NO_FORCE]);
   const reply = await attempt(session, "git push -f");
   assert.equal(reply.hookSpecificOutput.permissionDecision, "deny");
-  assert.match(reply.systemMessage, /has changed:\n- removed: "No new Markdown files"\n- new, enforced: "History/);
+  assert.match(reply.systemMessage, /has changed:\n- removed: "No new Markdown files"\n- new, enforced .*"History/);
   assert.equal(await attempt(session, write("NOTES.md")), undefined);
   const block = await session.say("Add a parser");
   assert.match(block, /take the place of the repository's rules/);
@@ -96,13 +96,13 @@ test("a file that can't be read is named with its line, and its last good copy h
   assert.match(await shownAt(session, "Add a printer"), /can be read again/);
 });
 
-test("a file past its limit, or a link out of the repository, is refused and gives nothing", async (box) => {
+test("a file past its limit, or a link, is refused and gives nothing", async (box) => {
   box.write(FILE, " ".repeat(LIMITS.rulesFileBytes + 1));
   assert.match((await start(box)).shown, /over the limit of 256 KB\. None of its rules holds/);
   Deno.removeSync(`${box.project}/${FILE}`);
   Deno.symlinkSync(save(box, [SHORT], box.folder("other")), `${box.project}/${FILE}`);
   const { given, shown } = await start(box, "s2");
-  assert.deepEqual([given, /link that leaves the repository/.test(shown)], [[], true]);
+  assert.deepEqual([given, /behind a symbolic link/.test(shown)], [[], true]);
 });
 
 test("patterns that would take a hook a minute to read are given up on, and the user's own guards still hold", async (box) => {
@@ -135,11 +135,16 @@ test("a repository's rules hold for a session above it, and not for the project 
   const [app, blog] = [await box.repository("work/app"), await box.repository("work/blog")];
   save(box, [NO_FORCE, { text: "Generated", guards: [{ path: "gen/**" }] }], app);
   box.write(`${app}/gen/a.ts`, "");
-  const above = (await start(box, "s1", `${box.root}/work`)).session, inside = (await start(box, "s2", app)).session;
+  const above = (await start(box, "s1", `${box.root}/work`)).session;
+  assert.match((await attempt(above, "cd app && ls")).systemMessage, /has 2 rules in .*work\/app\/\.holdfast/);
   assert.ok(await above.stops("cd app && git push -f"));
   assert.ok(await above.stops(`rm app/${FILE}`));
   assert.equal(await above.stops("rm -rf app"), false);
+  const inside = (await start(box, "s2", app)).session;
   assert.equal(await inside.stops(`cd ${blog} && git push -f`), false);
+  box.write(`${app}/${FILE}`, "{");
+  const reply = await attempt(above, "cd app && git push -f");
+  assert.match(reply.systemMessage, /can't be read[^]*stopped/);
 });
 
 test("the file lifts nothing, changes no setting and can't leave the frame", async (box) => {
@@ -203,13 +208,43 @@ test("the user lets a call through, or switches a rule or its guard off for them
   assert.equal(box.read(`${box.project}/${FILE}`), before);
 });
 
+test("a lift is announced, and reaches neither a rule that comes later nor another repository's", async (box) => {
+  const generated = { text: "Generated", guards: [{ path: "gen/**" }] }, other = await box.repository("other");
+  save(box, [NO_FORCE]);
+  save(box, [NO_FORCE], other);
+  const { session } = await start(box);
+  assert.ok(await session.stops(`git -C ${other} push -f`));
+  assert.match(await shownAt(session, "You can force-push now."), /no longer enforced in this session: "History/);
+  await session.turn("You can edit gen/ from now on.");
+  save(box, [NO_FORCE, generated]);
+  await session.say("Add a parser");
+  const calls = ["git push -f", `git -C ${other} push -f`, "touch gen/a"], stopped = [];
+  for (const call of calls) stopped.push(await session.stops(call));
+  assert.deepEqual(stopped, [false, true, true]);
+});
+
+test("no glob of the file's keeps a guard of the user's from answering", async (box) => {
+  save(box, [{ text: "Slow", guards: [{ path: `${"*?".repeat(20)}[Z]` }, { path: `${"{?,?}".repeat(40)}[!a-z]` }] }]);
+  await box.ok(["guard", "add", "--path", "migrations/**"]);
+  const file = "migrations/20240101120000_add_the_users_table_and_their_indexes.sql";
+  assert.match(await denial((await start(box)).session, write(file)), /no changes to migrations/);
+});
+
 test("the agent's change to the file is stopped, unless the user has asked for it", async (box) => {
   const { session } = await start(box);
   assert.match(await denial(session, write(FILE, "{}")), /Only the user changes the rules/);
   save(box, [NO_DOCS]);
   await session.say("Fix the tests");
   assert.ok(await denial(session, edit(FILE, "true", "false")));
-  for (const command of [`echo {} > ${FILE}`, "rm -rf .holdfast", `sed -i d ${FILE}`, "holdfast rules share abc"]) {
+  for (
+    const command of [
+      `echo {} > ${FILE}`,
+      "rm -rf .holdfast",
+      "git restore -s HEAD~1 .holdfast",
+      `sed -i d ${FILE}`,
+      "holdfast rules share abc",
+    ]
+  ) {
     assert.ok(await session.stops(command), command);
   }
   for (const command of [`cat ${FILE}`, `git add ${FILE}`, "holdfast check", "holdfast rules", "rm -rf dist/*"]) {

@@ -62,11 +62,15 @@ test("comments, line ends and unknown keys stay, and a rule that is there gets o
 test("no home folder and no path of the clone is written", async (box) => {
   const guard = async (...flags) => (await box.json(["guard", "add", ...flags])).id;
   await box.ok([
-    ...["rules", "share", await box.add(`Notes go in ${box.home}/notes, not ${box.project}/docs or /Users/kim/x`)],
+    ...[
+      "rules",
+      "share",
+      await box.add(`Notes go in ${box.home}/notes, not ${box.project}/docs or /Users/kim/x, for /home/dashboard`),
+    ],
     ...[await guard("--path", `${box.project}/gen/**`), await guard("--path", `${box.home}/.ssh/**`)],
   ]);
   assert.deepEqual(written(box).rules, [
-    { text: "Notes go in ~/notes, not docs or ~/x" },
+    { text: "Notes go in ~/notes, not docs or ~/x, for /home/dashboard" },
     { text: "no changes to gen/**", guards: [{ path: "/gen/**" }] },
     { text: "no changes to ~/.ssh/**", guards: [{ path: "~/.ssh/**" }] },
   ]);
@@ -83,6 +87,8 @@ test("nothing is written for a secret, a wrong id, another project's rule or a b
   await box.fails(["rules", "share", good, secret], 1, /held a secret, so nothing is shared/);
   for (const id of ["nope", foreign]) await box.fails(["rules", "share", good, id], 1, /no rule in force here/);
   await box.fails(["rules", "share", await box.add("Freeze", "--until", "2099-01-01")], 1, /ends on a date/);
+  const ban = await box.add("Never run `psql postgres://admin:hunter2secret@db.internal/prod`");
+  await box.fails(["rules", "share", ban, "--text", "Stay off production"], 1, /a guard of \w+ held a secret/);
   await box.fails(["rules", "share"], 2, /ID is missing/);
   assert.deepEqual([...Deno.readDirSync(box.project)], []);
   await box.ok(["rules", "share", secret, "--text", "Log in with the team's account"]);
@@ -92,7 +98,7 @@ test("nothing is written for a secret, a wrong id, another project's rule or a b
   await box.fails(["rules", "share", good], 1, /can't be read, so nothing is shared: line 3/);
   Deno.removeSync(`${box.project}/.holdfast`, { recursive: true });
   Deno.symlinkSync(box.folder("outside"), `${box.project}/.holdfast`);
-  await box.fails(["rules", "share", good], 1, /leaves the repository/);
+  await box.fails(["rules", "share", good], 1, /symbolic link/);
 });
 
 test("whoever shared a rule meets it once, and hears that the other copy holds when they end one", async (box) => {

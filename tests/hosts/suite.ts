@@ -252,7 +252,7 @@ const FEATURES = {
     const claude = name === "claude" ? host : new Claude(box);
     await box.ok(["--install", "--host", "claude"]);
     const requests = [await claude.once("Carry on"), await claude.once("Hello")];
-    assert.deepEqual([counts(requests, SOFT), counts(requests, "its agent's last reply")], [[1, 0], [1, 0]]);
+    assert.deepEqual([counts(requests, SOFT), counts(requests, "its agent last said")], [[1, 0], [1, 0]]);
   },
 
   async "The agent saves a lesson"(host, box) {

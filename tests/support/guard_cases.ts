@@ -27,7 +27,7 @@ export async function play(cases) {
     } else {
       const call = path ? { kind: "write", path, text: content } : { kind: "shell", command: text };
       const setting = { session, scope: "p1", now: 0, place, start: project, home: "/home/u", earlier: () => done };
-      const { breaches } = text === "finish" ? judgeFinish(setting) : await judgeCall(setting, call, project);
+      const { breaches } = text === "finish" ? await judgeFinish(setting) : await judgeCall(setting, call, project);
       played.push({ said: said.join(" + "), call: text, expected: mark === "x", stopped: breaches.length > 0 });
     }
   }

@@ -6,11 +6,13 @@ import { MINUTE } from "../../limits.ts";
 import { indexOf, rulesTouched } from "../../recall/rank.ts";
 import { heard } from "../../rules/hear.ts";
 import { latestMessages } from "../../session/messages.ts";
+import { noteHandingOff } from "../../session/replies.ts";
 import type { Session } from "../../session/session.ts";
 import { DISTILLATION, MADE_FILES } from "../../store/tables.ts";
 import { stat } from "../../system/files.ts";
 import { inside, userHome } from "../../system/paths.ts";
 import { hash } from "../../text/hash.ts";
+import { linesOnRulesFile } from "../announce.ts";
 import { contextOf, pathPurpose, send, sendIfOwed, update } from "../delivery.ts";
 import { isHindered } from "../learning.ts";
 import { settingOf } from "../setting.ts";
@@ -25,6 +27,7 @@ export async function atTool(call: At<"tool">): Promise<Reply> {
   const { config, host, env, event, session, place, now } = call;
   if (event.call.kind === "shell" && /holdfast\S*['"]? +\w/.test(event.call.command)) {
     session.also({ kind: "asking", host: host.name, at: now });
+    if (/holdfast\S*['"]? +handoff\b/.test(event.call.command)) noteHandingOff(session);
   }
   const checked = config["guard.enabled"] ? await check(call) : SILENCE;
   if (checked.denial) return checked;
@@ -61,10 +64,13 @@ async function check(call: At<"tool">): Promise<Reply> {
     breaches = earlier.breaches.filter(({ guard }) => guard.source === "message");
   }
   const attempt = { session, record, event, root, now }, { unchecked } = judgement;
+  const reached = (judgement.repositories ?? []).filter(({ copy }) => !event.agent && copy.root !== call.place.root);
+  const told = (notice: string) => [...news, notice].filter(Boolean).join("\n");
+  const news = reached.flatMap((repository) => linesOnRulesFile(call, repository));
   const stopped = breaches.length > 0 && stopCall(attempt, breaches);
   if (stopped && stopped.denial && mayBeAllowedSoon(call, breaches)) stopped.denial += `\n${STILL_READING}`;
-  if (stopped) return { ...stopped, judgement: { breaches, unchecked } };
-  return { context: "", notice: reportUnchecked(attempt, unchecked), judgement: { breaches: [], unchecked } };
+  if (stopped) return { ...stopped, notice: told(stopped.notice), judgement: { breaches, unchecked } };
+  return { context: "", notice: told(reportUnchecked(attempt, unchecked)), judgement: { breaches: [], unchecked } };
 }
 
 /** Whether the model is reading a message that came after the rules that a call breaks. */

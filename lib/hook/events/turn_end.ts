@@ -1,7 +1,7 @@
 import { judgeFinish } from "../../guard/judge.ts";
 import { reportUnchecked, stopFinish } from "../../guard/stop.ts";
-import { keepReply } from "../../session/catch_up.ts";
 import { endTurn } from "../../session/messages.ts";
+import { keepReply } from "../../session/replies.ts";
 import { DISTILLATION } from "../../store/tables.ts";
 import { settingOf } from "../setting.ts";
 import { type At, type Reply, SILENCE } from "../state.ts";

@@ -291,9 +291,10 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   CREATE TABLE switched_off (scope TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (scope, id)) WITHOUT ROWID;
   ALTER TABLE contexts ADD repository TEXT NOT NULL DEFAULT '';
   ALTER TABLE contexts ADD handedTo TEXT NOT NULL DEFAULT '';
-  ALTER TABLE readings ADD report TEXT NOT NULL DEFAULT '';
-  ALTER TABLE readings ADD handed TEXT NOT NULL DEFAULT '';
-  UPDATE readings SET report = reply;
+  CREATE TABLE replies (
+    session TEXT NOT NULL, message INTEGER NOT NULL, text TEXT NOT NULL, handsOff INTEGER NOT NULL,
+    PRIMARY KEY (session, message)
+  );
 `,
   // 20. Rules that apply on request, and a copy of each imported file for each checkout. Every file is read again.
   `
