@@ -84,7 +84,7 @@ test("a file that can't be read is named with its line, and its last good copy h
   box.write(FILE, '{\n  "rules": [\n<<<<<<< HEAD\n  ]\n}\n');
   assert.match(
     await shownAt(session, "Add a parser"),
-    /rules\.jsonc can't be read: line 3, .*last good copy, with 1 rule,/,
+    /rules\.jsonc can't be read: line 3: .*last good copy, with 1 rule,/,
   );
   assert.equal(await shownAt(session, "Add a lexer"), "");
   assert.ok(await session.stops("git push -f"));
