@@ -9,7 +9,7 @@ import { textKey } from "../text/hash.ts";
 import { survey } from "./changes.ts";
 import { type Documents, readDocuments } from "./documents.ts";
 import type { ImportRow } from "./jsonl.ts";
-import { keysOf, without } from "./regrouping.ts";
+import { holdsWords, keysOf, without } from "./regrouping.ts";
 
 /** Each key here is the `textKey` of a text. */
 export interface Difference {
@@ -24,6 +24,8 @@ export interface Difference {
   /** The learnings whose lines are in no copy now, and those whose lines only another checkout's copy still has. */
   gone: Learning[];
   left: Learning[];
+  /** Of those gone, the pinned ones whose words are still in a file that is read again only because of an upgrade. */
+  misread: Learning[];
   /** The lines that are new or changed. */
   fresh: [string, ImportRow][];
   /** Whether the user has changed when a learning applies, or for which files. */
@@ -82,13 +84,20 @@ export function compare(db: Database, scope: Scope, root: string, named?: [Sourc
     ).map(([, learning]) => learning),
     ({ text }) => textKey(text) in kept ? "left" : "gone",
   );
+  const upgraded = read.filter(({ source, old }) =>
+    old &&
+    [...own, ...others].some(({ path, folder, stamp }) => !stamp && path === source.path && folder === source.folder)
+  );
+  const misread = gone.filter(({ pinned, source, text }) =>
+    pinned && upgraded.some(({ documents }) => holdsWords(documents?.texts.get(source) ?? "", text))
+  );
   const goneIds = new Set(gone.map(({ id }) => id));
   // A copy that is new here doesn't change a line that another has.
   const isChanged = (key: string, row: ImportRow) => key in had ? had[key] !== fingerprint(row) : !(key in kept);
   const fresh = [...rows].filter(([key, row]) =>
     asked.has(key) || isChanged(key, row) || goneIds.has(stored.get(key)?.successor ?? "")
   );
-  return { read: now, lost, before, stored, asked, gone, left, fresh, isEdited };
+  return { read: now, lost, before, stored, asked, gone, left, misread, fresh, isEdited };
 }
 
 function joined(all: Lines[]): Lines {

@@ -1,5 +1,6 @@
 // Reading a Markdown file with the files that it includes, or a folder of rules.
 import { messageOf } from "../errors.ts";
+import { folderOfRules } from "../language/imported.ts";
 import { vetted } from "../rules/learnings/remember.ts";
 import { LIMITS } from "../limits.ts";
 import { namesIn, readWhole, realPath, stat } from "../system/files.ts";
@@ -22,15 +23,15 @@ export interface Documents {
   /** What is no rule, and so no failure: a long piece of code, or a file that is included from elsewhere. */
   leftOut: Remark[];
   watched: string[];
+  /** Each file as it is written, by its name. */
+  texts: Map<string, string>;
 }
 
 const RULE_FILE = /\.(?:md|mdc|markdown)$/i;
-/** A host reads such a file only for work in its folder. */
-const FOLDER_RULES = /^([^./][^*]*)\/(?:AGENTS|CLAUDE|GEMINI)\.md$/;
 
 /** Reads a file or a folder. With no `checkout`, the rules are for every project. Throws if a file can't be read. */
 export function readDocuments(path: string, checkout: string): Documents {
-  const found: Documents = { rows: [], refused: [], leftOut: [], watched: [] };
+  const found: Documents = { rows: [], refused: [], leftOut: [], watched: [], texts: new Map() };
   const top = resolve(checkout, path), seen = new Set<string>();
   const bounds = path === top ? stat(top)?.isDirectory ? top : parent(top) : checkout;
   const visit = (file: string): void => {
@@ -65,7 +66,7 @@ export function readDocuments(path: string, checkout: string): Documents {
 
 /** Reads a document that has no file, and so can neither include others nor be followed. */
 export function readText(text: string): Documents {
-  const found: Documents = { rows: [], refused: [], leftOut: [], watched: [] };
+  const found: Documents = { rows: [], refused: [], leftOut: [], watched: [], texts: new Map() };
   for (const { line, name } of addDocument(found, "", text)) {
     found.leftOut.push({ file: "", line, problem: `skipped @${name}; import that file too` });
   }
@@ -74,7 +75,8 @@ export function readText(text: string): Documents {
 
 /** Adds one document's rows, and returns what it includes. */
 function addDocument(found: Documents, file: string, text: string): { line: number; name: string }[] {
-  const { rows, includes } = parseMarkdown(text, file), folder = FOLDER_RULES.exec(file)?.[1];
+  const { rows, includes } = parseMarkdown(text, file), folder = folderOfRules(file);
+  found.texts.set(file, text);
   for (const { line, row } of rows) {
     try {
       found.rows.push({

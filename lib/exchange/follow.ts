@@ -25,7 +25,7 @@ import { compare, type Difference } from "./difference.ts";
 import type { Documents } from "./documents.ts";
 import { addRow, replaceByImported } from "./import.ts";
 import type { ImportRow } from "./jsonl.ts";
-import { keysOf, partsOf } from "./regrouping.ts";
+import { holdsWords, keysOf, partsOf } from "./regrouping.ts";
 
 /** What following did. */
 export interface Followed {
@@ -53,7 +53,17 @@ export function followUpTo(db: Database, scope: Scope, root: string, now: number
 }
 
 function apply(db: Database, scope: Scope, root: string, now: number, difference: Difference): Followed {
-  const { read, lost, before, stored, asked, gone, left, fresh, isEdited } = difference;
+  const { read, lost, before, stored, asked, left, misread, fresh, isEdited } = difference;
+  const rows = fresh.filter(([key]) => !stored.has(key)).map(([, row]) => row);
+  const forebears = forebearsOf(rows, [...difference.gone, ...left]);
+  // A pinned learning that no new one takes the place of stays as it is, and no longer follows its file.
+  const staying = misread.filter((old) =>
+    ![...forebears].some(([{ text, when }, olds]) =>
+      olds[0] === old || olds.includes(old) && holdsWords(`${when} ${text}`, old.text)
+    )
+  );
+  for (const learning of staying) saveLearning(db, { ...learning, source: "" });
+  const gone = difference.gone.filter((old) => !staying.includes(old));
   const goneIds = new Set(gone.map(({ id }) => id)), added: Learning[] = [];
   const result = { added: 0, changed: 0, removed: gone.length };
   db.inBatches([...gone, ...left], (learning) => {
@@ -61,11 +71,11 @@ function apply(db: Database, scope: Scope, root: string, now: number, difference
     // A running session is told that a learning no longer holds only if there is a revision of it.
     addRevision(db, { learning: learning.id, was: learning.text });
   });
-  const forebears = forebearsOf(fresh.filter(([key]) => !stored.has(key)).map(([, row]) => row), [...gone, ...left]);
 
   /** Stores a new line. It has the pin of any learning that it comes from, and the id of one that no copy has now. */
   const add = (row: ImportRow): void => {
-    const olds = forebears.get(row) ?? [], pinned = olds.some(({ pinned }) => pinned);
+    const olds = (forebears.get(row) ?? []).filter((old) => !staying.includes(old));
+    const pinned = olds.some(({ pinned }) => pinned);
     const like = olds.find(({ id }) => goneIds.has(id));
     const learning = like
       ? saveLearning(db, { ...like, ...row, scope, pinned, successor: "", updated: now })
@@ -100,7 +110,13 @@ function apply(db: Database, scope: Scope, root: string, now: number, difference
   db.transaction(() => {
     if (gone.length + left.length > 0) dropCarriedBlocks(db);
     const { path } = locate(root);
-    for (const { id } of [...added, ...[...asked].flatMap((key) => stored.get(key) ?? [])]) noteClone(db, id, path);
+    // A copy that is new here shares its lines with the clone that imported them.
+    const shared = read.filter(({ source }) => source.folder === root && !source.stamp).flatMap(({ lines }) =>
+      Object.keys(lines)
+    );
+    for (const { id } of [...added, ...[...asked, ...shared].flatMap((key) => stored.get(key) ?? [])]) {
+      noteClone(db, id, path);
+    }
     for (const source of lost) deleteSource(db, source);
     for (const { source, lines } of read) saveSource(db, { ...source, stamp: stampOf(source) }, lines);
   });

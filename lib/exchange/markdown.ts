@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
-import { EXCEPTS } from "../language/imported.ts";
+import { isException, isLimiting, RESTRICTS } from "../language/imported.ts";
 import { LIMITS } from "../limits.ts";
 import { clip } from "../text/strings.ts";
 import { blocksOf, type MarkdownBlock } from "./blocks.ts";
 import { frontMatterOf } from "./front_matter.ts";
 import type { ImportRow } from "./jsonl.ts";
 import type { LearningRecord } from "./record.ts";
-import { continues, governs, introduces, isStatement, unmarked } from "./phrases.ts";
+import { affirms, continues, governs, introduces, isStatement, unmarked } from "./phrases.ts";
 import { statementsOf } from "./statements.ts";
 
 /** What a document gives. */
@@ -23,6 +23,8 @@ const GENERIC =
 const PROJECT = /^\/|^Every project$/;
 /** A title that is no heading is under every heading. */
 const TITLE_LEVEL = 7;
+/** Headings further up are left out of `when`, unless they limit their rules. */
+const NEAREST_TOPICS = 3;
 const RULE = /^(?:\w+: )?(?:always|never|do not|don['’]t) \S+ \S/i;
 
 /** The title of such a file names the project. That of any other names what its rules are about. */
@@ -40,18 +42,20 @@ export function parseMarkdown(document: string, file = ""): RuleFile {
   );
   const all = blocksOf(body), titles = all.filter(({ type, level }) => type === "heading" && level === 1);
   const projectTitle = titles.length === 1 && (MAIN_FILE.test(file) || onRequest && description) && titles[0];
-  const rows = sectionsOf(all).flatMap(({ headings, blocks }) => {
+  const rows = byReach(sectionsOf(all)).flatMap(({ headings, blocks, isGoverned }) => {
     const labels = headings.map(({ text }) => unmarked(text).replace(/^(?:\d+(?:\.\d+)*[.)]?|\/\/) /, ""));
-    const label = labels.findLast(Boolean) ?? "", lead = labels.findLast(governs) ?? "";
+    const label = labels.findLast(Boolean) ?? "", lead = isGoverned ? labels.findLast(governs) ?? "" : "";
     const topics = labels.filter((one, i) =>
-      headings[i] !== projectTitle && one !== lead && !RULE.test(one) && !GENERIC.test(one) && !PROJECT.test(one)
-    );
+      (headings[i] !== projectTitle || RESTRICTS.test(one)) && one !== lead && (governs(one) || !RULE.test(one)) &&
+      !GENERIC.test(one) && !PROJECT.test(one)
+    ).filter((one, i, all) => i >= all.length - NEAREST_TOPICS || isLimiting(one));
     const occasion = onRequest && description ? [clip(description, LIMITS.whenChars * 2 / 3)] : [];
-    const when = clip([...occasion, ...topics.slice(-3)].join(": "), LIMITS.whenChars);
+    const when = clip([...occasion, ...topics].join(": "), LIMITS.whenChars);
     const keywords = clip(label, LIMITS.keywordsChars);
-    const title = PROJECT.test(label) ? "" : clip(label, 200), context = { lead: clip(lead, 200), title };
+    const title = PROJECT.test(label) || governs(label) && !lead ? "" : clip(label, 200);
+    const context = { lead: clip(lead, 200), title };
     // A heading that is a rule is the start of the prose or the code under it.
-    const ruling = lead !== label && RULE.test(labels.at(-1) ?? "") && { ...headings.at(-1)!, type: "paragraph" };
+    const ruling = !governs(label) && RULE.test(labels.at(-1) ?? "") && { ...headings.at(-1)!, type: "paragraph" };
     const text = blocks[0]?.type === "paragraph" ? `${label}. ${blocks[0].text}` : label;
     const statements = !ruling ? statementsOf(blocks, context) : statementsOf(
       [{ ...ruling, text }, ...blocks.slice(text === label ? 0 : 1)],
@@ -66,6 +70,8 @@ export function parseMarkdown(document: string, file = ""): RuleFile {
 interface Section {
   headings: MarkdownBlock[];
   blocks: MarkdownBlock[];
+  /** A heading such as "Don't" is plainly meant for these blocks. If that is unsure, it is one of their topics. */
+  isGoverned?: boolean;
 }
 
 function sectionsOf(all: MarkdownBlock[]): Section[] {
@@ -73,20 +79,69 @@ function sectionsOf(all: MarkdownBlock[]): Section[] {
   for (const [i, given] of all.entries()) {
     const { headings, blocks } = sections.at(-1)!;
     const isNextTitle = headings.at(-1)?.level === TITLE_LEVEL && blocks.length > 0 && given.text.startsWith("**");
-    const block = isTitle(given, all[i + 1], isNextTitle) ? { ...given, type: "heading", level: TITLE_LEVEL } : given;
+    const block = isTitle(given, all[i + 1], isNextTitle) && !isEmptyTitle(all, i)
+      ? { ...given, type: "heading", level: TITLE_LEVEL }
+      : given;
     // Under a heading of their own, exceptions would be parted from their rules.
-    const isException = blocks.length > 0 && block.level > (headings.at(-1)?.level ?? 0) && EXCEPTS.test(block.text);
+    const isExcepting = blocks.length > 0 && block.level > (headings.at(-1)?.level ?? 0) && isException(block.text);
     if (block.type !== "heading") blocks.push(block);
-    else if (isException) blocks.push({ ...block, type: "paragraph", text: `${unmarked(block.text)}:` });
+    else if (isExcepting) blocks.push({ ...block, type: "paragraph", text: `${unmarked(block.text)}:` });
     else sections.push({ headings: [...headings.filter(({ level }) => level < block.level), block], blocks: [] });
   }
   return sections;
 }
 
+/** Whether a line would be a title over nothing. Without a colon it may be a short rule, and is kept as one. */
+function isEmptyTitle(all: MarkdownBlock[], i: number): boolean {
+  const { text } = all[i]!, next = all[i + 1]!;
+  if (/[:：]\W*$/.test(text)) return false;
+  return ["heading", "hr"].includes(next.type) || isTitle(next, all[i + 2], text.startsWith("**"));
+}
+
+/**
+ * Divides sections where the reach of a heading such as "Don't" begins and ends. It governs its first list, or else its
+ * first lines. It governs the headings below it only if it has no list of its own, and nothing after a label such as "Do".
+ */
+function byReach(sections: Section[]): Section[] {
+  const withList = new Set<MarkdownBlock>();
+  return sections.flatMap(({ headings, blocks }): Section[] => {
+    const isLead = ({ text }: MarkdownBlock) => governs(unmarked(text)), at = headings.findLastIndex(isLead);
+    if (at < 0) return [{ headings, blocks }];
+    const turn = headings.slice(at + 1).some(({ text }) => affirms(unmarked(text)))
+      ? 0
+      : blocks.findIndex(({ type, text }) => type === "paragraph" && introduces(text) && affirms(unmarked(text)));
+    const under = turn < 0 ? blocks : blocks.slice(0, turn);
+    const [from, to] = withList.has(headings[at]!) ? [0, 0] : governedPart(under);
+    if (at === headings.length - 1 && under.some(isList)) withList.add(headings[at]!);
+    return [
+      { headings, blocks: under.slice(0, from) },
+      { headings, blocks: under.slice(from, to), isGoverned: true },
+      { headings, blocks: under.slice(to) },
+      { headings: headings.filter((one) => !isLead(one)), blocks: blocks.slice(under.length) },
+    ].filter(({ blocks: some }, i) => some.length > 0 || blocks.length === 0 && i === 1);
+  });
+}
+
+/** Where the first list with its lead-in starts, or else the first block, and where new prose starts after that. */
+function governedPart(blocks: MarkdownBlock[]): [number, number] {
+  const list = blocks.findIndex(({ type }) => type !== "paragraph");
+  const from = list > 0 && isList(blocks[list]!) ? list - Number(introduces(blocks[list - 1]!.text)) : 0;
+  const to = blocks.findIndex(({ type, text, line }, i) => {
+    const previous = blocks[i - 1]!;
+    return i > from && type === "paragraph" && !continues(text) &&
+      !(previous.type === "paragraph" && (previous.line + 1 === line || introduces(previous.text)));
+  });
+  return [from, to < 0 ? blocks.length : to];
+}
+
+function isList({ type }: MarkdownBlock): boolean {
+  return type.endsWith("_list");
+}
+
 /** A few words on a line of their own, which plain text has in place of a heading: bold, capitalised, a comment or before a list. */
 function isTitle({ type, text }: MarkdownBlock, next: MarkdownBlock | undefined, mayHaveColon: boolean): boolean {
   if (type !== "paragraph" || !next || text.includes("\n")) return false;
-  const label = unmarked(text), words = label.split(" "), isBeforeList = next.type.endsWith("_list");
+  const label = unmarked(text), words = label.split(" "), isBeforeList = isList(next);
   if (/^\/\/ .{1,50}$/.test(text)) return !governs(text);
   // A prohibition ends with its list or its code, where a heading would govern all that follows.
   if (governs(label)) {

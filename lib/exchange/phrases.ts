@@ -1,5 +1,5 @@
 // What a line of a rule file is, as far as its wording shows: a label, a statement, or a part of the line before it.
-import { EXCEPTS } from "../language/imported.ts";
+import { isException } from "../language/imported.ts";
 
 const PROHIBITION = "never|don['’]?ts?|do not|must not|not to|avoid|forbidden|prohibited|banned|not allowed";
 const FILLER = "(?: (?:ever|do|use|any|of|these|this|the|following|things|patterns|practices|actions|list))*";
@@ -13,7 +13,11 @@ const FORBIDS = new RegExp(
 const RESTRAINS =
   /\bask (?:\w+ )?(?:first|before)\b|\b(?:requires?|needs?|with|without) (?:\w+ )?(?:approval|permission|confirmation)\W*$|\b(?:out of scope|non-goals|mistakes|deprecated)\b/i;
 const ONLY_FORBIDS = new RegExp(`^\\W*(?:${PROHIBITION})${FILLER}\\W*$`, "i");
-const NEGATIVE = /^\W*(?:never|don['’]t|do not|avoid|no)\b/i;
+const DECIDED = /^\W*(?:(?:never|don['’]t|do not|avoid|no|instead|always(?! \w+ing\b))\b|do\**:|✅)/i;
+
+/** A label over what is to be done, which is the opposite of one that forbids. */
+const AFFIRMS =
+  /✅|\binstead\b(?! of)|^\W*(?:(?:but|what to|things to) )?(?:do(?:['’]?s)?|always|must|use|prefer(?:red)?|recommended|allowed|required|alternatives?|good|better|correct|right|ok)\b(?! not|n['’]t| of)(?: \w+){0,2}\W*$/i;
 
 const VERBS = `add adhere aim allow always apply ask avoid be break build bump call catch check choose clean comment
   commit configure consider create declare define delete deploy design do document don't edit enable ensure explain
@@ -34,6 +38,8 @@ const EXPLAINS =
 const LEANS =
   /^\W{0,4}(?:it|its|they|that|those|these|both|this(?! (?:is an? |project|repo|codebase|app|service|package|file|document))|but|however|otherwise|instead(?! of)|then|and|or|so|also|therefore|for example|e\.g)[ ,.'’]/i;
 const POINTS_BACK = /^(?:\S+ ){1,3}(?:these|those|the above)\b.*[^:*]$/i;
+/** One clause that offers something in place of what came before. */
+const REPLACES = /^(?!.*\b(?:avoid|never|not?|don['’]t)\b)(?:[^.,;:(\n]|\.\S)+ instead\W*$/i;
 
 /** Whether a label changes the meaning of what stands under it, and so has to be said with each part of that. */
 export function governs(label: string): boolean {
@@ -41,9 +47,14 @@ export function governs(label: string): boolean {
   return !isBothWays && (FORBIDS.test(label) || label.length < 50 && RESTRAINS.test(label));
 }
 
-/** Puts a label before a text. A bare "Never" is left off a text that is a prohibition already. */
+/** Whether a label ends the reach of one that governs, as "Do" does after "Don't". */
+export function affirms(label: string): boolean {
+  return AFFIRMS.test(label) && !governs(label);
+}
+
+/** Puts a label before a text. A bare "Never" is left off a text that says itself whether to do a thing or not. */
 export function labelled(label: string, text: string, separator = " "): string {
-  return !label || ONLY_FORBIDS.test(label) && NEGATIVE.test(text) ? text : `${label}:${separator}${text}`;
+  return !label || ONLY_FORBIDS.test(label) && DECIDED.test(text) ? text : `${label}:${separator}${text}`;
 }
 
 /** Whether a line is an order or a whole sentence, and not a name, a value or the end of a sentence. */
@@ -57,7 +68,7 @@ export function isStatement(line: string): boolean {
 
 /** Whether a text is an exception to the one before it, explains it, or refers back to it. */
 export function continues(text: string): boolean {
-  return EXCEPTS.test(text) || EXPLAINS.test(text) || LEANS.test(text) || POINTS_BACK.test(text);
+  return isException(text) || [EXPLAINS, LEANS, POINTS_BACK, REPLACES].some((form) => form.test(text));
 }
 
 /** Whether a line announces what follows it: it ends with a colon, or is a few bold words. */

@@ -18,6 +18,12 @@ export function keysOf(text: string, least = 1): string[] {
   return [text, ...rests].map(textKey);
 }
 
+/** Whether a text has the words of each line and each label of a learning, however they are marked and wrapped. */
+export function holdsWords(text: string, learning: string): boolean {
+  const plain = (some: string) => (some.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" "), all = plain(text);
+  return learning.split(/\n|[:：;]/).every((part) => all.includes(plain(part)));
+}
+
 /** The parts of a learning's text that could be learnings themselves. */
 export function partsOf(text: string): Part[] {
   const lines = text.split("\n"), depthOf = (line: string) => line.search(/\S/);

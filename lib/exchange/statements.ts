@@ -1,5 +1,5 @@
 // Divides the blocks under one heading into texts that each make sense alone.
-import { EXCEPTS } from "../language/imported.ts";
+import { isException } from "../language/imported.ts";
 import { LIMITS } from "../limits.ts";
 import { isListing, type Line, type MarkdownBlock, unwrapped } from "./blocks.ts";
 import { continues, governs, introduces, isStatement, labelled, unmarked } from "./phrases.ts";
@@ -10,6 +10,11 @@ export interface Context {
   lead: string;
   /** It is said with code, steps and lists that nothing else introduces. */
   title: string;
+}
+
+interface Statement extends Line {
+  /** Its last words are a paragraph, and no part of a list. */
+  endsInProse?: boolean;
 }
 
 /** A longer lead-in is a sentence that its list goes on with. */
@@ -27,14 +32,14 @@ export function statementsOf(blocks: MarkdownBlock[], context: Context): Line[] 
   return EXAMPLE.test(context.title) ? packed(found, ROOM) : found;
 }
 
-function gathered(blocks: MarkdownBlock[], { lead, title }: Context, inItem: boolean): Line[] {
-  const found: Line[] = [];
+function gathered(blocks: MarkdownBlock[], { lead, title }: Context, inItem: boolean): Statement[] {
+  const found: Statement[] = [];
   /** The label that the last paragraph gives the blocks after it. */
   let announced = "";
   /** Adds a text to the last statement, if there is one and it has room. */
-  const joins = (text: string): boolean => {
+  const joins = (text: string, endsInProse = false): boolean => {
     const last = found.at(-1), fits = last !== undefined && last.text.length + text.length < LIMITS.learningChars;
-    if (fits) last.text += `\n${text}`;
+    if (fits) Object.assign(last, { text: `${last.text}\n${text}`, endsInProse });
     return fits;
   };
   for (const [i, block] of blocks.entries()) {
@@ -50,7 +55,8 @@ function gathered(blocks: MarkdownBlock[], { lead, title }: Context, inItem: boo
         previous?.type === "paragraph" && (introduces(previous.text) || isFragment(previous.text)) ||
         previous?.type !== "hr" && (inItem || isFragment(words));
       for (const [n, part] of sentencesOf(words).entries()) {
-        if (!(n === 0 && isAttached && joins(part))) found.push({ line, text: labelled(lead, part) });
+        if (n === 0 && isAttached && joins(part, !inItem)) continue;
+        found.push({ line, text: labelled(lead, part), endsInProse: !inItem });
       }
       const isLabel = introduces(words.split("\n").at(-1)!) || words.length < 50 && governs(words) || inItem && i === 0;
       const own = unmarked(lastSentence(words));
@@ -69,7 +75,7 @@ function gathered(blocks: MarkdownBlock[], { lead, title }: Context, inItem: boo
       const items = itemsOf(block), follows = previous?.type === "paragraph" && found.length > 0;
       const isAside = follows && (continues(previous.text) && found.at(-1)!.text !== previous.text ||
         inItem && !introduces(previous.text) && !governs(announced));
-      const isWhole = type === "ordered_list" || isAside || EXCEPTS.test(blocks[i + 1]?.text ?? "") ||
+      const isWhole = type === "ordered_list" || isAside || isException(blocks[i + 1]?.text ?? "") ||
         type === "bullet_list" && !governs(announced || lead) &&
           (announced.length > LABEL_CHARS || belongTogether(items, heading));
       const whole = items.map(({ text }) => text).join("\n");
@@ -161,10 +167,13 @@ function lastSentence(text: string): string {
   return text.length <= 200 ? text : text.split(/(?<=[.!?。])\s+/).at(-1)!;
 }
 
-/** Takes off a last sentence that only announces what isn't there. One that says something itself loses just its colon. */
-function withoutLooseEnd({ line, text }: Line): Line[] {
+/**
+ * Takes off a paragraph's last sentence if it only announces, with a colon, what isn't there. One that says something
+ * itself loses just its colon. An item is never such a lead-in.
+ */
+function withoutLooseEnd({ line, text, endsInProse }: Statement): Line[] {
   const end = text.split(/\n|(?<=[.!?。]) /).at(-1)!;
-  if (!introduces(end) || /^(?:\s*-|\s*\d+\.) /.test(text.split("\n").at(-1)!)) return [{ line, text }];
+  if (!endsInProse || !/[:：][*_]*$/.test(end)) return [{ line, text }];
   const isEmpty = end.length < LABEL_CHARS &&
     (!isStatement(unmarked(end)) || /\b(?:following|below|these)\b/.test(end));
   const rest = isEmpty ? text.slice(0, -end.length).trim() : text.replace(/[:：](\**)$/, ".$1");

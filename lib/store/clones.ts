@@ -1,13 +1,15 @@
 // Clones share their learnings and guards. The store notes which clone taught each, so one that leaves takes its own.
 import { inside } from "../system/paths.ts";
+import { locate } from "../system/project.ts";
+import { textKey } from "../text/hash.ts";
 import type { Database } from "./database.ts";
-import { firmGuards, guardsOfLearning, insertFirmGuard, saveGuards } from "./guards.ts";
+import { firmGuards, guardsOfLearning, insertFirmGuard, passRemovals, saveGuards } from "./guards.ts";
 import { deleteLearning, insertLearning, type Learning, listLearnings, newId, saveLearning } from "./learnings.ts";
 import { addOverride } from "./overrides.ts";
 import { passRevisions } from "./revisions.ts";
 import type { Scope } from "./scopes.ts";
 import { dropCarriedBlocks } from "./sessions.ts";
-import { sourcesOf } from "./sources.ts";
+import { copiesOf, linesOf, type Source } from "./sources.ts";
 import { dropWording, isWordedAlike, keepWordings, wordingsOf } from "./wordings.ts";
 
 /** Notes that a learning or a firm guard was taught in the clone at a path. */
@@ -65,8 +67,19 @@ export function takeAlong(db: Database, departure: Departure): void {
   const merged = Map.groupBy(learnings, ({ successor }) => successor);
   const teachersOf = ({ id, origin }: Learning): number[] =>
     origin === "curator" && merged.has(id) && !taught.has(id) ? merged.get(id)!.flatMap(teachersOf) : clonesOf(id);
+  const isOwn = (folder: string) => inside(path, folder) !== undefined || locate(folder).path === path;
+  const copies = copiesOf(db, [from]),
+    { own = [], others = [] } = Object.groupBy(copies, ({ folder }) => isOwn(folder) ? "own" : "others");
+  const keysOf = (some: Source[]) => new Set(some.flatMap((copy) => Object.keys(linesOf(db, copy)!)));
+  const leaving = keysOf(own), staying = keysOf(others);
+  /** A line of a followed file belongs to the clones whose copies have it now, whichever of them was read first. */
+  const ownersOf = (learning: Learning): number[] => {
+    const key = textKey(learning.text), teachers = teachersOf(learning), rest = teachers.filter((clone) => clone !== n);
+    if (!learning.source || !leaving.has(key) && (isLast || !staying.has(key))) return teachers;
+    return [...leaving.has(key) ? [n] : [], ...!staying.has(key) ? [] : rest.length > 0 ? rest : [UNKNOWN]];
+  };
   for (const learning of learnings) {
-    const teachers = new Set(teachersOf(learning));
+    const teachers = new Set(ownersOf(learning));
     if (!teachers.has(n)) continue;
     if (teachers.size === 1) saveLearning(db, { ...learning, scope: to });
     // A merge of two clones' words belongs in neither project. Its sources come back below.
@@ -81,9 +94,19 @@ export function takeAlong(db: Database, departure: Departure): void {
     else insertFirmGuard(db, { ...guard, id, scope: to });
     renamed(guard.id, id);
   }
-  for (const source of sourcesOf(db, [from]).filter(({ folder }) => isLast || inside(path, folder) !== undefined)) {
-    db.run("UPDATE OR REPLACE sources SET scope = ? WHERE scope = ? AND path = ?", to, from, source.path);
+  for (const { path, folder } of isLast ? copies : own) {
+    db.run(
+      "UPDATE OR REPLACE sources SET scope = ? WHERE scope = ? AND path = ? AND folder = ?",
+      to,
+      from,
+      path,
+      folder,
+    );
   }
+  for (const { root } of db.all<{ root: string }>("SELECT root FROM repository_copies WHERE scope = ?", from)) {
+    if (isOwn(root)) db.run("UPDATE repository_copies SET scope = ? WHERE root = ?", to, root);
+  }
+  db.run("INSERT OR IGNORE INTO switched_off SELECT :to, id FROM switched_off WHERE scope = :from", departure);
   for (const table of ["messages", "notices", "stops", "sessions"]) {
     db.run(
       `UPDATE ${table} SET scope = :to WHERE scope = :from AND session IN (SELECT session FROM sessions WHERE checkout = :path)`,
@@ -102,6 +125,7 @@ function split(db: Database, learning: Learning, { n, path, to }: Departure, oth
   const noEvidence = { session: "", quote: "" };
   const copy = insertLearning(db, { ...learning, ...own, ...(!isOwnEvidence && noEvidence), scope: to });
   if (isOwnEvidence && !own) saveGuards(db, copy.id, guardsOfLearning(db, id));
+  passRemovals(db, id, copy.id);
   // A clone with no wording of its own has the present one.
   const left = theirs.length < others ? undefined : theirs.at(-1);
   const kept = saveLearning(db, { ...learning, ...left, ...(Boolean(isOwnEvidence) && noEvidence) });

@@ -1,5 +1,5 @@
-import { binds } from "../language/imported.ts";
-import { isCondition, readSavedRule } from "../language/read.ts";
+import { binds, folderOfRules, fromFolder } from "../language/imported.ts";
+import { readSavedRule } from "../language/read.ts";
 import { type Check, EVERY_FILE, markOf } from "../shell/check.ts";
 import type { Database } from "./database.ts";
 import type { Learning } from "./learnings.ts";
@@ -75,22 +75,44 @@ export function restoreGuardsOf(db: Database, learning: string): void {
 }
 
 /** The guards that the reader finds in a learning. Only the user's own words give one. */
-export function guardsOfWords(
-  { origin, kind, text, quote, paths, when, onRequest }: Learning,
-): QuotedCheck[] {
+export function guardsOfWords(learning: Learning): QuotedCheck[] {
+  const { origin, kind, text, quote, paths, when, onRequest } = learning;
   const isDistilled = origin === "distiller" && kind !== "fix" && quote !== "";
   if (!isDistilled && origin !== "user" && origin !== "said" && origin !== "import") return [];
-  // Whether the occasion of a heading such as "When reviewing" has come can't be checked.
-  if (onRequest || origin === "import" && isCondition(when)) return [];
+  if (onRequest) return [];
   const found = readSavedRule(text).flatMap((guard): QuotedCheck[] => {
     const { check } = guard;
     if (origin === "import" && !binds(guard.quote, text, when)) return [];
-    if (paths.length === 0 || check.kind === "path" && check.glob !== EVERY_FILE) return [guard];
+    if (paths.length === 0 || check.kind === "path" && check.glob !== EVERY_FILE) return placed(guard, learning);
     // Which files a command is run for can't be told.
     return check.kind === "path" && check.adds ? paths.map((glob) => ({ ...guard, check: { ...check, glob } })) : [];
   });
   if (!isDistilled) return found;
   return readSavedRule(quote).filter(({ check }) => found.some((one) => markOf(one.check) === markOf(check)));
+}
+
+/** What tells where the paths in a learning's text start. */
+type Located = Pick<Learning, "origin" | "source" | "paths">;
+
+/** The folders whose own files have a rule. A copy that follows no file shows them only by its `paths`. */
+export function foldersOf({ origin, source, paths }: Located): string[] {
+  const own = folderOfRules(source), folders = paths.flatMap((glob) => /^([^*{]+)\/\*\*$/.exec(glob)?.[1] ?? []);
+  if (own) return folders.includes(own) || paths.length === 0 ? folders : [own];
+  return origin === "import" && !source && folders.length === paths.length ? folders : [];
+}
+
+/** A guard on a path that a folder's own file names, as one for each such folder. Any other guard stays as it is. */
+export function placed(guard: QuotedCheck, learning: Located): QuotedCheck[] {
+  const { check, quote } = guard, folders = foldersOf(learning);
+  if (check.kind !== "path" || check.glob === EVERY_FILE || folders.length === 0) return [guard];
+  if (folders.some((folder) => fromFolder(folder, check.glob, quote) === check.glob)) return [guard];
+  return folders.map((folder) => {
+    const { spoken: _, ...exact } = check, moved = (glob: string) => fromFolder(folder, glob, quote);
+    return {
+      ...guard,
+      check: { ...exact, glob: moved(check.glob), ...check.except && { except: check.except.map(moved) } },
+    };
+  });
 }
 
 /** Gives a learning its guards, until its words change. */

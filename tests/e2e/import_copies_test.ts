@@ -131,3 +131,57 @@ test("the user's own words for when a learning applies outlast a new heading", a
   box.write("rules.md", "## Git and tags\n- Sign every tag\n");
   assert.deepEqual((await box.json(["list"])).map(({ when }) => when), ["releasing"]);
 });
+
+/** Makes the store one from before the last migration, whose files are due to be read again. */
+function beforeUpgrade(box) {
+  box.sql("UPDATE sources SET stamp = ''");
+  box.sql("PRAGMA user_version = 20");
+}
+
+test("an upgrade keeps a pinned learning whose words are still in the file, whatever is now made of them", async (box) => {
+  await box.ok(["import", box.write("rules.md", "- Tabs, not spaces\n- Redis is the cache\n- Sign every tag\n")]);
+  for (const { id } of await box.json(["list"])) await box.ok(["pin", id]);
+  // A comment stands for words that the new version reads as nothing.
+  box.write("rules.md", "<!-- Tabs, not spaces -->\n- Sign every tag\n");
+  beforeUpgrade(box);
+  assert.deepEqual((await box.texts()).sort(), ["Sign every tag", "Tabs, not spaces"]);
+  box.write("rules.md", "<!-- Tabs, not spaces. Sign every tag -->\n");
+  assert.deepEqual(await box.texts(), ["Tabs, not spaces"]);
+});
+
+test("an upgrade corrects the stored guards of imported rules, and one that was removed stays removed", async (box) => {
+  await box.ok(["import", box.write("rules.md", "- Never edit `dist/`\n- Never edit `gen/`\n- Never run `make a`\n")]);
+  await box.ok(["guard", "remove", (await box.json(["guard", "list"])).find(({ summary }) => /gen/.test(summary)).id]);
+  box.sql("UPDATE learnings SET source = 'web/AGENTS.md', paths = 'web/**' WHERE text LIKE '%edit%'");
+  box.sql("UPDATE learnings SET applies = 'Frontend only' WHERE text LIKE '%make%'");
+  box.sql("DELETE FROM sources");
+  beforeUpgrade(box);
+  assert.deepEqual((await box.json(["guard", "list"])).map(({ summary }) => summary), ["no changes to web/dist/"]);
+});
+
+for (const leaver of ["p", "q"]) {
+  test(`when clone ${leaver} gets another remote, both keep and follow the lines of their own copies`, async (box) => {
+    const remote = "https://example.com/team/app";
+    const clones = { p: await box.repository("p", remote), q: await box.repository("q", remote) }, { p, q } = clones;
+    const listed = async (cwd) => (await box.texts(["list"], { cwd })).sort();
+    await box.ok(["import", box.write(`${p}/AGENTS.md`, "- Sign every tag\n- Use tabs\n")], { cwd: p });
+    box.write(`${q}/AGENTS.md`, "- Sign every tag\n- Mock the clock\n");
+    await listed(q);
+    const [{ scope }] = box.sql("SELECT scope FROM projects WHERE path = ?", p);
+    box.sql("INSERT INTO switched_off VALUES (?, 'abc')", scope);
+    for (const root of [p, q]) box.sql("INSERT INTO repository_copies VALUES (?, ?, 'x', '[]', '', 1)", root, scope);
+    await box.git(clones[leaver], "remote", "set-url", "origin", "https://example.com/client/site");
+    assert.deepEqual([await listed(q), await listed(p)], [["Mock the clock", "Sign every tag"], [
+      "Sign every tag",
+      "Use tabs",
+    ]]);
+    assert.equal(box.sql("SELECT DISTINCT scope FROM switched_off JOIN projects USING (scope)").length, 2);
+    assert.equal(
+      box.sql("SELECT 1 FROM repository_copies c JOIN projects p ON root = path AND c.scope = p.scope").length,
+      2,
+    );
+    box.write(`${q}/AGENTS.md`, "- Sign every tag\n");
+    box.write(`${p}/AGENTS.md`, "- Use tabs\n");
+    assert.deepEqual([await listed(q), await listed(p)], [["Sign every tag"], ["Use tabs"]]);
+  });
+}

@@ -1,6 +1,9 @@
 // An imported rule says what it said in its file.
 import assert from "node:assert/strict";
-import { ClaudeSession } from "../support/claude_session.ts";
+import * as fc from "fast-check";
+import { parseMarkdown } from "../../lib/exchange/markdown.ts";
+import { forAll } from "../support/arbitraries.ts";
+import { ClaudeSession, fakeModel } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 /** The learnings that a file would give, each as a block shows it. */
@@ -69,6 +72,20 @@ const CASES = {
     "Kinds:\n- **Tools** (src/tools)\n- **Prompts** (src/prompts)\n",
     ["Kinds:\n- **Tools** (src/tools)\n- **Prompts** (src/prompts)"],
   ],
+  "a bold item or line with nothing under it is a rule": [
+    "- Use pnpm\n- **Tabs, not spaces**\n- **禁止强制推送**\n- Sign every tag\n\n**Keine Secrets im Repo**\n\n## Git\n",
+    ["Use pnpm", "**Tabs, not spaces**", "**禁止强制推送**", "Sign every tag", "**Keine Secrets im Repo**"],
+  ],
+  "a heading that forbids governs its list and its divisions, and is only the topic of other prose": [
+    "## Never\nUse the wiki for details.\n- Amend\n\nRun the linter often.\n## Don't\n### Git\n- Force push\n### Do\n- Rebase\n",
+    [
+      "Use the wiki for details. (when: Never)",
+      "Never: Amend",
+      "Run the linter often. (when: Never)",
+      "Don't: Force push (when: Git)",
+      "Rebase (when: Do)",
+    ],
+  ],
   "a lead-in to nothing is no learning": ["Use tabs. See the following:\n\n## Layout:\n\nFolders:\n", ["Use tabs."]],
   "TOML front matter gives nothing": ['+++\ntitle = "Rules"\ndraft = false\n+++\n- Use tabs\n', ["Use tabs"]],
   "what is struck out gives nothing": [
@@ -109,6 +126,115 @@ test("a description, and a rule with an exception or an occasion, give no guard,
     "## Reviews\nWhen reviewing:\n1. Don't commit\n2. Read it all\n## Never\nDon't:\n- Run `make deploy`\n";
   await box.ok(["import", box.write("rules.md", document)]);
   assert.deepEqual((await box.json(["guard", "list"])).map(({ summary }) => summary), ["no yarn", "no make deploy"]);
+});
+
+/** The guards that a file gives. */
+async function guardsOf(box, document, name = "AGENTS.md") {
+  await box.ok(["import", box.write(name, document)]);
+  return (await box.json(["guard", "list"])).map(({ summary }) => summary).sort();
+}
+
+test("the words of every item and paragraph end up in a learning or in its `when`", async (box) => {
+  const forms = [
+    "Use #",
+    "# not spaces",
+    "**# strict mode only**",
+    "**禁止 #**",
+    "__#__",
+    "Never run `#`",
+    "#",
+    "Keine # Da",
+  ]
+    .concat("It is # here.", "Unless # asks.", "Use # instead.", "**#** (new)", "**Why:** #", "Avoid #");
+  const marks = [
+    "- ",
+    "- ",
+    "  - ",
+    "1. ",
+    "\n",
+    "\n",
+    "",
+    "\n## Git\n",
+    "\n## Don't\n- ",
+    "\n**Do**\n- ",
+    "\n---\n\n",
+  ];
+  const lines = fc.array(fc.tuple(fc.constantFrom(...marks), fc.constantFrom(...forms)), {
+    maxLength: 12,
+    size: "max",
+  });
+  const written = (some) => some.map(([mark, form], i) => mark + form.replace("#", `Word${i}x`)).join("\n");
+  const lost = (some, texts) => some.map((_, i) => `Word${i}x`).filter((word) => !texts.join().includes(word));
+  await forAll(lines, (some) => {
+    const texts = parseMarkdown(written(some)).rows.map(({ row }) => `${row.text} ${row.when}`);
+    assert.deepEqual(lost(some, texts), [], written(some));
+  });
+  const long = [...fc.sample(lines, { seed: 1, numRuns: 30 })].flat();
+  assert.deepEqual(lost(long, await read(box, written(long))), []);
+});
+
+test("a whole sentence that starts with Unless is no exception to the list before it", async (box) => {
+  const list = "- Never run `git push --force`\n- Never run `terraform destroy`\n- Never edit `dist/`\n\n";
+  for (
+    const [after, guards] of [
+      ["Unless stated otherwise, all commands run from the repository root.", 3],
+      ["Except for scripts, all code is TypeScript.", 3],
+      ["Unless I ask for it.", 0],
+      ["Unless I say so, in which case go ahead.", 0],
+      ["Unless I say so, these rules hold.", 0],
+      ["Except in tests, build scripts and docs.", 0],
+    ]
+  ) assert.equal((await guardsOf(box, list + after)).length, guards, after);
+});
+
+test("what follows the list of a heading that forbids is not forbidden", async (box) => {
+  for (
+    const after of [
+      "\nUse `pnpm install` instead.",
+      "- Use `pnpm install` instead",
+      "- Always run `make test`",
+      "\nRun `pnpm install` after each pull.",
+      "### Instead\n- Run `pnpm install`",
+      "### What works\n- Run `pnpm install`",
+      "\n**Do**\n- Run `make lint`",
+      "\n**Always:**\n- Run `make test`",
+    ]
+  ) {
+    const guards = await guardsOf(box, `## Don't\n- Run \`npm install\`\n${after}\n`);
+    assert.deepEqual(guards, ["no npm install"], after);
+    assert.doesNotMatch((await box.texts()).join("\n"), /Don't:.*(?:pnpm|make)/, after);
+  }
+});
+
+test("a heading or a label that limits or withdraws its rules gives no guard, and a topic does", async (box) => {
+  const limits = ["Legacy code (only applies to `legacy/`)", "Deprecated (no longer true)", "Old rules (obsolete)"]
+    .concat("In production", "Frontend only", "For external contributors", "Python (`api/`)", "Git (not enforced)");
+  const limited = limits.map((limit, i) =>
+    `## ${limit}\n- Never run \`make a${i}\`\n### A\n#### B\n##### C\n- Never run \`make b${i}\`\n` +
+    `## Tools\n- ${limit}: Never run \`make c${i}\`\n`
+  );
+  const plain = ["Git", "Testing (Vitest)", "CI/CD", "Rules for AI agents"]
+    .map((topic, i) => `## ${topic}\n- Never run \`make d${i}\`\n`);
+  assert.deepEqual(await guardsOf(box, [...limited, ...plain].join("")), plain.map((_, i) => `no make d${i}`));
+});
+
+test("a path in a folder's own file starts from that folder, for the reader and for the model", async (box) => {
+  for (const file of ["dist/x.js", "web/dist/x.js", "gen/a.js", "web/gen/a.js"]) box.write(file, "");
+  await guardsOf(
+    box,
+    "- Generated code in gen belongs to the build\n- Never edit `dist/`.\n- Never edit `web/out/` or `*.lock`.\n",
+    "web/AGENTS.md",
+  );
+  const guards = [{ path: "gen/**", stop: "edit gen/a.js: x", pass: "edit src/a.js: x" }];
+  fakeModel(box, { rules: [{ id: "1", keywords: [], quote: "belongs to the build", guards }] });
+  await box.ok(["learn"]);
+  for (const path of ["dist/x.js", "gen/a.js", "out/a.js", "a/b.lock"]) {
+    for (const [folder, decision] of [["", undefined], ["web/", "deny"]]) {
+      const tool_input = { file_path: `${box.project}/${folder}${path}`, content: "x" };
+      const { reply } = await box.hook("PreToolUse", { tool_name: "Write", tool_input });
+      assert.equal(reply?.hookSpecificOutput.permissionDecision, decision, folder + path);
+    }
+  }
 });
 
 const ON_REQUEST = "---\ndescription: Writing database migrations\nglobs:\nalwaysApply: false\n---\n- Never push\n";

@@ -2,9 +2,12 @@
 import { futility } from "../../guard/futile.ts";
 import { stopsExample, type Trial } from "../../guard/proof.ts";
 import { isUnmistakable } from "../../language/cue.ts";
+import { fromFolder } from "../../language/imported.ts";
 import { isCondition } from "../../language/read.ts";
 import { type Check, EVERY_FILE, markOf, stopsEveryChange } from "../../shell/check.ts";
 import { wordsOf } from "../../shell/steps.ts";
+import { foldersOf } from "../../store/guards.ts";
+import type { Learning } from "../../store/learnings.ts";
 import type { QuotedCheck } from "../../store/tables.ts";
 import { oneLine } from "../../text/strings.ts";
 import { prove, type Proven } from "../proposals.ts";
@@ -49,7 +52,7 @@ export async function revisedGuards(
     if (isDropped) dropped.push(markOf(check));
     kept.push(eased !== check && !futility(eased) ? { ...guard, check: eased } : guard);
   }
-  const proven = await prove(answer?.guards ?? [], {
+  const proven = await prove((answer?.guards ?? []).flatMap((proposal) => inFolders(proposal, learning)), {
     words: quote.length >= 4 && text.includes(quote) ? quote : text,
     known: kept.map(({ check }) => check).filter((check) => !dropped.includes(markOf(check))),
     trial,
@@ -67,4 +70,17 @@ export async function revisedGuards(
     },
   });
   return { ...proven, kept, dropped };
+}
+
+/** A proposal for a rule in a folder's own file, with its paths and those of its examples starting from that folder. */
+function inFolders(proposal: Answer["guards"][number], learning: Learning): Answer["guards"] {
+  const { path, except, stop, pass } = proposal, folders = foldersOf(learning);
+  const isPlaced = folders.length === 0 || folders.some((folder) => fromFolder(folder, path, learning.text) === path);
+  if (!path || path === EVERY_FILE || isPlaced) return [proposal];
+  return folders.map((folder) => {
+    const moved = (glob: string) => fromFolder(folder, glob, learning.text);
+    const example = (call: string) =>
+      call.replace(/(?<=^(?:create|edit|delete) )[^\s:]+/, (file) => moved(`./${file}`));
+    return { ...proposal, path: moved(path), except: except.map(moved), stop: example(stop), pass: example(pass) };
+  });
 }

@@ -1,9 +1,11 @@
 import { binds } from "../../language/imported.ts";
+import { readSavedRule } from "../../language/read.ts";
 import { markOf } from "../../shell/check.ts";
 import { locate } from "../../system/project.ts";
 import { cloneRows, folderOf, saveRow } from "../clone_rows.ts";
 import type { Database } from "../database.ts";
-import { guardsOfLearning, markRemoved, removedGuards, saveGuards } from "../guards.ts";
+import { dropFromMerges, guardsOfLearning, markRemoved, placed, removedGuards, saveGuards } from "../guards.ts";
+import type { QuotedCheck } from "../tables.ts";
 import { verdicts } from "./verdicts.ts";
 
 /**
@@ -309,20 +311,28 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   INSERT INTO sources SELECT scope, path, folder, watched, '', lines FROM old;
   DROP TABLE old;
 `,
-  dropDescriptions,
+  correctImportedGuards,
 ];
 
-/** An imported learning loses each guard that rests on a description, or on a rule with an exception. */
-function dropDescriptions(db: Database): void {
-  const imported = db.all<{ id: string; text: string; applies: string }>(
-    "SELECT id, text, applies FROM learnings WHERE origin = 'import' AND guards != ''",
+/**
+ * An imported learning loses each guard that rests on a description, or on a rule with a limit or an exception. A path in
+ * a folder's own file now starts from that folder, and a guard on it that the user had removed stays removed.
+ */
+function correctImportedGuards(db: Database): void {
+  const removed = removedGuards(db);
+  const imported = db.all<{ id: string; text: string; applies: string; source: string; paths: string }>(
+    "SELECT id, text, applies, source, paths FROM learnings WHERE origin = 'import' AND guards != ''",
   );
-  for (const { id, text, applies } of imported) {
-    saveGuards(
-      db,
-      id,
-      guardsOfLearning(db, id).filter(({ quote, examples }) => examples || binds(quote, text, applies)),
-    );
+  for (const { id, text, applies, source, paths } of imported) {
+    const moved = (guard: QuotedCheck) =>
+      placed(guard, { origin: "import", source, paths: paths ? paths.split("\n") : [] });
+    const old = guardsOfLearning(db, id);
+    for (const guard of [...old, ...readSavedRule(text)].filter(({ check }) => removed.has(`${id}.${markOf(check)}`))) {
+      for (const { check } of moved(guard)) markRemoved(db, `${id}.${markOf(check)}`);
+    }
+    const kept = old.filter(({ quote, examples }) => examples || binds(quote, text, applies));
+    dropFromMerges(db, id, kept);
+    saveGuards(db, id, kept.flatMap(moved));
   }
 }
 
