@@ -7,7 +7,7 @@ import { scan } from "./scanner.ts";
 const EXCEPTS = /^\W{0,4}(?:(?:the )?(?:only |one )?exceptions?\W{0,2}(?:[:：]|$|is |to )|(except|unless) )/i;
 /** Words after a comma that still belong to the exception, or that speak of the rules before it. */
 const DEPENDS =
-  /^(?:or|and|but|then|which|where|when|in which|because|since|as|such|like|including|e\.g)\b|\b(?:these|those|them|above|this rule|(?:it|that|this)(?:['’]s| is))\b/i;
+  /^(?:or|and|but|then|which|where|when|in which|because|since|as|such|like|including|e\.g)\b|\b(?:these|those|them|above|this rule|do (?:it|that|this|so)|(?:it|that|this)(?:['’]s| is))\b/i;
 /** What shows that the words after "Except in tests," are a clause, and not more of its list. */
 const HAS_VERB = /^(?:all|every|each|always|never|do|don['’]t|use|we|you)\b|\b(?:is|are|must|should)\b/i;
 

@@ -169,7 +169,7 @@ test("the words of every item and paragraph end up in a learning or in its `when
     const texts = parseMarkdown(written(some)).rows.map(({ row }) => `${row.text} ${row.when}`);
     assert.deepEqual(lost(some, texts), [], written(some));
   });
-  const long = [...fc.sample(lines, { seed: 1, numRuns: 30 })].flat();
+  const long = marks.flatMap((mark) => forms.map((form) => [mark, form]));
   assert.deepEqual(lost(long, await read(box, written(long))), []);
 });
 
@@ -182,6 +182,7 @@ test("a whole sentence that starts with Unless is no exception to the list befor
       ["Unless I ask for it.", 0],
       ["Unless I say so, in which case go ahead.", 0],
       ["Unless I say so, these rules hold.", 0],
+      ["Unless I say so, you can't do that.", 0],
       ["Except in tests, build scripts and docs.", 0],
     ]
   ) assert.equal((await guardsOf(box, list + after)).length, guards, after);
