@@ -10,9 +10,7 @@ export interface Regex {
 
 /** Throws if the syntax is wrong. */
 export function compile(source: string): Regex {
-  // Compiled alone first, so that an error quotes the source as it was written.
-  RE2JS.compile(source);
-  const regex = RE2JS.compile(source, RE2JS.MULTILINE);
+  const regex = programOf(source);
   return {
     test: (text) => regex.test(text),
     matchesIn(text) {
@@ -23,4 +21,14 @@ export function compile(source: string): Regex {
       return found;
     },
   };
+}
+
+function programOf(source: string): RE2JS {
+  try {
+    return RE2JS.compile(source, RE2JS.MULTILINE);
+  } catch (error) {
+    // With no flag, the error quotes the source as it was written.
+    RE2JS.compile(source);
+    throw error;
+  }
 }
