@@ -48,6 +48,8 @@ Deno.test("globs match as in .gitignore, with braces", () => {
       ["{docs/*.md,*.{ts,tsx}}", "docs/a.md", "docs/x/a.md"],
       ["a/**/b/[!x]*", "a/b/y", "a/c/b/x"],
       ["v{1..3}+{a}", "v2+{a}", "v22a"],
+      ["db/[[:digit:]]*.sql", "db/1.sql", "db/a.sql"],
+      ["a/{**,b}/[]a]", "a/x/y/a", "a/x/y/b"],
       ["!draft", "a/!draft", "a/!drafts"],
     ]
   ) assert.deepEqual([matchesGlob(glob, yes), matchesGlob(glob, no)], [true, false], glob);

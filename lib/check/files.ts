@@ -13,7 +13,7 @@ import { sieve } from "./sieve.ts";
 /** Whether a guard covers a file, named from the top of the working tree. */
 export type Covers = (check: PathCheck, path: string) => boolean;
 
-const textOf = ({ text }: Line) => text;
+const textOf = ({ text }: Line) => text, hunkOf = ({ hunk }: Line) => hunk;
 
 /** `Covers` for a working tree. Guards often have the same globs, and those share their answers. */
 export function coverage(checks: PathCheck[], root: string): Covers {
@@ -63,13 +63,13 @@ function withoutOriginals(allAdded: Line[], allRemoved: Line[], regex: Regex): L
   let { added, removed } = difference(allRemoved, allAdded, textOf);
   removed.reverse();
   let groups = 0;
-  for (const placeOf of [(line: Line) => line.hunk, (line: Line) => line.change, () => 0]) {
+  for (const placeOf of [hunkOf, (line: Line) => line.change, () => 0]) {
     const wider = new Set([...added, ...removed].map<unknown>(placeOf)).size;
     // As many places as before are the same places, and their lines have been compared.
     if (wider === groups) continue;
     groups = wider;
     const places = Map.groupBy<unknown, Line>(removed, placeOf);
-    added = added.filter((line) => !takeEdited(line, places.get(placeOf(line)) ?? [], regex));
+    added = added.filter((line) => !takeEdited(line, places.get(placeOf(line)) ?? [], regex, placeOf === hunkOf));
     removed = [...places.values()].flat();
   }
   for (const line of [...allAdded, ...allRemoved]) line.shape &&= undefined;

@@ -56,7 +56,9 @@ export function rulesFileGuard(session: Session): Guard {
 }
 
 function isFileAllowed(session: Session): boolean {
-  return allowedNow(session).some((one) => one.kind === "path" && /\.holdfast|rules\.jsonc/.test(one.glob));
+  return allowedNow(session).some((one) =>
+    one.kind === "path" && /(?:^|\/)\.holdfast(?:\/|$)|^rules\.jsonc$/.test(one.glob)
+  );
 }
 
 function builtin({ about }: Session, id: string, check: Check, allowed: Check[]): Guard {

@@ -82,14 +82,15 @@ function originalTaker(lines: string[], regex: Regex): (added: string) => boolea
 /**
  * Takes out of the removed lines the one that an added line was edited from, if there is one. Its named groups hold the
  * same; with none, it has the same matches and at least half of the rest, whatever its numbers. `removed` is in reverse
- * order, since taking from the end of a long list costs nothing.
+ * order, since taking from the end of a long list costs nothing. Only a line that `isInPlace` may have been wrapped.
  */
-export function takeEdited(line: Compared, removed: Compared[], regex: Regex): boolean {
+export function takeEdited(line: Compared, removed: Compared[], regex: Regex, isInPlace = true): boolean {
+  const fits = isInPlace ? isAlike : isMostlySame;
   const own = removed.length > 0 && shapeOf(line, regex);
   for (let at = removed.length - 1; own && at >= Math.max(removed.length - MOST_COMPARED, 0); at--) {
     const other = removed[at]!.shape ?? shapeOf(removed[at]!, regex);
     if (!other) continue;
-    if (own.names ? other.names === own.names : other.found === own.found && isAlike(other.rest, own.rest)) {
+    if (own.names ? other.names === own.names : other.found === own.found && fits(other.rest, own.rest)) {
       removed.splice(at, 1);
       return true;
     }

@@ -1,5 +1,4 @@
 // What the words around a ban in a rule file do to it.
-import { TOOLS } from "../shell/programs.ts";
 import { CONFINING } from "./lexicon.ts";
 import { readSavedRule } from "./read.ts";
 import { scan } from "./scanner.ts";
@@ -26,23 +25,20 @@ const DESCRIBES =
   /\b(?:features|highlights|benefits|advantages|pros|cons|characteristics|limitations|known issues|overview|about|status|why)\W*(?:: |$)/i;
 /** Words that say outright that some rules don't hold now, or not for everything. */
 export const RESTRICTS =
-  /\b(?:(?<!read-)only|no longer|legacy|old|former|previous|obsolete|outdated|deprecated|superseded|retired|archived?|historical|optional|proposed|draft)\b/i;
+  /\b(?:(?<!read-)only|no longer|not (?:enforced|required)|legacy|old|former|previous|obsolete|outdated|deprecated|superseded|retired|archived?|historical|optional|proposed|draft)\b/i;
 const PATH = /`[^`\s]*[/*][^`\s]*`|\w\/(?!\w)|(?<!\S)\.\/\w/;
-/** These name no less than all of an agent's work. */
+/** These name no less than all of an agent's work, or only a subject. */
 const EVERYTHING =
-  /\b(?:for|in|on) (?:(?:all|any|the|this|our|ai|coding|working) )*(?:agents?|assistants?|ai|llms?|claude|codex|gemini|copilot|repo|repository|project|codebase|general|times)\b/gi;
-/** A remark in brackets that only gives a name or adds stress. */
-const NAME_OR_STRESS = /^(?:[A-Z][\w.+-]*[ ,/]*)+$|^(?:important|critical|mandatory|required|strict|always)\W*$/;
+  /\b(?:for|in|on) (?:(?:all|any|the|this|our|ai|coding|working) )*(?:agents?|assistants?|ai|llms?|claude|codex|gemini|copilot|contributors|developers|everyone|repo|repository|project|codebase|general|times|mind)\b|\b(?:notes?|rules|guidance) on\b/gi;
+const ORDER = /^\W*(?:use|always|never)\b/i;
 
 /**
- * Whether a heading or a label does more than name a topic: it has a path, a phrase such as "in production", a remark in
- * brackets, or a word that restricts. What stands under it then may not hold everywhere.
+ * Whether a heading or a label does more than name a topic or give an order: it has a path, a phrase such as "in
+ * production", or a word that restricts. What stands under it then may not hold everywhere.
  */
 export function isLimiting(label: string): boolean {
   const words = label.replace(EVERYTHING, "").replace(/\w+(?:-\w+)+/g, "word");
-  const remarks = [...label.matchAll(/\(([^()]+)\)/g)].map(([, remark]) => remark!.replace(/[`*]/g, ""));
-  return RESTRICTS.test(label) || PATH.test(label) || scan(words).has(CONFINING, "while, within") ||
-    remarks.some((remark) => !NAME_OR_STRESS.test(remark) && !TOOLS.has(remark));
+  return RESTRICTS.test(label) && !ORDER.test(label) || PATH.test(label) || scan(words).has(CONFINING, "while, within");
 }
 
 /**

@@ -11,7 +11,16 @@ import type { Database } from "../store/database.ts";
 import { erasedSince, wasErased } from "../store/erased.ts";
 import { learningById, learningsQuoting } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
-import { CONTEXTS, type Message, MESSAGES, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
+import {
+  CONTEXTS,
+  type Message,
+  MESSAGES,
+  REPLIES,
+  STANDING,
+  type Standing,
+  type Verdict,
+  VERDICTS,
+} from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { fold, foldedWith, ruleId } from "./fold.ts";
 import { related, weigh } from "./learnings/remember.ts";
@@ -101,6 +110,8 @@ export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
     ids.has(one.message) || (ids.has(one.since) && one.judge !== "command")
   );
   for (const verdict of own) session.put(VERDICTS, { ...verdict, ...VOID });
+  // The reply to a message may retell it.
+  for (const { message } of session.rows(REPLIES)) if (ids.has(message)) session.remove(REPLIES, message);
   refold(session);
   return own.flatMap(({ ruling }) => ruling.act === "stands" && ruling.learning ? ruling.learning : []);
 }

@@ -121,7 +121,7 @@ function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now
 
   for (const message of messages) session.put(MESSAGES, message);
   const safe = (text: string) => withoutHidden(session, keptOf(text));
-  for (const [to, text] of [...replies].slice(-KEPT_REPLIES)) if (to && !to.gone) noteReply(session, to, safe(text));
+  for (const [to, text] of [...replies].slice(-KEPT_REPLIES)) if (to) noteReply(session, to, safe(text));
   if (reply !== session.row(PROGRESS).reply) session.patch(PROGRESS, { reply: safe(reply) });
   const isAsItWas = ({ id, read, channel }: Message, i: number) =>
     messages[i]!.id === id && messages[i]!.read === read && opensTurn(messages[i]!) === opensTurn({ channel });

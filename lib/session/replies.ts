@@ -1,6 +1,7 @@
 // What the agent last said, which a short answer refers to and which shows where the work stands.
 import { keptOf } from "../language/asked.ts";
 import { isAcknowledgement } from "../language/weight.ts";
+import { pausesOf } from "../store/pauses.ts";
 import { CONTEXTS, type Message, PROGRESS, REPLIES } from "../store/tables.ts";
 import { withoutHidden } from "./hidden.ts";
 import { inProgress, latestMessages, opensTurn } from "./messages.ts";
@@ -11,14 +12,19 @@ export const KEPT_REPLIES = 4;
 
 /** Keeps the end of the agent's last reply, for the message that answers it and for a handoff. */
 export function keepReply(session: Draft, text: string): void {
-  const reply = withoutHidden(session, keptOf(text)), last = latestMessages(session).findLast(isSaid);
+  const reply = withoutHidden(session, keptOf(text));
+  const last = latestMessages(session).findLast(({ channel }) => channel !== "kept");
   session.patch(PROGRESS, { reply });
   if (last && reply) noteReply(session, last, reply);
 }
 
-/** Notes a reply that is fit to store. One to `/holdfast` says nothing of the work. */
-export function noteReply(session: Draft, { id }: Message, text: string): void {
-  if (session.row(CONTEXTS, "").steering) return;
+/**
+ * Notes a reply that is fit to store as the one to a message. It is left out if it may answer something else: `/holdfast`,
+ * a private passage, or words that were typed while holdfast was off.
+ */
+export function noteReply(session: Draft, { id, gone, at, text: said }: Message, text: string): void {
+  const wasOffSince = pausesOf(session.db, session.about.checkout).some(({ until }) => until > at);
+  if (gone || wasOffSince || said.includes("[private]") || session.row(CONTEXTS, "").steering) return;
   session.patch(REPLIES, { text }, id);
   for (const { message } of session.rows(REPLIES).slice(0, -KEPT_REPLIES)) session.remove(REPLIES, message);
 }
@@ -31,7 +37,7 @@ export function noteHandingOff(session: Draft): void {
 
 /** The last of some messages that set the agent work, and those after it. "Go on" and a request to hand off set none. */
 export function lastTask(session: Session, messages: readonly Message[]): Message[] {
-  const said = messages.filter(isSaid);
+  const said = messages.filter(({ gone, channel }) => !gone && channel !== "kept");
   const start = said.findLastIndex((one) =>
     opensTurn(one) && !isAcknowledgement(one.text) && !session.row(REPLIES, one.id).handsOff
   );
@@ -41,8 +47,4 @@ export function lastTask(session: Session, messages: readonly Message[]): Messag
 /** The ends of the replies to some messages, as far as they are kept. */
 export function repliesTo(session: Session, messages: Message[]): string[] {
   return messages.map(({ id }) => session.row(REPLIES, id).text).filter(Boolean);
-}
-
-function isSaid({ gone, channel }: Message): boolean {
-  return !gone && channel !== "kept";
 }

@@ -4,7 +4,17 @@
 type Step = (path: string, places: number[]) => number[];
 
 /** `[...slug]` is a name, as some web frameworks write it, and no class. */
-const TOKEN = /\\.|\[+\.{3}[\w-]*\]+|\[[!^]?\]?(?:\\.|[^\]/\\])*\]|\{\w\.\.\w\}|\*+\/?|[^\\[{},*?]+|./gsu;
+const TOKEN = /\\.|\[+\.{3}[\w-]*\]+|\[[!^]?\]?(?:\[:[a-z]+:\]|\\.|[^\]/\\])*\]|\{\w\.\.\w\}|\*+\/?|[^\\[{},*?]+|./gsu;
+
+const NAMED: Record<string, string> = {
+  digit: "0-9",
+  lower: "a-z",
+  upper: "A-Z",
+  alpha: "a-zA-Z",
+  alnum: "a-zA-Z0-9",
+  xdigit: "0-9a-fA-F",
+  space: "\\s",
+};
 
 const steps = new Map<string, Step>();
 
@@ -46,13 +56,16 @@ function stepOf(pattern: string): Step {
 
 function stepFor(token: string, startsName: boolean): Step {
   if (token === "**/" && startsName) return folders;
+  if (token === "**" && startsName) return inTurn([folders, restOfName]);
   if (token[0] === "*") return token.endsWith("/") ? inTurn([restOfName, text("/")]) : restOfName;
   if (token === "?") return oneOf(/[^/]/uy);
   if (token[0] === "{") return stepFor(`[${token[1]}-${token[4]}]`, false);
   if (!/^\[(?!\[*\.{3}).+\]$/s.test(token)) return text(token.replace(/^\\(?=.)/s, ""));
   try {
     // `[id]` may be a folder's very name.
-    return anyOf([text(token), oneOf(new RegExp(`(?!/)${token.replace("[!", "[^")}`, "y"))]);
+    const spelled = token.replace(/^\[!/, "[^").replace(/^(\[\^?)\]/, "$1\\]")
+      .replace(/\[:([a-z]+):\]/g, (whole, name) => NAMED[name] ?? whole);
+    return anyOf([text(token), oneOf(new RegExp(`(?!/)${spelled}`, "y"))]);
   } catch {
     return text(token);
   }

@@ -331,6 +331,9 @@ test("a line that a formatter wraps passes, and one like a removed line of an un
   await withAny(box);
   box.write("src/a.ts", "callSomething(\n  firstArgument,\n  secondArgument as any,\n  thirdArgument,\n);\n");
   await box.ok(["check"]);
+  box.write("src/a.ts", "callSomething();\n");
+  box.write("src/c.ts", "// Other words.\n  secondArgument as any,\n");
+  await box.fails(["check"], 1, /src\/c\.ts:2: No any/);
   Deno.removeSync(`${box.project}/tests/t.ts`);
   box.write("src/b.ts", "export const b = 1;\nconst mock = client as any;\n");
   await box.fails(["check"], 1, /src\/b\.ts:2: No any/);

@@ -101,3 +101,16 @@ test("a session that was only opened is never the one handed off, and a turn wit
   assert.equal((await box.json(["handoff"])).session, "first");
   assert.ok((await startOf(box, "second")).context.includes(HALF));
 });
+
+test("a reply to what was private, erased or typed while off is neither kept for a handoff nor handed on", async (box) => {
+  const first = await halfDone(box), kept = () => box.sql("SELECT text FROM replies").map(({ text }) => text).join();
+  await box.ok(["off"]);
+  await first.say("Draft the notice for the billing team");
+  await box.ok(["on"]);
+  await box.hook("Stop", { ...first.fields, last_assistant_message: "They will be let go." });
+  await first.turn("<private>Draft my letter</private>", "I have decided to resign.");
+  await first.turn("Draft the other note", "It says that we part.");
+  assert.match(kept(), /we part/);
+  await box.ok(["session", "drop", "the other note", "--hard"]);
+  assert.deepEqual([kept().includes(HALF), /let go|resign|we part/.test(kept())], [true, false]);
+});

@@ -268,3 +268,14 @@ test("a rule stays on request through an export, and a pin puts it in the start 
   await box.ok(["pin", (await box.json(["list"]))[0].id]);
   assert.match(await box.context("SessionStart:startup"), /Never push/);
 });
+
+test("a heading that only stresses its rules keeps their guards", async (box) => {
+  const headings = ["Critical Rules (MUST follow)", "Git (non-negotiable)", "Things to keep in mind", "Notes on Git"];
+  const parts = headings.map((heading, i) => `## ${heading}\n\n- Never run \`make step${i}\`\n`);
+  parts.push("## Tools\n\n- **Use pnpm only**: Never run `make step4`.\n");
+  await box.ok(["import", box.write("AGENTS.md", parts.join("\n"))]);
+  assert.deepEqual(
+    (await box.json(["guard", "list"])).map(({ summary }) => summary).sort(),
+    [0, 1, 2, 3, 4].map((i) => `no make step${i}`),
+  );
+});

@@ -234,7 +234,7 @@ test("the agent's change to the file is stopped, unless the user has asked for i
   const { session } = await start(box);
   assert.match(await denial(session, write(FILE, "{}")), /Only the user changes the rules/);
   save(box, [NO_DOCS]);
-  await session.say("Fix the tests");
+  await session.say("You may edit config/eslint-rules.jsonc.");
   assert.ok(await denial(session, edit(FILE, "true", "false")));
   for (
     const command of [

@@ -27,7 +27,7 @@ export async function atTool(call: At<"tool">): Promise<Reply> {
   const { config, host, env, event, session, place, now } = call;
   if (event.call.kind === "shell" && /holdfast\S*['"]? +\w/.test(event.call.command)) {
     session.also({ kind: "asking", host: host.name, at: now });
-    if (/holdfast\S*['"]? +handoff\b/.test(event.call.command)) noteHandingOff(session);
+    if (/holdfast\S*['"]? +handoff\b(?! +(?:-h|--help))/.test(event.call.command)) noteHandingOff(session);
   }
   const checked = config["guard.enabled"] ? await check(call) : SILENCE;
   if (checked.denial) return checked;
