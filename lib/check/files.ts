@@ -1,6 +1,6 @@
 // Which changes and lines break a guard on files.
 import { difference } from "../guard/added.ts";
-import { coversFile } from "../guard/paths.ts";
+import { coversFile, fromTop } from "../guard/paths.ts";
 import { takeEdited } from "../guard/regex.ts";
 import { RULES_FILE } from "../repository/file.ts";
 import type { PathCheck } from "../shell/check.ts";
@@ -20,7 +20,7 @@ export function coverage(checks: PathCheck[], root: string): Covers {
   const alike = Map.groupBy(checks, ({ glob, except, spoken }) => JSON.stringify([glob, except, spoken]));
   const tests = new Map([...alike.values()].flatMap((same) => {
     const [check] = same as [PathCheck], known = new Map<string, boolean>();
-    const name = plainPart(check.glob.startsWith(`${root}/`) ? check.glob.slice(root.length) : check.glob);
+    const name = plainPart(fromTop(check.glob, root));
     const test = (path: string) =>
       path.includes(name) && (known.get(path) ?? known.set(path, coversFile(check, path, root)).get(path)!);
     return same.map((one) => [one, test] as const);

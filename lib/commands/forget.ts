@@ -45,8 +45,8 @@ export const forget: Command = {
       return report(data, ...lines, ...advice(ids));
     }
     // Every id is looked up before anything is changed.
-    const { rules } = (await repositoryHere(db, Deno.cwd())).copy,
-      twins = await linesOnTwins(db, Deno.cwd(), args, "forget");
+    const repository = await repositoryHere(db, Deno.cwd()), { rules } = repository.copy;
+    const twins = linesOnTwins(db, Deno.cwd(), repository, args, "forget");
     const steps = args.map((id) => endingOf(db, home, id, isHard, rules)), outcomes: Outcome[] = [];
     for (const step of steps) outcomes.push(await step());
     report(
@@ -182,7 +182,7 @@ export const restore: Command = {
   details: "This undoes forgetting, superseding and any step of the curator, which then leaves the learning alone.",
   async run({ args, home, report }) {
     using db = openDatabase(home, "write");
-    const shared = await repositoryRuleNamed(db, Deno.cwd(), args[0]!);
+    const shared = repositoryRuleNamed(db, await repositoryHere(db, Deno.cwd()), args[0]!);
     if (shared) {
       switchOn(db, here(db).scope, shared.id);
       return report([{ id: shared.id, text: shared.text, state: "active" }], `Restored ${brief(shared)}`);

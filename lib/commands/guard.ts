@@ -8,7 +8,7 @@ import { warn } from "../cli/terminal.ts";
 import { UsageError } from "../errors.ts";
 import { addFirmGuard, newCheck } from "../guard/firm.ts";
 import { writeGuard, type WrittenGuard } from "../guard/format.ts";
-import { guardsAt, linesOnTwins, removeGuards } from "../guard/manage.ts";
+import { guardsAt, linesOnTwins, removeGuards, repositoryHere } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
 import { recordHere } from "../rules/learnings/find.ts";
 import { sessionIfAny, sessionNamed } from "../session/find.ts";
@@ -94,7 +94,7 @@ const remove: Command = {
   options: { session: { about: "The session that has it, if not a recent one here", value: "ID" } },
   async run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
-    const twins = await linesOnTwins(db, Deno.cwd(), args, "guard remove");
+    const twins = linesOnTwins(db, Deno.cwd(), await repositoryHere(db, Deno.cwd()), args, "guard remove");
     const removed = await removeGuards(db, Deno.cwd(), args[0]!, options.has("session") ? sessionOf(db, options) : "");
     const ids = removed.map(({ id }) => id);
     report(

@@ -2,6 +2,7 @@ import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
 import { writeGuard, type WrittenGuard } from "../guard/format.ts";
 import { repositoryRuleNamed, sessionRules } from "../guard/manage.ts";
+import { repositoryOf } from "../repository/current.ts";
 import { RULES_FILE } from "../repository/file.ts";
 import { addRules, type WrittenRule } from "../repository/write.ts";
 import { here } from "../rules/learnings/find.ts";
@@ -32,11 +33,11 @@ export const share: Command = {
     const text = options.get("text")?.trim();
     if (text !== undefined && (!text || args.length > 1)) throw new UsageError("--text takes some words, and one ID");
     using db = openDatabase(home, "read");
-    const place = placeHere(db), rules: WrittenRule[] = [];
-    for (const id of args) {
-      const rule = await repositoryRuleNamed(db, Deno.cwd(), id) ?? ownRule(db, id);
-      rules.push(forOthers({ ...rule, ...(text && { text }) }, place, userHome(env)));
-    }
+    const place = placeHere(db), repository = await repositoryOf(db, place);
+    const rules = args.map((id) => {
+      const rule = repositoryRuleNamed(db, repository, id) ?? ownRule(db, id);
+      return forOthers({ ...rule, ...(text && { text }) }, place, userHome(env));
+    });
     const added = addRules(place.root, rules), file = `${place.root}/${RULES_FILE}`;
     report(
       added.map(({ id, text, checks, isNew }) => ({ id, text, guards: checks.map(writeGuard), added: isNew, file })),

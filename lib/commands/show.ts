@@ -21,9 +21,9 @@ export const show: Command = {
   details: "Here and everywhere, the start of an id will do if it is unique.",
   async run({ args, home, report }) {
     using db = openDatabase(home, "read");
-    const shared = await repositoryRuleNamed(db, Deno.cwd(), args[0]!);
+    const repository = await repositoryHere(db, Deno.cwd()), shared = repositoryRuleNamed(db, repository, args[0]!);
     if (shared) {
-      const { id, text } = shared, holding = (await repositoryHere(db, Deno.cwd())).rules.find((one) => one.id === id);
+      const { id, text } = shared, holding = repository.rules.find((one) => one.id === id);
       const guards = (holding?.checks ?? []).map((check) => ({ check, quote: text })),
         state = holding ? "active" : "off";
       const facts = [["Id", id], ["Origin", RULES_FILE], ["State", state], ...guardRows(guards)];

@@ -2,7 +2,7 @@
 import { messageOf } from "../errors.ts";
 import type { ToolCall } from "../hosts/host.ts";
 import { HOOK_MS } from "../limits.ts";
-import { type Repository, repositoryAt } from "../repository/current.ts";
+import { type Repository, repositoryOf } from "../repository/current.ts";
 import { type Check, describe } from "../shell/check.ts";
 import { isOff } from "../store/pauses.ts";
 import { allClones, projectAt } from "../store/projects.ts";
@@ -64,9 +64,9 @@ export async function judgeCall(setting: Setting, call: ToolCall, cwd: string): 
     found.breaches.push(...more.breaches.filter(holds));
   }
   // These come last, so that no repository can use up the time of the user's own guards.
-  const repositories: Repository[] = [];
+  const repositories: Repository[] = [], ofFile = rulesFileGuard(session);
   for (const [there, share] of workingTrees(setting, action)) {
-    const repository = await repositoryIn(setting, there), ofFile = rulesFileGuard(session);
+    const repository = await repositoryIn(setting, there);
     repositories.push(repository);
     const more = await judgeIn(
       { ...setting, place: there },
@@ -140,9 +140,7 @@ export async function judgeFinish(setting: Setting): Promise<Judgement> {
 }
 
 async function repositoryIn({ repository, session: { db } }: Setting, there: Place): Promise<Repository> {
-  return there.root === repository?.copy.root
-    ? repository
-    : await repositoryAt(db, there.root, projectAt(db, there).scope);
+  return there.root === repository?.copy.root ? repository : await repositoryOf(db, there);
 }
 
 /** Whoever shared a rule has its guard twice, and the agent is told of it once. */

@@ -53,8 +53,7 @@ export function isInRepository({ quote, guards }: Rule, { rules }: Repository): 
 /** Each rule of the user's that is also in the repository's file, with that one. */
 export function sharedPairs(where: GuardScope, repository: Repository): [own: RuleInForce, shared: RuleInForce][] {
   const twinOf = twinFinder(repositoryRules(where, repository));
-  return (repository.rules.length > 0 ? ownRules(where, [where.scope, GLOBAL]) : [])
-    .flatMap((rule) => twinOf(rule) ? [[rule, twinOf(rule)!]] : []);
+  return ownRules(where, [where.scope, GLOBAL]).flatMap((rule) => twinOf(rule) ? [[rule, twinOf(rule)!]] : []);
 }
 
 function repositoryRules({ session }: GuardScope, repository: Repository): RuleInForce[] {

@@ -1,5 +1,5 @@
 // Listing and removing guards, for the commands and the page.
-import { type Repository, repositoryAt } from "../repository/current.ts";
+import { type Repository, repositoryOf } from "../repository/current.ts";
 import { RULES_FILE } from "../repository/file.ts";
 import { changeSession } from "../rules/apply.ts";
 import { heard } from "../rules/hear.ts";
@@ -30,19 +30,23 @@ export async function guardsAt(db: Database, cwd: string, id = ""): Promise<Guar
 
 /** The rules file of the working tree that holds a folder. */
 export function repositoryHere(db: Database, cwd: string): Promise<Repository> {
-  const place = placeAt(db, cwd);
-  return repositoryAt(db, place.root, projectAt(db, place).scope);
+  return repositoryOf(db, placeAt(db, cwd));
 }
 
-/** The one rule of the file here whose id starts so, though it be switched off, unless a learning's id does too. */
-export async function repositoryRuleNamed(db: Database, cwd: string, id: string): Promise<RepositoryRule | undefined> {
-  const found = (await repositoryHere(db, cwd)).copy.rules.filter((rule) => id && rule.id.startsWith(id));
+/** The one rule of the file whose id starts so, though it be switched off, unless a learning's id does too. */
+export function repositoryRuleNamed(db: Database, { copy }: Repository, id: string): RepositoryRule | undefined {
+  const found = copy.rules.filter((rule) => id && rule.id.startsWith(id));
   return found.length === 1 && learningsByPrefix(db, id).length === 0 ? found[0] : undefined;
 }
 
 /** For some ids that are about to be ended: a line for each whose rule is both the user's and the repository's. */
-export async function linesOnTwins(db: Database, cwd: string, ids: string[], command: string): Promise<string[]> {
-  const repository = await repositoryHere(db, cwd);
+export function linesOnTwins(
+  db: Database,
+  cwd: string,
+  repository: Repository,
+  ids: string[],
+  command: string,
+): string[] {
   if (repository.rules.length === 0) return [];
   const isNamed = (rule: RuleInForce) => ids.some((id) => id && rule.id.startsWith(id.split(".")[0]!));
   const where = scopeOf(caughtUp(new Draft(db, recentSessions(db, cwd)[0] ?? "")), cwd);

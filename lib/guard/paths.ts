@@ -65,7 +65,8 @@ function isChange(check: PathCheck, touch: Touch, scene: Scene): boolean {
   return (check.only === "remove" || Boolean(stat(path))) && !isAgentsOwn(scene, path);
 }
 
-function fromTop(glob: string, root: string): string {
+/** A glob that spells out the folder of the project, as one from its top. */
+export function fromTop(glob: string, root: string): string {
   return glob.startsWith(`${root}/`) ? glob.slice(root.length) : glob;
 }
 

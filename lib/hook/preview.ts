@@ -2,7 +2,7 @@
 import type { Config } from "../config/settings.ts";
 import type { Judgement } from "../guard/judge.ts";
 import type { HookEvent, Host, Occurrence, ToolCall } from "../hosts/host.ts";
-import { repositoryAt } from "../repository/current.ts";
+import { repositoryOf } from "../repository/current.ts";
 import { decide, handlerOf } from "../router.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { hostOf, unreadOf } from "../rules/read_to_end.ts";
@@ -10,7 +10,6 @@ import { placeOf } from "../session/join.ts";
 import { Session } from "../session/session.ts";
 import type { Database } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
-import { projectAt } from "../store/projects.ts";
 import type { Environment } from "../system/paths.ts";
 import { type Reply, SILENCE } from "./state.ts";
 
@@ -86,7 +85,7 @@ async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening):
   if (isOff(trial.db, place.path)) return SILENCE;
   // A host that gets its block with each request gets the same one.
   const host = { ...trial.host ?? hostOf(stored) ?? HOSTS[0], blockPerRequest: false };
-  const repository = await repositoryAt(trial.db, place.root, projectAt(trial.db, place).scope);
+  const repository = await repositoryOf(trial.db, place);
   const handle = await handlerOf(event);
   const state = { ...trial, host, place, repository, now: Date.now(), unread: unreadOf(stored), handle };
   return (await decide(state, event)).reply;

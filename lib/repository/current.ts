@@ -4,9 +4,11 @@ import { HOOK_MS } from "../limits.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, checkKey, enforcement, markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
+import { projectAt } from "../store/projects.ts";
 import { type Copy, type RepositoryRule, storedCopy, switchedOff } from "../store/repository.ts";
 import type { Scope } from "../store/scopes.ts";
 import { type Permit, STANDING } from "../store/tables.ts";
+import type { Place } from "../system/project.ts";
 import { hash } from "../text/hash.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 import { VERSION } from "../version.ts";
@@ -61,6 +63,11 @@ export async function repositoryAt(
   const rules = off.size === 0 ? copy.rules : copy.rules.filter(({ id }) => !off.has(id))
     .map((rule) => ({ ...rule, checks: rule.checks.filter((check) => !off.has(guardIdOf(rule, check))) }));
   return { copy, told, rules };
+}
+
+/** The same for a place whose project has yet to be looked up. */
+export function repositoryOf(db: Database, place: Place): Promise<Repository> {
+  return repositoryAt(db, place.root, projectAt(db, place).scope);
 }
 
 /** What the user has allowed against a rule. Lasting leave counts only in its own project, and for the rules of its time. */

@@ -9,7 +9,7 @@ import { idFrom } from "../store/learnings.ts";
 import type { RepositoryRule } from "../store/repository.ts";
 import { jsonOf } from "../system/settings_file.ts";
 import { plainForm } from "../text/hash.ts";
-import { lineFinder, parseDocument, type Path, repeatedKeys } from "../text/jsonc.ts";
+import { lineOfValue, parseDocument, type Path, repeatedKeys } from "../text/jsonc.ts";
 import { redact } from "../text/redact.ts";
 import { clip, count, oneLine } from "../text/strings.ts";
 
@@ -44,7 +44,7 @@ export function parseRules(text: string, onTime: () => void = () => {}): Reposit
     return rulesIn(value, onTime);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    throw new Error(`line ${lineFinder(json)(error.path)}: ${clip(oneLine(printable(error.message)), 300)}`);
+    throw new Error(`line ${lineOfValue(json, error.path)}: ${clip(oneLine(printable(error.message)), 300)}`);
   }
 }
 

@@ -1,5 +1,5 @@
 // Takes what is new in a transcript into the record.
-import { askedBy, keptOf, shortened } from "../language/asked.ts";
+import { askedBy, shortened } from "../language/asked.ts";
 import { isAcknowledgement } from "../language/weight.ts";
 import { hasKeyBefore, recordsOf } from "../store/sessions.ts";
 import { CONTEXTS, DISTILLATION, type Message, MESSAGES, NOTES, PROGRESS } from "../store/tables.ts";
@@ -10,7 +10,7 @@ import { merge, readSoFar, type SaidEntry } from "./merge.ts";
 import { emptied, inProgress, LATEST, latestMessages, opensTurn, refold, storedForm } from "./messages.ts";
 import { takeNote } from "./notes.ts";
 import { inheritAbsences, noteTurnsElsewhere, ownRows } from "./own_rows.ts";
-import { keepReply, KEPT_REPLIES, noteReply } from "./replies.ts";
+import { fitToStore, keepReply, KEPT_REPLIES, noteReply } from "./replies.ts";
 import { type Draft, Session } from "./session.ts";
 import type { Dated, Unread } from "./unread.ts";
 
@@ -120,9 +120,8 @@ function takeConversation(session: Draft, entries: Dated[], afresh: boolean, now
   }
 
   for (const message of messages) session.put(MESSAGES, message);
-  const safe = (text: string) => withoutHidden(session, keptOf(text));
-  for (const [to, text] of [...replies].slice(-KEPT_REPLIES)) if (to) noteReply(session, to, safe(text));
-  if (reply !== session.row(PROGRESS).reply) session.patch(PROGRESS, { reply: safe(reply) });
+  for (const [to, text] of [...replies].slice(-KEPT_REPLIES)) if (to) noteReply(session, to, fitToStore(session, text));
+  if (reply !== session.row(PROGRESS).reply) session.patch(PROGRESS, { reply: fitToStore(session, reply) });
   const isAsItWas = ({ id, read, channel }: Message, i: number) =>
     messages[i]!.id === id && messages[i]!.read === read && opensTurn(messages[i]!) === opensTurn({ channel });
   if (!before.every(isAsItWas)) refold(session);

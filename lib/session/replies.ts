@@ -10,9 +10,14 @@ import type { Draft, Session } from "./session.ts";
 /** The reply to a task may be followed by those to "go on", "thanks" and a request to hand off. */
 export const KEPT_REPLIES = 4;
 
+/** The end of a reply, with no secret and none of the session's hidden words. */
+export function fitToStore(session: Session, reply: string): string {
+  return withoutHidden(session, keptOf(reply));
+}
+
 /** Keeps the end of the agent's last reply, for the message that answers it and for a handoff. */
 export function keepReply(session: Draft, text: string): void {
-  const reply = withoutHidden(session, keptOf(text));
+  const reply = fitToStore(session, text);
   const last = latestMessages(session).findLast(({ channel }) => channel !== "kept");
   session.patch(PROGRESS, { reply });
   if (last && reply) noteReply(session, last, reply);

@@ -9,7 +9,7 @@ import { addOverride } from "./overrides.ts";
 import { passRevisions } from "./revisions.ts";
 import type { Scope } from "./scopes.ts";
 import { dropCarriedBlocks } from "./sessions.ts";
-import { copiesOf, linesOf, type Source } from "./sources.ts";
+import { copiesOf, keysIn } from "./sources.ts";
 import { dropWording, isWordedAlike, keepWordings, wordingsOf } from "./wordings.ts";
 
 /** Notes that a learning or a firm guard was taught in the clone at a path. */
@@ -70,8 +70,7 @@ export function takeAlong(db: Database, departure: Departure): void {
   const isOwn = (folder: string) => inside(path, folder) !== undefined || locate(folder).path === path;
   const copies = copiesOf(db, [from]),
     { own = [], others = [] } = Object.groupBy(copies, ({ folder }) => isOwn(folder) ? "own" : "others");
-  const keysOf = (some: Source[]) => new Set(some.flatMap((copy) => Object.keys(linesOf(db, copy)!)));
-  const leaving = keysOf(own), staying = keysOf(others);
+  const leaving = keysIn(db, own), staying = keysIn(db, others);
   /** A line of a followed file belongs to the clones whose copies have it now, whichever of them was read first. */
   const ownersOf = (learning: Learning): number[] => {
     const key = textKey(learning.text), teachers = teachersOf(learning), rest = teachers.filter((clone) => clone !== n);

@@ -41,20 +41,20 @@ export function copiesOf(db: Database, scopes: Scope[]): Source[] {
 }
 
 /** For each source, the copy that counts in a checkout: its own, or else the first. */
-export function countingIn(copies: Source[], root: string): Source[] {
+function countingIn(copies: Source[], root: string): Source[] {
   return [...Map.groupBy(copies, ({ scope, path }) => `${scope} ${path}`).values()]
     .map((same) => same.find(({ folder }) => folder === root) ?? same[0]!);
-}
-
-/** The sources of some scopes, each as its first copy. */
-export function sourcesOf(db: Database, scopes: Scope[]): Source[] {
-  return countingIn(copiesOf(db, scopes), "");
 }
 
 /** What a copy said when it was last read; undefined if it never was. */
 export function linesOf(db: Database, source: Source): Lines | undefined {
   const lines = db.value<string>(`SELECT lines FROM sources WHERE ${THIS_COPY}`, { ...source, watched: "" });
   return lines ? JSON.parse(lines) : undefined;
+}
+
+/** The `textKey` of each line that any of some copies had when it was last read. */
+export function keysIn(db: Database, copies: Source[]): Set<string> {
+  return new Set(copies.flatMap((copy) => Object.keys(linesOf(db, copy) ?? {})));
 }
 
 const THIS_COPY = "scope = :scope AND path = :path AND folder = :folder";
@@ -64,9 +64,8 @@ export function absenceIn(db: Database, scope: Scope, root: string): (learning: 
   let absent: Set<string> | undefined;
   const read = (): Set<string> => {
     const copies = copiesOf(db, [scope]), own = countingIn(copies, root);
-    const keysOf = (some: Source[]) => new Set(some.flatMap((copy) => Object.keys(linesOf(db, copy) ?? {})));
-    const others = keysOf(copies.filter((copy) => !own.includes(copy)));
-    return others.size > 0 ? others.difference(keysOf(own)) : others;
+    const others = keysIn(db, copies.filter((copy) => !own.includes(copy)));
+    return others.size > 0 ? others.difference(keysIn(db, own)) : others;
   };
   return ({ text, source }) => Boolean(source) && (absent ??= read()).size > 0 && absent.has(textKey(text));
 }

@@ -39,14 +39,10 @@ export function parseDocument(text: string): Document {
   return { value: JSON.parse(JSON.stringify(getNodeValue(root))), looseLine: loose && lineAt(text, loose.start).line };
 }
 
-/** For a document that parses: a function that gives the line of the value at a path, or of its nearest parent. */
-export function lineFinder(text: string): (path: Path) => number {
-  const root = treeOf(text);
-  const lineOf = (path: Path): number => {
-    const node = nodeAt(root, path);
-    return node ? lineAt(text, node.offset).line : lineOf(path.slice(0, -1));
-  };
-  return lineOf;
+/** For a document that parses: the line of the value at a path, or of its nearest parent. */
+export function lineOfValue(text: string, path: Path): number {
+  const node = nodeAt(treeOf(text), path);
+  return node ? lineAt(text, node.offset).line : lineOfValue(text, path.slice(0, -1));
 }
 
 /** For a document that parses: the paths of the keys that an object has more than once. */

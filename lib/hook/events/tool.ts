@@ -65,8 +65,8 @@ async function check(call: At<"tool">): Promise<Reply> {
   }
   const attempt = { session, record, event, root, now }, { unchecked } = judgement;
   const reached = (judgement.repositories ?? []).filter(({ copy }) => !event.agent && copy.root !== call.place.root);
-  const told = (notice: string) => [...news, notice].filter(Boolean).join("\n");
   const news = reached.flatMap((repository) => linesOnRulesFile(call, repository));
+  const told = (notice: string) => [...news, notice].filter(Boolean).join("\n");
   const stopped = breaches.length > 0 && stopCall(attempt, breaches);
   if (stopped && stopped.denial && mayBeAllowedSoon(call, breaches)) stopped.denial += `\n${STILL_READING}`;
   if (stopped) return { ...stopped, notice: told(stopped.notice), judgement: { breaches, unchecked } };
