@@ -24,6 +24,7 @@ import { GUARD } from "./guard.ts";
 import { handoff } from "./handoff.ts";
 import { importCommand } from "./import.ts";
 import { install } from "./install.ts";
+import { keep } from "./keep.ts";
 import { learn } from "./learn.ts";
 import { list, search } from "./list.ts";
 import { log } from "./log.ts";
@@ -50,7 +51,7 @@ const version: Command = {
 export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
-  ...{ rules, "rules share": share },
+  ...{ rules, "rules keep": keep, "rules share": share },
   ...{
     add,
     list,

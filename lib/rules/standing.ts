@@ -118,3 +118,8 @@ export function outdatedRules(session: Session, rules: Rule[]): Rule[] {
 export function banOf({ check, quote, span = [0, quote.length] }: QuotedCheck): string {
   return quote.slice(...span) || describe(check);
 }
+
+/** A rule's words for use elsewhere. A sentence that only gave a guard may also ask for some work, so its ban is taken. */
+export function wordsOfRule({ quote, isInstruction, guards }: Rule): string {
+  return isInstruction ? quote : [...new Set(guards.map(banOf))].join("; ");
+}
