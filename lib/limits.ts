@@ -37,6 +37,7 @@ export const LIMITS = {
   settingsBytes: 64 * MB,
   mcpMessageBytes: 32 * MB,
   queryChars: 1_000,
+  selectedLearnings: 5_000,
   logBytes: 256 * KB,
   backups: 3,
   poolEntryBytes: 16 * KB,

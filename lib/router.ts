@@ -45,8 +45,9 @@ export function handlerOf({ kind }: HookEvent): Promise<Handler> {
 /** Decides what an event gets, and what is to be stored of it. It writes nothing. */
 export async function decide(state: State, event: HookEvent): Promise<Decision> {
   const { db, host, env, place, unread, route, now } = state;
-  const session = new Draft(db, event.session);
+  const session = state.draft ?? new Draft(db, event.session);
   const project = join(session, host, env, place, now);
+  session.patch(ABOUT, { ended: event.kind === "end" && !event.agent });
   const caught = unread && catchUp(session, unread, now), { entries = [], withdrawn = [] } = caught ?? {};
   withdraw(session, withdrawn);
   hear(session);

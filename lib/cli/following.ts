@@ -3,7 +3,7 @@ import { resolveClones } from "../background/clones.ts";
 import { messageOf } from "../errors.ts";
 import { changedScopes, followFiles } from "../exchange/changes.ts";
 import { type Database, databaseFile, openDatabase, StoreError } from "../store/database.ts";
-import { isKnown, placeHere } from "../store/places.ts";
+import { isKnown, placeAt, placeHere } from "../store/places.ts";
 import { changedClones, isOutdated, projectAt, recordProject, unresolvedClones } from "../store/projects.ts";
 import { stat } from "../system/files.ts";
 import { dataFolder, type Environment } from "../system/paths.ts";
@@ -49,16 +49,16 @@ async function changedPlaces(db: Database, env: Environment): Promise<Place[]> {
   return isChanged ? [place, ...others] : others;
 }
 
-/** Brings the learnings of the working directory up to date with the files that they were imported from. */
-export async function followHere(home: string): Promise<void> {
+/** Brings the learnings of a folder up to date with the files that they were imported from. */
+export async function followHere(home: string, folder: string = Deno.cwd()): Promise<void> {
   {
     using db = openDatabase(home, "read");
-    const place = placeHere(db);
+    const place = placeAt(db, folder);
     if (changedScopes(db, projectAt(db, place).scope, place.root).length === 0) return;
   }
   try {
     using db = openDatabase(home, "write");
-    const place = placeHere(db);
+    const place = placeAt(db, folder);
     await followFiles(db, recordProject(db, place).scope, place.root);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;

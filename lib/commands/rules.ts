@@ -37,7 +37,7 @@ export const rules: Command = {
     const repository = await repositoryHere(db, Deno.cwd()), scopes = scopesOf(project, config["pool.unverified"]);
     const found = rulesInForce({ ...where, place: placeHere(db) }, scopes, repository);
     report(
-      found.map(({ until, guards, ...rule }) => ({
+      found.map(({ until, guards, kind: _, ...rule }) => ({
         ...rule,
         until: until ? new Date(until).toISOString() : "",
         enforced: areOn && guards.length > 0,

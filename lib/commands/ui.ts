@@ -8,7 +8,7 @@ import { type ServedPage, servePage } from "../ui/server.ts";
 /** `holdfast ui` */
 export const ui: Command = {
   usage: "",
-  summary: "Open a local page of sessions, learnings, guards and health",
+  summary: "Open a local page of rules, sessions, learnings and health",
   details: "It is served on 127.0.0.1 until you press Ctrl-C. Whoever has the printed address can use it.",
   options: { "port": { about: "By default, any free one", value: "N" }, "no-open": { about: "Don't start a browser" } },
   raw: true,

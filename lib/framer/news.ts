@@ -1,12 +1,13 @@
 // What the user changes by command reaches a running session at its next prompt.
-import { instructionsIn, standingOf } from "../rules/standing.ts";
+import { notRetracted } from "../rules/fold.ts";
+import { instructionsIn, liveMessages, standingOf } from "../rules/standing.ts";
 import { latestMessages } from "../session/messages.ts";
-import type { Draft } from "../session/session.ts";
+import type { Draft, Session } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
 import { lastRevision, revisionsAfter } from "../store/revisions.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { absenceIn, faithfulnessIn } from "../store/sources.ts";
-import { CONTEXTS, STANDING, VERDICTS } from "../store/tables.ts";
+import { CONTEXTS, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { quoted } from "../text/inert.ts";
 import { clip } from "../text/strings.ts";
@@ -33,19 +34,17 @@ export function withdrawal(quote: string): string {
 /** The changes since a conversation was last told, which then count as known. */
 export function takeNews(session: Draft, agent: string): News {
   const news: News = { changes: [], instructions: [], learnings: [] }, context = session.row(CONTEXTS, agent);
-  const commands = session.row(STANDING).command <= context.verdict ? [] : session.rows(VERDICTS)
-    .filter(({ id, judge, ruling }) => id > context.verdict && judge === "command" && !("mark" in ruling));
+  const commands = untoldCommands(session, context.verdict);
   const standing = commands.length > 0 ? instructionsIn(standingOf(session)) : [];
-  for (const { quote, at, ruling: { act } } of new Map(commands.map((one) => [plainForm(one.quote), one])).values()) {
+  for (const verdict of new Map(commands.map((one) => [plainForm(one.quote), one])).values()) {
+    const { quote, at, ruling: { act } } = verdict;
     const stands = standing.some((rule) => rule.quote === quote);
     const isSaidAgain = latestMessages(session).some((message) =>
       message.at > at && plainForm(message.text).includes(plainForm(quote))
     );
-    if (act === "stands" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
+    if (act !== "dropped" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
     else if (act === "dropped" && !stands && !isSaidAgain) news.changes.push(withdrawal(quote));
-    else if (act === "history") {
-      news.changes.push(`History again, neither withdrawn nor a standing instruction: ${quoted(clip(quote, 400))}`);
-    }
+    else if (act === "retracts") news.changes.push(lineOnRetraction(session, verdict));
   }
 
   const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);
@@ -60,7 +59,11 @@ export function takeNews(session: Draft, agent: string): News {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
-    if (learning && (outdated.has(id) || (active && (learning.pinned || learning.restored)))) {
+    if (
+      learning &&
+      (outdated.has(id) ||
+        (active && (learning.pinned || learning.restored || was === "" && !context.shown.includes(id))))
+    ) {
       news.learnings.push(active ? id : learning.successor || id);
     }
   }
@@ -69,4 +72,25 @@ export function takeNews(session: Draft, agent: string): News {
   session.patch(CONTEXTS, { shown: shown!, touched: touched! }, agent);
   markCurrent(session, agent);
   return news;
+}
+
+/** The user's verdicts after one that change what the model is told. One that was undone before it was told is no news. */
+function untoldCommands(session: Session, told: number): Verdict[] {
+  if (session.row(STANDING).command <= told) return [];
+  const all = session.rows(VERDICTS), byId = new Map(all.map((one) => [one.id, one]));
+  const isNews = ({ ruling }: Verdict): boolean =>
+    ruling.act === "retracts"
+      ? byId.has(ruling.verdict) && isNews(byId.get(ruling.verdict)!)
+      : ruling.act === "stands" || ruling.act === "dropped";
+  return notRetracted(all).filter((one) =>
+    one.id > told && one.judge === "command" && one.quote && isNews(one) &&
+    !(one.ruling.act === "retracts" && one.ruling.verdict > told)
+  );
+}
+
+/** What holds of some words, now that a verdict which the model was told of has been undone. */
+function lineOnRetraction(session: Session, { message, quote }: Verdict): string {
+  return liveMessages(session).some(({ id, text }) => id === message && text.includes(quote))
+    ? `The user has undone their last change to these words, which count as they first did: ${quoted(clip(quote, 400))}`
+    : withdrawal(quote);
 }

@@ -5,15 +5,15 @@ import { changeSession } from "../rules/apply.ts";
 import { heard } from "../rules/hear.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
 import { standingOf } from "../rules/standing.ts";
-import { command } from "../rules/steer.ts";
+import { command, dropsOf, retract, steer } from "../rules/steer.ts";
 import { Draft } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
-import { deleteFirmGuard, firmGuards, markRemoved, unmarkRemoved } from "../store/guards.ts";
+import { deleteFirmGuard, firmGuards, markRemoved } from "../store/guards.ts";
 import { learningById, learningsByPrefix } from "../store/learnings.ts";
 import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt, recordProject } from "../store/projects.ts";
-import { type RepositoryRule, switchOff, switchOn } from "../store/repository.ts";
+import { type RepositoryRule, switchOff } from "../store/repository.ts";
 import { listSessions } from "../store/sessions.ts";
 import { type Rule, type Ruling, STANDING, type Words } from "../store/tables.ts";
 import { type Guard, type GuardScope, guardsGiven, guardsInForce, repositoryGuards } from "./in_force.ts";
@@ -82,12 +82,45 @@ export async function removeGuards(db: Database, cwd: string, id: string, sessio
   if (new Set(found.map((one) => one.id.split(".")[0])).size > 1) {
     throw new Error(`"${id}" starts several ids: ${found.map((one) => one.id).join(", ")}`);
   }
-  for (const guard of found) {
-    if (guard.source === "firm") deleteFirmGuard(db, guard.id);
-    else if (guard.source === "repository") switchOff(db, recordProject(db, placeAt(db, cwd)).scope, guard.id);
-    else setRemoved(db, guard.id, sessions, true, guard.source === "learning");
-  }
+  for (const guard of found) removeGuard(db, cwd, guard, sessions);
   return found;
+}
+
+/** Removes a guard that is in force in a folder. Rules of some sessions that give the same guard lose it too. */
+export function removeGuard(db: Database, cwd: string, { id, source }: Removed, sessions: string[]): void {
+  if (source === "firm") return deleteFirmGuard(db, id);
+  if (source === "repository") return switchOff(db, recordProject(db, placeAt(db, cwd)).scope, id);
+  const [ruleId, mark = ""] = id.split("."), ruling: Ruling = { act: "unguarded", mark };
+  const gives = ({ guards }: Rule) => guards.some(({ check }) => markOf(check) === mark);
+  db.transaction(() => {
+    if (source === "learning") markRemoved(db, id);
+    for (const one of sessions) {
+      changeSession(db, one, (session) => {
+        const rules = session.row(STANDING).rules.filter(gives);
+        if (rules.length === 0 || !(source === "learning" || rules.some((rule) => rule.id === ruleId))) return;
+        command(session, rules.map((rule): [Words, Ruling] => [rule, ruling]), Date.now());
+      });
+    }
+  });
+}
+
+/** Drops the words that some learnings rest on from the recent sessions of a folder, where they would still stand. */
+export function dropWordsOf(db: Database, cwd: string, learnings: string[]): void {
+  const ids = new Set(learnings);
+  for (const id of recentSessions(db, cwd)) {
+    const rules = standingOf(heard(db, id)).rules.filter((rule) => rule.state === "standing" && ids.has(rule.id));
+    if (rules.length > 0) changeSession(db, id, (session) => steer(session, rules, "dropped", Date.now()));
+  }
+}
+
+/** Undoes that, for learnings that are restored. */
+export function restoreWordsOf(db: Database, cwd: string, learnings: string[]): void {
+  const ids = new Set(learnings);
+  for (const id of recentSessions(db, cwd)) {
+    const session = heard(db, id), rules = session.row(STANDING).rules.filter((rule) => ids.has(rule.id));
+    const drops = rules.flatMap((rule) => dropsOf(session, rule.message).filter((one) => one.quote === rule.quote));
+    if (drops.length > 0) changeSession(db, id, (locked) => retract(locked, drops, Date.now()));
+  }
 }
 
 /** The standing rules of the recent sessions here whose ids start so, each with its session. */
@@ -99,31 +132,8 @@ export function sessionRules(db: Database, cwd: string, id: string): { session: 
   );
 }
 
-/** Undoes the removal of a guard that is not firm. */
-export function restoreGuard(db: Database, cwd: string, id: string): void {
-  switchOn(db, projectAt(db, placeAt(db, cwd)).scope, id);
-  setRemoved(db, id, recentSessions(db, cwd), false, false);
-}
-
-/** Several rules and a learning may give the same guard, which is listed only once. So it is changed in all of them. */
-function setRemoved(db: Database, id: string, sessions: string[], isRemoved: boolean, isSaved: boolean): void {
-  const [ruleId, mark = ""] = id.split(".");
-  const gives = ({ guards }: Rule) => guards.some(({ check }) => markOf(check) === mark);
-  db.transaction(() => {
-    if (!isRemoved) unmarkRemoved(db, id);
-    else if (isSaved) markRemoved(db, id);
-    for (const one of sessions) {
-      changeSession(db, one, (session) => {
-        const rules = session.row(STANDING).rules.filter(gives);
-        if (rules.length === 0 || !(isSaved || rules.some((rule) => rule.id === ruleId))) return;
-        const ruling: Ruling = { act: isRemoved ? "unguarded" : "guarded", mark };
-        command(session, rules.map((rule): [Words, Ruling] => [rule, ruling]), Date.now());
-      });
-    }
-  });
-}
-
-function recentSessions(db: Database, cwd: string): string[] {
+/** The ids of the latest sessions of a folder's clone. */
+export function recentSessions(db: Database, cwd: string): string[] {
   return listSessions(db, placeAt(db, cwd).path, SEARCHED).map(({ id }) => id);
 }
 

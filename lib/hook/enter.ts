@@ -1,4 +1,5 @@
 // A session has one record in each project that it works in, and none where holdfast is off.
+import type { Occurrence } from "../hosts/host.ts";
 import { apply } from "../rules/apply.ts";
 import { placeOf } from "../session/join.ts";
 import { inProgress, latestMessages } from "../session/messages.ts";
@@ -44,7 +45,7 @@ export function enter(arrival: Arrival, tryWriting: TryWriting): Entered | undef
   // A clone that was turned off under another name is still off, and one with a new remote has other guards.
   if (!isGone(there) && isOutdated(db, there)) tryWriting(() => recordProject(db, there));
 
-  const absence = lastingAbsence(db, current.id), offIn = whereOff(arrival, there, records, absence);
+  const absence = lastingAbsence(db, current.id), offIn = whereOff(db, event, there, records, absence);
   if (offIn) {
     // A clone's own pause covers the records that are there, and a subagent's work is in no record anyway.
     if (current.id && !absence && current.about.checkout !== offIn && !event.agent) {
@@ -95,7 +96,13 @@ function recordAt(db: Database, records: Listed[], place: Place): Listed | undef
 }
 
 /** The clone whose `off` holds for a call: one that the session began in or has worked in, or the one that it is in. */
-function whereOff({ db, event }: Arrival, place: Place, records: Listed[], absence?: Absence): string | undefined {
+export function whereOff(
+  db: Database,
+  event: Occurrence,
+  place: Place,
+  records: Listed[],
+  absence?: Absence,
+): string | undefined {
   if (!isOffAnywhere(db)) return undefined;
   const folders = [event.startedIn, event.cwd].filter(Boolean).map((folder) => placeAt(db, folder).path);
   return [absence?.heldBy, ...records.map(({ checkout }) => checkout), ...folders, place.path]

@@ -7,11 +7,16 @@ import { decide, handlerOf } from "../router.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { hostOf, unreadOf } from "../rules/read_to_end.ts";
 import { placeOf } from "../session/join.ts";
-import { Session } from "../session/session.ts";
+import { Draft } from "../session/session.ts";
+import { lastingAbsence } from "../store/absences.ts";
 import type { Database } from "../store/database.ts";
-import { isOff } from "../store/pauses.ts";
+import { hostIdOf, recordsOf } from "../store/sessions.ts";
 import type { Environment } from "../system/paths.ts";
+import { whereOff } from "./enter.ts";
 import { type Reply, SILENCE } from "./state.ts";
+
+/** As a trial's session: one that has just started, and so has had its first block and any handoff. */
+export const JUST_STARTED = "just started";
 
 /** Where an event is tried: in a session, or with no id in a new one, and in a folder if not in the session's own. */
 export interface Trial {
@@ -35,13 +40,15 @@ export interface Explained {
 
 type Happening = HookEvent extends infer One ? One extends HookEvent ? Omit<One, keyof Occurrence> : never : never;
 
+const START: Happening = { kind: "start", source: "startup" };
+
 /** The block for a prompt, a compaction or else a start, and every learning that was considered for it. */
 export async function previewBlock(
   trial: Trial,
   { prompt, compact = false }: { prompt?: string | undefined; compact?: boolean },
-): Promise<{ block: Reply["block"]; learnings: Explained[] }> {
-  const start = compact ? { kind: "compacted" as const } : { kind: "start" as const, source: "startup" };
-  const { block } = await replyTo(
+): Promise<{ block: Reply["block"]; learnings: Explained[]; isOff: boolean }> {
+  const start: Happening = compact ? { kind: "compacted" } : START;
+  const { block, isOff } = await replyTo(
     trial,
     prompt === undefined ? start : { kind: "prompt", text: prompt, channel: "prompt" },
   );
@@ -53,40 +60,40 @@ export async function previewBlock(
       ? { id, text, when, chosen: true, why }
       : { id, text, when, chosen: false, why: `${against}; ${why}` }
   );
-  return { block, learnings };
+  return { block, learnings, isOff };
 }
 
 /** The guards that would stop a command, a change to a file, or with neither the end of the turn. Nothing is run. */
 export async function previewGuards(
   trial: Trial,
   { command, path, text }: Partial<Record<"command" | "path" | "text", string | undefined>>,
-): Promise<Judgement> {
+): Promise<Judgement & { denial: string; isOff: boolean }> {
   const call: ToolCall | undefined = path
     ? { kind: "write", path, ...(text !== undefined && { text }) }
     : command === undefined
     ? undefined
     : { kind: "shell", command };
-  const { judgement } = await replyTo(trial, call ? { kind: "tool", call } : { kind: "turnEnd", reply: "" });
-  return judgement ?? { breaches: [], unchecked: [] };
+  const reply = await replyTo(trial, call ? { kind: "tool", call } : { kind: "turnEnd", reply: "" });
+  return { breaches: [], unchecked: [], ...reply.judgement, denial: reply.denial ?? "", isOff: reply.isOff };
 }
 
-async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening): Promise<Reply> {
-  const event = {
-    name: "preview",
-    label: "preview",
-    session,
-    agent: "",
-    cwd,
-    startedIn: "",
-    transcript: "",
-    ...happening,
+async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening): Promise<Reply & { isOff: boolean }> {
+  const { db } = trial, draft = new Draft(db, session), place = placeOf(draft, { kind: "tool", cwd });
+  const occurrence = { name: "preview", label: "preview", session, agent: "", cwd, startedIn: "", transcript: "" };
+  if (whereOff(db, occurrence, place, recordsOf(db, hostIdOf(session)), lastingAbsence(db, session))) {
+    return { ...SILENCE, isOff: true };
+  }
+  const own = trial.host ?? hostOf(draft) ?? HOSTS[0], { host: name, profile } = draft.about;
+  const host: Host = {
+    ...own,
+    // A host that gets its block with each request gets the same one, so only a session's prompt or call can differ.
+    blockPerRequest: own.blockPerRequest && session !== "" && ["prompt", "tool"].includes(happening.kind),
+    // The session's host may have had another environment than this process.
+    ...(name === own.name && { profile: () => profile }),
   };
-  const stored = new Session(trial.db, session), place = placeOf(stored, { kind: "tool", cwd });
-  if (isOff(trial.db, place.path)) return SILENCE;
-  // A host that gets its block with each request gets the same one.
-  const host = { ...trial.host ?? hostOf(stored) ?? HOSTS[0], blockPerRequest: false };
-  const repository = await repositoryOf(trial.db, place);
-  const handle = await handlerOf(event);
-  const state = { ...trial, host, place, repository, now: Date.now(), unread: unreadOf(stored), handle };
-  return (await decide(state, event)).reply;
+  const state = { ...trial, host, place, draft, repository: await repositoryOf(db, place), unread: unreadOf(draft) };
+  const answer = async (event: HookEvent, now: number) =>
+    (await decide({ ...state, now, handle: await handlerOf(event) }, event)).reply;
+  if (session === JUST_STARTED) await answer({ ...occurrence, ...START }, Date.now() - 1);
+  return { ...await answer({ ...occurrence, ...happening }, Date.now()), isOff: false };
 }

@@ -33,6 +33,8 @@ export interface State {
   unread?: Unread | undefined;
   /** Where the session's text goes, if this event is the one to show it. */
   route?: Route | undefined;
+  /** The session with the changes of an earlier event that is not stored, as when a preview plays two. */
+  draft?: Draft;
   /** Which of two registrations called. */
   via?: string;
   /** The code for this kind of event, and for a reply of the agent's that has lines to us. */

@@ -2,7 +2,7 @@
 import { hear } from "../rules/hear.ts";
 import { Draft, type Session } from "../session/session.ts";
 import { PROGRESS } from "../store/tables.ts";
-import type { Entry, Host, Line } from "../hosts/host.ts";
+import type { Entry, Line } from "../hosts/host.ts";
 import { checkQuery } from "./search.ts";
 import type { Database } from "../store/database.ts";
 import { redact, withoutPrivate } from "../text/redact.ts";
@@ -25,7 +25,7 @@ export interface Hit {
   command?: string;
 }
 
-/** The latest hits, oldest first. `more`: there are earlier ones, or there was no time to look at every session. */
+/** The latest hits, oldest first. `more`: there are earlier ones. */
 export interface SearchResult {
   hits: Hit[];
   more: boolean;
@@ -37,48 +37,40 @@ const LINE_CHARS = 240;
 const UNREAD_BYTES = 8 * 1024 * 1024;
 
 /** What was said and done in some sessions, given latest first, that holds all words of a query in any case. */
-export function searchSessions(
-  db: Database,
-  ids: string[],
-  query: string,
-  limit: number,
-  deadline = Infinity,
-): SearchResult {
-  checkQuery(query);
-  const words = query.split(/\s+/).filter(Boolean).sort((a, b) => b.length - a.length);
-  const patterns = words.map((word) => new RegExp(literally(word), "i"));
-  const holds = (text: string) => patterns.every((pattern) => pattern.test(text));
-  // A row is parsed only if its bytes have the longest run of the query that JSON can't have escaped.
-  const plain = (query.match(/[\w.-]+/g) ?? []).reduce((a, b) => b.length > a.length ? b : a, "");
-  const hits: Hit[] = [];
-  for (const [i, id] of ids.entries()) {
-    if (hits.length > limit || (i > 0 && performance.now() > deadline)) return { hits: hits.slice(-limit), more: true };
+export function searchSessions(db: Database, ids: string[], query: string, limit: number): SearchResult {
+  const patterns = patternsOf(query), hits: Hit[] = [];
+  for (const id of ids) {
+    if (hits.length > limit) break;
     const session = new Draft(db, id);
     const { transcript, cursor } = session.row(PROGRESS);
     const host = hostOf(session);
     const size = host && transcriptSize(host, transcript);
     if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) caughtUp(session);
     else hear(session);
-    const said = liveMessages(session).filter(({ text }) => holds(text)).map(({ at, text }): Hit => ({
-      session: id,
-      who: "user",
-      at,
-      text,
-    }));
-    const done = host && size ? inTranscript(session, host, new RegExp(literally(plain), "i"), holds, limit + 1) : [];
-    const latest = [...said, ...done].sort((a, b) => (a.at || Infinity) - (b.at || Infinity) || 0).slice(-limit - 1);
-    hits.unshift(...latest.flatMap((hit) => excerpted(session, hit, patterns) ?? []));
+    const said = liveMessages(session).filter(({ text }) => patterns.every((pattern) => pattern.test(text)))
+      .map(({ at, text }): Hit => ({ session: id, who: "user", at, text }));
+    const latest = [...said, ...inTranscript(session, query, limit + 1)]
+      .sort((a, b) => (a.at || Infinity) - (b.at || Infinity) || 0).slice(-limit - 1);
+    hits.unshift(...latest.flatMap((hit) => excerpted(session, hit, query) ?? []));
   }
   return { hits: hits.slice(-limit), more: hits.length > limit };
 }
 
-function inTranscript(
-  session: Session,
-  host: Host,
-  likely: RegExp,
-  holds: (text: string) => boolean,
-  most: number,
-): Hit[] {
+/** A pattern for each word of a query, the longest first. */
+function patternsOf(query: string): RegExp[] {
+  checkQuery(query);
+  const words = query.split(/\s+/).filter(Boolean).sort((a, b) => b.length - a.length);
+  return words.map((word) => new RegExp(literally(word), "i"));
+}
+
+/** The last few replies, commands and errors in a session's transcript that hold a query. Show them only `excerpted`. */
+export function inTranscript(session: Session, query: string, most: number): Hit[] {
+  const host = hostOf(session), patterns = patternsOf(query);
+  if (!host || !transcriptSize(host, session.row(PROGRESS).transcript)) return [];
+  const holds = (text: string) => patterns.every((pattern) => pattern.test(text));
+  // A row is parsed only if its bytes have the longest run of the query that JSON can't have escaped.
+  const plain = (query.match(/[\w.-]+/g) ?? []).reduce((a, b) => b.length > a.length ? b : a, "");
+  const likely = new RegExp(literally(plain), "i");
   const isOwn = ownRows(session);
   const hits: Hit[] = [];
   const recent: Line[] = [];
@@ -116,7 +108,8 @@ function searchable(entry: Entry): [Hit["who"], string] | undefined {
 }
 
 /** The hit with only the lines around its best one. Nothing if the words were in a secret. */
-function excerpted(session: Session, hit: Hit, patterns: RegExp[]): Hit | undefined {
+export function excerpted(session: Session, hit: Hit, query: string): Hit | undefined {
+  const patterns = patternsOf(query);
   // Redaction comes first: a hidden word may be the name by which it knows a secret.
   const safe = (text: string) => hit.who === "user" ? redact(text) : withoutHidden(session, redact(text));
   const open = withoutPrivate(hit.text);

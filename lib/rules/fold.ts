@@ -48,9 +48,18 @@ export function notUndone(verdicts: readonly Verdict[]): readonly Verdict[] {
   });
 }
 
+/** Some verdicts in the order given, without those that a later one retracts. A retraction may be retracted too. */
+export function notRetracted(verdicts: readonly Verdict[]): Verdict[] {
+  const retracted = new Set<number>();
+  for (const { id, ruling } of verdicts.toReversed()) {
+    if (ruling.act === "retracts" && !retracted.has(id)) retracted.add(ruling.verdict);
+  }
+  return verdicts.filter(({ id }) => !retracted.has(id));
+}
+
 /** What stands after one more message of a session, given the verdicts that are folded with it. */
 export function fold(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
-  const holding = notUndone(verdicts), next = withAll(before, session, message, holding);
+  const holding = notUndone(notRetracted(verdicts)), next = withAll(before, session, message, holding);
   const undoing = verdicts.find(({ ruling }) => ruling.act === "undone");
   if (!undoing) return next;
   // A rule that only the undone words gave is kept as a lifted one, since the agent has heard it.
@@ -67,7 +76,7 @@ function withAll(before: Standing, session: string, message: Message, verdicts: 
     .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
       ...before,
       permits,
-      released: opensTurn(message) ? [] : before.released,
+      ...(opensTurn(message) && { released: before.releasedNext, releasedNext: [] }),
       step: before.step + 1,
     });
   const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
@@ -76,7 +85,8 @@ function withAll(before: Standing, session: string, message: Message, verdicts: 
     last: message.id,
     command: Math.max(before.command, ...commands),
     // What was asked for in another session was for that time.
-    ...(message.source === "handed" && { permits: next.permits.filter(({ lasting }) => lasting), released: [] }),
+    ...(message.source === "handed" &&
+      { permits: next.permits.filter(({ lasting }) => lasting), released: [], releasedNext: [] }),
   };
 }
 
@@ -149,7 +159,11 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       return { ...standing, permits: [...standing.permits.filter((old) => !isSamePermit(old, permit)), permit] };
     }
     case "releases":
-      return { ...standing, released: [...standing.released, ...ruling.parts] };
+      return {
+        ...standing,
+        released: [...standing.released, ...ruling.parts],
+        releasedNext: [...standing.releasedNext, ...judge === "command" ? ruling.parts : []],
+      };
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
     case "lifted":
@@ -177,6 +191,7 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       return { ...standing, rules: changing((rule) => ({ guards: marked(rule) })) };
     }
     case "undone":
+    case "retracts":
     case "erased":
       return standing;
   }

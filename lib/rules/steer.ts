@@ -5,10 +5,10 @@ import { LIMITS } from "../limits.ts";
 import { widened } from "../language/prose.ts";
 import { append, latestMessages, storedForm } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
-import { MESSAGES, type Ruling, STANDING, type Words } from "../store/tables.ts";
+import { MESSAGES, type Ruling, STANDING, type Verdict, VERDICTS, type Words } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { clip, literally, oneLine } from "../text/strings.ts";
-import { isAbout } from "./fold.ts";
+import { isAbout, notRetracted } from "./fold.ts";
 import { give } from "./hear.ts";
 import { liveMessages, outdatedRules, standingOf } from "./standing.ts";
 
@@ -54,8 +54,8 @@ export function wordsHolding(session: Session, typed: string, droppedToo = false
   return theOne(found, typed);
 }
 
-/** Makes some words an instruction, drops them, or undoes either. Returns the ids of the learnings that they had made. */
-export function steer(session: Draft, all: Words[], act: "stands" | "dropped" | "history", now: number): string[] {
+/** Makes some words an instruction, or drops them. Returns the ids of the learnings that they had made. */
+export function steer(session: Draft, all: Words[], act: "stands" | "dropped", now: number): string[] {
   const { rules } = session.row(STANDING), outdated = outdatedRules(session, rules);
   const rulings = all.map((words): [Words, Ruling] => {
     if (
@@ -87,6 +87,28 @@ export function command(session: Draft, rulings: [Words, Ruling][], at: number):
       because: "",
       at,
     })),
+  );
+}
+
+/** Makes some of the user's verdicts count as never given. */
+export function retract(session: Draft, verdicts: Verdict[], at: number): void {
+  give(
+    session,
+    verdicts.map(({ id, message, quote, since }) => (
+      { message, quote, since, ruling: { act: "retracts", verdict: id }, judge: "command", because: "", at }
+    )),
+  );
+  session.also({ kind: "dropCarriedBlocks" });
+}
+
+/** The verdicts that keep a message, or some of its words, from being restored. */
+export function dropsOf(session: Session, message: number): Verdict[] {
+  const { rules, dropped } = session.row(STANDING);
+  if (!dropped.some((one) => one.message === message)) return [];
+  // Words that were said twice are dropped in both places at once.
+  const own = rules.filter((rule) => rule.message === message || rule.earlier.includes(message));
+  return notRetracted(session.rows(VERDICTS)).filter((verdict) =>
+    verdict.ruling.act === "dropped" && (verdict.message === message || own.some((rule) => isAbout(rule, verdict)))
   );
 }
 

@@ -25,12 +25,22 @@ export function inherit(session: Draft, parent: Session, messages: Message[], ch
   const ids = new Map(
     messages.map((one, place) => [one.id, session.add(MESSAGES, { ...one, ...changes, place, judged: true }).id]),
   );
+  const copies = new Map<number, number>();
   for (const verdict of parent.rows(VERDICTS).filter(({ message }) => ids.has(message))) {
     const since = ids.get(verdict.since);
     // A fork from before the words that lifted a rule still has the rule. The user's commands hold in any case.
     if (!since && verdict.judge !== "command") continue;
     const last = ids.get(messages.at(-1)!.id)!;
-    session.add(VERDICTS, { ...verdict, message: ids.get(verdict.message)!, since: since ?? last });
+    const ruling = verdict.ruling.act === "retracts"
+      ? { ...verdict.ruling, verdict: copies.get(verdict.ruling.verdict) ?? 0 }
+      : verdict.ruling;
+    const copy = session.add(VERDICTS, {
+      ...verdict,
+      ruling,
+      message: ids.get(verdict.message)!,
+      since: since ?? last,
+    });
+    copies.set(verdict.id, copy.id);
   }
   for (const note of parent.rows(NOTES)) session.add(NOTES, note);
   for (const reply of parent.rows(REPLIES).filter(({ message }) => ids.has(message))) {

@@ -59,11 +59,6 @@ export function passRemovals(db: Database, from: string, to: string): void {
   );
 }
 
-/** Undoes `markRemoved`. */
-export function unmarkRemoved(db: Database, id: string): void {
-  db.run("DELETE FROM removed_guards WHERE id = ?", id);
-}
-
 /** The ids that `markRemoved` has recorded. */
 export function removedGuards(db: Database): Set<string> {
   return new Set(db.all<{ id: string }>("SELECT id FROM removed_guards").map(({ id }) => id));

@@ -63,6 +63,9 @@ export type NewLearning = Pick<Learning, "text" | "scope" | "origin"> & Partial<
 const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
   created, updated, confirmed, recalled, restored, successor, paths, until, source, onRequest`;
 
+/** The condition of the index by rank. */
+const RANKED = "state = 'active' AND paths = '' AND (onRequest = 0 OR pinned = 1)";
+
 const UNSTUDIED = `FROM learnings INDEXED BY learnings_unstudied
   WHERE scope IN (SELECT value FROM json_each(?)) AND state = 'active' AND modelKeywords IS NULL`;
 
@@ -149,11 +152,19 @@ export function saveLearning(db: Database, learning: Learning, studied?: string)
         modelKeywords,
       },
     );
-    if (l.state !== "active") return;
-    db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", n, scoped(l.scope, indexed));
-    db.run("INSERT OR FAIL INTO scopes VALUES (?, 1) ON CONFLICT DO UPDATE SET size = size + 1", l.scope);
+    index(db, { ...l, n, terms: indexed });
   });
   return learning;
+}
+
+/** Keeps the search index and the journal of changes in step while `write` replaces or deletes a learning's row. */
+export function aroundRawWrite(db: Database, id: string, write: () => void): void {
+  const old = unindex(db, id);
+  write();
+  const next = storedRow(db, id), [wasActive, isActive] = [old, next].map((row) => row?.state === "active");
+  if (next) index(db, next);
+  if (wasActive && (!isActive || next!.text !== old!.text)) addRevision(db, { learning: id, was: old!.text });
+  else if (isActive && !wasActive) addRevision(db, { learning: id, was: "" });
 }
 
 /** Removes a learning's row. Its bytes stay in the file until `scrub`. */
@@ -251,24 +262,13 @@ export function learningsQuoting(db: Database, quote: string): Learning[] {
   return select(db, "quote = ? AND quote != ''", quote);
 }
 
-/** The last written of the learnings that pass some filters and hold every word of a query. An empty filter passes all. */
-export function browseLearnings(
-  db: Database,
-  filter: { scopes: Scope[]; state: string; kind: string; query: string; limit: number },
-): Learning[] {
-  const words = filter.query.split(/\s+/).filter(Boolean).slice(0, 20);
-  // The terms find what SQLite's `lower` can't: another case outside ASCII, or another ending.
-  const holds = words.map((_, i) =>
-    `AND (instr(lower(id || ' ' || text || ' ' || applies), lower(?${2 * i + 5})) OR instr(terms, ?${2 * i + 6}))`
-  );
-  return select(
-    db,
-    `+scope IN (SELECT value FROM json_each(?1)) AND +state = ?2 AND ?3 IN ('', kind) ${
-      holds.join(" ")
-    } ORDER BY written DESC LIMIT ?4`,
-    ...[JSON.stringify(filter.scopes), filter.state, filter.kind, filter.limit],
-    ...words.flatMap((word) => [word, terms(word).join(" ") || word]),
-  );
+/** The active learnings of some scopes that a list of rules shows first: the pinned ones, then the last written. */
+export function foremostLearnings(db: Database, scopes: Scope[], limit: number): Learning[] {
+  const inScopes = "scope IN (SELECT value FROM json_each(?1))";
+  return [
+    ...select(db, `${inScopes} AND ${RANKED} AND tier = ${TIER.pinned} LIMIT ?2`, JSON.stringify(scopes), limit),
+    ...select(db, `+${inScopes} AND +state = 'active' ORDER BY written DESC LIMIT ?2`, JSON.stringify(scopes), limit),
+  ];
 }
 
 /** The learnings that a session taught. */
@@ -360,13 +360,23 @@ type Stored = Pick<Learning, "scope" | "state" | "text" | "pinned" | "confirmed"
   written: number;
 };
 
-/** Takes a stored learning out of the index, and returns its row. */
-function unindex(db: Database, id: string): Stored | undefined {
-  const [old] = db.all<Stored>(
+function storedRow(db: Database, id: string): Stored | undefined {
+  return db.all<Stored>(
     `SELECT n, scope, state, terms, text, pinned, confirmed, written, origin, quote, applies, paths, guards, modelKeywords,
      onRequest FROM learnings WHERE id = ?`,
     id,
-  );
+  )[0];
+}
+
+function index(db: Database, { n, scope, state, terms }: Pick<Stored, "n" | "scope" | "state" | "terms">): void {
+  if (state !== "active") return;
+  db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", n, scoped(scope, terms));
+  db.run("INSERT OR FAIL INTO scopes VALUES (?, 1) ON CONFLICT DO UPDATE SET size = size + 1", scope);
+}
+
+/** Takes a stored learning out of the index, and returns its row. */
+function unindex(db: Database, id: string): Stored | undefined {
+  const old = storedRow(db, id);
   if (old?.state === "active") {
     db.run("INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", old.n, scoped(old.scope, old.terms));
     db.run("UPDATE scopes SET size = size - 1 WHERE name = ?", old.scope);

@@ -12,9 +12,13 @@ export function clearOverrides(db: Database, loser: string): void {
   db.run("DELETE FROM overrides WHERE loser = ?", loser);
 }
 
-/** Ends every override that a learning wins or loses, for when its text has changed. */
-export function dropOverrides(db: Database, id: string): void {
-  db.run("DELETE FROM overrides WHERE loser = ?1 OR winner = ?1", id);
+/** Ends every override that a learning wins or loses, for when its text has changed, but for those with some others. */
+export function dropOverrides(db: Database, id: string, except: string[] = []): void {
+  db.run(
+    `DELETE FROM overrides WHERE ?1 IN (loser, winner)
+     AND iif(loser = ?1, winner, loser) NOT IN (SELECT value FROM json_each(?2))`,
+    ...[id, JSON.stringify(except)],
+  );
 }
 
 /** The ids of the global learnings that a learning overrides. */

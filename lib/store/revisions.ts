@@ -1,7 +1,7 @@
 // A journal of changes to learnings, by which a running session finds out that what it was given no longer holds.
 import type { Database } from "./database.ts";
 
-/** `was`: the text that was in force before; empty if the learning has just been pinned. */
+/** `was`: the text that was in force before; empty if the learning has just been pinned or brought back. */
 export interface Revision {
   learning: string;
   was: string;
@@ -15,6 +15,11 @@ export function addRevision(db: Database, revision: Revision): void {
 /** The number of the latest change; 0 if there is none. */
 export function lastRevision(db: Database): number {
   return db.value<number>("SELECT max(n) FROM revisions") ?? 0;
+}
+
+/** Removes the changes after number `from` and up to number `to`, as if they had never been made. */
+export function dropRevisions(db: Database, from: number, to: number): void {
+  db.run("DELETE FROM revisions WHERE n > ? AND n <= ?", from, to);
 }
 
 /** The first change to each learning after change number `n`. */

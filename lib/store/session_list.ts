@@ -13,16 +13,32 @@ export interface SessionSummary {
   title: string;
 }
 
+const SUMMARY = `session AS id, host, checkout AS project, started, updated,
+  (SELECT count(*) FROM messages m WHERE m.session = s.session AND NOT gone) AS messages,
+  (SELECT count(*) FROM compactions c WHERE c.session = s.session) AS compactions,
+  coalesce((SELECT substr(text, 1, 120) FROM messages m WHERE m.session = s.session AND NOT gone
+    ORDER BY source = 'handed', place LIMIT 1), '') AS title`;
+
 /** Sessions, the most recently active first: those of one clone, or all. */
 export function summariesOf(db: Database, checkout: string | undefined, limit: number): SessionSummary[] {
   return db.all(
-    `SELECT session AS id, host, checkout AS project, started, updated,
-       (SELECT count(*) FROM messages m WHERE m.session = s.session AND NOT gone) AS messages,
-       (SELECT count(*) FROM compactions c WHERE c.session = s.session) AS compactions,
-       coalesce((SELECT substr(text, 1, 120) FROM messages m WHERE m.session = s.session AND NOT gone
-         ORDER BY source = 'handed', place LIMIT 1), '') AS title
+    `SELECT ${SUMMARY}
      FROM (SELECT * FROM sessions WHERE :checkout IN ('', checkout) ORDER BY updated DESC, rowid DESC LIMIT :limit) s`,
     { checkout: checkout ?? "", limit },
+  );
+}
+
+/** One session as a list shows it. */
+export function summaryOf(db: Database, id: string): SessionSummary | undefined {
+  return db.all<SessionSummary>(`SELECT ${SUMMARY} FROM sessions s WHERE session = ?`, id)[0];
+}
+
+/** The sessions that have messages, have not ended and were active after a time, the most recently active first. */
+export function openSessions(db: Database, since: number): { id: string; checkout: string }[] {
+  return db.all(
+    `SELECT session AS id, checkout FROM sessions s WHERE NOT ended AND updated > ?
+     AND EXISTS (SELECT 1 FROM messages m WHERE m.session = s.session AND NOT gone) ORDER BY updated DESC, rowid DESC`,
+    since,
   );
 }
 

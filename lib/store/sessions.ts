@@ -4,7 +4,7 @@ import { ABOUT, type About, SESSION_TABLES } from "./tables.ts";
 import { DAY, LIMITS } from "../limits.ts";
 
 /** A session in a list. */
-export interface Listed extends About {
+export interface Listed extends Omit<About, "ended"> {
   id: string;
 }
 
@@ -41,6 +41,11 @@ export function someHoldsBlock(db: Database, checkout: string): boolean {
   return Boolean(
     db.value("SELECT 1 FROM sessions JOIN contexts USING (session) WHERE checkout = ? AND shows = 'block'", checkout),
   );
+}
+
+/** Whether a hook has answered for any session since a time. */
+export function wasActiveSince(db: Database, at: number): boolean {
+  return Boolean(db.value("SELECT 1 FROM sessions WHERE updated >= ?", at));
 }
 
 /** Makes each host that gets the block with every request get a new one. */

@@ -37,6 +37,11 @@ export interface StopKeys {
   parts: string[];
 }
 
+/** A stop as it is on record. */
+export type NumberedStop = Stop & StopKeys & { n: number };
+
+type Stored = Omit<NumberedStop, "parts"> & { parts: string };
+
 const FIELDS = "at, session, agent, scope, guard, rule, quote, call, outcome";
 
 /** Records a stop. */
@@ -50,12 +55,12 @@ export function recordStop(db: Database, stop: Stop & StopKeys): void {
 
 /** A session's stops with a key. */
 export function stopsWithKey(db: Database, session: string, key: string): (Stop & StopKeys)[] {
-  return withParts(db.all("SELECT * FROM stops WHERE session = ? AND key = ?", session, key));
+  return withParts(db.all<Stored>("SELECT * FROM stops WHERE session = ? AND key = ?", session, key));
 }
 
 /** The last call of some sessions that was stopped or put to the user, by a time. */
 export function lastStopped(db: Database, sessions: string[], at: number): (Stop & StopKeys) | undefined {
-  return withParts(db.all(
+  return withParts(db.all<Stored>(
     `SELECT * FROM stops WHERE session IN (SELECT value FROM json_each(?)) AND at <= ?
      AND outcome IN ('stopped', 'asked') ORDER BY n DESC LIMIT 1`,
     ...[JSON.stringify(sessions), at],
@@ -70,6 +75,11 @@ export function recentStops(db: Database, limit: number, only: { session?: strin
   ).reverse();
 }
 
-function withParts(rows: (Stop & Omit<StopKeys, "parts"> & { parts: string })[]): (Stop & StopKeys)[] {
+/** A project's latest stops with their numbers and parts, the latest first. */
+export function stopsIn(db: Database, scope: Scope, limit: number): NumberedStop[] {
+  return withParts(db.all<Stored>("SELECT * FROM stops WHERE scope = ? ORDER BY n DESC LIMIT ?", scope, limit));
+}
+
+function withParts(rows: Stored[]): NumberedStop[] {
   return rows.map((row) => ({ ...row, parts: JSON.parse(row.parts) }));
 }

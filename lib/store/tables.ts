@@ -48,12 +48,14 @@ export interface About {
   updated: number;
   /** The session that it was forked from or handed. */
   parent: string;
+  /** The last that its host said of it was that it is over. A host that is killed says nothing. */
+  ended: boolean;
 }
 
 /** One row for each session. */
 export const ABOUT: Table<About> = {
   name: "sessions",
-  blank: { host: "", profile: "", root: "", checkout: "", scope: "", started: 0, updated: 0, parent: "" },
+  blank: { host: "", profile: "", root: "", checkout: "", scope: "", started: 0, updated: 0, parent: "", ended: false },
   salvaged: true,
 };
 
@@ -128,7 +130,7 @@ export type Ruling =
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span; examples?: Examples }
   | Consent
-  /** They let a call that was stopped through, for this turn. `parts` are those of its stop. */
+  /** They let a stopped call through for this turn, and by command for the next too. `parts` are those of its stop. */
   | { act: "releases"; parts: string[] }
   /**
    * The next message has taken them back, so they count as never said. With no quote, that holds for their whole message,
@@ -141,9 +143,11 @@ export type Ruling =
   | { act: "lifted" }
   /** They are no longer restored at all. */
   | { act: "dropped" }
-  /** They are plain history again, which undoes `stands` and `dropped`. */
+  /** They are plain history again, whether they stood or were dropped. Only stored sessions have this. */
   | { act: "history" }
-  /** The message's guard with this mark is removed, or is back. */
+  /** The user's earlier verdict with this id counts as never given. Both have the same `since`. */
+  | { act: "retracts"; verdict: number }
+  /** The message's guard with this mark is removed. Only stored sessions have `guarded`, which brings it back. */
   | { act: "unguarded" | "guarded"; mark: string }
   /** The words were withdrawn or erased. The row stays, so that its id is never used again. */
   | { act: "erased" };
@@ -224,6 +228,8 @@ export interface Standing {
   permits: Permit[];
   /** The parts of the stopped calls that the user has let through for this turn. */
   released: string[];
+  /** Those that also hold in the next turn. The page has no turn of its own, and the agent may be waiting for a prompt. */
+  releasedNext: string[];
   /** The words that are no longer restored. */
   dropped: Words[];
   /** The learnings that some words keep out of this session. */
@@ -233,7 +239,17 @@ export interface Standing {
 /** One row for each session. Where it is missing, it is worked out again from the messages and the verdicts. */
 export const STANDING: Table<Standing> = {
   name: "standings",
-  blank: { step: 0, last: 0, command: 0, rules: [], permits: [], released: [], dropped: [], overruled: [] },
+  blank: {
+    step: 0,
+    last: 0,
+    command: 0,
+    rules: [],
+    permits: [],
+    released: [],
+    releasedNext: [],
+    dropped: [],
+    overruled: [],
+  },
   derived: true,
   erased: "deleted",
 };

@@ -11,11 +11,15 @@ export function ownExecutable(): string | undefined {
   return path ? realPath(path) : undefined;
 }
 
+/** The words that start this very holdfast. */
+export function ownCommand(): [string, ...string[]] {
+  const executable = ownExecutable();
+  return executable ? [executable] : [Deno.execPath(), "run", "--allow-all", Deno.mainModule];
+}
+
 /** Starts another holdfast that outlives this one and shares no pipe with it. */
 export function startDetached(home: string, args: string[]): void {
-  const executable = ownExecutable();
-  const own = executable ? [executable] : [Deno.execPath(), "run", "--allow-all", Deno.mainModule];
-  const [program, ...rest] = withoutWindow([...own, ...args], processEnvironment);
+  const [program, ...rest] = withoutWindow([...ownCommand(), ...args], processEnvironment);
   new Deno.Command(program!, {
     args: rest,
     cwd: home,

@@ -1,12 +1,11 @@
 // The page's server: loopback only, behind a token, and for as long as the command runs.
 import { messageOf } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { recordHere } from "../rules/learnings/find.ts";
-import { openDatabase } from "../store/database.ts";
+import { NoSession } from "../session/find.ts";
 import type { Environment } from "../system/paths.ts";
-import { ACTIONS } from "./actions.ts";
-import type { Endpoint } from "./endpoint.ts";
-import { VIEWS } from "./views.ts";
+import { ACTIONS, VIEWS } from "./api/mod.ts";
+import type { Endpoint, Server } from "./endpoint.ts";
+import { Undoing } from "./undo.ts";
 
 const HOSTNAME = "127.0.0.1";
 
@@ -58,6 +57,7 @@ export async function servePage(home: string, env: Environment, port: number): P
   );
   const token = newToken();
   const tickets = new Map<string, Ticket>();
+  const shared: Server = { home, env, undoing: new Undoing(), inTurn: queue() };
 
   const answer = async (request: Request): Promise<Response> => {
     const { pathname, searchParams } = new URL(request.url);
@@ -83,12 +83,9 @@ export async function servePage(home: string, env: Environment, port: number): P
       if (!input.success) {
         throw new Error(input.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
       }
-      // Opened for each request, since a server outlives upgrades and recoveries.
-      using db = openDatabase(home, request.method === "GET" ? "read" : "write");
-      if (request.method !== "GET") recordHere(db);
-      return respond(200, JSON.stringify(await endpoint.run({ db, home, env }, input.data) ?? {}));
+      return respond(200, JSON.stringify(await endpoint.run(shared, input.data as object)));
     } catch (error) {
-      return respond(400, JSON.stringify({ error: messageOf(error) }));
+      return respond(error instanceof NoSession ? 410 : 400, JSON.stringify({ error: messageOf(error) }));
     }
   };
   const server = listen(port, answer);
@@ -101,6 +98,16 @@ export async function servePage(home: string, env: Environment, port: number): P
       return origin + path;
     },
     finished: server.finished,
+  };
+}
+
+/** Requests take turns, because opening the database's file again would cost another request its lock on that file. */
+function queue(): Server["inTurn"] {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const mine = last.then(work);
+    last = mine.catch(() => {});
+    return mine;
   };
 }
 

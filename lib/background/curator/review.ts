@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { notePair } from "../../rules/learnings/conflicts.ts";
+import { notePair } from "../../store/pairs.ts";
 import { authority, related, vetted } from "../../rules/learnings/remember.ts";
 import { overlap } from "../../language/similarity.ts";
 import { supersedes } from "../../language/supersede.ts";

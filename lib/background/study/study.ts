@@ -1,6 +1,6 @@
 // The model reads a learning that the user wrote once, for keywords, guards and contradictions.
 import { LIMITS } from "../../limits.ts";
-import { notePair } from "../../rules/learnings/conflicts.ts";
+import { notePair } from "../../store/pairs.ts";
 import { related } from "../../rules/learnings/remember.ts";
 import { Session } from "../../session/session.ts";
 import { markOf } from "../../shell/check.ts";

@@ -1,11 +1,9 @@
-import { isInRepository, unsavedRules } from "../../guard/listing.ts";
+import { isInRepository, learningsForRules, unsavedRules } from "../../guard/listing.ts";
 import { DAY, LIMITS } from "../../limits.ts";
 import { receiveHandoff, sessionBefore, shortId } from "../../rules/handoff.ts";
 import { eraseVerdicts, hear, heard } from "../../rules/hear.ts";
-import { standingOf } from "../../rules/standing.ts";
 import { isOwed, onGoingOn } from "../../session/delivery.ts";
 import { emptied, latestMessages } from "../../session/messages.ts";
-import { learningById, learningsByText } from "../../store/learnings.ts";
 import { GLOBAL } from "../../store/scopes.ts";
 import { someHoldsBlock } from "../../store/sessions.ts";
 import { MESSAGES } from "../../store/tables.ts";
@@ -45,8 +43,7 @@ function hintOfHandoff({ db, session, repository, now }: HookCall): string {
   if (!last || last.updated < now - LIMITS.handoffDays * DAY) return "";
   const earlier = heard(db, last.id, "ends");
   // What became a learning comes along anyway, or else what has taken its place does.
-  const learnings = standingOf(earlier).rules.filter(({ state }) => state === "standing")
-    .flatMap(({ id, quote }) => [learningById(db, id) ?? [], learningsByText(db, quote)].flat())
+  const learnings = learningsForRules(earlier)
     .filter(({ state, scope, successor }) => (state === "active" || successor) && [last.scope, GLOBAL].includes(scope));
   const missing = unsavedRules({ session: earlier, scope: last.scope, now }, learnings)
     .filter((rule) => !isInRepository(rule, repository));

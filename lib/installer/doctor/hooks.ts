@@ -47,6 +47,16 @@ export async function checkHosts(hosts: Host[], env: Environment): Promise<Diagn
   return checks;
 }
 
+/** Whether a host's settings have any entry of holdfast's now. Nothing is run, so that entry may still not work. */
+export function hasEntries(host: Host, env: Environment): boolean {
+  try {
+    const text = readSettings(settingsFileOf(host, env));
+    return "plugin" in host.setup ? text !== undefined : findHandlers(jsonOf(text)).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 async function checkPlugin(host: Host, setup: PluginSetup, env: Environment): Promise<Diagnosis[]> {
   const file = settingsFileOf(host, env);
   const words: Entrance["words"] = [stablePath(env), "hook", "--host", host.name];

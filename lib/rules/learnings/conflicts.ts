@@ -2,9 +2,9 @@
 import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, saveLearning } from "../../store/learnings.ts";
 import { addOverride, allOverrides } from "../../store/overrides.ts";
+import { notePair, pairNotes } from "../../store/pairs.ts";
 import { GLOBAL, isOwn, type Scope } from "../../store/scopes.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
-import { readState, writeState } from "../../store/state.ts";
 
 /** Two learnings that both stand, the newer first. */
 export interface Pair {
@@ -33,22 +33,11 @@ export function settle(db: Database, winner: Learning, other: Learning, both = f
     dropCarriedBlocks(db);
     if (both) return void notePair(db, winner.id, other.id, "both");
     // A project's rule ends a global one only in that project. The user's word ends a pinned one too.
-    if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) addOverride(db, winner.id, other.id);
-    else saveLearning(db, { ...other, state: "superseded", successor: winner.id, pinned: false, updated: Date.now() });
+    if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) {
+      addOverride(db, winner.id, other.id);
+      notePair(db, winner.id, other.id, winner.id);
+    } else {
+      saveLearning(db, { ...other, state: "superseded", successor: winner.id, pinned: false, updated: Date.now() });
+    }
   });
-}
-
-/** Notes that both of a pair hold, or which one a model proposes to keep. False if the user has said that both do. */
-export function notePair(db: Database, a: string, b: string, note: "both" | string): boolean {
-  if (pairNotes(db)[keyOf(a, b)] === "both") return false;
-  writeState(db, "pairs", Object.fromEntries([...Object.entries(pairNotes(db)).slice(-2_000), [keyOf(a, b), note]]));
-  return true;
-}
-
-function pairNotes(db: Database): Record<string, string> {
-  return readState(db, "pairs") ?? {};
-}
-
-function keyOf(a: string, b: string): string {
-  return [a, b].sort().join(" ");
 }

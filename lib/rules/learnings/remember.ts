@@ -16,13 +16,14 @@ import {
   scopeSizes,
 } from "../../store/learnings.ts";
 import { addOverride, clearOverrides, dropOverrides, globalsOverriddenBy } from "../../store/overrides.ts";
+import { dropPairs, partnersOf } from "../../store/pairs.ts";
 import { allProjects } from "../../store/projects.ts";
 import { GLOBAL, isOwn, type Scope } from "../../store/scopes.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
 import { redact, withoutPrivate } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
-import { resembles } from "../../language/similarity.ts";
+import { opposed, resembles } from "../../language/similarity.ts";
 import { supersedes } from "../../language/supersede.ts";
 
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
@@ -106,10 +107,19 @@ export function revise(
   // If only its numbers or its scope change, it still replaces the global learnings that it did.
   const isAlike = old.text.replace(/\d+/g, "0") === next.text.replace(/\d+/g, "0");
   const stillBeaten = isAlike && old.scope !== GLOBAL ? globalsOverriddenBy(db, old.id) : [];
-  dropOverrides(db, old.id);
+  // A rewording leaves a pair as the user has settled it.
+  if (!isRewording(old.text, next.text) || old.scope !== next.scope) dropPairs(db, old.id);
+  const settled = partnersOf(db, old.id);
+  dropOverrides(db, old.id, settled);
   for (const loser of stillBeaten) addOverride(db, old.id, loser);
-  if (learning.state === "active") replaceContradicted(db, { ...learning, origin: "user" });
+  if (learning.state === "active") replaceContradicted(db, { ...learning, origin: "user" }, undefined, settled);
   return learning;
+}
+
+/** Whether an edit keeps most of the words, and neither negates nor reverses them. */
+function isRewording(old: string, next: string): boolean {
+  const before = new Set(terms(old)), kept = before.intersection(new Set(terms(next)));
+  return kept.size > before.size / 2 && !opposed(old, next) && !supersedes(next, old);
 }
 
 /** Counts a lesson as taught once more. The session that first taught it can't confirm it. */
@@ -164,13 +174,18 @@ function widened(paths: string[], more: string[] = []): string[] {
   return more.length > 0 ? [...new Set([...paths, ...more])] : [];
 }
 
-/** Settles what a stored learning contradicts, and returns the learnings that gave way to it. */
-export function replaceContradicted(db: Database, learning: Learning, candidates?: Learning[]): Learning[] {
+/** Settles what a stored learning contradicts, but for the `settled` ids. Returns the learnings that gave way to it. */
+export function replaceContradicted(
+  db: Database,
+  learning: Learning,
+  candidates?: Learning[],
+  settled: string[] = [],
+): Learning[] {
   // A global lesson can meet any project's; a project's meets its own, global ones and the pool's.
   const scopes = [...scopeSizes(db).keys()]
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);
   return (candidates ?? related(db, learning.text, scopes, 8)).filter((other) => {
-    if (other.id === learning.id || !scopes.includes(other.scope)) return false;
+    if (other.id === learning.id || settled.includes(other.id) || !scopes.includes(other.scope)) return false;
     if (String(other.paths) !== String(learning.paths) || other.until !== learning.until) return false;
     const wins = supersedes(learning.text, other.text);
     const loses = supersedes(other.text, learning.text);

@@ -1,99 +1,152 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import type { Diagnosis } from "../../installer/doctor/data.ts";
 import { count } from "../../text/strings.ts";
-import { type Done, perform, post, useView, type View } from "./api.ts";
+import { type Loaded, runChecks, useView, type View } from "./api.ts";
 import { Panel, Tag, Time, When } from "./parts.tsx";
 
-const TONES = { ok: "good", warning: "warn", action: "warn", failed: "bad" } as const;
+/** From the worst down. */
+const STATUSES = {
+  failed: ["bad", "failed"],
+  action: ["bad", "to do"],
+  warning: ["warn", "warning"],
+  ok: ["good", "ok"],
+} as const;
 
-/** The hosts, model spend and errors. */
+/** What `holdfast doctor` finds, with the hosts, the model's spend and the errors. */
 export function Health(): VNode {
-  const [checks, setChecks] = useState<Done<"doctor">>([]);
+  const loaded = useView("health", {}), [runs, setRuns] = useState(0);
+  const [checks, setChecks] = useState<Loaded<Diagnosis[]>>({}), occasion = loaded.error ?? loaded.data?.stamp;
+  useEffect(() => {
+    let isWanted = true;
+    setChecks({});
+    if (occasion) {
+      runChecks().then((data) => ({ data }), ({ message }) => ({ error: message }))
+        .then((found) => isWanted && setChecks(found));
+    }
+    return () => void (isWanted = false);
+  }, [occasion, runs]);
   return (
-    <When loaded={useView("health", {}, 5_000)}>
-      {({ hosts, errors, problems, skipped, spend, model }) => (
-        <>
-          <div class="heading">
-            <h1>Health</h1>
-            <button type="button" onClick={() => perform(post("doctor", {}).then(setChecks), "The checks have run.")}>
-              Run the checks
-            </button>
-          </div>
-          {problems.map((problem) => <p key={problem} class="banner bad">{problem}</p>)}
-          {checks.length > 0 && (
-            <Panel title="Checks">
-              <ul class="rows">
-                {checks.map(({ name, status, detail, fix }, i) => (
-                  <li key={i}>
-                    <div>
-                      <strong>{name}</strong>
-                      <p class="words muted">{detail}{fix && `: ${fix}`}</p>
-                    </div>
-                    <Tag tone={TONES[status]}>{status}</Tag>
-                  </li>
-                ))}
-              </ul>
-            </Panel>
-          )}
-          <div class="beside">
-            <Panel title="Hosts">
-              <ul class="rows">
-                {hosts.map(({ title, installed, seen, failing }) => (
-                  <li key={title}>
-                    <div>
-                      <strong>{title}</strong>
-                      <p class="words muted">
-                        {seen
-                          ? (
-                            <>
-                              Last session <Time at={seen} />
-                            </>
-                          )
-                          : "No session yet"}
-                        {failing && `. Model calls fail: ${failing}`}
-                      </p>
-                    </div>
-                    <Tag tone={installed ? "good" : ""}>
-                      {installed ? "Installed" : "Not in its settings"}
-                    </Tag>
-                  </li>
-                ))}
-              </ul>
-            </Panel>
-            <Panel title="Model spend by day">
-              <p class="muted">
-                {model.enabled
-                  ? `Today ${spend.at(-1)!.calls} of ${count(model.calls, "call")}, and ${
-                    spend.at(-1)!.tokens.toLocaleString()
-                  } of ${count(model.tokens, "token")}.`
-                  : "Model calls are off."}
+    <>
+      <div class="heading">
+        <h1>Health</h1>
+        <button type="button" onClick={() => setRuns(runs + 1)}>Check again</button>
+      </div>
+      <Panel title="Checks">
+        {!checks.data && !checks.error && <p class="muted">Checking…</p>}
+        <When loaded={checks}>{(found) => <Checks found={found} />}</When>
+      </Panel>
+      <When loaded={loaded}>
+        {(health) => (
+          <>
+            <div class="beside">
+              <Hosts hosts={health.hosts} checks={checks.data} />
+              <Spend health={health} />
+            </div>
+            <Errors errors={health.errors} />
+          </>
+        )}
+      </When>
+    </>
+  );
+}
+
+function worstFirst(checks: Diagnosis[]): Diagnosis[] {
+  return Object.keys(STATUSES).flatMap((status) => checks.filter((one) => one.status === status));
+}
+
+function isFault({ status }: Diagnosis): boolean {
+  return status === "failed" || status === "action";
+}
+
+function Checks({ found }: { found: Diagnosis[] }): VNode {
+  const faults = found.filter(isFault).length;
+  return (
+    <>
+      {faults > 0 && <p class="banner bad">holdfast can't work as it should: {count(faults, "problem")} to mend.</p>}
+      <ul class="rows">
+        {worstFirst(found).map(({ name, status, detail, fix }, i) => (
+          <li key={i}>
+            <div>
+              <strong>{name}</strong>
+              <p class="words muted">{detail}</p>
+              {fix && <p class="words">Fix: {fix}</p>}
+            </div>
+            <Tag tone={STATUSES[status][0]}>{STATUSES[status][1]}</Tag>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+/** A host is called working only once its hooks have answered the checks. */
+function Hosts({ hosts, checks }: { hosts: View<"health">["hosts"]; checks: Diagnosis[] | undefined }): VNode {
+  const tagFor = (title: string, hasEntries: boolean) => {
+    const own = checks?.filter(({ name }) => name === title) ?? [];
+    if (own.some(isFault)) return <Tag tone="bad">Not working</Tag>;
+    if (!hasEntries) return <Tag>Not in its settings</Tag>;
+    return own.some(({ status }) => status === "ok") ? <Tag tone="good">Working</Tag> : <Tag>Not checked</Tag>;
+  };
+  return (
+    <Panel title="Hosts">
+      <ul class="rows">
+        {hosts.map(({ title, hasEntries, seen, failing }) => (
+          <li key={title}>
+            <div>
+              <strong>{title}</strong>
+              <p class="words muted">
+                {seen ? "Last session " : "No session yet"}
+                {seen > 0 && <Time at={seen} />}
+                {failing && `. Model calls fail: ${failing}`}
               </p>
-              <Chart days={spend} />
-              {skipped.map(({ session, reason }) => (
-                <p key={session} class="muted">
-                  Not learned from <code>{session}</code>: {reason}
-                </p>
-              ))}
-            </Panel>
-          </div>
-          <Panel title="Errors">
-            {errors.length === 0 && <p class="muted">Nothing has gone wrong.</p>}
-            <ul class="rows">
-              {errors.map(({ at, source, message }, i) => (
-                <li key={i}>
-                  <div>
-                    <small>
-                      <Time at={at} /> · {source}
-                    </small>
-                    <p class="words">{message}</p>
-                  </div>
-                </li>
-              ))}
-            </ul>
-          </Panel>
-        </>
-      )}
-    </When>
+            </div>
+            {tagFor(title, hasEntries)}
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Spend({ health: { model, spend, skipped } }: { health: View<"health"> }): VNode {
+  const { calls, tokens } = spend.at(-1)!;
+  return (
+    <Panel title="Model spend by day">
+      <p class="muted">
+        {model.enabled
+          ? `Today ${calls} of ${count(model.calls, "call")}, and ${tokens.toLocaleString("en")} of ${
+            count(model.tokens, "token")
+          }.`
+          : "Model calls are off."}
+      </p>
+      <Chart days={spend} />
+      {skipped.map(({ session, reason }) => (
+        <p key={session} class="muted">
+          Not learned from <code>{session}</code>: {reason}
+        </p>
+      ))}
+    </Panel>
+  );
+}
+
+function Errors({ errors }: { errors: View<"health">["errors"] }): VNode {
+  return (
+    <Panel title="Errors">
+      {errors.length === 0 && <p class="muted">The log has no errors.</p>}
+      <ul class="rows">
+        {errors.map(({ at, source, message }, i) => (
+          <li key={i}>
+            <div>
+              <small>
+                <Time at={at} /> · {source}
+              </small>
+              <p class="words">{message}</p>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Panel>
   );
 }
 

@@ -1,51 +1,26 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../../text/strings.ts";
-import { perform, post, useView, type View } from "./api.ts";
-import { Form, sessionLink, Tag, Time, When, Words } from "./parts.tsx";
+import { act, useView, type View } from "./api.ts";
+import { type Fields, Form } from "./fields.tsx";
+import { Action, sessionLink, Tag, Time, When, Words } from "./parts.tsx";
 
-type Learning = View<"learnings">[number];
+type Learning = View<"learnings">["learnings"][number];
 
-const MARKS = {
-  Pin: ["pin", "unpin", "Pinned"],
-  Unpin: ["unpin", "pin", "Unpinned"],
-  Forget: ["forget", "restore", "Forgot"],
-  Restore: ["restore", "forget", "Restored"],
-} as const;
-
-/** Pins, unpins, forgets or restores those of some learnings that it would change. */
-export function mark(learnings: Learning[], verb: keyof typeof MARKS): Promise<boolean> {
-  const [as, opposite, done] = MARKS[verb];
-  const ids = learnings.filter(({ pinned }) => !(as === "pin" && pinned) && !(as === "unpin" && !pinned)).map((
-    { id },
-  ) => id);
-  return perform(
-    post("mark", { ids, as }),
-    `${done} ${count(ids.length, "learning")}.`,
-    () => post("mark", { ids, as: opposite }),
-  );
-}
-
-/** One learning, with what can be done to it. */
+/** One learning, with what can be done to it. `isListed` is false for one that is only still there for its open form. */
 export function LearningRow(
-  { learning, ticked, onTick }: { learning: Learning; ticked: boolean; onTick(on: boolean): void },
+  { learning, isListed, ticked, onTick, editing, onEdit }: {
+    learning: Learning;
+    isListed: boolean;
+    ticked: boolean;
+    onTick(on: boolean): void;
+    editing: boolean;
+    onEdit(on: boolean): void;
+  },
 ): VNode {
-  const { id, text, when, scope, kind, state, pinned, paths, until, origin, overriddenBy } = learning;
-  const [mode, setMode] = useState<"" | "Edit" | "History">("");
-  const save = async (fields: Record<string, string>) => {
-    const saved = await perform(
-      post("edit", { id, text: fields.text!, when: fields.when! }),
-      "Saved.",
-      () => post("edit", { id, text, when }),
-    );
-    if (saved) setMode("");
-    return false;
-  };
-  const verbs = state !== "active"
-    ? ["Restore"] as const
-    : scope === "pool"
-    ? ["Forget"] as const
-    : [pinned ? "Unpin" : "Pin", "Forget"] as const;
+  const { id, text, when, scope, kind, state, pinned, paths, until, origin, source, overriddenBy } = learning;
+  const [history, setHistory] = useState(false), isOwn = scope !== "pool", isActive = state === "active";
+  const mark = (as: "pin" | "unpin" | "forget" | "restore") => () => act("mark", { ids: [id], as });
   return (
     <li class="learning">
       <input
@@ -55,57 +30,63 @@ export function LearningRow(
         onChange={(event) => onTick(event.currentTarget.checked)}
       />
       <div>
-        {mode === "Edit"
-          ? (
-            <Form onSubmit={save}>
-              <textarea
-                name="text"
-                required
-                rows={3}
-                aria-label="Text"
-                defaultValue={text}
-                ref={(field) => field?.focus()}
-              />
-              <input
-                name="when"
-                aria-label="When it applies"
-                placeholder="When it applies; empty for always"
-                defaultValue={when}
-              />
-              <button type="submit" class="primary">Save</button>
-            </Form>
-          )
+        {editing
+          ? <Editor learning={learning} isListed={isListed} onClose={() => onEdit(false)} />
           : <Words text={text + (when && ` (when: ${when})`)} />}
         <div class="meta">
           <code>{id}</code>
           {pinned && <Tag tone="good">pinned</Tag>}
-          {[scope, kind, origin === "agent" && "by the agent", ...paths].map((label) =>
-            label && <Tag key={label}>{label}</Tag>
+          <Tag tone={scope === "global" ? "warn" : ""}>{scope}</Tag>
+          {[kind, origin === "agent" && "by the agent", source, ...paths].map((label, i) =>
+            label && <Tag key={i}>{label}</Tag>
           )}
+          {learning.isElsewhere && <Tag tone="warn">only in another worktree</Tag>}
           {until > 0 && (
             <Tag tone="warn">{until < Date.now() ? "expired" : "until"} {new Date(until).toLocaleDateString()}</Tag>
           )}
           {overriddenBy.length > 0 && <Tag tone="warn">overridden by {overriddenBy.join(", ")}</Tag>}
           <span class="actions">
-            {(scope === "pool" ? ["History"] as const : ["History", "Edit"] as const).map((one) => (
-              <button
-                key={one}
-                type="button"
-                class="link"
-                aria-expanded={mode === one}
-                onClick={() => setMode(mode === one ? "" : one)}
-              >
-                {one}
-              </button>
-            ))}
-            {verbs.map((verb, i) => (
-              <button key={i} type="button" class="link" onClick={() => mark([learning], verb)}>{verb}</button>
-            ))}
+            <Action expanded={history} onClick={() => setHistory(!history)}>History</Action>
+            {isOwn && <Action expanded={editing} onClick={() => onEdit(!editing)}>Edit</Action>}
+            {isOwn && isActive && <Action onClick={mark(pinned ? "unpin" : "pin")}>{pinned ? "Unpin" : "Pin"}</Action>}
+            <Action onClick={mark(isActive ? "forget" : "restore")}>{isActive ? "Forget" : "Restore"}</Action>
           </span>
         </div>
-        {mode === "History" && <History learning={learning} />}
+        {history && <History learning={learning} />}
       </div>
     </li>
+  );
+}
+
+/** Saves only the fields that the user has changed, so that a change from elsewhere to the other one is not lost. */
+function Editor({ learning, isListed, onClose }: { learning: Learning; isListed: boolean; onClose(): void }): VNode {
+  const [{ id, text, when }] = useState(learning);
+  const save = async (fields: Fields) => {
+    const changes = {
+      ...(fields.text !== text && { text: fields.text }),
+      ...(fields.when !== when && { when: fields.when }),
+    };
+    if (await act("edit", { id, ...changes })) onClose();
+    return false;
+  };
+  return (
+    <>
+      <Form submit="Save" onSubmit={save} onClose={onClose}>
+        <textarea name="text" required rows={3} aria-label="Text" defaultValue={text} />
+        <input
+          name="when"
+          aria-label="When it applies"
+          placeholder="When it applies; empty for always"
+          defaultValue={when}
+        />
+      </Form>
+      {!isListed && (
+        <p class="exception">
+          This learning is no longer in the list. Your text stays until you close it.
+        </p>
+      )}
+      {learning.text !== text && <p class="exception">Meanwhile it has been changed to “{learning.text}”.</p>}
+    </>
   );
 }
 

@@ -1,181 +1,160 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../../text/strings.ts";
-import { perform, post, useView, type View } from "./api.ts";
-import { LearningRow, mark } from "./learning.tsx";
-import { AddControls, Empty, Form, Panel, Query, Tag, When, Words } from "./parts.tsx";
+import { change, linkTo, type Values } from "./address.ts";
+import { act, get, tell, useSteady, useView } from "./api.ts";
+import { Conflicts } from "./conflicts.tsx";
+import { EveryProject, Form, Opener, Query } from "./fields.tsx";
+import { LearningRow } from "./learning.tsx";
+import { Action, Empty, Panel, When } from "./parts.tsx";
+import { TryPrompt } from "./previews.tsx";
 
 const PAGE = 50;
 
-const FILTERS = {
+/** The first choice of each is its default. */
+const CHOICES = {
   scope: { "": "Any scope", "project": "This project", "global": "Global", "pool": "Pool" },
   kind: { "": "Any kind", "preference": "Preferences", "correction": "Corrections", "fix": "Fixes", "fact": "Facts" },
   state: { active: "Active", forgotten: "Forgotten", superseded: "Superseded", archived: "Archived", merged: "Merged" },
 };
-type Filter = { [Name in keyof typeof FILTERS]: keyof typeof FILTERS[Name] } & { query: string; limit: number };
+type Filter = { [Name in keyof typeof CHOICES]: keyof typeof CHOICES[Name] } & { query: string; source: string };
 
 /** The learnings of a project, to search and to change. */
-export function Learnings(): VNode {
-  const [filter, setFilter] = useState<Filter>({ query: "", scope: "", kind: "", state: "active", limit: PAGE });
-  const [ticked, setTicked] = useState<string[]>([]);
-  const loaded = useView("learnings", filter);
-  const narrow = (change: Partial<Filter>) => setFilter((old) => ({ ...old, limit: PAGE, ...change }));
-  const add = ({ text = "", global }: Record<string, string>) =>
-    perform(post("add", { text, global: Boolean(global) }), "Added.", async (result) => {
-      if (result.outcome !== "added") return;
-      await post("mark", { ids: [result.learning.id], as: "forget" });
-      await post("mark", { ids: result.replaced.map(({ id }) => id), as: "restore" });
-    });
+export function Learnings({ values }: { values: Values }): VNode {
+  const [adding, setAdding] = useState(false), [trying, setTrying] = useState(false);
+  const filter = filterIn(values);
   return (
-    <div class="split reversed">
-      <div>
+    <div class="narrow">
+      <div class="heading">
         <h1>Learnings</h1>
-        <Conflicts />
         <div class="row">
-          <Query label="Search learnings" onChange={(query) => narrow({ query })} />
-          {Object.entries(FILTERS).map(([name, choices]) => (
-            <select
-              key={name}
-              aria-label={name}
-              onChange={(event) => narrow({ [name]: event.currentTarget.value })}
-            >
-              {Object.entries(choices).map(([value, label]) => <option key={value} value={value}>{label}</option>)}
-            </select>
-          ))}
+          <Opener label="Try a prompt" open={trying} set={setTrying} />
+          <Opener label="Add a learning" open={adding} set={setAdding} />
         </div>
-        <When loaded={loaded}>
-          {(learnings) => {
-            if (learnings.length === 0) {
-              return filter.query || filter.scope || filter.kind || filter.state !== "active"
-                ? <Empty title="No learning matches">Try fewer words, or another filter.</Empty>
-                : (
-                  <Empty title="Nothing has been learned here yet">
-                    Tell your agent to remember something, add one here, or run <code>holdfast import CLAUDE.md</code>.
-                  </Empty>
-                );
-            }
-            const chosen = learnings.filter(({ id }) => ticked.includes(id));
-            return (
-              <>
-                <div class="row bulk">
-                  <label>
-                    <input
-                      type="checkbox"
-                      checked={chosen.length === learnings.length}
-                      onChange={(event) =>
-                        setTicked(
-                          event.currentTarget.checked ? learnings.map(({ id }) => id) : [],
-                        )}
-                    />
-                    {chosen.length > 0 ? `${chosen.length} selected` : "Select all"}
-                  </label>
-                  {chosen.length > 0 &&
-                    (filter.state === "active" ? ["Pin", "Unpin", "Forget"] as const : ["Restore"] as const).map((
-                      verb,
-                    ) => (
-                      <button key={verb} type="button" onClick={() => mark(chosen, verb).then(() => setTicked([]))}>
-                        {verb} selected
-                      </button>
-                    ))}
-                </div>
-                <ul class="cards" aria-label="Learnings">
-                  {learnings.map((learning) => (
-                    <LearningRow
-                      key={learning.id}
-                      learning={learning}
-                      ticked={ticked.includes(learning.id)}
-                      onTick={(on) =>
-                        setTicked(on ? [...ticked, learning.id] : ticked.filter((id) => id !== learning.id))}
-                    />
-                  ))}
-                </ul>
-                {learnings.length === filter.limit && (
-                  <button
-                    type="button"
-                    onClick={() => narrow({ limit: filter.limit + PAGE })}
-                  >
-                    Show more
-                  </button>
-                )}
-              </>
-            );
-          }}
-        </When>
       </div>
-      <aside>
+      {adding && (
         <Panel title="Add a learning">
-          <Form onSubmit={add}>
-            <textarea name="text" required rows={3} aria-label="New learning" placeholder="Use pnpm, not npm" />
-            <AddControls />
+          <Form
+            submit="Add"
+            onSubmit={({ text = "", global }) => act("add", { text, global: Boolean(global) })}
+            onClose={() => setAdding(false)}
+          >
+            <textarea name="text" required rows={2} aria-label="New learning" placeholder="Use pnpm, not npm" />
+            <EveryProject />
           </Form>
         </Panel>
-        <Recall />
-      </aside>
+      )}
+      {trying && <TryPrompt onClose={() => setTrying(false)} />}
+      <Conflicts />
+      <Filters filter={filter} />
+      <List filter={filter} />
     </div>
   );
 }
 
-function Conflicts(): VNode | null {
-  const { data: pairs = [] } = useView("conflicts", {});
-  const settle = ({ newer, older }: View<"conflicts">[number], winner: string, both: boolean) => {
-    const other = winner === newer.id ? older.id : newer.id;
-    perform(
-      post("settle", { winner, other, both }),
-      both ? "Both hold." : "Settled.",
-      both ? undefined : () => post("mark", { ids: [other], as: "restore" }),
-    );
-  };
-  return pairs.length === 0 ? null : (
-    <details class="panel conflicts" open={pairs.length < 3}>
-      <summary>
-        <strong>{count(pairs.length, "pair")} may conflict</strong>
-      </summary>
-      {pairs.map((pair) => (
-        <ul class="rows" key={pair.newer.id + pair.older.id}>
-          {[pair.newer, pair.older].map(({ id, text }) => (
-            <li key={id}>
-              <div>
-                <Words text={text} />
-                <small>
-                  {id === pair.newer.id ? "Newer" : "Older"}
-                  {id === pair.proposed && " · proposed to stay"}
-                </small>
-              </div>
-              <button type="button" onClick={() => settle(pair, id, false)}>This one holds</button>
-            </li>
-          ))}
-          <li>
-            <button type="button" class="link" onClick={() => settle(pair, pair.newer.id, true)}>Both hold</button>
-          </li>
-        </ul>
+/** The filter that an address holds. A value that is no choice counts as the default. */
+function filterIn(values: Values): Filter {
+  const chosen = Object.entries(CHOICES).map(([name, choices]) => {
+    const all = Object.keys(choices);
+    return [name, all.find((one) => one === values[name]) ?? all[0]];
+  });
+  return { ...Object.fromEntries(chosen), query: values.q ?? "", source: values.file ?? "" };
+}
+
+function Filters({ filter }: { filter: Filter }): VNode {
+  const { data: known = [] } = useView("files", {});
+  const files = [...new Set([...known, filter.source].filter(Boolean))].map((file) => [file, file]);
+  const selects: [string, string, string[][]][] = Object.entries(CHOICES)
+    .map(([name, choices]) => [name, filter[name as keyof Filter], Object.entries(choices)]);
+  if (files.length > 0) selects.push(["file", filter.source, [["", "Any file"], ...files]]);
+  return (
+    <div class="row filters">
+      <Query label="Search learnings" value={filter.query} onChange={(q) => change({ q })} />
+      {selects.map(([name, value, choices]) => (
+        <select
+          key={name}
+          aria-label={name}
+          value={value}
+          onChange={(event) => change({ [name]: event.currentTarget.value }, true)}
+        >
+          {choices.map(([value, label]) => <option key={value} value={value}>{label}</option>)}
+        </select>
       ))}
-    </details>
+    </div>
   );
 }
 
-function Recall(): VNode {
-  const [prompt, setPrompt] = useState("");
-  const loaded = useView("recall", prompt ? { prompt } : undefined);
+function List({ filter }: { filter: Filter }): VNode {
+  const key = JSON.stringify(filter), [more, setMore] = useState({ key, limit: PAGE });
+  const limit = more.key === key ? more.limit : PAGE, loaded = useView("learnings", { ...filter, limit });
+  const [ticked, setTicked] = useState(new Set<string>()), [editing, setEditing] = useState<string[]>([]);
+  const fresh = loaded.data?.learnings ?? [], rows = useSteady(fresh, loaded.input, editing);
+  const tick = (ids: string[], on: boolean) =>
+    setTicked((old) => on ? old.union(new Set(ids)) : old.difference(new Set(ids)));
+  const tickAll = () =>
+    get("matches", filter).then((ids) => tick(ids, true), ({ message }) => tell({ said: message, failed: true }));
+  const mark = async (as: "pin" | "unpin" | "forget" | "restore") => {
+    if (await act("mark", { ids: [...ticked], as })) tick([...ticked], false);
+  };
+  const unseen = ticked.difference(new Set(rows.map(({ id }) => id))).size;
   return (
-    <Panel title="What would this prompt recall?">
-      <Query label="Type a prompt" onChange={setPrompt} />
-      <When loaded={loaded}>
-        {(candidates) => (
-          <ul class="rows">
-            {!candidates.some(({ chosen }) => chosen) && <li class="muted">Nothing would be recalled.</li>}
-            {candidates.map(({ id, text, chosen, why }) => (
-              <li key={id}>
-                <div>
-                  <Words text={text} />
-                  <small>
-                    <Tag tone={chosen ? "good" : ""}>{chosen ? "Recalled" : "Left out"}</Tag> {why}
-                  </small>
-                </div>
-              </li>
+    <When loaded={loaded} wayOut={linkTo("learnings")}>
+      {({ total }) => (
+        <section aria-label="The list">
+          <section class="row bulk pinned" aria-label="Selection">
+            {total > 0 && <button type="button" onClick={tickAll}>Select all {total.toLocaleString("en")}</button>}
+            {ticked.size > 0 && (
+              <>
+                <span>{ticked.size.toLocaleString("en")} selected{unseen > 0 && `, ${unseen} of them not shown`}</span>
+                {(filter.state === "active" ? ["pin", "unpin", "forget"] as const : ["restore"] as const).map((as) => (
+                  <button
+                    key={as}
+                    type="button"
+                    onClick={() => mark(as)}
+                  >
+                    {as[0]!.toUpperCase() + as.slice(1)} selected
+                  </button>
+                ))}
+                <Action onClick={() => setTicked(new Set())}>Select none</Action>
+              </>
+            )}
+          </section>
+          {rows.length === 0 && <Nothing isFiltered={key !== JSON.stringify(filterIn({}))} />}
+          <ul class="cards" aria-label="Learnings">
+            {rows.map((learning) => (
+              <LearningRow
+                key={learning.id}
+                learning={learning}
+                isListed={fresh.includes(learning)}
+                ticked={ticked.has(learning.id)}
+                onTick={(on) => tick([learning.id], on)}
+                editing={editing.includes(learning.id)}
+                onEdit={(on) =>
+                  setEditing((old) => on ? [...old, learning.id] : old.filter((id) => id !== learning.id))}
+              />
             ))}
           </ul>
-        )}
-      </When>
-    </Panel>
+          {total > fresh.length && (
+            <button type="button" onClick={() => setMore({ key, limit: limit + PAGE })}>
+              Show more of {count(total, "learning")}
+            </button>
+          )}
+        </section>
+      )}
+    </When>
   );
+}
+
+function Nothing({ isFiltered }: { isFiltered: boolean }): VNode {
+  return isFiltered
+    ? (
+      <Empty title="No learning matches">
+        Try fewer words, or <a href={linkTo("learnings")}>clear the filters</a>.
+      </Empty>
+    )
+    : (
+      <Empty title="Nothing has been learned here yet">
+        Tell your agent to remember something, add one here, or run <code>holdfast import CLAUDE.md</code>.
+      </Empty>
+    );
 }

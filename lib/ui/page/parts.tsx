@@ -1,17 +1,30 @@
 // Small pieces that every view uses.
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { clip } from "../../text/strings.ts";
+import { useState } from "preact/hooks";
+import { clip, literally } from "../../text/strings.ts";
+import { linkTo } from "./address.ts";
 import type { Loaded } from "./api.ts";
 
 const LONG_CHARS = 700;
 
-/** A view's content once it has come, or its error. */
+/** A view's content once it has come, and its error. `wayOut` is an address to offer when there is nothing to show. */
 export function When<Data>(
-  { loaded, children }: { loaded: Loaded<Data>; children: (data: Data) => ComponentChildren },
-): VNode | null {
-  if (loaded.error) return <p class="banner bad" role="alert">{loaded.error}</p>;
-  return loaded.data === undefined ? null : <>{children(loaded.data)}</>;
+  { loaded: { data, error }, wayOut, children }: {
+    loaded: Loaded<Data>;
+    wayOut?: string;
+    children: (data: Data) => ComponentChildren;
+  },
+): VNode {
+  return (
+    <>
+      {error && (
+        <p class="banner bad" role="alert">
+          {error} {wayOut && data === undefined && <a href={wayOut}>Start again</a>}
+        </p>
+      )}
+      {data !== undefined && children(data)}
+    </>
+  );
 }
 
 /** What stands in place of a list with nothing in it. */
@@ -52,71 +65,28 @@ export function Time({ at }: { at: number }): VNode {
   );
 }
 
-/** Stored text, folded if it is long. */
-export function Words({ text }: { text: string }): VNode {
-  const [open, setOpen] = useState(false);
+/** A small button among a row's details. */
+export function Action(
+  { onClick, expanded, children }: { onClick(): unknown; expanded?: boolean; children: ComponentChildren },
+): VNode {
+  return <button type="button" class="link" aria-expanded={expanded} onClick={onClick}>{children}</button>;
+}
+
+/** Stored text, folded if it is long. With a query it is whole, and the query's words are marked. */
+export function Words({ text, query = "", mono }: { text: string; query?: string; mono?: boolean }): VNode {
+  const [open, setOpen] = useState(false), isLong = !query && text.length > LONG_CHARS;
+  const words = query.split(/\s+/).filter(Boolean).sort((a, b) => b.length - a.length).map(literally);
+  const shown = isLong && !open ? clip(text, LONG_CHARS) : text;
+  const pieces = words.length > 0 ? shown.split(new RegExp(`(${words.join("|")})`, "i")) : [shown];
   return (
-    <p class="words">
-      {open ? text : clip(text, LONG_CHARS)}
-      {text.length > LONG_CHARS && (
-        <button type="button" class="link" onClick={() => setOpen(!open)}>{open ? "Show less" : "Show all"}</button>
-      )}
+    <p class={mono ? "words mono" : "words"}>
+      {pieces.map((piece, i) => i % 2 === 1 ? <mark key={i}>{piece}</mark> : piece)}
+      {isLong && <Action onClick={() => setOpen(!open)}>{open ? "Show less" : "Show all"}</Action>}
     </p>
-  );
-}
-
-/** A field whose text is passed on once the typing pauses. */
-export function Query(
-  { label, mono, onChange }: { label: string; mono?: boolean; onChange(text: string): void },
-): VNode {
-  const [text, setText] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => onChange(text.trim()), 200);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return (
-    <input
-      type="search"
-      class={mono ? "mono" : ""}
-      aria-label={label}
-      placeholder={label}
-      value={text}
-      onInput={(event) => setText(event.currentTarget.value)}
-    />
-  );
-}
-
-/** A form that passes its fields on, and is cleared if that worked. */
-export function Form(
-  { onSubmit, children }: { onSubmit(fields: Record<string, string>): Promise<boolean>; children: ComponentChildren },
-): VNode {
-  return (
-    <form
-      class="row"
-      onSubmit={async (event) => {
-        event.preventDefault();
-        const form = event.currentTarget;
-        if (await onSubmit(Object.fromEntries(new FormData(form)) as Record<string, string>)) form.reset();
-      }}
-    >
-      {children}
-    </form>
-  );
-}
-
-/** The end of a form that adds something to this project or, with its field `global` ticked, to all. */
-export function AddControls(): VNode {
-  return (
-    <>
-      <label class="grow">
-        <input type="checkbox" name="global" />For every project
-      </label>
-      <button type="submit" class="primary">Add</button>
-    </>
   );
 }
 
 /** The address of a session's timeline. */
 export function sessionLink(id: string): string {
-  return `#sessions/${encodeURIComponent(id)}`;
+  return linkTo("sessions", { id });
 }

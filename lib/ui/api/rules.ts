@@ -1,0 +1,176 @@
+// `holdfast rules` for every running session at once, with the calls that each rule has stopped.
+import * as z from "zod";
+import type { Guard } from "../../guard/in_force.ts";
+import { learningsForRules, type RuleInForce, rulesInForce, twinFinder } from "../../guard/listing.ts";
+import { ruleToShare } from "../../guard/share.ts";
+import { repositoryOf, troubleWith } from "../../repository/current.ts";
+import { RULES_FILE } from "../../repository/file.ts";
+import { caughtUp } from "../../rules/read_to_end.ts";
+import { placeOf } from "../../session/join.ts";
+import { Draft, Session } from "../../session/session.ts";
+import { describe } from "../../shell/check.ts";
+import { guardingLearnings } from "../../store/guards.ts";
+import { foremostLearnings, type Learning, learningById, scopeSizes } from "../../store/learnings.ts";
+import { GLOBAL, scopesOf } from "../../store/scopes.ts";
+import { listSessions } from "../../store/sessions.ts";
+import { type NumberedStop, type Stop, stopsIn } from "../../store/stops.ts";
+import { type Examples, STANDING } from "../../store/tables.ts";
+import { userHome } from "../../system/paths.ts";
+import type { Place } from "../../system/project.ts";
+import { type Serving, view } from "../endpoint.ts";
+import { nameSession, runningIn } from "./running.ts";
+import { sessionHere } from "./sessions.ts";
+
+/** How many sessions, learnings with no guard, and stops the view goes through. */
+const MOST = { sessions: 20, reminders: 20, stops: 200 };
+
+/** A rule as the page shows it. `session` is the one that it is listed under, if any. */
+export interface ShownRule extends Omit<RuleInForce, "guards"> {
+  session: string;
+  guards: { id: string; rule: string; allowed: string[]; examples: Examples | undefined }[];
+  /** How it differs in each session that has lifted or narrowed it. */
+  exceptions: string[];
+  stops: ShownStop[];
+}
+
+/** A stop. `leave` says whether the user can let its call through now, or has. */
+export interface ShownStop extends Stop {
+  n: number;
+  label: string;
+  leave: "" | "possible" | "given";
+}
+
+/** The working tree that a session is in, or with no session the page's own. */
+export function placeFor({ db, place }: Serving, session: string): Place {
+  return session ? placeOf(new Session(db, session), { kind: "tool", cwd: "" }) : place;
+}
+
+/** The rules in force in a session, or with an empty id in a new one. Of the learnings, only those `among` some count. */
+export async function rulesOf(serving: Serving, session: Draft, among: Learning[]): Promise<RuleInForce[]> {
+  const { db, config, project } = serving, place = placeFor(serving, session.id);
+  const where = { session, scope: project.scope, place, now: Date.now() };
+  return rulesInForce(where, scopesOf(project, config["pool.unverified"]), await repositoryOf(db, place), among);
+}
+
+/** The learnings that give a guard, and those that stand for a rule of some sessions, the latest first. */
+export function learningsThatCount({ db, project, place }: Serving, sessions: Session[], more: Learning[]): Learning[] {
+  const guarding = guardingLearnings(db, [project.scope, GLOBAL], Date.now(), place.root);
+  const all = [...guarding.map(({ id }) => learningById(db, id)!), ...sessions.flatMap(learningsForRules), ...more];
+  return [...new Map(all.map((one) => [one.id, one])).values()].sort((a, b) => b.created - a.created);
+}
+
+/** The views of the rules. */
+export const RULE_VIEWS = {
+  /** With no session running, the latest one is shown, as by the command. `also` names one more. */
+  rules: view({ also: z.string() }, async (serving, { also }) => {
+    const { db, config, project, place, off } = serving, live = runningIn(db, project.path);
+    const ids = live.length > 0 ? live.slice(0, MOST.sessions) : listSessions(db, project.path, 1).map(({ id }) => id);
+    const sessions = [...new Set([...also ? [sessionHere(serving, also)] : [], ...ids])]
+      .map((id) => caughtUp(new Draft(db, id)));
+    const scopes = scopesOf(project, config["pool.unverified"]);
+    const among = learningsThatCount(serving, sessions, foremostLearnings(db, scopes, MOST.reminders));
+    const lasting = await rulesOf(serving, caughtUp(new Draft(db, "")), among);
+    const known = new Set(lasting.map(({ id }) => id));
+    const each = await Promise.all(sessions.map(async (session) => {
+      const rules = await rulesOf(serving, session, among);
+      const byId = new Map(rules.map((rule) => [rule.id, rule]));
+      return { ...nameSession(db, session.id), byId, rules: rules.filter(({ id }) => !known.has(id)) };
+    }));
+    const shared = lasting.map((rule) => ({
+      ...shown(rule, ""),
+      exceptions: each.flatMap(({ label, byId }) => exceptionIn(label, rule, byId.get(rule.id))),
+    }));
+    const own = each.map(({ byId: _, rules, ...named }) => (
+      { ...named, isRunning: live.includes(named.id), rules: rules.map((rule) => shown(rule, named.id)) }
+    )).sort((a, b) => +(b.id === also) - +(a.id === also) || b.started - a.started);
+    const otherStops = handOut(stopsOf(serving, live), [...own.flatMap(({ rules }) => rules), ...shared]);
+    const repository = await repositoryOf(db, place), sizes = scopeSizes(db);
+    const listed = among.filter(({ state, scope }) => state === "active" && scopes.includes(scope)).length;
+    return {
+      off,
+      areGuardsOn: config["guard.enabled"],
+      trouble: troubleWith(repository),
+      sessions: own,
+      moreSessions: Math.max(live.length - MOST.sessions, 0),
+      lasting: shared,
+      moreLearnings: scopes.reduce((sum, scope) => sum + (sizes.get(scope) ?? 0), 0) - listed,
+      switchedOff: repository.copy.rules.filter(({ id, checks }) =>
+        repository.rules.find((one) => one.id === id)?.checks.length !== checks.length
+      ).map(({ id, text }) => ({ id, text })),
+      otherStops,
+    };
+  }),
+
+  /** What sharing a rule would write, and where. */
+  sharing: view({ id: z.string(), session: z.string() }, async (serving, { id, session }) => {
+    const { db, env } = serving, place = placeFor(serving, session);
+    const { text } = ruleToShare({ db, place, repository: await repositoryOf(db, place), home: userHome(env) }, id);
+    return { text, file: `${place.root}/${RULES_FILE}` };
+  }),
+};
+
+/** A sentence for the user if another rule among some still does what one that was removed did. */
+export function lineOnTwin(removed: RuleInForce, left: RuleInForce[]): string {
+  const checks = removed.guards.map(({ check }) => describe(check));
+  const twin = twinFinder(left)(removed) ??
+    left.find(({ guards }) => guards.some(({ check }) => checks.includes(describe(check))));
+  return twin ? ` The same still holds as rule ${twin.id}, ${twin.from}.` : "";
+}
+
+function shown({ guards, ...rule }: RuleInForce, session: string): ShownRule {
+  return {
+    ...rule,
+    session,
+    guards: guards.map((guard) => (
+      { id: guard.id, rule: describe(guard.check), allowed: allowedBy(guard), examples: guard.examples }
+    )),
+    exceptions: [],
+    stops: [],
+  };
+}
+
+function allowedBy({ allowed }: Guard): string[] {
+  return allowed.map((check) => describe(check).replace(/^no /, ""));
+}
+
+/** How a lasting rule differs in one session, where it is `there`. */
+function exceptionIn(label: string, rule: RuleInForce, there: RuleInForce | undefined): string[] {
+  if (!there) return [`It doesn't hold in ${label}.`];
+  const lifted = rule.guards.filter(({ id }) => !there.guards.some((one) => one.id === id));
+  const allowed = [
+    ...lifted.map(({ check }) => describe(check).replace(/^no /, "")),
+    ...there.guards.flatMap(allowedBy),
+  ];
+  return allowed.length > 0 ? [`In ${label} you have allowed ${allowed.join(", ")}.`] : [];
+}
+
+/** The project's latest stops, the latest first. Leave is offered once for each call of a running session. */
+function stopsOf({ db, project, config, off }: Serving, live: string[]): ShownStop[] {
+  const seen = new Set<string>(), labels = new Map<string, string>();
+  const leaveFor = ({ session, parts, outcome }: NumberedStop): ShownStop["leave"] => {
+    const isLatest = !seen.has(`${session} ${parts}`);
+    seen.add(`${session} ${parts}`);
+    if (off || !config["guard.enabled"] || !live.includes(session) || !isLatest || parts.length === 0) return "";
+    const { released } = new Session(db, session).row(STANDING);
+    return parts.every((part) => released.includes(part)) ? "given" : outcome === "passed" ? "" : "possible";
+  };
+  return stopsIn(db, project.scope, MOST.stops).map((stop) => {
+    const { n, at, session, agent, scope, guard, rule, quote, call, outcome } = stop;
+    if (!labels.has(session)) labels.set(session, nameSession(db, session).label);
+    const label = labels.get(session)!;
+    return { n, at, session, agent, scope, guard, rule, quote, call, outcome, label, leave: leaveFor(stop) };
+  });
+}
+
+/** Gives each stop to its rule, or to the one that is listed in its place. Returns the stops that have neither. */
+function handOut(stops: ShownStop[], rules: ShownRule[]): ShownStop[] {
+  return stops.flatMap((stop) => {
+    const near = rules.filter(({ session }) => session === "" || session === stop.session);
+    const rule = near.find(({ id }) => id === stop.guard.split(".")[0]) ??
+      near.find(({ guards }) => guards.some(({ rule }) => rule === stop.rule));
+    const holds = stop.guard.startsWith("builtin") || rule?.guards.some(({ rule }) => rule === stop.rule);
+    const given: ShownStop = holds ? stop : { ...stop, leave: "" };
+    rule?.stops.push(given);
+    return rule ? [] : given;
+  });
+}

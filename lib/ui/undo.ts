@@ -1,0 +1,103 @@
+// Undo puts back the very rows that an action changed, and retracts its verdicts. If it can't, it is not offered.
+import { changeSession } from "../rules/apply.ts";
+import { eraseVerdicts, heard } from "../rules/hear.ts";
+import { retract } from "../rules/steer.ts";
+import { emptied } from "../session/messages.ts";
+import type { Database } from "../store/database.ts";
+import { erasedSince } from "../store/erased.ts";
+import { areLatest, type Change, journalled, revert } from "../store/journal.ts";
+import { dropRevisions, lastRevision } from "../store/revisions.ts";
+import { dropCarriedBlocks, wasActiveSince } from "../store/sessions.ts";
+import { CONTEXTS, MESSAGES, STANDING, VERDICTS } from "../store/tables.ts";
+import type { Done } from "./endpoint.ts";
+
+/** Says why what an action did has had an effect that Undo can't take back, if it has. */
+type Spent = (db: Database) => string | false;
+
+/** Makes a change, and returns a sentence for the user. `added` is the id of a message that it put on record. */
+export type Work = () => string | { said: string; spent?: Spent; added?: number };
+
+/** All that is needed to take one action back. */
+interface Performed {
+  at: number;
+  rows: Change[];
+  /** The verdicts that it gave in the user's name. */
+  verdicts: Change[];
+  /** The numbers of the last revision before it and after it. */
+  revisions: [number, number];
+  spent?: Spent;
+  added?: number;
+}
+
+/** Each open tab offers to undo its last action. */
+const MOST_KEPT = 10;
+
+/** The latest actions, for as long as the server runs. */
+export class Undoing {
+  #performed = new Map<string, Performed>();
+
+  /** Does some work, all or nothing. Work that changes nothing in the store gets no Undo. */
+  perform(db: Database, work: Work): Done {
+    const [{ said, ...more }, changes] = journalled(db, () => {
+      const [at, from] = [Date.now(), lastRevision(db)], result = work();
+      const revisions: Performed["revisions"] = [from, lastRevision(db)];
+      return { at, revisions, ...(typeof result === "string" ? { said: result } : result) };
+    });
+    const rows = changes.filter(({ table }) => table !== VERDICTS.name);
+    const verdicts = changes.filter(({ before, after }) => !before && after?.judge === "command");
+    if (rows.length + verdicts.length === 0) return { said };
+    const undo = crypto.randomUUID();
+    this.#performed = new Map([...this.#performed, [undo, { ...more, rows, verdicts }] as const].slice(-MOST_KEPT));
+    return { said, undo };
+  }
+
+  /** Why an action can no longer be undone; empty if it can. */
+  obstacle(db: Database, token: string): string {
+    const performed = this.#performed.get(token);
+    if (!performed) return "it has been undone already, or is too long ago";
+    const { at, rows, verdicts, spent, added } = performed;
+    const used = spent?.(db);
+    if (used) return used;
+    if (erasedSince(db, at)) return "something has been erased since";
+    if (!areLatest(db, [...rows, ...verdicts])) return "it has been changed again since";
+    for (const [id, given] of bySession(verdicts)) {
+      const session = heard(db, id);
+      if (session.row(STANDING).command > Math.max(...given)) return "its session has been changed again since";
+      if (added && session.rows(CONTEXTS).some(({ verdict }) => verdict >= given[0]!)) {
+        return "the agent has been told of it; drop it instead";
+      }
+    }
+    return "";
+  }
+
+  /** Takes an action back, or throws. */
+  undo(db: Database, token: string): void {
+    db.transaction(() => {
+      const obstacle = this.obstacle(db, token);
+      if (obstacle) throw new Error(`That can't be undone: ${obstacle}.`);
+      const { at, rows, verdicts, revisions, added } = this.#performed.get(token)!, latest = lastRevision(db);
+      revert(db, rows);
+      // A session that may have heard of the change must hear of its undoing. To the others, neither has happened.
+      if (!wasActiveSince(db, at)) {
+        dropRevisions(db, latest, lastRevision(db));
+        dropRevisions(db, ...revisions);
+      }
+      for (const [id, given] of bySession(verdicts)) {
+        changeSession(db, id, (session) => {
+          if (!added) return retract(session, given.map((one) => session.row(VERDICTS, one)), Date.now());
+          const message = session.row(MESSAGES, added);
+          session.put(MESSAGES, emptied(message));
+          eraseVerdicts(session, [message]);
+        });
+      }
+      dropCarriedBlocks(db);
+    });
+    this.#performed.delete(token);
+  }
+}
+
+/** The ids of some verdicts, by their session. */
+function bySession(verdicts: Change[]): [string, number[]][] {
+  return [...Map.groupBy(verdicts, ({ key }) => String(key[0]))]
+    .map(([session, own]) => [session, own.map(({ key }) => Number(key[1]))]);
+}
