@@ -1,4 +1,4 @@
-import { type Call, type Command, optionsOf, parseLine } from "../cli/command.ts";
+import { type Call, type Command, parseLine } from "../cli/command.ts";
 import { followClones, followHere } from "../cli/following.ts";
 import { print, warn } from "../cli/terminal.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -22,6 +22,7 @@ import { exportCommand } from "./export.ts";
 import { forget, restore } from "./forget.ts";
 import { GUARD } from "./guard.ts";
 import { handoff } from "./handoff.ts";
+import { helpFor, membersOf, overview } from "./help.ts";
 import { importCommand } from "./import.ts";
 import { install } from "./install.ts";
 import { learn } from "./learn.ts";
@@ -38,7 +39,6 @@ import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { ui } from "./ui.ts";
 import { uninstall } from "./uninstall.ts";
-import { table } from "../cli/layout.ts";
 
 const version: Command = {
   usage: "",
@@ -46,7 +46,7 @@ const version: Command = {
   run: ({ report }) => report({ version: VERSION }, `holdfast ${VERSION}`),
 };
 
-/** Every command that a user may type, in the order of the help. */
+/** Every command that a user may type. A new one also needs a place in help.ts, unless it joins a family. */
 export const COMMANDS: [string, Command][] = Object.entries({
   "--install": install,
   "--uninstall": uninstall,
@@ -101,7 +101,7 @@ export async function runCommand(line: string[], env: Environment): Promise<numb
   try {
     const { args, options } = parseLine(command, words.slice(name.split(" ").length));
     if (options.has("help")) {
-      print(helpFor(name, command));
+      print(helpFor(COMMANDS, name, command));
       return 0;
     }
     const report: Call["report"] = (data, ...lines) => print(options.has("json") ? [JSON.stringify(data)] : lines);
@@ -138,44 +138,20 @@ function logIfLifting(words: string[], ids: string[], env: Environment): void {
   logChange(dataFolder(env), `\`${line}\` was run${host ? ` in a shell of ${host.title}'s` : ""}`);
 }
 
-/** Answers a line that names no command: with the help of the whole or of a group, or with an error. */
+/** Answers a line that names no command: with the help of the whole or of a family, or with an error. */
 function explain([first, second]: string[]): number {
-  const group = COMMANDS.filter(([name]) => first === undefined || name.startsWith(`${first} `));
-  if (first === undefined || (group.length > 0 && ["--help", "-h"].includes(second ?? ""))) {
-    const about = "holdfast keeps what a coding agent has learned in front of it.";
-    print(["Usage: holdfast COMMAND [OPTIONS]", "", ...(first ? [] : [about, ""]), ...overview(group)]);
-    print(["", "Each command has its own --help."]);
+  const isFamily = first !== undefined && membersOf(COMMANDS, first).length > 0;
+  if (first === undefined || (isFamily && ["--help", "-h"].includes(second ?? ""))) {
+    print(first === undefined ? overview(COMMANDS) : helpFor(COMMANDS, first));
     return 0;
   }
-  const prefix = group.length > 0 ? `${first} ` : "";
+  const prefix = isFamily ? `${first} ` : "";
   const unknown = prefix ? second : first;
   warn(
     unknown === undefined ? `holdfast: ${first} needs a subcommand` : `holdfast: unknown command "${prefix}${unknown}"`,
   );
   warn(`See \`holdfast ${prefix}--help\`.`);
   return 2;
-}
-
-const WIDTH = 80;
-
-/** One line for each command. */
-function overview(commands: [string, Command][]): string[] {
-  return table(commands.map(([name, { usage, summary }]) => [`  ${name} ${usage}`.trimEnd(), summary]), WIDTH);
-}
-
-/** A command's own help. */
-function helpFor(name: string, command: Command): string[] {
-  const options = Object.entries(optionsOf(command)).map(([option, { about, value, choices }]) => [
-    `  --${option} ${value ?? (choices ? option.toUpperCase() : "")}`.trimEnd(),
-    choices ? `${about}: ${choices.join(", ")}` : about,
-  ]);
-  return [
-    `Usage: holdfast ${[name, command.usage, "[OPTIONS]"].filter(Boolean).join(" ")}`,
-    "",
-    ...table([[`${command.summary}. ${command.details ?? ""}`]], WIDTH),
-    "",
-    ...table(options, WIDTH),
-  ];
 }
 
 /** Some commands by their full names, such as `pool join`. */

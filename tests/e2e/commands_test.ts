@@ -3,13 +3,21 @@ import { COMMANDS } from "../../lib/commands/mod.ts";
 import { ClaudeSession } from "../support/claude_session.ts";
 import { EXECUTABLE, onPath, test } from "../support/sandbox.ts";
 
-test("every command is in the help and has its own, within 80 columns", async (box) => {
-  const overview = await box.ok(["--help"]);
-  for (const [name] of COMMANDS) {
-    const help = await box.ok([...name.split(" "), "--help"]);
-    assert.ok(overview.includes(`\n  ${name} `) && help.startsWith(`Usage: holdfast ${name} `), name);
-    assert.deepEqual((overview + help).split("\n").filter((line) => line.length > 80), []);
+test("every command is reached from the help and has its own, within 80 columns", async (box) => {
+  const overview = await box.ok(["--help"]), helps = new Map([["", overview]]);
+  const entries = overview.match(/(?<=^ {2})\S+/gm), families = overview.match(/(?<=^ {2})\S+(?= \.\.\. )/gm);
+  for (const entry of entries) helps.set(entry, await box.ok([entry, "--help"]));
+  for (const family of families) {
+    for (const member of helps.get(family).match(new RegExp(`(?<=^ {2})${family} [a-z]+`, "gm"))) {
+      helps.set(member, await box.ok([...member.split(" "), "--help"]));
+    }
   }
+  for (const [name] of COMMANDS) assert.ok(helps.get(name)?.startsWith(`Usage: holdfast ${name} `), name);
+  assert.deepEqual([...helps.values()].join("").split("\n").filter((line) => line.length > 80), []);
+  assert.deepEqual(entries, [...new Set(entries)]);
+  assert.deepEqual(entries.slice(0, 4), ["--install", "rules", "add", "forget"]);
+  assert.deepEqual(families, ["rules", "session", "guard", "project", "pool"]);
+  assert.equal(await box.ok(["help", "pool"]), helps.get("pool"));
 });
 
 test("wrong usage exits 2, and a failure 1, each naming the cause", async (box) => {
