@@ -11,38 +11,41 @@ cd "$scratch/app"
 
 holdfast() { env -i HOME="$scratch" TMPDIR="$scratch" "$executable" "$@"; }
 
-show() { printf '%b\n' "${1//\\\"/\"}" | fold -s -w 96 | sed 's/ *$//; s/^/  /'; }
+# hook EVENT FIELDS: calls the hook as Claude Code would, and prints its reply.
+hook() { echo "{\"hook_event_name\":\"$1\",\"session_id\":\"monday\",$2}" | holdfast hook; }
 
-# hook EVENT SESSION FIELDS: calls the hook as Claude Code would, and shows what the model and the user get.
-hook() {
-  local reply context='"additionalContext":"(.*</holdfast>)"' notice='"systemMessage":"(.*)"\}'
-  local denial='"permissionDecisionReason":"(.*)"\},'
-  reply=$(echo "{\"hook_event_name\":\"$1\",\"session_id\":\"$2\",$3}" | holdfast hook)
-  if [[ $reply =~ $context ]]; then show "${BASH_REMATCH[1]}"; fi
-  if [[ $reply =~ $denial ]]; then show "${BASH_REMATCH[1]}"; return; fi
-  if [[ $reply =~ $notice ]]; then
-    echo "The user sees: ${BASH_REMATCH[1]}" | sed -E 's/\\"/"/g; s/saved [a-z0-9]{7}:/saved ID:/' | fold -s -w 96 | sed 's/ *$//; s/^/# /'
-  fi
+# field NAME: prints one string of the reply on stdin, or nothing if the reply has none.
+field() {
+  local pattern="\"$1\":\"((\\\\.|[^\"\\\\])*)\""
+  if [[ $(cat) =~ $pattern ]]; then printf '%b\n' "${BASH_REMATCH[1]//\\\"/\"}"; fi
 }
+
+indent() { fold -s -w 100 | sed 's/ *$//; s/^/  /'; }
+
 say() {
   echo "> $1"
-  hook UserPromptSubmit monday "\"prompt\":\"$1\""
+  hook UserPromptSubmit "\"prompt\":\"$1\"" | field systemMessage | indent
 }
-answer() {
-  hook Stop monday "\"last_assistant_message\":\"$1\""
+
+try() {
+  local denial
+  denial=$(hook PreToolUse "\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"$1\"}" | field permissionDecisionReason)
+  if [[ $denial ]]; then
+    echo "# The agent tries \`$1\`, and is told:"
+    echo "$denial" | indent
+  else
+    echo "# The agent tries \`$1\`, and holdfast lets it through."
+  fi
 }
 
 holdfast config set model.enabled false >/dev/null
-echo '$ holdfast add "Run the tests with pnpm test"'
-holdfast add "Run the tests with pnpm test" >/dev/null
-printf '\n# A session starts, and the user types:\n'
-hook SessionStart monday '"source":"startup"' >/dev/null
-say "Rename the billing module. Leave the migrations alone."
-answer "Done."
-say "remember: invoices round half to even"
-answer "Noted."
-say "Now clean up the old tables."
-printf '\n# The conversation is compacted. The next model request gets:\n'
-hook SessionStart monday '"source":"compact"'
-printf '\n# The agent tries "rm migrations/001.sql" all the same. It is not run, and the agent reads:\n'
-hook PreToolUse monday '"tool_name":"Bash","tool_input":{"command":"rm migrations/001.sql"}'
+hook SessionStart '"source":"startup"' >/dev/null
+say "Fix the login bug. Oh, and please don't push anything until I've had a look."
+printf '\n# The conversation is compacted. Among what holdfast puts back for the model:\n'
+hook SessionStart '"source":"compact"' | field additionalContext | grep '^- ' | indent
+echo
+try "git push"
+hook Stop '"last_assistant_message":"The fix is ready, but the push was stopped."' >/dev/null
+echo
+say "allow"
+try "git push"

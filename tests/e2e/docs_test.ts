@@ -3,9 +3,18 @@ import { COMMANDS } from "../../lib/commands/mod.ts";
 import { SETTINGS } from "../../lib/config/settings.ts";
 import { HOSTS } from "../../lib/hosts/mod.ts";
 import { LIMITS } from "../../lib/limits.ts";
+import { namesIn, stat } from "../../lib/system/files.ts";
+import { ClaudeSession } from "../support/claude_session.ts";
 import { EXECUTABLE, ROOT, test } from "../support/sandbox.ts";
 
-const page = (name) => Deno.readTextFileSync(`${ROOT}/${name}.md`);
+const read = (file) => Deno.readTextFileSync(`${ROOT}/${file}`);
+const page = (name) => read(`${name}.md`);
+
+const DOCS = namesIn(`${ROOT}/docs`).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`);
+const PAGES = ["README.md", "CHANGELOG.md", "plugin/README.md", ...DOCS];
+
+/** These bound only the background work, which a user never waits for, so the manual leaves them out. */
+const UNSEEN_LIMITS = ["modelPromptChars", "modelReplyBytes", "workerMinutes", "followBytes", "followLines"];
 
 /** The first two cells of each table row under a heading. */
 function tableOf(name, heading) {
@@ -18,11 +27,44 @@ Deno.test("the manual states every limit, setting and command as it is", () => {
   const limits = Object.entries(tableOf("docs/privacy-and-limits", "Limits")).map((
     [key, value],
   ) => [key, amount(value)]);
-  assert.deepEqual(Object.fromEntries(limits), LIMITS);
+  const stated = Object.entries(LIMITS).filter(([key]) => !UNSEEN_LIMITS.includes(key));
+  assert.deepEqual(Object.fromEntries(limits), Object.fromEntries(stated));
   const defaults = [...SETTINGS].map(([key, { fallback }]) => [key, `${fallback}`]);
   assert.deepEqual(tableOf("docs/commands", "Settings"), Object.fromEntries(defaults));
-  for (const [name] of COMMANDS) {
-    assert.match(page("docs/commands") + page("docs/pool"), new RegExp(`(\`|holdfast )${name}\\b`));
+  const manual = PAGES.filter((name) => !/benchmarks|contributing|CHANGELOG/.test(name)).map(read).join();
+  for (const [name, { options = {} }] of COMMANDS) {
+    assert.match(manual, new RegExp(`(\`|holdfast )${name}\\b`));
+    // Each key of the guard format is also an option of `guard add`.
+    const spelled = (option) => new RegExp(name === "guard add" ? `(--|["\`])${option}\\b` : `--${option}\\b`);
+    assert.deepEqual(Object.keys(options).filter((option) => !spelled(option).test(manual)), [], name);
+  }
+});
+
+Deno.test("every relative link in the manual leads to a file, and to a heading in it", () => {
+  const prose = (name) => read(name).replace(/^```[^]*?^```/gm, "");
+  const anchorsOf = (name) =>
+    prose(name).match(/(?<=^#+ ).*/gm).map((title) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  const broken = PAGES.flatMap((name) =>
+    [...prose(name).matchAll(/\]\((?!\w+:)([^)]+)\)/g)].filter(([, link]) => {
+      const { pathname, hash } = new URL(link, `file:///${name}`);
+      return !stat(ROOT + pathname) || hash !== "" && !anchorsOf(pathname).includes(hash.slice(1));
+    }).map(([, link]) => `${name}: ${link}`)
+  );
+  assert.deepEqual(broken, []);
+  assert.deepEqual(PAGES.filter((name) => name.startsWith("docs/") && !page("README").includes(`](${name})`)), []);
+});
+
+test("the README says truly which rules are enforced without a model", async (box) => {
+  await box.ok(["config", "set", "model.enabled", "false"]);
+  box.write("migrations/001.sql", "");
+  const [, , ...rows] = /^\| You say [^]*?\n\n/m.exec(page("README"))[0].trim().split("\n");
+  assert.ok(rows.length > 0);
+  for (const [i, row] of rows.entries()) {
+    const [, words, stated] = row.split("|").map((cell) => cell.trim()), session = new ClaudeSession(box, `s${i}`);
+    await session.turn(words);
+    const [rule] = await box.json(["rules", "--session", `s${i}`]);
+    assert.equal(rule ? rule.enforced ? "enforced" : "reminder" : "not recognised", stated, words);
+    assert.ok((await session.compact()).includes(words), words);
   }
 });
 

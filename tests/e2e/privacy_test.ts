@@ -13,40 +13,22 @@ const claim = (openings, body) => (shown.push(...openings), test(`privacy: ${ope
 const ELSEWHERE = {
   "Everything is in the": ["e2e/hook", "data is private to the user"],
   "`holdfast --uninstall --purge`": ["e2e/install", "--purge removes ours"],
-  "They carry no tool": ["hosts/bare_call", "a background call has no tool"],
-  "The last good copy": ["e2e/repository", "erasing a project removes its copy"],
-  "That file goes into": ["e2e/repository", "nothing of the file goes to a model"],
+  "**Background calls** go": ["hosts/bare_call", "a background call has no tool"],
+  "That file is never": ["e2e/repository", "nothing of the file goes to a model"],
   "While config.json": ["e2e/keeping", "in config.json nothing is deleted"],
-  "When a session [moves]": ["e2e/moves", "takes no messages along"],
-  "That holds for its sessions": ["e2e/moves", "is stored nowhere that its agent goes"],
-  "No call is made for": ["e2e/callers", "only looks like Claude Code gets no background call"],
-  "A session that no hook saw": ["e2e/callers", "only what is shown to have gone there"],
-  "`holdfast learn` prints": ["e2e/callers", "only what is shown to have gone there"],
-  "They reach the copies": ["e2e/erase", "erased with those handed on from it"],
-  "No other session loses": ["e2e/erase", "with the same sentence untouched"],
+  "A session from before": ["e2e/callers", "only what is shown to have gone there"],
+  "They also erase": ["e2e/erase", "erased with those handed on from it"],
   "The agent still knows": ["e2e/erase", "a code that the agent used and repeated"],
-  "A value named": ["e2e/secrets", "a secret with its name, in any syntax"],
-  "`pool share` refuses": ["e2e/secrets", "refuses a secret in any syntax"],
   "An unclosed": ["e2e/whose_words", "hides the rest, and the user is told"],
-  "In backticks": ["e2e/secrets", "hides the rest of a message"],
-  "An inherited message": ["e2e/erase", "also leaves the session where it was first said"],
   "If the agent repeats": ["e2e/secrets", "what the agent repeats of"],
-  "The same goes for": ["e2e/moves", "what the agent repeats of words typed while off"],
-  "A word that you have": ["e2e/secrets", "hides no word that was said openly"],
-  "Masking stores a short hash": ["e2e/secrets", "what is stored to mask a PIN"],
-  "A PIN of four": ["e2e/secrets", "what is stored to mask a PIN"],
+  "Masking stores": ["e2e/secrets", "what is stored to mask a PIN"],
   "A session's later summaries": ["e2e/moves", "no summary retells"],
   "A call is made with": ["hosts/routes", "is distilled by that profile's provider"],
-  "`status` lists": ["hosts/routes", "one defined there gets none"],
   "With those go": ["e2e/model_rules", "the model gets what a message answers"],
-  "The project is described": ["e2e/model_rules", "the model gets what a message answers"],
   "Other calls hold": ["e2e/study", "learnings are read after a turn"],
-  "After a turn": ["e2e/study", "learnings are read after a turn"],
   "The curator and": ["hosts/routes", "the curator keep a project's text at its gateway"],
   "`add` and `edit` say": ["e2e/secrets", "say what they redacted"],
   "A summary may retell": ["e2e/erase", "summaries that retell an erased"],
-  "Stored text is data": ["e2e/hook", "can't close the frame"],
-  "Commands print": ["e2e/commands", "sends no escape code"],
 };
 
 const PAGE = Deno.readTextFileSync(`${ROOT}/docs/privacy-and-limits.md`);
@@ -61,11 +43,9 @@ async function nextDay(box) {
 
 claim([
   "A session's record holds",
-  "It also holds",
   "The contents of files",
   "Of a session's endpoint",
   "Nothing is written into",
-  "**Background calls** go",
   "They hold your messages",
 ], async (box) => {
   const calls = fakeModel(box), session = new ClaudeSession(box);
@@ -100,7 +80,7 @@ claim([
   assert.deepEqual([listed.filter((name) => name !== "installed.json"), namesIn(box.project)], [[], []]);
 });
 
-claim(["The self-unpacking build keeps"], async (box) => {
+claim(["The self-unpacking build"], async (box) => {
   await box.ok(["--version"], { env: { XDG_CACHE_HOME: undefined } });
   using file = Deno.openSync(EXECUTABLE);
   const head = new Uint8Array(2);
@@ -108,7 +88,7 @@ claim(["The self-unpacking build keeps"], async (box) => {
   assert.equal(namesIn(`${box.home}/.cache/holdfast`).length > 0, new TextDecoder().decode(head) === "#!");
 });
 
-claim(["A session's record is deleted", "Backups have it", "Learnings stay until"], async (box) => {
+claim(["A session's record is deleted", "Learnings stay until"], async (box) => {
   const session = new ClaudeSession(box), words = "don't push the numbat branch";
   await box.ok(["forget", await box.add("Tags are signed")]);
   await session.turn(words);
@@ -151,7 +131,7 @@ claim(["The executable's only"], async (box) => {
   }
 });
 
-claim(["**The pool** gets"], async (box) => {
+claim(["**The pool** and"], async (box) => {
   const remote = box.folder("pool.git");
   await box.git(remote, "init", "--bare");
   await new ClaudeSession(box).turn("Mend the numbat parser.\nremember: quolls review each change");

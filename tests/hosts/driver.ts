@@ -8,7 +8,7 @@ import { distilled } from "../support/lessons.ts";
  * With `full` it reports a nearly full context, so that the host compacts before it goes on.
  */
 export class Driver {
-  /** Features of the suite that are skipped in this host, each with its cell in the README's table. */
+  /** Features of the suite that are skipped in this host, each with its cell in docs/hosts.md's table. */
   static lacks = {};
   /** `{kind: turn | summary | distil | side, loop: main | sub, compactions, text, body, headers}` for each request. */
   requests = [];

@@ -29,7 +29,7 @@ function assertStopped(box, told) {
   assert.equal(times(told, "holdfast stopped this call"), 2);
 }
 
-/** The README's rows. A scenario gets a host that has holdfast installed, one learning, and no model calls. */
+/** The rows in docs/hosts.md. A scenario gets a host with holdfast installed, one learning, and no model calls. */
 const FEATURES = {
   async "Learnings at the start"(host) {
     await host.start();
@@ -364,8 +364,8 @@ export function suite(name, Driver) {
     }, { ignore: feature in Driver.lacks });
   }
 
-  Deno.test(`${title}: the README's table says what the suite runs`, () => {
-    const table = Deno.readTextFileSync(`${ROOT}/README.md`).match(/^\| Feature [^]*?\n\n/m)[0].trim();
+  Deno.test(`${title}: the table in docs/hosts.md says what the suite runs`, () => {
+    const table = Deno.readTextFileSync(`${ROOT}/docs/hosts.md`).match(/^\| Feature [^]*?\n\n/m)[0].trim();
     const [head, , ...rows] = table.split("\n").map((row) => row.split("|").slice(1, -1).map((cell) => cell.trim()));
     assert.deepEqual(head.slice(1), HOSTS.map(({ title }) => title));
     assert.deepEqual(
