@@ -93,13 +93,21 @@ export function said(message: string, channel: Channel, more: Partial<SaidEntry>
   return words.text ? [{ type: "said", ...words, ...more }] : [];
 }
 
-/** The two entries of a tool call that a transcript reports only once it has ended. */
-export function finished(call: { command?: string; file?: string }, failed: boolean, output: string): Entry[] {
-  return [{ type: "call", id: "", command: "", file: "", ...call }, { type: "result", id: "", failed, output }];
+/** A tool call that a transcript reports only once it has ended. `at` is when, if that isn't the row's own time. */
+export interface Ended {
+  deed: Deed;
+  failed: boolean;
+  output?: string;
+  at?: number;
 }
 
-/** The two steps of a call that has ended, the latest first. */
-export function ended(deed: Deed, failed: boolean, at = 0): Step[] {
+/** The entries of such a call: a call and a result for its command, or for each file that it edited. */
+export function entriesOf({ deed: { command = "", files = [""] }, failed, output = "" }: Ended): Entry[] {
+  return files.flatMap((file) => [{ type: "call", id: "", command, file }, { type: "result", id: "", failed, output }]);
+}
+
+/** The two steps of such a call, the latest first. */
+export function stepsOf({ deed, failed, at = 0 }: Ended): Step[] {
   return [{ type: "result", id: "", failed, at }, { type: "call", id: "", deed }];
 }
 

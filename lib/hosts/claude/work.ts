@@ -43,7 +43,7 @@ function resultSteps({ tool_use_id: id, is_error, content }: Json): Step[] {
   return id && hasEnded ? [{ type: "result", id: string(id), failed }] : [];
 }
 
-/** They are in a folder that is named after the session. Old versions put them beside its transcript. */
+/** Subagents' transcripts are in a folder that is named after the session. Old versions put them beside its own. */
 function subagents(transcript: string): string[] {
   const path = slashed(transcript).replace(/\.jsonl$/, ""), folder = parent(path);
   const beside = namesIn(folder).filter((name) => name.startsWith("agent-")).map((name) => `${folder}/${name}`);

@@ -1,7 +1,7 @@
 import { namesIn, readHead, unpack } from "../../system/files.ts";
 import { hash } from "../../text/hash.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
-import { answered, finished, said, textOf } from "../common.ts";
+import { answered, type Ended, entriesOf, said, textOf } from "../common.ts";
 import type { Entry, PastSession } from "../host.ts";
 import { ownWords } from "../own_words.ts";
 
@@ -82,27 +82,24 @@ function itemEntries(row: Json, item: Json, memo: Memo): Entry[] {
       return message(row, textOf(item.content), "item", memo);
     case "AgentMessage":
       return [{ type: "reply", text: textOf(item.content) }];
-    case "CommandExecution": {
-      const { command } = commandOf(item);
-      if (item.status === "declined") return [];
-      return finished(
-        { command },
-        item.status !== "completed" || Boolean(item.exit_code),
-        string(item.aggregated_output),
-      );
-    }
-    case "FileChange":
-      return Object.keys(object(item.changes)).flatMap((file) => finished({ file }, item.status !== "completed", ""));
     default:
-      return [];
+      return endedIn(item).flatMap(entriesOf);
   }
 }
 
-/** The command that an item ran, without the shell that it was given to. */
-export function commandOf(item: Json): { command: string; isPowerShell: boolean } {
+/** The command or the change of files that an item reports, if it was carried out. */
+export function endedIn(item: Json): Ended[] {
+  if (item.status === "declined") return [];
+  const failed = item.status !== "completed" || Boolean(item.exit_code);
+  if (item.type === "FileChange") {
+    const files = Object.entries(object(item.changes)).flatMap(([file, change]) => [file, object(change).move_path]);
+    return [{ deed: { files: files.map(string).filter(Boolean) }, failed }];
+  }
+  if (item.type !== "CommandExecution") return [];
+  // The command is taken without the shell that it was given to.
   const words = [item.command].flat().map(string), option = words.at(-2) ?? "";
   const command = /^-(l?c|Command)$/.test(option) ? words.at(-1)! : words.join(" ");
-  return { command, isPowerShell: option === "-Command" };
+  return [{ deed: { command, isPowerShell: option === "-Command" }, failed, output: string(item.aggregated_output) }];
 }
 
 function message(row: Json, text: string, kind: string, memo: Memo): Entry[] {

@@ -1,9 +1,9 @@
 import { namesIn, readHead } from "../../system/files.ts";
 import { slashed } from "../../system/paths.ts";
 import { type Json, object, string } from "../../text/json.ts";
-import { ended } from "../common.ts";
+import { stepsOf } from "../common.ts";
 import type { Step, WorkReader } from "../host.ts";
-import { commandOf } from "./transcript.ts";
+import { endedIn } from "./transcript.ts";
 
 /** What Codex's transcripts say of the work. */
 export const work: WorkReader = { steps, subagents };
@@ -14,19 +14,17 @@ function steps(row: Json): Step[] {
   if (payload.type === "task_started") {
     return object(payload.turn_attribution).initiating_agent_path ? [] : [{ type: "prompt" }];
   }
-  if (payload.type !== "item_completed" || item.status === "declined") return [];
-  const failed = item.status !== "completed" || Boolean(item.exit_code);
-  if (item.type === "CommandExecution") return ended({ ...commandOf(item), cwd: pathOf(string(item.cwd)) }, failed, at);
-  if (item.type !== "FileChange" || failed) return [];
-  const changes = Object.entries(object(item.changes));
-  return ended({ files: changes.flatMap(([file, change]) => [file, string(object(change).move_path)]) }, false, at);
+  if (payload.type !== "item_completed") return [];
+  return endedIn(item).flatMap(({ deed, failed }) =>
+    stepsOf({ deed: { ...deed, cwd: pathOf(string(item.cwd)) }, failed, at })
+  );
 }
 
 function pathOf(url: string): string {
   return url.startsWith("file://") ? decodeURIComponent(url.replace(/^file:\/\/(?:\/(?=\w:))?/, "")) : url;
 }
 
-/** Each has a transcript in the folder of the day on which it began, and its first row names the session. */
+/** A subagent's transcript is in the folder of the day on which it began, and its first row names the main session. */
 function subagents(transcript: string): string[] {
   const [, sessions, day] = /^(.*)(\/\d{4}\/\d\d\/\d\d)\/[^/]+$/.exec(slashed(transcript)) ?? [];
   const session = /"session_id":"[^"]+"/.exec(readHead(transcript, 2_048))?.[0];

@@ -1,5 +1,5 @@
 import { type Json, object, objects, string } from "../../text/json.ts";
-import { ended } from "../common.ts";
+import { stepsOf } from "../common.ts";
 import type { HookEvent, Step, WorkReader } from "../host.ts";
 import { isTyped } from "../own_words.ts";
 import { isFromUser } from "./transcript.ts";
@@ -10,7 +10,7 @@ export const work: WorkReader = { steps, hasCaughtUp };
 /** How much later than its row a hook's payload may be dated, and the time after which that row is surely written. */
 const SKEW_MS = 10, WRITTEN_MS = 400;
 
-/** A command may end long after its call has, so it goes by the id of its shell. `shells` has those by call. */
+/** A command may end long after its call has, so it is known by its shell's id. `shells` maps each call to that id. */
 function steps({ type, agentId, data: fields }: Json, shells: Json): Step[] {
   const data = object(fields), call = string(data.toolCallId);
   switch (type) {
@@ -27,7 +27,8 @@ function steps({ type, agentId, data: fields }: Json, shells: Json): Step[] {
         : [];
     }
     case "tool.execution_complete": {
-      if (data.fileEdits) return ended({ files: objects(data.fileEdits).map(({ path }) => string(path)) }, false);
+      const files = objects(data.fileEdits).map(({ path }) => string(path));
+      if (data.fileEdits) return stepsOf({ deed: { files }, failed: false });
       const shell = /shellId: ([^\s>]+)[^<]*$/.exec(string(object(data.result).content).slice(-500))?.[1];
       const { exitCode } = object(data.shellExecution), id = shell ?? `call ${call}`;
       if (shell || exitCode !== undefined) shells[call] = id;

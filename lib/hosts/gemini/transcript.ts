@@ -1,6 +1,6 @@
 import { namesIn, readHead } from "../../system/files.ts";
 import { type Json, object, objects, string, tryParse } from "../../text/json.ts";
-import { answered, finished, said, textOf } from "../common.ts";
+import { answered, type Ended, entriesOf, said, textOf } from "../common.ts";
 import type { Entry, PastSession } from "../host.ts";
 import { isSendBack } from "../own_words.ts";
 
@@ -14,6 +14,10 @@ const INTERRUPTED = "[The previous response was interrupted";
 
 /** The host's own first message. In a reloaded chat it shares a row with the user's first. */
 const CONTEXT = /^<session_context>[^]*?<\/session_context>\s*(?=\S)/;
+
+/** A shell call has the status `success` even if its command failed. Only these lines of its output show a failure. */
+const FAILED = /^(?:Exit Code: -?[1-9]|Signal: \w|Command was automatically cancelled)/m;
+const RUNNING = /^Command moved to background/m;
 
 /**
  * The facts in one row. The host writes old messages again, up to a `$patch` row: those that it keeps after a summary,
@@ -56,28 +60,26 @@ export function entries(row: Json, memo: Json): Entry[] {
 }
 
 function callEntries(call: Json): Entry[] {
-  const args = object(call.args);
+  if (call.name !== "ask_user") return endedIn(call).flatMap(entriesOf);
+  const questions = objects(object(call.args).questions);
+  const answers = Object.entries(object(object(tryParse(outputOf(call))).answers));
+  return answered(answers.map(([i, answer]) => [string(questions[+i]?.question), answer]), string(call.id));
+}
+
+/** The edit or the command that a finished call made, if any. A command that runs in the background has not ended. */
+export function endedIn(call: Json): Ended[] {
+  const { command, dir_path, is_background, file_path } = object(call.args);
+  const at = Date.parse(string(call.timestamp)), failed = call.status === "error", output = outputOf(call);
   if (call.name === "write_file" || call.name === "replace") {
-    return finished({ file: string(args.file_path) }, call.status === "error", "");
+    return [{ deed: { files: [string(file_path)] }, failed, at }];
   }
-  const output = outputOf(call);
-  if (call.name === "ask_user") {
-    const answers = Object.entries(object(object(tryParse(output)).answers));
-    return answered(
-      answers.map(([i, answer]) => [string(objects(args.questions)[+i]?.question), answer]),
-      string(call.id),
-    );
-  }
-  if (call.name !== "run_shell_command" || args.is_background) return [];
-  return finished(
-    { command: string(args.command) },
-    call.status === "error" || /^Exit Code: [1-9]/m.test(output),
-    output,
-  );
+  if (call.name !== "run_shell_command" || is_background || RUNNING.test(output)) return [];
+  const deed = { command: string(command), cwd: string(dir_path), isPowerShell: Deno.build.os === "windows" };
+  return [{ deed, failed: failed || FAILED.test(output), output, at }];
 }
 
 /** What a call gave the model. */
-export function outputOf(call: Json): string {
+function outputOf(call: Json): string {
   return string(object(object(objects(call.result)[0]?.functionResponse).response).output);
 }
 

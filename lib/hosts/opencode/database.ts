@@ -71,14 +71,11 @@ export function transcriptOf(env: Environment, session: string): string {
  */
 function holderAmong(candidates: string[]): string | undefined {
   const sizes = candidates.map((transcript) => ({ transcript, size: peek(transcript, SIZE) }));
-  const holders = sizes.filter(({ size }) => size);
-  if (holders.length < 2) return (holders[0] ?? sizes.find(({ size }) => size === undefined))?.transcript;
-  return holders.map(({ transcript, size }) => ({
-    transcript,
-    size: size ?? 0,
-    updated: peek(transcript, UPDATED) ?? 0,
-  }))
-    .sort((a, b) => b.updated - a.updated || b.size - a.size)[0]?.transcript;
+  const holders = sizes.flatMap(({ transcript, size }) =>
+    size ? { transcript, size, updated: peek(transcript, UPDATED) ?? 0 } : []
+  );
+  holders.sort((a, b) => b.updated - a.updated || b.size - a.size);
+  return (holders[0] ?? sizes.find(({ size }) => size === undefined))?.transcript;
 }
 
 /** A query's number: 0 if it has none, and undefined if it fails. Another build's file is not worth a wait or an error. */

@@ -8,8 +8,8 @@ import { transcriptOf, transcripts } from "./database.ts";
 import { model } from "./model.ts";
 import { plugin } from "./plugin.ts";
 import { profile } from "./route.ts";
-import { entries, toolOutput, typedIn } from "./transcript.ts";
-import { usesPowerShell, work } from "./work.ts";
+import { entries, toolOutput, typedIn, usesPowerShell } from "./transcript.ts";
+import { work } from "./work.ts";
 
 /** OpenCode. Its payloads come from our own plugin, which also takes the replies as they are. */
 export const opencode: Host = {

@@ -1,5 +1,6 @@
+import { type Environment, processEnvironment } from "../../system/paths.ts";
 import { type Json, object, objects, string } from "../../text/json.ts";
-import { answered, finished, said } from "../common.ts";
+import { answered, type Ended, entriesOf, said } from "../common.ts";
 import type { Channel, Entry } from "../host.ts";
 
 interface Memo {
@@ -74,19 +75,33 @@ export function isAtWork({ error, time, finish }: Json): boolean {
   return !error && (!object(time).completed || finish === "tool-calls");
 }
 
-function toolEntries({ tool, callID, state }: Json): Entry[] {
-  const { status, input, output, error, metadata, time } = object(state);
-  const { command, filePath, questions } = object(input);
-  const { exit, answers, files } = object(metadata);
-  const key = string(callID);
+function toolEntries(part: Json): Entry[] {
+  const { status, input, error, metadata, time } = object(part.state), key = string(part.callID);
+  const { command, filePath, questions } = object(input), { answers } = object(metadata);
   const feedback = FEEDBACK.exec(string(error))?.[1];
   if (feedback) return said(feedback, "rejection", { key, asked: string(command ?? filePath) });
+  if (part.tool !== "question") return endedIn(part).flatMap(entriesOf);
+  if (status !== "completed" || object(time).compacted || !Array.isArray(answers)) return [];
+  return answered(objects(questions).map(({ question }, i) => [string(question), answers[i]]), key);
+}
+
+/** The command or the edits that a tool's part reports, once its call has ended. */
+export function endedIn({ tool, state }: Json): Ended[] {
+  const { status, input, output, metadata, time } = object(state), { end, compacted } = object(time);
+  const { command, workdir, filePath } = object(input), { exit, files } = object(metadata), at = Number(end);
   // A call that was denied never ran, and a pruned one is written again.
-  if (status !== "completed" || object(time).compacted) return [];
-  if (tool === "question" && Array.isArray(answers)) {
-    return answered(objects(questions).map(({ question }, i) => [string(question), answers[i]]), key);
+  if (status !== "completed" || compacted) return [];
+  if (tool === "bash") {
+    const deed = { command: string(command), cwd: string(workdir), isPowerShell: usesPowerShell(processEnvironment) };
+    return [{ deed, failed: exit !== 0, output: string(output), at }];
   }
-  if (tool === "bash") return finished({ command: string(command) }, exit !== 0, string(output));
-  const edited = tool === "write" || tool === "edit" ? [filePath] : objects(files).map((file) => file.filePath);
-  return edited.flatMap((file) => finished({ file: string(file) }, false, ""));
+  const edited = tool === "write" || tool === "edit"
+    ? [filePath]
+    : objects(files).flatMap((file) => [file.filePath, file.movePath]);
+  return [{ deed: { files: edited.map(string).filter(Boolean) }, failed: false, at }];
+}
+
+/** Whether the `bash` tool runs PowerShell. */
+export function usesPowerShell(env: Environment): boolean {
+  return env.os === "windows" && !/\b(?:ba|z)?sh(?:\.exe)?$/i.test(env.get("SHELL") ?? "");
 }
