@@ -3,7 +3,7 @@ import { ABOUT, DISTILLATION, PROGRESS } from "../store/tables.ts";
 import { markRead, nextDigest, render } from "./distiller/digest.ts";
 import { BRIEF_REPLY, BRIEF_RULES, REPLY, RULES } from "./distiller/prompt.ts";
 import { isBrief, rulesShown } from "./distiller/shown.ts";
-import { NoRoute } from "../hosts/model_command.ts";
+import { type NoRoute, orNoRoute } from "../hosts/model_command.ts";
 import { estimateTokens } from "./model/ask.ts";
 import { type ByHand, destinationOf } from "./model/connect.ts";
 import { caughtUp } from "../rules/read_to_end.ts";
@@ -25,23 +25,16 @@ export interface Backlog {
 
 /** A host's unread sessions in a project, oldest first so that later words win. Stores nothing. */
 export function backlogOf(context: JobContext, project: Project, withHistory: boolean, byHand: ByHand): Backlog[] {
-  const known = ownSessions(context).map(({ id }) => new Draft(context.db, id))
+  const { db, host, env } = context;
+  const known = ownSessions(context).map(({ id }) => new Draft(db, id))
     .filter((session) => session.about.scope === project.scope || session.row(DISTILLATION).due);
   return [...known, ...(withHistory ? pastSessions(context, project) : [])]
     .sort((a, b) => a.about.started - b.about.started)
     .flatMap((session) => {
       const cost = costOf(context, caughtUp(session));
-      return cost.calls > 0 ? { session, ...cost, to: whereTo(context, session, byHand) } : [];
+      if (cost.calls === 0) return [];
+      return { session, ...cost, to: orNoRoute(() => destinationOf(host, env, session, byHand).name) };
     });
-}
-
-function whereTo({ host, env }: JobContext, session: Session, byHand: ByHand): Backlog["to"] {
-  try {
-    return destinationOf(host, env, session, byHand).name;
-  } catch (error) {
-    if (error instanceof NoRoute) return error;
-    throw error;
-  }
 }
 
 /** The project's sessions that no hook ever saw. */

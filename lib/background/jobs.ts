@@ -8,7 +8,7 @@ import type { Host } from "../hosts/host.ts";
 import { cliOf } from "../hosts/find.ts";
 import { hostNamed, HOSTS } from "../hosts/mod.ts";
 import { noteHindrance } from "./hindrances.ts";
-import { NoRoute, NotYetShown } from "../hosts/model_command.ts";
+import { NoRoute, NotYetShown, orNoRoute } from "../hosts/model_command.ts";
 import { type Model, modelOf } from "./model/ask.ts";
 import { isBackingOff, setbackOf } from "./model/budget.ts";
 import { type ByHand, type Destination, destinationIn, destinationOf, ELSEWHERE } from "./model/connect.ts";
@@ -72,27 +72,24 @@ export function ownSessions({ db, host, env }: JobContext): Listed[] {
  */
 export function reviewersOf(context: JobContext, here?: Project): Reviewer[] {
   const { db, host, env } = context;
-  const ways = new Map<Scope, () => Destination>();
+  const ways = new Map<Scope, Destination | NoRoute>();
   for (const { id, scope } of ownSessions(context)) {
-    if (!ways.has(scope)) ways.set(scope, () => destinationOf(host, env, new Session(db, id), here && { to: "" }));
+    if (ways.has(scope)) continue;
+    ways.set(scope, orNoRoute(() => destinationOf(host, env, new Session(db, id), here && { to: "" })));
   }
   if (here && !ways.has(here.scope) && !isOff(db, here.path)) {
-    ways.set(here.scope, () => destinationIn(host, env, Deno.cwd()));
+    ways.set(here.scope, orNoRoute(() => destinationIn(host, env, Deno.cwd())));
   }
   const reviewers = new Map<string, Reviewer>();
-  for (const [scope, way] of ways) {
-    try {
-      const to = way();
-      const scopes = reviewers.get(to.id)?.scopes ?? (reviewers.size === 0 ? [GLOBAL] : []);
-      reviewers.set(to.id, { model: modelOf(context, () => to), host, to: to.name, scopes: [...scopes, scope] });
-    } catch (error) {
-      if (!(error instanceof NoRoute)) throw error;
-    }
+  for (const [scope, to] of ways) {
+    if (to instanceof NoRoute) continue;
+    const scopes = reviewers.get(to.id)?.scopes ?? (reviewers.size === 0 ? [GLOBAL] : []);
+    reviewers.set(to.id, { model: modelOf(context, () => to), host, to: to.name, scopes: [...scopes, scope] });
   }
   return [...reviewers.values()];
 }
 
-/** The models of the host that a project's learnings go to anyway: of some hosts, the one last used there if none is chosen. */
+/** The reviewers of the first `chosen` host whose CLI is here. If none is chosen, those of the host last used. */
 export function reviewersFor(context: Omit<JobContext, "host">, project: Project, chosen: Host[]): Reviewer[] {
   const sessions = listSessions(context.db), last = sessions.find((one) => one.scope === project.scope) ?? sessions[0];
   const hosts = chosen.length > 0 ? chosen : last ? [hostNamed(last.host)] : HOSTS;

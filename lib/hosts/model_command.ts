@@ -10,6 +10,16 @@ export class NoRoute extends Error {}
 /** The host writes its transcript late, and that has yet to show where a new session goes. */
 export class NotYetShown extends NoRoute {}
 
+/** Returns what a function does, or the `NoRoute` that it throws. */
+export function orNoRoute<Value>(attempt: () => Value): Value | NoRoute {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof NoRoute) return error;
+    throw error;
+  }
+}
+
 /** How a session was started, as far as that chooses its provider. It is stored, so it holds no credential. */
 export interface Launch {
   /** The folder whose settings the host loaded. */

@@ -64,17 +64,8 @@ export function readEntry(path: string, bytes: Uint8Array): { entry: PoolEntry; 
   if (!kind || !isPublicKey(signer) || sha256(content) !== sha256(bytes)) throw new Error("not a pool entry");
   const unsigned = content.replace(`\n${signatureLine}`, "\n");
   if (!isSigned(DOMAIN + unsigned, signature!, signer)) throw new Error("its signature is wrong");
-  const safe = vetted({ text: text!, when, keywords });
-  return {
-    entry: {
-      project: project === "all" ? "" : project!,
-      kind,
-      text: safe.text,
-      when: safe.when,
-      keywords: safe.keywords,
-    },
-    signer,
-  };
+  const { quote: _, ...safe } = vetted({ text: text!, when, keywords, quote: "" });
+  return { entry: { project: project === "all" ? "" : project!, kind, ...safe }, signer };
 }
 
 /** Throws unless the text is the marker of a pool that this version can read. */

@@ -42,21 +42,14 @@ export function entryFor(
   if (all.includes(REDACTED) || redact(all) !== all) {
     throw new Error(`${id} holds or held a secret, so it is not shared; reword it with \`holdfast edit ${id}\``);
   }
-  const sign = (project: string) => {
-    const impersonal = (words: string) => withoutUser(words, env);
-    return writeEntry(
-      { project, kind, text: impersonal(text), when: impersonal(when), keywords: impersonal(keywords) },
-      ownSigner(home),
-    );
-  };
   // Sharing another's entry adds the user's signature to it.
   const [theirs] = filesBacking(db, id);
   if (theirs) return writeEntry(JSON.parse(theirs.entry), ownSigner(home));
-  if (scope === GLOBAL) return sign("");
-  if (!remote) {
+  if (scope !== GLOBAL && !remote) {
     throw new Error(`${id} belongs to a project with no git remote, so no teammate's clone could be matched to it`);
   }
-  return sign(remote);
+  const words = { text: withoutUser(text, env), when: withoutUser(when, env), keywords: withoutUser(keywords, env) };
+  return writeEntry({ project: scope === GLOBAL ? "" : remote!, kind, ...words }, ownSigner(home));
 }
 
 /** The pool that a learning is shared in: the one that has it, else its project's, else the one for `here`. */

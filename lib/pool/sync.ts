@@ -138,24 +138,24 @@ async function verified(clone: Clone, pool: Membership, files: TreeFile[]): Prom
   const problemOf = ({ path, regular, size }: TreeFile) => listingProblem(path, regular, size);
   const contents = (await clone.read(files.filter((file) => !problemOf(file)))).values();
   return files.map((file) => {
-    const bad = (problem: string) => ({
+    const blank = {
       pool: tagOf(pool),
       path: file.path,
       blob: file.blob,
       learning: "",
       signer: "",
       entry: "",
-      problem: clip(problem, 200),
-    });
+      problem: "",
+    };
     const problem = problemOf(file);
-    if (problem) return bad(problem);
+    if (problem) return { ...blank, problem };
     try {
       const { entry, signer } = readEntry(file.path, contents.next().value!);
       // Nothing in one project's pool reaches the user's other projects.
       entry.project ||= pool.project;
-      return { ...bad(""), learning: poolId(entry.project, entry.text), signer, entry: JSON.stringify(entry) };
+      return { ...blank, learning: poolId(entry.project, entry.text), signer, entry: JSON.stringify(entry) };
     } catch (error) {
-      return bad(messageOf(error));
+      return { ...blank, problem: clip(messageOf(error), 200) };
     }
   });
 }

@@ -20,7 +20,7 @@ export interface Curation {
   unreviewed?: string;
 }
 
-/** A model, and the scopes whose learnings it gets anyway. */
+/** A model, and the scopes whose learnings sessions already send to it. */
 export interface Reviewer {
   model: Model;
   host: Host;
@@ -54,17 +54,16 @@ export async function curate(
     );
     const groups = overlappingGroups(db, changed.sort((a, b) => b.updated - a.updated));
     curation.groups += groups.length;
+    if (groups.length === 0 || dryRun) continue;
     try {
-      if (groups.length > 0 && !dryRun) {
-        const reply = await reviewer.model("upkeep", RULES, promptFor(groups), REPLY);
-        db.transaction(() => {
-          curation.steps.push(...reviewSteps(db, reply, groups, now).filter((step) => take(db, step)));
-          for (const { scope, updated } of changed) {
-            reviewed[scope] = Math.max(reviewed[scope] ?? 0, Math.min(updated, now));
-          }
-          writeState(db, "reviewed", reviewed);
-        });
-      }
+      const reply = await reviewer.model("upkeep", RULES, promptFor(groups), REPLY);
+      db.transaction(() => {
+        curation.steps.push(...reviewSteps(db, reply, groups, now).filter((step) => take(db, step)));
+        for (const { scope, updated } of changed) {
+          reviewed[scope] = Math.max(reviewed[scope] ?? 0, Math.min(updated, now));
+        }
+        writeState(db, "reviewed", reviewed);
+      });
     } catch (error) {
       curation.unreviewed = messageOf(error);
     }

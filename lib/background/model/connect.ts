@@ -3,7 +3,7 @@ import { PROGRESS, type Route, ROUTES } from "../../store/tables.ts";
 import { parse as parseToml } from "smol-toml";
 import { messageOf } from "../../errors.ts";
 import type { Host } from "../../hosts/host.ts";
-import { type Connection, NoRoute } from "../../hosts/model_command.ts";
+import { type Connection, NoRoute, orNoRoute } from "../../hosts/model_command.ts";
 import { readLines, transcriptSize } from "../../session/transcript.ts";
 import type { Environment } from "../../system/paths.ts";
 import { jsonOf, readSettings } from "../../system/settings_file.ts";
@@ -17,7 +17,7 @@ export interface Destination extends Omit<Connection, "choice"> {
   id: string;
 }
 
-/** The reason that holds only for this process: one that the session's own hook starts may do better. */
+/** This reason holds only for this process. A worker that the session's own hook starts may still reach its provider. */
 export const ELSEWHERE = "it ran with another endpoint, key or login than is set here";
 
 /** What the user has asked for by a command. `to`: the destination that they named for sessions that no hook saw. */
@@ -40,18 +40,11 @@ export function destinationOf(host: Host, env: Environment, session: Session, by
   const { route } = session.row(ROUTES), { transcript } = session.row(PROGRESS), { root } = session.about;
   if (route) return connect(host, env, route, transcript);
   if (!byHand) throw new NoRoute("no hook noted its provider; `holdfast learn` goes by its transcript");
-  let doubt: string;
-  try {
-    const own = connect(host, env, routeOf(host, env, root, () => undefined), transcript);
-    if (!own.doubt || own.name === byHand.to) return own;
-    doubt = own.doubt;
-  } catch (error) {
-    if (!(error instanceof NoRoute)) throw error;
-    doubt = error.message;
-  }
+  const own = orNoRoute(() => connect(host, env, routeOf(host, env, root, () => undefined), transcript));
+  if (!(own instanceof NoRoute) && (!own.doubt || own.name === byHand.to)) return own;
   const today = destinationIn(host, env, root);
   if (today.name === byHand.to) return today;
-  throw new Unshown(doubt, today.name);
+  throw new Unshown(own instanceof NoRoute ? own.message : own.doubt, today.name);
 }
 
 /** Where a session that began in a folder now would go. Throws `NoRoute` if that can't be known. */

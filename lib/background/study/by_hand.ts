@@ -4,7 +4,7 @@ import { brief } from "../../rules/learnings/find.ts";
 import { enforcement } from "../../shell/check.ts";
 import type { Database } from "../../store/database.ts";
 import { checksOfLearning } from "../../store/guards.ts";
-import { learningById } from "../../store/learnings.ts";
+import { type Learning, learningById } from "../../store/learnings.ts";
 import type { Project } from "../../store/projects.ts";
 import { GLOBAL } from "../../store/scopes.ts";
 import { count } from "../../text/strings.ts";
@@ -33,23 +33,19 @@ export function unreadLearnings(context: Omit<JobContext, "host">, project: Proj
   const all = batchesOf(db, scopes), waiting = count(all.flat().length, "learning");
   const reviewer = all.length > 0 &&
     reviewersFor(context, project, hosts).find((one) => one.scopes.includes(project.scope));
-  const batches = reviewer ? all : [];
-  const charsOf = (batch: typeof all[number]) =>
-    batch.reduce((sum, { text }) => sum + text.length + CHARS_EACH, RULES.length);
+  if (!reviewer) {
+    const why = `The model can't read ${waiting}: no host's CLI here goes where this project's sessions go.`;
+    return { count: 0, calls: 0, tokens: 0, lines: all.length > 0 ? [why] : [], async *study() {} };
+  }
+  const charsOf = (batch: Learning[]) => batch.reduce((sum, { text }) => sum + text.length + CHARS_EACH, RULES.length);
   return {
-    count: batches.flat().length,
-    calls: batches.length,
-    tokens: reviewer
-      ? batches.reduce((sum, batch) => sum + estimateTokens(reviewer.host, charsOf(batch), REPLY), 0)
-      : 0,
-    lines: all.length === 0 ? [] : [
-      reviewer
-        ? `The text of ${waiting} goes to ${reviewer.to}, through ${reviewer.host.title}.`
-        : `The model can't read ${waiting}: no host's CLI here goes where this project's sessions go.`,
-    ],
+    count: all.flat().length,
+    calls: all.length,
+    tokens: all.reduce((sum, batch) => sum + estimateTokens(reviewer.host, charsOf(batch), REPLY), 0),
+    lines: [`The text of ${waiting} goes to ${reviewer.to}, through ${reviewer.host.title}.`],
     async *study() {
       // A worker may have read some meanwhile.
-      for (let left = batches.length; reviewer && left > 0; left--) {
+      for (let left = all.length; left > 0; left--) {
         const [batch] = batchesOf(db, scopes, 1);
         if (batch) yield await study(context, reviewer.model, batch);
       }
