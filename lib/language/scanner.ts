@@ -62,19 +62,11 @@ function phrasesStarting(phrases: Phrases, key: string): Slot[][] {
   // "Using" may come from "use~", and "running" from "run~".
   const isInflected = key.endsWith("ing") || key.endsWith("ed") || key.endsWith("s");
   const stem = isInflected ? key.slice(0, Math.max(key.length - 4, 2)) : key;
-  found = phrasesWith(index.written, stem).map((phrase) => phrase.split(WORD_BREAK).map(slotOf))
+  const candidates = index.written.includes(stem) ? index.written.split(/,\s+/) : [];
+  found = candidates.filter((phrase) => phrase.includes(stem)).map((phrase) => phrase.split(WORD_BREAK).map(slotOf))
     .filter((slots) => slots.find(({ keys, optional }) => !optional || keys.includes(key))?.keys.includes(key));
   index.byKey.set(key, found);
   return found;
-}
-
-/** The phrases of a list in which a word begins with some letters. */
-function phrasesWith(written: string, start: string): string[] {
-  for (let at = written.indexOf(start); at >= 0; at = written.indexOf(start, at + 1)) {
-    const before = written[at - 1] ?? " ";
-    if (before < "a" || before > "z") return written.split(/,\s+/).filter((phrase) => phrase.includes(start));
-  }
-  return [];
 }
 
 function slotOf(written: string): Slot {

@@ -1,5 +1,3 @@
-const VOWELS = "aeiouy";
-
 /** Words whose ending only looks like an inflection. */
 const UNINFLECTED = " alias bias canvas cors embed https less news postgres rails redis windows ";
 
@@ -59,7 +57,7 @@ function withoutTense(word: string): string {
   if (cut === 0) return word;
   if (word.endsWith("ied") && word.length > 4) return word.slice(0, -3) + "y";
   const base = word.slice(0, -cut);
-  if (firstVowel(base) === base.length) return word;
+  if (!/[aeiouy]/.test(base)) return word;
   const last = base[base.length - 1]!;
   if (base.length > 3 && last === base[base.length - 2] && !"lsfz".includes(last)) return base.slice(0, -1);
   const lostE = base.length < 3 || isShortSyllable(base) || base.endsWith("at") || base.endsWith("is");
@@ -67,23 +65,13 @@ function withoutTense(word: string): string {
 }
 
 function underived(word: string): string {
-  if (word.length < 6 || !"ynte".includes(word[word.length - 1]!)) return word;
-  for (let i = 0; i < DERIVATIONS.length; i++) {
-    const { ending, becomes, shortest } = DERIVATIONS[i]!;
-    if (word.endsWith(ending) && word.length - ending.length >= shortest) {
-      return word.slice(0, -ending.length) + becomes;
-    }
-  }
-  return word;
+  const found = DERIVATIONS.find(({ ending, shortest }) =>
+    word.endsWith(ending) && word.length - ending.length >= shortest
+  );
+  return found ? word.slice(0, -found.ending.length) + found.becomes : word;
 }
 
 /** One syllable with one vowel and one closing consonant, where a final `e` makes another word: `stat`, `state`. */
 function isShortSyllable(word: string): boolean {
-  return word.length > 2 && firstVowel(word) === word.length - 2 && !"aeiouywx".includes(word[word.length - 1]!);
-}
-
-function firstVowel(word: string): number {
-  let at = 0;
-  while (at < word.length && !VOWELS.includes(word[at]!)) at++;
-  return at;
+  return /^[^aeiouy]+[aeiouy][^aeiouywx]$/.test(word);
 }

@@ -68,14 +68,8 @@ export function findWord(table: string, term: string): number {
   const prefix = term.length > 6 ? term.slice(0, -1) : term;
   for (let at = table.indexOf(prefix); at >= 0; at = table.indexOf(prefix, at + 1)) {
     if (table.charCodeAt(at - 1) > 32) continue;
-    const word = wordAt(table, at);
+    const word = /\S*/.exec(table.slice(at))![0];
     if (word === term || (term.length > 2 && stem(word) === term)) return at;
   }
   return -1;
-}
-
-function wordAt(table: string, start: number): string {
-  let end = start;
-  while (table.charCodeAt(end) > 32) end++;
-  return table.slice(start, end);
 }
