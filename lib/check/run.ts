@@ -4,6 +4,7 @@ import { readRulesFile, remarksOn, RULES_FILE } from "../repository/file.ts";
 import { parseRules } from "../repository/parse_rules.ts";
 import type { Check, PathCheck } from "../shell/check.ts";
 import type { RepositoryRule } from "../store/repository.ts";
+import { LineError } from "../text/strings.ts";
 import { changesSince, type Unreadable } from "./changes.ts";
 import { changesBreaking, coverage, linesBreaking } from "./files.ts";
 import { type Commit, commitNamed, fileIn, historyOf, type Tree } from "./git.ts";
@@ -64,9 +65,8 @@ export async function checkTree(tree: Tree, isStaged: boolean, since?: string): 
     }
     rules = parseRules(text);
   } catch (error) {
-    const [, line = 1, message = ""] = /^(?:line (\d+)(?:, column \d+)?: )?([^]*)/.exec(messageOf(error))!;
-    const named = /^line (\d+)/.exec(message)?.[1];
-    return { ...NOTHING, unreadable: [{ file: RULES_FILE, line: Number(named ?? line), message }] };
+    const { line, problem } = error instanceof LineError ? error : { line: 1, problem: messageOf(error) };
+    return { ...NOTHING, unreadable: [{ file: RULES_FILE, line, message: problem }] };
   }
   const guards = rules.flatMap((rule) => rule.checks.map((check) => ({ rule, check })));
   const { base, commits } = await historyOf(tree, since);
@@ -95,7 +95,7 @@ async function compare(
   const { changes, unreadable } = await changesSince(tree, base, isStaged, isSearched);
   const linesOf = linesBreaking(onFiles, changes, covers);
 
-  /** Nothing for a guard that can't be checked. */
+  /** The places that break a guard, or undefined if these changes and commits can't show whether any does. */
   const breachesOf = (guard: Guard): Breach[] | undefined => {
     const { check } = guard;
     if (isOnFiles(check)) {

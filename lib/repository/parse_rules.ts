@@ -11,7 +11,7 @@ import { jsonOf } from "../system/settings_file.ts";
 import { plainForm } from "../text/hash.ts";
 import { lineOfValue, parseDocument, type Path, repeatedKeys } from "../text/jsonc.ts";
 import { redact } from "../text/redact.ts";
-import { clip, count, oneLine } from "../text/strings.ts";
+import { clip, count, LineError, oneLine } from "../text/strings.ts";
 
 /** The only format so far. */
 export const FORMAT = 1;
@@ -29,14 +29,12 @@ class Fault extends Error {
 }
 
 /**
- * The rules of a file's text. Two with the same words are one. Throws an error that starts with the line at fault.
+ * The rules of a file's text. Two with the same words are one. Throws a `LineError` if the text is wrong.
  * `onTime` is called before each rule and guard, and may throw too.
  */
 export function parseRules(text: string, onTime: () => void = () => {}): RepositoryRule[] {
   const json = jsonOf(text), conflict = /^<{7} /m.exec(json);
-  if (conflict) {
-    throw new Error(`line ${json.slice(0, conflict.index).split("\n").length}: a merge conflict starts here`);
-  }
+  if (conflict) throw new LineError(json.slice(0, conflict.index).split("\n").length, "a merge conflict starts here");
   const { value } = parseDocument(json);
   try {
     const twice = repeatedKeys(json).find((path) => KEYS.has(`${path.at(-1)}`));
@@ -44,7 +42,7 @@ export function parseRules(text: string, onTime: () => void = () => {}): Reposit
     return rulesIn(value, onTime);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    throw new Error(`line ${lineOfValue(json, error.path)}: ${clip(oneLine(printable(error.message)), 300)}`);
+    throw new LineError(lineOfValue(json, error.path), clip(oneLine(printable(error.message)), 300));
   }
 }
 
@@ -107,10 +105,8 @@ function refuseMisspelt(given: object, { shape }: z.ZodObject, path: Path): void
 function ignoredIn(rule: z.infer<typeof RULE>): string[] {
   const isKnown = (key: string) => Object.hasOwn(GUARD_FORMAT.shape, key);
   const unknown = (rule.guards ?? []).flatMap(Object.keys).filter((key) => !isKnown(key));
-  return [...new Set([...Object.keys(rule).filter((key) => key === "path" || key === "command"), ...unknown])].slice(
-    0,
-    5,
-  );
+  const misplaced = Object.keys(rule).filter((key) => key === "path" || key === "command");
+  return [...new Set([...misplaced, ...unknown])].slice(0, 5);
 }
 
 function checkOf(guard: WrittenGuard, path: Path): Check {

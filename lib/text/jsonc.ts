@@ -2,6 +2,7 @@
 // each removal takes away exactly the bytes that the matching insertion added.
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { Json } from "./json.ts";
+import { LineError } from "./strings.ts";
 
 /** Keys and indexes from the top of a document. */
 export type Path = (string | number)[];
@@ -206,5 +207,5 @@ function lineAt(text: string, offset: number): { line: number; column: number } 
 
 function fault(text: string, offset: number, problem: string): Error {
   const { line, column } = lineAt(text, offset);
-  return new Error(`line ${line}, column ${column}: ${problem}`);
+  return new LineError(line, problem, `line ${line}, column ${column}: ${problem}`);
 }

@@ -23,6 +23,13 @@ export function count(n: number, noun: string): string {
   return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${n === 1 ? "" : "s"}`;
 }
 
+/** Something wrong at a line of a file. The message names the line, and `problem` can stand after the line's number. */
+export class LineError extends Error {
+  constructor(readonly line: number, readonly problem: string, message = `line ${line}: ${problem}`) {
+    super(message);
+  }
+}
+
 /** Decodes a file that a person saved: UTF-8, or UTF-16 with a byte order mark. Throws on anything else. */
 export function decodeText(bytes: Uint8Array): string {
   const mark = (bytes[0] ?? 0) << 8 | (bytes[1] ?? 0);
@@ -33,7 +40,8 @@ export function decodeText(bytes: Uint8Array): string {
     if (!text.includes("\0")) return text;
   } catch { /* reported below */ }
   const line = text.slice(0, Math.max(text.indexOf("\ufffd"), text.indexOf("\0"))).split("\n").length;
-  throw new Error(`line ${line} is not UTF-8 text; save the file as UTF-8`);
+  const problem = `line ${line} is not UTF-8 text; save the file as UTF-8`;
+  throw new LineError(line, problem, problem);
 }
 
 /** Whether a dotted version is the minimum or later. An unreadable one is not. */
