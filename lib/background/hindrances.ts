@@ -13,7 +13,7 @@ const LACK = "only plainly worded rules are enforced or lifted, and nothing is l
 /** Keeps a line for a session's user about a call that was refused for a reason, or that failed. */
 export function noteHindrance(db: Database, host: Host, id: string, cause: unknown): void {
   const [kind, line] = hindranceOf(cause);
-  // On such a host it would be every session's.
+  // On a host with no model every session would get the line, so it is given only once.
   if (!host.model && readState(db, `toldOfNoModel.${host.name}`)) return;
   if (!host.model) writeState(db, `toldOfNoModel.${host.name}`, true);
   changeSession(db, id, (session) => {

@@ -66,7 +66,7 @@ function withoutOriginals(allAdded: Line[], allRemoved: Line[], regex: Regex): L
   let groups = 0;
   for (const placeOf of [hunkOf, (line: Line) => line.change, () => 0]) {
     const wider = new Set([...added, ...removed].map<unknown>(placeOf)).size;
-    // As many places as before are the same places, and their lines have been compared.
+    // If the wider grouping gives as many groups as the last, they are the same groups and have been compared.
     if (wider === groups) continue;
     groups = wider;
     const places = Map.groupBy<unknown, Line>(removed, placeOf);

@@ -20,6 +20,7 @@ export interface Commit {
 
 /** Quoted names are plain ASCII on one line. A file system monitor would be started, and would write. */
 const SETTINGS = ["-c", "core.quotePath=true", "-c", "core.fsmonitor="];
+const CONTROLS: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 const DEEPEN = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
 
 /** The working tree that holds the working folder. */
@@ -72,14 +73,10 @@ export async function historyOf(tree: Tree, ref = "HEAD"): Promise<{ base: strin
 /** A file's name, from the form in which git prints it. */
 export function unquoted(name: string): string {
   if (!name.startsWith('"')) return name;
-  const bytes = name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, (_, code: string) => {
-    const control = "abtnvfr".indexOf(code);
-    return code.length > 1
-      ? String.fromCharCode(parseInt(code, 8))
-      : control < 0
-      ? code
-      : String.fromCharCode(7 + control);
-  });
+  const bytes = name.slice(1, -1).replace(
+    /\\([0-7]{3}|.)/g,
+    (_, code: string) => code.length > 1 ? String.fromCharCode(parseInt(code, 8)) : CONTROLS[code] ?? code,
+  );
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }
 

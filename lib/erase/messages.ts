@@ -54,8 +54,9 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   const { db, id, about: { parent } } = session;
   const messages = session.rows(MESSAGES).filter((message) => !message.gone && (ids?.includes(message.id) ?? true));
   const texts = messages.map(({ text }) => text);
-  const turns = messages.map(({ at, place }) => [at, nextTurnAt(session.rows(MESSAGES), place)] as const);
-  // One message is the same message in the session that it was first said in. A whole session is only itself.
+  const nextTurnAt = (place: number) => session.rows(MESSAGES).slice(place + 1).find(opensTurn)?.at ?? Infinity;
+  const turns = messages.map(({ at, place }) => [at, nextTurnAt(place)] as const);
+  // A single message is also erased from the session that it was first said in. A whole session's parent is left alone.
   const family = descendantsOf(db, ids ? firstAncestorOf(session) : id);
   const copies = Map.groupBy(
     messages.flatMap((message) => copiesAmong(family, session, message)),
@@ -65,7 +66,7 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   if (!ids) closeSession(session);
 
   const withoutQuotes = eraserOf(texts.filter((text) => OWN_WORDS.test(text)), ids ? undefined : LONG_QUOTE);
-  // The same agent wrote what the session's records in other projects hold.
+  // A session has a record in each project that it worked in, and its agent may have repeated the words in any.
   const reached = new Set([id, ...copies.keys()].flatMap((one) => recordsOf(db, hostIdOf(one))).map((one) => one.id));
   const erased = [...reached].flatMap((one) => {
     const heldThem = one === id || copies.has(one);
@@ -87,12 +88,6 @@ function eraseIn(session: Session, home: string, ids: number[] | undefined): Omi
   const isInParent = messages.some((message) => messageCopies(db, message).some((copy) => copy.session === parent));
   const copiesIn = [...copies.keys()].filter((holder) => holder !== id);
   return { messages: messages.length, erased, copiesIn, origin: isInParent ? parent : "" };
-}
-
-/** When the next turn after a place in the record began. */
-function nextTurnAt(messages: readonly Message[], place: number): number {
-  for (let i = place + 1; i < messages.length; i++) if (opensTurn(messages[i]!)) return messages[i]!.at;
-  return Infinity;
 }
 
 /** Empties some messages of a session, and returns the ids of the learnings that they made. */

@@ -26,7 +26,7 @@ export async function eraseProject(
       deleteLearning(db, learning.id);
       forgetPooled(db, home, learning);
     }
-    // Or the next hook of a session that is still open would read it all in again.
+    // Without this, the next hook of a session that is still open would read it all in again.
     for (const folder of folders) closePast(db, folder, Date.now());
     return deleteProject(db, scope);
   });

@@ -57,7 +57,7 @@ const OURS =
 const PRINTS = /^(?:echo|printf|logger|notify-send|say)$/;
 const LAUNCHES = /^(?:env|exec|command|nice|nohup|time|timeout|then|do|-.*|\d.*|\w+=.*)$/;
 
-/** `ours`: we wrote it, for whichever path. `wrapped`: the user's own way of running our hook. */
+/** Says whose a command is: `ours` if we wrote it, for any path, and `wrapped` if the user wrote it to run our hook. */
 export function ownerOf(command: string): "ours" | "wrapped" | "other" {
   return OURS.test(command) ? "ours" : runsHook(command) ? "wrapped" : "other";
 }

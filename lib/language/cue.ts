@@ -31,7 +31,10 @@ const HALTING =
   code, file~, fix~, implement~, look~, read~, plan~, review~, explain~, as is, alone, frozen`;
 const [TASK_CHARS, TASK_WORDS] = [80, 3];
 
-/** Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. A miss waits for a batch. */
+/**
+ * Whether a message may give a rule, lift one or allow a call. One that isn't in English always may. A rule that this
+ * misses is read later, with a batch of other messages.
+ */
 export function mayHoldRule(message: string): boolean {
   if (isAcknowledgement(message)) return false;
   const ends = message.length > 2 * END_CHARS
@@ -74,7 +77,7 @@ function isCued(sentence: string): boolean {
   return scanner.has(CUES) || /\b(?:no|zero) +\S/i.test(sentence);
 }
 
-/** Another script, or words that English doesn't commonly have with few of those that it can't do without. */
+/** Whether a text is in another script, or has few of the commonest English words and one that is rare in English. */
 function isForeign(text: string): boolean {
   if (/(?!\p{Script=Latin})\p{L}/u.test(text)) return true;
   const all = text.match(/(?<!\S)[\p{L}']+(?=[,.!?:]?(?!\S))/gu) ?? [];

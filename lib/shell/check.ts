@@ -73,7 +73,7 @@ export function markOf(check: Check): string {
   return hash(summary(check)).slice(-3);
 }
 
-/** The same for two checks just if they are the same, in whatever order their keys were set. */
+/** Returns a key that two checks share only if they are equal, in whatever order their fields were set. */
 export function checkKey(check: Check): string {
   return JSON.stringify(check, (_, value) => value?.kind ? Object.entries(value).sort() : value);
 }

@@ -10,7 +10,7 @@ export function hash(text: string): string {
   return (a >>> 0).toString(36).padStart(7, "0") + (b >>> 0).toString(36).padStart(7, "0");
 }
 
-/** The same for texts that differ only in case, spacing or a final stop. The case of a flag counts: `-d` is not `-D`. */
+/** Returns one form for texts that differ only in case, spacing or a final stop. A flag's case counts: `-d` is not `-D`. */
 export function plainForm(text: string): string {
   return text.normalize().trim().split(/\s+/).map((word) => /^-\w/.test(word) ? word : word.toLowerCase()).join(" ")
     .replace(/[.!。]$/, "");

@@ -83,7 +83,7 @@ export function nextDigest(host: Host, session: Session): Digest {
       ? { ...found, fixes: found.fixes.splice(0) }
       : before.get(message) ?? {};
     if (own.get(message)!.length === 0) return fixes;
-    // A question is often not the end of its reply.
+    // Only the end of a reply is sent, and the question that the user answered may have come before that.
     const isAskedElsewhere = message.asked && !answered.some(({ text }) => text.includes(message.asked.slice(-30)));
     const asked: DigestLine[] = isAskedElsewhere ? [{ who: "agent", text: message.asked }] : [];
     return [...fixes, ...stopped.get(message) ?? [], ...answered, ...asked, ...own.get(message)!];
@@ -212,7 +212,7 @@ function sizeOf(lines: DigestLine[]): number {
   return lines.reduce((sum, line) => sum + render(line).length + 1, 0);
 }
 
-/** Instructions cluster at a message's ends. */
+/** Cuts the middle out of a long text, since instructions cluster at a message's ends. */
 function ends(text: string, max: number): string {
   return text.length <= max ? text : `${clip(text, max / 2)} ${CUT} ${text.slice(-max / 2)}`.toWellFormed();
 }

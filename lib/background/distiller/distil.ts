@@ -71,7 +71,7 @@ export async function distil({ db, host, env, home }: JobContext, id: string, mo
   let reply: Distilled;
   if (isBrief(before, shown)) {
     const { rules, learnings } = await model(purpose, BRIEF_RULES, promptFor(digest, "", stored, []), BRIEF_REPLY);
-    // The cue has missed these, and they get the full orders next.
+    // These messages hold a rule although they had no cue, so the next pass reads them with the full prompt.
     const missed = rules.flatMap(({ quote }) => ownWords(digest, quote)?.message.id ?? []);
     if (missed.length > 0) {
       changeSession(

@@ -23,7 +23,7 @@ function findQuote(
   return line && { line, text: pattern.exec(line.text)![0] };
 }
 
-/** The whole sentences of a message that a quote falls in, so that no "just this once" is cut off. None in a paste. */
+/** The whole sentences that a quote falls in, so that no "just this once" is cut off. Pasted text gives none. */
 function sentencesAround(message: string, quote: string): string | undefined {
   const from = message.indexOf(quote);
   const around = from < 0 ? undefined : widened(message, from, quote.length);

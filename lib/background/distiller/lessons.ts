@@ -126,7 +126,7 @@ function takeLesson(
 /** Makes a rule of the session and the learning that rests on some of its words one rule, with the guards of those words. */
 function saveAs(session: Draft, rule: Rule, learning: Learning, evidence: string, found: Found[]): void {
   const { message, quote } = rule, { id, origin } = learning;
-  // Not those of another part of the same sentence.
+  // Guards that come from another part of the same sentence are left out.
   const read = readSavedRule(evidence).map(({ check }) => markOf(check));
   const proposed = found.flatMap(({ lasts, guards }) => lasts ? guards : []).map(({ check }) => markOf(check));
   const guards = rule.guards.filter(({ check, quote, span, removed }) => {

@@ -49,7 +49,7 @@ export function liftVerdicts(session: Session, lifts: Lift[], digest: Digest, sh
   });
 }
 
-/** The misread guards that count: the reader's own, of a message that is being read. Words that were said twice are meant. */
+/** The guards that the model may call misread: those that the reader made of a message being read, if said only once. */
 export function misreadIn(ids: string[], digest: Digest, shown: Shown[]): Misread[] {
   return shown.flatMap(({ rule, guards }) => {
     const isRead = digest.lines.some(({ message }) => message?.id === rule?.message);
@@ -58,7 +58,7 @@ export function misreadIn(ids: string[], digest: Digest, shown: Shown[]): Misrea
   });
 }
 
-/** What a lift leaves of one guard: nothing, or all but the part that it names. A part that isn't the guard's is no leave. */
+/** The leave that a lift gives against one guard: for all of it, or for a named part. Undefined if it has no such part. */
 function consentTo(lift: Lift, check: Check): Consent | undefined {
   const about = { lasting: !lift.once, mark: markOf(check) }, part = lift.command + lift.path + lift.name;
   // Which files a commit is for can't be checked, so leave for a part holds only for the turn that asks.

@@ -37,7 +37,7 @@ export function routeAt(
   return routeOf(host, env, event.cwd, () => commandLineOf(host.name));
 }
 
-/** Notes a route. If the session was resumed somewhere else, what it said before is not for there. */
+/** Notes a route. If the session was resumed with another provider, its earlier words are marked as read, and not sent. */
 export function noteRoute(session: Draft, route: Route): void {
   const old = session.row(ROUTES).route;
   if (old && JSON.stringify(old) !== JSON.stringify(route)) {

@@ -20,10 +20,10 @@ interface Revised extends Proven {
   dropped: string[];
 }
 
-/** That a commit has to wait for the tests is no reason not to show how to commit. */
+/** A file may show these programs' commands and still make them wait for the tests, so the two don't conflict. */
 const PUBLISHING = /^(?:git|gh|glab)$/;
 
-/** Tries an answer's guards. One that the learning has already gives way only to an order, and only as far as needed. */
+/** Tries an answer's guards. A guard that the learning already has gets an exception for each command its file orders. */
 export async function revisedGuards(
   { learning, guards: old }: Item,
   answer: Answer | undefined,

@@ -69,7 +69,7 @@ export async function study(
       if (now.onRequest !== item.learning.onRequest) return;
       // Any part of the answer may repeat a learning that was erased during the call.
       if (!all.every(({ learning }) => learningById(db, learning.id))) return;
-      // A command answers for itself.
+      // A command prints its own results, so only background work leaves a notice.
       const tell = (verb: Notice["verb"]) =>
         isInBackground &&
         addNotice(db, { session: "", scope, learning: id, verb, author: "distiller", at: Date.now() });

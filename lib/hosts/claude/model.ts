@@ -61,7 +61,7 @@ function connect(origin: Origin): Connection {
   };
 }
 
-/** Holds what the transcript says of the session's credential against what we have. True if it was a login. */
+/** Throws unless the credential here is the one that the transcript shows. Returns true if the session used a login. */
 function checkCredential(origin: Origin, chosen: ReturnType<typeof access>): boolean {
   const { env, launch, rows, settings, hasTranscript } = origin;
   const facts = rows('"type":"api-request-route"', '"type":"session-owner"');

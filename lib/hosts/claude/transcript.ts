@@ -69,7 +69,7 @@ export function userEntries(row: Json, key: string): Entry[] {
     : said(text, "prompt", { key, cwd: string(row.cwd) });
 }
 
-/** A slash command, as it was typed. The host's own name themselves first, and start no turn. */
+/** A slash command, as it was typed. The row of a built-in one starts with its name, and begins no turn. */
 function commandEntries(text: string, key: string): Entry[] {
   const name = /<command-name>\/?(.*?)</.exec(text)?.[1];
   const args = /<command-args>([^]*)<\/command-args>/.exec(text)?.[1]?.trim() ?? "";

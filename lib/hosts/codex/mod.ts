@@ -26,7 +26,7 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   parse,
-  // Codex makes a call that a hook asks about.
+  // Codex doesn't put a hook's question to the user and makes the call anyway, so a question becomes a denial.
   reply: (event, answer) => answerJson(event, { ...answer, denial: answer.denial || answer.question }),
   blockPerRequest: false,
   // Codex keeps about 20,000 tokens of prompts; this is well inside that.
@@ -62,7 +62,7 @@ export const codex: Host = {
     mcpFile: (env) => `${profile(env)}/config.toml`,
     chatCommand: (executable) => ({
       "skills/holdfast/SKILL.md": markdownCommand(executable, "and the words after $holdfast"),
-      // Or every request would list the skill.
+      // Without this file, every request would list the skill.
       "skills/holdfast/agents/openai.yaml": `# ${OWN_MARK}\npolicy:\n  allow_implicit_invocation: false\n`,
     }),
     sample: { hook_event_name: "SessionStart", source: "startup" },

@@ -34,7 +34,7 @@ export function providerOf(env: Environment): { id: string; settings: Json; mode
   };
 }
 
-/** The plugin has said all that matters. */
+/** The command line isn't read, since the plugin's variable already describes the provider. */
 export function launch(env: Environment, folder: string): Launch {
   if (!providerOf(env).id) throw new NoRoute("only a running session of OpenCode tells its provider");
   return { folder, options: {} };
