@@ -1,7 +1,7 @@
 const KB = 1024;
 const MB = 1024 * KB;
 
-/** Every fixed limit. docs/privacy-and-limits.md states them for users, and a test keeps the two in step. */
+/** Every fixed limit. docs/privacy-and-limits.md states those that a user can meet, and a test keeps the two in step. */
 export const LIMITS = {
   learningChars: 2_000,
   whenChars: 300,

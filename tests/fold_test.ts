@@ -4,7 +4,7 @@ import { guardsInForce } from "../lib/guard/in_force.ts";
 import { changeSession } from "../lib/rules/apply.ts";
 import { hear, heard } from "../lib/rules/hear.ts";
 import { instructionsIn, liveMessages, standingOf } from "../lib/rules/standing.ts";
-import { steer } from "../lib/rules/steer.ts";
+import { dropsOf, retract, steer } from "../lib/rules/steer.ts";
 import { append, refold } from "../lib/session/messages.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { MESSAGES, STANDING, VERDICTS } from "../lib/store/tables.ts";
@@ -77,10 +77,35 @@ Deno.test(
             steer(session, words, "dropped", 0);
             const left = JSON.stringify([liveMessages(session), instructionsIn(standingOf(session))]);
             assert.deepEqual([isGuarded(), left.includes("zig")], [false, false]);
-            steer(session, words, "history", 0);
+            retract(session, dropsOf(session, words[0].message), 0);
             assert.ok(isGuarded());
           },
         ),
+    );
+  }),
+);
+
+Deno.test(
+  "property: a verdict of the user's that is retracted, however much later, leaves what stands as if never given",
+  inScratch(async (folder) => {
+    using db = openDatabase(folder, "hook");
+    const outcome = (steps, last = () => {}) => {
+      let found;
+      played(db, steps, (session) => {
+        last(session);
+        const { rules, dropped, permits } = session.row(STANDING);
+        found = { rules, dropped, permits };
+      });
+      return found;
+    };
+    const retractLast = (session) =>
+      retract(session, [session.rows(VERDICTS).findLast(({ judge }) => judge === "command")], 0);
+    await forAll(
+      fc.array(fc.oneof(said, said, commanded)),
+      commanded,
+      fc.array(fc.record({ text: fc.constantFrom("Fix the parser", "Go on"), channel: fc.constant("prompt") })),
+      (before, given, after) =>
+        assert.deepEqual(outcome([...before, given, ...after], retractLast), outcome([...before, ...after])),
     );
   }),
 );

@@ -15,7 +15,7 @@ export function launch(box) {
   return chromium.launch({ executablePath, env, args: ["--disable-gpu"] });
 }
 
-/** A test that gets a sandbox, and a function that opens a view. Any error, dialog or outside request fails it. */
+/** A test that gets a sandbox, a function that opens a view, and the server. Any error, dialog or outside request fails it. */
 export function pageTest(name, body) {
   test(name, async (box) => {
     await using served = await servePage(box, "--no-open");
@@ -32,7 +32,7 @@ export function pageTest(name, body) {
       return page;
     };
     try {
-      await body(box, open);
+      await body(box, open, served);
       assert.deepEqual(troubles, []);
     } finally {
       await browser.close();
@@ -40,8 +40,48 @@ export function pageTest(name, body) {
   }, IF_CHROMIUM);
 }
 
-/** Clicks a button, and waits for the page to say that it is done. */
+/** Clicks a button, and waits for the page to say that this very action is done. */
 export async function press(page, within, name, done) {
+  const answered = page.waitForResponse((response) => response.request().method() === "POST");
   await within.getByRole("button", { name, exact: true }).click();
-  await page.getByRole("status").getByText(done).waitFor();
+  const { said, error } = await (await answered).json();
+  assert.ok((said ?? error).includes(done), `"${said ?? error}" lacks "${done}"`);
+  await page.getByRole("status").getByText(said ?? error).waitFor();
 }
+
+/** The items of a named list that have a text. */
+export const item = (page, list, text) =>
+  page.getByRole("list", { name: list, exact: true }).getByRole("listitem").filter({ hasText: text });
+
+/** The card of a rule. */
+export const ruleCard = (within, text) => within.locator(".cards > li").filter({ hasText: text });
+
+/** Waits until the page has asked for a view twice more, and so has shown all that was stored by now. */
+export async function refreshed(page, view) {
+  for (const _ of [1, 2]) await page.waitForResponse((response) => response.url().includes(`api/${view}?`));
+}
+
+/** Types as a person does, and goes on until some other work and then two refreshes of a view are over. */
+export async function typeAcross(page, view, meanwhile) {
+  let typed = "", isOver = false;
+  const waited = meanwhile().then(() => refreshed(page, view)).finally(() => isOver = true);
+  for (let i = 0; !isOver; i++) {
+    const word = `word${i} `;
+    await page.keyboard.type(word, { delay: 120 });
+    typed += word;
+  }
+  await waited;
+  return typed;
+}
+
+/** Whether all of an element is in the window, with nothing on top of its middle. */
+export const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom, left, right } = element.getBoundingClientRect();
+    const above = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+    return top >= 0 && bottom <= innerHeight && element.contains(above);
+  });
+
+/** The text of the focused element, or "" if the focus has fallen off the page. */
+export const focused = (page) =>
+  page.evaluate(() => document.activeElement === document.body ? "" : document.activeElement.textContent);

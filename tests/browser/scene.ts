@@ -26,11 +26,10 @@ export async function setScene(box) {
   await box.add("Write commit subjects in the imperative", "--global");
   await box.add("Components take their copy from locales/, never from literals", "--path", "web/**/*.tsx");
   await box.ok(["guard", "add", "--path", "migrations/**", "--why", "Applied migrations never change"]);
-  for (
-    const [id, prompt] of [["3f9c2a71", "Why is the checkout test flaky?"], ["b04e77d2", "Upgrade the PDF library"]]
-  ) {
-    await new ClaudeSession(box, id).turn(prompt, "Done.");
-  }
+  const over = new ClaudeSession(box, "3f9c2a71");
+  await over.turn("Why is the checkout test flaky?");
+  await over.fire("SessionEnd");
+  await new ClaudeSession(box, "b04e77d2").turn("Upgrade the PDF library. Leave the lockfile alone.");
   const session = new ClaudeSession(box, "7d1e5c38");
   await session.fire("SessionStart:startup");
   await session.turn(

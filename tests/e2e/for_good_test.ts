@@ -35,3 +35,12 @@ test("`rules keep` changes nothing if one of its ids names no rule of a session"
   await box.fails(["rules", "keep", learning], 1, /holds in later sessions already/);
   assert.deepEqual(await box.texts(), ["Deploy on Tuesdays"]);
 });
+
+test("the agent can keep a rule for good, unless that would replace one of the user's learnings", async (box) => {
+  const session = new ClaudeSession(box);
+  await box.add("Use npm, not pnpm");
+  await session.turn("Don't push.");
+  await session.turn("Use pnpm, not npm.");
+  const [harmless, replacing] = (await box.json(["rules"])).map(({ id }) => `holdfast rules keep ${id}`);
+  assert.deepEqual([await session.stops(harmless), await session.stops(replacing)], [false, true]);
+});

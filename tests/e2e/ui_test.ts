@@ -18,7 +18,7 @@ test("no token, a wrong Host or a foreign Origin gets no data and changes nothin
   assert.match(page.address, /^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
   const { pathname, origin } = new URL(page.address), forget = JSON.stringify({ ids: [id], as: "forget" });
   const list = `api/learnings?input=${
-    encodeURIComponent('{"query":"","scope":"","state":"active","kind":"","limit":9}')
+    encodeURIComponent('{"query":"","scope":"","state":"active","kind":"","source":"","limit":9}')
   }`;
   assert.match(
     await raw(page.address, pathname + list, { origin }),
@@ -51,8 +51,8 @@ test("a port in use, a bad port, an unknown session and a bad request each get a
   await using page = await servePage(box, "--no-open");
   await box.fails(["ui", "--no-open", "--port", new URL(page.address).port], 1, /port \d+ is in use/);
   await box.fails(["ui", "--port", "99999"], 2, /--port must be a number/);
-  assert.match((await (await page.view("session", { id: "nope" })).json()).error, /no session has the id "nope"/);
-  assert.match((await (await page.view("sessions", { limit: "x" })).json()).error, /^limit: /);
+  await assert.rejects(page.view("session", { id: "nope" }), /no session has the id "nope"/);
+  await assert.rejects(page.view("sessions", { limit: "x" }), /: limit: /);
 });
 
 test("the browser is started on an address that leads to the printed one, once", async (box) => {

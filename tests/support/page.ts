@@ -1,16 +1,27 @@
 import { EXECUTABLE, type Sandbox, until } from "./sandbox.ts";
 
+async function answerOf(sent: Promise<Response>) {
+  const response = await sent, body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
 /** Starts `holdfast ui`. It ends when the result is disposed of. */
 export async function servePage(box: Sandbox, ...flags: string[]) {
   const child = box.spawn(EXECUTABLE, ["ui", ...flags], { stderr: "null" });
   const reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   const address = (await reader.read()).value!.split("\n")[0]!;
+  let isEnded = false;
   return {
     address,
+    /** A view's data, or an action's answer. Either throws the error that the page would show. */
     view: (name: string, input = {}) =>
-      fetch(`${address}api/${name}?input=${encodeURIComponent(JSON.stringify(input))}`),
+      answerOf(fetch(`${address}api/${name}?input=${encodeURIComponent(JSON.stringify(input))}`)),
+    act: (name: string, input = {}) =>
+      answerOf(fetch(`${address}api/${name}`, { method: "POST", body: JSON.stringify(input) })),
     async [Symbol.asyncDispose]() {
-      child.kill();
+      if (!isEnded) child.kill();
+      isEnded = true;
       await child.status;
     },
   };

@@ -1,0 +1,72 @@
+// A refresh never disturbs the user.
+import assert from "node:assert/strict";
+import { ClaudeSession } from "../support/claude_session.ts";
+import { item, pageTest, press, refreshed, typeAcross } from "./browser.ts";
+
+pageTest("what is typed in a learning's second field stays there, while learnings come and go", async (box, open) => {
+  const id = await box.add("Deploy on Tuesdays"), page = await open("learnings");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("When it applies").click();
+  const typed = await typeAcross(page, "learnings", async () => {
+    await box.add("Sign every commit");
+    await box.ok(["edit", id, "--text", "Deploy on Wednesdays"]);
+  });
+  await item(page, "Learnings", "Sign every commit").waitFor();
+  await page.getByText("Meanwhile it has been changed to “Deploy on Wednesdays”").waitFor();
+  await press(page, page, "Save", "Saved.");
+  const { text, when } = (await box.json(["list"])).find((one) => one.id === id);
+  assert.deepEqual([text, when], ["Deploy on Wednesdays", typed.trim()]);
+});
+
+pageTest("an open form outlasts the forgetting of its learning", async (box, open) => {
+  const id = await box.add("Deploy on Tuesdays"), page = await open("learnings");
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Text", { exact: true }).fill("Deploy before noon");
+  await box.ok(["forget", id]);
+  await page.getByText("no longer in the list").waitFor();
+  assert.equal(await page.getByLabel("Text", { exact: true }).inputValue(), "Deploy before noon");
+  await press(page, page, "Save", "Saved, but it is forgotten.");
+});
+
+pageTest("with two live sessions, the view, the list's order and what is typed stay as they are", async (box, open) => {
+  const [first, second] = [new ClaudeSession(box, "s1"), new ClaudeSession(box, "s2")];
+  await first.turn("Mend the parser");
+  await second.turn("Write the export");
+  const page = await open("sessions"), titles = () => page.locator(".sessions .title").allInnerTexts();
+  await page.getByLabel("New instruction").click();
+  const typed = await typeAcross(page, "sessions", () => first.turn("And the lexer"));
+  assert.equal(await page.locator("h1").innerText(), "Write the export");
+  assert.deepEqual(await titles(), ["Write the export", "Mend the parser"]);
+  await page.locator(".sessions li").filter({ hasText: "Mend the parser" }).getByText("2 messages").waitFor();
+  await press(page, page.getByRole("region", { name: "Standing instructions" }), "Keep", "Kept.");
+  assert.ok((await second.compact()).includes(typed.trim()));
+  assert.doesNotMatch(await first.compact(), /word0/);
+});
+
+pageTest(
+  "the learnings follow an imported file that changes, with no session or command between",
+  async (box, open) => {
+    const file = box.write(`${box.project}/NOTES.md`, "- Deploy only on Tuesdays\n");
+    await box.ok(["import", file]);
+    const page = await open("learnings");
+    await item(page, "Learnings", "Tuesdays").waitFor();
+    box.write(file, "- Sign every commit with your own key\n");
+    await item(page, "Learnings", "Sign every commit").waitFor();
+    assert.equal(await item(page, "Learnings", "Tuesdays").count(), 0);
+  },
+);
+
+pageTest("typed text survives a save that is refused, and a server that has stopped", async (box, open, served) => {
+  await box.add("Deploy on Tuesdays");
+  const page = await open("learnings"), when = page.getByLabel("When it applies"), long = "on release days ".repeat(30);
+  await page.getByRole("button", { name: "Edit" }).click();
+  await when.fill(long);
+  await press(page, page, "Save", "the limit is 300");
+  await refreshed(page, "learnings");
+  assert.equal(await when.inputValue(), long);
+  await served[Symbol.asyncDispose]();
+  await page.getByRole("alert").getByText("holdfast ui has stopped").waitFor();
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("status").getByText("holdfast ui has stopped").waitFor();
+  assert.equal(await when.inputValue(), long);
+});
