@@ -1,6 +1,7 @@
 // Each view of the page with 100,000 learnings and 1,000 sessions, and `session search` over a 200 MB transcript.
 import { changeSession } from "../lib/rules/apply.ts";
 import { append } from "../lib/session/messages.ts";
+import { LIMITS } from "../lib/limits.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { recordInjection } from "../lib/store/injections.ts";
 import { ABOUT } from "../lib/store/tables.ts";
@@ -21,9 +22,10 @@ const ids: string[] = box.sql("SELECT id FROM learnings LIMIT 100").map(({ id })
     for (let i = 2; i <= 1_000; i++) {
       changeSession(db, `s${i}`, (session) => {
         session.put(ABOUT, about);
-        for (let place = 0; place < (i === 500 ? 300 : 20); place++) {
+        for (let place = 0; place < (i === 500 ? 299 : 19); place++) {
           append(session, { place, at: about.started, text: prompt(i + place) });
         }
+        append(session, { at: about.started, text: "Don't push until I say so." });
       });
       const injection = {
         at: about.started,
@@ -38,37 +40,45 @@ const ids: string[] = box.sql("SELECT id FROM learnings LIMIT 100").map(({ id })
   });
 }
 
-const filter = { query: "", scope: "", state: "active", kind: "", limit: 50 };
+const filter = { query: "", scope: "", state: "active", kind: "", source: "", limit: 50 };
+const inSession = { session: "s500", host: "" }, inNew = { session: "", host: "claude" };
 const VIEWS: [string, string, object?][] = [
+  ["The list of projects", "overview"],
+  ["Rules, with 20 running sessions shown", "rules", { also: "" }],
+  ["Try a command", "try", { ...inSession, command: "git push" }],
+  ["Where to try", "targets"],
   ["Sessions", "sessions", { limit: 30 }],
   ["A session of 300 messages", "session", { id: "s500" }],
-  ["Search in sessions, no hit", "search", { query: "zanzibar", session: "" }],
+  ["Search in all messages, no hit", "search", { query: "zanzibar", limit: 40 }],
+  ["Search in all messages, a common letter", "search", { query: "e", limit: 40 }],
   ["Learnings", "learnings", filter],
   ["Learnings, a common word", "learnings", { ...filter, query: "test" }],
   ["Learnings, no match", "learnings", { ...filter, query: "zanzibar" }],
   ["Learnings, the forgotten", "learnings", { ...filter, state: "forgotten" }],
+  ["The files of the learnings", "files"],
   ["A learning's history", "learning", { id: ids[0] }],
   ["Conflicts", "conflicts"],
-  ["What a prompt recalls", "recall", { prompt: prompt(1) }],
-  ["Guards", "guards"],
-  ["Try a command", "try", { command: "git push" }],
-  ["Health", "health"],
+  ["What a prompt recalls in a session", "recall", { ...inSession, prompt: prompt(1) }],
+  ["What a prompt recalls in a new one", "recall", { ...inNew, prompt: prompt(1) }],
+  ["Health, without doctor's checks", "health"],
 ];
 {
   await using page = await servePage(box, "--no-open");
   const rows = [["View", "Median of 5, ms"]];
   for (const [label, name, input] of VIEWS) {
     const times: number[] = [];
-    for (let round = 0; round < 5; round++) {
-      times.push(
-        await timed(async () => {
-          const { error } = await (await page.view(name, input)).json();
-          if (error) throw new Error(`${label}: ${error}`);
-        }),
-      );
-    }
+    for (let round = 0; round < 5; round++) times.push(await timed(() => page.view(name, input)));
     rows.push([label, judged(median(times), 300, 0)]);
   }
+  const many = box.sql(`SELECT id FROM learnings LIMIT ${LIMITS.selectedLearnings}`).map(({ id }) => id);
+  let token = "";
+  const once: [string, () => Promise<unknown>][] = [
+    ["Doctor's checks", () => page.act("doctor")],
+    ["Forgetting 5,000 learnings", async () => token = (await page.act("mark", { ids: many, as: "forget" })).undo],
+    ["Whether that can be undone", () => page.view("undoable", { token })],
+    ["Undoing it", () => page.act("undo", { token })],
+  ];
+  for (const [label, work] of once) rows.push([`${label} (once)`, (await timed(work)).toFixed(0)]);
   printTable(rows);
 }
 

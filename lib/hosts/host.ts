@@ -263,6 +263,8 @@ export interface Host {
   reply(event: HookEvent, answer: Answer, payload: Json): string;
   /** The host keeps no block for us, so it goes with each request and not with the start. */
   blockPerRequest: boolean;
+  /** In some of its modes, a tool call's event has `canAsk`. */
+  mayAsk?: boolean;
   /** The answer to the event before a compaction goes to the host's summariser. */
   steersSummary?: boolean;
   /** No event follows a compaction, and it keeps what is added while it runs. So its block goes out at once. */

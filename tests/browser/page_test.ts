@@ -33,8 +33,9 @@ pageTest(
     assert.doesNotMatch(await session.compact(), /tests first/);
     await press(page, page, "Undo", "Undone.");
     await press(page, item(page, "Timeline", "We name branches").first(), "Keep", "Kept.");
-    await standing.getByLabel("New instruction").fill("Answer in French");
-    await standing.getByLabel("New instruction").press("Enter");
+    await page.getByRole("button", { name: "Add an instruction" }).click();
+    await page.getByLabel("New instruction").fill("Answer in French");
+    await page.getByLabel("New instruction").press("Enter");
     await standing.getByText("Answer in French").waitFor();
     assert.match(await session.compact(), /<holdfast-instructions>[^<]*tests first[^<]*after tickets[^<]*in French/);
   },

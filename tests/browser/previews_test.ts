@@ -8,7 +8,7 @@ pageTest("a call is tried in every running session, or in a chosen one, and off 
   await new ClaudeSession(box, "s2").turn("Write the export");
   const page = await open("rules"), answer = (text) => item(page, "Answers", text);
   await page.getByRole("button", { name: "Try a call" }).click();
-  await page.keyboard.type("git push");
+  await page.getByLabel("A command; it is not run").fill("git push");
   await answer("Mend the parser").getByText("Stopped", { exact: true }).waitFor();
   await answer("Write the export").getByText("It passes").waitFor();
   await page.getByLabel("Where").selectOption("A new session in Codex");
@@ -21,6 +21,18 @@ pageTest("a call is tried in every running session, or in a chosen one, and off 
   await press(page, page, "Turn off", "holdfast is off");
   await answer("holdfast is off there").waitFor();
   assert.deepEqual(box.sql("SELECT * FROM stops"), []);
+});
+
+pageTest("a second try is known as one, which Claude Code may put to the user", async (box, open) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push.");
+  const page = await open("rules"), asked = page.getByText("you are asked instead");
+  await page.getByRole("button", { name: "Try a call" }).click();
+  await page.getByLabel("A command; it is not run").fill("git push");
+  await item(page, "Answers", "Stopped").waitFor();
+  assert.equal(await asked.count(), 0);
+  await session.stops("git push");
+  await asked.waitFor();
 });
 
 pageTest("a change to a file is tried with its text", async (box, open) => {

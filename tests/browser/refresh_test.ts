@@ -33,12 +33,13 @@ pageTest("with two live sessions, the view, the list's order and what is typed s
   await first.turn("Mend the parser");
   await second.turn("Write the export");
   const page = await open("sessions"), titles = () => page.locator(".sessions .title").allInnerTexts();
+  await page.getByRole("button", { name: "Add an instruction" }).click();
   await page.getByLabel("New instruction").click();
   const typed = await typeAcross(page, "sessions", () => first.turn("And the lexer"));
   assert.equal(await page.locator("h1").innerText(), "Write the export");
   assert.deepEqual(await titles(), ["Write the export", "Mend the parser"]);
   await page.locator(".sessions li").filter({ hasText: "Mend the parser" }).getByText("2 messages").waitFor();
-  await press(page, page.getByRole("region", { name: "Standing instructions" }), "Keep", "Kept.");
+  await press(page, page, "Add", "Kept.");
   assert.ok((await second.compact()).includes(typed.trim()));
   assert.doesNotMatch(await first.compact(), /word0/);
 });

@@ -131,6 +131,7 @@ pageTest("a small edit leaves a settled pair settled", async (box, open) => {
 const FORMS = {
   "Edit": async (page, text) => (await page.getByLabel("Text", { exact: true }).fill(text), "Save"),
   "Add a learning": async (page, text) => (await page.getByLabel("New learning").fill(text), "Add"),
+  "Add an instruction": async (page, text) => (await page.getByLabel("New instruction").fill(text), "Add"),
   "Add a guard": async (page, text) => (await page.getByLabel("Command or glob").fill(text.split(" ")[1]), "Add"),
 };
 const CLICKS = [
@@ -165,8 +166,8 @@ pageTest(
         ]),
       ]);
     const step = fc.record({ place: fc.constantFrom(...PLACES), pick: fc.nat(), text: fc.constantFrom(...TEXTS) });
-    const steps = fc.sample(fc.noBias(step), { seed: Number(Deno.env.get("FUZZ_SEED") ?? 1), numRuns: 45 });
-    for (const [i, { place, pick, text }] of [...steps].entries()) {
+    const steps = await fc.sample(fc.noBias(step), { seed: Number(Deno.env.get("FUZZ_SEED") ?? 1), numRuns: 45 });
+    for (const [i, { place, pick, text }] of steps.entries()) {
       await page.goto("about:blank");
       await page.goto(`${served.address}#${place}`, { waitUntil: "networkidle" });
       const offered = [...new Set(await page.getByRole("button").allInnerTexts()).intersection(new Set(CLICKS))];
@@ -174,7 +175,6 @@ pageTest(
       const names = offered.some((name) => !undone.has(name)) ? offered.filter((name) => !undone.has(name)) : offered;
       const name = names[pick % names.length], buttons = page.getByRole("button", { name, exact: true });
       const before = await state(), answered = page.waitForResponse((one) => one.request().method() === "POST");
-      if (name === "Keep") await page.getByLabel("New instruction").fill(text);
       await buttons.nth(pick % await buttons.count()).click();
       if (FORMS[name]) await page.getByRole("button", { name: await FORMS[name](page, text), exact: true }).click();
       const { undo: token } = await (await answered).json();

@@ -46,6 +46,7 @@ export const claude: Host = {
     event.kind === "beforeCompaction" || event.kind === "afterCompaction" ? answer.context : answerJson(event, answer),
   steersSummary: true,
   blockPerRequest: false,
+  mayAsk: true,
   profile,
   memoryFiles,
   entries,

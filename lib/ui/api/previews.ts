@@ -37,13 +37,12 @@ export const PREVIEWS = {
   try: view(
     { ...TARGET, command: text.optional(), path: text.optional(), text: text.optional() },
     async (serving, { session, host, ...call }) => {
-      const { denial, breaches, unchecked, isOff } = await previewGuards(trialOf(serving, { session, host }), call);
+      const { breaches, unchecked, ...answer } = await previewGuards(trialOf(serving, { session, host }), call);
       return {
-        isOff,
+        ...answer,
         areGuardsOn: serving.config["guard.enabled"],
-        denial,
         /** An edit that was stopped goes through when it is made again. */
-        isRetry: !denial && breaches.length > 0,
+        isRetry: !answer.denial && breaches.length > 0,
         unchecked: unchecked[0]?.reason ?? "",
       };
     },

@@ -33,5 +33,11 @@ export function runningIn(db: Database, checkout: string): string[] {
 export function nameSession(db: Database, id: string): Named {
   const { title = "", host = "", started = 0, updated = 0 } = summaryOf(db, id) ?? {};
   const label = `${host ? hostNamed(host).title : "Session"} ${shortId(id)}`;
-  return { id, title: clip(oneLine(title), 80) || "No messages", label, started, updated };
+  return {
+    id,
+    title: clip(oneLine(title).replace(/(?<=.{20}[.?!]) .*/, ""), 80) || "No messages",
+    label,
+    started,
+    updated,
+  };
 }

@@ -69,7 +69,7 @@ export function TryCall({ onClose }: { onClose(): void }): VNode {
 function Answer({ target: { label, ...target }, call }: { target: Target; call: Call }): VNode {
   return (
     <When loaded={useView("try", { ...target, ...call })}>
-      {({ isOff, areGuardsOn, denial, isRetry, unchecked }) => (
+      {({ isOff, areGuardsOn, denial, mayBeAsked, isRetry, unchecked }) => (
         <li>
           <div>
             <small>{label}</small>
@@ -77,6 +77,7 @@ function Answer({ target: { label, ...target }, call }: { target: Target; call: 
             {isOff && <p class="words">{OFF}</p>}
             {!isOff && !areGuardsOn && <p class="words">Guards are off, so nothing is checked.</p>}
             {isRetry && <p class="words">This very edit has been stopped in this turn, so it now goes through.</p>}
+            {mayBeAsked && <p class="words">This is a second try, so in a mode that can ask, you are asked instead.</p>}
             {unchecked && <p class="words">It could not be fully checked: {unchecked}.</p>}
           </div>
           <Tag tone={denial ? "bad" : "good"}>{denial ? "Stopped" : "It passes"}</Tag>

@@ -40,9 +40,9 @@ export function Sessions({ values: { id = "", q = "", message = "", transcripts 
                       <a href={sessionLink(one.id)} aria-current={one.id === id && !isSearching}>
                         <span class="title">{one.title}</span>
                         <small>
-                          {one.isRunning && <Tag tone="good">running</Tag>} {one.label} · <Time at={one.updated} /> ·
-                          {" "}
-                          {count(one.messages, "message")}
+                          {one.isRunning && <Tag tone="good">running</Tag>} {one.label}
+                          <br />
+                          <Time at={one.updated} /> · {count(one.messages, "message")}
                           {one.compactions > 0 && ` · ${count(one.compactions, "compaction")}`}
                         </small>
                       </a>

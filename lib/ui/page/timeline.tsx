@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { count } from "../../text/strings.ts";
 import { linkTo } from "./address.ts";
 import { act, useView, type View } from "./api.ts";
 import { CompactionCard } from "./compaction.tsx";
-import { Form } from "./fields.tsx";
+import { type Fields, Form, Opener } from "./fields.tsx";
 import { Action, Panel, Tag, Time, When, Words } from "./parts.tsx";
 import { StopLine } from "./rule.tsx";
 
@@ -40,7 +40,7 @@ export function SessionTimeline({ id, found }: { id: string; found: Found }): VN
 }
 
 function Shown({ timeline, found }: { timeline: Timeline; found: Found }): VNode {
-  const { id: session, title, label, started, offered, off, messages, compactions, notes, events } = timeline;
+  const { messages, compactions, notes, events } = timeline;
   useLayoutEffect(() => {
     const marked = document.querySelector<HTMLElement>(".timeline > .found");
     if (!marked) return scrollTo(0, document.body.scrollHeight);
@@ -50,19 +50,7 @@ function Shown({ timeline, found }: { timeline: Timeline; found: Found }): VNode
   const lacking = messages.filter(({ inBlock }) => inBlock in IN_BLOCK).length;
   return (
     <>
-      <div class="heading pinned">
-        <div>
-          <h1>{title}</h1>
-          <small>
-            {label} · started <Time at={started} /> · <a href={linkTo("rules", { session })}>Its rules</a>
-          </small>
-        </div>
-        {(offered || !off) && (
-          <button type="button" onClick={() => act("handoff", { session, offered: !offered })}>
-            {offered ? "Cancel handoff" : "Hand off"}
-          </button>
-        )}
-      </div>
+      <Heading timeline={timeline} />
       <ol class="timeline" aria-label="Timeline">
         {events.map(({ type, index }) => {
           const message = type === "message" ? messages[index]! : undefined, isFound = message?.id === found.message;
@@ -94,22 +82,53 @@ function Shown({ timeline, found }: { timeline: Timeline; found: Found }): VNode
       {notes.length > 0 && (
         <Panel title="Working notes">{notes.map((note) => <p key={note} class="words muted">{note}</p>)}</Panel>
       )}
-      <Instructions timeline={timeline} />
+      {timeline.instructions.length > 0 && <Instructions timeline={timeline} />}
     </>
+  );
+}
+
+/** It stays in view however long the session is. */
+function Heading({ timeline: { id: session, title, label, started, offered, off } }: { timeline: Timeline }): VNode {
+  const [adding, setAdding] = useState(false);
+  const add = async ({ text = "" }: Fields) => {
+    if (await act("keep", { session, text })) setAdding(false);
+    return false;
+  };
+  return (
+    <div class="pinned session">
+      <div class="heading">
+        <div>
+          <h1>{title}</h1>
+          <small>
+            {label} · started <Time at={started} /> · <a href={linkTo("rules", { session })}>Its rules</a>
+          </small>
+        </div>
+        <div class="row">
+          <Opener label="Add an instruction" open={adding} set={setAdding} />
+          {(offered || !off) && (
+            <button type="button" onClick={() => act("handoff", { session, offered: !offered })}>
+              {offered ? "Cancel handoff" : "Hand off"}
+            </button>
+          )}
+        </div>
+      </div>
+      {adding && (
+        <Form submit="Add" onSubmit={add} onClose={() => setAdding(false)}>
+          <input
+            name="text"
+            required
+            aria-label="New instruction"
+            placeholder="New words, or part of something you said"
+          />
+        </Form>
+      )}
+    </div>
   );
 }
 
 function Instructions({ timeline: { id: session, instructions } }: { timeline: Timeline }): VNode {
   return (
     <Panel title="Standing instructions">
-      <Form submit="Keep" onSubmit={({ text = "" }) => act("keep", { session, text })}>
-        <input
-          name="text"
-          required
-          aria-label="New instruction"
-          placeholder="Add one, or type part of something you said"
-        />
-      </Form>
       <ul class="rows">
         {instructions.map(({ message, text, judge, learning }) => (
           <li key={`${message} ${text}`}>
