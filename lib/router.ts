@@ -47,7 +47,7 @@ export async function decide(state: State, event: HookEvent): Promise<Decision> 
   const { db, host, env, place, unread, route, now } = state;
   const session = state.draft ?? new Draft(db, event.session);
   const project = join(session, host, env, place, now);
-  session.patch(ABOUT, { ended: event.kind === "end" && !event.agent });
+  session.patch(ABOUT, { ended: event.kind === "end" && !event.mayGoOn && !event.agent });
   const caught = unread && catchUp(session, unread, now), { entries = [], withdrawn = [] } = caught ?? {};
   withdraw(session, withdrawn);
   hear(session);

@@ -2,7 +2,14 @@ import type { Command } from "../cli/command.ts";
 import { UsageError } from "../errors.ts";
 import { erase, finishErasing } from "../erase/learning.ts";
 import { eraseProject } from "../erase/project.ts";
-import { linesOnTwins, repositoryHere, repositoryRuleNamed, sessionRules } from "../guard/manage.ts";
+import {
+  dropWordsOf,
+  linesOnTwins,
+  repositoryHere,
+  repositoryRuleNamed,
+  restoreWordsOf,
+  sessionRules,
+} from "../guard/manage.ts";
 import { RULES_FILE } from "../repository/file.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
 import { changeSession } from "../rules/apply.ts";
@@ -71,8 +78,7 @@ function endingOf(
     if (isHard) return () => erased(db, home, learning);
     return () => {
       const outcome = retired(db, learning);
-      // The words that a model's learning rests on may still stand in their session.
-      for (const found of sessionRules(db, Deno.cwd(), learning.id)) dropped(db, found);
+      dropWordsOf(db, Deno.cwd(), [learning.id]);
       return outcome;
     };
   }
@@ -188,6 +194,7 @@ export const restore: Command = {
       return report([{ id: shared.id, text: shared.text, state: "active" }], `Restored ${brief(shared)}`);
     }
     const back = db.transaction(() => bringBack(db, named(db, args[0]!)));
+    restoreWordsOf(db, Deno.cwd(), back.map(({ id }) => id));
     report(back.map(recorder(db)), ...back.map((learning) => `Restored ${brief(learning)}`));
   },
 };

@@ -49,7 +49,7 @@ export function takeNews(session: Draft, agent: string): News {
 
   const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);
   const isAsInFile = faithfulnessIn(session.db, [session.about.scope, GLOBAL]);
-  for (const { learning: id, was } of revisionsAfter(session.db, context.revision)) {
+  for (const { learning: id, was, undoes } of revisionsAfter(session.db, context.revision)) {
     const learning = learningById(session.db, id), active = learning?.state === "active" && !isAbsent(learning);
     // What replaced it is taken back by this very prompt.
     if (session.pending.some((write) => write.kind === "unteach" && write.learning === learning?.successor)) continue;
@@ -62,7 +62,7 @@ export function takeNews(session: Draft, agent: string): News {
     if (
       learning &&
       (outdated.has(id) ||
-        (active && (learning.pinned || learning.restored || was === "" && !context.shown.includes(id))))
+        (active && (learning.pinned || learning.restored || undoes)))
     ) {
       news.learnings.push(active ? id : learning.successor || id);
     }
@@ -91,6 +91,8 @@ function untoldCommands(session: Session, told: number): Verdict[] {
 /** What holds of some words, now that a verdict which the model was told of has been undone. */
 function lineOnRetraction(session: Session, { message, quote }: Verdict): string {
   return liveMessages(session).some(({ id, text }) => id === message && text.includes(quote))
-    ? `The user has undone their last change to these words, which count as they first did: ${quoted(clip(quote, 400))}`
+    ? `The user has undone their last change to these words. They count like any earlier message, so later words override them: ${
+      quoted(clip(quote, 400))
+    }`
     : withdrawal(quote);
 }

@@ -3,18 +3,17 @@ import { supersedes } from "../language/supersede.ts";
 import type { Target } from "../language/targets.ts";
 import { RULES_FILE } from "../repository/file.ts";
 import { related } from "../rules/learnings/remember.ts";
-import { wordsOfRule } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
 import { type Check, commandCheck } from "../shell/check.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import { CONTEXTS, type Rule, STANDING } from "../store/tables.ts";
+import { CONTEXTS, STANDING } from "../store/tables.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { parent } from "../system/paths.ts";
 import { textKey } from "../text/hash.ts";
 import type { Guard } from "./in_force.ts";
 
-/** The commands that always end a rule or switch it off. */
-const LIFTING = ["off", "forget", "guard remove", "session drop", "session erase", "uninstall"];
+/** The commands that end a rule or switch it off. One that is kept for good may take another's place. */
+const LIFTING = ["off", "forget", "guard remove", "session drop", "session erase", "rules keep", "uninstall"];
 /** Those that do with one of some options. */
 const LIFTING_WITH: Record<string, string[]> = {
   edit: ["--text", "--when", "--path", "--until", "--scope"],
@@ -40,7 +39,7 @@ export const FILE_GUARD = "builtin.file";
 export function builtinGuards(session: Session, runs: Invocation[]): Guard[] {
   const unasked = runs.filter((run) => run.program === "holdfast" && !isSteered(session, run));
   if (unasked.length === 0) return [];
-  const commands = unasked.flatMap((run) => liftingCommand(run) ?? replacingCommand(session, run) ?? [])
+  const commands = unasked.flatMap((run) => liftingCommand(run) ?? (replacesRule(session, run) ? "add" : []))
     .map((name) => ["holdfast", ...name.split(" ")]);
   const allowed = allowedNow(session).filter(({ name }) => name?.startsWith("holdfast "));
   const sharing = commandCheck(["holdfast", "rules", "share"]);
@@ -86,12 +85,9 @@ function isSteered(session: Session, { operands, options }: Invocation): boolean
   return [typed, short].map(steeringKey).includes(session.row(CONTEXTS, "").steering);
 }
 
-/** The first words of a command line that stores a learning, if that would take the place of one of the user's. */
-function replacingCommand(session: Session, { operands: [first, ...rest] }: Invocation): string | undefined {
-  const { db, about } = session, name = first === "rules" && rest[0] === "keep" ? "rules keep" : first;
-  const isNamed = (rule: Rule) => rest.slice(1).some((id) => rule.id.startsWith(id));
-  const kept = name === "rules keep" ? session.row(STANDING).rules.filter(isNamed).map(wordsOfRule) : [];
-  const replaces = (text: string) =>
+/** A new learning takes the place of those that it contradicts. */
+function replacesRule({ db, about }: Session, { operands: [command, ...words] }: Invocation): boolean {
+  const text = words.join(" ");
+  return command === "add" &&
     related(db, text, [about.scope, GLOBAL], 4).some((old) => old.origin !== "agent" && supersedes(text, old.text));
-  return (name === "add" ? [rest.join(" ")] : kept).some(replaces) ? name : undefined;
 }

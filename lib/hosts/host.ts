@@ -59,7 +59,8 @@ export type HookEvent =
     | { kind: "tool"; call: ToolCall; canAsk?: boolean }
     /** `isFinal`: this time the agent can't be sent back, as when the user has stopped it. */
     | { kind: "turnEnd"; reply: string; isFinal?: boolean }
-    | { kind: "end" }
+    /** `mayGoOn`: the host says the same after a mere turn. */
+    | { kind: "end"; mayGoOn?: boolean }
   );
 
 /** The kinds of event. */

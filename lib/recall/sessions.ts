@@ -41,12 +41,7 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
   const patterns = patternsOf(query), hits: Hit[] = [];
   for (const id of ids) {
     if (hits.length > limit) break;
-    const session = new Draft(db, id);
-    const { transcript, cursor } = session.row(PROGRESS);
-    const host = hostOf(session);
-    const size = host && transcriptSize(host, transcript);
-    if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) caughtUp(session);
-    else hear(session);
+    const session = sessionToSearch(db, id);
     const said = liveMessages(session).filter(({ text }) => patterns.every((pattern) => pattern.test(text)))
       .map(({ at, text }): Hit => ({ session: id, who: "user", at, text }));
     const latest = [...said, ...inTranscript(session, query, limit + 1)]
@@ -54,6 +49,15 @@ export function searchSessions(db: Database, ids: string[], query: string, limit
     hits.unshift(...latest.flatMap((hit) => excerpted(session, hit, query) ?? []));
   }
   return { hits: hits.slice(-limit), more: hits.length > limit };
+}
+
+/** A session with what its transcript has last brought, which may have words that the user wants hidden. */
+export function sessionToSearch(db: Database, id: string): Session {
+  const session = new Draft(db, id), { transcript, cursor } = session.row(PROGRESS), host = hostOf(session);
+  const size = host && transcriptSize(host, transcript);
+  if (size !== undefined && size > cursor && size - cursor < UNREAD_BYTES) caughtUp(session);
+  else hear(session);
+  return session;
 }
 
 /** A pattern for each word of a query, the longest first. */

@@ -72,11 +72,15 @@ export function fold(before: Standing, session: string, message: Message, verdic
 
 function withAll(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
   const permits = opensTurn(message) ? before.permits.filter(({ lasting }) => lasting) : before.permits;
+  // Leave from the page is none against a ban that comes after it.
+  const isBanning = verdicts.some(({ ruling }) => ruling.act === "forbids");
+  const carried = isBanning ? [] : before.releasedNext;
+  const left = before.released.filter((part) => !isBanning || !before.releasedNext.includes(part));
   const next = verdicts.toSorted((a, b) => JUDGES.indexOf(a.judge) - JUDGES.indexOf(b.judge) || a.id - b.id)
     .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
       ...before,
       permits,
-      ...(opensTurn(message) && { released: before.releasedNext, releasedNext: [] }),
+      ...(opensTurn(message) ? { released: carried, releasedNext: [] } : { released: left, releasedNext: carried }),
       step: before.step + 1,
     });
   const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
@@ -152,7 +156,13 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       };
     }
     case "saved":
-      return { ...standing, rules: changing((rule) => rule.learning ? {} : { id: ruling.learning }) };
+      return {
+        ...standing,
+        // The user's learning has the rule's own words, so the rule ends when those are changed.
+        rules: changing((rule) =>
+          rule.learning ? {} : { id: ruling.learning, learning: judge === "command" ? ruling.learning : "" }
+        ),
+      };
     case "allows":
     case "waives": {
       const permit = { ...ruling, message, quote, step, at };

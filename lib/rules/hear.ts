@@ -113,7 +113,9 @@ export function eraseVerdicts(session: Draft, messages: Message[]): string[] {
   // The reply to a message may retell it.
   for (const { message } of session.rows(REPLIES)) if (ids.has(message)) session.remove(REPLIES, message);
   refold(session);
-  return own.flatMap(({ ruling }) => ruling.act === "stands" && ruling.learning ? ruling.learning : []);
+  return own.flatMap(({ ruling, judge }) =>
+    (ruling.act === "stands" || ruling.act === "saved" && judge === "command") && ruling.learning || []
+  );
 }
 
 /** Undoes what came of some messages that the user took back, with the learnings that only they had taught. */

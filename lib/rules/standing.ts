@@ -104,9 +104,10 @@ export function outdatedRules(session: Session, rules: Rule[]): Rule[] {
   const fates = linked.length > 0 ? fatesOf(db, linked.map(({ learning }) => learning), scopes) : [];
   const forgotten = bans.length > 0 ? forgottenAmong(db, bans, scopes) : [];
   return [
-    ...linked.filter(({ learning, quote }) => {
-      const fate = fates.find(({ id }) => id === learning);
-      return !fate || fate.retired || !plainForm(quote).includes(plainForm(fate.text));
+    ...linked.filter((rule) => {
+      const fate = fates.find(({ id }) => id === rule.learning);
+      const hasWords = (words: string) => plainForm(words).includes(plainForm(fate!.text));
+      return !fate || fate.retired || !hasWords(rule.quote) && !hasWords(wordsOfRule(rule));
     }),
     ...bans.filter(({ id, quote, at }) =>
       forgotten.some((one) => one.updated > at && (one.id === id || plainForm(one.text) === plainForm(quote)))

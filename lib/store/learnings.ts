@@ -157,14 +157,12 @@ export function saveLearning(db: Database, learning: Learning, studied?: string)
   return learning;
 }
 
-/** Keeps the search index and the journal of changes in step while `write` replaces or deletes a learning's row. */
+/** Keeps the search index in step while `write` replaces or deletes a learning's row. */
 export function aroundRawWrite(db: Database, id: string, write: () => void): void {
-  const old = unindex(db, id);
+  unindex(db, id);
   write();
-  const next = storedRow(db, id), [wasActive, isActive] = [old, next].map((row) => row?.state === "active");
+  const next = storedRow(db, id);
   if (next) index(db, next);
-  if (wasActive && (!isActive || next!.text !== old!.text)) addRevision(db, { learning: id, was: old!.text });
-  else if (isActive && !wasActive) addRevision(db, { learning: id, was: "" });
 }
 
 /** Removes a learning's row. Its bytes stay in the file until `scrub`. */

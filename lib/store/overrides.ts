@@ -21,11 +21,6 @@ export function dropOverrides(db: Database, id: string, except: string[] = []): 
   );
 }
 
-/** Whether either of two learnings overrides the other. */
-export function isOverriding(db: Database, a: string, b: string): boolean {
-  return Boolean(db.value("SELECT 1 FROM overrides WHERE (loser, winner) IN (VALUES (?1, ?2), (?2, ?1))", a, b));
-}
-
 /** The ids of the global learnings that a learning overrides. */
 export function globalsOverriddenBy(db: Database, winner: string): string[] {
   const sql = "SELECT id FROM overrides JOIN learnings ON id = loser WHERE winner = ? AND scope = ?";

@@ -17,6 +17,11 @@ export function closePast(db: Database, checkout: string, now: number): void {
   db.run("INSERT INTO pauses (checkout, since, until) VALUES (?, 1, ?)", hash(checkout), now);
 }
 
+/** Whether that was done for any clone since a time, as it is when a project is erased. */
+export function wasClosedSince(db: Database, at: number): boolean {
+  return Boolean(db.value("SELECT 1 FROM pauses WHERE since = 1 AND until >= ?", at));
+}
+
 /** Gives a renamed clone its pauses. Its old path keeps them for the sessions that were there. */
 export function carryPauses(db: Database, from: string, to: string): void {
   db.run("DELETE FROM pauses WHERE checkout = ? AND since IN (SELECT since FROM pauses WHERE checkout = ?)", to, from);

@@ -5,11 +5,16 @@ import type { Database } from "./database.ts";
 export interface Revision {
   learning: string;
   was: string;
+  /** The number of the change that it takes back. It is news only to a conversation that has heard of that one. */
+  undoes?: number;
 }
 
 /** Journals a change. */
 export function addRevision(db: Database, revision: Revision): void {
-  db.run("INSERT INTO revisions (learning, was, at) VALUES (:learning, :was, unixepoch() * 1000)", revision);
+  db.run("INSERT INTO revisions (learning, was, undoes, at) VALUES (:learning, :was, :undoes, unixepoch() * 1000)", {
+    undoes: 0,
+    ...revision,
+  });
 }
 
 /** The number of the latest change; 0 if there is none. */
@@ -17,14 +22,20 @@ export function lastRevision(db: Database): number {
   return db.value<number>("SELECT max(n) FROM revisions") ?? 0;
 }
 
-/** Removes the changes after number `from` and up to number `to`, as if they had never been made. */
-export function dropRevisions(db: Database, from: number, to: number): void {
-  db.run("DELETE FROM revisions WHERE n > ? AND n <= ?", from, to);
+/** Removes a learning's changes after number `from` and up to `to`. Returns the number of the first, or 0 if it had none. */
+export function dropRevisions(db: Database, learning: string, [from, to]: [number, number]): number {
+  const among = "FROM revisions WHERE n > ? AND n <= ? AND learning = ?";
+  const first = db.value<number>(`SELECT min(n) ${among}`, from, to, learning) ?? 0;
+  db.run(`DELETE ${among}`, from, to, learning);
+  return first;
 }
 
 /** The first change to each learning after change number `n`. */
 export function revisionsAfter(db: Database, n: number): Revision[] {
-  return db.all("SELECT learning, was, min(n) FROM revisions WHERE n > ? GROUP BY learning ORDER BY 3", n);
+  return db.all(
+    "SELECT learning, was, undoes, min(n) FROM revisions WHERE n > ?1 AND undoes <= ?1 GROUP BY learning ORDER BY 4",
+    n,
+  );
 }
 
 /** Removes a learning's earlier wordings, and returns them. */

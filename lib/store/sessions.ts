@@ -43,9 +43,14 @@ export function someHoldsBlock(db: Database, checkout: string): boolean {
   );
 }
 
-/** Whether a hook has answered for any session since a time. */
-export function wasActiveSince(db: Database, at: number): boolean {
-  return Boolean(db.value("SELECT 1 FROM sessions WHERE updated >= ?", at));
+/** Whether any conversation holds a learning now. */
+export function isShownAnywhere(db: Database, learning: string): boolean {
+  return Boolean(db.value("SELECT 1 FROM contexts WHERE instr(shown, ?)", JSON.stringify(learning)));
+}
+
+/** Whether a session has been forked from another, or handed it, since a time. */
+export function hasHeirSince(db: Database, session: string, at: number): boolean {
+  return Boolean(db.value("SELECT 1 FROM sessions WHERE parent = ? AND started >= ?", session, at));
 }
 
 /** Makes each host that gets the block with every request get a new one. */

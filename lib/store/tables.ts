@@ -125,7 +125,7 @@ export const MESSAGES: Table<Message> = {
 export type Ruling =
   /** They are an instruction, and made this learning if they are meant for good. */
   | { act: "stands"; learning: string }
-  /** The distiller has saved their rule as this learning, in words of its own. */
+  /** Their rule is saved as this learning: by the distiller in words of its own, or by the user in theirs. */
   | { act: "saved"; learning: string }
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span; examples?: Examples }

@@ -6,8 +6,9 @@ import { emptied } from "../session/messages.ts";
 import type { Database } from "../store/database.ts";
 import { erasedSince } from "../store/erased.ts";
 import { areLatest, type Change, journalled, revert } from "../store/journal.ts";
-import { dropRevisions, lastRevision } from "../store/revisions.ts";
-import { dropCarriedBlocks, wasActiveSince } from "../store/sessions.ts";
+import { wasClosedSince } from "../store/pauses.ts";
+import { addRevision, dropRevisions, lastRevision } from "../store/revisions.ts";
+import { dropCarriedBlocks, hasHeirSince, isShownAnywhere } from "../store/sessions.ts";
 import { CONTEXTS, MESSAGES, STANDING, VERDICTS } from "../store/tables.ts";
 import type { Done } from "./endpoint.ts";
 
@@ -58,10 +59,13 @@ export class Undoing {
     const { at, rows, verdicts, spent, added } = performed;
     const used = spent?.(db);
     if (used) return used;
-    if (erasedSince(db, at)) return "something has been erased since";
+    if (erasedSince(db, at) || wasClosedSince(db, at)) return "something has been erased since";
     if (!areLatest(db, [...rows, ...verdicts])) return "it has been changed again since";
+    const created = rows.filter(({ table, before }) => table === "learnings" && !before);
+    if (created.some(({ key }) => isShownAnywhere(db, String(key[0])))) return "a session has been given it";
     for (const [id, given] of bySession(verdicts)) {
       const session = heard(db, id);
+      if (hasHeirSince(db, id, at)) return "a session has started from that one";
       if (session.row(STANDING).command > Math.max(...given)) return "its session has been changed again since";
       if (added && session.rows(CONTEXTS).some(({ verdict }) => verdict >= given[0]!)) {
         return "the agent has been told of it; drop it instead";
@@ -75,13 +79,9 @@ export class Undoing {
     db.transaction(() => {
       const obstacle = this.obstacle(db, token);
       if (obstacle) throw new Error(`That can't be undone: ${obstacle}.`);
-      const { at, rows, verdicts, revisions, added } = this.#performed.get(token)!, latest = lastRevision(db);
+      const { rows, verdicts, revisions, added } = this.#performed.get(token)!;
       revert(db, rows);
-      // A session that may have heard of the change must hear of its undoing. To the others, neither has happened.
-      if (!wasActiveSince(db, at)) {
-        dropRevisions(db, latest, lastRevision(db));
-        dropRevisions(db, ...revisions);
-      }
+      for (const change of rows) if (change.table === "learnings") unrevise(db, change, revisions);
       for (const [id, given] of bySession(verdicts)) {
         changeSession(db, id, (session) => {
           if (!added) return retract(session, given.map((one) => session.row(VERDICTS, one)), Date.now());
@@ -94,6 +94,14 @@ export class Undoing {
     });
     this.#performed.delete(token);
   }
+}
+
+/** A conversation that has heard of a learning's change hears of its undoing. To the others, neither has happened. */
+function unrevise(db: Database, { key, before, after }: Change, revisions: Performed["revisions"]): void {
+  const learning = String(key[0]), undoes = dropRevisions(db, learning, revisions);
+  const [held, holds] = [after, before].map((row) => row?.state === "active" ? String(row.text) : "");
+  // A learning that is deleted leaves no words behind, where no erasure would find them.
+  if (before && held !== holds) addRevision(db, { learning, was: held!, undoes });
 }
 
 /** The ids of some verdicts, by their session. */

@@ -41,8 +41,8 @@ pageTest("a stopped call is allowed once: at the next prompt too, and not after 
   assert.deepEqual([await session.stops("git push"), await session.stops("terraform apply")], [true, true]);
   const page = await open("rules");
   await ruleCard(page, "terraform").getByText("stopped").waitFor();
-  assert.equal(await ruleCard(page, "terraform").getByRole("button", { name: "Allow once" }).count(), 0);
-  await press(page, ruleCard(page, "push"), "Allow once", "That call is allowed");
+  assert.equal(await ruleCard(page, "terraform").getByRole("button", { name: "Allow" }).count(), 0);
+  await press(page, ruleCard(page, "push"), "Allow", "That call is allowed");
   await ruleCard(page, "push").getByText("allowed for now").waitFor();
   await session.turn("Try again");
   assert.deepEqual([await session.stops("git push"), await session.stops("git push --force")], [false, true]);

@@ -135,7 +135,7 @@ const FORMS = {
   "Add a guard": async (page, text) => (await page.getByLabel("Command or glob").fill(text.split(" ")[1]), "Add"),
 };
 const CLICKS = [
-  ...["Keep for good", "Remove", "Remove guard", "Allow once", "Switch on", "Keep", "Drop", "Restore", "Hand off"],
+  ...["Keep for good", "Remove", "Remove guard", "Allow", "Switch on", "Keep", "Drop", "Restore", "Hand off"],
   ...["Cancel handoff", "Pin", "Unpin", "Forget", "This one holds", "Both hold", ...Object.keys(FORMS)],
 ];
 const PLACES = [

@@ -14,7 +14,7 @@ const DOCS = namesIn(`${ROOT}/docs`).filter((name) => name.endsWith(".md")).map(
 const PAGES = ["README.md", "CHANGELOG.md", "plugin/README.md", ...DOCS];
 
 /** These bound only the background work, which a user never waits for, so the manual leaves them out. */
-const UNSEEN_LIMITS = ["modelPromptChars", "modelReplyBytes", "workerMinutes", "followBytes", "followLines"];
+const UNSEEN_LIMITS = ["modelPromptChars", "modelReplyBytes", "workerMinutes"];
 
 /** The first two cells of each table row under a heading. */
 function tableOf(name, heading) {

@@ -36,11 +36,24 @@ test("`rules keep` changes nothing if one of its ids names no rule of a session"
   assert.deepEqual(await box.texts(), ["Deploy on Tuesdays"]);
 });
 
-test("the agent can keep a rule for good, unless that would replace one of the user's learnings", async (box) => {
+test("the agent keeps a rule for good only with the user's leave, since that may replace another", async (box) => {
   const session = new ClaudeSession(box);
-  await box.add("Use npm, not pnpm");
-  await session.turn("Don't push.");
+  await session.say("Use pnpm, not npm.");
+  const command = `holdfast rules keep ${(await box.json(["rules"]))[0].id}`;
+  assert.equal(await session.stops(command), true);
+  await session.say("allow");
+  assert.equal(await session.stops(command), false);
+});
+
+test("an edit of a kept rule reaches the session that said it, and erasing its message erases it", async (box) => {
+  const session = new ClaudeSession(box);
   await session.turn("Use pnpm, not npm.");
-  const [harmless, replacing] = (await box.json(["rules"])).map(({ id }) => `holdfast rules keep ${id}`);
-  assert.deepEqual([await session.stops(harmless), await session.stops(replacing)], [false, true]);
+  await session.turn("Tidy the quokka module, but don't push and don't commit.");
+  const [swap, bans] = (await box.json(["rules"])).map(({ id }) => id);
+  await box.ok(["rules", "keep", swap, bans]);
+  assert.match(await session.compact(), /quokka module/);
+  await box.ok(["edit", swap, "--text", "Use npm, not pnpm"]);
+  assert.deepEqual([await session.stops("npm install"), await session.stops("pnpm install")], [false, true]);
+  await box.ok(["session", "drop", "quokka", "--hard"]);
+  assert.deepEqual(await box.texts(), ["Use npm, not pnpm"]);
 });

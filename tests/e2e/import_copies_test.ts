@@ -132,9 +132,13 @@ test("the user's own words for when a learning applies outlast a new heading", a
   assert.deepEqual((await box.json(["list"])).map(({ when }) => when), ["releasing"]);
 });
 
-/** Makes the store one from before the last migration, whose files are due to be read again. */
+/** Makes the store one of schema 20, whose files are due to be read again. */
 function beforeUpgrade(box) {
   box.sql("UPDATE sources SET stamp = ''");
+  for (const [table, column] of [["sessions", "ended"], ["standings", "releasedNext"], ["revisions", "undoes"]]) {
+    box.sql(`ALTER TABLE ${table} DROP ${column}`);
+  }
+  box.sql("DROP INDEX learnings_by_session");
   box.sql("PRAGMA user_version = 20");
 }
 

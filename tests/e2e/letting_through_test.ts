@@ -134,7 +134,7 @@ test("the agent can't lift a rule with a command unless the user asks, and each 
       "holdfast session drop npm",
     ]
   ) {
-    for (let i = 0; i < 2; i++) assert.match(await denial(session, call), /Only the user ends a rule/);
+    for (let i = 0; i < 2; i++) assert.match(await denial(session, call), /Only the user ends or changes a rule/);
   }
   assert.equal(await attempt(session, "holdfast add Use tabs"), undefined);
   await session.fire("UserPromptSubmit", { prompt: "/holdfast drop npm" });

@@ -83,6 +83,8 @@ function parse(given: Json, named: string, env: Environment): HookEvent | undefi
   const event = kind === "tool"
     ? { ...occurrenceOf(payload, name), kind, call: callOf(given, env) }
     : eventFrom(payload, name, kind);
+  // Driven by an editor, it ends the session for this reason after every turn.
+  if (event?.kind === "end" && given.reason === "complete") event.mayGoOn = true;
   return event && { ...event, mark: string(given.timestamp) };
 }
 

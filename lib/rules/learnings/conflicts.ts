@@ -2,7 +2,7 @@
 import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, saveLearning } from "../../store/learnings.ts";
 import { addOverride, allOverrides } from "../../store/overrides.ts";
-import { notePair, pairNotes } from "../../store/pairs.ts";
+import { notePair, pairNotes, SETTLED } from "../../store/pairs.ts";
 import { GLOBAL, isOwn, type Scope } from "../../store/scopes.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
 
@@ -18,7 +18,7 @@ export interface Pair {
 export function unsettledPairs(db: Database, scope: Scope): Pair[] {
   const scopes = [scope, GLOBAL];
   const overridden = allOverrides(db, scopes);
-  return Object.entries(pairNotes(db)).filter(([, note]) => note !== "both").flatMap(([key, proposed]) => {
+  return Object.entries(pairNotes(db)).filter(([, note]) => note !== SETTLED).flatMap(([key, proposed]) => {
     const standing = key.split(" ").flatMap((id) => learningById(db, id) ?? [])
       .filter(({ id, state, scope }) => state === "active" && scopes.includes(scope) && !overridden.has(id));
     const newer = standing.find(({ id }) => id === proposed), older = standing.find(({ id }) => id !== proposed);
@@ -31,11 +31,11 @@ export function settle(db: Database, winner: Learning, other: Learning, both = f
   if (winner.state !== "active") throw new Error(`${winner.id} is ${winner.state}; \`holdfast restore\` it first`);
   db.transaction(() => {
     dropCarriedBlocks(db);
-    if (both) return void notePair(db, winner.id, other.id, "both");
+    if (both) return void notePair(db, winner.id, other.id, SETTLED);
     // A project's rule ends a global one only in that project. The user's word ends a pinned one too.
     if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) {
       addOverride(db, winner.id, other.id);
-      notePair(db, winner.id, other.id, winner.id);
+      notePair(db, winner.id, other.id, SETTLED);
     } else {
       saveLearning(db, { ...other, state: "superseded", successor: winner.id, pinned: false, updated: Date.now() });
     }

@@ -16,7 +16,7 @@ import {
   scopeSizes,
 } from "../../store/learnings.ts";
 import { addOverride, clearOverrides, dropOverrides, globalsOverriddenBy } from "../../store/overrides.ts";
-import { dropPairs, partnersOf } from "../../store/pairs.ts";
+import { dropPairs, settledWith } from "../../store/pairs.ts";
 import { allProjects } from "../../store/projects.ts";
 import { GLOBAL, isOwn, type Scope } from "../../store/scopes.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
@@ -109,7 +109,7 @@ export function revise(
   const stillBeaten = isAlike && old.scope !== GLOBAL ? globalsOverriddenBy(db, old.id) : [];
   // A rewording leaves a pair as the user has settled it.
   if (!isRewording(old.text, next.text) || old.scope !== next.scope) dropPairs(db, old.id);
-  const settled = partnersOf(db, old.id);
+  const settled = settledWith(db, old.id);
   dropOverrides(db, old.id, settled);
   for (const loser of stillBeaten) addOverride(db, old.id, loser);
   if (learning.state === "active") replaceContradicted(db, { ...learning, origin: "user" }, undefined, settled);

@@ -313,10 +313,11 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   DROP TABLE old;
 `,
   correctImportedGuards,
-  // 22. Which sessions have ended, leave that is given from the page, and the learnings that a session taught.
+  // 22. Which sessions have ended, leave and Undo from the page, and the learnings that a session taught.
   `
   ALTER TABLE sessions ADD ended INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE standings ADD releasedNext TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE revisions ADD undoes INTEGER NOT NULL DEFAULT 0;
   CREATE INDEX learnings_by_session ON learnings (session) WHERE session != '';
 `,
 ];

@@ -41,8 +41,9 @@ export interface ShownStop extends Stop {
 }
 
 /** The working tree that a session is in, or with no session the page's own. */
-export function placeFor({ db, place }: Serving, session: string): Place {
-  return session ? placeOf(new Session(db, session), { kind: "tool", cwd: "" }) : place;
+export function placeFor(serving: Serving, session: string): Place {
+  if (!session) return serving.place;
+  return placeOf(new Session(serving.db, sessionHere(serving, session)), { kind: "tool", cwd: "" });
 }
 
 /** The rules in force in a session, or with an empty id in a new one. Of the learnings, only those `among` some count. */

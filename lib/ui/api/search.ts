@@ -1,7 +1,7 @@
 // A search covers every stored message at once. The hosts' transcripts take longer, and so are searched on request.
 import * as z from "zod";
 import { checkQuery } from "../../recall/search.ts";
-import { excerpted, type Hit, inTranscript } from "../../recall/sessions.ts";
+import { excerpted, type Hit, inTranscript, sessionToSearch } from "../../recall/sessions.ts";
 import { Session } from "../../session/session.ts";
 import { matchingMessages, messageAround } from "../../store/browse.ts";
 import type { Database } from "../../store/database.ts";
@@ -50,7 +50,7 @@ export const SEARCHES = {
 };
 
 function hitsIn(db: Database, id: string, query: string): ShownHit[] {
-  const session = new Session(db, id);
+  const session = sessionToSearch(db, id);
   return inTranscript(session, query, HITS_EACH + 1).reverse().flatMap((hit) => excerpted(session, hit, query) ?? [])
     .map((hit) => ({ ...hit, named: nameSession(db, id), message: messageAround(db, id, hit.at) ?? 0 }));
 }

@@ -9,9 +9,8 @@ import { instructionsIn, liveMessages, standingOf } from "../../rules/standing.t
 import { dropsOf, keep, retract, steer } from "../../rules/steer.ts";
 import { sessionNamed } from "../../session/find.ts";
 import { Draft, type Session } from "../../session/session.ts";
-import type { Database } from "../../store/database.ts";
 import { summariesOf } from "../../store/session_list.ts";
-import { clearHandoff, listSessions, pendingHandoffs } from "../../store/sessions.ts";
+import { clearHandoff, hasHeirSince, pendingHandoffs } from "../../store/sessions.ts";
 import { MESSAGES } from "../../store/tables.ts";
 import { logChange } from "../../system/log.ts";
 import { plainForm } from "../../text/hash.ts";
@@ -113,12 +112,12 @@ export const SESSION_ACTIONS = {
           handOff(draft, about.root, now);
           return {
             said: "The next session here starts from this one, on any host.",
-            spent: (db) => hasHeir(db, draft, now) && "a session has started from it",
+            spent: (db) => hasHeirSince(db, id, now) && "a session has started from it",
           };
         }
         if (!offer) return "There is no handoff to cancel: it has been used, or has lapsed.";
         clearHandoff(db, id);
-        return `The handoff is cancelled.${hasHeir(db, draft, offer.at) ? " One session has it already." : ""}`;
+        return `The handoff is cancelled.${hasHeirSince(db, id, offer.at) ? " One session has it already." : ""}`;
       }),
   ),
 };
@@ -129,10 +128,6 @@ function stands(session: Session, words: string): boolean {
 
 function liveText(session: Session, message: number): string | undefined {
   return liveMessages(session).find(({ id }) => id === message)?.text;
-}
-
-function hasHeir(db: Database, { id, about }: Session, since: number): boolean {
-  return listSessions(db, about.checkout).some(({ parent, started }) => parent === id && started >= since);
 }
 
 /** When the agent will hear of a change, as far as that can be promised. */

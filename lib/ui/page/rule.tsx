@@ -72,7 +72,7 @@ export function Stops({ stops, withRule }: { stops: ShownStop[]; withRule?: bool
           <StopLine stop={stop} withRule={withRule} />
           <a href={sessionLink(stop.session)}>{stop.label}</a>
           <span class="actions">
-            {stop.leave === "possible" && <Action onClick={() => act("allow", { stop: stop.n })}>Allow once</Action>}
+            {stop.leave === "possible" && <Action onClick={() => act("allow", { stop: stop.n })}>Allow</Action>}
             {stop.leave === "given" && <Tag tone="good">allowed for now</Tag>}
           </span>
         </li>

@@ -1,0 +1,84 @@
+// The page's Undo and its leave, when hooks and commands run between. tests/browser/undo_test.ts has the rest.
+import assert from "node:assert/strict";
+import { ClaudeSession, rows } from "../support/claude_session.ts";
+import { servePage } from "../support/page.ts";
+import { test } from "../support/sandbox.ts";
+
+test("a rule that was kept for good is undone without a trace, or not at all once a session has it", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("From now on call the client zanzibarquux.");
+  await using page = await servePage(box, "--no-open");
+  const [{ id }] = await box.json(["rules"]), keep = () => page.act("keepForGood", { id, session: "s1" });
+  const { undo } = await keep();
+  await session.turn("Go on");
+  await page.act("undo", { token: undo });
+  assert.deepEqual([await session.say("Go on"), box.sql("SELECT * FROM revisions"), await box.texts()], ["", [], []]);
+  const again = await keep();
+  await session.compact();
+  await assert.rejects(page.act("undo", { token: again.undo }), /a session has been given it/);
+});
+
+test("Undo brings nothing back into a project that has been erased", async (box) => {
+  const { id } = await box.json(["guard", "add", "--command", "git push", "--why", "zanzibarquux is the client"]);
+  await using page = await servePage(box, "--no-open");
+  const { undo } = await page.act("removeRule", { id, session: "" });
+  await box.ok(["forget", "--project", "--hard"]);
+  await assert.rejects(page.act("undo", { token: undo }), /erased/);
+  assert.deepEqual(box.filesHolding("zanzibarquux"), []);
+});
+
+test("of two sessions, only the one that heard of a change hears of its undoing", async (box) => {
+  const id = await box.add("Deploy on Tuesdays");
+  const [told, other] = [new ClaudeSession(box, "s1"), new ClaudeSession(box, "s2")];
+  for (const session of [told, other]) await session.fire("SessionStart:startup");
+  const pinned = await box.add("Sign every commit");
+  await using page = await servePage(box, "--no-open");
+  const edit = await page.act("edit", { id, text: "Deploy on Fridays" });
+  const pin = await page.act("mark", { ids: [pinned], as: "pin" });
+  assert.match(await told.say("Hello"), /Fridays/);
+  for (const { undo } of [pin, edit]) await page.act("undo", { token: undo });
+  assert.match(await told.say("Hello"), /No longer holds: "Deploy on Fridays"[^]*Deploy on Tuesdays/);
+  assert.equal(await other.say("Hello"), "");
+});
+
+test("a change to a session has no Undo once another has started from it", async (box) => {
+  await new ClaudeSession(box).turn("Mend the parser");
+  await box.ok(["handoff"]);
+  await using page = await servePage(box, "--no-open");
+  const { undo } = await page.act("keep", { session: "s1", text: "Answer in French" });
+  await new ClaudeSession(box, "s2").fire("SessionStart:startup");
+  await assert.rejects(page.act("undo", { token: undo }), /a session has started from that one/);
+});
+
+test("leave from the page is none against a ban that the next prompt gives", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push.");
+  await session.stops("git push");
+  await using page = await servePage(box, "--no-open");
+  await page.act("allow", { stop: box.sql("SELECT n FROM stops")[0].n });
+  assert.equal(await session.stops("git push"), false);
+  await session.say("Never push.");
+  assert.equal(await session.stops("git push"), true);
+});
+
+test("a search of transcripts masks private words that no hook has read yet", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Mend the parser");
+  session.append(rows.user("It is for <private>Zanzibarquux</private>"), rows.reply("So the client is Zanzibarquux"));
+  await using page = await servePage(box, "--no-open");
+  const { hits } = await page.view("transcripts", { query: "client", from: 0 });
+  assert.deepEqual(hits.map(({ text }) => text), ["So the client is [erased]"]);
+});
+
+test("Copilot CLI's session still runs after the end that follows each turn in an editor", async (box) => {
+  const hook = (event, fields) =>
+    box.ok(["hook", "--host", "copilot"], {
+      input: JSON.stringify({ hook_event_name: event, session_id: "s1", cwd: box.project, ...fields }),
+    });
+  await hook("UserPromptSubmit", { prompt: "Don't push." });
+  await using page = await servePage(box, "--no-open");
+  for (const [reason, isRunning] of [["complete", true], ["user_exit", false]]) {
+    await hook("SessionEnd", { reason });
+    assert.equal((await page.view("sessions", { limit: 1 }))[0].isRunning, isRunning);
+  }
+});
