@@ -128,8 +128,9 @@ const test: Command = {
     using db = openDatabase(home, "read");
     const { config } = await loadConfig(home),
       trial = { db, config, env, session: sessionOf(db, options), cwd: Deno.cwd() };
-    const { breaches, unchecked } = await previewGuards(trial, { command, path, text });
+    const { breaches, unchecked, isOff } = await previewGuards(trial, { command, path, text });
     warnIfOff(config);
+    if (isOff) warn("holdfast is off here, so nothing is stopped; `holdfast on` turns it on.");
     if (unchecked[0]) warn(`It could not be fully checked: ${unchecked[0].reason}.`);
     const guards = breaches.map(({ guard }) => guard), stopped = guards.length > 0;
     report({ stopped, guards: guards.map(guardRecord) }, stopped ? "Stopped by:" : "It passes.", ...rows(guards));

@@ -45,6 +45,11 @@ export const rules: Command = {
       })),
       ...table(found.map((rule) => [rule.id, areOn && rule.guards.length > 0 ? "enforced" : "reminder", about(rule)])),
     );
+    if (where.session.about.ended && found.some(({ lasts }) => lasts === "session")) {
+      warn(
+        '"This session" has ended. Its rules hold again if you resume it, or with `holdfast rules keep ID` for good.',
+      );
+    }
     warnIfOff(config);
     remarksOn(repository.rules).forEach((line) => warn(line));
     if (repository.copy.problem) warn(troubleWith(repository));

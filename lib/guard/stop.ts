@@ -7,6 +7,7 @@ import { textOf } from "../shell/text.ts";
 import { latestCompaction } from "../store/compactions.ts";
 import { type Stop, type StopKeys, stopsWithKey } from "../store/stops.ts";
 import { STANDING } from "../store/tables.ts";
+import { resolve } from "../system/paths.ts";
 import { hash } from "../text/hash.ts";
 import type { Guard } from "./in_force.ts";
 import type { Breach, Judgement } from "./judge.ts";
@@ -35,10 +36,13 @@ export function stopCall(attempt: Attempt<EventOf<"tool">>, all: Breach[]): Stop
   const held = isFirm ? firm : all.filter((breach) => parts.get(breach)!.some((part) => !released.includes(part)));
   const { guard, offences } = held[0] ?? all[0]!;
   const call = withoutHidden(session, callOf(event.call, offences[0], root)), rule = ruleOf(guard);
+  const whole = event.call.kind === "write"
+    ? { ...event.call, path: resolve(event.cwd || root, event.call.path) }
+    : event.call;
   const keys = {
     // A subagent has not seen the reason that another was given, and after a compaction nobody has.
     key: hash(JSON.stringify([event.agent, last, latestCompaction(session.db, session.id)])),
-    digest: hash(JSON.stringify(event.call)),
+    digest: hash(JSON.stringify(whole)),
     parts: [...parts.values()].flat(),
   };
   const earlier = isFirm ? [] : stopsWithKey(session.db, record.id, keys.key);

@@ -50,8 +50,11 @@ export function linesOnRulesFile({ config, event, place, session }: HookCall, re
   return linesOnRepository(repository, file, config["guard.enabled"]);
 }
 
-/** A line for each sentence of a prompt that sounds like a rule and gave none, so that nobody counts on a guard for it. */
-export function linesOnUnread(session: Session, { id, text }: Message): string[] {
+/** A line for each sentence of a prompt that sounds like a rule or like leave and gave none, so that nobody counts on it. */
+export function linesOnUnread(session: Session, { id, text, asked }: Message): string[] {
+  if (/^allow[.!]?$/i.test(text) && !asked && !session.rows(VERDICTS, 5).some(({ message }) => message === id)) {
+    return ["holdfast: no call was stopped in the last few turns, so there is nothing to allow"];
+  }
   const worded = wordedAsRules(text);
   const taken = worded.length > 0 ? session.row(STANDING).rules.filter(({ message }) => message === id) : [];
   return worded.filter((sentence) => !taken.some((rule) => isAbout(rule, { message: id, quote: sentence }))).slice(

@@ -65,22 +65,23 @@ export async function previewBlock(
 
 /**
  * The guards that would stop a command, a change to a file, or with neither the end of the turn. Nothing is run.
- * `mayBeAsked`: in some of the host's modes, which only a real call tells of, the user would be asked instead.
+ * `mayBeAsked`: in some of the host's modes, which only a real call tells of, the user would be asked instead. `once`: the
+ * same edit goes through if it is made again.
  */
 export async function previewGuards(
   trial: Trial,
   { command, path, text }: Partial<Record<"command" | "path" | "text", string | undefined>>,
-): Promise<Judgement & { denial: string; mayBeAsked: boolean; isOff: boolean }> {
+): Promise<Judgement & { denial: string; mayBeAsked: boolean; once: boolean; isOff: boolean }> {
   const call: ToolCall | undefined = path
     ? { kind: "write", path, ...(text !== undefined && { text }) }
     : command === undefined
     ? undefined
     : { kind: "shell", command };
   const reply = await replyTo(trial, call ? { kind: "tool", call } : { kind: "turnEnd", reply: "" });
-  const { judgement = { breaches: [], unchecked: [] }, denial = "", isOff } = reply;
+  const { judgement = { breaches: [], unchecked: [] }, denial = "", once = false, isOff } = reply;
   const mayBeAsked = call && judgement.breaches.length > 0 && hostOf(new Draft(trial.db, trial.session))?.mayAsk &&
     (await replyTo(trial, { kind: "tool", call, canAsk: true })).question;
-  return { ...judgement, denial, mayBeAsked: Boolean(mayBeAsked), isOff };
+  return { ...judgement, denial, mayBeAsked: Boolean(mayBeAsked), once, isOff };
 }
 
 async function replyTo({ session, cwd, ...trial }: Trial, happening: Happening): Promise<Reply & { isOff: boolean }> {

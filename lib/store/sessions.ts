@@ -48,6 +48,14 @@ export function isShownAnywhere(db: Database, learning: string): boolean {
   return Boolean(db.value("SELECT 1 FROM contexts WHERE instr(shown, ?)", JSON.stringify(learning)));
 }
 
+/** Whether the latest session's last hook call came through some registration. */
+export function wasLastCalledVia(db: Database, via: string): boolean {
+  return via === db.value(
+    `SELECT lastCalls ->> '$[#-1].via' FROM contexts
+     WHERE agent = '' AND session = (SELECT session FROM sessions ORDER BY updated DESC LIMIT 1)`,
+  );
+}
+
 /** Whether a session has been forked from another, or handed it, since a time. */
 export function hasHeirSince(db: Database, session: string, at: number): boolean {
   return Boolean(db.value("SELECT 1 FROM sessions WHERE parent = ? AND started >= ?", session, at));

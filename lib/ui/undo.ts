@@ -15,19 +15,27 @@ import type { Done } from "./endpoint.ts";
 /** Says why what an action did has had an effect that Undo can't take back, if it has. */
 type Spent = (db: Database) => string | false;
 
-/** Makes a change, and returns a sentence for the user. `added` is the id of a message that it put on record. */
-export type Work = () => string | { said: string; spent?: Spent; added?: number };
+/** What some work has done. */
+interface Outcome {
+  /** A sentence for the user, and one more that can be known only once the change is stored. */
+  said: string;
+  afterwards?: () => Promise<string>;
+  spent?: Spent;
+  /** The id of a message that it put on record. */
+  added?: number;
+}
+
+/** Makes a change, and returns what it did, or only the sentence. */
+export type Work = () => string | Outcome;
 
 /** All that is needed to take one action back. */
-interface Performed {
+interface Performed extends Outcome {
   at: number;
   rows: Change[];
   /** The verdicts that it gave in the user's name. */
   verdicts: Change[];
   /** The numbers of the last revision before it and after it. */
   revisions: [number, number];
-  spent?: Spent;
-  added?: number;
 }
 
 /** Each open tab offers to undo its last action. */
@@ -38,12 +46,14 @@ export class Undoing {
   #performed = new Map<string, Performed>();
 
   /** Does some work, all or nothing. Work that changes nothing in the store gets no Undo. */
-  perform(db: Database, work: Work): Done {
-    const [{ said, ...more }, changes] = journalled(db, () => {
+  async perform(db: Database, work: Work): Promise<Done> {
+    const [{ afterwards, ...more }, changes] = journalled(db, () => {
       const [at, from] = [Date.now(), lastRevision(db)], result = work();
       const revisions: Performed["revisions"] = [from, lastRevision(db)];
-      return { at, revisions, ...(typeof result === "string" ? { said: result } : result) };
+      const outcome: Outcome = typeof result === "string" ? { said: result } : result;
+      return { at, revisions, ...outcome };
     });
+    const said = more.said + (await afterwards?.() ?? "");
     const rows = changes.filter(({ table }) => table !== VERDICTS.name);
     const verdicts = changes.filter(({ before, after }) => !before && after?.judge === "command");
     if (rows.length + verdicts.length === 0) return { said };
@@ -74,8 +84,8 @@ export class Undoing {
     return "";
   }
 
-  /** Takes an action back, or throws. */
-  undo(db: Database, token: string): void {
+  /** Takes an action back, or throws. Returns the first of what was said of it. */
+  undo(db: Database, token: string): string {
     db.transaction(() => {
       const obstacle = this.obstacle(db, token);
       if (obstacle) throw new Error(`That can't be undone: ${obstacle}.`);
@@ -92,7 +102,9 @@ export class Undoing {
       }
       dropCarriedBlocks(db);
     });
+    const { said } = this.#performed.get(token)!;
     this.#performed.delete(token);
+    return /^[^“.]*(?:“[^]*?”[^.]*)?\./.exec(said)?.[0] ?? said;
   }
 }
 

@@ -40,9 +40,12 @@ export function pageTest(name, body) {
   }, IF_CHROMIUM);
 }
 
+/** Whether a response is to something that the user did. The page runs doctor's checks by itself. */
+export const isAction = (response) => response.request().method() === "POST" && !response.url().endsWith("/doctor");
+
 /** Clicks a button, and waits for the page to say that this very action is done. */
 export async function press(page, within, name, done) {
-  const answered = page.waitForResponse((response) => response.request().method() === "POST");
+  const answered = page.waitForResponse(isAction);
   await within.getByRole("button", { name, exact: true }).click();
   const { said, error } = await (await answered).json();
   assert.ok((said ?? error).includes(done), `"${said ?? error}" lacks "${done}"`);

@@ -26,7 +26,7 @@ pageTest(
     await page.getByLabel("state").selectOption("forgotten");
     await page.getByRole("button", { name: "Select all 120" }).click();
     await press(page, page, "Restore selected", "Restored 120 learnings.");
-    await press(page, page, "Undo", "Undone.");
+    await press(page, page, "Undo", "Undone: ");
     assert.equal((await box.texts()).length, 4);
   },
 );
@@ -79,6 +79,6 @@ pageTest("the keyboard reaches Add in a few tabs, closes forms, and keeps a visi
   assert.match(await focused(page), /^The legacy shard 58/);
   assert.ok(await isInView(page.locator(":focus-visible")));
   await keyboard.press("Control+z");
-  await page.getByText("Undone.").waitFor();
+  await page.getByText("Undone: ").waitFor();
   assert.deepEqual((await box.texts()).sort(), many(60, "legacy").map(({ text }) => text).sort());
 });

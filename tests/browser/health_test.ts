@@ -21,7 +21,7 @@ pageTest("with every hook removed, health says so unasked, and has all that doct
     (await row(arrived, "Checks", "").locator(".muted").allTextContents()).sort(),
     checks.map(({ detail }) => detail).sort(),
   );
-  await (await open("rules")).getByText("The hooks are gone from the settings of Claude Code").waitFor();
+  await (await open("rules")).getByText("Rules may not reach the agent. Claude Code: no hook for").waitFor();
 });
 
 pageTest("health names the remedy when the database is damaged", async (box, open) => {
@@ -52,4 +52,19 @@ pageTest("while a project is off, no rule is called enforced and nothing is prom
   await page.getByRole("link", { name: "Sessions" }).click();
   await press(page, page.getByRole("region", { name: "Standing instructions" }), "Drop", "the agent is not told");
   assert.equal(await page.getByRole("button", { name: "Hand off" }).count(), 0);
+});
+
+pageTest("the opening view warns when no hook can run, but not a user of the plugin", async (box, open) => {
+  await box.ok(["--install", "--host", "claude"]);
+  const session = new ClaudeSession(box);
+  await session.turn("Don't push.");
+  const page = await open("rules"), warning = page.getByText("Rules may not reach the agent");
+  await page.waitForResponse("**/api/doctor");
+  assert.equal(await warning.count(), 0);
+  Deno.removeSync(box.installed);
+  await warning.getByText("Claude Code").waitFor();
+  await box.ok(["--uninstall"]);
+  await warning.getByText("holdfast is in no host's settings").waitFor();
+  await box.hook("UserPromptSubmit", { ...session.fields, prompt: "Go on" }, { flags: ["--via", "plugin"] });
+  await warning.waitFor({ state: "detached" });
 });

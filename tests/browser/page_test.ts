@@ -29,10 +29,10 @@ pageTest(
     await session.turn("From now on write tests first.", "Noted.");
     await session.turn("We name branches after tickets", "Noted.");
     const page = await open("sessions"), standing = page.getByRole("region", { name: "Standing instructions" });
-    await press(page, standing, "Drop", "Dropped.");
+    await press(page, standing, "Drop", "Dropped “");
     assert.doesNotMatch(await session.compact(), /tests first/);
-    await press(page, page, "Undo", "Undone.");
-    await press(page, item(page, "Timeline", "We name branches").first(), "Keep", "Kept.");
+    await press(page, page, "Undo", "Undone: ");
+    await press(page, item(page, "Timeline", "We name branches").first(), "Keep", "Kept “");
     await page.getByRole("button", { name: "Add an instruction" }).click();
     await page.getByLabel("New instruction").fill("Answer in French");
     await page.getByLabel("New instruction").press("Enter");
@@ -63,11 +63,11 @@ pageTest("a learning is added, edited, pinned, forgotten and restored", async (b
   await row.getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Text", { exact: true }).fill("Deploy on Tuesdays, before noon");
   await press(page, page, "Save", "Saved.");
-  await press(page, row, "Pin", "Pinned 1 learning.");
-  await press(page, row, "Forget", "Forgot 1 learning.");
+  await press(page, row, "Pin", "Pinned “Deploy");
+  await press(page, row, "Forget", "Forgot “Deploy");
   assert.deepEqual(await box.texts(), []);
   await page.getByLabel("state").selectOption("forgotten");
-  await press(page, row, "Restore", "Restored 1 learning.");
+  await press(page, row, "Restore", "Restored “Deploy");
   const [{ text, pinned }] = await box.json(["list"]);
   assert.deepEqual([text, pinned], ["Deploy on Tuesdays, before noon", true]);
 });

@@ -39,7 +39,7 @@ pageTest("with two live sessions, the view, the list's order and what is typed s
   assert.equal(await page.locator("h1").innerText(), "Write the export");
   assert.deepEqual(await titles(), ["Write the export", "Mend the parser"]);
   await page.locator(".sessions li").filter({ hasText: "Mend the parser" }).getByText("2 messages").waitFor();
-  await press(page, page, "Add", "Kept.");
+  await press(page, page, "Add", "Kept “");
   assert.ok((await second.compact()).includes(typed.trim()));
   assert.doesNotMatch(await first.compact(), /word0/);
 });
@@ -70,4 +70,17 @@ pageTest("typed text survives a save that is refused, and a server that has stop
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByRole("status").getByText("holdfast ui has stopped").waitFor();
   assert.equal(await when.inputValue(), long);
+});
+
+pageTest("no rule moves while the pointer is on its button", async (box, open) => {
+  await box.ok(["--install", "--host", "claude"]);
+  await new ClaudeSession(box, "s1").turn("Don't push.");
+  const page = await open("rules");
+  await page.getByRole("button", { name: "Remove", exact: true }).hover();
+  await new ClaudeSession(box, "s2").turn("Don't commit.");
+  await refreshed(page, "rules");
+  await page.mouse.down();
+  await page.mouse.up();
+  await page.getByRole("status").getByText("Removed “Don't push.”").waitFor();
+  await page.getByText("no git commit").waitFor();
 });

@@ -42,7 +42,7 @@ pageTest("a stopped call is allowed once: at the next prompt too, and not after 
   const page = await open("rules");
   await ruleCard(page, "terraform").getByText("stopped").waitFor();
   assert.equal(await ruleCard(page, "terraform").getByRole("button", { name: "Allow" }).count(), 0);
-  await press(page, ruleCard(page, "push"), "Allow", "That call is allowed");
+  await press(page, ruleCard(page, "push"), "Allow", "Allowed “git push”");
   await ruleCard(page, "push").getByText("allowed for now").waitFor();
   await session.turn("Try again");
   assert.deepEqual([await session.stops("git push"), await session.stops("git push --force")], [false, true]);
@@ -56,18 +56,18 @@ pageTest("a rule is kept for good, shared and removed, and the page says what st
   await new ClaudeSession(box).turn("Use pnpm, not npm.");
   const page = await open("rules"), lasting = ruleCard(under(page, "In every session"), "pnpm");
   const later = new ClaudeSession(box, "s2");
-  await press(page, page, "Keep for good", "Kept for good");
+  await press(page, page, "Keep for good", "” for good");
   await lasting.getByText("this project").waitFor();
   assert.equal(await later.stops("npm install"), true);
   await lasting.getByRole("button", { name: "Share" }).click();
   assert.equal(await page.getByLabel("The rule's words").inputValue(), "Use pnpm, not npm.");
-  await press(page, page, "Write to the file", "Written to .holdfast/rules.jsonc");
+  await press(page, page, "Write to the file", `Written to ${box.project}/.holdfast/rules.jsonc`);
   assert.match(box.read(`${box.project}/.holdfast/rules.jsonc`), /Use pnpm, not npm[^]*"command": "npm"/);
   assert.equal(await page.getByRole("button", { name: "Undo" }).count(), 0);
   await press(page, lasting, "Remove", "The same still holds as rule");
   await lasting.getByText("from .holdfast/rules.jsonc ·").waitFor();
   assert.equal(await later.stops("npm install"), true);
-  await press(page, lasting, "Remove", "Switched off for you.");
+  await press(page, lasting, "Remove", "” for you.");
   assert.deepEqual([await later.stops("npm install"), await box.json(["rules", "--session", "s1"])], [false, []]);
   await press(page, page, "Switch on", "Switched on again.");
   assert.equal(await later.stops("npm install"), true);
@@ -79,7 +79,7 @@ pageTest("a model's guard shows its examples, and without its guard a rule is a 
   box.sql("UPDATE learnings SET guards = json_set(guards, '$[0].examples', json(?)) WHERE id = ?", examples, id);
   const page = await open("rules"), card = ruleCard(page, "terraform");
   await card.getByText("It stops terraform apply -auto-approve and passes terraform plan.").waitFor();
-  await press(page, card, "Remove guard", "The guard is removed");
+  await press(page, card, "Remove guard", "Removed the guard “no terraform apply”");
   await card.getByText("reminder").waitFor();
   assert.equal((await box.json(["guard", "test", "terraform apply"])).stopped, false);
 });
@@ -95,8 +95,20 @@ pageTest("a guard is added, a bad one is refused, and Undo brings a removed one 
   await press(page, page, "Add", "The guard is added.");
   const added = await box.json(["guard", "list"]);
   assert.deepEqual(added.map(({ rule }) => rule), [{ path: "*.ts", adds: "\\bas any\\b" }]);
-  await press(page, page, "Remove", "The rule is removed.");
+  await press(page, page, "Remove", "Removed “");
   assert.deepEqual(await box.json(["guard", "list"]), []);
-  await press(page, page, "Undo", "Undone.");
+  await press(page, page, "Undo", "Undone: ");
   assert.deepEqual(await box.json(["guard", "list"]), added);
+});
+
+pageTest("a rule that is shared in a worktree says where, and what is left when it is removed", async (box, open) => {
+  await box.git(await box.repository("project"), "worktree", "add", `${box.root}/feature`);
+  await new ClaudeSession(box).in(`${box.root}/feature`).turn("Don't push.");
+  const page = await open("rules"), card = ruleCard(under(page, "Claude Code s1 in feature"), "push");
+  await card.getByRole("button", { name: "Share" }).click();
+  await press(page, page, "Write to the file", `${box.root}/feature/.holdfast/rules.jsonc`);
+  await card.getByText("this worktree").waitFor();
+  await press(page, card, "Remove", "The same still holds as rule");
+  await card.getByText("said by you").waitFor();
+  await press(page, page, "Switch on", "Switched on again.");
 });

@@ -20,6 +20,7 @@ export function proposeWinner(box, newer, older) {
 /** Fills a sandbox with sessions, learnings, guards and model spend. */
 export async function setScene(box) {
   await box.ok(["config", "set", "model.enabled", "false"]);
+  await box.ok(["--install", "--host", "claude"]);
   await box.add("Use pnpm for every install and script", "--pin");
   const older = await box.add("The staging database listens on port 5432");
   proposeWinner(box, await box.add("The staging database listens on port 6543"), older);
@@ -29,7 +30,7 @@ export async function setScene(box) {
   const over = new ClaudeSession(box, "3f9c2a71");
   await over.turn("Why is the checkout test flaky?");
   await over.fire("SessionEnd");
-  await new ClaudeSession(box, "b04e77d2").turn("Upgrade the PDF library. Leave the lockfile alone.");
+  await new ClaudeSession(box, "b04e77d2").turn("Upgrade the PDF library. Run the tests before you finish.");
   const session = new ClaudeSession(box, "7d1e5c38");
   await session.fire("SessionStart:startup");
   await session.turn(

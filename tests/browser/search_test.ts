@@ -29,6 +29,12 @@ pageTest("a search covers 40 sessions with 1 MB transcripts, and goes into those
   await page.getByText("1 hit in the transcripts of 40 of 40 sessions.").waitFor();
   await item(page, "Hits in transcripts", "cache is stale").getByRole("link").click();
   assert.match(await page.locator(".found").innerText(), /Ask Émile/);
+  await page.getByLabel("Search all sessions").clear();
+  await page.getByLabel("Search all sessions").pressSequentially("stale", { delay: 300 });
+  await page.getByRole("heading", { name: "“stale” is in 0 messages" }).waitFor();
+  await page.getByRole("button", { name: "Search transcripts too" }).click();
+  await item(page, "Hits in transcripts", "cache is stale").getByRole("link").click();
+  await page.locator(".found").getByText("is in the agent's work after this message").waitFor();
 });
 
 pageTest("a hit opens its message in view and marked, and reload and Back keep the place", async (box, open) => {

@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { ClaudeSession, section } from "../support/claude_session.ts";
-import { item, pageTest, press, refreshed, ruleCard } from "./browser.ts";
+import { isAction, item, pageTest, press, refreshed, ruleCard } from "./browser.ts";
 import { proposeWinner, setScene } from "./scene.ts";
 
 const undoButton = (page) => page.getByRole("button", { name: "Undo" });
-const undo = (page) => press(page, page, "Undo", "Undone.");
+const undo = (page) => press(page, page, "Undo", "Undone: ");
 const stored = (box) => ["learnings", "overrides", "guards"].map((table) => box.sql(`SELECT * FROM ${table}`));
 
 pageTest("adding a guard or a learning that exists says so, and offers no Undo", async (box, open) => {
@@ -47,15 +47,15 @@ pageTest("Restore brings a dropped rule back as a rule, and the agent hears of b
   const session = new ClaudeSession(box);
   await session.turn("From now on never push.");
   const page = await open("sessions"), message = item(page, "Timeline", "never push");
-  await press(page, message, "Drop", "Dropped.");
+  await press(page, message, "Drop", "Dropped “");
   assert.match(await session.say("Go on"), /Withdrawn[^\n]*never push/);
   assert.equal(await session.stops("git push"), false);
-  await press(page, message, "Restore", "Restored.");
+  await press(page, message, "Restore", "Restored “");
   assert.deepEqual(section(await session.say("Go on again"), "instructions"), ['"From now on never push."']);
   assert.equal(await session.stops("git push"), true);
   await undo(page);
   assert.match(await session.say("And on"), /Withdrawn[^\n]*never push/);
-  await press(page, message, "Restore", "Restored.");
+  await press(page, message, "Restore", "Restored “");
   await box.ok(["handoff"]);
   const next = await new ClaudeSession(box, "s2").fire("SessionStart:startup");
   assert.deepEqual(section(next, "instructions"), ['"From now on never push."']);
@@ -68,10 +68,10 @@ pageTest("a session hears of an Undo only if it heard of the change", async (box
   await session.turn("From now on write tests first.");
   const page = await open("rules");
   for (const text of ["Tuesdays", "tests first"]) {
-    await press(page, ruleCard(page, text), "Remove", "The rule is removed.");
+    await press(page, ruleCard(page, text), "Remove", "Removed “");
     await undo(page);
     assert.equal(await session.say("Go on"), "");
-    await press(page, ruleCard(page, text), "Remove", "The rule is removed.");
+    await press(page, ruleCard(page, text), "Remove", "Removed “");
     assert.match(await session.say("Go on"), /No longer holds|Withdrawn/);
     await undo(page);
     const news = await session.say("Go on");
@@ -154,6 +154,8 @@ pageTest(
     box.write(`${box.project}/.holdfast/rules.jsonc`, '{"rules":[{"text":"No notes","guards":[{"path":"*.txt"}]}]}');
     await setScene(box);
     const sessions = ["7d1e5c38", "b04e77d2"], page = await open("rules"), undone = new Set();
+    // The checks play no part here, and each visit would wait for them.
+    await page.route("**/api/doctor", (route) => route.fulfill({ json: [] }));
     const state = () =>
       Promise.all([
         box.ok(["recall"]),
@@ -174,7 +176,7 @@ pageTest(
       // Actions that have yet to be tried come first.
       const names = offered.some((name) => !undone.has(name)) ? offered.filter((name) => !undone.has(name)) : offered;
       const name = names[pick % names.length], buttons = page.getByRole("button", { name, exact: true });
-      const before = await state(), answered = page.waitForResponse((one) => one.request().method() === "POST");
+      const before = await state(), answered = page.waitForResponse(isAction);
       await buttons.nth(pick % await buttons.count()).click();
       if (FORMS[name]) await page.getByRole("button", { name: await FORMS[name](page, text), exact: true }).click();
       const { undo: token } = await (await answered).json();

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { shownAt } from "../support/attempts.ts";
 import { ClaudeSession } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
@@ -56,4 +57,13 @@ test("an edit of a kept rule reaches the session that said it, and erasing its m
   assert.deepEqual([await session.stops("npm install"), await session.stops("pnpm install")], [false, true]);
   await box.ok(["session", "drop", "quokka", "--hard"]);
   assert.deepEqual(await box.texts(), ["Use npm, not pnpm"]);
+});
+
+test("`rules` says when its session has ended, and an allow with no stop says that it did nothing", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Don't push.");
+  assert.match(await shownAt(session, "allow"), /nothing to allow/);
+  assert.doesNotMatch((await box.run(["rules"])).err, /has ended/);
+  await session.fire("SessionEnd");
+  assert.match((await box.run(["rules"])).err, /has ended/);
 });

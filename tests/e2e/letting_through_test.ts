@@ -60,7 +60,7 @@ test("the same edit goes through on a second try and the user is told, but a red
 
 test('"allow" lets the last stopped call through for that turn, and nothing else', async (box) => {
   const session = new ClaudeSession(box);
-  assert.equal(await shownAt(session, "allow"), "");
+  assert.match(await shownAt(session, "allow"), /nothing to allow/);
   await session.say("Don't push, and never run `make deploy`.");
   for (const call of ["make deploy", "git push origin topic"]) assert.ok(await denial(session, call));
   for (
@@ -227,7 +227,8 @@ test('"allow" covers the same arguments and input, and not a stop of long ago', 
   assert.equal(await attempt(session, query("SELECT 1")), undefined);
   for (const call of [query("SELECT 1", "b"), query("SELECT 2")]) assert.ok(await denial(session, call));
   for (const words of ["Now the parser", "Now the lexer", "Now the printer"]) await session.say(words);
-  assert.deepEqual([await shownAt(session, "allow"), Boolean(await denial(session, query("SELECT 2")))], ["", true]);
+  assert.match(await shownAt(session, "allow"), /nothing to allow/);
+  assert.ok(await denial(session, query("SELECT 2")));
 });
 
 test("a stop stores no secret that a variable held, and a kept text ends no rule", async (box) => {

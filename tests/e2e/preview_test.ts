@@ -4,10 +4,10 @@ import { HOSTS } from "../../lib/hosts/mod.ts";
 import { servePage } from "../support/page.ts";
 import { test } from "../support/sandbox.ts";
 
-const USUAL = { start: "SessionStart", prompt: "UserPromptSubmit", tool: "PreToolUse", shell: "Bash" };
+const USUAL = { start: "SessionStart", prompt: "UserPromptSubmit", tool: "PreToolUse", shell: "Bash", write: "Write" };
 const NAMES = {
-  gemini: { ...USUAL, prompt: "BeforeAgent", tool: "BeforeTool", shell: "run_shell_command" },
-  opencode: { start: "start", prompt: "prompt", tool: "tool", shell: "bash" },
+  gemini: { ...USUAL, prompt: "BeforeAgent", tool: "BeforeTool", shell: "run_shell_command", write: "write_file" },
+  opencode: { start: "start", prompt: "prompt", tool: "tool", shell: "bash", write: "write" },
 };
 
 const TOPICS = ["invoice", "webhook", "thumbnail", "geocoder", "payroll", "sitemap"];
@@ -22,6 +22,10 @@ function played(box, host, session_id) {
     const last = JSON.parse((await box.ok(["hook", "--host", host], { input })).trim().split("\n").at(-1) || "{}");
     return { ...last, ...last.hookSpecificOutput };
   };
+  const call = async (tool_name, tool_input) => {
+    const given = await answer(names.tool, { tool_name, tool_input });
+    return given.permissionDecisionReason ?? given.reason ?? given.denial ?? "";
+  };
   return {
     start: () => answer(names.start, { source: "startup" }),
     async prompt(text) {
@@ -31,10 +35,11 @@ function played(box, host, session_id) {
       });
       return additionalContext ?? context ?? "";
     },
-    async run(command) {
-      const given = await answer(names.tool, { tool_name: names.shell, tool_input: { command } });
-      return given.permissionDecisionReason ?? given.reason ?? given.denial ?? "";
-    },
+    run: (command) => call(names.shell, { command }),
+    write: (path, text) =>
+      host === "codex"
+        ? call("apply_patch", { command: `*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch` })
+        : call(names.write, { file_path: path, filePath: path, path, content: text, file_text: text }),
   };
 }
 
@@ -70,6 +75,13 @@ for (const { name: host } of HOSTS) {
     await compare(second, { session: "s2", host: "" }, PROMPTS.slice(0, 2));
     assert.ok(blocks.filter(Boolean).length >= 2 && blocks.filter((block) => !block).length >= 3);
     assert.equal(denials.filter(Boolean).length, 4);
+
+    await second.prompt("Leave config/ alone.");
+    // A second try must be the very same call, and Codex's is a patch.
+    for (const isStopped of host === "codex" ? [true] : [true, false]) {
+      const { denial } = await page.view("try", { session: "s2", host: "", path: "config/a.json", text: "x" });
+      assert.deepEqual([denial, denial !== ""], [await second.write(`${box.project}/config/a.json`, "x"), isStopped]);
+    }
 
     await box.ok(["config", "set", "guard.enabled", "false"]);
     await compare(first, { session: "s1", host: "" }, [], ["git push"]);

@@ -1,40 +1,29 @@
 // Whether holdfast works. The findings are those of `holdfast doctor` itself, so the two can't disagree.
 import * as z from "zod";
 import { setbackOf, spendByDay } from "../../background/model/budget.ts";
-import { configFile } from "../../config/load.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import type { Diagnosis } from "../../installer/doctor/data.ts";
 import { hasEntries } from "../../installer/doctor/hooks.ts";
-import { stablePath } from "../../installer/executable.ts";
-import { settingsFileOf } from "../../installer/install.ts";
 import { MINUTE } from "../../limits.ts";
-import { RULES_FILE } from "../../repository/file.ts";
 import { skippedSessions } from "../../store/session_list.ts";
 import { listSessions } from "../../store/sessions.ts";
 import { stat } from "../../system/files.ts";
 import { readLog } from "../../system/log.ts";
 import { run } from "../../system/process.ts";
 import { ownCommand } from "../../system/self.ts";
-import { hash } from "../../text/hash.ts";
 import { type Endpoint, view } from "../endpoint.ts";
 
 /** The views of health. */
 export const HEALTH_VIEWS = {
-  health: view({}, ({ db, home, env, config, place }) => {
+  health: view({}, ({ db, home, env, config }) => {
     const sessions = listSessions(db);
     const errors = readLog(home).filter(({ level }) => level === "error").slice(-30).reverse();
-    const files = [
-      ...HOSTS.map((host) => settingsFileOf(host, env)),
-      ...[stablePath(env), configFile(home), `${place.root}/${RULES_FILE}`],
-    ];
     return {
-      /** It changes with the files that the checks look at, and with each new error. */
-      stamp: hash(`${errors[0]?.at} ${files.map(stat).map((info) => `${info?.size} ${info?.mtime?.getTime()}`)}`),
       hosts: HOSTS.map((host) => ({
         title: host.title,
         hasEntries: hasEntries(host, env),
         seen: sessions.find((one) => one.host === host.name)?.updated ?? 0,
-        failing: setbackOf(db, host.name)?.error ?? "",
+        failing: config["model.enabled"] && setbackOf(db, host.name)?.error || "",
       })),
       errors,
       skipped: skippedSessions(db, 10),

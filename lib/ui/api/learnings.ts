@@ -13,8 +13,10 @@ import { allOverrides } from "../../store/overrides.ts";
 import { GLOBAL, isOwn, scopesOf } from "../../store/scopes.ts";
 import { absenceIn } from "../../store/sources.ts";
 import { logChange } from "../../system/log.ts";
-import { clip, count, oneLine } from "../../text/strings.ts";
+import { REDACTED } from "../../text/redact.ts";
+import { clip, count } from "../../text/strings.ts";
 import { action, type Serving, view } from "../endpoint.ts";
+import { cited } from "./names.ts";
 
 const text = z.string();
 
@@ -84,7 +86,7 @@ export const LEARNING_ACTIONS = {
     const result = remember(db, { ...draft, checkout: project.path }, now);
     if (result.outcome === "refused") throw new Error("the learning was refused");
     return (known ? `That learning existed as ${known.id}, and holds again.` : "Added.") +
-      lineOnReplaced(result.replaced);
+      lineOnSecret(text, result.learning.text) + lineOnReplaced(result.replaced);
   }),
 
   /** A field that is left out stays as it is now. */
@@ -94,7 +96,9 @@ export const LEARNING_ACTIONS = {
     const learning = revise(db, old, { ...changes, checkout: project.path }, Date.now());
     if (learning === old) return "Nothing has changed.";
     const replaced = predecessorsOf(db, old.id).filter(({ updated }) => updated > old.updated);
-    return `Saved${old.state === "active" ? "" : `, but it is ${old.state}`}.${lineOnReplaced(replaced)}`;
+    return `Saved${old.state === "active" ? "" : `, but it is ${old.state}`}.` +
+      lineOnSecret(`${text ?? old.text} ${when ?? old.when}`, `${learning.text} ${learning.when}`) +
+      lineOnReplaced(replaced);
   }),
 
   mark: action(
@@ -112,7 +116,11 @@ export const LEARNING_ACTIONS = {
         dropWordsOf(db, place.root, ids);
         logChange(home, `the page forgot ${clip(ids.join(", "), 500)}`);
       }
-      return `${done} ${count(ids.length, "learning")}.${rest > 0 ? ` It didn't apply to ${rest} more.` : ""}`;
+      const global = learnings.filter(({ scope }) => scope === GLOBAL).length;
+      const what = ids.length === 1
+        ? cited(learnings[0]!.text) + (global > 0 ? ", which is global" : "")
+        : count(ids.length, "learning") + (global > 0 ? `, ${global} of them global` : "");
+      return `${done} ${what}.${rest > 0 ? ` It didn't apply to ${rest} more.` : ""}`;
     },
   ),
 
@@ -125,7 +133,12 @@ export const LEARNING_ACTIONS = {
 /** A sentence on the learnings that gave way to a new or changed one; empty if none did. */
 export function lineOnReplaced([first, ...rest]: Learning[]): string {
   if (!first) return "";
-  return ` It takes the place of “${clip(oneLine(first.text), 80)}”${rest[0] ? ` and ${rest.length} more` : ""}.`;
+  return ` It takes the place of ${cited(first.text)}${rest[0] ? ` and ${rest.length} more` : ""}.`;
+}
+
+function lineOnSecret(typed: string, stored: string): string {
+  const isRedacted = stored.split(REDACTED).length > typed.split(REDACTED).length;
+  return isRedacted ? ` What looks like a secret is stored as ${REDACTED}.` : "";
 }
 
 function matching(

@@ -4,7 +4,7 @@ import { JUST_STARTED, previewBlock, previewGuards, type Trial } from "../../hoo
 import { hostNamed, HOSTS } from "../../hosts/mod.ts";
 import { listSessions } from "../../store/sessions.ts";
 import { type Serving, view } from "../endpoint.ts";
-import { nameSession, runningIn } from "./running.ts";
+import { nameSession, runningIn } from "./names.ts";
 import { sessionHere } from "./sessions.ts";
 
 const text = z.string();

@@ -1,26 +1,35 @@
 // What every view has around it: the project, its switch, and Undo.
 import * as z from "zod";
+import { configFile } from "../../config/load.ts";
 import { turn } from "../../hook/pause.ts";
 import { HOSTS } from "../../hosts/mod.ts";
-import { hasEntries } from "../../installer/doctor/hooks.ts";
-import { isRegistered } from "../../installer/install.ts";
+import { stablePath } from "../../installer/executable.ts";
+import { settingsFileOf } from "../../installer/install.ts";
+import { RULES_FILE } from "../../repository/file.ts";
 import { allClones } from "../../store/projects.ts";
+import { wasLastCalledVia } from "../../store/sessions.ts";
+import { stat } from "../../system/files.ts";
 import { logChange } from "../../system/log.ts";
+import { hash } from "../../text/hash.ts";
 import { type Done, endpoint, view } from "../endpoint.ts";
-import { running } from "./running.ts";
+import { running } from "./names.ts";
 
 /** The views of the frame. */
 export const PROJECT_VIEWS = {
-  overview: view({}, ({ db, home, env, project, off }) => {
+  overview: view({}, ({ db, home, env, project, place, off }) => {
     const sessions = Map.groupBy(running(db), ({ checkout }) => checkout);
     const paths = [...new Set([project, ...allClones(db)].map(({ path }) => path))].filter(Boolean).sort();
+    const files = [
+      ...HOSTS.map((host) => settingsFileOf(host, env)),
+      ...[stablePath(env), configFile(home), `${place.root}/${RULES_FILE}`],
+    ];
     return {
       project: project.path,
       projects: paths.map((path) => ({ path, running: sessions.get(path)?.length ?? 0 })),
       off,
-      unhooked: HOSTS.filter((host) => !hasEntries(host, env) && isRegistered(host, env, home)).map(({ title }) =>
-        title
-      ),
+      /** It changes with the files that doctor's checks look at. */
+      stamp: hash(files.map(stat).map((info) => `${info?.size} ${info?.mtime?.getTime()}`).join()),
+      usesPlugin: wasLastCalledVia(db, "plugin"),
     };
   }),
 
@@ -37,8 +46,8 @@ export const PROJECT_ACTIONS = {
   }),
 
   undo: endpoint("write", { token: z.string() }, ({ db, home, undoing }, { token }): Done => {
-    undoing.undo(db, token);
+    const said = undoing.undo(db, token);
     logChange(home, "the page undid its last change");
-    return { said: "Undone." };
+    return { said: `Undone: ${said}` };
   }),
 };

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { addFirmGuard, newCheck } from "../../guard/firm.ts";
 import { keepForGood } from "../../guard/for_good.ts";
 import { GUARD_FORMAT } from "../../guard/format.ts";
-import type { RuleInForce } from "../../guard/listing.ts";
+import { type RuleInForce, twinFinder } from "../../guard/listing.ts";
 import { dropWordsOf, recentSessions, removeGuard } from "../../guard/manage.ts";
 import { ruleToShare } from "../../guard/share.ts";
 import { repositoryOf } from "../../repository/current.ts";
@@ -17,6 +17,7 @@ import { standingOf } from "../../rules/standing.ts";
 import { command, steer } from "../../rules/steer.ts";
 import { latestMessages } from "../../session/messages.ts";
 import type { Session } from "../../session/session.ts";
+import { describe } from "../../shell/check.ts";
 import { deleteFirmGuard } from "../../store/guards.ts";
 import { learningById, learningsByText } from "../../store/learnings.ts";
 import { switchOff, switchOn } from "../../store/repository.ts";
@@ -27,8 +28,8 @@ import { logChange } from "../../system/log.ts";
 import { userHome } from "../../system/paths.ts";
 import { action, type Serving } from "../endpoint.ts";
 import { lineOnReplaced } from "./learnings.ts";
-import { learningsThatCount, lineOnTwin, placeFor, rulesOf } from "./rules.ts";
-import { runningIn } from "./running.ts";
+import { learningsThatCount, MOST, placeFor, rulesOf } from "./rules.ts";
+import { cited, runningIn } from "./names.ts";
 import { inSession, sessionHere } from "./sessions.ts";
 
 const text = z.string();
@@ -51,8 +52,15 @@ export const RULE_ACTIONS = {
 
   keepForGood: action(RULE, (serving, { id, session }) =>
     inSession(serving, session, (draft) => {
-      const { isNew, replaced } = keepForGood(draft, standingRule(draft, id), serving.project.scope, Date.now());
-      return isNew ? `Kept for good, as a learning of this project.${lineOnReplaced(replaced)}` : "It is kept already.";
+      const { isNew, learning, replaced } = keepForGood(
+        draft,
+        standingRule(draft, id),
+        serving.project.scope,
+        Date.now(),
+      );
+      return isNew
+        ? `Kept ${cited(learning.text)} for good, as a learning of this project.${lineOnReplaced(replaced)}`
+        : "It is kept already.";
     })),
 
   /** It has no Undo: the file is the user's to review. */
@@ -60,7 +68,8 @@ export const RULE_ACTIONS = {
     const { db, env } = serving, place = placeFor(serving, session);
     const sharing = { db, place, repository: await repositoryOf(db, place), home: userHome(env) };
     const [added] = addRules(place.root, [ruleToShare(sharing, id, text.trim())]);
-    return () => added!.isNew ? `Written to ${RULES_FILE}. Read that file and commit it.` : "It is shared already.";
+    return () =>
+      added!.isNew ? `Written to ${place.root}/${RULES_FILE}. Read that file and commit it.` : "It is shared already.";
   }),
 
   allow: action({ stop: z.number() }, (serving, { stop: n }) => {
@@ -73,7 +82,7 @@ export const RULE_ACTIONS = {
       command(draft, [[words, { act: "releases", parts: stop.parts }]], at);
       logChange(home, `the page allowed a call against guard ${stop.guard}`);
       return {
-        said: "That call is allowed in this turn and the next. Tell the agent to try again.",
+        said: `Allowed ${cited(stop.call.replaceAll("`", ""))} in this turn and the next. Tell the agent to try again.`,
         spent: (db) =>
           stopsIn(db, project.scope, STOPS_SEARCHED).some((one) =>
             one.at >= at && one.session === stop.session && one.outcome === "allowed"
@@ -83,7 +92,7 @@ export const RULE_ACTIONS = {
   }),
 
   removeRule: action(RULE, async (serving, { id, session }) => {
-    const { db, home, project } = serving, { rule, others, root } = await inForce(serving, id, session);
+    const { db, home, project } = serving, { rule, root } = await inForce(serving, id, session);
     return () => {
       if (rule.kind === "firm") deleteFirmGuard(db, id);
       else if (rule.kind === "repository") switchOff(db, project.scope, id);
@@ -94,21 +103,25 @@ export const RULE_ACTIONS = {
         dropWordsOf(db, root, [id]);
       }
       logChange(home, `the page removed rule ${id}`);
+      const words = cited(rule.text || describe(rule.guards[0]!.check));
       const said = rule.kind === "repository"
-        ? `Switched off for you. It stays in ${RULES_FILE}.`
-        : `The rule is removed${rule.lasts === "global" ? " from every project" : ""}.`;
-      return said + lineOnTwin(rule, others);
+        ? `Switched off ${words} for you. It stays in ${RULES_FILE}.`
+        : `Removed ${words}${rule.lasts === "global" ? " from every project" : ""}.`;
+      return { said, afterwards: () => lineOnTwin(serving, rule, session) };
     };
   }),
 
   removeGuard: action(RULE, async (serving, { id, session }) => {
-    const { db, home } = serving, { rule, others, root } = await inForce(serving, id.split(".")[0]!, session);
+    const { db, home } = serving, { rule, root } = await inForce(serving, id.split(".")[0]!, session);
     const guard = rule.guards.find((one) => one.id === id);
     if (!guard) throw new Error("that guard is no longer in force");
     return () => {
       removeGuard(db, root, guard, session ? [session] : recentSessions(db, root));
       logChange(home, `the page removed guard ${id}`);
-      return `The guard is removed, and the rule's words stay.${lineOnTwin({ ...rule, guards: [guard] }, others)}`;
+      return {
+        said: `Removed the guard ${cited(describe(guard.check))}. The rule's words stay.`,
+        afterwards: () => lineOnTwin(serving, { ...rule, guards: [guard] }, session),
+      };
     };
   }),
 
@@ -124,19 +137,25 @@ function standingRule(session: Session, id: string): Rule {
   return rule;
 }
 
-/** The rule with an id as it is listed now, the other rules there, and the top of their working tree. */
-async function inForce(
-  serving: Serving,
-  id: string,
-  session: string,
-): Promise<{ rule: RuleInForce; others: RuleInForce[]; root: string }> {
+/** The rule with an id as it is listed now, and the top of its working tree. */
+async function inForce(serving: Serving, id: string, session: string): Promise<{ rule: RuleInForce; root: string }> {
   const { db } = serving;
   if (session) readToEnd(db, sessionHere(serving, session));
-  const draft = heard(db, session), learning = learningById(db, id);
-  const among = learningsThatCount(serving, [draft], learning ? learningsByText(db, learning.text) : []);
+  const draft = heard(db, session), among = learningsThatCount(serving, [draft], [learningById(db, id) ?? []].flat());
   const rule = (await rulesOf(serving, draft, among)).find((one) => one.id === id);
   if (!rule) throw new Error(GONE);
-  // A rule that is both the user's and the repository's is listed once, so the file's are looked up on their own.
-  const others = await rulesOf(serving, draft, among.filter((one) => one.id !== id));
-  return { rule, others: others.filter((one) => one.id !== id), root: placeFor(serving, session).root };
+  return { rule, root: placeFor(serving, session).root };
+}
+
+/** A sentence for the user if another rule still does what a removed one did: in its session, or with none in any. */
+async function lineOnTwin(serving: Serving, removed: RuleInForce, session: string): Promise<string> {
+  const { db, project } = serving, checks = removed.guards.map(({ check }) => describe(check));
+  const sessions = (session ? [session] : ["", ...runningIn(db, project.path).slice(0, MOST.sessions)])
+    .map((id) => heard(db, id));
+  const among = learningsThatCount(serving, sessions, learningsByText(db, removed.text));
+  const left = (await Promise.all(sessions.map((one) => rulesOf(serving, one, among)))).flat()
+    .filter(({ id }) => id !== removed.id);
+  const twin = twinFinder(left)(removed) ??
+    left.find(({ guards }) => guards.some(({ check }) => checks.includes(describe(check))));
+  return twin ? ` The same still holds as rule ${twin.id}, ${twin.from}.` : "";
 }

@@ -1,7 +1,7 @@
 // `holdfast rules` for every running session at once, with the calls that each rule has stopped.
 import * as z from "zod";
 import type { Guard } from "../../guard/in_force.ts";
-import { learningsForRules, type RuleInForce, rulesInForce, twinFinder } from "../../guard/listing.ts";
+import { learningsForRules, type RuleInForce, rulesInForce } from "../../guard/listing.ts";
 import { ruleToShare } from "../../guard/share.ts";
 import { repositoryOf, troubleWith } from "../../repository/current.ts";
 import { RULES_FILE } from "../../repository/file.ts";
@@ -18,11 +18,11 @@ import { type Examples, STANDING } from "../../store/tables.ts";
 import { userHome } from "../../system/paths.ts";
 import type { Place } from "../../system/project.ts";
 import { type Serving, view } from "../endpoint.ts";
-import { nameSession, runningIn } from "./running.ts";
+import { nameSession, runningIn } from "./names.ts";
 import { sessionHere } from "./sessions.ts";
 
 /** How many sessions, learnings with no guard, and stops the view goes through. */
-const MOST = { sessions: 20, reminders: 20, stops: 200 };
+export const MOST = { sessions: 20, reminders: 20, stops: 200 };
 
 /** A rule as the page shows it. `session` is the one that it is listed under, if any. */
 export interface ShownRule extends Omit<RuleInForce, "guards"> {
@@ -95,9 +95,7 @@ export const RULE_VIEWS = {
       moreSessions: Math.max(live.length - MOST.sessions, 0),
       lasting: shared,
       moreLearnings: scopes.reduce((sum, scope) => sum + (sizes.get(scope) ?? 0), 0) - listed,
-      switchedOff: repository.copy.rules.filter(({ id, checks }) =>
-        repository.rules.find((one) => one.id === id)?.checks.length !== checks.length
-      ).map(({ id, text }) => ({ id, text })),
+      switchedOff: await switchedOffIn(serving, ["", ...sessions.map(({ id }) => id)]),
       otherStops,
     };
   }),
@@ -110,12 +108,14 @@ export const RULE_VIEWS = {
   }),
 };
 
-/** A sentence for the user if another rule among some still does what one that was removed did. */
-export function lineOnTwin(removed: RuleInForce, left: RuleInForce[]): string {
-  const checks = removed.guards.map(({ check }) => describe(check));
-  const twin = twinFinder(left)(removed) ??
-    left.find(({ guards }) => guards.some(({ check }) => checks.includes(describe(check))));
-  return twin ? ` The same still holds as rule ${twin.id}, ${twin.from}.` : "";
+/** The rules in the files of some sessions' working trees that the user has switched off, or taken a guard from. */
+async function switchedOffIn(serving: Serving, sessions: string[]): Promise<{ id: string; text: string }[]> {
+  const places = new Map(sessions.map((id) => placeFor(serving, id)).map((place) => [place.root, place]));
+  const repositories = await Promise.all(places.values().map((place) => repositoryOf(serving.db, place)));
+  const all = repositories.flatMap(({ copy, rules }) =>
+    copy.rules.filter(({ id, checks }) => rules.find((one) => one.id === id)?.checks.length !== checks.length)
+  );
+  return [...new Map(all.map(({ id, text }) => [id, { id, text }])).values()];
 }
 
 function shown({ guards, ...rule }: RuleInForce, session: string): ShownRule {
@@ -153,7 +153,11 @@ function stopsOf({ db, project, config, off }: Serving, live: string[]): ShownSt
     seen.add(`${session} ${parts}`);
     if (off || !config["guard.enabled"] || !live.includes(session) || !isLatest || parts.length === 0) return "";
     const { released } = new Session(db, session).row(STANDING);
-    return parts.every((part) => released.includes(part)) ? "given" : outcome === "passed" ? "" : "possible";
+    return parts.every((part) => released.includes(part))
+      ? "given"
+      : ["stopped", "asked"].includes(outcome)
+      ? "possible"
+      : "";
   };
   return stopsIn(db, project.scope, MOST.stops).map((stop) => {
     const { n, at, session, agent, scope, guard, rule, quote, call, outcome } = stop;

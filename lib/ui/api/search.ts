@@ -8,7 +8,7 @@ import type { Database } from "../../store/database.ts";
 import { listSessions } from "../../store/sessions.ts";
 import { clip } from "../../text/strings.ts";
 import { view } from "../endpoint.ts";
-import { type Named, nameSession } from "./running.ts";
+import { type Named, nameSession } from "./names.ts";
 
 /** How long one request goes on into further transcripts, and how many hits it takes from each. */
 const STEP_MS = 150, HITS_EACH = 10;

@@ -1,7 +1,7 @@
 // The sessions of a project, one's timeline, and what can be done there.
 import * as z from "zod";
 import { timelineOf } from "../../exchange/timeline.ts";
-import { shareInBlock } from "../../framer/shares.ts";
+import { sharesInBlock } from "../../framer/shares.ts";
 import { changeSession } from "../../rules/apply.ts";
 import { handOff } from "../../rules/handoff.ts";
 import { caughtUp, hostOf, readToEnd } from "../../rules/read_to_end.ts";
@@ -16,7 +16,7 @@ import { logChange } from "../../system/log.ts";
 import { plainForm } from "../../text/hash.ts";
 import { action, type Serving, view } from "../endpoint.ts";
 import type { Work } from "../undo.ts";
-import { nameSession, runningIn } from "./running.ts";
+import { cited, nameSession, runningIn } from "./names.ts";
 
 const text = z.string();
 const WORDS = { session: text, message: z.number(), quote: text };
@@ -45,9 +45,11 @@ export const SESSION_VIEWS = {
   session: view({ id: text }, (serving, { id }) => {
     const { db, off } = serving, session = caughtUp(new Draft(db, sessionHere(serving, id)));
     const timeline = timelineOf(session, Date.now()), { compactions, events } = timeline;
-    const latest = compactions.findLastIndex(({ block }) => block), shareOf = shareInBlock(compactions[latest]?.block);
+    const latest = compactions.findLastIndex(({ block }) => block);
     const until = events.findIndex(({ type, index }) => type === "compaction" && index === latest);
     const before = events.slice(0, Math.max(until, 0)).filter(({ type }) => type === "message").length;
+    const texts = timeline.messages.slice(0, before).map(({ text, restored }) => restored ?? text);
+    const shares = sharesInBlock(compactions[latest]?.block ?? "", texts);
     return {
       ...timeline,
       ...nameSession(db, session.id),
@@ -57,7 +59,7 @@ export const SESSION_VIEWS = {
       keepsPrompts: Boolean(hostOf(session)?.keptPrompts),
       messages: timeline.messages.map((message, i) => ({
         ...message,
-        inBlock: i < before && !message.dropped ? shareOf(message.restored ?? message.text) : "",
+        inBlock: !message.dropped && shares[i] || "",
         isRestorable: (message.dropped || Boolean(message.restored)) && dropsOf(session, message.id).length > 0,
       })),
     };
@@ -70,14 +72,17 @@ export const SESSION_ACTIONS = {
     inSession(serving, session, (draft) => {
       if (stands(draft, words.quote)) return "That is an instruction already.";
       steer(draft, [words], "stands", Date.now());
-      return `Kept.${whenHeard(serving, draft)}`;
+      return `Kept ${cited(words.quote)}.${whenHeard(serving, draft)}`;
     })),
 
   keep: action({ session: text, text }, (serving, { session, text }) =>
     inSession(serving, session, (draft) => {
       if (stands(draft, text)) return "That is an instruction already.";
-      const known = draft.rows(MESSAGES).map(({ id }) => id), { message } = keep(draft, text, Date.now());
-      return { said: `Kept.${whenHeard(serving, draft)}`, ...(!known.includes(message) && { added: message }) };
+      const known = draft.rows(MESSAGES).map(({ id }) => id), { message, quote } = keep(draft, text, Date.now());
+      return {
+        said: `Kept ${cited(quote)}.${whenHeard(serving, draft)}`,
+        ...(!known.includes(message) && { added: message }),
+      };
     })),
 
   drop: action(WORDS, (serving, { session, ...words }) =>
@@ -85,7 +90,7 @@ export const SESSION_ACTIONS = {
       if (!liveText(draft, words.message)) return "That is dropped already.";
       steer(draft, [words], "dropped", Date.now());
       logChange(serving.home, `the page dropped words of session ${draft.id}`);
-      return `Dropped.${whenHeard(serving, draft)}`;
+      return `Dropped ${cited(words.quote)}.${whenHeard(serving, draft)}`;
     })),
 
   /** What was a rule before it was dropped is one again. */
@@ -96,7 +101,9 @@ export const SESSION_ACTIONS = {
         const drops = dropsOf(draft, message), before = liveText(draft, message);
         if (drops.length === 0) return "Nothing of that message is dropped.";
         retract(draft, drops, Date.now());
-        if (liveText(draft, message) !== before) return `Restored.${whenHeard(serving, draft)}`;
+        if (liveText(draft, message) !== before) {
+          return `Restored ${cited(drops[0]!.quote)}.${whenHeard(serving, draft)}`;
+        }
         throw new Error("its learning has been forgotten or changed; restore that under Learnings first");
       }),
   ),
@@ -111,7 +118,7 @@ export const SESSION_ACTIONS = {
         if (offered) {
           handOff(draft, about.root, now);
           return {
-            said: "The next session here starts from this one, on any host.",
+            said: "Handed off. The next session here starts from this one, on any host.",
             spent: (db) => hasHeirSince(db, id, now) && "a session has started from it",
           };
         }

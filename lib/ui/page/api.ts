@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { ACTIONS, VIEWS } from "../api/mod.ts";
 import type { Done, Endpoint } from "../endpoint.ts";
 import { address } from "./address.ts";
+import { isAiming } from "./input.ts";
 
 type Views = typeof VIEWS;
 type Actions = typeof ACTIONS;
@@ -92,22 +93,22 @@ export function useView<Name extends keyof Views>(
   useEffect(() => {
     if (!given) return setLoaded({});
     let latest = 0, timer: ReturnType<typeof setTimeout>;
-    const load = async () => {
+    const load = async (isRefresh = false) => {
       const mine = ++latest;
       clearTimeout(timer);
       try {
         const data = await get(name, given);
-        if (mine === latest) setLoaded({ data, input });
+        if (mine === latest && !(isRefresh && isAiming())) setLoaded({ data, input });
       } catch (error) {
         const stays = (old: Loaded<unknown>) => old.input === input && !(error instanceof Gone);
         if (mine === latest) setLoaded((old) => ({ ...(stays(old) && old), error: (error as Error).message }));
       }
-      if (mine === latest) timer = setTimeout(() => document.hidden || load(), REFRESH_MS);
+      if (mine === latest) timer = setTimeout(() => document.hidden || load(true), REFRESH_MS);
     };
     const listening = new AbortController(), { signal } = listening;
     load();
-    bus.addEventListener("done", load, { signal });
-    document.addEventListener("visibilitychange", load, { signal });
+    bus.addEventListener("done", () => load(), { signal });
+    document.addEventListener("visibilitychange", () => load(), { signal });
     return () => {
       latest++;
       clearTimeout(timer);

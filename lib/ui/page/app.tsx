@@ -3,13 +3,14 @@ import { render, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { linkTo, useAddress, type Values } from "./address.ts";
 import { act, bus, type Toast, useView, type View } from "./api.ts";
+import { type Checks, isFault, useChecks } from "./checks.ts";
 import { Health } from "./health.tsx";
-import { ignoreSecondClicks, keepFocus } from "./input.ts";
+import { ignoreSecondClicks, keepFocus, watchAim } from "./input.ts";
 import { Learnings } from "./learnings.tsx";
 import { Rules } from "./rules.tsx";
 import { Sessions } from "./sessions.tsx";
 
-const TABS: Record<string, (props: { values: Values }) => VNode> = {
+const TABS: Record<string, (props: { values: Values; checks: Checks }) => VNode> = {
   rules: Rules,
   sessions: Sessions,
   learnings: Learnings,
@@ -21,13 +22,21 @@ const TOAST_MS = { long: 30_000, short: 8_000 };
 
 function App(): VNode {
   const { view, values } = useAddress();
-  // Nothing of one project's stays on the screen in another.
-  return <Project key={values.project} tab={Object.hasOwn(TABS, view) ? view : "rules"} values={values} />;
+  // With the key, nothing of one project's stays on the screen in another.
+  return (
+    <>
+      <Project key={values.project} tab={Object.hasOwn(TABS, view) ? view : "rules"} values={values} />
+      <Foot />
+    </>
+  );
 }
 
 function Project({ tab, values }: { tab: string; values: Values }): VNode {
   const { data: overview, error } = useView("overview", {}), Tab = TABS[tab]!;
   const isUnknown = error?.startsWith("no project is known");
+  const checks = useChecks(overview?.stamp ?? error);
+  // Whoever has the plugin needs no hooks in the settings.
+  const fault = checks.data?.find((one) => isFault(one) && !(one.name === "Hooks" && overview?.usesPlugin));
   useLayoutEffect(() => scrollTo(0, 0), [tab]);
   return (
     <>
@@ -48,22 +57,19 @@ function Project({ tab, values }: { tab: string; values: Values }): VNode {
         {overview?.off && (
           <p class="banner">holdfast is off in this project: nothing is recorded, injected, stopped or sent.</p>
         )}
-        {overview?.unhooked.map((host) => (
-          <p key={host} class="banner bad">
-            The hooks are gone from the settings of {host}, so no rule reaches it. <code>holdfast doctor --fix</code>
-            {" "}
-            puts them back.
+        {tab !== "health" && fault && (
+          <p class="banner bad">
+            Rules may not reach the agent. {fault.name}: {fault.detail}. <a href={linkTo("health")}>See Health</a>
           </p>
-        ))}
+        )}
         {isUnknown
           ? (
             <p class="banner bad" role="alert">
               {error}. <a href={linkTo(tab, { project: "" })}>Open the project that holdfast ui was run in</a>
             </p>
           )
-          : <Tab values={values} />}
+          : <Tab values={values} checks={checks} />}
       </main>
-      <Foot />
     </>
   );
 }
@@ -130,4 +136,5 @@ function Foot(): VNode {
 
 ignoreSecondClicks();
 keepFocus();
+watchAim();
 render(<App />, document.body);

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { GLOBAL } from "../../store/scopes.ts";
 import { count } from "../../text/strings.ts";
 import { act, useView, type View } from "./api.ts";
 import { Action, Words } from "./parts.tsx";
@@ -21,12 +22,14 @@ export function Conflicts(): VNode | null {
       </summary>
       {pairs.map((pair) => (
         <ul class="rows" key={pair.newer.id + pair.older.id}>
-          {[pair.newer, pair.older].map(({ id, text }) => (
+          {[pair.newer, pair.older].map(({ id, text, pinned, scope }) => (
             <li key={id}>
               <div>
                 <Words text={text} />
                 <small>
                   {id === pair.newer.id ? "Newer" : "Older"}
+                  {pinned && " · pinned"}
+                  {scope === GLOBAL && " · global"}
                   {id === pair.proposed && " · proposed to stay"}
                 </small>
               </div>

@@ -45,7 +45,9 @@ export function Form(
   useLayoutEffect(() => {
     if (!onClose) return;
     const form = element.current!, opener = document.activeElement as HTMLElement;
-    form.querySelector<HTMLElement>("textarea, input")?.focus();
+    const field = form.querySelector<HTMLInputElement>("textarea, input")!;
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
     return () => void (form.contains(document.activeElement) && opener.focus());
   }, []);
   const send = async (event: Event) => {

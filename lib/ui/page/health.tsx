@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Diagnosis } from "../../installer/doctor/data.ts";
 import { count } from "../../text/strings.ts";
-import { type Loaded, runChecks, useView, type View } from "./api.ts";
+import { type Loaded, useView, type View } from "./api.ts";
+import { type Checks, isFault } from "./checks.ts";
 import { Panel, Tag, Time, When } from "./parts.tsx";
 
 /** From the worst down. */
@@ -14,33 +15,25 @@ const STATUSES = {
 } as const;
 
 /** What `holdfast doctor` finds, with the hosts, the model's spend and the errors. */
-export function Health(): VNode {
-  const loaded = useView("health", {}), [runs, setRuns] = useState(0);
-  const [checks, setChecks] = useState<Loaded<Diagnosis[]>>({}), occasion = loaded.error ?? loaded.data?.stamp;
-  useEffect(() => {
-    let isWanted = true;
-    setChecks({});
-    if (occasion) {
-      runChecks().then((data) => ({ data }), ({ message }) => ({ error: message }))
-        .then((found) => isWanted && setChecks(found));
-    }
-    return () => void (isWanted = false);
-  }, [occasion, runs]);
+export function Health({ checks }: { checks: Checks }): VNode {
+  const loaded = useView("health", {}), current: Loaded<Diagnosis[]> = checks.isRunning ? {} : checks;
+  // Some of what doctor looks at, such as the log and the database, changes without notice.
+  useLayoutEffect(() => void (checks.isRunning || checks.runAgain()), [loaded.data?.errors[0]?.at]);
   return (
     <>
       <div class="heading">
         <h1>Health</h1>
-        <button type="button" onClick={() => setRuns(runs + 1)}>Check again</button>
+        <button type="button" onClick={checks.runAgain}>Check again</button>
       </div>
       <Panel title="Checks">
-        {!checks.data && !checks.error && <p class="muted">Checking…</p>}
-        <When loaded={checks}>{(found) => <Checks found={found} />}</When>
+        {checks.isRunning && <p class="muted">Checking…</p>}
+        <When loaded={current}>{(found) => <Findings found={found} />}</When>
       </Panel>
       <When loaded={loaded}>
         {(health) => (
           <>
             <div class="beside">
-              <Hosts hosts={health.hosts} checks={checks.data} />
+              <Hosts hosts={health.hosts} checks={current.data} />
               <Spend health={health} />
             </div>
             <Errors errors={health.errors} />
@@ -55,11 +48,7 @@ function worstFirst(checks: Diagnosis[]): Diagnosis[] {
   return Object.keys(STATUSES).flatMap((status) => checks.filter((one) => one.status === status));
 }
 
-function isFault({ status }: Diagnosis): boolean {
-  return status === "failed" || status === "action";
-}
-
-function Checks({ found }: { found: Diagnosis[] }): VNode {
+function Findings({ found }: { found: Diagnosis[] }): VNode {
   const faults = found.filter(isFault).length;
   return (
     <>

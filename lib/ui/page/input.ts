@@ -1,4 +1,22 @@
-// Two habits of the whole page: a double click acts once, and the focus never falls off it.
+// Habits of the whole page: no row moves while it is aimed at, a double click acts once, and the focus never falls off.
+
+/** A pointer that rests for longer than this is no longer about to click. */
+const AIM_MS = 15_000;
+
+let aimedAt = -Infinity;
+
+/** Whether the pointer has come to a row's button and has yet to click it. */
+export function isAiming(): boolean {
+  return performance.now() - aimedAt < AIM_MS;
+}
+
+/** Keeps `isAiming` up to date. */
+export function watchAim(): void {
+  addEventListener("pointermove", ({ target }) => {
+    aimedAt = (target as Element).closest("li button, li [type=checkbox]") ? performance.now() : -Infinity;
+  });
+  for (const type of ["click", "keydown", "blur"]) addEventListener(type, () => aimedAt = -Infinity);
+}
 
 /** The second click of a double click would land on whatever has moved under the pointer. */
 export function ignoreSecondClicks(): void {

@@ -76,7 +76,7 @@ function Editor({ learning, isListed, onClose }: { learning: Learning; isListed:
         <input
           name="when"
           aria-label="When it applies"
-          placeholder="When it applies; empty for always"
+          placeholder="When it applies, such as “releasing”"
           defaultValue={when}
         />
       </Form>

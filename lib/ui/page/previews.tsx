@@ -69,13 +69,18 @@ export function TryCall({ onClose }: { onClose(): void }): VNode {
 function Answer({ target: { label, ...target }, call }: { target: Target; call: Call }): VNode {
   return (
     <When loaded={useView("try", { ...target, ...call })}>
-      {({ isOff, areGuardsOn, denial, mayBeAsked, isRetry, unchecked }) => (
+      {({ isOff, areGuardsOn, denial, mayBeAsked, once, isRetry, unchecked }) => (
         <li>
           <div>
             <small>{label}</small>
             {denial && <Words text={denial} />}
             {isOff && <p class="words">{OFF}</p>}
             {!isOff && !areGuardsOn && <p class="words">Guards are off, so nothing is checked.</p>}
+            {once && (
+              <p class="words">
+                If the agent repeats an edit that was stopped in the same turn, it goes through, and you are told.
+              </p>
+            )}
             {isRetry && <p class="words">This very edit has been stopped in this turn, so it now goes through.</p>}
             {mayBeAsked && <p class="words">This is a second try, so in a mode that can ask, you are asked instead.</p>}
             {unchecked && <p class="words">It could not be fully checked: {unchecked}.</p>}

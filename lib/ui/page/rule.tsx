@@ -48,7 +48,9 @@ export function RuleCard(
       </ul>
       {exceptions.map((line) => <p key={line} class="exception">{line}</p>)}
       <div class="meta">
-        <Tag tone={lasts === "global" ? "warn" : ""}>{LASTS[lasts]}</Tag>
+        <Tag tone={lasts === "global" ? "warn" : ""}>
+          {session && kind === "repository" ? "this worktree" : LASTS[lasts]}
+        </Tag>
         {until > 0 && <Tag tone="warn">until {new Date(until).toLocaleDateString()}</Tag>}
         {from} · <code>{id}</code>
         <span class="actions">

@@ -174,6 +174,9 @@ function MessageCard(
       </div>
       {asked && <p class="words asked">The agent: {asked}</p>}
       <Words text={text} query={query} />
+      {query.toLowerCase().split(/\s+/).some((word) => !text.toLowerCase().includes(word)) && (
+        <p class="exception">“{query}” is in the agent's work after this message, which only the search shows.</p>
+      )}
     </div>
   );
 }
