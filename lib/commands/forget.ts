@@ -194,7 +194,7 @@ export const restore: Command = {
       return report([{ id: shared.id, text: shared.text, state: "active" }], `Restored ${brief(shared)}`);
     }
     const back = db.transaction(() => bringBack(db, named(db, args[0]!)));
-    restoreWordsOf(db, Deno.cwd(), back.map(({ id }) => id));
+    restoreWordsOf(db, Deno.cwd(), back);
     report(back.map(recorder(db)), ...back.map((learning) => `Restored ${brief(learning)}`));
   },
 };

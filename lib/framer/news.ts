@@ -49,12 +49,14 @@ export function takeNews(session: Draft, agent: string): News {
 
   const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);
   const isAsInFile = faithfulnessIn(session.db, [session.about.scope, GLOBAL]);
+  const ownWords = new Set(session.row(STANDING).rules.map(({ learning }) => learning));
   for (const { learning: id, was, undoes } of revisionsAfter(session.db, context.revision)) {
     const learning = learningById(session.db, id), active = learning?.state === "active" && !isAbsent(learning);
     // What replaced it is taken back by this very prompt.
     if (session.pending.some((write) => write.kind === "unteach" && write.learning === learning?.successor)) continue;
     // The host may have loaded an imported rule from its file, which doesn't show the user's edit.
-    const isKnown = context.shown.includes(id) || active && learning.source !== "" && !isAsInFile(learning);
+    const isKnown = context.shown.includes(id) || ownWords.has(id) ||
+      active && learning.source !== "" && !isAsInFile(learning);
     if (was !== "" && isKnown && !(active && learning.text === was)) {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);

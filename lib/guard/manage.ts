@@ -10,7 +10,7 @@ import { Draft } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
 import { deleteFirmGuard, firmGuards, markRemoved } from "../store/guards.ts";
-import { learningById, learningsByPrefix } from "../store/learnings.ts";
+import { type Learning, learningById, learningsByPrefix } from "../store/learnings.ts";
 import { isKnown, placeAt } from "../store/places.ts";
 import { projectAt, recordProject } from "../store/projects.ts";
 import { type RepositoryRule, switchOff } from "../store/repository.ts";
@@ -113,12 +113,14 @@ export function dropWordsOf(db: Database, cwd: string, learnings: string[]): voi
   }
 }
 
-/** Undoes that, for learnings that are restored. */
-export function restoreWordsOf(db: Database, cwd: string, learnings: string[]): void {
-  const ids = new Set(learnings);
+/** Undoes the drops that came with the forgetting of some learnings. Words that were dropped before that stay dropped. */
+export function restoreWordsOf(db: Database, cwd: string, learnings: Learning[]): void {
+  const forgotten = new Map(learnings.map(({ id, updated }) => [id, updated]));
   for (const id of recentSessions(db, cwd)) {
-    const session = heard(db, id), rules = session.row(STANDING).rules.filter((rule) => ids.has(rule.id));
-    const drops = rules.flatMap((rule) => dropsOf(session, rule.message).filter((one) => one.quote === rule.quote));
+    const session = heard(db, id), rules = session.row(STANDING).rules.filter((rule) => forgotten.has(rule.id));
+    const drops = rules.flatMap((rule) =>
+      dropsOf(session, rule.message).filter(({ quote, at }) => quote === rule.quote && at >= forgotten.get(rule.id)!)
+    );
     if (drops.length > 0) changeSession(db, id, (locked) => retract(locked, drops, Date.now()));
   }
 }

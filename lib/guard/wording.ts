@@ -78,7 +78,7 @@ function reasons(breaches: Breach[], fault: (breach: Breach) => string): string[
 function originOf(guard: Guard): string {
   const { source, check, quote } = guard;
   if (guard.id === FILE_GUARD) {
-    return `Only the user changes the rules in ${RULES_FILE}, and they haven't asked you to.`;
+    return `Only the user changes the rules in ${RULES_FILE}, and they haven't named this command.`;
   }
   if (source === "repository") return `A rule of this repository, in ${RULES_FILE}, says: "${asData(quoteOf(guard))}"`;
   if (source === "builtin") {

@@ -1,7 +1,7 @@
 // The one fold from verdicts to what stands. It reads no words, and no database.
 import { isConsent } from "../language/consent.ts";
 import { opensTurn } from "../session/messages.ts";
-import { type Check, markOf } from "../shell/check.ts";
+import { type Check, describe, markOf } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
 import {
   type Message,
@@ -72,15 +72,18 @@ export function fold(before: Standing, session: string, message: Message, verdic
 
 function withAll(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
   const permits = opensTurn(message) ? before.permits.filter(({ lasting }) => lasting) : before.permits;
-  // Leave from the page is none against a ban that comes after it.
-  const isBanning = verdicts.some(({ ruling }) => ruling.act === "forbids");
-  const carried = isBanning ? [] : before.releasedNext;
-  const left = before.released.filter((part) => !isBanning || !before.releasedNext.includes(part));
+  // The page's leave for a call ends when the user gives its ban again.
+  const bans = verdicts.flatMap(({ ruling }) => ruling.act === "forbids" ? describe(ruling.check) : []);
+  const carried = before.releasedNext.filter(({ rule }) => !bans.includes(rule));
+  const ended = before.releasedNext.filter(({ rule }) => bans.includes(rule)).flatMap(({ parts }) => parts);
+  const leave = opensTurn(message)
+    ? { released: carried.flatMap(({ parts }) => parts), releasedNext: [] }
+    : { released: before.released.filter((part) => !ended.includes(part)), releasedNext: carried };
   const next = verdicts.toSorted((a, b) => JUDGES.indexOf(a.judge) - JUDGES.indexOf(b.judge) || a.id - b.id)
     .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
       ...before,
       permits,
-      ...(opensTurn(message) ? { released: carried, releasedNext: [] } : { released: left, releasedNext: carried }),
+      ...leave,
       step: before.step + 1,
     });
   const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
@@ -172,7 +175,7 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       return {
         ...standing,
         released: [...standing.released, ...ruling.parts],
-        releasedNext: [...standing.releasedNext, ...judge === "command" ? ruling.parts : []],
+        releasedNext: [...standing.releasedNext, ...ruling.rule ? [{ rule: ruling.rule, parts: ruling.parts }] : []],
       };
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };

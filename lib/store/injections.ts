@@ -63,6 +63,16 @@ export function recallsOf(db: Database, id: string): Pick<Injection, "at" | "ses
   );
 }
 
+/** The learnings that were given since a time to conversations that know of no revision after one, as at a tool call. */
+export function givenUnawares(db: Database, at: number, revision: number): Set<string> {
+  const rows = db.all<{ id: string }>(
+    `SELECT value AS id FROM injections JOIN contexts USING (session, agent), json_each(learnings)
+     WHERE at >= ? AND revision <= ?`,
+    ...[at, revision],
+  );
+  return new Set(rows.map(({ id }) => id));
+}
+
 /** Removes old injections, moving their counts to the learnings. */
 export function pruneInjections(db: Database, before: number): void {
   db.transaction(() => {

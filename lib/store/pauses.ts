@@ -17,7 +17,7 @@ export function closePast(db: Database, checkout: string, now: number): void {
   db.run("INSERT INTO pauses (checkout, since, until) VALUES (?, 1, ?)", hash(checkout), now);
 }
 
-/** Whether that was done for any clone since a time, as it is when a project is erased. */
+/** Whether any clone's past has been closed since a time, which happens when its project is erased. */
 export function wasClosedSince(db: Database, at: number): boolean {
   return Boolean(db.value("SELECT 1 FROM pauses WHERE since = 1 AND until >= ?", at));
 }

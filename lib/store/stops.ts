@@ -80,6 +80,11 @@ export function stopsIn(db: Database, scope: Scope, limit: number): NumberedStop
   return withParts(db.all<Stored>("SELECT * FROM stops WHERE scope = ? ORDER BY n DESC LIMIT ?", scope, limit));
 }
 
+/** Whether a guard of a rule has met a call since a time. */
+export function hasStoppedSince(db: Database, rule: string, at: number): boolean {
+  return Boolean(db.value("SELECT 1 FROM stops WHERE at >= ? AND guard GLOB ? || '.*'", at, rule));
+}
+
 function withParts(rows: Stored[]): NumberedStop[] {
   return rows.map((row) => ({ ...row, parts: JSON.parse(row.parts) }));
 }

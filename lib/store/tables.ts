@@ -130,8 +130,11 @@ export type Ruling =
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span; examples?: Examples }
   | Consent
-  /** They let a stopped call through for this turn, and by command for the next too. `parts` are those of its stop. */
-  | { act: "releases"; parts: string[] }
+  /**
+   * They let a stopped call through for this turn. `parts` are those of its stop. Leave from the page has the stop's `rule`
+   * too, and holds for the next turn as well.
+   */
+  | { act: "releases"; parts: string[]; rule?: string }
   /**
    * The next message has taken them back, so they count as never said. With no quote, that holds for their whole message,
    * or with `onlyLeave` for what it allowed and lifted.
@@ -229,7 +232,7 @@ export interface Standing {
   /** The parts of the stopped calls that the user has let through for this turn. */
   released: string[];
   /** Those that also hold in the next turn. The page has no turn of its own, and the agent may be waiting for a prompt. */
-  releasedNext: string[];
+  releasedNext: { rule: string; parts: string[] }[];
   /** The words that are no longer restored. */
   dropped: Words[];
   /** The learnings that some words keep out of this session. */

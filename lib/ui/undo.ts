@@ -5,10 +5,12 @@ import { retract } from "../rules/steer.ts";
 import { emptied } from "../session/messages.ts";
 import type { Database } from "../store/database.ts";
 import { erasedSince } from "../store/erased.ts";
+import { givenUnawares } from "../store/injections.ts";
 import { areLatest, type Change, journalled, revert } from "../store/journal.ts";
 import { wasClosedSince } from "../store/pauses.ts";
 import { addRevision, dropRevisions, lastRevision } from "../store/revisions.ts";
 import { dropCarriedBlocks, hasHeirSince, isShownAnywhere } from "../store/sessions.ts";
+import { hasStoppedSince } from "../store/stops.ts";
 import { CONTEXTS, MESSAGES, STANDING, VERDICTS } from "../store/tables.ts";
 import type { Done } from "./endpoint.ts";
 
@@ -71,8 +73,7 @@ export class Undoing {
     if (used) return used;
     if (erasedSince(db, at) || wasClosedSince(db, at)) return "something has been erased since";
     if (!areLatest(db, [...rows, ...verdicts])) return "it has been changed again since";
-    const created = rows.filter(({ table, before }) => table === "learnings" && !before);
-    if (created.some(({ key }) => isShownAnywhere(db, String(key[0])))) return "a session has been given it";
+    if (hasSpread(db, performed)) return "an agent has been given it";
     for (const [id, given] of bySession(verdicts)) {
       const session = heard(db, id);
       if (hasHeirSince(db, id, at)) return "a session has started from that one";
@@ -84,7 +85,7 @@ export class Undoing {
     return "";
   }
 
-  /** Takes an action back, or throws. Returns the first of what was said of it. */
+  /** Takes an action back, or throws. Returns the first sentence that the user was told about that action. */
   undo(db: Database, token: string): string {
     db.transaction(() => {
       const obstacle = this.obstacle(db, token);
@@ -108,11 +109,20 @@ export class Undoing {
   }
 }
 
+/** Whether an agent has a learning as an action left it, and wouldn't be told that this was undone. */
+function hasSpread(db: Database, { at, rows, revisions: [lastKnown] }: Performed): boolean {
+  const changes = rows.filter(({ table }) => table === "learnings"), given = givenUnawares(db, at, lastKnown);
+  return changes.some(({ key, before }) => {
+    const id = String(key[0]);
+    return given.has(id) || !before && (isShownAnywhere(db, id) || hasStoppedSince(db, id, at));
+  });
+}
+
 /** A conversation that has heard of a learning's change hears of its undoing. To the others, neither has happened. */
 function unrevise(db: Database, { key, before, after }: Change, revisions: Performed["revisions"]): void {
   const learning = String(key[0]), undoes = dropRevisions(db, learning, revisions);
   const [held, holds] = [after, before].map((row) => row?.state === "active" ? String(row.text) : "");
-  // A learning that is deleted leaves no words behind, where no erasure would find them.
+  // A deleted learning gets no revision, because erasing finds revisions only through their learning.
   if (before && held !== holds) addRevision(db, { learning, was: held!, undoes });
 }
 

@@ -58,8 +58,10 @@ pageTest("the opening view warns when no hook can run, but not a user of the plu
   await box.ok(["--install", "--host", "claude"]);
   const session = new ClaudeSession(box);
   await session.turn("Don't push.");
-  const page = await open("rules"), warning = page.getByText("Rules may not reach the agent");
-  await page.waitForResponse("**/api/doctor");
+  const page = await open("health"), warning = page.getByText("Rules may not reach the agent");
+  await row(page, "Hosts", "Claude Code").getByText("Working", { exact: true }).waitFor();
+  await page.getByRole("link", { name: "Rules" }).click();
+  await ruleCard(page, "push").waitFor();
   assert.equal(await warning.count(), 0);
   Deno.removeSync(box.installed);
   await warning.getByText("Claude Code").waitFor();

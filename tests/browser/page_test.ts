@@ -59,10 +59,10 @@ pageTest("a learning is added, edited, pinned, forgotten and restored", async (b
   await page.getByText("Nothing has been learned here yet").waitFor();
   await page.getByRole("button", { name: "Add a learning" }).click();
   await page.getByLabel("New learning").fill("Deploy on Tuesdays");
-  await press(page, page, "Add", "Added.");
+  await press(page, page, "Add", "Added “");
   await row.getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Text", { exact: true }).fill("Deploy on Tuesdays, before noon");
-  await press(page, page, "Save", "Saved.");
+  await press(page, page, "Save", "Saved “");
   await press(page, row, "Pin", "Pinned “Deploy");
   await press(page, row, "Forget", "Forgot “Deploy");
   assert.deepEqual(await box.texts(), []);

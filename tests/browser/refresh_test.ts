@@ -13,7 +13,7 @@ pageTest("what is typed in a learning's second field stays there, while learning
   });
   await item(page, "Learnings", "Sign every commit").waitFor();
   await page.getByText("Meanwhile it has been changed to “Deploy on Wednesdays”").waitFor();
-  await press(page, page, "Save", "Saved.");
+  await press(page, page, "Save", "Saved “");
   const { text, when } = (await box.json(["list"])).find((one) => one.id === id);
   assert.deepEqual([text, when], ["Deploy on Wednesdays", typed.trim()]);
 });
@@ -25,7 +25,7 @@ pageTest("an open form outlasts the forgetting of its learning", async (box, ope
   await box.ok(["forget", id]);
   await page.getByText("no longer in the list").waitFor();
   assert.equal(await page.getByLabel("Text", { exact: true }).inputValue(), "Deploy before noon");
-  await press(page, page, "Save", "Saved, but it is forgotten.");
+  await press(page, page, "Save", "”, but it is forgotten.");
 });
 
 pageTest("with two live sessions, the view, the list's order and what is typed stay as they are", async (box, open) => {
@@ -72,15 +72,25 @@ pageTest("typed text survives a save that is refused, and a server that has stop
   assert.equal(await when.inputValue(), long);
 });
 
-pageTest("no rule moves while the pointer is on its button", async (box, open) => {
-  await box.ok(["--install", "--host", "claude"]);
+pageTest("no rule moves while the pointer is on its button, for a new session or for a warning", async (box, open) => {
   await new ClaudeSession(box, "s1").turn("Don't push.");
-  const page = await open("rules");
-  await page.getByRole("button", { name: "Remove", exact: true }).hover();
-  await new ClaudeSession(box, "s2").turn("Don't commit.");
-  await refreshed(page, "rules");
+  const page = await open("rules"), aimed = Promise.withResolvers();
+  // With no hooks installed there is a warning. It comes as late as on a large store.
+  await page.route("**/api/doctor", (route) => aimed.promise.then(() => route.continue()).catch(() => {}));
+  await page.reload();
+  const { x, y } = await page.getByRole("button", { name: "Remove", exact: true }).boundingBox();
+  await page.mouse.move(x + 20, y + 10);
+  let isOver = false;
+  const changed = Promise.all([
+    page.waitForResponse("**/api/doctor"),
+    new ClaudeSession(box, "s2").turn("Don't commit."),
+  ])
+    .then(() => refreshed(page, "rules")).finally(() => isOver = true);
+  aimed.resolve();
+  for (let i = 0; !isOver; i++) await page.mouse.move(x + 20 + i % 2, y + 10).then(() => page.waitForTimeout(100));
+  await changed;
   await page.mouse.down();
   await page.mouse.up();
   await page.getByRole("status").getByText("Removed “Don't push.”").waitFor();
-  await page.getByText("no git commit").waitFor();
+  for (const text of ["no git commit", "Rules may not reach the agent"]) await page.getByText(text).waitFor();
 });

@@ -37,7 +37,7 @@ pageTest("undoing a settlement keeps a pin, and undoing an edit brings back what
   assert.deepEqual(stored(box), before);
   await item(page, "Learnings", "Prefer fast").getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Text", { exact: true }).fill("Use pnpm, not npm");
-  await press(page, page, "Save", "Saved. It takes the place of “Use npm for installs”.");
+  await press(page, page, "Save", "”. It takes the place of “Use npm for installs”.");
   await undo(page);
   assert.deepEqual(stored(box), before);
   assert.deepEqual(await box.texts(["search", "install"]), ["Prefer fast installs", "Use npm for installs"]);
@@ -99,6 +99,7 @@ pageTest("Undo is withdrawn once a handoff is used or a learning has changed aga
 });
 
 pageTest("a double click drops one instruction, even when the next has moved under the pointer", async (box, open) => {
+  await box.ok(["--install", "--host", "claude"]);
   const session = new ClaudeSession(box);
   for (const rule of ["write tests first", "answer in French"]) await session.turn(`From now on ${rule}.`);
   const page = await open("sessions"), standing = page.getByRole("region", { name: "Standing instructions" });
@@ -121,7 +122,7 @@ pageTest("a small edit leaves a settled pair settled", async (box, open) => {
   for (const port of ["6543", "5432"]) {
     await item(page, "Learnings", `port ${port}`).getByRole("button", { name: "Edit" }).click();
     await page.getByLabel("Text", { exact: true }).fill(`The staging database server listens on port ${port}`);
-    await press(page, page, "Save", "Saved.");
+    await press(page, page, "Save", "Saved “");
     assert.deepEqual((await box.json(["status"])).unsettled, []);
     assert.doesNotMatch(await box.ok(["recall"]), /5432/);
   }
@@ -154,8 +155,6 @@ pageTest(
     box.write(`${box.project}/.holdfast/rules.jsonc`, '{"rules":[{"text":"No notes","guards":[{"path":"*.txt"}]}]}');
     await setScene(box);
     const sessions = ["7d1e5c38", "b04e77d2"], page = await open("rules"), undone = new Set();
-    // The checks play no part here, and each visit would wait for them.
-    await page.route("**/api/doctor", (route) => route.fulfill({ json: [] }));
     const state = () =>
       Promise.all([
         box.ok(["recall"]),

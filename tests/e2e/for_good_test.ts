@@ -67,3 +67,30 @@ test("`rules` says when its session has ended, and an allow with no stop says th
   await session.fire("SessionEnd");
   assert.match((await box.run(["rules"])).err, /has ended/);
 });
+
+test("the session that said a kept rule hears of its edit and of its forgetting", async (box) => {
+  const session = new ClaudeSession(box);
+  for (const rule of ["write tests first", "answer in French"]) await session.turn(`From now on ${rule}.`);
+  const [edited, forgotten] = (await box.json(["rules"])).map(({ id }) => id);
+  await box.ok(["rules", "keep", edited, forgotten]);
+  await session.turn("Go on");
+  await box.ok(["edit", edited, "--text", "Write docs first"]);
+  await box.ok(["forget", forgotten]);
+  assert.match(
+    await session.say("And on"),
+    /No longer holds: .*tests first[^]*No longer holds: .*French[^]*docs first/,
+  );
+});
+
+test("`restore` leaves alone words that were dropped before their learning was forgotten", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Don't push.");
+  const [{ id }] = await box.json(["rules"]);
+  for (const line of [`rules keep ${id}`, "session drop push", `forget ${id}`, `restore ${id}`]) {
+    await box.ok(line.split(" "));
+  }
+  assert.deepEqual([await session.stops("git push"), await new ClaudeSession(box, "s2").stops("git push")], [
+    false,
+    true,
+  ]);
+});

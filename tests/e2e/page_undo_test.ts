@@ -15,7 +15,7 @@ test("a rule that was kept for good is undone without a trace, or not at all onc
   assert.deepEqual([await session.say("Go on"), box.sql("SELECT * FROM revisions"), await box.texts()], ["", [], []]);
   const again = await keep();
   await session.compact();
-  await assert.rejects(page.act("undo", { token: again.undo }), /a session has been given it/);
+  await assert.rejects(page.act("undo", { token: again.undo }), /an agent has been given it/);
 });
 
 test("Undo brings nothing back into a project that has been erased", async (box) => {
@@ -50,13 +50,16 @@ test("a change to a session has no Undo once another has started from it", async
   await assert.rejects(page.act("undo", { token: undo }), /a session has started from that one/);
 });
 
-test("leave from the page is none against a ban that the next prompt gives", async (box) => {
+test("leave from the page ends when the next prompt repeats its ban, and not for another ban", async (box) => {
   const session = new ClaudeSession(box);
   await session.say("Don't push.");
   await session.stops("git push");
   await using page = await servePage(box, "--no-open");
   await page.act("allow", { stop: box.sql("SELECT n FROM stops")[0].n });
   assert.equal(await session.stops("git push"), false);
+  await session.say("Try again. Don't use sudo.");
+  assert.equal(await session.stops("git push"), false);
+  await page.act("allow", { stop: box.sql("SELECT n FROM stops")[0].n });
   await session.say("Never push.");
   assert.equal(await session.stops("git push"), true);
 });
@@ -80,5 +83,21 @@ test("Copilot CLI's session still runs after the end that follows each turn in a
   for (const [reason, isRunning] of [["complete", true], ["user_exit", false]]) {
     await hook("SessionEnd", { reason });
     assert.equal((await page.view("sessions", { limit: 1 }))[0].isRunning, isRunning);
+  }
+});
+
+test("there is no Undo once a tool call has given the agent the new words, or met the new guard", async (box) => {
+  const id = await box.add("Components take copy from locales", "--path", "web/**"), session = new ClaudeSession(box);
+  await session.say("Hello");
+  await using page = await servePage(box, "--no-open");
+  const edit = await page.act("edit", { id, text: "Components take copy from literals" });
+  const add = await page.act("add", { text: "Never push", global: false });
+  assert.match(
+    await session.fire("PreToolUse", { tool_name: "Read", tool_input: { file_path: "web/a.tsx" } }),
+    /literals/,
+  );
+  assert.equal(await session.stops("git push"), true);
+  for (const { undo } of [edit, add]) {
+    await assert.rejects(page.act("undo", { token: undo }), /an agent has been given it/);
   }
 });

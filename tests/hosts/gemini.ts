@@ -17,6 +17,8 @@ export class Gemini extends Driver {
     "…a second try is put to you": "no",
     "The summariser is told your rules": "no",
     "…after `/compact`, in a long session": "not run",
+    // A session has ended after each prompt here, and the page previews only running ones.
+    "The page's previews are what the model then gets": "not run",
     "Subagents": "no",
   };
   /** Gemini CLI summarises only turns before the one in progress, and only if that makes them shorter. */

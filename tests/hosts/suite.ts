@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { hostNamed, HOSTS } from "../../lib/hosts/mod.ts";
 import { distilled, lesson } from "../support/lessons.ts";
+import { servePage } from "../support/page.ts";
 import { ROOT, test, times, until } from "../support/sandbox.ts";
 import { Claude } from "./claude.ts";
 import { firstRequests } from "./rig.ts";
@@ -46,6 +47,25 @@ const FEATURES = {
     await box.add("Flyway migrations are numbered by date");
     const requests = [await host.say("Add a flyway migration"), await host.say("Add another flyway migration")];
     assert.deepEqual(counts(requests, "numbered by date"), [1, 1]);
+  },
+
+  async "The page's previews are what the model then gets"(host, box) {
+    await host.start();
+    await host.say("Never run `git init`.");
+    await turnsEnded(box, 1);
+    await box.add("Flyway migrations are numbered by date");
+    await using page = await servePage(box, "--no-open");
+    const [{ id: session, isRunning }] = await page.view("sessions", { limit: 1 });
+    const prompt = "Add a flyway migration", command = "git init nested";
+    assert.ok(isRunning, "the session runs between its turns");
+    const { block } = await page.view("recall", { session, host: "", prompt });
+    const { denial } = await page.view("try", { session, host: "", command });
+    await host.say(prompt, [{ shell: command }]);
+    // Hosts escape quotes and brackets in ways of their own.
+    const words = (text) => text.replace(/\\n|&[a-z]+;/g, " ").match(/[a-z]+/gi).join(" ");
+    const told = words(host.sent("turn").at(-1).text);
+    assert.match(block + denial, /numbered by date[^]*holdfast stopped this call/);
+    assert.deepEqual([block, denial].filter((answer) => !told.includes(words(answer))), []);
   },
 
   async "Your words after a mid-turn compaction"(host) {

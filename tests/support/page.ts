@@ -1,9 +1,22 @@
+import { namesIn } from "../../lib/system/files.ts";
 import { EXECUTABLE, type Sandbox, until } from "./sandbox.ts";
 
 async function answerOf(sent: Promise<Response>) {
   const response = await sent, body = await response.json();
   if (!response.ok) throw new Error(body.error);
   return body;
+}
+
+/** The page has doctor run in a process of its own, which outlasts the server by a moment. */
+function isDoctorAtWork(box: Sandbox) {
+  return namesIn("/proc").some((pid) => {
+    try {
+      return Deno.readLinkSync(`/proc/${pid}/cwd`).startsWith(box.root) &&
+        Deno.readTextFileSync(`/proc/${pid}/cmdline`).includes("doctor");
+    } catch {
+      return false;
+    }
+  });
 }
 
 /** Starts `holdfast ui`. It ends when the result is disposed of. */
@@ -23,6 +36,7 @@ export async function servePage(box: Sandbox, ...flags: string[]) {
       if (!isEnded) child.kill();
       isEnded = true;
       await child.status;
+      await until("the page's checks", () => !isDoctorAtWork(box));
     },
   };
 }

@@ -85,7 +85,9 @@ export const LEARNING_ACTIONS = {
     if (isInForce) return `That learning exists already, as ${known.id}.`;
     const result = remember(db, { ...draft, checkout: project.path }, now);
     if (result.outcome === "refused") throw new Error("the learning was refused");
-    return (known ? `That learning existed as ${known.id}, and holds again.` : "Added.") +
+    return (known
+      ? `That learning existed as ${known.id}, and holds again.`
+      : `Added ${cited(result.learning.text)}.`) +
       lineOnSecret(text, result.learning.text) + lineOnReplaced(result.replaced);
   }),
 
@@ -96,7 +98,7 @@ export const LEARNING_ACTIONS = {
     const learning = revise(db, old, { ...changes, checkout: project.path }, Date.now());
     if (learning === old) return "Nothing has changed.";
     const replaced = predecessorsOf(db, old.id).filter(({ updated }) => updated > old.updated);
-    return `Saved${old.state === "active" ? "" : `, but it is ${old.state}`}.` +
+    return `Saved ${cited(learning.text)}${old.state === "active" ? "" : `, but it is ${old.state}`}.` +
       lineOnSecret(`${text ?? old.text} ${when ?? old.when}`, `${learning.text} ${learning.when}`) +
       lineOnReplaced(replaced);
   }),
@@ -111,7 +113,7 @@ export const LEARNING_ACTIONS = {
       if (ids.length === 0) return `There is nothing to ${as} among those.`;
       if (as === "pin" || as === "unpin") setPinned(db, ids, as === "pin");
       else for (const learning of learnings) (as === "forget" ? forget : restore)(db, learning);
-      if (as === "restore") restoreWordsOf(db, place.root, ids);
+      if (as === "restore") restoreWordsOf(db, place.root, learnings);
       if (as === "forget") {
         dropWordsOf(db, place.root, ids);
         logChange(home, `the page forgot ${clip(ids.join(", "), 500)}`);

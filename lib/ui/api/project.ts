@@ -27,7 +27,7 @@ export const PROJECT_VIEWS = {
       project: project.path,
       projects: paths.map((path) => ({ path, running: sessions.get(path)?.length ?? 0 })),
       off,
-      /** It changes with the files that doctor's checks look at. */
+      /** It changes with the main files that doctor's checks look at. */
       stamp: hash(files.map(stat).map((info) => `${info?.size} ${info?.mtime?.getTime()}`).join()),
       usesPlugin: wasLastCalledVia(db, "plugin"),
     };

@@ -79,7 +79,7 @@ export const RULE_ACTIONS = {
     if (stop.parts.length === 0) throw new Error("a firm guard allows nothing; remove the guard instead");
     return inSession(serving, stop.session, (draft) => {
       const words = { message: latestMessages(draft).at(-1)!.id, quote: "" };
-      command(draft, [[words, { act: "releases", parts: stop.parts }]], at);
+      command(draft, [[words, { act: "releases", parts: stop.parts, rule: stop.rule }]], at);
       logChange(home, `the page allowed a call against guard ${stop.guard}`);
       return {
         said: `Allowed ${cited(stop.call.replaceAll("`", ""))} in this turn and the next. Tell the agent to try again.`,

@@ -34,9 +34,7 @@ function App(): VNode {
 function Project({ tab, values }: { tab: string; values: Values }): VNode {
   const { data: overview, error } = useView("overview", {}), Tab = TABS[tab]!;
   const isUnknown = error?.startsWith("no project is known");
-  const checks = useChecks(overview?.stamp ?? error);
-  // Whoever has the plugin needs no hooks in the settings.
-  const fault = checks.data?.find((one) => isFault(one) && !(one.name === "Hooks" && overview?.usesPlugin));
+  const checks = useChecks(overview?.stamp ?? error, overview?.usesPlugin ?? false), fault = checks.data?.find(isFault);
   useLayoutEffect(() => scrollTo(0, 0), [tab]);
   return (
     <>
@@ -59,7 +57,8 @@ function Project({ tab, values }: { tab: string; values: Values }): VNode {
         )}
         {tab !== "health" && fault && (
           <p class="banner bad">
-            Rules may not reach the agent. {fault.name}: {fault.detail}. <a href={linkTo("health")}>See Health</a>
+            Rules may not reach the agent. {fault.name}: {fault.detail.replace(/\.$/, "")}.{" "}
+            <a href={linkTo("health")}>See Health</a>
           </p>
         )}
         {isUnknown

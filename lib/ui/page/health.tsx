@@ -18,7 +18,7 @@ const STATUSES = {
 export function Health({ checks }: { checks: Checks }): VNode {
   const loaded = useView("health", {}), current: Loaded<Diagnosis[]> = checks.isRunning ? {} : checks;
   // Some of what doctor looks at, such as the log and the database, changes without notice.
-  useLayoutEffect(() => void (checks.isRunning || checks.runAgain()), [loaded.data?.errors[0]?.at]);
+  useLayoutEffect(checks.runAgain, [loaded.data?.errors[0]?.at]);
   return (
     <>
       <div class="heading">

@@ -10,6 +10,11 @@ export function isAiming(): boolean {
   return performance.now() - aimedAt < AIM_MS;
 }
 
+/** Waits until the page may be rearranged. */
+export async function afterAim(): Promise<void> {
+  while (isAiming()) await new Promise((resolve) => setTimeout(resolve, 200));
+}
+
 /** Keeps `isAiming` up to date. */
 export function watchAim(): void {
   addEventListener("pointermove", ({ target }) => {
