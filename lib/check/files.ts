@@ -5,7 +5,6 @@ import { takeEdited } from "../guard/regex.ts";
 import { RULES_FILE } from "../repository/file.ts";
 import type { PathCheck } from "../shell/check.ts";
 import { plainPart } from "../text/glob.ts";
-import { tryParse } from "../text/json.ts";
 import { compile, type Regex } from "../text/re2.ts";
 import { wordsRegex } from "../text/regex_shortcuts.ts";
 import type { Change, Line } from "./patch.ts";
@@ -79,6 +78,9 @@ function withoutOriginals(allAdded: Line[], allRemoved: Line[], regex: Regex): L
 
 /** A notebook keeps each line of a cell as a JSON string on a line of its own. */
 function inCell(text: string): string {
-  const line = /^\s*"/.test(text) && tryParse(text.replace(/,$/, ""));
-  return typeof line === "string" ? line.replace(/\r?\n$/, "") : text;
+  try {
+    return /^\s*"/.test(text) ? JSON.parse(text.replace(/,$/, "")).replace(/\r?\n$/, "") : text;
+  } catch {
+    return text;
+  }
 }

@@ -3,7 +3,7 @@ import { type CommandCheck, commandCheck } from "../shell/check.ts";
 import { invocationOf } from "../shell/invocation.ts";
 import { isCommand, isWithin } from "../shell/match.ts";
 import { compile } from "../text/re2.ts";
-import { runsOf } from "../text/regex_shortcuts.ts";
+import { runsOf } from "./sieve.ts";
 
 const COMMAND = ["git", "commit", "-m"];
 /** What `--signoff` adds to a message. */

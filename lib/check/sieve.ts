@@ -1,15 +1,51 @@
 // Ruling out the lines that a pattern can't match. RE2 takes a microsecond or more for a line, and a diff with its
 // guards has millions of such pairs.
 import { compile } from "../text/re2.ts";
-import { runsOf, wordOf } from "../text/regex_shortcuts.ts";
+
+/** Atoms of a pattern that stand side by side in a match: characters, classes and anchors, as they are written. */
+export type Run = string[];
 
 const MOST_ATOMS = 6;
+const REPEAT = /^(?:[*+?]|\{(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*)?)?\})\??$/;
+const TOKEN = new RegExp(
+  /\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\[0-7]{1,3}|\\.|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]])*\]|\((?:\?P?<\w+>|\?[\w-]*[:)])?/
+    .source + `|${REPEAT.source.slice(1, -1)}|.`,
+  "gsu",
+);
+/** One ASCII character that stands for itself. */
+const LITERAL = /^(?:(?![$.^])[ -~]|\\[ -/:-@[-`{-~])$/;
 /** In JavaScript's syntax. A word's edge is left out, which only lets more lines through. */
 const ANCHORS: Record<string, string> = { "^": "^", "\\A": "^", "$": "$", "\\z": "$", "\\b": "", "\\B": "" };
 
 const classes = new Map<string, string>();
 
-/** Returns a function that takes one of the patterns, and gives in order the lines that it may match. */
+/** Runs of which every match of a pattern holds one. They are chosen to be as rare as can be; an empty one is anywhere. */
+export function runsOf(source: string): Run[] {
+  if (source.includes("\\Q")) return [[]];
+  const tokens = source.match(TOKEN)!.filter((token) => !/^\(\?.*\)$/.test(token)).reverse();
+  const worth = (runs: Run[]) => Math.min(...runs.map((run) => 10 * wordOf(run).length + run.length));
+  const branch = (): Run[] => {
+    const choices: Run[][] = [];
+    let run: Run = [];
+    while (tokens.length > 0 && tokens.at(-1) !== "|" && tokens.at(-1) !== ")") {
+      const token = tokens.pop()!, group = token[0] === "(" && branches(), repeats: string[] = [];
+      while (REPEAT.test(tokens.at(-1) ?? "")) repeats.push(tokens.pop()!);
+      const isNeeded = repeats.every((repeat) => /^(\+|\{[1-9])/.test(repeat));
+      if (isNeeded && group) choices.push(group);
+      // `a{3,}` starts with three of them and ends with three.
+      const least = isNeeded && !group ? new Array(parseInt(repeats[0]?.slice(1) ?? "") || 1).fill(token) : [];
+      run.push(...least);
+      if (!group && repeats.length === 0) continue;
+      choices.push([run]);
+      run = least;
+    }
+    return choices.reduce((best, runs) => worth(runs) > worth(best) ? runs : best, [run]);
+  };
+  const branches = (): Run[] => tokens.length === 0 ? [[]] : branch().concat(tokens.pop() === "|" ? branches() : []);
+  return branches();
+}
+
+/** For some patterns and lines: a function that gives, in order, those of the lines that one of the patterns may match. */
 export function sieve<Line extends { text: string }>(sources: string[], lines: Line[]): (source: string) => Line[] {
   const runs = new Map(sources.map((source) => [source, runsOf(source)]));
   const places = placesOf([...runs.values()].flat().map(wordOf).filter((word) => word.length >= 3), lines);
@@ -27,7 +63,13 @@ export function sieve<Line extends { text: string }>(sources: string[], lines: L
   };
 }
 
-/** Translates an atom for JavaScript. It matches the ASCII that the atom does in either case, and all that isn't ASCII. */
+/** The longest stretch of fixed characters in a run, in lower case. */
+function wordOf(run: Run): string {
+  return run.map((atom) => LITERAL.test(atom) ? atom.at(-1) : "\n").join("").toLowerCase().split("\n")
+    .reduce((longest, word) => word.length > longest.length ? word : longest);
+}
+
+/** An atom for JavaScript that matches no less: the ASCII that RE2 takes for it in either case, and all else. */
 function widened(atom: string): string {
   if (atom in ANCHORS) return ANCHORS[atom]!;
   if (classes.has(atom)) return classes.get(atom)!;
