@@ -1,6 +1,7 @@
 // What comes of a breach. Only the user lets a call through.
 import type { Answer, EventOf } from "../hosts/host.ts";
 import { withoutHidden } from "../session/hidden.ts";
+import { latestMessages } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
 import { describe } from "../shell/check.ts";
 import { textOf } from "../shell/text.ts";
@@ -30,7 +31,7 @@ const MOST_PARTS = 50;
 
 /** Denies a call. One that is made again is put to the user where the host can ask, and else only an edit goes through. */
 export function stopCall(attempt: Attempt<EventOf<"tool">>, all: Breach[]): Stopping | undefined {
-  const { session, record, event, root } = attempt, { released, last } = session.row(STANDING);
+  const { session, record, event, root } = attempt, { released } = session.row(STANDING);
   const firm = all.filter(({ guard }) => guard.source === "firm"), isFirm = firm.length > 0;
   const parts = new Map((isFirm ? [] : all).map((breach) => [breach, partsOf(breach)]));
   const held = isFirm ? firm : all.filter((breach) => parts.get(breach)!.some((part) => !released.includes(part)));
@@ -41,7 +42,7 @@ export function stopCall(attempt: Attempt<EventOf<"tool">>, all: Breach[]): Stop
     : event.call;
   const keys = {
     // A subagent has not seen the reason that another was given, and after a compaction nobody has.
-    key: hash(JSON.stringify([event.agent, last, latestCompaction(session.db, session.id)])),
+    key: hash(JSON.stringify([event.agent, lastSaid(session), latestCompaction(session.db, session.id)])),
     digest: hash(JSON.stringify(whole)),
     parts: [...parts.values()].flat(),
   };
@@ -76,7 +77,7 @@ export function stopCall(attempt: Attempt<EventOf<"tool">>, all: Breach[]): Stop
 
 /** Sends the agent back once in a turn. If it can't be, or ends the turn so again, the user is told. */
 export function stopFinish(attempt: Attempt, canSendBack: boolean, breaches: Breach[]): Stopping | undefined {
-  const { session } = attempt, { guard } = breaches[0]!, key = hash(`${TURN_END} ${session.row(STANDING).last}`);
+  const { session } = attempt, { guard } = breaches[0]!, key = hash(`${TURN_END} ${lastSaid(session)}`);
   const earlier = stopsWithKey(session.db, session.id, key).map(({ outcome }) => outcome);
   if (earlier.includes("unfinished")) return undefined;
   const outcome = canSendBack && earlier.length === 0 ? "sentBack" : "unfinished";
@@ -99,6 +100,11 @@ export function reportUnchecked(attempt: Attempt, unchecked: Judgement["unchecke
   const call = event.kind === "tool" ? withoutHidden(session, callOf(event.call, undefined, root)) : TURN_END;
   noteStop(attempt, found.guard, { call, outcome: "unchecked", key, digest: "", parts: [] });
   return `holdfast: ${call} could not be fully checked against your firm guards, and was not stopped: ${found.reason}`;
+}
+
+/** The id of the user's last message to the agent. Words that were kept by command start no new turn. */
+function lastSaid(session: Session): number {
+  return latestMessages(session).findLast(({ channel }) => channel !== "kept")?.id ?? 0;
 }
 
 function noteStop(

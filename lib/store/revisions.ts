@@ -22,12 +22,12 @@ export function lastRevision(db: Database): number {
   return db.value<number>("SELECT max(n) FROM revisions") ?? 0;
 }
 
-/** Removes a learning's changes after number `from` and up to `to`. Returns the number of the first, or 0 if it had none. */
-export function dropRevisions(db: Database, learning: string, [from, to]: [number, number]): number {
-  const among = "FROM revisions WHERE n > ? AND n <= ? AND learning = ?";
-  const first = db.value<number>(`SELECT min(n) ${among}`, from, to, learning) ?? 0;
-  db.run(`DELETE ${among}`, from, to, learning);
-  return first;
+/** Removes the changes after number `from` and up to `to`. Returns the number of each learning's first among them. */
+export function dropRevisions(db: Database, from: number, to: number): Map<string, number> {
+  const among = "FROM revisions WHERE n > ? AND n <= ?";
+  const firsts = db.all<{ learning: string; n: number }>(`SELECT learning, min(n) AS n ${among} GROUP BY 1`, from, to);
+  db.run(`DELETE ${among}`, from, to);
+  return new Map(firsts.map(({ learning, n }) => [learning, n]));
 }
 
 /** The first change to each learning after change number `n`. */

@@ -71,7 +71,7 @@ export function endpoint<Shape extends z.ZodRawShape, Output>(
   };
 }
 
-/** Declares a request that only reads. */
+/** Declares a request that only reads, once the learnings are up to date with their files. */
 export function view<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
   read: Handler<Shape, Output>,

@@ -92,7 +92,8 @@ export class Undoing {
       if (obstacle) throw new Error(`That can't be undone: ${obstacle}.`);
       const { rows, verdicts, revisions, added } = this.#performed.get(token)!;
       revert(db, rows);
-      for (const change of rows) if (change.table === "learnings") unrevise(db, change, revisions);
+      const dropped = dropRevisions(db, ...revisions);
+      for (const change of rows) if (change.table === "learnings") unrevise(db, change, dropped);
       for (const [id, given] of bySession(verdicts)) {
         changeSession(db, id, (session) => {
           if (!added) return retract(session, given.map((one) => session.row(VERDICTS, one)), Date.now());
@@ -119,8 +120,8 @@ function hasSpread(db: Database, { at, rows, revisions: [lastKnown] }: Performed
 }
 
 /** A conversation that has heard of a learning's change hears of its undoing. To the others, neither has happened. */
-function unrevise(db: Database, { key, before, after }: Change, revisions: Performed["revisions"]): void {
-  const learning = String(key[0]), undoes = dropRevisions(db, learning, revisions);
+function unrevise(db: Database, { key, before, after }: Change, dropped: Map<string, number>): void {
+  const learning = String(key[0]), undoes = dropped.get(learning) ?? 0;
   const [held, holds] = [after, before].map((row) => row?.state === "active" ? String(row.text) : "");
   // A deleted learning gets no revision, because erasing finds revisions only through their learning.
   if (before && held !== holds) addRevision(db, { learning, was: held!, undoes });

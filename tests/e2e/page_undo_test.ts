@@ -101,3 +101,12 @@ test("there is no Undo once a tool call has given the agent the new words, or me
     await assert.rejects(page.act("undo", { token: undo }), /an agent has been given it/);
   }
 });
+
+test("an instruction that is added and undone leaves a second try a second try", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push.");
+  await session.stops("git push");
+  await using page = await servePage(box, "--no-open");
+  await page.act("undo", { token: (await page.act("keep", { session: "s1", text: "Answer in French" })).undo });
+  assert.equal((await page.view("try", { session: "s1", host: "", command: "git push" })).mayBeAsked, true);
+});

@@ -41,9 +41,11 @@ export interface ShownStop extends Stop {
 }
 
 /** The working tree that a session is in, or with no session the page's own. */
-export function placeFor(serving: Serving, session: string): Place {
-  if (!session) return serving.place;
-  return placeOf(new Session(serving.db, sessionHere(serving, session)), { kind: "tool", cwd: "" });
+export function placeFor({ db, place, project }: Serving, id: string): Place {
+  if (!id) return place;
+  const session = new Session(db, id);
+  if (session.about.checkout !== project.path) throw new Error(`this project has no session with the id "${id}"`);
+  return placeOf(session, { kind: "tool", cwd: "" });
 }
 
 /** The rules in force in a session, or with an empty id in a new one. Of the learnings, only those `among` some count. */
