@@ -9,7 +9,7 @@ import { remarksOn, RULES_FILE } from "../repository/file.ts";
 import { here } from "../rules/learnings/find.ts";
 import { caughtUp } from "../rules/read_to_end.ts";
 import { Draft } from "../session/session.ts";
-import { describe } from "../shell/check.ts";
+import { describe, subjectOf } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
 import { isOff } from "../store/pauses.ts";
 import { placeHere } from "../store/places.ts";
@@ -63,7 +63,7 @@ export const rules: Command = {
 
 function about({ text, lasts, until, from, guards }: RuleInForce): string {
   const checks = guards.map(({ id, check, allowed }) => {
-    const eased = allowed.map((one) => describe(one).replace(/^no /, "")).join(", ");
+    const eased = allowed.map(subjectOf).join(", ");
     return `  ${guards.length > 1 ? `${id}: ` : ""}${describe(check)}${eased && `, but you have allowed ${eased}`}`;
   });
   const reach = `  ${LASTS[lasts]}${until ? ` until ${moment(until).slice(0, 10)}` : ""}, ${from}`;

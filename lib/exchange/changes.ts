@@ -33,7 +33,7 @@ export function survey(db: Database, scope: Scope, root: string): Survey {
 }
 
 /** Returns a hash of the sizes and times of a copy's files and folders, which changes when any of them does. */
-export function stampOf({ watched, folder }: Source): string {
+export function stampOf({ watched, folder }: Pick<Source, "watched" | "folder">): string {
   return hash(
     watched.map((name) => stat(resolve(folder, name))).map((info) => `${info?.size} ${info?.mtime?.getTime()}`).join(),
   );

@@ -61,11 +61,8 @@ export function takeNews(session: Draft, agent: string): News {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
-    if (
-      learning &&
-      (outdated.has(id) ||
-        (active && (learning.pinned || learning.restored || undoes)))
-    ) {
+    const isDue = active && (learning.pinned || learning.restored || undoes);
+    if (learning && (outdated.has(id) || isDue)) {
       news.learnings.push(active ? id : learning.successor || id);
     }
   }

@@ -8,7 +8,7 @@ import { eased as easedBy, easedLearnings, guardsHolding, liftsIn, liftsOf } fro
 import { stopBefore } from "../rules/release.ts";
 import { standingOf } from "../rules/standing.ts";
 import type { Session } from "../session/session.ts";
-import { describe, enforcement, markOf } from "../shell/check.ts";
+import { describe, enforcement, markOf, subjectOf } from "../shell/check.ts";
 import { learningById } from "../store/learnings.ts";
 import { CONTEXTS, type Message, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
@@ -114,7 +114,7 @@ function linesOnLeave({ session }: HookCall, verdicts: Verdict[]): string[] {
   ]
     .slice(0, MOST_LINES).map(([words, permits]) => {
       const what = permits.map(({ act, check }) =>
-        check.name ?? (check.kind === "path" && act === "allows" ? check.glob : describe(check).replace(/^no /, ""))
+        check.name ?? (check.kind === "path" && act === "allows" ? check.glob : subjectOf(check))
       );
       return `holdfast: took ${words}: ${[...new Set(what)].join("; ")}`;
     });

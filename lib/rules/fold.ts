@@ -72,18 +72,11 @@ export function fold(before: Standing, session: string, message: Message, verdic
 
 function withAll(before: Standing, session: string, message: Message, verdicts: readonly Verdict[]): Standing {
   const permits = opensTurn(message) ? before.permits.filter(({ lasting }) => lasting) : before.permits;
-  // The page's leave for a call ends when the user gives its ban again.
-  const bans = verdicts.flatMap(({ ruling }) => ruling.act === "forbids" ? describe(ruling.check) : []);
-  const carried = before.releasedNext.filter(({ rule }) => !bans.includes(rule));
-  const ended = before.releasedNext.filter(({ rule }) => bans.includes(rule)).flatMap(({ parts }) => parts);
-  const leave = opensTurn(message)
-    ? { released: carried.flatMap(({ parts }) => parts), releasedNext: [] }
-    : { released: before.released.filter((part) => !ended.includes(part)), releasedNext: carried };
   const next = verdicts.toSorted((a, b) => JUDGES.indexOf(a.judge) - JUDGES.indexOf(b.judge) || a.id - b.id)
     .reduce((standing, verdict) => withVerdict(standing, verdict, session), {
       ...before,
       permits,
-      ...leave,
+      ...leaveAt(before, message, verdicts),
       step: before.step + 1,
     });
   const commands = verdicts.filter(({ judge }) => judge === "command").map(({ id }) => id);
@@ -95,6 +88,22 @@ function withAll(before: Standing, session: string, message: Message, verdicts: 
     ...(message.source === "handed" &&
       { permits: next.permits.filter(({ lasting }) => lasting), released: [], releasedNext: [] }),
   };
+}
+
+/** What a message leaves of earlier leave for stopped calls. The page's ends when the user gives its ban again. */
+function leaveAt(
+  { released, releasedNext }: Standing,
+  message: Message,
+  verdicts: readonly Verdict[],
+): Pick<Standing, "released" | "releasedNext"> {
+  const { ended = [], carried = [] } = Object.groupBy(
+    releasedNext,
+    ({ rule }) =>
+      verdicts.some(({ ruling }) => ruling.act === "forbids" && describe(ruling.check) === rule) ? "ended" : "carried",
+  );
+  return opensTurn(message)
+    ? { released: carried.flatMap(({ parts }) => parts), releasedNext: [] }
+    : { released: released.filter((part) => !ended.some(({ parts }) => parts.includes(part))), releasedNext: carried };
 }
 
 /** Whether a rule is made of some of these words, or has them all. */

@@ -60,6 +60,11 @@ export function describe(check: Check): string {
   return words + (except ? ` outside ${listed(except)}` : "");
 }
 
+/** What a check bans, such as `git push`, for a sentence that allows it. */
+export function subjectOf(check: Check): string {
+  return describe(check).replace(/^no /, "");
+}
+
 /** What the user is told of a rule with these checks: that it is enforced, and how, or that it is only a reminder. */
 export function enforcement(checks: Check[]): string {
   // A dependency is one thing to the user, whether a command or an edit adds it.

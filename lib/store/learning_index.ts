@@ -1,5 +1,5 @@
 import type { Database } from "./database.ts";
-import { scopeSizes } from "./learnings.ts";
+import { RANKED, scopeSizes } from "./learnings.ts";
 import type { Scope } from "./scopes.ts";
 
 /** The part of an active learning that recall needs. */
@@ -131,8 +131,7 @@ export class LearningIndex {
   #top(index: string, order: string[], limit: number): Card[] {
     if (this.size === 0) return [];
     const walks = this.#scopes.map((_, i) =>
-      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND state = 'active' AND paths = ''
-       AND (onRequest = 0 OR pinned = 1)`
+      `SELECT ${order} FROM learnings INDEXED BY ${index} WHERE scope = ?${i + 3} AND ${RANKED}`
     );
     return this.#db.all<Card>(
       `SELECT ${CARD} FROM (${walks.join(" UNION ALL ")} ORDER BY ${order.join(" DESC, ")} DESC LIMIT ?2) top

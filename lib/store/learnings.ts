@@ -63,8 +63,8 @@ export type NewLearning = Pick<Learning, "text" | "scope" | "origin"> & Partial<
 const FIELDS = `id, text, applies AS "when", keywords, kind, scope, state, pinned, confidence, origin, session, quote,
   created, updated, confirmed, recalled, restored, successor, paths, until, source, onRequest`;
 
-/** The condition of the index by rank. */
-const RANKED = "state = 'active' AND paths = '' AND (onRequest = 0 OR pinned = 1)";
+/** The learnings that a block may give unasked, as SQL. It is the condition of the index by rank. */
+export const RANKED = "state = 'active' AND paths = '' AND (onRequest = 0 OR pinned = 1)";
 
 const UNSTUDIED = `FROM learnings INDEXED BY learnings_unstudied
   WHERE scope IN (SELECT value FROM json_each(?)) AND state = 'active' AND modelKeywords IS NULL`;

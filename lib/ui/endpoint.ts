@@ -45,6 +45,9 @@ export interface Done {
   undo?: string | undefined;
 }
 
+/** How many items of a list a view is asked for. */
+export const LIMIT: z.ZodNumber = z.number().int().min(1).max(5_000);
+
 type Handler<Shape extends z.ZodRawShape, Output> = (
   serving: Serving,
   input: z.infer<z.ZodObject<Shape>>,

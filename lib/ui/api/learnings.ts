@@ -15,7 +15,7 @@ import { absenceIn } from "../../store/sources.ts";
 import { logChange } from "../../system/log.ts";
 import { REDACTED } from "../../text/redact.ts";
 import { clip, count } from "../../text/strings.ts";
-import { action, type Serving, view } from "../endpoint.ts";
+import { action, LIMIT, type Serving, view } from "../endpoint.ts";
 import { cited } from "./names.ts";
 
 const text = z.string();
@@ -40,7 +40,7 @@ const MARKS: Record<"pin" | "unpin" | "forget" | "restore", [string, (learning: 
 
 /** The views of the learnings. */
 export const LEARNING_VIEWS = {
-  learnings: view({ ...FILTER.shape, limit: z.number().int().min(1).max(5_000) }, (serving, { limit, ...filter }) => {
+  learnings: view({ ...FILTER.shape, limit: LIMIT }, (serving, { limit, ...filter }) => {
     const { db, project, place } = serving, { total, ids } = matching(serving, filter, limit);
     const overrides = allOverrides(db, scopesOf(project, true)), isAbsent = absenceIn(db, project.scope, place.root);
     const learnings = ids.flatMap((id) => learningById(db, id) ?? []).map((learning) => ({

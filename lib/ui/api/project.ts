@@ -1,6 +1,7 @@
 // What every view has around it: the project, its switch, and Undo.
 import * as z from "zod";
 import { configFile } from "../../config/load.ts";
+import { stampOf } from "../../exchange/changes.ts";
 import { turn } from "../../hook/pause.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import { stablePath } from "../../installer/executable.ts";
@@ -8,9 +9,7 @@ import { settingsFileOf } from "../../installer/install.ts";
 import { RULES_FILE } from "../../repository/file.ts";
 import { allClones } from "../../store/projects.ts";
 import { wasLastCalledVia } from "../../store/sessions.ts";
-import { stat } from "../../system/files.ts";
 import { logChange } from "../../system/log.ts";
-import { hash } from "../../text/hash.ts";
 import { type Done, endpoint, view } from "../endpoint.ts";
 import { running } from "./names.ts";
 
@@ -19,16 +18,16 @@ export const PROJECT_VIEWS = {
   overview: view({}, ({ db, home, env, project, place, off }) => {
     const sessions = Map.groupBy(running(db), ({ checkout }) => checkout);
     const paths = [...new Set([project, ...allClones(db)].map(({ path }) => path))].filter(Boolean).sort();
-    const files = [
+    const watched = [
       ...HOSTS.map((host) => settingsFileOf(host, env)),
-      ...[stablePath(env), configFile(home), `${place.root}/${RULES_FILE}`],
+      ...[stablePath(env), configFile(home), RULES_FILE],
     ];
     return {
       project: project.path,
       projects: paths.map((path) => ({ path, running: sessions.get(path)?.length ?? 0 })),
       off,
       /** It changes with the main files that doctor's checks look at. */
-      stamp: hash(files.map(stat).map((info) => `${info?.size} ${info?.mtime?.getTime()}`).join()),
+      stamp: stampOf({ watched, folder: place.root }),
       usesPlugin: wasLastCalledVia(db, "plugin"),
     };
   }),

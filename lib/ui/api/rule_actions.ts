@@ -5,8 +5,6 @@ import { keepForGood } from "../../guard/for_good.ts";
 import { GUARD_FORMAT } from "../../guard/format.ts";
 import { type RuleInForce, twinFinder } from "../../guard/listing.ts";
 import { dropWordsOf, recentSessions, removeGuard } from "../../guard/manage.ts";
-import { ruleToShare } from "../../guard/share.ts";
-import { repositoryOf } from "../../repository/current.ts";
 import { RULES_FILE } from "../../repository/file.ts";
 import { addRules } from "../../repository/write.ts";
 import { changeSession } from "../../rules/apply.ts";
@@ -25,10 +23,9 @@ import { GLOBAL } from "../../store/scopes.ts";
 import { stopsIn } from "../../store/stops.ts";
 import type { Rule } from "../../store/tables.ts";
 import { logChange } from "../../system/log.ts";
-import { userHome } from "../../system/paths.ts";
 import { action, type Serving } from "../endpoint.ts";
 import { lineOnReplaced } from "./learnings.ts";
-import { learningsThatCount, MOST, placeFor, rulesOf } from "./rules.ts";
+import { inForceIn, learningsThatCount, MOST, toShare } from "./rules.ts";
 import { cited, runningIn } from "./names.ts";
 import { inSession, sessionHere } from "./sessions.ts";
 
@@ -64,12 +61,10 @@ export const RULE_ACTIONS = {
     })),
 
   /** It has no Undo: the file is the user's to review. */
-  share: action({ ...RULE, text }, async (serving, { id, session, text }) => {
-    const { db, env } = serving, place = placeFor(serving, session);
-    const sharing = { db, place, repository: await repositoryOf(db, place), home: userHome(env) };
-    const [added] = addRules(place.root, [ruleToShare(sharing, id, text.trim())]);
+  share: action({ ...RULE, text }, async (serving, named) => {
+    const { rule, root } = await toShare(serving, named), [added] = addRules(root, [rule]);
     return () =>
-      added!.isNew ? `Written to ${place.root}/${RULES_FILE}. Read that file and commit it.` : "It is shared already.";
+      added!.isNew ? `Written to ${root}/${RULES_FILE}. Read that file and commit it.` : "It is shared already.";
   }),
 
   allow: action({ stop: z.number() }, (serving, { stop: n }) => {
@@ -142,9 +137,10 @@ async function inForce(serving: Serving, id: string, session: string): Promise<{
   const { db } = serving;
   if (session) readToEnd(db, sessionHere(serving, session));
   const draft = heard(db, session), among = learningsThatCount(serving, [draft], [learningById(db, id) ?? []].flat());
-  const rule = (await rulesOf(serving, draft, among)).find((one) => one.id === id);
+  const { rules, repository } = (await inForceIn(serving, [draft], among))[0]!;
+  const rule = rules.find((one) => one.id === id);
   if (!rule) throw new Error(GONE);
-  return { rule, root: placeFor(serving, session).root };
+  return { rule, root: repository.copy.root };
 }
 
 /** A sentence for the user if another rule still does what a removed one did: in its session, or with none in any. */
@@ -153,7 +149,7 @@ async function lineOnTwin(serving: Serving, removed: RuleInForce, session: strin
   const sessions = (session ? [session] : ["", ...runningIn(db, project.path).slice(0, MOST.sessions)])
     .map((id) => heard(db, id));
   const among = learningsThatCount(serving, sessions, learningsByText(db, removed.text));
-  const left = (await Promise.all(sessions.map((one) => rulesOf(serving, one, among)))).flat()
+  const left = (await inForceIn(serving, sessions, among)).flatMap(({ rules }) => rules)
     .filter(({ id }) => id !== removed.id);
   const twin = twinFinder(left)(removed) ??
     left.find(({ guards }) => guards.some(({ check }) => checks.includes(describe(check))));

@@ -1,14 +1,14 @@
 // `holdfast rules` for every running session at once, with the calls that each rule has stopped.
 import * as z from "zod";
-import type { Guard } from "../../guard/in_force.ts";
 import { learningsForRules, type RuleInForce, rulesInForce } from "../../guard/listing.ts";
 import { ruleToShare } from "../../guard/share.ts";
-import { repositoryOf, troubleWith } from "../../repository/current.ts";
+import { type Repository, repositoryOf, troubleWith } from "../../repository/current.ts";
 import { RULES_FILE } from "../../repository/file.ts";
+import type { WrittenRule } from "../../repository/write.ts";
 import { caughtUp } from "../../rules/read_to_end.ts";
 import { placeOf } from "../../session/join.ts";
 import { Draft, Session } from "../../session/session.ts";
-import { describe } from "../../shell/check.ts";
+import { describe, subjectOf } from "../../shell/check.ts";
 import { guardingLearnings } from "../../store/guards.ts";
 import { foremostLearnings, type Learning, learningById, scopeSizes } from "../../store/learnings.ts";
 import { GLOBAL, scopesOf } from "../../store/scopes.ts";
@@ -41,18 +41,41 @@ export interface ShownStop extends Stop {
 }
 
 /** The working tree that a session is in, or with no session the page's own. */
-export function placeFor({ db, place, project }: Serving, id: string): Place {
+function placeFor({ db, place, project }: Serving, id: string): Place {
   if (!id) return place;
   const session = new Session(db, id);
   if (session.about.checkout !== project.path) throw new Error(`this project has no session with the id "${id}"`);
   return placeOf(session, { kind: "tool", cwd: "" });
 }
 
-/** The rules in force in a session, or with an empty id in a new one. Of the learnings, only those `among` some count. */
-export async function rulesOf(serving: Serving, session: Draft, among: Learning[]): Promise<RuleInForce[]> {
-  const { db, config, project } = serving, place = placeFor(serving, session.id);
-  const where = { session, scope: project.scope, place, now: Date.now() };
-  return rulesInForce(where, scopesOf(project, config["pool.unverified"]), await repositoryOf(db, place), among);
+/** A session, or with an empty id a new one, with its working tree's rules file and the rules in force there. */
+interface InForce {
+  id: string;
+  repository: Repository;
+  rules: RuleInForce[];
+}
+
+/** What is in force in some sessions. Of the learnings, only those `among` some count. Each rules file is read once. */
+export async function inForceIn(serving: Serving, sessions: Draft[], among: Learning[]): Promise<InForce[]> {
+  const { db, config, project } = serving, scopes = scopesOf(project, config["pool.unverified"]);
+  const repositories = new Map<string, Repository>(), found: InForce[] = [];
+  for (const session of sessions) {
+    const place = placeFor(serving, session.id);
+    const repository = repositories.get(place.root) ?? await repositoryOf(db, place);
+    repositories.set(place.root, repository);
+    const where = { session, scope: project.scope, place, now: Date.now() };
+    found.push({ id: session.id, repository, rules: rulesInForce(where, scopes, repository, among) });
+  }
+  return found;
+}
+
+/** A rule as the file of a session's working tree would have it, and the top of that tree. */
+export async function toShare(
+  serving: Serving,
+  { id, session, text }: { id: string; session: string; text?: string },
+): Promise<{ rule: WrittenRule; root: string }> {
+  const { db, env } = serving, place = placeFor(serving, session), repository = await repositoryOf(db, place);
+  return { rule: ruleToShare({ db, place, repository, home: userHome(env) }, id, text?.trim()), root: place.root };
 }
 
 /** The learnings that give a guard, and those that stand for a rule of some sessions, the latest first. */
@@ -66,18 +89,18 @@ export function learningsThatCount({ db, project, place }: Serving, sessions: Se
 export const RULE_VIEWS = {
   /** With no session running, the latest one is shown, as by the command. `also` names one more. */
   rules: view({ also: z.string() }, async (serving, { also }) => {
-    const { db, config, project, place, off } = serving, live = runningIn(db, project.path);
+    const { db, config, project, off } = serving, live = runningIn(db, project.path);
     const ids = live.length > 0 ? live.slice(0, MOST.sessions) : listSessions(db, project.path, 1).map(({ id }) => id);
     const sessions = [...new Set([...also ? [sessionHere(serving, also)] : [], ...ids])]
       .map((id) => caughtUp(new Draft(db, id)));
     const scopes = scopesOf(project, config["pool.unverified"]);
     const among = learningsThatCount(serving, sessions, foremostLearnings(db, scopes, MOST.reminders));
-    const lasting = await rulesOf(serving, caughtUp(new Draft(db, "")), among);
-    const known = new Set(lasting.map(({ id }) => id));
-    const each = await Promise.all(sessions.map(async (session) => {
-      const rules = await rulesOf(serving, session, among);
-      const byId = new Map(rules.map((rule) => [rule.id, rule]));
-      return { ...nameSession(db, session.id), byId, rules: rules.filter(({ id }) => !known.has(id)) };
+    const all = await inForceIn(serving, [caughtUp(new Draft(db, "")), ...sessions], among);
+    const { rules: lasting, repository } = all[0]!, known = new Set(lasting.map(({ id }) => id));
+    const each = all.slice(1).map(({ id, rules }) => ({
+      ...nameSession(db, id),
+      byId: new Map(rules.map((rule) => [rule.id, rule])),
+      rules: rules.filter(({ id }) => !known.has(id)),
     }));
     const shared = lasting.map((rule) => ({
       ...shown(rule, ""),
@@ -87,7 +110,7 @@ export const RULE_VIEWS = {
       { ...named, isRunning: live.includes(named.id), rules: rules.map((rule) => shown(rule, named.id)) }
     )).sort((a, b) => +(b.id === also) - +(a.id === also) || b.started - a.started);
     const otherStops = handOut(stopsOf(serving, live), [...own.flatMap(({ rules }) => rules), ...shared]);
-    const repository = await repositoryOf(db, place), sizes = scopeSizes(db);
+    const sizes = scopeSizes(db);
     const listed = among.filter(({ state, scope }) => state === "active" && scopes.includes(scope)).length;
     return {
       off,
@@ -97,24 +120,21 @@ export const RULE_VIEWS = {
       moreSessions: Math.max(live.length - MOST.sessions, 0),
       lasting: shared,
       moreLearnings: scopes.reduce((sum, scope) => sum + (sizes.get(scope) ?? 0), 0) - listed,
-      switchedOff: await switchedOffIn(serving, ["", ...sessions.map(({ id }) => id)]),
+      switchedOff: switchedOffIn(new Set(all.map(({ repository }) => repository))),
       otherStops,
     };
   }),
 
   /** What sharing a rule would write, and where. */
-  sharing: view({ id: z.string(), session: z.string() }, async (serving, { id, session }) => {
-    const { db, env } = serving, place = placeFor(serving, session);
-    const { text } = ruleToShare({ db, place, repository: await repositoryOf(db, place), home: userHome(env) }, id);
-    return { text, file: `${place.root}/${RULES_FILE}` };
+  sharing: view({ id: z.string(), session: z.string() }, async (serving, named) => {
+    const { rule, root } = await toShare(serving, named);
+    return { text: rule.text, file: `${root}/${RULES_FILE}` };
   }),
 };
 
-/** The rules in the files of some sessions' working trees that the user has switched off, or taken a guard from. */
-async function switchedOffIn(serving: Serving, sessions: string[]): Promise<{ id: string; text: string }[]> {
-  const places = new Map(sessions.map((id) => placeFor(serving, id)).map((place) => [place.root, place]));
-  const repositories = await Promise.all(places.values().map((place) => repositoryOf(serving.db, place)));
-  const all = repositories.flatMap(({ copy, rules }) =>
+/** The rules in some files that the user has switched off, or taken a guard from. */
+function switchedOffIn(repositories: Set<Repository>): { id: string; text: string }[] {
+  const all = [...repositories].flatMap(({ copy, rules }) =>
     copy.rules.filter(({ id, checks }) => rules.find((one) => one.id === id)?.checks.length !== checks.length)
   );
   return [...new Map(all.map(({ id, text }) => [id, { id, text }])).values()];
@@ -125,26 +145,19 @@ function shown({ guards, ...rule }: RuleInForce, session: string): ShownRule {
     ...rule,
     session,
     guards: guards.map((guard) => (
-      { id: guard.id, rule: describe(guard.check), allowed: allowedBy(guard), examples: guard.examples }
+      { id: guard.id, rule: describe(guard.check), allowed: guard.allowed.map(subjectOf), examples: guard.examples }
     )),
     exceptions: [],
     stops: [],
   };
 }
 
-function allowedBy({ allowed }: Guard): string[] {
-  return allowed.map((check) => describe(check).replace(/^no /, ""));
-}
-
 /** How a lasting rule differs in one session, where it is `there`. */
 function exceptionIn(label: string, rule: RuleInForce, there: RuleInForce | undefined): string[] {
   if (!there) return [`It doesn't hold in ${label}.`];
   const lifted = rule.guards.filter(({ id }) => !there.guards.some((one) => one.id === id));
-  const allowed = [
-    ...lifted.map(({ check }) => describe(check).replace(/^no /, "")),
-    ...there.guards.flatMap(allowedBy),
-  ];
-  return allowed.length > 0 ? [`In ${label} you have allowed ${allowed.join(", ")}.`] : [];
+  const allowed = [...lifted.map(({ check }) => check), ...there.guards.flatMap(({ allowed }) => allowed)];
+  return allowed.length > 0 ? [`In ${label} you have allowed ${allowed.map(subjectOf).join(", ")}.`] : [];
 }
 
 /** The project's latest stops, the latest first. Leave is offered once for each call of a running session. */

@@ -7,7 +7,7 @@ import { matchingMessages, messageAround } from "../../store/browse.ts";
 import type { Database } from "../../store/database.ts";
 import { listSessions } from "../../store/sessions.ts";
 import { clip } from "../../text/strings.ts";
-import { view } from "../endpoint.ts";
+import { LIMIT, view } from "../endpoint.ts";
 import { type Named, nameSession } from "./names.ts";
 
 /** How long one request goes on into further transcripts, and how many hits it takes from each. */
@@ -22,7 +22,7 @@ export interface ShownHit extends Hit {
 /** The two searches. */
 export const SEARCHES = {
   search: view(
-    { query: z.string(), limit: z.number().int().min(1).max(5_000) },
+    { query: z.string(), limit: LIMIT },
     ({ db, project }, { query, limit }) => {
       checkQuery(query);
       const { total, messages } = matchingMessages(db, project.path, query, limit);

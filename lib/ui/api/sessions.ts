@@ -14,7 +14,7 @@ import { clearHandoff, hasHeirSince, pendingHandoffs } from "../../store/session
 import { MESSAGES } from "../../store/tables.ts";
 import { logChange } from "../../system/log.ts";
 import { plainForm } from "../../text/hash.ts";
-import { action, type Serving, view } from "../endpoint.ts";
+import { action, LIMIT, type Serving, view } from "../endpoint.ts";
 import type { Work } from "../undo.ts";
 import { cited, nameSession, runningIn } from "./names.ts";
 
@@ -35,7 +35,7 @@ export function inSession(serving: Serving, id: string, change: (session: Draft)
 
 /** The views of the sessions. */
 export const SESSION_VIEWS = {
-  sessions: view({ limit: z.number().int().min(1).max(5_000) }, ({ db, project }, { limit }) => {
+  sessions: view({ limit: LIMIT }, ({ db, project }, { limit }) => {
     const live = new Set(runningIn(db, project.path));
     return summariesOf(db, project.path, limit).map(({ id, messages, compactions }) => (
       { ...nameSession(db, id), messages, compactions, isRunning: live.has(id) }

@@ -57,9 +57,13 @@ export function runChecks(): Promise<OutputOf<Actions["doctor"]>> {
   return request("doctor", {}, "POST");
 }
 
-/** Says something at the foot of the page. */
-export function tell(toast: Toast): void {
+function tell(toast: Toast): void {
   bus.dispatchEvent(new CustomEvent("done", { detail: toast }));
+}
+
+/** Says at the foot of the page why a request failed. */
+export function tellFailure({ message }: Error): void {
+  tell({ said: message, failed: true });
 }
 
 const underWay = new Set<string>();
@@ -72,13 +76,15 @@ export async function act<Name extends Exclude<keyof Actions, "doctor">>(
   const key = JSON.stringify([name, input]);
   if (underWay.has(key)) return false;
   underWay.add(key);
-  const toast = await request<Toast>(name, input, "POST").catch(({ message }): Toast => ({
-    said: message,
-    failed: true,
-  }));
-  underWay.delete(key);
-  tell(toast);
-  return !toast.failed;
+  try {
+    tell(await request<Toast>(name, input, "POST"));
+    return true;
+  } catch (error) {
+    tellFailure(error as Error);
+    return false;
+  } finally {
+    underWay.delete(key);
+  }
 }
 
 /**

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../../text/strings.ts";
 import { change, linkTo, type Values } from "./address.ts";
-import { act, get, tell, useSteady, useView } from "./api.ts";
+import { act, get, tellFailure, useSteady, useView } from "./api.ts";
 import { Conflicts } from "./conflicts.tsx";
 import { EveryProject, Form, Opener, Query } from "./fields.tsx";
 import { LearningRow } from "./learning.tsx";
@@ -91,8 +91,7 @@ function List({ filter }: { filter: Filter }): VNode {
   const fresh = loaded.data?.learnings ?? [], rows = useSteady(fresh, loaded.input, editing);
   const tick = (ids: string[], on: boolean) =>
     setTicked((old) => on ? old.union(new Set(ids)) : old.difference(new Set(ids)));
-  const tickAll = () =>
-    get("matches", filter).then((ids) => tick(ids, true), ({ message }) => tell({ said: message, failed: true }));
+  const tickAll = () => get("matches", filter).then((ids) => tick(ids, true), tellFailure);
   const mark = async (as: "pin" | "unpin" | "forget" | "restore") => {
     if (await act("mark", { ids: [...ticked], as })) tick([...ticked], false);
   };

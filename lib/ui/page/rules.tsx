@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { count } from "../../text/strings.ts";
 import type { ShownRule } from "../api/rules.ts";
 import { linkTo, type Values } from "./address.ts";
-import { act, get, tell, useView, type View } from "./api.ts";
+import { act, get, tellFailure, useView, type View } from "./api.ts";
 import { type Fields, Form, Opener } from "./fields.tsx";
 import { GuardForm } from "./guard_form.tsx";
 import { Action, Empty, Panel, sessionLink, Tag, Time, When, Words } from "./parts.tsx";
@@ -20,7 +20,7 @@ export function Rules({ values }: { values: Values }): VNode {
   const share = ({ id, session }: ShownRule) =>
     get("sharing", { id, session }).then(
       (written) => setSharing({ ...written, id, session }),
-      ({ message }) => tell({ said: message, failed: true }),
+      tellFailure,
     );
   return (
     <div class="narrow">
