@@ -102,7 +102,7 @@ export const settle: Command = {
   usage: "ID OTHER",
   summary: "Settle two learnings that may conflict: the first holds",
   details: "`holdfast status` lists such pairs. `holdfast restore OTHER` undoes this.",
-  options: { both: { about: "Both hold; stop listing them" } },
+  options: { both: { about: "Both hold, whatever was settled before" } },
   run({ args, options, home, report }) {
     using db = openDatabase(home, "write");
     const [winner, other] = [named(db, args[0]!), named(db, args[1]!)];

@@ -61,14 +61,15 @@ export function takeNews(session: Draft, agent: string): News {
       news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
-    const isDue = active && (learning.pinned || learning.restored || undoes);
+    const isDue = active && (learning.pinned || (undoes ? context.withdrawn.includes(id) : learning.restored));
     if (learning && (outdated.has(id) || isDue)) {
       news.learnings.push(active ? id : learning.successor || id);
     }
   }
   // A rule for some files comes in its new words with the next call that touches one.
   const [shown, touched] = [context.shown, context.touched].map((ids) => ids.filter((id) => !outdated.has(id)));
-  session.patch(CONTEXTS, { shown: shown!, touched: touched! }, agent);
+  const withdrawn = [...outdated.union(new Set(context.withdrawn))];
+  session.patch(CONTEXTS, { shown: shown!, touched: touched!, withdrawn }, agent);
   markCurrent(session, agent);
   return news;
 }

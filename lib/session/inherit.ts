@@ -68,10 +68,11 @@ export function inheritAsFork(session: Draft, parent: Session, keys: string[]): 
     addMarks(session, marks);
     session.also({ kind: "refuseSummaries" });
   }
-  const { shown, revision, repository } = parent.row(CONTEXTS, ""), verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
+  const { shown, withdrawn, revision, repository } = parent.row(CONTEXTS, "");
+  const verdict = session.rows(VERDICTS).at(-1)?.id ?? 0;
   session.patch(
     CONTEXTS,
-    { shown: [...new Set([...session.row(CONTEXTS, "").shown, ...shown])], revision, verdict, repository },
+    { shown: [...new Set([...session.row(CONTEXTS, "").shown, ...shown])], withdrawn, revision, verdict, repository },
     "",
   );
 }

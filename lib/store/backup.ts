@@ -7,7 +7,7 @@ import { SESSION_TABLES } from "./tables.ts";
 import { checkIntegrity } from "./upkeep.ts";
 
 /** The backups, newest first. They are numbered and not dated, so that a wrong clock can't make the newest look old. */
-export function backupsIn(home: string): string[] {
+function backupsIn(home: string): string[] {
   const numbers = namesIn(folderOf(home)).filter((name) => /^\d+\.db$/.test(name)).map((name) => parseInt(name));
   return numbers.sort((a, b) => b - a).map((n) => `${folderOf(home)}/${n}.db`);
 }

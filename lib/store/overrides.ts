@@ -7,6 +7,11 @@ export function addOverride(db: Database, winner: string, loser: string): void {
   db.run("INSERT OR IGNORE INTO overrides VALUES (?, ?)", loser, winner);
 }
 
+/** Lets neither of two learnings override the other. */
+export function dropOverrideBetween(db: Database, a: string, b: string): void {
+  db.run("DELETE FROM overrides WHERE (loser, winner) IN (VALUES (?1, ?2), (?2, ?1))", a, b);
+}
+
 /** Lets a learning be recalled again whatever contradicts it. */
 export function clearOverrides(db: Database, loser: string): void {
   db.run("DELETE FROM overrides WHERE loser = ?", loser);

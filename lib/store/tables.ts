@@ -346,6 +346,8 @@ export interface Context {
   shown: string[];
   /** Ids of the rules for some files that tool calls have called for since the last compaction. */
   touched: string[];
+  /** Ids of the learnings that it has been told no longer hold. It hears of it if that is undone. */
+  withdrawn: string[];
   /** The last change to the learnings, and the last verdict by command, that it knows of. */
   revision: number;
   verdict: number;
@@ -375,6 +377,7 @@ export const CONTEXTS: Table<Context> = {
     shows: "nothing",
     shown: [],
     touched: [],
+    withdrawn: [],
     revision: 0,
     verdict: 0,
     carried: null,

@@ -41,6 +41,20 @@ test("of two sessions, only the one that heard of a change hears of its undoing"
   assert.equal(await other.say("Hello"), "");
 });
 
+test("the undoing of a Forget reaches only the sessions that had the learning", async (box) => {
+  const [had, never] = [new ClaudeSession(box, "s1"), new ClaudeSession(box, "s2")];
+  await never.fire("SessionStart:startup");
+  const id = await box.add("Deploy on Tuesdays");
+  await had.fire("SessionStart:startup");
+  await using page = await servePage(box, "--no-open");
+  const { undo } = await page.act("mark", { ids: [id], as: "forget" });
+  assert.match(await had.say("Hello"), /No longer holds: "Deploy on Tuesdays"/);
+  assert.equal(await never.say("Hello"), "");
+  await page.act("undo", { token: undo });
+  assert.match(await had.say("Hello"), /^- Deploy on Tuesdays/m);
+  assert.equal(await never.say("Hello"), "");
+});
+
 test("a change to a session has no Undo once another has started from it", async (box) => {
   await new ClaudeSession(box).turn("Mend the parser");
   await box.ok(["handoff"]);

@@ -71,6 +71,24 @@ test("the user ends a conflict with `--replaces` or `settle`", async (box) => {
   assert.equal((await box.json(["show", b])).successor, a);
 });
 
+test("`settle --both` takes back an earlier settlement of that pair, and nothing else", async (box) => {
+  const given = async () =>
+    (await box.context("SessionStart", { session_id: crypto.randomUUID() })).match(/\d{4}/g).sort();
+  const api = await box.add("The API listens on 8080"), worker = await box.add("The worker takes port 9090");
+  const proxy = await box.add("Proxies use 3128", "--global");
+  for (const [first, second] of [[api, proxy], [proxy, api]]) {
+    await box.ok(["settle", api, proxy]);
+    await box.ok(["settle", api, worker]);
+    assert.deepEqual(await given(), ["8080"]);
+    await box.ok(["settle", first, second, "--both"]);
+    assert.deepEqual(await given(), ["3128", "8080"]);
+    await box.ok(["settle", api, worker, "--both"]);
+    assert.deepEqual(await given(), ["3128", "8080", "9090"]);
+  }
+  await box.ok(["forget", worker]);
+  await box.fails(["settle", api, worker, "--both"], 1, /is forgotten; `holdfast restore` it first/);
+});
+
 test("a block gives a project's rule before a global one, and the last written first whatever the clock said", async (box) => {
   await box.add("Format with prettier");
   await box.add("use npm");

@@ -1,7 +1,7 @@
 // Where a model finds that two learnings contradict each other but may not decide, the user does.
 import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, saveLearning } from "../../store/learnings.ts";
-import { addOverride, allOverrides } from "../../store/overrides.ts";
+import { addOverride, allOverrides, dropOverrideBetween } from "../../store/overrides.ts";
 import { notePair, pairNotes, SETTLED } from "../../store/pairs.ts";
 import { GLOBAL, isOwn, type Scope } from "../../store/scopes.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
@@ -29,14 +29,22 @@ export function unsettledPairs(db: Database, scope: Scope): Pair[] {
 /** Settles a pair as the user says: the first takes the other's place, or both hold. */
 export function settle(db: Database, winner: Learning, other: Learning, both = false): void {
   if (winner.state !== "active") throw new Error(`${winner.id} is ${winner.state}; \`holdfast restore\` it first`);
+  if (both && other.state !== "active" && other.successor !== winner.id) {
+    throw new Error(`${other.id} is ${other.state}; \`holdfast restore\` it first`);
+  }
   db.transaction(() => {
     dropCarriedBlocks(db);
-    if (both) return void notePair(db, winner.id, other.id, SETTLED);
-    // A project's rule ends a global one only in that project. The user's word ends a pinned one too.
-    if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) {
+    // The user's last word on a pair replaces whatever was decided of it before.
+    dropOverrideBetween(db, winner.id, other.id);
+    if (both) {
+      if (other.state !== "active") saveLearning(db, { ...other, state: "active", successor: "", restored: true });
+      notePair(db, winner.id, other.id, SETTLED);
+    } else if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) {
+      // A project's rule ends a global one only in that project.
       addOverride(db, winner.id, other.id);
       notePair(db, winner.id, other.id, SETTLED);
     } else {
+      // The user's word ends a pinned one too.
       saveLearning(db, { ...other, state: "superseded", successor: winner.id, pinned: false, updated: Date.now() });
     }
   });

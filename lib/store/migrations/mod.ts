@@ -318,6 +318,7 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   ALTER TABLE sessions ADD ended INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE standings ADD releasedNext TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE revisions ADD undoes INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE contexts ADD withdrawn TEXT NOT NULL DEFAULT '[]';
   CREATE INDEX learnings_by_session ON learnings (session) WHERE session != '';
 `,
 ];
