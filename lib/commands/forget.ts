@@ -14,7 +14,8 @@ import { RULES_FILE } from "../repository/file.ts";
 import { readToEnd } from "../rules/read_to_end.ts";
 import { changeSession } from "../rules/apply.ts";
 import { shortId } from "../rules/handoff.ts";
-import { steer } from "../rules/steer.ts";
+import { droppedWith } from "../rules/fold.ts";
+import { endRules } from "../rules/steer.ts";
 import { describe } from "../shell/check.ts";
 import { deleteFirmGuard, firmGuards } from "../store/guards.ts";
 import type { Rule } from "../store/tables.ts";
@@ -116,11 +117,12 @@ function switchedOff(db: Database, rule: RepositoryRule): Outcome {
 
 function dropped(db: Database, { session, rule }: { session: string; rule: Rule }): Outcome {
   readToEnd(db, session);
-  changeSession(db, session, (one) => steer(one, [rule], "dropped", Date.now()));
+  changeSession(db, session, (one) => endRules(one, [rule], Date.now()));
+  const { bans = [rule.quote] } = droppedWith(rule)[0]!;
   return {
     data: { id: rule.id, state: "dropped", session },
     lines: [
-      `Dropped from session ${shortId(session)}: ${clip(oneLine(rule.quote), 300)}`,
+      `Dropped from session ${shortId(session)}: ${clip(oneLine(bans.join("; ")), 300)}`,
       "`holdfast session keep` with its words brings it back.",
     ],
   };
@@ -193,8 +195,8 @@ export const restore: Command = {
       switchOn(db, here(db).scope, shared.id);
       return report([{ id: shared.id, text: shared.text, state: "active" }], `Restored ${brief(shared)}`);
     }
-    const back = db.transaction(() => bringBack(db, named(db, args[0]!)));
-    restoreWordsOf(db, Deno.cwd(), back);
+    const learning = named(db, args[0]!), back = bringBack(db, learning);
+    restoreWordsOf(db, Deno.cwd(), [learning]);
     report(back.map(recorder(db)), ...back.map((learning) => `Restored ${brief(learning)}`));
   },
 };

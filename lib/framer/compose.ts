@@ -146,7 +146,7 @@ function withdrawnAmongKept(
 ): string[] {
   const all = session.rows(MESSAGES), lost = new Set(droppedBy(all, kept));
   const carried = new Set(all.filter((message) => !lost.has(message)).map(({ id }) => id));
-  const quotes = dropped.filter(({ message }) => carried.has(message)).map(({ quote }) => quote)
+  const quotes = dropped.filter(({ message }) => carried.has(message)).flatMap(({ quote, bans }) => bans ?? quote)
     // Words that were said again since hold again.
     .filter((quote) => !quote.includes(ERASED) && !live.some(({ text }) => text.includes(quote)));
   return [...new Set(quotes)].slice(-MOST_WITHDRAWN).map(withdrawal);

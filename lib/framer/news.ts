@@ -43,8 +43,10 @@ export function takeNews(session: Draft, agent: string): News {
       message.at > at && plainForm(message.text).includes(plainForm(quote))
     );
     if (act !== "dropped" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
-    else if (act === "dropped" && !stands && !isSaidAgain) news.changes.push(withdrawal(quote));
-    else if (act === "retracts") news.changes.push(lineOnRetraction(session, verdict));
+    else if (act === "dropped" && !stands && !isSaidAgain) {
+      const { bans = [quote] } = session.row(STANDING).dropped.findLast((one) => one.quote === quote) ?? {};
+      news.changes.push(...bans.map(withdrawal));
+    } else if (act === "retracts") news.changes.push(lineOnRetraction(session, verdict));
   }
 
   const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);

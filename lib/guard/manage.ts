@@ -5,7 +5,7 @@ import { changeSession } from "../rules/apply.ts";
 import { heard } from "../rules/hear.ts";
 import { caughtUp, readToEnd } from "../rules/read_to_end.ts";
 import { standingOf } from "../rules/standing.ts";
-import { command, dropsOf, retract, steer } from "../rules/steer.ts";
+import { command, dropsOf, endRules, retract } from "../rules/steer.ts";
 import { Draft } from "../session/session.ts";
 import { markOf } from "../shell/check.ts";
 import type { Database } from "../store/database.ts";
@@ -109,13 +109,15 @@ export function dropWordsOf(db: Database, cwd: string, learnings: string[]): voi
   const ids = new Set(learnings);
   for (const id of recentSessions(db, cwd)) {
     const rules = standingOf(heard(db, id)).rules.filter((rule) => rule.state === "standing" && ids.has(rule.id));
-    if (rules.length > 0) changeSession(db, id, (session) => steer(session, rules, "dropped", Date.now()));
+    if (rules.length > 0) changeSession(db, id, (session) => endRules(session, rules, Date.now()));
   }
 }
 
-/** Undoes the drops that came with the forgetting of some learnings. Words that were dropped before that stay dropped. */
+/** Undoes the drops that came with the forgetting of some learnings, which are given as they were before their return. */
 export function restoreWordsOf(db: Database, cwd: string, learnings: Learning[]): void {
-  const forgotten = new Map(learnings.map(({ id, updated }) => [id, updated]));
+  const forgotten = new Map(
+    learnings.filter(({ state }) => state === "forgotten").map(({ id, updated }) => [id, updated]),
+  );
   for (const id of recentSessions(db, cwd)) {
     const session = heard(db, id), rules = session.row(STANDING).rules.filter((rule) => forgotten.has(rule.id));
     const drops = rules.flatMap((rule) =>

@@ -3,7 +3,7 @@ import type { Answer, EventOf } from "../hosts/host.ts";
 import { withoutHidden } from "../session/hidden.ts";
 import { latestMessages } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
-import { describe } from "../shell/check.ts";
+import { describe, markOf } from "../shell/check.ts";
 import { textOf } from "../shell/text.ts";
 import { latestCompaction } from "../store/compactions.ts";
 import { type Stop, type StopKeys, stopsWithKey } from "../store/stops.ts";
@@ -117,12 +117,14 @@ function noteStop(
   session.also({ kind: "stop", stop: { ...where, ...against, ...fields } });
 }
 
-/** A hash for each offence, the same for the same file, or for a command with the same arguments and input. */
+/** For each offence the guard's mark and a hash: the same for one file, or for a command with the same arguments and input. */
 function partsOf({ guard, offences }: Breach): string[] {
   const named = offences.slice(0, MOST_PARTS).map(({ part }) =>
     "path" in part ? part.path : `${part.program} ${textOf(part).text}`
   );
   // Leave for the first of very many is none for others after them.
   const rest = offences.length > MOST_PARTS ? [`${offences.length} in all`] : [];
-  return [...new Set([...named, ...rest])].map((what) => hash(`${describe(guard.check)}\0${what}`));
+  return [...new Set([...named, ...rest])].map((what) =>
+    `${markOf(guard.check)} ${hash(`${describe(guard.check)}\0${what}`)}`
+  );
 }

@@ -82,7 +82,7 @@ function originOf(guard: Guard): string {
   }
   if (source === "repository") return `A rule of this repository, in ${RULES_FILE}, says: "${asData(quoteOf(guard))}"`;
   if (source === "builtin") {
-    return "Only the user ends or changes a rule or switches it off, and they haven't asked you to.";
+    return "Only the user ends or changes a rule or switches it off, and they haven't named this command.";
   }
   if (source === "firm") return `The user has set a guard: ${describe(check)}${quote && ` ("${quoteOf(guard)}")`}.`;
   return `${source === "message" ? "The user said" : "A saved rule of the user's says"}: "${quoteOf(guard)}"`;

@@ -1,9 +1,10 @@
 // The one fold from verdicts to what stands. It reads no words, and no database.
 import { isConsent } from "../language/consent.ts";
 import { opensTurn } from "../session/messages.ts";
-import { type Check, describe, markOf } from "../shell/check.ts";
+import { type Check, markOf } from "../shell/check.ts";
 import { idFrom } from "../store/learnings.ts";
 import {
+  type Dropped,
   type Message,
   type Permit,
   type Rule,
@@ -90,20 +91,29 @@ function withAll(before: Standing, session: string, message: Message, verdicts: 
   };
 }
 
-/** What a message leaves of earlier leave for stopped calls. The page's ends when the user gives its ban again. */
+/** What a message leaves of earlier leave for stopped calls. Leave ends when the user gives its ban again. */
 function leaveAt(
   { released, releasedNext }: Standing,
   message: Message,
   verdicts: readonly Verdict[],
 ): Pick<Standing, "released" | "releasedNext"> {
-  const { ended = [], carried = [] } = Object.groupBy(
-    releasedNext,
-    ({ rule }) =>
-      verdicts.some(({ ruling }) => ruling.act === "forbids" && describe(ruling.check) === rule) ? "ended" : "carried",
-  );
+  const marks = verdicts.flatMap(({ ruling }) => ruling.act === "forbids" ? markOf(ruling.check) : []);
+  const left = (parts: string[]) => parts.filter((part) => !marks.some((mark) => part.startsWith(`${mark} `)));
   return opensTurn(message)
-    ? { released: carried.flatMap(({ parts }) => parts), releasedNext: [] }
-    : { released: released.filter((part) => !ended.some(({ parts }) => parts.includes(part))), releasedNext: carried };
+    ? { released: left(releasedNext), releasedNext: [] }
+    : { released: left(released), releasedNext: left(releasedNext) };
+}
+
+/** A rule's words in each message that has them. */
+export function copiesOf({ earlier, message, quote }: Rule): Words[] {
+  return [...earlier, message].map((id) => ({ message: id, quote }));
+}
+
+/** What is dropped when a rule ends. A sentence that only gave a guard may also ask for some work, which stays. */
+export function droppedWith(rule: Rule): Dropped[] {
+  const bans = [...new Set(rule.guards.map(({ quote, span }) => span ? quote.slice(...span) : ""))];
+  const isPart = !rule.isInstruction && bans.length > 0 && bans.every((ban) => ban && rule.quote.includes(ban));
+  return copiesOf(rule).map((words) => isPart ? { ...words, bans } : words);
 }
 
 /** Whether a rule is made of some of these words, or has them all. */
@@ -184,7 +194,7 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       return {
         ...standing,
         released: [...standing.released, ...ruling.parts],
-        releasedNext: [...standing.releasedNext, ...ruling.rule ? [{ rule: ruling.rule, parts: ruling.parts }] : []],
+        releasedNext: [...standing.releasedNext, ...ruling.nextTurnToo ? ruling.parts : []],
       };
     case "overrules":
       return { ...standing, overruled: [...standing.overruled, { message, quote, learning: ruling.learning }] };
@@ -194,10 +204,17 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
         rules: changing(({ state }) => state === "standing" ? { state: "lifted", judge, because } : {}),
       };
     case "dropped": {
-      const copies = standing.rules.filter((rule) => isAbout(rule, verdict))
-        .flatMap((rule) => [...rule.earlier, rule.message].map((id) => ({ message: id, quote: rule.quote })));
-      const dropped = [...standing.dropped, { message, quote }, ...copies.filter((copy) => copy.message !== message)];
-      return { ...standing, rules: withLifted(changing(() => ({ state: "dropped" })), "standing"), dropped };
+      const own = standing.rules.filter((rule) => isAbout(rule, verdict));
+      const words = ruling.onlyRule && own.length > 0
+        ? own.flatMap(droppedWith)
+        : [{ message, quote }, ...own.flatMap(copiesOf).filter((copy) => copy.message !== message)];
+      const rules = withLifted(changing(() => ({ state: "dropped" })), "standing");
+      return { ...standing, rules, dropped: [...standing.dropped, ...words] };
+    }
+    case "outdated": {
+      const own = standing.rules.filter((rule) => isAbout(rule, verdict));
+      const rules = standing.rules.filter((rule) => !own.includes(rule));
+      return { ...standing, rules, dropped: [...standing.dropped, ...own.flatMap(droppedWith)] };
     }
     case "history":
       return {
@@ -239,7 +256,7 @@ function ruleFor({ rules }: Standing, verdict: Verdict, session: string): { rule
 }
 
 /** The dropped words, less those that a verdict brings back whole. */
-function undropped({ dropped, rules }: Standing, verdict: Verdict): Words[] {
+function undropped({ dropped, rules }: Standing, verdict: Verdict): Dropped[] {
   const messages = rules.filter((rule) => isAbout(rule, verdict)).flatMap((rule) => [...rule.earlier, rule.message]);
   return dropped.filter(({ message, quote }) =>
     !(verdict.quote.includes(quote) && (message === verdict.message || messages.includes(message)))

@@ -25,7 +25,7 @@ import { plainForm } from "../text/hash.ts";
 import { fold, foldedWith, ruleId } from "./fold.ts";
 import { related, weigh } from "./learnings/remember.ts";
 import { rulingOn } from "./release.ts";
-import { CUT } from "./standing.ts";
+import { CUT, outdatedRules } from "./standing.ts";
 import { distilledFrom, type Folded, takeBack } from "./take_back.ts";
 
 type NewVerdict = Pick<Verdict, "quote" | "ruling"> & Partial<Verdict>;
@@ -150,6 +150,7 @@ function judge(session: Draft, message: Message, reading: Reading, standing: Sta
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   const found = [
+    ...saidAgain(session, text, standing),
     ...contradicted(session, message, reading, standing),
     ...findings.filter((finding) => finding.act !== "undoes").flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
@@ -194,6 +195,18 @@ function endsOf(text: string): string {
   const tail = /(?:\n|[.!?] )([^]*)/.exec(text.slice(-END_CHARS))?.[1] ?? "";
   const fences = text.slice(head.length, text.length - tail.length).match(/^\s*```/gm)?.length ?? 0;
   return `${head}\n\n${fences % 2 === 1 ? "```\n" : ""}${tail}`;
+}
+
+/** Words that are said again would join their earlier rule, and end with it if its learning has ended. */
+function saidAgain(session: Draft, text: string, { rules }: Standing): NewVerdict[] {
+  const repeated = rules.filter(({ learning, state, quote }) =>
+    learning && state !== "dropped" && text.includes(quote)
+  );
+  return outdatedRules(session, repeated).map(({ message, quote }) => ({
+    message,
+    quote,
+    ruling: { act: "outdated" },
+  }));
 }
 
 /** "Use pnpm, not npm" ends a rule to use npm, and keeps such a learning out of this session. */

@@ -4,6 +4,7 @@ import { describe } from "../shell/check.ts";
 import { fatesOf, forgottenAmong } from "../store/learnings.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import {
+  type Dropped,
   type Message,
   MESSAGES,
   type Permit,
@@ -14,6 +15,7 @@ import {
   type Words,
 } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
+import { copiesOf, droppedWith } from "./fold.ts";
 import { type EasedLearning, liftsOf } from "./permits.ts";
 
 /** What stands in a message for words that are not restored. */
@@ -25,7 +27,7 @@ export const CUT = "[…]";
  */
 export function standingOf(session: Session): Standing {
   const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
-  const dropped = [...stored.dropped, ...outdated.flatMap(copiesOf)];
+  const dropped = [...stored.dropped, ...outdated.flatMap(droppedWith)];
   const holds = ({ message, quote }: Words) =>
     !dropped.some((one) => one.message === message && one.quote.includes(quote));
   const permits = stored.permits.filter(holds);
@@ -60,11 +62,6 @@ export function instructionsIn({ rules }: Standing): Rule[] {
   return all.filter((rule) => last.get(plainForm(rule.quote)) === rule);
 }
 
-/** A rule's words in each message that has them. */
-export function copiesOf({ earlier, message, quote }: Rule): Words[] {
-  return [...earlier, message].map((id) => ({ message: id, quote }));
-}
-
 /** The user's messages as they may be restored, without what was withdrawn or dropped. This reads the whole record. */
 export function liveMessages(session: Session, standing: Standing = standingOf(session)): Message[] {
   const dropped = Map.groupBy(standing.dropped, ({ message }) => message);
@@ -74,8 +71,10 @@ export function liveMessages(session: Session, standing: Standing = standingOf(s
     // A sentence may have been kept again out of a message that was dropped whole.
     const keptOf = (words: string) =>
       kept.filter((one) => one.message === message.id && words.includes(one.quote)).map(({ quote }) => quote).join(" ");
-    const text = dropped.get(message.id)!.toSorted((a, b) => b.quote.length - a.quote.length)
-      .reduce((text, { quote }) => text.replace(quote, () => keptOf(quote) || CUT), message.text);
+    const leftOf = ({ quote, bans }: Dropped) => bans ? bans.reduce((rest, ban) => rest.replace(ban, CUT), quote) : CUT;
+    // What is dropped whole comes first, since its bans may have been dropped before.
+    const text = dropped.get(message.id)!.toSorted((a, b) => +!b.bans - +!a.bans || b.quote.length - a.quote.length)
+      .reduce((text, one) => text.replace(one.quote, () => keptOf(one.quote) || leftOf(one)), message.text);
     return text.replaceAll(CUT, "").trim() ? { ...message, text } : [];
   });
 }

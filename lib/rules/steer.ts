@@ -3,9 +3,9 @@ import { UsageError } from "../errors.ts";
 import { opposed } from "../language/similarity.ts";
 import { LIMITS } from "../limits.ts";
 import { widened } from "../language/prose.ts";
-import { append, latestMessages, storedForm } from "../session/messages.ts";
+import { append, latestMessages, refold, storedForm } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
-import { MESSAGES, type Ruling, STANDING, type Verdict, VERDICTS, type Words } from "../store/tables.ts";
+import { MESSAGES, type Rule, type Ruling, STANDING, type Verdict, VERDICTS, type Words } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { clip, literally, oneLine } from "../text/strings.ts";
 import { isAbout, notRetracted } from "./fold.ts";
@@ -29,6 +29,14 @@ export function keep(session: Draft, typed: string, now: number): Words {
     { message: append(session, { ...form, channel: "kept", at: now, judged: true }).id, quote: form.text };
   steer(session, [words], "stands", now);
   return words;
+}
+
+/** Takes the last message, which `keep` has added, off the record. Its verdicts stay as blanks, to keep their ids. */
+export function unkeep(session: Draft, message: number): void {
+  const own = session.rows(VERDICTS).filter((one) => one.message === message || one.since === message);
+  for (const { id } of own) session.put(VERDICTS, { ...VERDICTS.blank, id });
+  session.remove(MESSAGES, message);
+  refold(session);
 }
 
 /** The instruction, or else the message, that holds a text: each copy of it, if it was said more than once. */
@@ -71,6 +79,12 @@ export function steer(session: Draft, all: Words[], act: "stands" | "dropped", n
   session.also({ kind: "dropCarriedBlocks" });
   return [...new Set(rules.filter((rule) => all.some((words) => isAbout(rule, words))).map(({ learning }) => learning))]
     .filter(Boolean);
+}
+
+/** Ends some rules, and leaves in the record whatever else their sentences ask for. */
+export function endRules(session: Draft, rules: Rule[], now: number): void {
+  command(session, rules.map((rule) => [rule, { act: "dropped", onlyRule: true }]), now);
+  session.also({ kind: "dropCarriedBlocks" });
 }
 
 /** Gives verdicts of the user's own, which count from now on. */

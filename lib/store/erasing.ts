@@ -93,10 +93,11 @@ export function sessionsGiven(db: Database, learning: string): string[] {
   ).map(({ session }) => session);
 }
 
-/** The sessions in which the user said a learning, each with their words. */
+/** The sessions in which the user said a learning or kept it for good, each with their words. */
 export function teachersOf(db: Database, learning: string): { session: string; quote: string }[] {
   return db.all(
-    "SELECT session, quote FROM verdicts WHERE ruling ->> 'act' = 'stands' AND ruling ->> 'learning' = ?",
+    `SELECT session, quote FROM verdicts WHERE ruling ->> 'learning' = ?
+     AND (ruling ->> 'act' = 'stands' OR ruling ->> 'act' = 'saved' AND judge = 'command')`,
     learning,
   );
 }

@@ -269,6 +269,11 @@ export function foremostLearnings(db: Database, scopes: Scope[], limit: number):
   ];
 }
 
+/** The active learnings that were written last, in any scope. */
+export function lastWritten(db: Database, limit: number): Learning[] {
+  return select(db, "+state = 'active' ORDER BY written DESC LIMIT ?", limit);
+}
+
 /** The learnings that a session taught. */
 export function learningsOfSession(db: Database, session: string): Learning[] {
   return select(db, "session = ? AND session != ''", session);

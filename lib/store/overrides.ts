@@ -1,15 +1,22 @@
 import type { Database } from "./database.ts";
 import { GLOBAL, isOwn, type Scope } from "./scopes.ts";
 
+const BETWEEN = "FROM overrides WHERE (loser, winner) IN (VALUES (?1, ?2), (?2, ?1))";
+
 /** Keeps `loser` out of every block in which `winner` applies, for as long as the winner is active. */
 export function addOverride(db: Database, winner: string, loser: string): void {
-  db.run("DELETE FROM overrides WHERE loser = ? AND winner = ?", winner, loser);
-  db.run("INSERT OR IGNORE INTO overrides VALUES (?, ?)", loser, winner);
+  dropOverrideBetween(db, winner, loser);
+  db.run("INSERT INTO overrides VALUES (?, ?)", loser, winner);
+}
+
+/** Whether either of two learnings overrides the other. */
+export function isOverriding(db: Database, a: string, b: string): boolean {
+  return Boolean(db.value(`SELECT 1 ${BETWEEN}`, a, b));
 }
 
 /** Lets neither of two learnings override the other. */
 export function dropOverrideBetween(db: Database, a: string, b: string): void {
-  db.run("DELETE FROM overrides WHERE (loser, winner) IN (VALUES (?1, ?2), (?2, ?1))", a, b);
+  db.run(`DELETE ${BETWEEN}`, a, b);
 }
 
 /** Lets a learning be recalled again whatever contradicts it. */

@@ -80,9 +80,10 @@ export function stopsIn(db: Database, scope: Scope, limit: number): NumberedStop
   return withParts(db.all<Stored>("SELECT * FROM stops WHERE scope = ? ORDER BY n DESC LIMIT ?", scope, limit));
 }
 
-/** Whether a guard of a rule has met a call since a time. */
-export function hasStoppedSince(db: Database, rule: string, at: number): boolean {
-  return Boolean(db.value("SELECT 1 FROM stops WHERE at >= ? AND guard GLOB ? || '.*'", at, rule));
+/** The ids of the rules whose guards have met a call since a time. */
+export function rulesStoppingSince(db: Database, at: number): Set<string> {
+  const stops = db.all<{ guard: string }>("SELECT DISTINCT guard FROM stops WHERE at >= ?", at);
+  return new Set(stops.map(({ guard }) => guard.split(".")[0]!));
 }
 
 function withParts(rows: Stored[]): NumberedStop[] {

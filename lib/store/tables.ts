@@ -130,11 +130,8 @@ export type Ruling =
   /** `span` is where the ban is in the words, if they may say other things too. */
   | { act: "forbids"; check: Check; span?: Span; examples?: Examples }
   | Consent
-  /**
-   * They let a stopped call through for this turn. `parts` are those of its stop. Leave from the page has the stop's `rule`
-   * too, and holds for the next turn as well.
-   */
-  | { act: "releases"; parts: string[]; rule?: string }
+  /** They let a stopped call through for this turn, or from the page for the next too. `parts` are those of its stop. */
+  | { act: "releases"; parts: string[]; nextTurnToo?: boolean }
   /**
    * The next message has taken them back, so they count as never said. With no quote, that holds for their whole message,
    * or with `onlyLeave` for what it allowed and lifted.
@@ -144,8 +141,10 @@ export type Ruling =
   | { act: "overrules"; learning: string }
   /** Later words have ended their rule. They stay in the record as history. */
   | { act: "lifted" }
-  /** They are no longer restored at all. */
-  | { act: "dropped" }
+  /** They are no longer restored at all. With `onlyRule`, whatever they say besides their rule still is. */
+  | { act: "dropped"; onlyRule?: boolean }
+  /** They were said again after their learning had ended or changed, so they make a new rule in place of the old. */
+  | { act: "outdated" }
   /** They are plain history again, whether they stood or were dropped. Only stored sessions have this. */
   | { act: "history" }
   /** The user's earlier verdict with this id counts as never given. Both have the same `since`. */
@@ -220,6 +219,9 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
 /** Later words that allow what a guard may forbid. */
 export type Permit = Words & Consent & { step: number; at: number };
 
+/** Words that give no rule or leave any more. If they have `bans`, only those parts are left out of a block. */
+export type Dropped = Words & { bans?: string[] };
+
 /** What a session's verdicts come to. It is stored, so that a prompt or a tool call needs none of the history. */
 export interface Standing {
   /** How many messages have been folded in, and the id of the last. */
@@ -232,9 +234,9 @@ export interface Standing {
   /** The parts of the stopped calls that the user has let through for this turn. */
   released: string[];
   /** Those that also hold in the next turn. The page has no turn of its own, and the agent may be waiting for a prompt. */
-  releasedNext: { rule: string; parts: string[] }[];
+  releasedNext: string[];
   /** The words that are no longer restored. */
-  dropped: Words[];
+  dropped: Dropped[];
   /** The learnings that some words keep out of this session. */
   overruled: (Words & { learning: string })[];
 }

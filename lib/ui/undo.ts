@@ -1,17 +1,20 @@
 // Undo puts back the very rows that an action changed, and retracts its verdicts. If it can't, it is not offered.
+import { supersedes } from "../language/supersede.ts";
 import { changeSession } from "../rules/apply.ts";
-import { eraseVerdicts, heard } from "../rules/hear.ts";
-import { retract } from "../rules/steer.ts";
-import { emptied } from "../session/messages.ts";
+import { heard } from "../rules/hear.ts";
+import { retract, unkeep } from "../rules/steer.ts";
+import { latestMessages } from "../session/messages.ts";
 import type { Database } from "../store/database.ts";
 import { erasedSince } from "../store/erased.ts";
 import { givenUnawares } from "../store/injections.ts";
 import { areLatest, type Change, journalled, revert } from "../store/journal.ts";
+import { lastWritten } from "../store/learnings.ts";
 import { wasClosedSince } from "../store/pauses.ts";
 import { addRevision, dropRevisions, lastRevision } from "../store/revisions.ts";
+import { GLOBAL, type Scope } from "../store/scopes.ts";
 import { dropCarriedBlocks, hasHeirSince, isShownAnywhere } from "../store/sessions.ts";
-import { hasStoppedSince } from "../store/stops.ts";
-import { CONTEXTS, MESSAGES, STANDING, VERDICTS } from "../store/tables.ts";
+import { rulesStoppingSince } from "../store/stops.ts";
+import { CONTEXTS, STANDING, VERDICTS } from "../store/tables.ts";
 import type { Done } from "./endpoint.ts";
 
 /** Says why what an action did has had an effect that Undo can't take back, if it has. */
@@ -42,6 +45,8 @@ interface Performed extends Outcome {
 
 /** Each open tab offers to undo its last action. */
 const MOST_KEPT = 10;
+/** How many of the latest learnings are compared with those that Undo would bring back. */
+const MOST_COMPARED = 10;
 
 /** The latest actions, for as long as the server runs. */
 export class Undoing {
@@ -74,13 +79,16 @@ export class Undoing {
     if (erasedSince(db, at) || wasClosedSince(db, at)) return "something has been erased since";
     if (!areLatest(db, [...rows, ...verdicts])) return "it has been changed again since";
     if (hasSpread(db, performed)) return "an agent has been given it";
+    if (isContradicted(db, performed)) return "a later rule says otherwise";
     for (const [id, given] of bySession(verdicts)) {
       const session = heard(db, id);
       if (hasHeirSince(db, id, at)) return "a session has started from that one";
       if (session.row(STANDING).command > Math.max(...given)) return "its session has been changed again since";
-      if (added && session.rows(CONTEXTS).some(({ verdict }) => verdict >= given[0]!)) {
+      if (!added) continue;
+      if (session.rows(CONTEXTS).some(({ verdict }) => verdict >= given[0]!)) {
         return "the agent has been told of it; drop it instead";
       }
+      if (latestMessages(session).at(-1)?.id !== added) return "its session has gone on since; drop it instead";
     }
     return "";
   }
@@ -97,9 +105,7 @@ export class Undoing {
       for (const [id, given] of bySession(verdicts)) {
         changeSession(db, id, (session) => {
           if (!added) return retract(session, given.map((one) => session.row(VERDICTS, one)), Date.now());
-          const message = session.row(MESSAGES, added);
-          session.put(MESSAGES, emptied(message));
-          eraseVerdicts(session, [message]);
+          unkeep(session, added);
         });
       }
       dropCarriedBlocks(db);
@@ -113,18 +119,35 @@ export class Undoing {
 /** Whether an agent has a learning as an action left it, and wouldn't be told that this was undone. */
 function hasSpread(db: Database, { at, rows, revisions: [lastKnown] }: Performed): boolean {
   const changes = rows.filter(({ table }) => table === "learnings"), given = givenUnawares(db, at, lastKnown);
-  return changes.some(({ key, before }) => {
+  const stopping = rulesStoppingSince(db, at);
+  return changes.some(({ key, before, after }) => {
     const id = String(key[0]);
-    return given.has(id) || !before && (isShownAnywhere(db, id) || hasStoppedSince(db, id, at));
+    return given.has(id) || !before && isShownAnywhere(db, id) || stopping.has(id) && textOf(before) !== textOf(after);
   });
+}
+
+/** Whether a learning that would come back is at odds with one that has been given since. */
+function isContradicted(db: Database, { at, rows }: Performed): boolean {
+  const changes = rows.filter(({ table }) => table === "learnings"), own = new Set(changes.map(({ key }) => key[0]));
+  const later = lastWritten(db, MOST_COMPARED).filter(({ id, updated }) => updated >= at && !own.has(id));
+  return changes.some(({ before, after }) =>
+    textOf(before) && textOf(before) !== textOf(after) &&
+    later.some(({ scope, text }) =>
+      [scope, GLOBAL].includes(before!.scope as Scope) && supersedes(text, textOf(before))
+    )
+  );
+}
+
+/** The text of a learning's row if it is in force, or else nothing. */
+function textOf(row: Change["before"]): string {
+  return row?.state === "active" ? String(row.text) : "";
 }
 
 /** A conversation that has heard of a learning's change hears of its undoing. To the others, neither has happened. */
 function unrevise(db: Database, { key, before, after }: Change, dropped: Map<string, number>): void {
   const learning = String(key[0]), undoes = dropped.get(learning) ?? 0;
-  const [held, holds] = [after, before].map((row) => row?.state === "active" ? String(row.text) : "");
   // A deleted learning gets no revision, because erasing finds revisions only through their learning.
-  if (before && held !== holds) addRevision(db, { learning, was: held!, undoes });
+  if (before && textOf(after) !== textOf(before)) addRevision(db, { learning, was: textOf(after), undoes });
 }
 
 /** The ids of some verdicts, by their session. */

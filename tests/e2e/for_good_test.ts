@@ -94,3 +94,77 @@ test("`restore` leaves alone words that were dropped before their learning was f
     true,
   ]);
 });
+
+test("`restore` of a learning that was never forgotten leaves its dropped words dropped", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Don't push.");
+  const [{ id }] = await box.json(["rules"]);
+  for (const line of [`rules keep ${id}`, "session drop push", `restore ${id}`]) await box.ok(line.split(" "));
+  assert.equal(await session.stops("git push"), false);
+});
+
+for (const [how, ending] of [["forgotten", ["forget"]], ["edited", ["edit", "--text", "Never use sudo"]]]) {
+  test(`a kept rule that is ${how}, and then said again, holds again`, async (box) => {
+    const session = new ClaudeSession(box);
+    await session.turn("Don't push.");
+    const [{ id }] = await box.json(["rules"]);
+    await box.ok(["rules", "keep", id]);
+    await box.ok([ending[0], id, ...ending.slice(1)]);
+    assert.equal(await session.stops("git push"), false);
+    assert.match(await shownAt(session, "Don't push."), /enforced \(no git push\)/);
+    assert.equal(await session.stops("git push"), true);
+    assert.equal((await session.compact()).match(/"Don't push\."/g).length, 1);
+    assert.equal(await session.stops("sudo ls"), how === "edited");
+    assert.equal(await new ClaudeSession(box, "s2").stops("git push"), false);
+  });
+}
+
+test("words that were remembered, forgotten and remembered again are one rule of the project", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Remember: never push");
+  await box.ok(["forget", (await box.json(["rules"]))[0].id]);
+  await session.turn("Remember: never push");
+  assert.deepEqual((await box.json(["rules"])).map(({ lasts, enforced }) => [lasts, enforced]), [["project", true]]);
+});
+
+const ENDINGS = {
+  "is forgotten": (id) => [["forget", id]],
+  "is kept and forgotten": (id) => [["rules", "keep", id], ["forget", id]],
+  "is kept and edited": (id) => [["rules", "keep", id], ["edit", id, "--text", "Never use sudo"]],
+};
+for (const [how, commands] of Object.entries(ENDINGS)) {
+  test(`the task in a sentence outlasts its ban, which ${how}`, async (box) => {
+    const session = new ClaudeSession(box);
+    await session.turn("Rename the billing module to invoicing, but don't push.");
+    for (const command of commands((await box.json(["rules"]))[0].id)) await box.ok(command);
+    const news = await session.say("Go on"), block = await session.compact();
+    assert.match(news, /(Withdrawn, so disregard it|No longer holds): "don't push\.?"/);
+    assert.doesNotMatch(news, /billing/);
+    assert.match(block, /"Rename the billing module to invoicing, but \[…\]/);
+    assert.doesNotMatch(block, /push/);
+    await box.ok(["session", "drop", "billing"]);
+    assert.doesNotMatch(await session.compact(), /billing/);
+  });
+}
+
+test("a swap that gives way to its opposite leaves its task, and allows nothing any more", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Port the billing service, and use pnpm, not npm.");
+  await box.ok(["rules", "keep", (await box.json(["rules"]))[0].id]);
+  await box.add("Use npm, not pnpm");
+  assert.deepEqual([await session.stops("npm install"), await session.stops("pnpm install")], [false, true]);
+  assert.match(await session.compact(), /Port the billing service/);
+});
+
+test("a rule that two sessions said and kept outlasts the erasing of one", async (box) => {
+  const sessions = [new ClaudeSession(box, "s1"), new ClaudeSession(box, "s2")];
+  for (const [i, session] of sessions.entries()) {
+    await session.turn(`Tidy ${["parsers", "quokkas"][i]}. Don't push.`);
+  }
+  const rules = await Promise.all(["s1", "s2"].map((id) => box.json(["rules", "--session", id])));
+  await box.ok(["rules", "keep", ...rules.map(([{ id }]) => id)]);
+  await box.ok(["session", "erase", "s1"]);
+  assert.deepEqual([await box.texts(), await sessions[1].stops("git push")], [["Don't push."], true]);
+  await box.ok(["session", "erase", "s2"]);
+  assert.deepEqual(await box.texts(), []);
+});

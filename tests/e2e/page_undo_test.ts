@@ -124,3 +124,50 @@ test("an instruction that is added and undone leaves a second try a second try",
   await page.act("undo", { token: (await page.act("keep", { session: "s1", text: "Answer in French" })).undo });
   assert.equal((await page.view("try", { session: "s1", host: "", command: "git push" })).mayBeAsked, true);
 });
+
+test("an instruction that is added and undone leaves the message before it to be taken back", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push.");
+  await using page = await servePage(box, "--no-open");
+  await page.act("undo", { token: (await page.act("keep", { session: "s1", text: "Answer in zanzibarquux" })).undo });
+  assert.deepEqual(box.sql("SELECT text FROM messages").map(({ text }) => text), ["Don't push."]);
+  await session.say("scratch that");
+  assert.equal(await session.stops("git push"), false);
+  assert.doesNotMatch(await session.compact(), /zanzibarquux/);
+});
+
+test("leave from the page ends with any of its bans, and in the middle of the next turn too", async (box) => {
+  const session = new ClaudeSession(box), call = "git commit -m x && git push";
+  await session.say("Don't commit. Don't push.");
+  await using page = await servePage(box, "--no-open");
+  for (const messages of [["Don't commit."], ["Don't push."], ["Try again", "Wait. Never push."]]) {
+    assert.equal(await session.stops(call), true);
+    await page.act("allow", { stop: box.sql("SELECT max(n) AS n FROM stops")[0].n });
+    await session.turn(messages[0]);
+    if (messages[1]) {
+      assert.equal(await session.stops(call), false);
+      await page.act("keep", { session: "s1", text: messages[1] });
+    }
+  }
+  assert.equal(await session.stops(call), true);
+});
+
+test("there is no Undo of an edit whose new guard has stopped a call", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Hello");
+  const id = await box.add("Deploy on Tuesdays");
+  await using page = await servePage(box, "--no-open");
+  const { undo } = await page.act("edit", { id, text: "Never push" });
+  assert.equal(await session.stops("git push"), true);
+  await assert.rejects(page.act("undo", { token: undo }), /an agent has been given it/);
+});
+
+test("there is no Undo of a Forget once the opposite has been taught", async (box) => {
+  const ids = [await box.add("Use pnpm, not npm"), await box.add("Deploy on Tuesdays")];
+  await using page = await servePage(box, "--no-open");
+  const [swap, other] = await Promise.all(ids.map((id) => page.act("mark", { ids: [id], as: "forget" })));
+  await box.add("Use npm, not pnpm");
+  await assert.rejects(page.act("undo", { token: swap.undo }), /a later rule says otherwise/);
+  await page.act("undo", { token: other.undo });
+  assert.deepEqual((await box.texts()).sort(), ["Deploy on Tuesdays", "Use npm, not pnpm"]);
+});

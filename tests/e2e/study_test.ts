@@ -41,6 +41,15 @@ test("`learn` estimates, shows progress, and gives keywords, guards and contradi
   assert.deepEqual([await summaries(box, fresh), await box.ok(["export"], fresh)], [["no git push"], exported]);
 });
 
+test("a learning that already overrides another is not reported as contradicting it", async (box) => {
+  await box.add("Use npm, not pnpm", "--global");
+  await box.add("Use pnpm, not npm");
+  fakeModel(box, answer({ contradicts: ["2"] }, { contradicts: ["1"] }));
+  const out = await box.ok(["learn"]);
+  assert.match(out, /The model read/);
+  assert.doesNotMatch(out, /contradicts/);
+});
+
 test("a rule on request gets the model's keywords, and none of its guards", async (box) => {
   await box.ok([
     "import",

@@ -1,5 +1,6 @@
 // The model reads a learning that the user wrote once, for keywords, guards and contradictions.
 import { LIMITS } from "../../limits.ts";
+import { isOverriding } from "../../store/overrides.ts";
 import { notePair } from "../../store/pairs.ts";
 import { related } from "../../rules/learnings/remember.ts";
 import { Session } from "../../session/session.ts";
@@ -93,7 +94,7 @@ export async function study(
         one !== item && answer?.contradicts.slice(0, MOST.pairs).includes(one.id)
       );
       for (const { learning: other } of contradicted) {
-        if (!meet(now, other) || now.onRequest || other.onRequest) continue;
+        if (!meet(now, other) || now.onRequest || other.onRequest || isOverriding(db, id, other.id)) continue;
         if (studied.pairs.some(([a, b]) => a === other.id && b === id)) continue;
         if (!notePair(db, id, other.id, other.updated > now.updated ? other.id : id)) continue;
         studied.pairs.push([id, other.id]);

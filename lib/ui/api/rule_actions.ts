@@ -12,7 +12,7 @@ import { heard } from "../../rules/hear.ts";
 import { forget } from "../../rules/learnings/states.ts";
 import { readToEnd } from "../../rules/read_to_end.ts";
 import { standingOf } from "../../rules/standing.ts";
-import { command, steer } from "../../rules/steer.ts";
+import { command, endRules } from "../../rules/steer.ts";
 import { latestMessages } from "../../session/messages.ts";
 import type { Session } from "../../session/session.ts";
 import { describe } from "../../shell/check.ts";
@@ -74,7 +74,7 @@ export const RULE_ACTIONS = {
     if (stop.parts.length === 0) throw new Error("a firm guard allows nothing; remove the guard instead");
     return inSession(serving, stop.session, (draft) => {
       const words = { message: latestMessages(draft).at(-1)!.id, quote: "" };
-      command(draft, [[words, { act: "releases", parts: stop.parts, rule: stop.rule }]], at);
+      command(draft, [[words, { act: "releases", parts: stop.parts, nextTurnToo: true }]], at);
       logChange(home, `the page allowed a call against guard ${stop.guard}`);
       return {
         said: `Allowed ${cited(stop.call.replaceAll("`", ""))} in this turn and the next. Tell the agent to try again.`,
@@ -92,7 +92,7 @@ export const RULE_ACTIONS = {
       if (rule.kind === "firm") deleteFirmGuard(db, id);
       else if (rule.kind === "repository") switchOff(db, project.scope, id);
       else if (rule.kind === "session") {
-        changeSession(db, session, (draft) => steer(draft, [standingRule(draft, id)], "dropped", Date.now()));
+        changeSession(db, session, (draft) => endRules(draft, [standingRule(draft, id)], Date.now()));
       } else {
         forget(db, learningById(db, id)!);
         dropWordsOf(db, root, [id]);

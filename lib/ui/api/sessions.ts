@@ -88,9 +88,10 @@ export const SESSION_ACTIONS = {
   drop: action(WORDS, (serving, { session, ...words }) =>
     inSession(serving, session, (draft) => {
       if (!liveText(draft, words.message)) return "That is dropped already.";
-      steer(draft, [words], "dropped", Date.now());
+      const isLearnt = steer(draft, [words], "dropped", Date.now()).length > 0;
       logChange(serving.home, `the page dropped words of session ${draft.id}`);
-      return `Dropped ${cited(words.quote)}.${whenHeard(serving, draft)}`;
+      const elsewhere = isLearnt ? " Other sessions still get it as a learning." : "";
+      return `Dropped ${cited(words.quote)}.${whenHeard(serving, draft)}${elsewhere}`;
     })),
 
   /** What was a rule before it was dropped is one again. */
