@@ -3,7 +3,7 @@ import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
 import { loadConfig } from "../config/load.ts";
 import { UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
-import { settle } from "../rules/learnings/conflicts.ts";
+import { rivalsOf, settle } from "../rules/learnings/conflicts.ts";
 import { brief, named, recordHere } from "../rules/learnings/find.ts";
 import { remember } from "../rules/learnings/remember.ts";
 import { enforcement } from "../shell/check.ts";
@@ -78,6 +78,9 @@ export const add: Command = {
       ...lines,
       ...(learning.until && learning.until <= Date.now() ? ["That date has passed, so it won't be recalled."] : []),
       ...replaced.map((old) => `It takes the place of ${brief(old)}`),
+      ...rivalsOf(db, scope, learning.id).map((other) =>
+        `It may conflict with ${brief(other)}\nBoth hold until \`holdfast settle ${learning.id} ${other.id}\`.`
+      ),
     );
   },
 };

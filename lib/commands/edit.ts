@@ -1,11 +1,14 @@
 import type { Call, Command } from "../cli/command.ts";
 import { KEEP_SECRETS, REACH, reachOf, redactionsIn } from "../cli/options.ts";
+import { loadConfig } from "../config/load.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { recorder } from "../exchange/record.ts";
 import { brief, named, namedOwn, recordHere } from "../rules/learnings/find.ts";
 import { revise } from "../rules/learnings/remember.ts";
 import { sharingAdvice } from "../pool/share.ts";
+import { enforcement } from "../shell/check.ts";
 import { openDatabase } from "../store/database.ts";
+import { checksOfLearning } from "../store/guards.ts";
 import { KINDS, type Learning } from "../store/learnings.ts";
 import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
@@ -28,7 +31,7 @@ export const edit: Command = {
     ...REACH,
     ...KEEP_SECRETS,
   },
-  run(call) {
+  async run(call) {
     const { args, options, env, home, report } = call;
     using db = openDatabase(home, "write");
     const { id, text } = namedOwn(db, args[0]!);
@@ -38,6 +41,7 @@ export const edit: Command = {
       ...reachOf(options, placeHere(db).root),
       ...(scope && { scope: scope === "global" ? GLOBAL : recordHere(db).scope }),
     };
+    const areOn = (await loadConfig(home)).config["guard.enabled"];
     const draft = Object.keys(changes).length === 0 ? openEditor(call, text) : undefined;
     try {
       if (draft) changes.text = decodeText(Deno.readFileSync(draft));
@@ -47,10 +51,11 @@ export const edit: Command = {
         revise(db, namedOwn(db, id), { ...changes, checkout }, Date.now(), options.has("no-redact"))
       );
       if (draft) remove(draft);
+      const force = learning.state === "active" ? enforcement(areOn ? checksOfLearning(db, id) : []) : learning.state;
       const { redacted, lines } = redactionsIn(options, changes.text, changes.when, changes.keywords);
       report(
         { ...recorder(db)(learning), redacted },
-        `Saved ${brief(learning)}`,
+        `Saved ${brief(learning)} [${force}]`,
         ...lines,
         ...sharingAdvice(db, home, env, id),
       );

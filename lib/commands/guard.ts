@@ -11,12 +11,16 @@ import { writeGuard, type WrittenGuard } from "../guard/format.ts";
 import { guardsAt, linesOnTwins, removeGuards, repositoryHere } from "../guard/manage.ts";
 import { describe } from "../shell/check.ts";
 import { recordHere } from "../rules/learnings/find.ts";
-import { sessionIfAny, sessionNamed } from "../session/find.ts";
+import { shortId } from "../rules/handoff.ts";
+import { checkoutHere, sessionIfAny, sessionNamed } from "../session/find.ts";
+import { runningIn } from "../session/running.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { placeHere } from "../store/places.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { realPath } from "../system/files.ts";
 import { inside } from "../system/paths.ts";
+
+const MOST_NAMED = 5;
 
 const options = { session: { about: "With this session's guards, in place of the latest one's here", value: "ID" } };
 
@@ -145,10 +149,20 @@ export function warnIfOff(config: Config): void {
   if (!config["guard.enabled"]) warn("All guards are off; `holdfast config set guard.enabled true` turns them on.");
 }
 
-/** The session that `--session` names, or else the one that is meant here, if any. */
+/** The session that `--session` names, or else the one that is meant here, if any. Says so if others run here too. */
 export function sessionOf(db: Database, options: Call["options"]): string {
   const given = options.get("session");
-  return given === undefined ? sessionIfAny(db, given) : sessionNamed(db, given);
+  if (given !== undefined) return sessionNamed(db, given);
+  const id = sessionIfAny(db, given), others = runningIn(db, checkoutHere(db)).filter((one) => one !== id).map(shortId);
+  if (others.length > 0) {
+    const more = others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "";
+    warn(
+      `This is for ${id ? `session ${shortId(id)}` : "a new session"}. Also running here: ${
+        others.slice(0, MOST_NAMED).join(", ")
+      }${more}. \`--session ID\` answers for another.`,
+    );
+  }
+  return id;
 }
 
 /** A guard as `--json` prints it. Its `rule` is in the guard format. */

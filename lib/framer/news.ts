@@ -1,6 +1,6 @@
 // What the user changes by command reaches a running session at its next prompt.
 import { notRetracted } from "../rules/fold.ts";
-import { instructionsIn, liveMessages, standingOf } from "../rules/standing.ts";
+import { instructionsIn, liveMessages, outdatedRules, standingOf } from "../rules/standing.ts";
 import { latestMessages } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
@@ -51,13 +51,17 @@ export function takeNews(session: Draft, agent: string): News {
 
   const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);
   const isAsInFile = faithfulnessIn(session.db, [session.about.scope, GLOBAL]);
-  const ownWords = new Set(session.row(STANDING).rules.map(({ learning }) => learning));
-  for (const { learning: id, was, undoes } of revisionsAfter(session.db, context.revision)) {
+  const { rules } = session.row(STANDING), revisions = revisionsAfter(session.db, context.revision);
+  const ownWords = new Set(rules.map(({ learning }) => learning));
+  // A ban of this session's ends with a learning that has its words, wherever that was taught.
+  const ended = revisions.length > 0 ? outdatedRules(session, rules).filter(({ state }) => state === "standing") : [];
+  for (const { learning: id, was, undoes } of revisions) {
     const learning = learningById(session.db, id), active = learning?.state === "active" && !isAbsent(learning);
     // What replaced it is taken back by this very prompt.
     if (session.pending.some((write) => write.kind === "unteach" && write.learning === learning?.successor)) continue;
     // The host may have loaded an imported rule from its file, which doesn't show the user's edit.
     const isKnown = context.shown.includes(id) || ownWords.has(id) ||
+      ended.some(({ quote }) => plainForm(quote) === plainForm(was)) ||
       active && learning.source !== "" && !isAsInFile(learning);
     if (was !== "" && isKnown && !(active && learning.text === was)) {
       news.changes.push(`No longer holds: ${quoted(was)}`);

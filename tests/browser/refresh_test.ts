@@ -6,16 +6,37 @@ import { item, pageTest, press, refreshed, typeAcross } from "./browser.ts";
 pageTest("what is typed in a learning's second field stays there, while learnings come and go", async (box, open) => {
   const id = await box.add("Deploy on Tuesdays"), page = await open("learnings");
   await page.getByRole("button", { name: "Edit" }).click();
-  await page.getByLabel("When it applies").click();
+  const field = page.getByLabel("When it applies");
+  await field.click();
+  await page.getByText("Rules may not reach the agent").waitFor();
+  const place = await field.boundingBox();
   const typed = await typeAcross(page, "learnings", async () => {
     await box.add("Sign every commit");
     await box.ok(["edit", id, "--text", "Deploy on Wednesdays"]);
   });
   await item(page, "Learnings", "Sign every commit").waitFor();
   await page.getByText("Meanwhile it has been changed to “Deploy on Wednesdays”").waitFor();
+  assert.deepEqual(await field.boundingBox(), place);
   await press(page, page, "Save", "Saved “");
   const { text, when } = (await box.json(["list"])).find((one) => one.id === id);
   assert.deepEqual([text, when], ["Deploy on Wednesdays", typed.trim()]);
+});
+
+pageTest("a save replaces no text that the user hasn't seen, and says when a guard ends", async (box, open) => {
+  const id = await box.add("Never run `terraform apply`"), page = await open("learnings");
+  await item(page, "Learnings", "terraform").getByText("enforced").waitFor();
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Text", { exact: true }).fill("Never run `terraform apply` without a plan");
+  // The change comes between the last refresh and the save.
+  await page.route("**/api/edit", async (route) => {
+    await box.ok(["edit", id, "--text", "Never run `terraform destroy`"]);
+    await route.continue();
+  }, { times: 1 });
+  await press(page, page, "Save", "changed to “Never run `terraform destroy`”; save again");
+  assert.deepEqual(await box.texts(), ["Never run `terraform destroy`"]);
+  await page.getByText("Meanwhile it has been changed").and(page.locator(".exception")).waitFor();
+  await press(page, page, "Save", "It is a reminder, and stops no call.");
+  await item(page, "Learnings", "terraform").getByText("enforced").waitFor({ state: "detached" });
 });
 
 pageTest("an open form outlasts the forgetting of its learning", async (box, open) => {
@@ -91,6 +112,6 @@ pageTest("no rule moves while the pointer is on its button, for a new session or
   await changed;
   await page.mouse.down();
   await page.mouse.up();
-  await page.getByRole("status").getByText("Removed “Don't push.”").waitFor();
+  await page.getByRole("status").getByText("Removed “Don't push”.").waitFor();
   for (const text of ["no git commit", "Rules may not reach the agent"]) await page.getByText(text).waitFor();
 });

@@ -61,6 +61,7 @@ pageTest("a rule is kept for good, shared and removed, and the page says what st
   assert.equal(await later.stops("npm install"), true);
   await lasting.getByRole("button", { name: "Share" }).click();
   assert.equal(await page.getByLabel("The rule's words").inputValue(), "Use pnpm, not npm.");
+  await page.getByText(/Its guards go with it, however you word it: no npm/).waitFor();
   await press(page, page, "Write to the file", `Written to ${box.project}/.holdfast/rules.jsonc`);
   assert.match(box.read(`${box.project}/.holdfast/rules.jsonc`), /Use pnpm, not npm[^]*"command": "npm"/);
   assert.equal(await page.getByRole("button", { name: "Undo" }).count(), 0);
@@ -92,7 +93,7 @@ pageTest("a guard is added, a bad one is refused, and Undo brings a removed one 
   await page.getByLabel("Regular expression").fill("(");
   await press(page, page, "Add", "is not a regular expression");
   await page.getByLabel("Regular expression").fill("\\bas any\\b");
-  await press(page, page, "Add", "The guard is added.");
+  await press(page, page, "Add", "Added the firm guard “no ");
   const added = await box.json(["guard", "list"]);
   assert.deepEqual(added.map(({ rule }) => rule), [{ path: "*.ts", adds: "\\bas any\\b" }]);
   await press(page, page, "Remove", "Removed “");

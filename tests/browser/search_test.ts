@@ -47,6 +47,8 @@ pageTest("a hit opens its message in view and marked, and reload and Back keep t
   await page.getByLabel("Project").selectOption(folder);
   await item(page, "Timeline", "step 79").waitFor();
   assert.ok(await isInView(item(page, "Timeline", "step 79")), "a long session opens at its end");
+  await page.getByRole("button", { name: "To the top" }).click();
+  assert.ok(await isInView(page.getByRole("navigation")));
   await page.getByLabel("Search all sessions").fill("numbat [a*b]");
   await item(page, "Hits", "numbat").getByRole("link").click();
   for (const go of [() => {}, () => page.reload()]) {

@@ -168,3 +168,13 @@ test("a rule that two sessions said and kept outlasts the erasing of one", async
   await box.ok(["session", "erase", "s2"]);
   assert.deepEqual(await box.texts(), []);
 });
+
+test("a session hears when its own ban ends with the same one, which another session had kept", async (box) => {
+  const [keeper, other] = [new ClaudeSession(box, "s1"), new ClaudeSession(box, "s2")];
+  await keeper.turn("Fix the parser. Don't commit.");
+  await other.turn("Write the docs. Don't commit.");
+  const [{ id }] = await box.json(["rules", "--session", "s1"]);
+  for (const command of [["rules", "keep", id], ["forget", id]]) await box.ok(command);
+  assert.equal(await other.stops("git commit"), false);
+  assert.match(await other.say("Go on"), /No longer holds: "Don't commit\."/);
+});

@@ -71,6 +71,22 @@ test("the user ends a conflict with `--replaces` or `settle`", async (box) => {
   assert.equal((await box.json(["show", b])).successor, a);
 });
 
+test("a swap that reverses one sentence of a longer learning is left to the user to settle", async (box) => {
+  const old = await box.add("Use yarn instead of bun. It is faster.");
+  await box.add("Use tabs, not spaces. They are easier to read.");
+  const out = await box.ok(["add", "Use bun instead of yarn."]), { unsettled } = await box.json(["status"]);
+  assert.deepEqual(unsettled.map(({ older }) => older.id), [old]);
+  await box.ok(/Both hold until `holdfast (.*)`/.exec(out)[1].split(" "));
+  const session = new ClaudeSession(box);
+  assert.deepEqual([await session.stops("yarn install"), await session.stops("bun install")], [true, false]);
+});
+
+test("`edit` says whether the new words are enforced", async (box) => {
+  const id = await box.add("Deploy on Tuesdays");
+  assert.match(await box.ok(["edit", id, "--text", "Never push"]), /\[enforced \(no git push\)\]/);
+  assert.match(await box.ok(["edit", id, "--text", "Never push without a plan"]), /\[reminder\]/);
+});
+
 test("`settle --both` takes back an earlier settlement of that pair, and nothing else", async (box) => {
   const given = async () =>
     (await box.context("SessionStart", { session_id: crypto.randomUUID() })).match(/\d{4}/g).sort();

@@ -58,3 +58,16 @@ test("an agent that has gone into another project still means its own session, a
   box.sql("UPDATE state SET value = json_set(value, '$.at', ?) WHERE name = 'asking claude'", Date.now() - 60_000);
   assert.equal(await meant(box, { cwd: blog, env: { CLAUDECODE: "1" } }), "of-blog");
 });
+
+test("a command that answers for one of several running sessions says which, and names the others", async (box) => {
+  const [first, second] = [new ClaudeSession(box, "s1"), new ClaudeSession(box, "s2")];
+  await first.turn("Don't push.");
+  await second.turn("Write the docs");
+  for (const command of [["rules"], ["guard", "list"], ["guard", "test", "git push"]]) {
+    assert.match((await box.run(command)).err, /This is for session s2\. Also running here: s1\. `--session ID`/);
+    assert.doesNotMatch((await box.run([...command, "--session", "s1"])).err, /Also running/);
+  }
+  await first.fire("SessionEnd");
+  await second.turn("And the README");
+  assert.doesNotMatch((await box.run(["rules"])).err, /Also running/);
+});

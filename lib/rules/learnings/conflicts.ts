@@ -1,4 +1,4 @@
-// Where a model finds that two learnings contradict each other but may not decide, the user does.
+// Where two learnings seem to contradict each other and holdfast may not decide, the user does.
 import type { Database } from "../../store/database.ts";
 import { type Learning, learningById, saveLearning } from "../../store/learnings.ts";
 import { addOverride, allOverrides, dropOverrideBetween } from "../../store/overrides.ts";
@@ -24,6 +24,13 @@ export function unsettledPairs(db: Database, scope: Scope): Pair[] {
     const newer = standing.find(({ id }) => id === proposed), older = standing.find(({ id }) => id !== proposed);
     return newer && older ? [{ newer, older, proposed }] : [];
   });
+}
+
+/** The learnings with which one may conflict in a project, until the user settles that. */
+export function rivalsOf(db: Database, scope: Scope, id: string): Learning[] {
+  return unsettledPairs(db, scope).flatMap(({ newer, older }) =>
+    newer.id === id ? older : older.id === id ? newer : []
+  );
 }
 
 /** Settles a pair as the user says: the first takes the other's place, or both hold. */

@@ -16,15 +16,16 @@ import {
   scopeSizes,
 } from "../../store/learnings.ts";
 import { addOverride, clearOverrides, dropOverrides, globalsOverriddenBy } from "../../store/overrides.ts";
-import { dropPairs, settledWith } from "../../store/pairs.ts";
+import { dropPairs, notePair, settledWith } from "../../store/pairs.ts";
 import { allProjects } from "../../store/projects.ts";
 import { GLOBAL, isOwn, type Scope } from "../../store/scopes.ts";
 import { dropCarriedBlocks } from "../../store/sessions.ts";
 import { redact, withoutPrivate } from "../../text/redact.ts";
 import { clip } from "../../text/strings.ts";
 import { terms } from "../../text/terms.ts";
+import { ownSentences } from "../../language/prose.ts";
 import { opposed, resembles } from "../../language/similarity.ts";
-import { supersedes } from "../../language/supersede.ts";
+import { isSwap, supersedes } from "../../language/supersede.ts";
 
 /** What came of a lesson. `known`: it was there already. `refused`: the user has forgotten it, or moved past it. */
 export type Remembered =
@@ -189,7 +190,10 @@ export function replaceContradicted(
     if (String(other.paths) !== String(learning.paths) || other.until !== learning.until) return false;
     const wins = supersedes(learning.text, other.text);
     const loses = supersedes(other.text, learning.text);
-    if (!wins && !loses) return false;
+    if (!wins && !loses) {
+      if (isSwapOfPart(learning, other)) notePair(db, learning.id, other.id, learning.id);
+      return false;
+    }
     const standing = authority(learning) - authority(other) || -isAtOrAfter(other, learning.updated + 1);
     if (standing < 0) addOverride(db, other.id, learning.id);
     // Both sides of a plain contradiction that the user typed in stay listed, for the user to settle.
@@ -197,6 +201,12 @@ export function replaceContradicted(
     else supersede(db, other, learning);
     return standing >= 0;
   });
+}
+
+/** Whether a sentence of one of the user's learnings reverses one of another. The rest may limit it, so they decide. */
+function isSwapOfPart(later: Learning, earlier: Learning): boolean {
+  const swapsOf = (one: Learning) => authority(one) === 2 ? ownSentences(one.text).filter(isSwap) : [];
+  return swapsOf(later).some((next) => swapsOf(earlier).some((old) => supersedes(next, old)));
 }
 
 /** Whose word counts for more: the user's, then an agent's, then the pool's. */

@@ -2,11 +2,13 @@
 import * as z from "zod";
 import { dropWordsOf, restoreWordsOf } from "../../guard/manage.ts";
 import { LIMITS } from "../../limits.ts";
-import { settle, unsettledPairs } from "../../rules/learnings/conflicts.ts";
+import { rivalsOf, settle, unsettledPairs } from "../../rules/learnings/conflicts.ts";
 import { named, namedOwn, SOURCES } from "../../rules/learnings/find.ts";
 import { remember, revise, vetted, weigh } from "../../rules/learnings/remember.ts";
 import { forget, restore, setPinned } from "../../rules/learnings/states.ts";
+import { type Check, enforcement } from "../../shell/check.ts";
 import { filesOfLearnings, matchingLearnings } from "../../store/browse.ts";
+import { checksOfLearning } from "../../store/guards.ts";
 import { recallsOf } from "../../store/injections.ts";
 import { KINDS, type Learning, learningById, predecessorsOf, STATES } from "../../store/learnings.ts";
 import { allOverrides } from "../../store/overrides.ts";
@@ -18,7 +20,7 @@ import { clip, count } from "../../text/strings.ts";
 import { action, LIMIT, type Serving, view } from "../endpoint.ts";
 import { cited } from "./names.ts";
 
-const text = z.string();
+const text = z.string(), maybeText = text.optional();
 
 const FILTER = z.object({
   query: text.max(LIMITS.queryChars),
@@ -46,6 +48,7 @@ export const LEARNING_VIEWS = {
     const learnings = ids.flatMap((id) => learningById(db, id) ?? []).map((learning) => ({
       ...learning,
       scope: learning.scope === GLOBAL ? "global" : isOwn(learning.scope) ? "project" : "pool",
+      isEnforced: !overrides.has(learning.id) && checksOf(serving, learning).length > 0,
       overriddenBy: overrides.get(learning.id) ?? [],
       isElsewhere: learning.scope !== GLOBAL && isAbsent(learning),
     }));
@@ -76,8 +79,8 @@ export const LEARNING_VIEWS = {
 
 /** The actions on learnings. */
 export const LEARNING_ACTIONS = {
-  add: action({ text, global: z.boolean() }, ({ db, project }, { text, global }) => () => {
-    const scope = global ? GLOBAL : project.scope, now = Date.now();
+  add: action({ text, global: z.boolean() }, (serving, { text, global }) => () => {
+    const { db, project } = serving, scope = global ? GLOBAL : project.scope, now = Date.now();
     const draft = vetted({ text, scope, kind: "preference", confidence: 0.9, origin: "user" } as const);
     const { known } = weigh(db, draft, now);
     const isInForce = known?.state === "active" && !allOverrides(db, [scope, GLOBAL]).has(known.id) &&
@@ -88,19 +91,23 @@ export const LEARNING_ACTIONS = {
     return (known
       ? `That learning existed as ${known.id}, and holds again.`
       : `Added ${cited(result.learning.text)}.`) +
-      lineOnSecret(text, result.learning.text) + lineOnReplaced(result.replaced);
+      lineOnSecret(text, result.learning.text) + lineOnReplaced(result.replaced) +
+      linesOnForce(serving, result.learning);
   }),
 
-  /** A field that is left out stays as it is now. */
-  edit: action({ id: text, text: text.optional(), when: text.optional() }, ({ db, project }, input) => () => {
-    const old = namedOwn(db, input.id), { text, when } = input;
+  /** A field that is left out stays as it is now. `seen` is the text that the user means to replace. */
+  edit: action({ id: text, text: maybeText, when: maybeText, seen: maybeText }, (serving, input) => () => {
+    const { db, project } = serving, old = namedOwn(db, input.id), { text, when, seen = old.text } = input;
+    if (text !== undefined && seen !== old.text) {
+      throw new Error(`meanwhile it has been changed to ${cited(old.text)}; save again to replace that`);
+    }
     const changes = { ...(text !== undefined && { text }), ...(when !== undefined && { when }) };
     const learning = revise(db, old, { ...changes, checkout: project.path }, Date.now());
     if (learning === old) return "Nothing has changed.";
     const replaced = predecessorsOf(db, old.id).filter(({ updated }) => updated > old.updated);
     return `Saved ${cited(learning.text)}${old.state === "active" ? "" : `, but it is ${old.state}`}.` +
       lineOnSecret(`${text ?? old.text} ${when ?? old.when}`, `${learning.text} ${learning.when}`) +
-      lineOnReplaced(replaced);
+      lineOnReplaced(replaced) + linesOnForce(serving, learning);
   }),
 
   mark: action(
@@ -136,6 +143,19 @@ export const LEARNING_ACTIONS = {
 export function lineOnReplaced([first, ...rest]: Learning[]): string {
   if (!first) return "";
   return ` It takes the place of ${cited(first.text)}${rest[0] ? ` and ${rest.length} more` : ""}.`;
+}
+
+/** Says whether a learning that was just written is enforced, and whether another stands against it. */
+function linesOnForce(serving: Serving, learning: Learning): string {
+  if (serving.off || learning.state !== "active") return "";
+  const checks = checksOf(serving, learning), [rival] = rivalsOf(serving.db, serving.project.scope, learning.id);
+  return ` It is ${checks.length > 0 ? enforcement(checks) : "a reminder, and stops no call"}.` +
+    (rival ? ` It may conflict with ${cited(rival.text)}, and both hold until you settle that.` : "");
+}
+
+function checksOf({ db, config, off }: Serving, { id, state, until }: Learning): Check[] {
+  const isInForce = !off && config["guard.enabled"] && state === "active" && (!until || until > Date.now());
+  return isInForce ? checksOfLearning(db, id) : [];
 }
 
 function lineOnSecret(typed: string, stored: string): string {

@@ -1,14 +1,10 @@
-// How the page names sessions and words, and which sessions it takes to be running.
+// How the page names sessions and words.
 import { hostNamed } from "../../hosts/mod.ts";
-import { HOUR } from "../../limits.ts";
 import { shortId } from "../../rules/handoff.ts";
 import { Session } from "../../session/session.ts";
 import type { Database } from "../../store/database.ts";
-import { openSessions, summaryOf } from "../../store/session_list.ts";
+import { summaryOf } from "../../store/session_list.ts";
 import { clip, oneLine } from "../../text/strings.ts";
-
-/** A host that is killed never says that its session is over, so one that is idle for this long counts as ended. */
-const IDLE_MS = 12 * HOUR;
 
 /** A session as the page names it. */
 export interface Named {
@@ -20,19 +16,9 @@ export interface Named {
   updated: number;
 }
 
-/** Some words of the user's, for a sentence about them. */
+/** Some words of the user's, for a sentence about them, which has its own full stop. */
 export function cited(words: string): string {
-  return `“${clip(oneLine(words), 60)}”`;
-}
-
-/** The sessions of every project that are running, the most recently active first. */
-export function running(db: Database): { id: string; checkout: string }[] {
-  return openSessions(db, Date.now() - IDLE_MS);
-}
-
-/** The ids of those in one clone. */
-export function runningIn(db: Database, checkout: string): string[] {
-  return running(db).filter((one) => one.checkout === checkout).map(({ id }) => id);
+  return `“${clip(oneLine(words).replace(/(?<=\p{L})\.$/u, ""), 60)}”`;
 }
 
 /** The name of a session, which may have expired. */

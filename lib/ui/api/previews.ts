@@ -2,9 +2,10 @@
 import * as z from "zod";
 import { JUST_STARTED, previewBlock, previewGuards, type Trial } from "../../hook/preview.ts";
 import { hostNamed, HOSTS } from "../../hosts/mod.ts";
+import { runningIn } from "../../session/running.ts";
 import { listSessions } from "../../store/sessions.ts";
 import { type Serving, view } from "../endpoint.ts";
-import { nameSession, runningIn } from "./names.ts";
+import { nameSession } from "./names.ts";
 import { sessionHere } from "./sessions.ts";
 
 const text = z.string();

@@ -7,11 +7,11 @@ import { HOSTS } from "../../hosts/mod.ts";
 import { stablePath } from "../../installer/executable.ts";
 import { settingsFileOf } from "../../installer/install.ts";
 import { RULES_FILE } from "../../repository/file.ts";
+import { running } from "../../session/running.ts";
 import { allClones } from "../../store/projects.ts";
 import { wasLastCalledVia } from "../../store/sessions.ts";
 import { logChange } from "../../system/log.ts";
 import { type Done, endpoint, view } from "../endpoint.ts";
-import { running } from "./names.ts";
 
 /** The views of the frame. */
 export const PROJECT_VIEWS = {

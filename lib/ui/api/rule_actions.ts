@@ -14,6 +14,7 @@ import { readToEnd } from "../../rules/read_to_end.ts";
 import { standingOf } from "../../rules/standing.ts";
 import { command, endRules } from "../../rules/steer.ts";
 import { latestMessages } from "../../session/messages.ts";
+import { runningIn } from "../../session/running.ts";
 import type { Session } from "../../session/session.ts";
 import { describe } from "../../shell/check.ts";
 import { deleteFirmGuard } from "../../store/guards.ts";
@@ -26,7 +27,7 @@ import { logChange } from "../../system/log.ts";
 import { action, type Serving } from "../endpoint.ts";
 import { lineOnReplaced } from "./learnings.ts";
 import { inForceIn, learningsThatCount, MOST, toShare } from "./rules.ts";
-import { cited, runningIn } from "./names.ts";
+import { cited } from "./names.ts";
 import { inSession, sessionHere } from "./sessions.ts";
 
 const text = z.string();
@@ -41,10 +42,16 @@ const STOPS_SEARCHED = 1_000;
 export const RULE_ACTIONS = {
   addGuard: action({ guard: GUARD_FORMAT, why: text, global: z.boolean() }, (serving, { guard, why, global }) => () => {
     const { db, config, project, off } = serving, scope = global ? GLOBAL : project.scope;
-    const { added } = addFirmGuard(db, { rule: newCheck(guard), why, checkout: project.path, scope }, Date.now());
+    const { added, guard: { rule } } = addFirmGuard(
+      db,
+      { rule: newCheck(guard), why, checkout: project.path, scope },
+      Date.now(),
+    );
     const idle = off ? "holdfast is" : config["guard.enabled"] ? "" : "guards are";
     if (!added) return "That guard exists already.";
-    return `The guard is added.${idle && ` It stops nothing here while ${idle} off.`}`;
+    return `Added the firm guard ${cited(describe(rule))}, which no message lifts.${
+      idle && ` It stops nothing here while ${idle} off.`
+    }`;
   }),
 
   keepForGood: action(RULE, (serving, { id, session }) =>

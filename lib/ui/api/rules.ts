@@ -7,6 +7,7 @@ import { RULES_FILE } from "../../repository/file.ts";
 import type { WrittenRule } from "../../repository/write.ts";
 import { caughtUp } from "../../rules/read_to_end.ts";
 import { placeOf } from "../../session/join.ts";
+import { runningIn } from "../../session/running.ts";
 import { Draft, Session } from "../../session/session.ts";
 import { describe, subjectOf } from "../../shell/check.ts";
 import { guardingLearnings } from "../../store/guards.ts";
@@ -18,7 +19,7 @@ import { type Examples, STANDING } from "../../store/tables.ts";
 import { userHome } from "../../system/paths.ts";
 import type { Place } from "../../system/project.ts";
 import { type Serving, view } from "../endpoint.ts";
-import { nameSession, runningIn } from "./names.ts";
+import { nameSession } from "./names.ts";
 import { sessionHere } from "./sessions.ts";
 
 /** How many sessions, learnings with no guard, and stops the view goes through. */

@@ -8,6 +8,7 @@ import { caughtUp, hostOf, readToEnd } from "../../rules/read_to_end.ts";
 import { instructionsIn, liveMessages, standingOf } from "../../rules/standing.ts";
 import { dropsOf, keep, retract, steer } from "../../rules/steer.ts";
 import { sessionNamed } from "../../session/find.ts";
+import { runningIn } from "../../session/running.ts";
 import { Draft, type Session } from "../../session/session.ts";
 import { summariesOf } from "../../store/session_list.ts";
 import { clearHandoff, hasHeirSince, pendingHandoffs } from "../../store/sessions.ts";
@@ -16,7 +17,7 @@ import { logChange } from "../../system/log.ts";
 import { plainForm } from "../../text/hash.ts";
 import { action, LIMIT, type Serving, view } from "../endpoint.ts";
 import type { Work } from "../undo.ts";
-import { cited, nameSession, runningIn } from "./names.ts";
+import { cited, nameSession } from "./names.ts";
 
 const text = z.string();
 const WORDS = { session: text, message: z.number(), quote: text };

@@ -126,7 +126,7 @@ export function useView<Name extends keyof Views>(
 
 /**
  * A list that a refresh doesn't reorder under the pointer: items stay where they were first seen, until `occasion`
- * changes. The items with the ids in `held` stay even when they are no longer in the list.
+ * changes. The items with the ids in `held` stay even when they are no longer in the list, and new ones come below them.
  */
 export function useSteady<Item extends { id: string }>(fresh: Item[], occasion = "", held: string[] = []): Item[] {
   const last = useRef({ occasion, items: fresh }), byId = new Map(fresh.map((item) => [item.id, item]));
@@ -134,7 +134,9 @@ export function useSteady<Item extends { id: string }>(fresh: Item[], occasion =
     held.includes(id) || last.current.occasion === occasion && byId.has(id)
   );
   const items = before.map((item) => byId.get(item.id) ?? item), known = new Set(items.map(({ id }) => id));
-  for (const [i, item] of fresh.entries()) if (!known.has(item.id)) items.splice(i, 0, item);
+  for (const [i, item] of fresh.entries()) {
+    if (!known.has(item.id)) items.splice(held.length > 0 ? items.length : i, 0, item);
+  }
   last.current = { occasion, items };
   return items;
 }

@@ -35,6 +35,7 @@ export function LearningRow(
           : <Words text={text + (when && ` (when: ${when})`)} />}
         <div class="meta">
           <code>{id}</code>
+          {learning.isEnforced && !learning.isElsewhere && <Tag tone="good">enforced</Tag>}
           {pinned && <Tag tone="good">pinned</Tag>}
           <Tag tone={scope === "global" ? "warn" : ""}>{scope}</Tag>
           {[kind, origin === "agent" && "by the agent", source, ...paths].map((label, i) =>
@@ -66,7 +67,7 @@ function Editor({ learning, isListed, onClose }: { learning: Learning; isListed:
       ...(fields.text !== text && { text: fields.text }),
       ...(fields.when !== when && { when: fields.when }),
     };
-    if (await act("edit", { id, ...changes })) onClose();
+    if (await act("edit", { id, seen: learning.text, ...changes })) onClose();
     return false;
   };
   return (

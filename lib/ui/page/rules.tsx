@@ -11,15 +11,15 @@ import { TryCall } from "./previews.tsx";
 import { RuleCard, Stops } from "./rule.tsx";
 
 /** A rule that is about to be shared, as the file would have it. */
-type Sharing = View<"sharing"> & Pick<ShownRule, "id" | "session">;
+type Sharing = View<"sharing"> & Pick<ShownRule, "id" | "session" | "guards">;
 
 /** Each rule in force: in every running session, and in the whole project. */
 export function Rules({ values }: { values: Values }): VNode {
   const [adding, setAdding] = useState(false), [trying, setTrying] = useState(false);
   const [sharing, setSharing] = useState<Sharing>();
-  const share = ({ id, session }: ShownRule) =>
+  const share = ({ id, session, guards }: ShownRule) =>
     get("sharing", { id, session }).then(
-      (written) => setSharing({ ...written, id, session }),
+      (written) => setSharing({ ...written, id, session, guards }),
       tellFailure,
     );
   return (
@@ -112,7 +112,8 @@ function Listed({ view, onShare }: { view: View<"rules">; onShare(rule: ShownRul
   );
 }
 
-function ShareForm({ sharing: { id, session, text, file }, onClose }: { sharing: Sharing; onClose(): void }): VNode {
+function ShareForm({ sharing, onClose }: { sharing: Sharing; onClose(): void }): VNode {
+  const { id, session, text, file, guards } = sharing;
   const share = async (fields: Fields) => {
     if (await act("share", { id, session, text: fields.text! })) onClose();
     return false;
@@ -120,8 +121,11 @@ function ShareForm({ sharing: { id, session, text, file }, onClose }: { sharing:
   return (
     <Panel title="Share a rule">
       <p class="muted">
-        These words and the rule's guards go into <code>{file}</code>. Once you commit that, they hold in every clone.
+        These words go into <code>{file}</code>. Once you commit that, they hold in every clone.
       </p>
+      {guards.length > 0 && (
+        <p>Its guards go with it, however you word it: {[...new Set(guards.map(({ rule }) => rule))].join("; ")}.</p>
+      )}
       <Form submit="Write to the file" onSubmit={share} onClose={onClose}>
         <textarea name="text" required rows={2} aria-label="The rule's words" defaultValue={text} />
       </Form>

@@ -100,7 +100,8 @@ function Heading({ timeline: { id: session, title, label, started, offered, off 
         <div>
           <h1>{title}</h1>
           <small>
-            {label} · started <Time at={started} /> · <a href={linkTo("rules", { session })}>Its rules</a>
+            {label} · started <Time at={started} /> · <a href={linkTo("rules", { session })}>Its rules</a> ·{" "}
+            <Action onClick={() => scrollTo(0, 0)}>To the top</Action> {off && <Tag tone="warn">holdfast is off</Tag>}
           </small>
         </div>
         <div class="row">
@@ -174,6 +175,7 @@ function MessageCard(
       </div>
       {asked && <p class="words asked">The agent: {asked}</p>}
       <Words text={text} query={query} />
+      {restored && !dropped && <Words text={`Restored as: ${restored}`} />}
       {query.toLowerCase().split(/\s+/).some((word) => !text.toLowerCase().includes(word)) && (
         <p class="exception">“{query}” is in the agent's work after this message, which only the search shows.</p>
       )}
