@@ -93,6 +93,15 @@ pageTest("typed text survives a save that is refused, and a server that has stop
   assert.equal(await when.inputValue(), long);
 });
 
+pageTest("an answer that is cut short leaves the view as it was", async (box, open) => {
+  await box.add("Deploy on Tuesdays");
+  const page = await open("learnings");
+  await item(page, "Learnings", "Tuesdays").waitFor();
+  await page.route("**/api/*", (route) => route.fulfill({ status: 200, body: '{"total":1,"learn' }));
+  await page.getByRole("alert").getByText("holdfast ui has stopped").first().waitFor();
+  assert.equal(await item(page, "Learnings", "Tuesdays").count(), 1);
+});
+
 pageTest("no rule moves while the pointer is on its button, for a new session or for a warning", async (box, open) => {
   await new ClaudeSession(box, "s1").turn("Don't push.");
   const page = await open("rules"), aimed = Promise.withResolvers();

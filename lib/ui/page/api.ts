@@ -39,11 +39,12 @@ async function request<Output>(name: string, input: unknown, method: "GET" | "PO
     ? fetch(`api/${name}?input=${encodeURIComponent(json)}`)
     : fetch(`api/${name}`, { method, body: json });
   const response = await sent.catch(() => undefined);
-  if (!response || response.status === 403) {
+  const body = await response?.json().catch(() => undefined);
+  // It may stop in the middle of an answer.
+  if (!response || response.status === 403 || response.ok && body === undefined) {
     throw new Error("holdfast ui has stopped. Run it again, and open the address that it prints.");
   }
-  const body = await response.json().catch(() => ({ error: "that is too long to send" }));
-  if (!response.ok) throw new (response.status === 410 ? Gone : Error)(body.error);
+  if (!response.ok) throw new (response.status === 410 ? Gone : Error)(body?.error ?? "that is too long to send");
   return body;
 }
 
