@@ -1,6 +1,6 @@
 // What the user changes by command reaches a running session at its next prompt.
 import { notRetracted } from "../rules/fold.ts";
-import { instructionsIn, liveMessages, outdatedRules, standingOf } from "../rules/standing.ts";
+import { instructionsIn, liveMessages, outdatedRules, standingOf, wordsOfRule } from "../rules/standing.ts";
 import { latestMessages } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
@@ -21,8 +21,14 @@ export interface News {
   learnings: string[];
 }
 
-/** Counts every change so far as known to a conversation, as when it has just been given a whole block. */
-export function markCurrent(session: Draft, agent: string): void {
+/** Notes that a conversation has just been given a whole block. */
+export function markFramed(session: Draft, agent: string): void {
+  markCurrent(session, agent);
+  session.patch(CONTEXTS, { framed: session.row(CONTEXTS, agent).revision }, agent);
+}
+
+/** Counts every change so far as known to a conversation. */
+function markCurrent(session: Draft, agent: string): void {
   session.patch(CONTEXTS, { revision: lastRevision(session.db), verdict: session.row(STANDING).command }, agent);
 }
 
@@ -45,7 +51,7 @@ export function takeNews(session: Draft, agent: string): News {
     if (act !== "dropped" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
     else if (act === "dropped" && !stands && !isSaidAgain) {
       const { bans = [quote] } = session.row(STANDING).dropped.findLast((one) => one.quote === quote) ?? {};
-      news.changes.push(...bans.map(withdrawal));
+      news.changes.push(...bans.filter((ban) => !stillStands(session, ban)).map(withdrawal));
     } else if (act === "retracts") news.changes.push(lineOnRetraction(session, verdict));
   }
 
@@ -64,10 +70,11 @@ export function takeNews(session: Draft, agent: string): News {
       ended.some(({ quote }) => plainForm(quote) === plainForm(was)) ||
       active && learning.source !== "" && !isAsInFile(learning);
     if (was !== "" && isKnown && !(active && learning.text === was)) {
-      news.changes.push(`No longer holds: ${quoted(was)}`);
+      if (!stillStands(session, was, id)) news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
-    const isDue = active && (learning.pinned || (undoes ? context.withdrawn.includes(id) : learning.restored));
+    const isBack = undoes ? context.withdrawn.includes(id) || context.framed >= undoes : learning?.restored;
+    const isDue = active && (learning.pinned || isBack);
     if (learning && (outdated.has(id) || isDue)) {
       news.learnings.push(active ? id : learning.successor || id);
     }
@@ -78,6 +85,13 @@ export function takeNews(session: Draft, agent: string): News {
   session.patch(CONTEXTS, { shown: shown!, touched: touched!, withdrawn }, agent);
   markCurrent(session, agent);
   return news;
+}
+
+/** Whether some words are those of a rule that stands in a session, other than the one with an id. */
+function stillStands(session: Session, words: string, but = ""): boolean {
+  return standingOf(session).rules.some((rule) =>
+    rule.state === "standing" && rule.id !== but && plainForm(wordsOfRule(rule)) === plainForm(words)
+  );
 }
 
 /** The user's verdicts after one that change what the model is told. One that was undone before it was told is no news. */

@@ -2,7 +2,7 @@
 // block goes with every request, and is the same bytes until a start, a compaction or a change by the user.
 import { QUOTED } from "../framer/candidates.ts";
 import { compose, type Composed, type Purpose } from "../framer/compose.ts";
-import { markCurrent } from "../framer/news.ts";
+import { markFramed } from "../framer/news.ts";
 import { digestOf } from "../repository/current.ts";
 import { shortId, wasHanded } from "../rules/handoff.ts";
 import { isOnRecord, isOwed, onGoingOn, showsCompaction } from "../session/delivery.ts";
@@ -28,7 +28,7 @@ export function send(call: HookCall, purpose: Purpose, label = ""): Reply {
   const { config, session, event } = call,
     block = compose(call, { repository: contextOf(call).repository, ...purpose });
   logBlock(call, block, label);
-  if (!purpose.rank && !purpose.addition) markCurrent(session, event.agent);
+  if (!purpose.rank && !purpose.addition) markFramed(session, event.agent);
   // A learning counts as shown if the block has the instruction that it was made of.
   const given = [...block.learnings, ...block.candidates.filter(({ against }) => against === QUOTED)];
   update(call, { shown: [...contextOf(call).shown, ...given.map(({ card }) => card.id)] });

@@ -13,6 +13,7 @@ import {
   type Verdict,
   type Words,
 } from "../store/tables.ts";
+import { overlap } from "../text/strings.ts";
 
 /** The user's verdict beats the model's, which beats the reader's. So for one message they count in this order. */
 const JUDGES: Verdict["judge"][] = ["form", "model", "command"];
@@ -38,15 +39,19 @@ export function notUndone(verdicts: readonly Verdict[]): readonly Verdict[] {
   const replacing = [...rules].filter(({ ruling }) =>
     ruling.act === "stands" || ruling.act === "forbids" && (!ruling.span || "except" in ruling.check)
   );
-  const isSpared = (check: Check) => ({ ruling }: Verdict) =>
-    ruling.act === "forbids" && ruling.check.kind === "command" && check.kind === "command" &&
-    ruling.check.except?.some((pattern) => pattern.join() === check.commands[0]!.join());
+  const isSpared = (check: Check) => ({ ruling }: Verdict) => ruling.act === "forbids" && spares(ruling.check, check);
   return verdicts.filter((one) => {
     if (one.judge === "command") return true;
     if (givesRule(one)) return rules.has(one);
     const own = replacing.filter(({ quote }) => quote.includes(one.because || one.quote));
     return isConsent(one.ruling) ? own.some(isSpared(one.ruling.check)) : own.length > 0;
   });
+}
+
+/** Whether a ban itself excepts what a check names, as "use pnpm, not npm" does pnpm. */
+export function spares(ban: Check, check: Check): boolean {
+  return ban.kind === "command" && check.kind === "command" &&
+    Boolean(ban.except?.some((pattern) => pattern.join() === check.commands[0]!.join()));
 }
 
 /** Some verdicts in the order given, without those that a later one retracts. A retraction may be retracted too. */
@@ -132,10 +137,11 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
   const changing = (change: (rule: Rule) => Partial<Rule>) =>
     standing.rules.map((rule) => isAbout(rule, verdict) ? { ...rule, ...change(rule) } : rule);
   /** The rules that these words had lifted, in the state that they have once the words are dropped or back. */
-  const withLifted = (rules: Rule[], state: Rule["state"]) =>
-    rules.map((rule) =>
-      rule.state !== "dropped" && rule.because && quote.includes(rule.because) ? { ...rule, state } : rule
-    );
+  const withLifted = (rules: Rule[], state: Rule["state"], parts = [quote]) =>
+    rules.map((rule) => {
+      const { because } = rule, isTheirs = quote.includes(because) && parts.some((part) => overlap(part, because));
+      return rule.state !== "dropped" && because && isTheirs ? { ...rule, state } : rule;
+    });
   switch (ruling.act) {
     case "stands": {
       const { rule, others } = ruleFor(standing, verdict, session),
@@ -205,17 +211,14 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
       };
     case "dropped": {
       const own = standing.rules.filter((rule) => isAbout(rule, verdict));
-      const words = ruling.onlyRule && own.length > 0
+      const words: Dropped[] = ruling.onlyRule && own.length > 0
         ? own.flatMap(droppedWith)
         : [{ message, quote }, ...own.flatMap(copiesOf).filter((copy) => copy.message !== message)];
-      const rules = withLifted(changing(() => ({ state: "dropped" })), "standing");
+      const rules = withLifted(changing(() => ({ state: "dropped" })), "standing", words[0]!.bans);
       return { ...standing, rules, dropped: [...standing.dropped, ...words] };
     }
-    case "outdated": {
-      const own = standing.rules.filter((rule) => isAbout(rule, verdict));
-      const rules = standing.rules.filter((rule) => !own.includes(rule));
-      return { ...standing, rules, dropped: [...standing.dropped, ...own.flatMap(droppedWith)] };
-    }
+    case "outdated":
+      return { ...standing, rules: changing(() => ({ isOutdated: true })) };
     case "history":
       return {
         ...standing,
@@ -236,11 +239,12 @@ function withVerdict(standing: Standing, verdict: Verdict, session: string): Sta
   }
 }
 
-/** The standing rule that a verdict adds to, and the other rules. Words that are said again are the rule that they were. */
+/** The standing rule that a verdict adds to, and the others. Words said again are the rule that they were, if that lives. */
 function ruleFor({ rules }: Standing, verdict: Verdict, session: string): { rule: Rule; others: Rule[] } {
   const { message, quote, judge, at } = verdict;
   const same = rules.filter((rule) => isAbout(rule, verdict) || (rule.quote === quote && rule.state !== "dropped"));
-  const [first] = same, messages = same.flatMap((rule) => [...rule.earlier, rule.message]);
+  const joined = same.filter((rule) => !rule.isOutdated || isAbout(rule, verdict));
+  const [first] = joined, messages = same.flatMap((rule) => [...rule.earlier, rule.message]);
   const latest = same.some((rule) => isAbout(rule, verdict)) ? same.at(-1)!.message : message;
   const rule: Rule = {
     ...first ?? { id: ruleId(session, verdict), quote, judge, at, isInstruction: false, learning: "" },
@@ -250,7 +254,7 @@ function ruleFor({ rules }: Standing, verdict: Verdict, session: string): { rule
     earlier: [...new Set(messages)].filter((id) => id !== latest),
     state: "standing",
     because: "",
-    guards: same.flatMap(({ guards }) => guards),
+    guards: joined.flatMap(({ guards }) => guards),
   };
   return { rule, others: rules.filter((other) => !same.includes(other)) };
 }

@@ -150,7 +150,7 @@ function judge(session: Draft, message: Message, reading: Reading, standing: Sta
   const isJudged = ({ quote }: Finding) =>
     given.some((one) => one.message === message.id && one.ruling.act === "stands" && one.quote.includes(quote));
   const found = [
-    ...saidAgain(session, text, standing),
+    ...saidAgain(session, message, standing),
     ...contradicted(session, message, reading, standing),
     ...findings.filter((finding) => finding.act !== "undoes").flatMap((finding): NewVerdict[] => {
       const { quote, ...ruling } = finding;
@@ -198,9 +198,9 @@ function endsOf(text: string): string {
 }
 
 /** Words that are said again would join their earlier rule, and end with it if its learning has ended. */
-function saidAgain(session: Draft, text: string, { rules }: Standing): NewVerdict[] {
+function saidAgain(session: Draft, { text, at }: Message, { rules }: Standing): NewVerdict[] {
   const repeated = rules.filter(({ learning, state, quote }) =>
-    learning && state !== "dropped" && text.includes(quote)
+    learning && state !== "dropped" && text.includes(quote) && (learningById(session.db, learning)?.updated ?? 0) <= at
   );
   return outdatedRules(session, repeated).map(({ message, quote }) => ({
     message,

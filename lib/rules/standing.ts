@@ -15,7 +15,7 @@ import {
   type Words,
 } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
-import { copiesOf, droppedWith } from "./fold.ts";
+import { copiesOf, droppedWith, isAbout, spares } from "./fold.ts";
 import { type EasedLearning, liftsOf } from "./permits.ts";
 
 /** What stands in a message for words that are not restored. */
@@ -28,9 +28,12 @@ export const CUT = "[…]";
 export function standingOf(session: Session): Standing {
   const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
   const dropped = [...stored.dropped, ...outdated.flatMap(droppedWith)];
-  const holds = ({ message, quote }: Words) =>
-    !dropped.some((one) => one.message === message && one.quote.includes(quote));
-  const permits = stored.permits.filter(holds);
+  const dropsOf = ({ message, quote }: Words) =>
+    dropped.filter((one) => one.message === message && one.quote.includes(quote));
+  const isPartOfBan = (permit: Permit) =>
+    stored.rules.some((rule) => isAbout(rule, permit) && rule.guards.some(({ check }) => spares(check, permit.check)));
+  // Leave outlasts a ban in its sentence, as in "commit it, but don't push".
+  const permits = stored.permits.filter((permit) => dropsOf(permit).every(({ bans }) => bans && !isPartOfBan(permit)));
   const rules = stored.rules.map((rule): Rule =>
     outdated.includes(rule) ? { ...rule, state: "dropped" } : afterLifts(rule, permits)
   );
@@ -44,7 +47,7 @@ export function standingOf(session: Session): Standing {
     rules,
     permits,
     dropped,
-    overruled: [...stored.overruled.filter(holds), ...ended],
+    overruled: [...stored.overruled.filter((one) => dropsOf(one).length === 0), ...ended],
   };
 }
 

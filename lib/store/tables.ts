@@ -143,7 +143,7 @@ export type Ruling =
   | { act: "lifted" }
   /** They are no longer restored at all. With `onlyRule`, whatever they say besides their rule still is. */
   | { act: "dropped"; onlyRule?: boolean }
-  /** They were said again after their learning had ended or changed, so they make a new rule in place of the old. */
+  /** A message repeats them after their learning has ended or changed. If it gives a rule with them, that is a new one. */
   | { act: "outdated" }
   /** They are plain history again, whether they stood or were dropped. Only stored sessions have this. */
   | { act: "history" }
@@ -209,6 +209,8 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
   state: "standing" | "lifted" | "dropped";
   /** It is lifted because the user took its words back, which says nothing against a learning that they restore. */
   isUndone?: boolean;
+  /** Its learning had ended or changed when its words came again. */
+  isOutdated?: boolean;
   isInstruction: boolean;
   /** The learning that was made of its words; empty if none. */
   learning: string;
@@ -350,6 +352,8 @@ export interface Context {
   touched: string[];
   /** Ids of the learnings that it has been told no longer hold. It hears of it if that is undone. */
   withdrawn: string[];
+  /** The last change to the learnings before its latest whole block. It hears of it if that, or an earlier one, is undone. */
+  framed: number;
   /** The last change to the learnings, and the last verdict by command, that it knows of. */
   revision: number;
   verdict: number;
@@ -380,6 +384,7 @@ export const CONTEXTS: Table<Context> = {
     shown: [],
     touched: [],
     withdrawn: [],
+    framed: 0,
     revision: 0,
     verdict: 0,
     carried: null,

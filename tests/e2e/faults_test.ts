@@ -22,7 +22,7 @@ test("32 processes writing at once to a new store make 32 learnings", async (box
 
 test("a locked database still gives the block, and doctor says what is wrong", async (box) => {
   const db = new DatabaseSync(await backedUp(box));
-  db.exec("BEGIN EXCLUSIVE");
+  db.exec("PRAGMA busy_timeout = 10000; BEGIN EXCLUSIVE");
   assert.match(await box.context("SessionStart:compact"), /rebase/);
   await box.fails(["doctor"], 1, /is locked by another process; try again/);
   db.close();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { shownAt } from "../support/attempts.ts";
-import { ClaudeSession } from "../support/claude_session.ts";
+import { ClaudeSession, rows } from "../support/claude_session.ts";
 import { test } from "../support/sandbox.ts";
 
 test("`rules keep` carries a session's rule and its guard into later sessions, under the same id", async (box) => {
@@ -113,7 +113,8 @@ for (const [how, ending] of [["forgotten", ["forget"]], ["edited", ["edit", "--t
     assert.equal(await session.stops("git push"), false);
     assert.match(await shownAt(session, "Don't push."), /enforced \(no git push\)/);
     assert.equal(await session.stops("git push"), true);
-    assert.equal((await session.compact()).match(/"Don't push\."/g).length, 1);
+    assert.doesNotMatch(await session.say("Go on"), /No longer holds/);
+    assert.match(await session.compact(), /"Don't push\."/);
     assert.equal(await session.stops("sudo ls"), how === "edited");
     assert.equal(await new ClaudeSession(box, "s2").stops("git push"), false);
   });
@@ -177,4 +178,51 @@ test("a session hears when its own ban ends with the same one, which another ses
   for (const command of [["rules", "keep", id], ["forget", id]]) await box.ok(command);
   assert.equal(await other.stops("git commit"), false);
   assert.match(await other.say("Go on"), /No longer holds: "Don't commit\."/);
+});
+
+test("a prompt that only quotes a forgotten rule doesn't keep the agent from hearing of its end", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("From now on answer in French.");
+  const [{ id }] = await box.json(["rules"]);
+  for (const command of ["rules keep", "forget"]) await box.ok([...command.split(" "), id]);
+  assert.match(
+    await session.say('I have removed my rule "From now on answer in French."'),
+    /No longer holds: .*French/,
+  );
+  assert.deepEqual(await box.json(["rules"]), []);
+});
+
+test("words that were repeated before an edit, and are read after it, end with the rule", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.say("Don't push.");
+  const [{ id }] = await box.json(["rules"]);
+  await box.ok(["rules", "keep", id]);
+  const timestamp = new Date().toISOString();
+  session.append({ ...rows.attachment({ type: "queued_command", prompt: "Don't push." }), timestamp });
+  await box.ok(["edit", id, "--text", "Never use sudo"]);
+  assert.equal(await session.stops("git push"), false);
+});
+
+test("leave outlasts the ban in its sentence, and a swap's own leave does not", async (box) => {
+  const session = new ClaudeSession(box);
+  const forget = async (words) =>
+    box.ok(["forget", (await box.json(["rules"])).find(({ text }) => text.includes(words)).id]);
+  await session.turn("Don't commit.");
+  await session.turn("You can commit again, but don't push.");
+  await forget("don't push");
+  assert.deepEqual([await session.stops("git commit"), await session.stops("git push")], [false, false]);
+  await session.turn("Use npm, not pnpm.");
+  await session.turn("Port the billing service, and use pnpm, not npm.");
+  assert.deepEqual([await session.stops("npm install"), await session.stops("pnpm install")], [true, false]);
+  await forget("billing");
+  assert.deepEqual([await session.stops("npm install"), await session.stops("pnpm install")], [false, true]);
+});
+
+test("the agent is not told to disregard a ban that another sentence still gives", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Rename the billing module, but don't push.");
+  const [{ id }] = await box.json(["rules"]);
+  await session.turn("Fix the parser, but don't push.");
+  await box.ok(["forget", id]);
+  assert.deepEqual([await session.say("Go on"), await session.stops("git push")], ["", true]);
 });

@@ -104,7 +104,7 @@ test("with the store locked a command is denied all the same, and an edit only b
   await box.ok(["guard", "add", "--path", "db/"]);
   await session.say("Don't push. Leave vendor/ alone.");
   const db = new DatabaseSync(`${box.data}/holdfast.db`);
-  db.exec("BEGIN IMMEDIATE");
+  db.exec("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
   assert.equal(await attempt(session, "git status"), undefined);
   assert.doesNotMatch(await box.ok(["log"]), /locked/);
   assert.ok(await denial(session, "git push") && await denial(session, edit("db/a")));

@@ -135,8 +135,14 @@ test("the user's own words for when a learning applies outlast a new heading", a
 /** Makes the store one of schema 20, whose files are due to be read again. */
 function beforeUpgrade(box) {
   box.sql("UPDATE sources SET stamp = ''");
-  const added = { sessions: "ended", standings: "releasedNext", revisions: "undoes", contexts: "withdrawn" };
-  for (const [table, column] of Object.entries(added)) box.sql(`ALTER TABLE ${table} DROP ${column}`);
+  const added = [
+    "sessions.ended",
+    "standings.releasedNext",
+    "revisions.undoes",
+    "contexts.withdrawn",
+    "contexts.framed",
+  ];
+  for (const column of added) box.sql(`ALTER TABLE ${column.replace(".", " DROP ")}`);
   box.sql("DROP INDEX learnings_by_session");
   box.sql("PRAGMA user_version = 20");
 }

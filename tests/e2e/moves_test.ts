@@ -147,7 +147,7 @@ for (const next of ["a tool call", "its end", "the next prompt"]) {
     const session = new ClaudeSession(box, "s1", { timed: true }), prompt = "Mend the quoll parser. Don't push.";
     await work(session.in(shop), "numbat");
     const db = new DatabaseSync(`${box.data}/holdfast.db`);
-    db.exec("BEGIN IMMEDIATE");
+    db.exec("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
     await session.in(blog).fire("UserPromptSubmit", { prompt });
     db.close();
     session.append(rows.user(prompt, { cwd: blog }));
@@ -263,7 +263,7 @@ test("where a move can't be stored, firm guards hold and the block comes, withou
   await work(session.in(shop), "numbat");
   await box.git(blog, "remote", "add", "origin", "https://example.com/team/blog");
   const db = new DatabaseSync(`${box.data}/holdfast.db`);
-  db.exec("BEGIN IMMEDIATE");
+  db.exec("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
   assert.equal(await session.in(blog).stops("git push"), true);
   assert.deepEqual((await session.fire("SessionStart:compact")).match(/numbat|Posts are short/g), ["Posts are short"]);
   db.close();

@@ -55,6 +55,18 @@ test("the undoing of a Forget reaches only the sessions that had the learning", 
   assert.equal(await never.say("Hello"), "");
 });
 
+test("the undoing of a Forget reaches a session whose block was made without the learning", async (box) => {
+  const id = await box.add("Deploy on Tuesdays"), sessions = ["s1", "s2"].map((id) => new ClaudeSession(box, id));
+  await sessions[0].fire("SessionStart:startup");
+  await sessions[0].turn("Mend the parser");
+  await using page = await servePage(box, "--no-open");
+  const { undo } = await page.act("mark", { ids: [id], as: "forget" });
+  await sessions[0].compact();
+  await sessions[1].fire("SessionStart:startup");
+  await page.act("undo", { token: undo });
+  for (const session of sessions) assert.match(await session.say("Hello"), /^- Deploy on Tuesdays/m);
+});
+
 test("a change to a session has no Undo once another has started from it", async (box) => {
   await new ClaudeSession(box).turn("Mend the parser");
   await box.ok(["handoff"]);

@@ -98,9 +98,10 @@ test("`settle --both` takes back an earlier settlement of that pair, and nothing
     assert.deepEqual(await given(), ["8080"]);
     await box.ok(["settle", first, second, "--both"]);
     assert.deepEqual(await given(), ["3128", "8080"]);
-    await box.ok(["settle", api, worker, "--both"]);
+    await box.ok(["settle", ...first === api ? [api, worker] : [worker, api], "--both"]);
     assert.deepEqual(await given(), ["3128", "8080", "9090"]);
   }
+  await box.ok(["settle", api, worker]);
   await box.ok(["forget", worker]);
   await box.fails(["settle", api, worker, "--both"], 1, /is forgotten; `holdfast restore` it first/);
 });

@@ -159,6 +159,16 @@ test("what schema 14 took back stays so, and what was taught again stays saved",
   assert.deepEqual([guards.map(({ summary }) => summary), await box.texts()], [["no git push"], ["never push"]]);
 });
 
+test("a call that schema 21 stopped can be allowed after the upgrade", async (box) => {
+  const session = new ClaudeSession(box);
+  await session.turn("Don't push.");
+  await session.stops("git push");
+  box.sql("UPDATE stops SET parts = (SELECT json_group_array(substr(value, 5)) FROM json_each(parts))");
+  box.sql(MIGRATIONS[21].split(";").find((statement) => statement.includes("UPDATE stops")));
+  await session.say("allow");
+  assert.equal(await session.stops("git push"), false);
+});
+
 test("the model reads a schema 10 store's learnings once, and their guards stay", async (box) => {
   const [cwd] = await upgraded(box), calls = fakeModel(box), before = await box.json(["guard", "list"], { cwd });
   const { studied } = await box.json(["learn", "--host", "claude"], { cwd });

@@ -1,5 +1,5 @@
 import { compose } from "../../framer/compose.ts";
-import { markCurrent, takeNews } from "../../framer/news.ts";
+import { markFramed, takeNews } from "../../framer/news.ts";
 import { steeringKey } from "../../guard/builtin.ts";
 import { askedBy } from "../../language/asked.ts";
 import { rankForPrompt } from "../../recall/relevance.ts";
@@ -34,7 +34,7 @@ export function atPrompt(call: At<"prompt">): Reply {
   }
   // A session that we meet only now has been told nothing that could have changed.
   const isNew = session.about.started === now;
-  if (isNew) markCurrent(session, event.agent);
+  if (isNew) markFramed(session, event.agent);
   // If this hook has overtaken the start's, the agent is about to get the start block too.
   const isOvertaking = isNew && call.host.startsAside;
   const coming = isOvertaking ? compose(call, { occasion: "start" }).learnings : [];

@@ -35,16 +35,19 @@ export function rivalsOf(db: Database, scope: Scope, id: string): Learning[] {
 
 /** Settles a pair as the user says: the first takes the other's place, or both hold. */
 export function settle(db: Database, winner: Learning, other: Learning, both = false): void {
-  if (winner.state !== "active") throw new Error(`${winner.id} is ${winner.state}; \`holdfast restore\` it first`);
-  if (both && other.state !== "active" && other.successor !== winner.id) {
-    throw new Error(`${other.id} is ${other.state}; \`holdfast restore\` it first`);
-  }
+  const gaveWay = both
+    ? [winner, other].filter(({ state, successor }) =>
+      state === "superseded" && [winner.id, other.id].includes(successor)
+    )
+    : [];
+  const ended = (both ? [winner, other] : [winner]).find((one) => one.state !== "active" && !gaveWay.includes(one));
+  if (ended) throw new Error(`${ended.id} is ${ended.state}; \`holdfast restore\` it first`);
   db.transaction(() => {
     dropCarriedBlocks(db);
     // The user's last word on a pair replaces whatever was decided of it before.
     dropOverrideBetween(db, winner.id, other.id);
     if (both) {
-      if (other.state !== "active") saveLearning(db, { ...other, state: "active", successor: "", restored: true });
+      for (const one of gaveWay) saveLearning(db, { ...one, state: "active", successor: "", restored: true });
       notePair(db, winner.id, other.id, SETTLED);
     } else if (other.scope === GLOBAL ? winner.scope !== GLOBAL : !isOwn(other.scope)) {
       // A project's rule ends a global one only in that project.

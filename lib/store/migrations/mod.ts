@@ -313,13 +313,16 @@ export const MIGRATIONS: (string | ((db: Database) => void))[] = [
   DROP TABLE old;
 `,
   correctImportedGuards,
-  // 22. Which sessions have ended, leave and Undo from the page, and the learnings that a session taught.
+  // 22. Which sessions have ended, leave and Undo from the page, and the learnings that a session taught. The parts of
+  // a stop start with their guard's mark.
   `
   ALTER TABLE sessions ADD ended INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE standings ADD releasedNext TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE revisions ADD undoes INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE contexts ADD withdrawn TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE contexts ADD framed INTEGER NOT NULL DEFAULT 0;
   CREATE INDEX learnings_by_session ON learnings (session) WHERE session != '';
+  UPDATE stops SET parts = (SELECT json_group_array(substr(guard, -3) || ' ' || value) FROM json_each(parts));
 `,
 ];
 
