@@ -175,7 +175,7 @@ function MessageCard(
       </div>
       {asked && <p class="words asked">The agent: {asked}</p>}
       <Words text={text} query={query} />
-      {restored && !dropped && <Words text={`Restored as: ${restored}`} />}
+      {restored && !dropped && <Words text={`The agent still gets: ${restored}`} />}
       {query.toLowerCase().split(/\s+/).some((word) => !text.toLowerCase().includes(word)) && (
         <p class="exception">“{query}” is in the agent's work after this message, which only the search shows.</p>
       )}
