@@ -10,7 +10,7 @@ import { repositoryAt } from "../repository/current.ts";
 import { decide, handlerOf } from "../router.ts";
 import { apply } from "../rules/apply.ts";
 import { Session } from "../session/session.ts";
-import { readUnread, type Unread } from "../session/unread.ts";
+import { notYetWritten, readUnread, type Unread } from "../session/unread.ts";
 import { type Database, openDatabase, StoreError } from "../store/database.ts";
 import { unresolvedClones, updateClones } from "../store/projects.ts";
 import { writeAll } from "../system/files.ts";
@@ -155,7 +155,9 @@ async function load(
 function unreadFor({ host, event }: Request, session: Session, home: string): Unread | undefined {
   if (!event.session || (event.agent && event.kind !== "subagent" && event.kind !== "tool")) return undefined;
   try {
-    return readUnread(host, event.transcript, session, performance.now() + HOOK_MS.transcript);
+    const unread = readUnread(host, event.transcript, session, performance.now() + HOOK_MS.transcript);
+    // After a short session's last hook, a command must still find the rows that come late.
+    return unread ?? (event.kind === "turnEnd" ? notYetWritten(event.transcript, session) : undefined);
   } catch (error) {
     log(home, "error", event.name, `cannot read the transcript: ${messageOf(error)}`);
   }

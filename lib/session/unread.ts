@@ -63,6 +63,13 @@ export function readUnread(host: Host, path: string, session: Session, deadline?
   };
 }
 
+/** An empty reading that only names a session's first transcript, for one that its host has yet to write. */
+export function notYetWritten(path: string, session: Session): Unread | undefined {
+  const { transcript, cursor } = session.row(PROGRESS);
+  const reached = { transcript: path, cursor: 0, seam: "", partial: false, memo: {} };
+  return transcript ? undefined : { after: { transcript, cursor }, reached, afresh: false, bytes: 0, entries: [] };
+}
+
 /** Passes over a transcript unread, up to a position or else its end. */
 export function skipTo(session: Draft, host: Host, position?: number): void {
   const { transcript } = session.row(PROGRESS), cursor = position ?? transcriptSize(host, transcript);

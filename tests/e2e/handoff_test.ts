@@ -28,6 +28,16 @@ test("a handoff has the end of the last reply, and its last task isn't marked as
   assert.match(printed, new RegExp(`\\*\\*last task\\*\\*:\n  > Migrate both tables[^]*> ${HALF}`));
 });
 
+test("a handoff has the reply from a transcript that was written after the session's last hook", async (box) => {
+  const first = new ClaudeSession(box, "first");
+  Deno.removeSync(first.transcript);
+  await box.hook("UserPromptSubmit", { ...first.fields, prompt: "Migrate both tables" });
+  await box.hook("Stop", { ...first.fields, last_assistant_message: "" });
+  first.append(rows.user("Migrate both tables"), rows.reply(HALF));
+  await box.ok(["handoff"]);
+  assert.ok((await startOf(box, "second")).context.includes(HALF));
+});
+
 test("the reply that is carried is the one on the work, and it goes once the new session has done some", async (box) => {
   const first = await halfDone(box);
   await first.say("Hand this off to Codex, please");
