@@ -195,8 +195,11 @@ export const restore: Command = {
       switchOn(db, here(db).scope, shared.id);
       return report([{ id: shared.id, text: shared.text, state: "active" }], `Restored ${brief(shared)}`);
     }
-    const learning = named(db, args[0]!), back = bringBack(db, learning);
-    restoreWordsOf(db, Deno.cwd(), [learning]);
+    const { before, back } = db.transaction(() => {
+      const before = named(db, args[0]!);
+      return { before, back: bringBack(db, before) };
+    });
+    restoreWordsOf(db, Deno.cwd(), [before]);
     report(back.map(recorder(db)), ...back.map((learning) => `Restored ${brief(learning)}`));
   },
 };

@@ -1,13 +1,13 @@
 // What the user changes by command reaches a running session at its next prompt.
 import { notRetracted } from "../rules/fold.ts";
-import { instructionsIn, liveMessages, outdatedRules, standingOf, wordsOfRule } from "../rules/standing.ts";
+import { instructionsIn, liveMessages, standingOf, wordsOfRule } from "../rules/standing.ts";
 import { latestMessages } from "../session/messages.ts";
 import type { Draft, Session } from "../session/session.ts";
 import { learningById } from "../store/learnings.ts";
 import { lastRevision, revisionsAfter } from "../store/revisions.ts";
 import { GLOBAL } from "../store/scopes.ts";
 import { absenceIn, faithfulnessIn } from "../store/sources.ts";
-import { CONTEXTS, STANDING, type Verdict, VERDICTS } from "../store/tables.ts";
+import { CONTEXTS, STANDING, type Standing, type Verdict, VERDICTS } from "../store/tables.ts";
 import { plainForm } from "../text/hash.ts";
 import { quoted } from "../text/inert.ts";
 import { clip } from "../text/strings.ts";
@@ -40,27 +40,30 @@ export function withdrawal(quote: string): string {
 /** The changes since a conversation was last told, which then count as known. */
 export function takeNews(session: Draft, agent: string): News {
   const news: News = { changes: [], instructions: [], learnings: [] }, context = session.row(CONTEXTS, agent);
-  const commands = untoldCommands(session, context.verdict);
-  const standing = commands.length > 0 ? instructionsIn(standingOf(session)) : [];
+  const commands = untoldCommands(session, context.verdict), revisions = revisionsAfter(session.db, context.revision);
+  if (commands.length + revisions.length === 0) {
+    markCurrent(session, agent);
+    return news;
+  }
+  const standing = standingOf(session), instructions = instructionsIn(standing);
   for (const verdict of new Map(commands.map((one) => [plainForm(one.quote), one])).values()) {
     const { quote, at, ruling: { act } } = verdict;
-    const stands = standing.some((rule) => rule.quote === quote);
+    const stands = instructions.some((rule) => rule.quote === quote);
     const isSaidAgain = latestMessages(session).some((message) =>
       message.at > at && plainForm(message.text).includes(plainForm(quote))
     );
     if (act !== "dropped" && stands) news.instructions.push({ text: quote, messages: [], later: [] });
     else if (act === "dropped" && !stands && !isSaidAgain) {
       const { bans = [quote] } = session.row(STANDING).dropped.findLast((one) => one.quote === quote) ?? {};
-      news.changes.push(...bans.filter((ban) => !stillStands(session, ban)).map(withdrawal));
+      news.changes.push(...bans.filter((ban) => !stillStands(standing, ban)).map(withdrawal));
     } else if (act === "retracts") news.changes.push(lineOnRetraction(session, verdict));
   }
 
   const outdated = new Set<string>(), isAbsent = absenceIn(session.db, session.about.scope, session.about.root);
   const isAsInFile = faithfulnessIn(session.db, [session.about.scope, GLOBAL]);
-  const { rules } = session.row(STANDING), revisions = revisionsAfter(session.db, context.revision);
-  const ownWords = new Set(rules.map(({ learning }) => learning));
+  const { rules } = session.row(STANDING), ownWords = new Set(rules.map(({ learning }) => learning));
   // A ban of this session's ends with a learning that has its words, wherever that was taught.
-  const ended = revisions.length > 0 ? outdatedRules(session, rules).filter(({ state }) => state === "standing") : [];
+  const ended = rules.filter(({ state }, i) => state === "standing" && standing.rules[i]!.state === "dropped");
   for (const { learning: id, was, undoes } of revisions) {
     const learning = learningById(session.db, id), active = learning?.state === "active" && !isAbsent(learning);
     // What replaced it is taken back by this very prompt.
@@ -70,7 +73,7 @@ export function takeNews(session: Draft, agent: string): News {
       ended.some(({ quote }) => plainForm(quote) === plainForm(was)) ||
       active && learning.source !== "" && !isAsInFile(learning);
     if (was !== "" && isKnown && !(active && learning.text === was)) {
-      if (!stillStands(session, was, id)) news.changes.push(`No longer holds: ${quoted(was)}`);
+      if (!stillStands(standing, was, id)) news.changes.push(`No longer holds: ${quoted(was)}`);
       outdated.add(id);
     }
     const isBack = undoes ? context.withdrawn.includes(id) || context.framed >= undoes : learning?.restored;
@@ -87,9 +90,9 @@ export function takeNews(session: Draft, agent: string): News {
   return news;
 }
 
-/** Whether some words are those of a rule that stands in a session, other than the one with an id. */
-function stillStands(session: Session, words: string, but = ""): boolean {
-  return standingOf(session).rules.some((rule) =>
+/** Whether some words are those of a rule that stands, other than the one with an id. */
+function stillStands({ rules }: Standing, words: string, but = ""): boolean {
+  return rules.some((rule) =>
     rule.state === "standing" && rule.id !== but && plainForm(wordsOfRule(rule)) === plainForm(words)
   );
 }

@@ -23,17 +23,18 @@ export const CUT = "[…]";
 
 /**
  * What stands in a session that `hear` has brought up to date. A rule whose learning has since been forgotten, edited or
- * replaced, here or anywhere, counts as dropped, and dropped words allow and overrule nothing.
+ * replaced, here or anywhere, counts as dropped. Dropped words overrule nothing, and allow nothing unless only a
+ * ban beside the leave was dropped.
  */
 export function standingOf(session: Session): Standing {
   const stored = session.row(STANDING), outdated = outdatedRules(session, stored.rules);
   const dropped = [...stored.dropped, ...outdated.flatMap(droppedWith)];
-  const dropsOf = ({ message, quote }: Words) =>
+  const covering = ({ message, quote }: Words) =>
     dropped.filter((one) => one.message === message && one.quote.includes(quote));
   const isPartOfBan = (permit: Permit) =>
     stored.rules.some((rule) => isAbout(rule, permit) && rule.guards.some(({ check }) => spares(check, permit.check)));
   // Leave outlasts a ban in its sentence, as in "commit it, but don't push".
-  const permits = stored.permits.filter((permit) => dropsOf(permit).every(({ bans }) => bans && !isPartOfBan(permit)));
+  const permits = stored.permits.filter((permit) => covering(permit).every(({ bans }) => bans && !isPartOfBan(permit)));
   const rules = stored.rules.map((rule): Rule =>
     outdated.includes(rule) ? { ...rule, state: "dropped" } : afterLifts(rule, permits)
   );
@@ -47,7 +48,7 @@ export function standingOf(session: Session): Standing {
     rules,
     permits,
     dropped,
-    overruled: [...stored.overruled.filter((one) => dropsOf(one).length === 0), ...ended],
+    overruled: [...stored.overruled.filter((one) => covering(one).length === 0), ...ended],
   };
 }
 

@@ -221,7 +221,7 @@ export interface Rule extends Words, Pick<Verdict, "judge" | "because" | "at"> {
 /** Later words that allow what a guard may forbid. */
 export type Permit = Words & Consent & { step: number; at: number };
 
-/** Words that give no rule or leave any more. If they have `bans`, only those parts are left out of a block. */
+/** Words that give no rule any more. If they have `bans`, only those parts are left out of a block. */
 export type Dropped = Words & { bans?: string[] };
 
 /** What a session's verdicts come to. It is stored, so that a prompt or a tool call needs none of the history. */

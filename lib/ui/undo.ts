@@ -120,9 +120,9 @@ export class Undoing {
 function hasSpread(db: Database, { at, rows, revisions: [lastKnown] }: Performed): boolean {
   const changes = rows.filter(({ table }) => table === "learnings"), given = givenUnawares(db, at, lastKnown);
   const stopping = rulesStoppingSince(db, at);
-  return changes.some(({ key, before, after }) => {
-    const id = String(key[0]);
-    return given.has(id) || !before && isShownAnywhere(db, id) || stopping.has(id) && textOf(before) !== textOf(after);
+  return changes.some((change) => {
+    const id = String(change.key[0]);
+    return given.has(id) || !change.before && isShownAnywhere(db, id) || stopping.has(id) && altersText(change);
   });
 }
 
@@ -130,8 +130,8 @@ function hasSpread(db: Database, { at, rows, revisions: [lastKnown] }: Performed
 function isContradicted(db: Database, { at, rows }: Performed): boolean {
   const changes = rows.filter(({ table }) => table === "learnings"), own = new Set(changes.map(({ key }) => key[0]));
   const later = lastWritten(db, MOST_COMPARED).filter(({ id, updated }) => updated >= at && !own.has(id));
-  return changes.some(({ before, after }) =>
-    textOf(before) && textOf(before) !== textOf(after) &&
+  return changes.filter(altersText).some(({ before }) =>
+    textOf(before) &&
     later.some(({ scope, text }) =>
       [scope, GLOBAL].includes(before!.scope as Scope) && supersedes(text, textOf(before))
     )
@@ -143,11 +143,16 @@ function textOf(row: Change["before"]): string {
   return row?.state === "active" ? String(row.text) : "";
 }
 
+/** Whether a change to a learning puts other words in force, or none. */
+function altersText({ before, after }: Change): boolean {
+  return textOf(before) !== textOf(after);
+}
+
 /** A conversation that has heard of a learning's change hears of its undoing. To the others, neither has happened. */
-function unrevise(db: Database, { key, before, after }: Change, dropped: Map<string, number>): void {
-  const learning = String(key[0]), undoes = dropped.get(learning) ?? 0;
+function unrevise(db: Database, change: Change, dropped: Map<string, number>): void {
+  const learning = String(change.key[0]), undoes = dropped.get(learning) ?? 0;
   // A deleted learning gets no revision, because erasing finds revisions only through their learning.
-  if (before && textOf(after) !== textOf(before)) addRevision(db, { learning, was: textOf(after), undoes });
+  if (change.before && altersText(change)) addRevision(db, { learning, was: textOf(change.after), undoes });
 }
 
 /** The ids of some verdicts, by their session. */

@@ -185,13 +185,16 @@ export function replaceContradicted(
   // A global lesson can meet any project's; a project's meets its own, global ones and the pool's.
   const scopes = [...scopeSizes(db).keys()]
     .filter((scope) => scope === learning.scope || scope === GLOBAL || !isOwn(scope) || learning.scope === GLOBAL);
+  const swaps = swapsOf(learning);
   return (candidates ?? related(db, learning.text, scopes, 8)).filter((other) => {
     if (other.id === learning.id || settled.includes(other.id) || !scopes.includes(other.scope)) return false;
     if (String(other.paths) !== String(learning.paths) || other.until !== learning.until) return false;
     const wins = supersedes(learning.text, other.text);
     const loses = supersedes(other.text, learning.text);
     if (!wins && !loses) {
-      if (isSwapOfPart(learning, other)) notePair(db, learning.id, other.id, learning.id);
+      // One sentence may reverse one of the other's. The rest may limit it, so the user decides.
+      const isReversed = swaps.some((next) => swapsOf(other).some((old) => supersedes(next, old)));
+      if (isReversed) notePair(db, learning.id, other.id, learning.id);
       return false;
     }
     const standing = authority(learning) - authority(other) || -isAtOrAfter(other, learning.updated + 1);
@@ -203,10 +206,9 @@ export function replaceContradicted(
   });
 }
 
-/** Whether a sentence of one of the user's learnings reverses one of another. The rest may limit it, so they decide. */
-function isSwapOfPart(later: Learning, earlier: Learning): boolean {
-  const swapsOf = (one: Learning) => authority(one) === 2 ? ownSentences(one.text).filter(isSwap) : [];
-  return swapsOf(later).some((next) => swapsOf(earlier).some((old) => supersedes(next, old)));
+/** The sentences of a learning that put one thing in place of another, if it is the user's. */
+function swapsOf(learning: Learning): string[] {
+  return authority(learning) === 2 ? ownSentences(learning.text).filter(isSwap) : [];
 }
 
 /** Whose word counts for more: the user's, then an agent's, then the pool's. */
